@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.22)
+project(cairn VERSION 0.1.0 DESCRIPTION "A physics server for voxel games" LANGUAGES CXX)
+
+option(CAIRN_ENGINE_ONLY "Build the engine and its tests, without the protocol, client or server" OFF)
+option(CAIRN_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CAIRN_WERROR "Treat warnings as errors" OFF)
+set(CAIRN_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as thread")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${CAIRN_WERROR}>:-Werror>)
+if(CAIRN_SANITIZE)
+  add_compile_options(-fsanitize=${CAIRN_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${CAIRN_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+# Each part may use only those before it.
+add_subdirectory(sim)
+if(NOT CAIRN_ENGINE_ONLY)
+  find_package(Boost 1.81 CONFIG REQUIRED)
+  find_package(Protobuf REQUIRED)
+  add_subdirectory(proto)
+  add_subdirectory(client)
+  add_subdirectory(server)
+endif()
+
+if(CAIRN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,46 @@
+find_package(TBB CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+add_library(cairn_sim STATIC
+  collapse/collapse.cpp
+  collapse/failures.cpp
+  collapse/falling_piece.cpp
+  collapse/leaning_pieces.cpp
+  collapse/problems.cpp
+  collapse/splash.cpp
+  collapse/tipping_piece.cpp
+  edits/edit.cpp
+  edits/explosion.cpp
+  phases.cpp
+  rules/fire.cpp
+  rules/flow.cpp
+  rules/flow_tables.cpp
+  rules/kernels.cpp
+  rules/springs.cpp
+  rules/tile.cpp
+  simulation.cpp
+  structure/figures.cpp
+  structure/footing.cpp
+  structure/labels.cpp
+  structure/loads.cpp
+  structure/power_fields.cpp
+  structure/stack_field.cpp
+  structure/strength.cpp
+  structure/structure.cpp
+  structure/toppling.cpp
+  workers.cpp
+  world/builtin_materials.cpp
+  world/chunk.cpp
+  world/column.cpp
+  world/material_spec.cpp
+  world/materials.cpp
+  world/world.cpp)
+target_include_directories(cairn_sim PUBLIC "${PROJECT_SOURCE_DIR}")
+target_compile_features(cairn_sim PUBLIC cxx_std_20)
+# Fused multiply-adds would make the few floating-point results depend on the processor.
+target_compile_options(cairn_sim PRIVATE -ffp-contract=off)
+target_link_libraries(cairn_sim PRIVATE TBB::tbb hwy::hwy PkgConfig::xxhash Threads::Threads)
+if(CAIRN_SANITIZE MATCHES "thread")
+  set_source_files_properties(workers.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_PLAIN_THREADS)
+endif()

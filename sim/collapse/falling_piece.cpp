@@ -1,0 +1,193 @@
+#include "sim/collapse/falling_piece.hpp"
+
+#include <tuple>
+
+#include "sim/collapse/splash.hpp"
+
+namespace cairn::sim {
+namespace {
+
+constexpr int steps_per_cell = 16;
+constexpr int starting_speed = steps_per_cell / 2;
+constexpr int top_speed = 4 * steps_per_cell;
+constexpr std::size_t run_batch = 1024;
+
+/// A landing presses with the piece's weight again for each this many cells of drop, up to `hardest_drop`.
+constexpr int drop_per_weight = 4;
+constexpr int hardest_drop = 32;
+/// Blocks away from the point of impact survive this many times their material's drop.
+constexpr int inner_drop_factor = 4;
+
+CellPos bottom_of(const Run& run) { return run.bottom; }
+
+template <class Change>
+void change_cells(const Tick& tick, const std::vector<Run>& runs, Change change) {
+  write_by_column(tick.world, tick.workers, std::span(runs), bottom_of, [&](Column& column, const Run& run) {
+    const int spot = spot_of(run.bottom.x, run.bottom.z);
+    for (int y = run.bottom.y; y <= run.top(); ++y) {
+      column.set(spot, y, change(column.at(spot, y), CellPos{run.bottom.x, y, run.bottom.z}));
+    }
+  });
+}
+
+}  // namespace
+
+/// All that moves down together at one spot: runs, the loose matter between them, and the powder they push.
+struct FallingPiece::Shaft {
+  Run cells;
+  int lowest_solid;
+  int clearance;  ///< The fluid cells below it, up to the look-ahead.
+};
+
+FallingPiece::FallingPiece(const Tick& tick, std::vector<Run> runs, int head_start)
+    : runs_(std::move(runs)), speed_(std::min(starting_speed + head_start, top_speed)), drop_(head_start) {
+  std::ranges::sort(runs_, {},
+                    [](const Run& r) { return std::tuple(column_of(r.bottom), r.bottom.z, r.bottom.x, r.bottom.y); });
+  change_cells(tick, runs_, [](Cell cell, CellPos) {
+    return Cell{cell.material, falling_level, cell.variant, cell.burn};
+  });
+}
+
+void FallingPiece::trim(const Tick& tick) {
+  runs_ = tick.workers.gather_batches<Run>(std::span(runs_), run_batch, [&](auto batch, std::vector<Run>& kept) {
+    WorldReader cells(tick.world);
+    for (const Run& run : batch) {
+      bool continues = false;
+      for (CellPos pos = run.bottom; pos.y <= run.top(); ++pos.y) {
+        const bool falling = cells.at(pos).falling();
+        if (falling && !continues) kept.push_back({pos, 0});
+        if (falling) ++kept.back().length;
+        continues = falling;
+      }
+    }
+  });
+}
+
+std::vector<FallingPiece::Shaft> FallingPiece::shafts(const Tick& tick, int look_ahead) const {
+  const Materials& materials = tick.world.materials();
+  const auto same_spot = [](const Run& a, const Run& b) {
+    return a.bottom.x == b.bottom.x && a.bottom.z == b.bottom.z;
+  };
+  return tick.workers.gather_batches<Shaft>(std::span(runs_), run_batch, [&](auto batch, std::vector<Shaft>& found) {
+    WorldReader cells(tick.world);
+    const auto joins_previous = [&](const Run* run) {
+      if (run == runs_.data() || run == runs_.data() + runs_.size() || !same_spot(run[-1], *run)) return false;
+      CellPos pos = run->bottom - up;
+      while (pos.y > run[-1].top() && !is_solid(cells.material(pos))) --pos.y;
+      return pos.y == run[-1].top();
+    };
+    for (const Run& run : batch) {
+      if (joins_previous(&run)) continue;
+      const Run* last = &run;
+      while (joins_previous(last + 1)) ++last;
+      CellPos bottom = run.bottom;
+      while (materials.is_powder(cells.material(bottom - up))) --bottom.y;
+      int clearance = 0;
+      while (clearance < look_ahead && materials.is_fluid(cells.material(bottom - CellPos{0, clearance + 1, 0}))) {
+        ++clearance;
+      }
+      found.push_back({{bottom, last->top() - bottom.y + 1}, run.bottom.y, clearance});
+    }
+  });
+}
+
+void FallingPiece::lower(const Tick& tick, const std::vector<Shaft>& shafts, int by) {
+  const auto pos_of = [](const Shaft& shaft) { return shaft.cells.bottom; };
+  write_by_column(tick.world, tick.workers, std::span(shafts), pos_of, [&](Column& column, const Shaft& shaft) {
+    const Run& run = shaft.cells;
+    const int spot = spot_of(run.bottom.x, run.bottom.z);
+    std::array<Cell, top_speed / steps_per_cell + 1> displaced;
+    for (int i = 0; i < by; ++i) displaced.at(i) = column.at(spot, run.bottom.y - by + i);
+    for (int y = run.bottom.y; y <= run.top(); ++y) {
+      const Cell cell = column.at(spot, y);
+      if (cell != column.at(spot, y - by)) column.set(spot, y - by, cell);
+    }
+    for (int i = 0; i < by; ++i) column.set(spot, run.top() - by + 1 + i, displaced.at(i));
+  });
+  for (Run& run : runs_) run.bottom.y -= by;
+  drop_ += by;
+
+  Splash splash(tick);
+  for (const Shaft& shaft : shafts) {
+    const auto [x, y, z] = shaft.cells.bottom;
+    for (int i = 1; i <= by; ++i) splash.push_aside({x, y - i, z}, {x, shaft.cells.top() + 1 - i, z});
+  }
+  if (2 * splash.cells_met() >= shafts.size()) {
+    speed_ = starting_speed;
+    drop_ = 0;
+  }
+}
+
+bool FallingPiece::fall(const Tick& tick, const PowerFields& power, Impacts& impacts) {
+  if (runs_.empty()) return false;
+  speed_ = std::min(speed_ + 1, top_speed);
+  progress_ += speed_;
+  int distance = progress_ / steps_per_cell;
+  progress_ %= steps_per_cell;
+  // It looks down even in a tick in which it does not move, so that two interlocked pieces land together.
+  while (true) {
+    const std::vector<Shaft> moving = shafts(tick, distance + 1);
+    const int room = std::ranges::min(moving, {}, &Shaft::clearance).clearance;
+    if (room == 0) {
+      land(tick, moving, power, impacts);
+      return false;
+    }
+    if (distance > 0) lower(tick, moving, std::min(room, distance));
+    if (room > distance) return true;
+    distance -= room;
+  }
+}
+
+void FallingPiece::land(const Tick& tick, const std::vector<Shaft>& shafts, const PowerFields& power,
+                        Impacts& impacts) {
+  const Materials& materials = tick.world.materials();
+  WorldReader cells(tick.world);
+  std::vector<const Shaft*> contacts;
+  for (const Shaft& shaft : shafts) {
+    if (shaft.clearance == 0 && !cells.at(shaft.cells.bottom - up).falling()) contacts.push_back(&shaft);
+  }
+  // Catching up with another piece is no landing: it comes loose again in the next tick.
+  const int drop = contacts.empty() ? 0 : drop_;
+  if (!contacts.empty()) tick.events.push_back(event(Event::Kind::landed));
+  const auto shatters = [&](Cell cell, CellPos pos, int factor) {
+    return is_solid(cell.material) && cell.material != outside && !materials[cell.material].anchor &&
+           drop > factor * materials[cell.material].drop && !power.protects(pos);
+  };
+
+  Fixed weight = 0;
+  for (const Run& run : runs_) {
+    for (CellPos pos = run.bottom; pos.y <= run.top(); ++pos.y) weight += materials[cells.material(pos)].weight;
+  }
+  change_cells(tick, runs_, [&](Cell cell, CellPos pos) {
+    cell.level = 0;
+    return shatters(cell, pos, inner_drop_factor) ? materials.broken(cell) : cell;
+  });
+  for (const Shaft* contact : contacts) {
+    const CellPos hit = contact->cells.bottom - up;
+    const MaterialId struck = cells.material(hit);
+    if (drop > 1 && struck != outside && !materials[struck].anchor) {
+      impacts[hit] += weight * std::min(drop, hardest_drop) / drop_per_weight / static_cast<Fixed>(contacts.size());
+    }
+    if (contact->lowest_solid != contact->cells.bottom.y) continue;  // Powder cushions it.
+    for (const CellPos pos : {hit, hit + up}) {
+      if (shatters(cells.at(pos), pos, 1)) tick.world.set(pos, materials.broken(cells.at(pos)));
+    }
+  }
+}
+
+Event FallingPiece::event(Event::Kind kind) const {
+  Event event{kind, {runs_.front().bottom, runs_.front().bottom}, 0, kind == Event::Kind::landed ? drop_ : 0};
+  for (const Run& run : runs_) {
+    event.place = event.place.joined({run.bottom, {run.bottom.x, run.top(), run.bottom.z}});
+    event.blocks += run.length;
+  }
+  return event;
+}
+
+std::uint64_t FallingPiece::hash() const {
+  std::uint64_t hash = combine(0, CellPos{speed_, progress_, drop_});
+  for (const Run& run : runs_) hash = combine(combine(hash, run.bottom), run.length);
+  return hash;
+}
+
+}  // namespace cairn::sim

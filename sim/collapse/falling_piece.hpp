@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/structure/power_fields.hpp"
+#include "sim/tick.hpp"
+
+namespace cairn::sim {
+
+/// Cells that lie above one another, from `bottom` up.
+struct Run {
+  CellPos bottom;
+  int length = 0;
+
+  [[nodiscard]] int top() const { return bottom.y + length - 1; }
+};
+
+/// Solids that fall straight down as one. They stay in the world's cells, marked with `falling_level`, so they burn,
+/// hold back water and reach clients like any others; but the structure does not see them, and so they do not stick to
+/// the walls they pass.
+class FallingPiece {
+ public:
+  /// Marks the runs' cells as falling. `head_start` is a drop that it has made already.
+  FallingPiece(const Tick& tick, std::vector<Run> runs, int head_start);
+
+  /// Forgets the cells that have been burnt or edited away. Every piece must do so before any moves.
+  void trim(const Tick& tick);
+  /// Returns false once it has landed. A hard landing adds to `impacts`.
+  bool fall(const Tick& tick, const PowerFields& power, Impacts& impacts);
+
+  [[nodiscard]] Event event(Event::Kind kind) const;
+  [[nodiscard]] std::uint64_t hash() const;
+
+ private:
+  struct Shaft;
+
+  [[nodiscard]] std::vector<Shaft> shafts(const Tick& tick, int look_ahead) const;
+  void lower(const Tick& tick, const std::vector<Shaft>& shafts, int by);
+  void land(const Tick& tick, const std::vector<Shaft>& shafts, const PowerFields& power, Impacts& impacts);
+
+  std::vector<Run> runs_;  ///< Column by column, and upward at each spot.
+  int speed_;              ///< In sixteenths of a cell a tick.
+  int progress_ = 0;
+  int drop_;  ///< Cells fallen since it last met liquid.
+};
+
+}  // namespace cairn::sim

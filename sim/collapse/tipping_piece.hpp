@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/collapse/falling_piece.hpp"
+
+namespace cairn::sim {
+
+/// Solids that turn about the edge of their footing until they lie flat or hit something, and then fall.
+///
+/// The turn is three shears, each of which maps cells to cells one to one, so no block is lost or doubled.
+class TippingPiece {
+ public:
+  /// Marks the blocks as falling. `toward` is one of `sides`.
+  TippingPiece(const Tick& tick, const std::vector<CellPos>& blocks, CellPos pivot, CellPos toward);
+
+  /// As FallingPiece::trim.
+  void trim(const Tick& tick);
+  /// Returns false once it can turn no further.
+  bool tip(const Tick& tick);
+  [[nodiscard]] FallingPiece let_fall(const Tick& tick) const;
+
+  [[nodiscard]] bool empty() const { return offsets_.empty(); }
+  [[nodiscard]] std::uint64_t hash() const;
+
+ private:
+  [[nodiscard]] CellPos place(CellPos offset, Fixed turn) const;
+  [[nodiscard]] bool is_blocked(const Tick& tick, Fixed turn) const;
+  void put_down(World& world, const std::vector<Cell>& blocks, std::vector<CellPos> vacated) const;
+
+  CellPos pivot_, toward_;
+  std::vector<CellPos> offsets_;  ///< Upright: x runs toward the fall, y up, and z along the hinge.
+  int reach_ = 1;
+  Fixed turn_ = 0;  ///< The tangent of half the angle, which makes the shears rational.
+  Fixed speed_ = 0;
+};
+
+}  // namespace cairn::sim

@@ -1,0 +1,85 @@
+#include "sim/edits/edit.hpp"
+
+#include "sim/edits/explosion.hpp"
+#include "sim/rules/fire.hpp"
+
+namespace cairn::sim {
+namespace {
+
+struct Check {
+  const Box& bounds;
+  const Materials& materials;
+
+  EditFault operator()(const Ignite& edit) const {
+    if (!bounds.contains(edit.box)) return EditFault::outside_world;
+    return edit.box.empty() ? EditFault::out_of_range : EditFault::none;
+  }
+  EditFault operator()(const Fill& edit) const {
+    return materials.has(edit.material) ? (*this)(Ignite{edit.box}) : EditFault::unknown_material;
+  }
+  EditFault operator()(const Place& edit) const {
+    for (const Placement& cell : edit.cells) {
+      const EditFault fault = (*this)(Fill{{cell.pos, cell.pos}, cell.material});
+      if (fault != EditFault::none) return fault;
+    }
+    return EditFault::none;
+  }
+  EditFault operator()(const Explode& edit) const {
+    const bool in_range = edit.radius >= 1 && edit.radius <= Explode::widest_radius && edit.force >= 1 &&
+                          edit.force <= Explode::greatest_force;
+    return in_range ? (*this)(Ignite{{edit.centre, edit.centre}}) : EditFault::out_of_range;
+  }
+};
+
+struct Size {
+  std::int64_t operator()(const Fill& edit) const { return edit.box.volume(); }
+  std::int64_t operator()(const Ignite& edit) const { return edit.box.volume(); }
+  std::int64_t operator()(const Place& edit) const { return std::ssize(edit.cells); }
+  std::int64_t operator()(const Explode& edit) const { return Box::around({}, edit.radius).volume(); }
+};
+
+struct Apply {
+  const Tick& tick;
+  const Materials& materials = tick.world.materials();
+
+  /// Calls `write(column, the part of the box in one chunk)`. Where there is no column, only if `creates`.
+  template <class Write>
+  void by_chunk(const Box& box, bool creates, Write write) const {
+    std::vector<Box> parts;
+    box.for_each_chunk([&](ChunkPos chunk) {
+      if (creates || !tick.world.chunk(chunk).is_blank()) parts.push_back(box.clipped(Box::of(chunk)));
+    });
+    write_by_column(
+        tick.world, tick.workers, std::span<const Box>(parts), [](const Box& b) { return b.low; }, write);
+  }
+
+  void operator()(const Fill& edit) const {
+    const Cell cell = materials.cell(edit.material, edit.variant);
+    by_chunk(edit.box, edit.material != air, [&](Column& column, const Box& part) { column.fill(part, cell); });
+  }
+  void operator()(const Ignite& edit) const {
+    by_chunk(edit.box, false, [&](Column& column, const Box& part) {
+      part.for_each_cell([&](CellPos p) {
+        const int spot = spot_of(p.x, p.z);
+        column.set(spot, p.y, ignited(materials, column.at(spot, p.y)));
+      });
+      column.pack();
+    });
+  }
+  void operator()(const Place& edit) const {
+    for (const Placement& cell : edit.cells) tick.world.set(cell.pos, materials.cell(cell.material, cell.variant));
+  }
+  void operator()(const Explode& edit) const { explode(tick, edit); }
+};
+
+}  // namespace
+
+EditFault check(const Edit& edit, const Box& bounds, const Materials& materials) {
+  return std::visit(Check{bounds, materials}, edit);
+}
+
+std::int64_t size_of(const Edit& edit) { return std::visit(Size{}, edit); }
+
+void apply_edit(const Tick& tick, const Edit& edit) { std::visit(Apply{tick}, edit); }
+
+}  // namespace cairn::sim

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "sim/tick.hpp"
+
+namespace cairn::sim {
+
+struct Fill {
+  Box box;
+  MaterialId material = air;
+  std::uint8_t variant = 0;
+};
+
+/// Sets alight what can burn.
+struct Ignite {
+  Box box;
+};
+
+struct Placement {
+  CellPos pos;
+  MaterialId material = air;
+  std::uint8_t variant = 0;
+};
+
+struct Place {
+  std::vector<Placement> cells;
+};
+
+/// May reach beyond the world, but its centre must be inside.
+struct Explode {
+  static constexpr int widest_radius = 64;
+  static constexpr int greatest_force = 1'000'000;
+
+  CellPos centre;
+  int radius = 0;
+  int force = 0;
+};
+
+/// The only way in which anything outside the simulation changes it.
+using Edit = std::variant<Fill, Ignite, Place, Explode>;
+
+enum class EditFault : std::uint8_t { none, outside_world, unknown_material, out_of_range };
+
+/// Depends on the world's bounds and materials alone, so it can be asked on any thread.
+EditFault check(const Edit& edit, const Box& bounds, const Materials& materials);
+
+/// The most cells that an edit which passes `check` can change.
+std::int64_t size_of(const Edit& edit);
+
+/// The edit must pass `check`.
+void apply_edit(const Tick& tick, const Edit& edit);
+
+}  // namespace cairn::sim

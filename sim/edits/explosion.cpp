@@ -1,0 +1,83 @@
+#include "sim/edits/explosion.hpp"
+
+#include <cmath>
+#include <cstdlib>
+
+namespace cairn::sim {
+namespace {
+
+int steps_in(CellPos offset) { return std::max({std::abs(offset.x), std::abs(offset.y), std::abs(offset.z)}); }
+
+/// The cell `step` of `steps` along the straight line to `offset`. Halves round outward, so no direction is favoured.
+CellPos along(CellPos offset, int step, int steps) {
+  const auto part = [&](int length) { return (2 * length * step + (length < 0 ? -steps : steps)) / (2 * steps); };
+  return {part(offset.x), part(offset.y), part(offset.z)};
+}
+
+/// In 256ths of a cell. A square root is correctly rounded on every machine.
+Fixed length_of(CellPos offset) {
+  return static_cast<Fixed>(256 * std::sqrt(offset.x * offset.x + offset.y * offset.y + offset.z * offset.z));
+}
+
+bool is_overpowered(const Explode& blast, CellPos offset, WorldReader& cells, const Materials& materials) {
+  const Fixed reach = Fixed{256} * blast.radius + 128;
+  Fixed left = blast.force * fixed_one * (reach - length_of(offset)) / reach;
+  const int steps = std::max(1, steps_in(offset));
+  for (int step = offset == CellPos{} ? 1 : 0; step <= steps && left > 0; ++step) {
+    const Material& met = materials[cells.material(blast.centre + along(offset, step, steps))];
+    left = met.anchor && step > 0 ? 0 : left - (met.anchor ? 0 : met.resistance);
+  }
+  return left > 0;
+}
+
+/// Moves a grain through open air, away from the centre and upward, as far as it is free to go.
+void throw_out(World& world, const Explode& blast, CellPos pos) {
+  CellPos heading = pos - blast.centre;
+  heading.y = std::abs(heading.y) + (blast.radius + 1) / 2;
+  const int steps = steps_in(heading);
+  CellPos landing = pos;
+  for (int step = 1; step <= 2 * blast.radius; ++step) {
+    const CellPos next = pos + along(heading, step, steps);
+    // Up first and then across, so that it cannot slip through a wall that meets only at edges.
+    const auto is_open = [&](CellPos p) { return world.at(p).material == air; };
+    if (!is_open({landing.x, next.y, landing.z}) || !is_open({next.x, next.y, landing.z}) || !is_open(next)) break;
+    landing = next;
+  }
+  const Cell grain = world.at(pos);
+  if (landing == pos) return;
+  world.set(pos, {});
+  world.set(landing, grain);
+}
+
+}  // namespace
+
+void explode(const Tick& tick, const Explode& blast) {
+  World& world = tick.world;
+  const Materials& materials = world.materials();
+  const Box place = Box::around(blast.centre, blast.radius).clipped(world.bounds());
+  std::vector<Box> layers;  // From the top, so that what lies above is out of the way first.
+  for (int y = place.high.y; y >= place.low.y; --y) {
+    layers.push_back({{place.low.x, y, place.low.z}, {place.high.x, y, place.high.z}});
+  }
+  const auto hit = tick.workers.gather<CellPos>(layers, 4, [&](const Box& layer, std::vector<CellPos>& found) {
+    WorldReader cells(world);
+    layer.for_each_cell([&](CellPos pos) {
+      const MaterialId material = cells.material(pos);
+      if (materials.is_fluid(material) || materials[material].anchor) return;
+      if (is_overpowered(blast, pos - blast.centre, cells, materials)) found.push_back(pos);
+    });
+  });
+
+  Event event{Event::Kind::exploded, place};
+  for (const CellPos pos : hit) {
+    if (!is_solid(world.at(pos).material)) continue;
+    world.set(pos, materials.broken(world.at(pos)));
+    ++event.blocks;
+  }
+  for (const CellPos pos : hit) {
+    if (materials.is_powder(world.at(pos).material)) throw_out(world, blast, pos);
+  }
+  tick.events.push_back(event);
+}
+
+}  // namespace cairn::sim

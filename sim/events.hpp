@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/world/coordinates.hpp"
+
+namespace cairn::sim {
+
+/// Something that a game may want a sound or an effect for. Events are output only: no rule reads them.
+struct Event {
+  enum class Kind : std::uint8_t { broke, came_loose, toppled, landed, field_failed, exploded };
+
+  Kind kind = Kind::broke;
+  Box place;
+  std::uint64_t blocks = 0;
+  int drop = 0;  ///< For `landed`: the cells it fell.
+
+  bool operator==(const Event&) const = default;
+};
+
+}  // namespace cairn::sim

@@ -1,0 +1,245 @@
+// How loose matter moves between two layers. Every move is within a pair of cells, and the pairs of a pass are
+// disjoint, so volume is conserved by construction.
+//
+// `mixed` is false when the layers hold nothing loose but air and one runny liquid. `carry` is false when no cell has
+// a variant or burns. Both only leave out work that would change nothing.
+#if defined(CAIRN_FLOW_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CAIRN_FLOW_INL
+#undef CAIRN_FLOW_INL
+#else
+#define CAIRN_FLOW_INL
+#endif
+
+#include "sim/rules/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cairn::sim::HWY_NAMESPACE {
+
+/// A gas spreads only down a step this high, or it would thin out to nothing at once.
+constexpr int least_gas_step = 32;
+/// Of 256. Below certainty, so that grains do not all run the way the parity points.
+constexpr int slide_odds = 160;
+
+struct Step {
+  TileLayer& lower;
+  TileLayer& upper;
+  const FlowTables& tables;
+  StepResult result;
+  /// Set where the two layers are, or have just been, the wrong way up. What falls or rises does not go sideways.
+  alignas(64) std::array<std::uint8_t, layer_cells> in_flight;
+};
+
+HWY_INLINE Bytes rank_of(const FlowTables& tables, Bytes ids) { return look_up(tables.rank, tables.pages, ids); }
+HWY_INLINE Mask is_powder(const FlowTables& tables, Bytes ids) {
+  return in_range(ids, tables.first_powder, first_solid);
+}
+/// Air is left out: it has no units.
+HWY_INLINE Mask has_units(const FlowTables& tables, Bytes ids) { return in_range(ids, air + 1, tables.first_powder); }
+
+HWY_INLINE void swap_and_clear(Step& step, Plane plane, int at, Mask swap, Mask lower_empty, Mask upper_empty) {
+  Bytes lower = load(&step.lower.planes[plane][at]);
+  Bytes upper = load(&step.upper.planes[plane][at]);
+  swap_where(swap, lower, upper);
+  store(hn::IfThenZeroElse(lower_empty, lower), &step.lower.planes[plane][at]);
+  store(hn::IfThenZeroElse(upper_empty, upper), &step.upper.planes[plane][at]);
+}
+
+/// The denser of two cells swaps downward. Two cells of one fluid fill the lower, or for a light gas the upper.
+template <bool mixed, bool carry>
+void fall(Step& step, bool may_rise) {
+  const FlowTables& tables = step.tables;
+  const Mask rising_allowed = not_zero(splat(may_rise ? 1 : 0));
+  Mask moved = no_lanes();
+  Mask waiting = no_lanes();
+  for (int at = 0; at < layer_cells; at += lanes) {
+    const Bytes lower = load(&step.lower.planes[material_plane][at]);
+    const Bytes upper = load(&step.upper.planes[material_plane][at]);
+    Bytes lower_level = load(&step.lower.planes[level_plane][at]);
+    Bytes upper_level = load(&step.upper.planes[level_plane][at]);
+
+    const Mask fluid_above = has_units(tables, upper);
+    const Mask same = hn::And(fluid_above, hn::Eq(lower, upper));
+    Bytes down = hn::IfThenElseZero(same, hn::Min(upper_level, hn::Not(lower_level)));
+    Bytes rise = hn::Zero(tag);
+    Mask inverted = hn::And(fluid_above, is_zero(lower));
+    Mask swap = inverted;
+    if constexpr (mixed) {
+      const Bytes lower_rank = rank_of(tables, lower);
+      const Bytes upper_rank = rank_of(tables, upper);
+      const Mask both_powder = hn::And(is_powder(tables, lower), is_powder(tables, upper));
+      inverted = hn::AndNot(hn::Or(both_powder, is_zero(lower_rank)), hn::Gt(upper_rank, lower_rank));
+      swap = hn::And(inverted, hn::Or(is_zero(lower), rising_allowed));
+      down = hn::IfThenElseZero(hn::Gt(upper_rank, splat(tables.rank[air])), down);
+      const Mask light = hn::And(same, hn::Lt(upper_rank, splat(tables.rank[air])));
+      rise = hn::IfThenElseZero(light, hn::Min(lower_level, hn::Not(upper_level)));
+      waiting = hn::Or(waiting, hn::Or(inverted, not_zero(rise)));
+      rise = hn::IfThenElseZero(rising_allowed, rise);
+    }
+    store(hn::VecFromMask(tag, inverted), &step.in_flight[at]);
+    moved = hn::Or(moved, hn::Or(swap, not_zero(hn::Or(down, rise))));
+
+    lower_level = hn::Sub(hn::Add(lower_level, down), rise);
+    upper_level = hn::Add(hn::Sub(upper_level, down), rise);
+    const Mask lower_empty = mixed ? hn::And(same, is_zero(lower_level)) : no_lanes();
+    const Mask upper_empty = hn::And(same, is_zero(upper_level));
+    swap_where(swap, lower_level, upper_level);
+    store(lower_level, &step.lower.planes[level_plane][at]);
+    store(upper_level, &step.upper.planes[level_plane][at]);
+    swap_and_clear(step, material_plane, at, swap, lower_empty, upper_empty);
+    if constexpr (carry) {
+      swap_and_clear(step, variant_plane, at, swap, lower_empty, upper_empty);
+      swap_and_clear(step, burn_plane, at, swap, lower_empty, upper_empty);
+    }
+  }
+  if (any(moved)) step.result = {.busy = true, .moved_lower = true, .moved_upper = true};
+  if (any(waiting)) step.result.busy = true;
+}
+
+/// Whether `grain`, in the upper layer, can go by way of the cell `beside` it to the `target` under that.
+HWY_INLINE Mask can_slide(const FlowTables& tables, Bytes grain, Bytes in_flight, Bytes beside, Bytes target) {
+  const Bytes rank = rank_of(tables, grain);
+  const Bytes no_fluid = splat(tables.first_powder);
+  const Mask open = hn::And(hn::Lt(beside, no_fluid), hn::Lt(target, no_fluid));
+  const Mask sinks = hn::Gt(rank, hn::Max(rank_of(tables, target), splat(tables.rank[air])));
+  // A fluid reaches air by spreading; it slides only to get under a lighter fluid.
+  const Mask slides = hn::Or(is_powder(tables, grain), not_zero(target));
+  return hn::And(hn::And(open, sinks), hn::And(slides, is_zero(in_flight)));
+}
+
+/// What cannot go straight down swaps with a lighter fluid diagonally below.
+template <Axis axis, bool carry>
+void slide(Step& step, const std::uint8_t* noise) {
+  for (int pair = 0; pair < layer_pairs; pair += lanes) {
+    Bytes upper_even, upper_odd, lower_even, lower_odd, flying_even, flying_odd;
+    load_pairs<axis>(step.upper.planes[material_plane].data(), pair, upper_even, upper_odd);
+    load_pairs<axis>(step.lower.planes[material_plane].data(), pair, lower_even, lower_odd);
+    load_pairs<axis>(step.in_flight.data(), pair, flying_even, flying_odd);
+    Mask even_slides = can_slide(step.tables, upper_even, flying_even, upper_odd, lower_odd);
+    Mask odd_slides = can_slide(step.tables, upper_odd, flying_odd, upper_even, lower_even);
+    if (!any(hn::Or(even_slides, odd_slides))) continue;
+
+    step.result = {.busy = true, .moved_lower = true, .moved_upper = true};
+    const Mask lucky = hn::Lt(load(noise + pair), splat(slide_odds));
+    even_slides = hn::And(even_slides, lucky);
+    odd_slides = hn::And(odd_slides, lucky);
+    for (int plane = 0; plane < (carry ? plane_count : variant_plane); ++plane) {
+      load_pairs<axis>(step.upper.planes[plane].data(), pair, upper_even, upper_odd);
+      load_pairs<axis>(step.lower.planes[plane].data(), pair, lower_even, lower_odd);
+      swap_where(even_slides, upper_even, lower_odd);
+      swap_where(odd_slides, upper_odd, lower_even);
+      store_pairs<axis>(upper_even, upper_odd, step.upper.planes[plane].data(), pair);
+      store_pairs<axis>(lower_even, lower_odd, step.lower.planes[plane].data(), pair);
+    }
+  }
+}
+
+/// The fuller of two neighbours gives half the difference to the other, if that holds air or the same fluid.
+template <Axis axis, bool mixed, bool carry>
+void spread(Step& step, const std::uint8_t* noise) {
+  const FlowTables& tables = step.tables;
+  auto& cells = step.lower.planes;
+  for (int pair = 0; pair < layer_pairs; pair += lanes) {
+    Bytes even_level, odd_level;
+    load_pairs<axis>(cells[level_plane].data(), pair, even_level, odd_level);
+    const Bytes even_lead = hn::SaturatedSub(even_level, odd_level);
+    const Bytes difference = hn::Or(even_lead, hn::SaturatedSub(odd_level, even_level));
+    Mask flows = hn::Gt(difference, splat(1));
+    if (!any(flows)) continue;
+
+    Bytes even, odd, flying_even, flying_odd;
+    load_pairs<axis>(cells[material_plane].data(), pair, even, odd);
+    load_pairs<axis>(step.in_flight.data(), pair, flying_even, flying_odd);
+    const Mask odd_gives = is_zero(even_lead);
+    const Bytes giver = hn::IfThenElse(odd_gives, odd, even);
+    const Bytes taker = hn::IfThenElse(odd_gives, even, odd);
+    const Mask resting = is_zero(hn::IfThenElse(odd_gives, flying_odd, flying_even));
+    const Mask accepts = hn::Or(is_zero(taker), hn::Eq(taker, giver));
+    flows = hn::And(hn::And(flows, has_units(tables, giver)), hn::And(resting, accepts));
+    if constexpr (mixed) {
+      const Mask gas = hn::Lt(giver, splat(tables.first_liquid));
+      flows = hn::AndNot(hn::And(gas, hn::Lt(difference, splat(least_gas_step))), flows);
+    }
+    if (!any(flows)) continue;
+
+    step.result.busy = step.result.moved_lower = true;
+    if constexpr (mixed) {
+      flows = hn::AndNot(hn::Gt(load(noise + pair), look_up(tables.fluidity, tables.pages, giver)), flows);
+    }
+    const Bytes half = hn::IfThenElseZero(flows, hn::ShiftRight<1>(difference));
+    const Bytes even_gain = hn::IfThenElse(odd_gives, half, hn::Sub(hn::Zero(tag), half));
+    store_pairs<axis>(hn::Add(even_level, even_gain), hn::Sub(odd_level, even_gain), cells[level_plane].data(), pair);
+
+    const Mask wets = hn::And(flows, is_zero(taker));
+    if (!any(wets)) continue;
+    for (const Plane plane : {material_plane, variant_plane, burn_plane}) {
+      if (!carry && plane != material_plane) break;
+      load_pairs<axis>(cells[plane].data(), pair, even, odd);
+      const Bytes given = hn::IfThenElseZero(wets, hn::Or(even, odd));  // Air is all zeros.
+      store_pairs<axis>(hn::Or(even, given), hn::Or(odd, given), cells[plane].data(), pair);
+    }
+  }
+}
+
+template <bool carry>
+void fade(Step& step) {
+  auto& cells = step.lower.planes;
+  for (int at = 0; at < layer_cells; at += lanes) {
+    const Bytes rate = look_up(step.tables.fade, step.tables.pages, load(&cells[material_plane][at]));
+    if (!any(not_zero(rate))) continue;
+    step.result.busy = step.result.moved_lower = true;
+    const Bytes level = hn::SaturatedSub(load(&cells[level_plane][at]), hn::SaturatedSub(rate, splat(1)));
+    store(level, &cells[level_plane][at]);
+    const Mask gone = hn::And(not_zero(rate), is_zero(level));
+    for (int plane = 0; plane < (carry ? plane_count : level_plane); ++plane) {
+      store(hn::IfThenZeroElse(gone, load(&cells[plane][at])), &cells[plane][at]);
+    }
+  }
+}
+
+template <bool mixed, bool carry, Axis first, Axis second>
+void run_passes(Step& step, const StepInput& input) {
+  const std::uint8_t above = step.upper.contents;
+  const std::uint8_t below = step.lower.contents;
+  const std::uint8_t* noise = input.noise;
+  fall<mixed, carry>(step, input.may_rise);
+  if constexpr (mixed) {
+    // Powder that floats up, or a fluid that sinks, may slide in the same step.
+    if (((above | below) & ~light_gas) != 0) {
+      slide<first, carry>(step, noise);
+      slide<second, carry>(step, noise + layer_pairs);
+    }
+  }
+  if (((above | below) & ~powder) != 0) {
+    spread<first, mixed, carry>(step, noise + layer_cells);
+    spread<second, mixed, carry>(step, noise + layer_cells + layer_pairs);
+  }
+  if (mixed && ((above | below) & (light_gas | other_fluid)) != 0) fade<carry>(step);
+}
+
+template <bool mixed, bool carry>
+void run_passes(Step& step, const StepInput& input) {
+  if (input.x_first) {
+    run_passes<mixed, carry, Axis::x, Axis::z>(step, input);
+  } else {
+    run_passes<mixed, carry, Axis::z, Axis::x>(step, input);
+  }
+}
+
+inline StepResult step_layers(TileLayer& lower, TileLayer& upper, const StepInput& input) {
+  Step step{lower, upper, *input.tables, {}, {}};
+  const auto contents = static_cast<std::uint8_t>(lower.contents | upper.contents);
+  const bool mixed = contents < first_runny_liquid || !std::has_single_bit(contents);
+  if (lower.carries) {
+    run_passes<true, true>(step, input);
+  } else if (mixed) {
+    run_passes<true, false>(step, input);
+  } else {
+    run_passes<false, false>(step, input);
+  }
+  return step.result;
+}
+
+}  // namespace cairn::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,159 @@
+#include "sim/rules/flow.hpp"
+
+#include <cstring>
+#include <span>
+
+#include "sim/rules/tile.hpp"
+
+namespace cairn::sim {
+namespace {
+
+constexpr std::uint32_t noise_offsets = 1 << 14;
+
+/// A step reads its random bytes from here, at an offset hashed from seed, tick and position.
+const std::uint8_t* noise() {
+  static const auto bytes = [] {
+    std::array<std::uint8_t, noise_offsets + step_noise_bytes> made{};
+    for (std::size_t i = 0; i < made.size(); ++i) made[i] = static_cast<std::uint8_t>(combine(0, i));
+    return made;
+  }();
+  return bytes.data();
+}
+
+/// One pass up a tile. It holds two layers at a time, and writes each back once if it changed.
+class Sweep {
+ public:
+  Sweep(Tile& tile, const Tick& tick, const FlowTables& tables)
+      : tile_(tile), tick_(tick), tables_(tables), chance_(tick.chance(Chance::Use::flow)) {}
+
+  /// Takes the steps that are awake, and leaves the ones that must run again.
+  void run(std::span<const ChunkLayers> awake, std::vector<ChunkLayers>& still_awake) {
+    const Box& bounds = tick_.world.bounds();
+    int next = bounds.low.y;
+    for (const ChunkLayers& entry : awake) {
+      for_each_bit(entry.layers, [&](int layer) {
+        int y = entry.chunk.y * chunk_edge + layer;
+        if (y < next || y > bounds.high.y) return;
+        // What falls leaves room for the layer above in the same tick, so that a column falls as one.
+        while (step(y, still_awake).moved_upper) ++y;
+        next = y + 1;
+      });
+    }
+    for (Held& held : held_) release(held);
+    tile_.finish();
+  }
+
+ private:
+  struct Held {
+    TileLayer before, now;
+    int y = INT32_MIN;
+    bool moved = false;
+  };
+
+  StepResult step(int y, std::vector<ChunkLayers>& still_awake) {
+    Held& lower = hold(y);
+    Held& upper = hold(y + 1);
+    if ((lower.now.contents | upper.now.contents) == 0) return {};
+    if (lower.now.carries != upper.now.carries) carry(lower.now.carries ? upper : lower);
+
+    const ChunkPos chunk{tile_.pos().x, chunk_index(y), tile_.pos().z};
+    const StepInput input{.tables = &tables_,
+                          .noise = noise() + chance_.at({chunk.x, y, chunk.z}).below(noise_offsets),
+                          .x_first = (tick_.number & 2) != 0,
+                          .may_rise = ((tick_.number + y) & 1) != 0};
+    const StepResult result = tick_.kernels.step(lower.now, upper.now, input);
+
+    lower.moved |= result.moved_lower;
+    upper.moved |= result.moved_upper && y < tick_.world.bounds().high.y;
+    if (result.moved_upper) {
+      lower.now.contents |= upper.now.contents;
+      if (lower.now.contents != upper.now.contents) {
+        upper.now.contents |= tick_.kernels.survey(upper.now.planes[material_plane].data(), tables_);
+      }
+    }
+    if (result.busy) {
+      if (still_awake.empty() || still_awake.back().chunk != chunk) still_awake.push_back({chunk, 0});
+      still_awake.back().layers |= bit(within_chunk(y));
+    }
+    return result;
+  }
+
+  Held& hold(int y) {
+    Held& held = held_[y & 1];
+    if (held.y == y) return held;
+    release(held);
+    held.y = y;
+    tile_.read(y, held.before);
+    held.now.carries = held.before.carries;
+    held.now.contents = tick_.kernels.survey(held.before.planes[material_plane].data(), tables_);
+    std::copy_n(held.before.planes.begin(), held.now.carries ? plane_count : variant_plane, held.now.planes.begin());
+    return held;
+  }
+
+  static void carry(Held& held) {
+    for (TileLayer* layer : {&held.before, &held.now}) {
+      layer->planes[variant_plane].fill(0);
+      layer->planes[burn_plane].fill(0);
+      layer->carries = true;
+    }
+  }
+
+  void release(Held& held) {
+    if (held.moved) tile_.write(held.y, held.now, tick_.kernels.compare(held.before, held.now, tables_));
+    held.moved = false;
+  }
+
+  Tile& tile_;
+  const Tick& tick_;
+  const FlowTables& tables_;
+  Chance chance_;
+  std::array<Held, 2> held_;
+};
+
+struct TileWork {
+  Tile tile;
+  std::span<const ChunkLayers> awake;
+  std::vector<ChunkLayers> still_awake;
+};
+
+}  // namespace
+
+Flow::Flow(const Materials& materials) : tables_(materials) {}
+
+void Flow::notice(const Changes& changes) {
+  for (const ChunkChange& change : changes.chunks) {
+    const auto [x, y, z] = change.chunk;
+    awake_[0].add_with_below(change.chunk, change.layers());
+    awake_[1].add_with_below({x, y, z}, change.layers_by_part[inner_part]);
+    awake_[1].add_with_below({x - 1, y, z}, change.layers_by_part[west_part]);
+    awake_[1].add_with_below({x, y, z - 1}, change.layers_by_part[north_part]);
+    awake_[1].add_with_below({x - 1, y, z - 1}, change.layers_by_part[corner_part]);
+  }
+}
+
+void Flow::step(const Tick& tick) {
+  const bool shifted = (tick.number & 1) != 0;
+  WakeList& list = awake_[shifted ? 1 : 0];
+  if (list.empty()) return;
+  const std::vector<ChunkLayers> awake = list.take();
+  tables_.begin_tick(tick.world.materials(), tick.number);
+
+  // Shifted tiles that touch share a column, so they take turns in a pattern of four.
+  std::array<std::vector<TileWork>, 4> turns;
+  for (auto first = awake.begin(); first != awake.end();) {
+    const ColumnPos pos = first->chunk.column();
+    const auto last = std::find_if(first, awake.end(), [&](const ChunkLayers& e) { return e.chunk.column() != pos; });
+    turns[shifted ? (pos.x & 1) + 2 * (pos.z & 1) : 0].push_back({Tile(tick.world, pos, shifted), {first, last}, {}});
+    first = last;
+  }
+  for (std::vector<TileWork>& turn : turns) {
+    tick.workers.for_each(turn.size(), [&](std::size_t i) {
+      Sweep(turn[i].tile, tick, tables_).run(turn[i].awake, turn[i].still_awake);
+    });
+    for (const TileWork& work : turn) {
+      for (const ChunkLayers& entry : work.still_awake) list.add(entry.chunk, entry.layers);
+    }
+  }
+}
+
+}  // namespace cairn::sim

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+
+#include "sim/rules/kernels.hpp"
+#include "sim/world/world.hpp"
+
+namespace cairn::sim {
+
+/// A shaft of 32 × 32 cells through the world's whole height, within which the flow kernels pair cells up.
+///
+/// On every other tick a tile is shifted by one cell along x and z, so that it takes in the west and north edges of
+/// three more columns. A cell is then paired with its other neighbours, and the kernels never meet a border.
+class Tile {
+ public:
+  /// Opens the columns that it covers.
+  Tile(World& world, ColumnPos pos, bool shifted);
+
+  [[nodiscard]] ColumnPos pos() const { return pos_; }
+
+  /// Cells beyond the world read as `outside`.
+  void read(int y, TileLayer& layer) const;
+  /// Leaves `layer` unfit for further steps.
+  void write(int y, TileLayer& layer, const LayerDifference& difference);
+  /// Call once, after the last write.
+  void finish();
+
+ private:
+  [[nodiscard]] const Chunk& chunk(Part part, int y) const;
+  void read_plane(Plane plane, int y, std::uint8_t* to) const;
+  void write_part(Part part, Plane plane, int y, const std::uint8_t* from);
+  void mark_outside(TileLayer& layer, MaterialId as) const;
+  [[nodiscard]] Footprint in_column(Part part, const Footprint& of_tile) const;
+
+  ColumnPos pos_;
+  bool shifted_;
+  int top_;
+  std::array<Column*, parts.size()> columns_{};  ///< Null if beyond the world, or not covered.
+  Footprint beyond_;
+  bool reaches_beyond_;
+  WeightChange weights_;
+};
+
+}  // namespace cairn::sim

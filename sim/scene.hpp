@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/edits/edit.hpp"
+
+namespace cairn::sim {
+
+struct TimedEdit {
+  std::uint64_t tick = 0;  ///< 0 builds the starting world; n applies as tick n begins.
+  Edit edit;
+};
+
+/// All that a simulation starts from.
+struct Scene {
+  Box bounds;
+  std::uint64_t seed = 0;
+  bool collapse = true;  ///< If false, solids are analysed but never break or fall.
+  Materials materials{};
+  std::vector<TimedEdit> edits{};  ///< Those of one tick apply in this order.
+  /// The colour, as 0xRRGGBB, of each variant from 1 on. No rule reads it.
+  std::vector<std::uint32_t> palette{};
+};
+
+}  // namespace cairn::sim

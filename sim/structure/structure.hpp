@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <unordered_map>
+#include <vector>
+
+#include "sim/structure/power_fields.hpp"
+#include "sim/structure/toppling.hpp"
+
+namespace cairn::sim {
+
+/// The structural analysis of a world, kept up to date incrementally. It says what is overloaded, and breaks nothing.
+///
+/// Its state is a function of the cells and the impacts alone: whatever edits led there, it equals a full analysis.
+class Structure {
+ public:
+  explicit Structure(const World& world) : world_(world) {}
+
+  void notice(const Changes& changes);
+  /// Has the next update analyse all of the world's columns.
+  void notice_everything();
+  /// Replaces the impacts from the next update on.
+  void set_impacts(Impacts impacts);
+  [[nodiscard]] const Impacts& impacts() const { return impacts_; }
+
+  /// Once for all that was noticed since the last time. The rest of this class reads the world too, so it is only
+  /// good while the cells are as they were then.
+  void update(Workers& workers, std::vector<Event>& events);
+
+  [[nodiscard]] StackField* find_field(ColumnPos pos) const;
+  [[nodiscard]] const Stack* stack_at(CellPos pos) const;
+  [[nodiscard]] const PowerFields& power() const { return power_; }
+
+  /// The stacks that float or are overloaded, in order of position.
+  std::vector<const Stack*> troubled_stacks();
+  std::vector<Lean> leans(Workers& workers);
+
+  /// Set when an update finds trouble or a field fails, so that trouble which a field holds costs nothing.
+  [[nodiscard]] bool alarmed() const { return alarmed_; }
+  void set_alarmed(bool alarmed) { alarmed_ = alarmed; }
+
+  /// The chunks in which a block's figures may have changed since the last call.
+  std::vector<ChunkPos> take_restressed();
+
+ private:
+  struct Touched;
+  struct Heights {
+    int low = INT32_MAX, high = INT32_MIN;
+  };
+
+  StackField& make_field(ColumnPos pos);
+  Touched rebuild_stacks(Workers& workers);
+  void note_checked(const Stack& stack);
+
+  const World& world_;
+  Impacts impacts_;
+  std::map<ColumnPos, WeightChange> pending_;
+  std::unordered_map<ColumnPos, std::unique_ptr<StackField>, PosHash> fields_;
+  PowerFields power_;
+
+  // These may hold more than is still true. They are checked when read.
+  std::set<ColumnPos> troubled_columns_;
+  std::set<CellPos> leaning_feet_;
+  bool alarmed_ = false;
+
+  std::unordered_map<ColumnPos, Heights, PosHash> restressed_;
+};
+
+}  // namespace cairn::sim

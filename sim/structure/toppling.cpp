@@ -1,0 +1,193 @@
+#include "sim/structure/toppling.hpp"
+
+#include <utility>
+
+#include "sim/structure/stack_table.hpp"
+
+namespace cairn::sim {
+namespace {
+
+/// Seeds in one task share what they have searched, so a large batch repeats less.
+constexpr std::size_t seed_batch = 8192;
+
+/// Calls `visit(other, the highest cut at which the two are in one piece)`.
+template <class Visit>
+void for_each_tie(const Stack& stack, Visit visit) {
+  const int grounded = stack.grounding_height();
+  for_each_joint(stack, [&](const Joint& joint) { visit(joint.other, std::max(joint.high, grounded)); });
+  if (stack.on_stack) visit(*stack.below(), std::max<int>(stack.below()->top, stack.below()->grounding_height()));
+  if (stack.under_stack) visit(*stack.above(), std::max<int>(stack.top, grounded));
+}
+
+/// The lowest cut at which a stack stands on the ground. Under that, it belongs to its piece whole.
+int lowest_footing(const Stack& stack) {
+  const bool on_ground = stack.on_stack && stack.below()->grounding_height() < stack.bottom;
+  return on_ground ? stack.bottom : stack.grounding_height() + 1;
+}
+
+/// Grows the piece around a seed downward, cut by cut.
+class Descent {
+ public:
+  explicit Descent(std::vector<Lean>& leans) : leans_(leans) {}
+
+  void run(const Stack& seed, int highest_cut) {
+    start(seed);
+    int height = std::max(std::min<int>(highest_cut, seed.top), seed.grounding_height());
+    joining_.push_back(&seed);
+    while (height > highest_anchor_ && grow(height) && height > highest_anchor_) {
+      const int next_change = retire_feet(height);
+      // While only the feet grow longer, the centre of mass moves toward them.
+      height = stands(height) ? next_change : height - 1;
+      while (!later_.empty() && later_.front().height >= height) {
+        std::ranges::pop_heap(later_, {}, &Joiner::height);
+        joining_.push_back(later_.back().stack);
+        later_.pop_back();
+      }
+    }
+  }
+
+ private:
+  struct Joiner {
+    const Stack* stack;
+    int height;
+  };
+  struct Visit {
+    std::uint32_t descent = 0;
+    int height = -1;
+  };
+  /// The part of a foot's stack above the cut, weighed lazily from the top.
+  struct Leg {
+    int lowest_cut;
+    int weighed_to;
+    Fixed weight = 0;
+  };
+
+  void start(const Stack& seed) {
+    ++descent_;
+    origin_ = cell_of(seed, 0);
+    whole_ = {};
+    roots_ = 0;
+    highest_anchor_ = 0;
+    joining_.clear();
+    later_.clear();
+    feet_.clear();
+    legs_.clear();
+  }
+
+  /// Takes in all that is joined at this height. Returns false if no cut from here down needs looking at.
+  bool grow(int height) {
+    for (std::size_t next = 0; next < joining_.size(); ++next) {
+      const Stack& stack = *joining_[next];
+      Visit& visit = visits_[&stack];
+      if (visit.descent == descent_) continue;
+      if (visit.height >= height) return false;  // An earlier descent had this very piece.
+      visit = {descent_, height};
+      // Each anchored stack is a foot at every lower cut, unless the piece holds its anchor.
+      highest_anchor_ = std::max<int>(highest_anchor_, stack.highest_anchor);
+      if (highest_anchor_ >= height || (stack.is_root() && ++roots_ > widest_footing)) return false;
+
+      const Foot foot{&stack, cell_of(stack, 0) - origin_};
+      if (lowest_footing(stack) > height) {
+        whole_.add(stack.weight, foot.offset);
+      } else {
+        feet_.push_back(foot);
+        legs_.push_back({lowest_footing(stack), stack.top + 1});
+      }
+      for_each_tie(stack, [&](const Stack& other, int tied_up_to) {
+        if (tied_up_to >= height) {
+          joining_.push_back(&other);
+        } else if (tied_up_to > highest_anchor_) {
+          later_.push_back({&other, tied_up_to});
+          std::ranges::push_heap(later_, {}, &Joiner::height);
+        }
+      });
+    }
+    joining_.clear();
+    return true;
+  }
+
+  /// Drops the feet that no longer reach the ground. Returns the next cut at which the piece or its feet change.
+  int retire_feet(int height) {
+    int next_change = later_.empty() ? 0 : later_.front().height;
+    for (std::size_t i = 0; i < feet_.size();) {
+      if (legs_[i].lowest_cut <= height) {
+        next_change = std::max(next_change, legs_[i++].lowest_cut - 1);
+        continue;
+      }
+      whole_.add(feet_[i].stack->weight, feet_[i].offset);
+      feet_[i] = feet_.back();
+      legs_[i] = legs_.back();
+      feet_.pop_back();
+      legs_.pop_back();
+    }
+    return next_change;
+  }
+
+  static Fixed weigh(const Stack& stack, Leg& leg, int height) {
+    if (stack.material != air && !stack.has_powder()) {
+      return stack.weight - material_of(stack, height).weight * (height - stack.bottom);
+    }
+    if (leg.weighed_to > stack.top) leg.weight = stack.field->liquid_on(stack.spot, stack.top);
+    while (leg.weighed_to > height) leg.weight += material_of(stack, --leg.weighed_to).weight;
+    return leg.weight;
+  }
+
+  /// Whether the piece is sure not to lean at this cut, by width or by balance. Records it if it topples.
+  bool stands(int height) {
+    if (feet_.empty() || feet_.size() > widest_footing) return true;
+    Mass mass = whole_;
+    for (std::size_t i = 0; i < feet_.size(); ++i) mass.add(weigh(*feet_[i].stack, legs_[i], height), feet_[i].offset);
+    if (is_balanced(mass, feet_)) return true;
+    const Lean lean = lean_of(mass, feet_, height);
+    if (lean.utilisation > breaking_point) leans_.push_back(lean);
+    return false;
+  }
+
+  std::vector<Lean>& leans_;
+  StackTable<Visit> visits_;
+  std::uint32_t descent_ = 0;
+
+  CellPos origin_;
+  Mass whole_;
+  std::size_t roots_ = 0;
+  int highest_anchor_ = 0;
+  std::vector<const Stack*> joining_;
+  std::vector<Joiner> later_;  ///< A heap, by the cut at which each joins.
+  std::vector<Foot> feet_;
+  std::vector<Leg> legs_;
+};
+
+}  // namespace
+
+std::vector<Lean> find_leans(std::span<Stack* const> seeds, int highest_cut, Workers& workers) {
+  auto leans = workers.gather_batches<Lean>(seeds, seed_batch, [&](auto batch, std::vector<Lean>& found) {
+    std::vector<const Stack*> highest_first(batch.begin(), batch.end());
+    std::ranges::stable_sort(highest_first, std::greater<>{}, &Stack::top);
+    Descent descent(found);
+    for (const Stack* seed : highest_first) {
+      if (seed->grounding != unreached) descent.run(*seed, highest_cut);
+    }
+  });
+  std::ranges::sort(leans);
+  leans.erase(std::ranges::unique(leans).begin(), leans.end());
+  return leans;
+}
+
+std::vector<PiecePart> piece_above(const Stack& foot, int height) {
+  std::vector<PiecePart> parts;
+  StackTable<bool> taken;
+  const auto take = [&](const Stack& stack) {
+    if (std::exchange(taken[&stack], true)) return;
+    const bool is_foot = lowest_footing(stack) <= height;
+    parts.push_back({&stack, is_foot ? height : stack.bottom, is_foot});
+  };
+  take(foot);
+  for (std::size_t next = 0; next < parts.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
+    for_each_tie(*parts[next].stack, [&](const Stack& other, int tied_up_to) {
+      if (tied_up_to >= height) take(other);
+    });
+  }
+  return parts;
+}
+
+}  // namespace cairn::sim

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/events.hpp"
+#include "sim/rules/kernels.hpp"
+#include "sim/workers.hpp"
+#include "sim/world/chance.hpp"
+#include "sim/world/world.hpp"
+
+namespace cairn::sim {
+
+/// What a phase of a tick works with.
+struct Tick {
+  std::uint64_t number;
+  std::uint64_t seed;
+  World& world;
+  Workers& workers;
+  const Kernels& kernels;
+  std::vector<Event>& events;
+
+  [[nodiscard]] Chance chance(Chance::Use use) const { return {seed, number, use}; }
+};
+
+}  // namespace cairn::sim

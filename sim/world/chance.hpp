@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/world/coordinates.hpp"
+
+namespace cairn::sim {
+
+/// A probability, where `certain` is 1.
+using Odds = std::uint32_t;
+inline constexpr Odds certain = 1U << 16;
+
+/// The SplitMix64 finaliser: each bit of the input affects each bit of the result.
+constexpr std::uint64_t scramble(std::uint64_t value) {
+  value = (value ^ (value >> 30)) * 0xbf58476d1ce4e5b9U;
+  value = (value ^ (value >> 27)) * 0x94d049bb133111ebU;
+  return value ^ (value >> 31);
+}
+
+constexpr std::uint64_t combine(std::uint64_t hash, std::uint64_t value) {
+  return scramble(hash + value + 0x9e3779b97f4a7c15U);
+}
+
+constexpr std::uint64_t combine(std::uint64_t hash, CellPos p) {
+  return scramble(hash + static_cast<std::uint64_t>(p.x) * 0x9e3779b97f4a7c15U +
+                  static_cast<std::uint64_t>(p.y) * 0xc2b2ae3d27d4eb4fU +
+                  static_cast<std::uint64_t>(p.z) * 0x165667b19e3779f9U);
+}
+
+/// Four independent 16-bit draws.
+class Roll {
+ public:
+  explicit constexpr Roll(std::uint64_t bits) : bits_(bits) {}
+
+  constexpr bool passes(Odds odds) { return draw() < odds; }
+  constexpr std::uint32_t below(std::uint32_t limit) { return draw() * limit >> 16; }
+
+ private:
+  constexpr std::uint32_t draw() {
+    const auto drawn = static_cast<std::uint32_t>(bits_ & 0xffff);
+    bits_ >>= 16;
+    return drawn;
+  }
+
+  std::uint64_t bits_;
+};
+
+/// Chance as a function of seed, tick and position, so that no order of work can change it.
+class Chance {
+ public:
+  enum class Use : std::uint8_t { flow, fire, burning_pace, splash };
+
+  constexpr Chance(std::uint64_t seed, std::uint64_t tick, Use use)
+      : key_(combine(combine(scramble(seed), tick), static_cast<std::uint64_t>(use))) {}
+
+  [[nodiscard]] constexpr Roll at(CellPos p) const { return Roll{combine(key_, p)}; }
+
+ private:
+  std::uint64_t key_;
+};
+
+}  // namespace cairn::sim

@@ -1,0 +1,77 @@
+#include "sim/world/chunk.hpp"
+
+#include <xxhash.h>
+
+#include <cstring>
+#include <utility>
+
+namespace cairn::sim {
+namespace {
+
+struct UniformLayers {
+  UniformLayers() {
+    for (std::size_t value = 0; value < layers.size(); ++value) layers[value].fill(static_cast<std::uint8_t>(value));
+  }
+  alignas(64) std::array<std::array<std::uint8_t, layer_cells>, 256> layers;
+};
+
+bool has_one_value(const std::uint8_t* layer) { return std::memcmp(layer, layer + 1, layer_cells - 1) == 0; }
+
+}  // namespace
+
+const std::uint8_t* Chunk::uniform_layer(std::uint8_t value) {
+  static const UniformLayers shared;
+  return shared.layers[value].data();
+}
+
+const Chunk& Chunk::blank() {
+  static const Chunk chunk;
+  return chunk;
+}
+
+Chunk::Chunk() {
+  const std::uint8_t* zeros = uniform_layer(0);
+  for (auto& layer : layers_) layer.fill(zeros);
+}
+
+Chunk::~Chunk() {
+  for (const Plane plane : planes) for_each_bit(owned_[plane], [&](int y) { delete[] layers_[y][plane]; });
+}
+
+bool Chunk::is_blank() const { return owned_ == decltype(owned_){} && layers_ == blank().layers_; }
+
+void Chunk::unshare(Plane plane, int y) {
+  auto* own = new std::uint8_t[layer_cells];
+  std::memset(own, layers_[y][plane][0], layer_cells);
+  layers_[y][plane] = own;
+  owned_[plane] |= bit(y);
+}
+
+void Chunk::fill_layer(Plane plane, int y, std::uint8_t value) {
+  if ((owned_[plane] & bit(y)) != 0) delete[] layers_[y][plane];
+  layers_[y][plane] = uniform_layer(value);
+  owned_[plane] &= ~bit(y);
+  written_[plane] &= ~bit(y);
+}
+
+void Chunk::pack() {
+  for (const Plane plane : planes) {
+    for_each_bit(std::exchange(written_[plane], 0), [&](int y) {
+      if (has_one_value(layers_[y][plane])) fill_layer(plane, y, layers_[y][plane][0]);
+    });
+  }
+}
+
+std::uint64_t Chunk::checksum() const {
+  std::uint64_t sum = 0;
+  for (const Plane plane : planes) {
+    for (int y = 0; y < chunk_edge; ++y) {
+      const std::uint8_t* cells = layers_[y][plane];
+      if (is_zero(plane, y) || (cells[0] == 0 && has_one_value(cells))) continue;
+      sum ^= XXH64(cells, layer_cells, plane * chunk_edge + y);
+    }
+  }
+  return sum;
+}
+
+}  // namespace cairn::sim

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "sim/world/cell.hpp"
+#include "sim/world/masks.hpp"
+
+namespace cairn::sim {
+
+/// 32³ cells: for each plane, 32 layers of 1,024 bytes. A layer of one value owns no memory; it points into a shared,
+/// constant table. So a packed chunk is read exactly as an unpacked one is.
+class Chunk {
+ public:
+  Chunk();
+  ~Chunk();
+  Chunk(const Chunk&) = delete;
+  Chunk& operator=(const Chunk&) = delete;
+
+  /// All air.
+  static const Chunk& blank();
+  static const std::uint8_t* uniform_layer(std::uint8_t value);
+
+  [[nodiscard]] const std::uint8_t* layer(Plane plane, int y) const { return layers_[y][plane]; }
+  /// Layers that are not known to hold one value.
+  [[nodiscard]] LayerMask mixed_layers(Plane plane) const { return owned_[plane]; }
+  [[nodiscard]] bool is_zero(Plane plane, int y) const {
+    return (owned_[plane] & bit(y)) == 0 && layers_[y][plane][0] == 0;
+  }
+  [[nodiscard]] bool is_blank() const;
+
+  [[nodiscard]] Cell at(int spot, int y) const {
+    const auto& layer = layers_[y];
+    return {layer[material_plane][spot], layer[level_plane][spot], layer[variant_plane][spot], layer[burn_plane][spot]};
+  }
+
+  std::uint8_t* writable_layer(Plane plane, int y) {
+    if ((owned_[plane] & bit(y)) == 0) unshare(plane, y);
+    written_[plane] |= bit(y);
+    return const_cast<std::uint8_t*>(layers_[y][plane]);
+  }
+  void fill_layer(Plane plane, int y, std::uint8_t value);
+  void set(int spot, int y, Cell cell) {
+    for (const Plane plane : planes) {
+      if (layers_[y][plane][spot] != cell.field(plane)) writable_layer(plane, y)[spot] = cell.field(plane);
+    }
+  }
+
+  /// Frees each layer that writing has left with one value.
+  void pack();
+
+  /// A function of the cells alone, and 0 for air. docs/protocol.md defines it, since clients compute it too.
+  [[nodiscard]] std::uint64_t checksum() const;
+
+ private:
+  void unshare(Plane plane, int y);
+
+  std::array<std::array<const std::uint8_t*, plane_count>, chunk_edge> layers_;
+  std::array<LayerMask, plane_count> owned_{};
+  std::array<LayerMask, plane_count> written_{};
+};
+
+}  // namespace cairn::sim

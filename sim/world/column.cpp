@@ -1,0 +1,90 @@
+#include "sim/world/column.hpp"
+
+#include <cstring>
+#include <utility>
+
+namespace cairn::sim {
+
+Column::Column(ColumnPos pos, const Box& world_bounds, const Materials& materials)
+    : pos_(pos),
+      lowest_chunk_(chunk_index(world_bounds.low.y)),
+      materials_(materials),
+      slots_(chunk_index(world_bounds.high.y) - lowest_chunk_ + 1) {}
+
+Chunk& Column::writable_chunk(int chunk_y) {
+  Slot& slot = slots_[chunk_y - lowest_chunk_];
+  if (!slot.owned) {
+    slot.owned = std::make_unique<Chunk>();
+    slot.readable = slot.owned.get();
+  }
+  return *slot.owned;
+}
+
+void Column::set(int spot, int y, Cell cell) {
+  const Cell old = at(spot, y);
+  if (old == cell) return;
+  writable_chunk(chunk_index(y)).set(spot, within_chunk(y), cell);
+  note_layer(y, part_of(spot));
+  ++changed_cells_;
+
+  const auto block = [&](Cell c) { return materials_.is_fluid(c.material) || c.falling() ? air : c.material; };
+  const auto liquid = [&](Cell c) {
+    return materials_.is_liquid(c.material) && c.level == full_level ? c.material : air;
+  };
+  if (block(old) != block(cell)) {
+    weights_.blocks.add(spot);
+    weights_.add_heights(y, y);
+    if (is_solid(block(old)) || is_solid(block(cell))) slot_of(y).change.solid_layers |= bit(within_chunk(y));
+  } else if (liquid(old) != liquid(cell)) {
+    weights_.liquid.add(spot);
+    weights_.add_heights(y, y);
+  }
+}
+
+void Column::fill(const Box& box, Cell cell) {
+  if (box.size().x == chunk_edge && box.size().z == chunk_edge) {
+    for (int y = box.low.y; y <= box.high.y; ++y) fill_layer(y, cell);
+  } else {
+    box.for_each_cell([&](CellPos p) { set(spot_of(p.x, p.z), p.y, cell); });
+  }
+  pack();
+}
+
+void Column::fill_layer(int y, Cell cell) {
+  const Chunk& old = chunk(chunk_index(y));
+  const bool uniform =
+      std::ranges::none_of(planes, [&](Plane p) { return old.mixed_layers(p) & bit(within_chunk(y)); });
+  int differing = 0;
+  for (int spot = 0; spot < (uniform ? 1 : layer_cells); ++spot) differing += at(spot, y) != cell ? 1 : 0;
+  if (differing == 0) return;
+
+  for (const Plane plane : planes) writable_chunk(chunk_index(y)).fill_layer(plane, within_chunk(y), cell.field(plane));
+  for (const Part part : parts) note_layer(y, part);
+  slot_of(y).change.solid_layers |= bit(within_chunk(y));
+  weights_.blocks.rows.fill(all_layers);
+  weights_.add_heights(y, y);
+  changed_cells_ += uniform ? layer_cells : differing;
+}
+
+void Column::pack() {
+  for (Slot& slot : slots_) {
+    if (slot.owned) slot.owned->pack();
+  }
+}
+
+void Column::collect_changes(Changes& changes) {
+  for (int y = lowest_chunk_; Slot & slot : slots_) {
+    slot.change.chunk = {pos_.x, y++, pos_.z};
+    if (slot.change.layers() == 0) continue;
+    changes.chunks.push_back(std::exchange(slot.change, {}));
+    slot.owned->pack();
+    if (slot.owned->is_blank()) {
+      slot.owned.reset();
+      slot.readable = &Chunk::blank();
+    }
+  }
+  if (weights_.any()) changes.columns.push_back({pos_, std::exchange(weights_, {})});
+  changes.cells += std::exchange(changed_cells_, 0);
+}
+
+}  // namespace cairn::sim

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "sim/world/changes.hpp"
+#include "sim/world/chunk.hpp"
+#include "sim/world/materials.hpp"
+
+namespace cairn::sim {
+
+/// The chunks that lie above one another, and a record of what was written to them. A column is the unit of
+/// ownership: in each phase of a tick at most one thread writes to it.
+class Column {
+ public:
+  Column(ColumnPos pos, const Box& world_bounds, const Materials& materials);
+
+  [[nodiscard]] ColumnPos pos() const { return pos_; }
+  [[nodiscard]] int lowest_chunk() const { return lowest_chunk_; }
+  [[nodiscard]] int highest_chunk() const { return lowest_chunk_ + static_cast<int>(slots_.size()) - 1; }
+
+  [[nodiscard]] const Chunk& chunk(int chunk_y) const { return *slots_[chunk_y - lowest_chunk_].readable; }
+  [[nodiscard]] const std::uint8_t* layer(Plane plane, int y) const {
+    return chunk(chunk_index(y)).layer(plane, within_chunk(y));
+  }
+  [[nodiscard]] Cell at(int spot, int y) const { return chunk(chunk_index(y)).at(spot, within_chunk(y)); }
+  [[nodiscard]] MaterialId material(int spot, int y) const { return layer(material_plane, y)[spot]; }
+
+  void set(int spot, int y, Cell cell);
+  /// The box must lie within one chunk of this column.
+  void fill(const Box& box, Cell cell);
+
+  /// For kernels, which write whole layers and then say what they changed.
+  Chunk& writable_chunk(int chunk_y);
+  void note_layer(int y, Part part) { slot_of(y).change.layers_by_part[part] |= bit(within_chunk(y)); }
+  void note_weights(const WeightChange& change) { weights_ |= change; }
+  void note_cells(std::uint64_t count) { changed_cells_ += count; }
+
+  void pack();
+
+ private:
+  friend class World;
+
+  struct Slot {
+    std::unique_ptr<Chunk> owned;
+    const Chunk* readable = &Chunk::blank();
+    ChunkChange change;
+    std::uint64_t hash = 0;
+    bool hash_is_stale = false;
+  };
+
+  Slot& slot_of(int y) { return slots_[chunk_index(y) - lowest_chunk_]; }
+  void fill_layer(int y, Cell cell);
+  void collect_changes(Changes& changes);
+
+  ColumnPos pos_;
+  int lowest_chunk_;
+  const Materials& materials_;
+  std::vector<Slot> slots_;
+  WeightChange weights_;
+  std::uint64_t changed_cells_ = 0;
+  bool opened_ = false;
+};
+
+}  // namespace cairn::sim

@@ -1,0 +1,83 @@
+#include "sim/world/world.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+namespace cairn::sim {
+
+World::World(const Box& bounds, Materials materials) : bounds_(bounds), materials_(std::move(materials)) {
+  const bool near = Box::around({}, farthest_origin).contains(bounds.low) &&
+                    Box::around({}, farthest_origin + widest_world).contains(bounds.high);
+  if (!near || bounds.empty() || !Box{{}, {widest_world, tallest_world, widest_world}}.contains(bounds.size())) {
+    throw std::invalid_argument("the world's bounds are empty, too large or too far out");
+  }
+}
+
+const Column* World::find_column(ColumnPos pos) const {
+  const auto found = columns_.find(pos);
+  return found == columns_.end() ? nullptr : found->second.get();
+}
+
+std::vector<const Column*> World::columns() const {
+  std::vector<const Column*> all;
+  all.reserve(columns_.size());
+  for (const auto& entry : columns_) all.push_back(entry.second.get());
+  std::ranges::sort(all, {}, &Column::pos);
+  return all;
+}
+
+const Chunk& World::chunk(ChunkPos pos) const {
+  const Column* column = find_column(pos.column());
+  if (column == nullptr || pos.y < column->lowest_chunk() || pos.y > column->highest_chunk()) return Chunk::blank();
+  return column->chunk(pos.y);
+}
+
+Cell World::at(CellPos pos) const { return WorldReader(*this).at(pos); }
+
+Column& World::open_column(ColumnPos pos) {
+  std::unique_ptr<Column>& column = columns_[pos];
+  if (!column) column = std::make_unique<Column>(pos, bounds_, materials_);
+  if (!std::exchange(column->opened_, true)) opened_.push_back(column.get());
+  return *column;
+}
+
+void World::apply(std::span<const CellWrite> writes, Workers& workers) {
+  const auto pos_of = [](const CellWrite& write) { return write.pos; };
+  write_by_column(*this, workers, writes, pos_of, [](Column& column, const CellWrite& write) {
+    const int spot = spot_of(write.pos.x, write.pos.z);
+    if (column.at(spot, write.pos.y) == write.before) column.set(spot, write.pos.y, write.after);
+  });
+}
+
+Changes World::collect_changes() {
+  Changes changes;
+  std::ranges::sort(opened_, {}, &Column::pos);
+  for (Column* column : opened_) {
+    const std::size_t first = changes.chunks.size();
+    column->opened_ = false;
+    column->collect_changes(changes);
+    for (const ChunkChange& change : std::span(changes.chunks).subspan(first)) {
+      Column::Slot& slot = column->slot_of(corner_of(change.chunk).y);
+      if (!std::exchange(slot.hash_is_stale, true)) stale_hashes_.push_back(change.chunk);
+    }
+  }
+  opened_.clear();
+  return changes;
+}
+
+std::uint64_t World::hash(Workers& workers) {
+  std::vector<std::uint64_t> differences(stale_hashes_.size());
+  workers.for_each(stale_hashes_.size(), [&](std::size_t i) {
+    const CellPos corner = corner_of(stale_hashes_[i]);
+    Column::Slot& slot = columns_.at(column_of(corner))->slot_of(corner.y);
+    const std::uint64_t checksum = slot.readable->checksum();
+    const std::uint64_t fresh = checksum == 0 ? 0 : combine(checksum, corner);
+    differences[i] = std::exchange(slot.hash, fresh) ^ fresh;
+    slot.hash_is_stale = false;
+  });
+  for (const std::uint64_t difference : differences) hash_ ^= difference;
+  stale_hashes_.clear();
+  return hash_;
+}
+
+}  // namespace cairn::sim

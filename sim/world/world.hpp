@@ -1,0 +1,122 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "sim/workers.hpp"
+#include "sim/world/column.hpp"
+
+namespace cairn::sim {
+
+inline constexpr int widest_world = 1 << 20;
+inline constexpr int tallest_world = 2048;
+inline constexpr int farthest_origin = 1 << 24;
+
+/// A write that a rule decided on while only reading. It is dropped if an earlier one changed the cell first.
+struct CellWrite {
+  CellPos pos;
+  Cell before, after;
+};
+
+/// The cells, as a sparse map of columns. What is absent is air.
+class World {
+ public:
+  /// Throws std::invalid_argument if the bounds pass the limits above.
+  World(const Box& bounds, Materials materials);
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+
+  [[nodiscard]] const Box& bounds() const { return bounds_; }
+  [[nodiscard]] const Materials& materials() const { return materials_; }
+
+  [[nodiscard]] const Column* find_column(ColumnPos pos) const;
+  /// In order of position.
+  [[nodiscard]] std::vector<const Column*> columns() const;
+  [[nodiscard]] const Chunk& chunk(ChunkPos pos) const;
+  /// Beyond the bounds, the material is `outside`.
+  [[nodiscard]] Cell at(CellPos pos) const;
+
+  /// Makes a column ready to be written to until changes are next collected. Not for use in a parallel loop.
+  Column& open_column(ColumnPos pos);
+  void set(CellPos pos, Cell cell) { open_column(column_of(pos)).set(spot_of(pos.x, pos.z), pos.y, cell); }
+  /// Has the effect of applying the writes in order.
+  void apply(std::span<const CellWrite> writes, Workers& workers);
+
+  Changes collect_changes();
+
+  /// Of all cells as of the last collection. Costs only the chunks that changed since the last call.
+  std::uint64_t hash(Workers& workers);
+
+ private:
+  Box bounds_;
+  Materials materials_;
+  std::unordered_map<ColumnPos, std::unique_ptr<Column>, PosHash> columns_;
+  std::vector<Column*> opened_;
+  std::vector<ChunkPos> stale_hashes_;
+  std::uint64_t hash_ = 0;
+};
+
+/// Reads cells near one another faster than World::at does. After a column is created, it must `forget`.
+class WorldReader {
+ public:
+  explicit WorldReader(const World& world) : world_(world) {}
+
+  Cell at(CellPos pos) {
+    if (!world_.bounds().contains(pos)) return {.material = outside};
+    const Column* column = find(column_of(pos));
+    return column != nullptr ? column->at(spot_of(pos.x, pos.z), pos.y) : Cell{};
+  }
+  void forget() { recent_ = {}; }
+  MaterialId material(CellPos pos) {
+    if (!world_.bounds().contains(pos)) return outside;
+    const Column* column = find(column_of(pos));
+    return column != nullptr ? column->material(spot_of(pos.x, pos.z), pos.y) : air;
+  }
+
+ private:
+  const Column* find(ColumnPos pos) {
+    Recent& recent = recent_[(pos.x & 1) + 2 * (pos.z & 1)];
+    if (recent.pos != pos) recent = {pos, world_.find_column(pos)};
+    return recent.column;
+  }
+
+  struct Recent {
+    ColumnPos pos{INT32_MAX, INT32_MAX};
+    const Column* column = nullptr;
+  };
+
+  const World& world_;
+  std::array<Recent, 4> recent_{};
+};
+
+/// Opens the columns that the items lie in and calls `write(column, item)` for each, in parallel between columns and
+/// in order within one.
+template <class Item, class PosOf, class Write>
+void write_by_column(World& world, Workers& workers, std::span<const Item> items, PosOf pos_of, Write write) {
+  struct Batch {
+    Column* column;
+    std::vector<std::span<const Item>> stretches;
+  };
+  std::vector<Batch> batches;
+  std::unordered_map<ColumnPos, std::size_t, PosHash> batch_of;
+  for (auto first = items.begin(); first != items.end();) {
+    const ColumnPos pos = column_of(pos_of(*first));
+    const auto last =
+        std::find_if(first, items.end(), [&](const Item& item) { return column_of(pos_of(item)) != pos; });
+    const auto [entry, is_new] = batch_of.try_emplace(pos, batches.size());
+    if (is_new) batches.push_back({&world.open_column(pos), {}});
+    batches[entry->second].stretches.emplace_back(first, last);
+    first = last;
+  }
+  const auto write_batch = [&](std::size_t i) {
+    for (const auto& stretch : batches[i].stretches) {
+      for (const Item& item : stretch) write(*batches[i].column, item);
+    }
+  };
+  constexpr std::size_t worth_sharing = 256;
+  workers.for_each(batches.size(), write_batch, items.size() >= worth_sharing);
+}
+
+}  // namespace cairn::sim
