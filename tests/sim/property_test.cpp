@@ -1,0 +1,167 @@
+// Seeded random worlds. The seed is the test's parameter, and also picks 1, 2 or 4 threads.
+#include "tests/sim/site.hpp"
+
+namespace cairn::sim {
+namespace {
+
+/// Across a chunk corner, and a chunk border in height.
+constexpr Box yard{{-10, -12, -10}, {9, 11, 9}};
+
+class Builder {
+ public:
+  explicit Builder(std::uint64_t seed) : state_(seed) {}
+
+  int below(int limit) { return static_cast<int>(combine(state_++ << 8, 0) % limit); }
+
+  /// Blocks, beams, posts and plates.
+  Box shape() {
+    const CellPos low = yard.low + CellPos{below(20), 1 + below(18), below(20)};
+    const auto length = [&] { return std::array{0, 0, 0, 1, 2, 7}.at(below(6)); };
+    return Box{low, low + CellPos{length(), length(), length()}}.clipped(yard);
+  }
+
+  Fill any_fill() {
+    static constexpr std::array common{"plank", "plank", "plank", "pier", "pier", "tile", "iron", "pane",
+                                       "cord",  "sand",  "water", "oil",  "air",  "air",  "air",  "air"};
+    const Box box = shape();
+    if (below(20) == 0) return put(box.low, below(2) == 0 ? "rock" : "charm");
+    return {box, id(common.at(below(common.size())))};
+  }
+
+  Scene scene(int fills) {
+    std::vector<Edit> edits;
+    for (int post = 0; post < 8; ++post) {
+      const CellPos top = shape().high;
+      edits.emplace_back(fill({top.x, yard.low.y + below(2), top.z}, top, "pier"));
+    }
+    for (int i = 0; i < fills; ++i) edits.emplace_back(any_fill());
+    return site(yard, edits);
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+void analyse_afresh(Structure& fresh, const Impacts& impacts = {}) {
+  Workers alone(1);
+  std::vector<Event> events;
+  fresh.set_impacts(impacts);
+  fresh.notice_everything();
+  fresh.update(alone, events);
+}
+
+void expect_same_figures(const World& world, const Structure& kept, const Structure& fresh) {
+  int wrong = 0;
+  for_each_filled(world, [&](CellPos pos, Cell) {
+    if (wrong > 0 || figures_at(world, kept, pos) == figures_at(world, fresh, pos)) return;
+    ++wrong;
+    EXPECT_EQ(figures_at(world, kept, pos), figures_at(world, fresh, pos)) << "at " << pos;
+  });
+  EXPECT_EQ(kept.power().fields(), fresh.power().fields());
+}
+
+/// Blocks, which may turn to rubble, and the units of each liquid.
+std::array<int, 3> matter_in(const Simulation& sim) {
+  int blocks = 0;
+  for_each_filled(sim.world(), [&](CellPos, Cell cell) { blocks += test_materials().is_fluid(cell.material) ? 0 : 1; });
+  return {blocks, volume(sim, "water"), volume(sim, "oil")};
+}
+
+class RandomWorld : public testing::TestWithParam<int> {
+ protected:
+  Builder builder{scramble(GetParam())};
+  Settings settings{.threads = 1 << (GetParam() % 3)};
+};
+
+TEST_P(RandomWorld, TheAnalysisAfterAnyEditsEqualsAFreshOne) {
+  World world(yard, test_materials());
+  Structure kept(world);
+  Workers workers(settings.threads);
+  std::vector<Event> events;
+  const Tick tick{0, 0, world, workers, *settings.kernels, events};
+  for (const TimedEdit& timed : builder.scene(20).edits) apply_edit(tick, timed.edit);
+  std::size_t leans = 0;
+  for (int round = 0; round < 60 && !HasFailure(); ++round) {
+    SCOPED_TRACE(round);
+    for (int updates = 1 + builder.below(3); updates > 0; --updates) {
+      for (int edits = 1 + builder.below(2); edits > 0; --edits) apply_edit(tick, builder.any_fill());
+      kept.notice(world.collect_changes());
+      kept.update(workers, events);
+    }
+    Structure fresh(world);
+    analyse_afresh(fresh);
+    expect_same_figures(world, kept, fresh);
+    EXPECT_EQ(kept.leans(workers), fresh.leans(workers));
+    EXPECT_EQ(find_problems(kept, workers), find_problems(fresh, workers));
+    leans += fresh.leans(workers).size();
+  }
+  EXPECT_GT(leans, 0U);
+}
+
+TEST_P(RandomWorld, TheAnalysisDuringACollapseEqualsAFreshOne) {
+  Simulation sim(builder.scene(100), settings);
+  for (int tick = 0; tick < 120 && !HasFailure(); ++tick) {
+    SCOPED_TRACE(tick);
+    edit(sim, builder.any_fill());
+    if (tick % 3 != 0) continue;
+    Structure fresh(sim.world());
+    analyse_afresh(fresh, sim.structure().impacts());
+    expect_same_figures(sim.world(), sim.structure(), fresh);
+    EXPECT_EQ(sim.problems(), find_problems(fresh, sim.workers()));
+  }
+}
+
+TEST_P(RandomWorld, ACollapseLosesNothingAndComesToRest) {
+  Simulation sim(builder.scene(200), settings);
+  const std::array<int, 3> matter = matter_in(sim);
+  for (int blast = 0; blast < 4; ++blast) {
+    run(sim, 1 + builder.below(20));
+    edit(sim, Explode{builder.shape().low, 2 + builder.below(4), 60});
+    ASSERT_EQ(matter_in(sim), matter) << "tick " << sim.tick();
+  }
+  settle(sim, 6000);
+  EXPECT_EQ(matter_in(sim), matter);
+  for_each_filled(sim.world(), [](CellPos pos, Cell cell) { EXPECT_FALSE(cell.falling()) << pos; });
+  Structure fresh(sim.world());
+  analyse_afresh(fresh);
+  EXPECT_TRUE(find_problems(fresh, sim.workers()).empty());
+}
+
+TEST_P(RandomWorld, ThreadsWakingAndQuestionsDoNotChangeWhatHappens) {
+  const Scene scene = builder.scene(150);
+  Simulation left_alone(scene), disturbed(scene, settings);
+  for (int tick = 0; tick < 60; ++tick) {
+    const Fill change = builder.any_fill();
+    if (tick % 4 == 0) disturbed.what_if({{{builder.shape().low, builder.any_fill().material}}});
+    if (tick % 7 == 0) disturbed.wake_everything();
+    ASSERT_EQ(edit(disturbed, change).events, edit(left_alone, change).events) << "tick " << tick;
+    ASSERT_EQ(disturbed.hash(), left_alone.hash()) << "tick " << tick;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomWorld, testing::Range(0, 6));
+
+// Small worlds have too few stacks for an update to be split between threads.
+TEST(LargeWorld, IsAnalysedAndCollapsesAlikeOnAnyNumberOfThreads) {
+  std::vector<Edit> edits{fill({-40, 6, -40}, {39, 7, 39}, "timber"), fill({-20, 8, -20}, {19, 8, 19}, "sand"),
+                          put({0, 9, 0}, "core")};
+  for (int post = 0; post < 400; ++post) {
+    const CellPos foot{post % 20 * 4 - 40, 1, post / 20 * 4 - 40};
+    edits.emplace_back(fill(foot, foot + CellPos{0, 4, 0}, "pier"));
+  }
+  std::vector<std::uint64_t> hashes;
+  for (const int threads : {1, 2, 4}) {
+    Simulation sim(site(Box{{-40, 0, -40}, {39, 11, 39}}, edits), {.threads = threads});
+    edit(sim, fill({-40, 1, -40}, {20, 5, 39}, "air"));
+    Structure fresh(sim.world());
+    analyse_afresh(fresh);
+    expect_same_figures(sim.world(), sim.structure(), fresh);
+    run(sim, 20);
+    EXPECT_LT(extent(sim, "timber").low.y, 6);
+    hashes.push_back(sim.hash());
+  }
+  EXPECT_EQ(hashes, std::vector(3, hashes.front()));
+}
+
+}  // namespace
+}  // namespace cairn::sim
