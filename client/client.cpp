@@ -1,0 +1,164 @@
+#include "client/client.hpp"
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+
+#include "proto/framing.hpp"
+
+namespace cairn::client {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using boost::system::error_code;
+
+struct Loop::Context {
+  asio::io_context io{1};
+  asio::executor_work_guard<asio::io_context::executor_type> idle_guard{io.get_executor()};
+};
+
+Loop::Loop() : context_(std::make_unique<Context>()) {}
+Loop::~Loop() = default;
+
+void Loop::poll() { context_->io.poll(); }
+void Loop::run_for(std::chrono::milliseconds time) { context_->io.run_for(time); }
+
+bool Loop::run_until(const std::function<bool()>& done, std::chrono::milliseconds timeout) {
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
+  while (!done()) {
+    if (context_->io.run_one_until(deadline) == 0) return done();
+  }
+  return true;
+}
+
+/// Outlives its client for as long as Asio has work for it.
+class Client::Socket : public std::enable_shared_from_this<Socket> {
+ public:
+  Socket(asio::io_context& io, Client& owner) : resolver_(io), socket_(io), owner_(&owner) {}
+
+  void connect(const Address& server) {
+    resolver_.async_resolve(server.host, std::to_string(server.port), step([this](const auto& endpoints) {
+                              asio::async_connect(socket_, endpoints, step([this](const auto&) { start(); }));
+                            }));
+  }
+
+  void send(std::string_view bytes) {
+    if (owner_ == nullptr) return;
+    queued_.append(bytes);
+    if (can_write_) write();
+  }
+
+  void close(std::string reason) {
+    if (owner_ == nullptr) return;
+    std::exchange(owner_, nullptr)->closed_ = std::move(reason);
+    error_code ignored;
+    socket_.close(ignored);
+  }
+
+ private:
+  /// A completion handler that goes on only while all is well.
+  template <class Next>
+  struct Step {
+    std::shared_ptr<Socket> self;
+    Next next;
+
+    template <class Result>
+    void operator()(error_code error, const Result& result) const {
+      if (error) self->close(error.message());
+      if (self->owner_ != nullptr) next(result);
+    }
+  };
+  template <class Next>
+  Step<Next> step(Next next) {
+    return {shared_from_this(), std::move(next)};
+  }
+
+  void start() {
+    error_code ignored;
+    socket_.set_option(tcp::no_delay(true), ignored);
+    read();
+    write();
+  }
+
+  void read() {
+    socket_.async_read_some(asio::buffer(incoming_), step([this](std::size_t size) {
+                              deliver({incoming_.data(), size});
+                              read();
+                            }));
+  }
+
+  void deliver(std::string_view bytes) {
+    owner_->bytes_received_ += bytes.size();
+    reader_.append(bytes);
+    try {
+      v1::ServerMessage message;
+      while (owner_ != nullptr && reader_.next(message)) owner_->receive(message);
+    } catch (const proto::Malformed& fault) {
+      close(fault.what());
+    }
+  }
+
+  void write() {
+    if (writing_.empty()) writing_.swap(queued_);
+    can_write_ = writing_.empty();
+    if (can_write_) return;
+    socket_.async_write_some(asio::buffer(writing_), step([this](std::size_t size) {
+                               writing_.erase(0, size);
+                               write();
+                             }));
+  }
+
+  tcp::resolver resolver_;
+  tcp::socket socket_;
+  Client* owner_;
+  proto::FrameReader reader_;
+  std::array<char, 32768> incoming_{};
+  std::string queued_, writing_;
+  bool can_write_ = false;
+};
+
+Client::Client(Loop& loop, const Address& server, Handler handler)
+    : handler_(std::move(handler)), socket_(std::make_shared<Socket>(loop.context_->io, *this)) {
+  socket_->connect(server);
+  v1::ClientMessage hello;
+  hello.mutable_hello()->set_version(proto::version);
+  send(hello);
+}
+
+Client::~Client() { socket_->close({}); }
+
+std::uint64_t Client::send(v1::ClientMessage request) {
+  request.set_number(++last_number_);
+  if (request.has_subscribe()) subscription_ = last_number_;
+  socket_->send(proto::frame(request));
+  return last_number_;
+}
+
+sim::MaterialId Client::material(std::string_view name) const {
+  if (welcome_) {
+    for (const v1::Material& material : welcome_->materials()) {
+      if (material.name() == name) return static_cast<sim::MaterialId>(material.id());
+    }
+  }
+  throw std::out_of_range("the server has named no material " + std::string(name));
+}
+
+bool Client::in_sync() const {
+  return !within_tick_ && last_tick_.subscription() == subscription_ && last_tick_.pending_chunks() == 0 &&
+         cells_.mismatches() + stress_.mismatches() == 0;
+}
+
+void Client::receive(const v1::ServerMessage& message) {
+  cells_.apply(message);
+  stress_.apply(message);
+  if (message.has_welcome()) welcome_ = message.welcome();
+  if (message.has_snapshot() || message.has_delta() || message.has_unload()) within_tick_ = true;
+  if (message.has_tick()) {
+    last_tick_ = message.tick();
+    within_tick_ = false;
+  }
+  if (message.has_goodbye()) socket_->close(message.goodbye().detail());
+  if (handler_) handler_(message);
+}
+
+}  // namespace cairn::client

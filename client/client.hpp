@@ -1,0 +1,73 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "client/address.hpp"
+#include "client/mirror.hpp"
+
+namespace cairn::client {
+
+/// Does the network work of any number of clients, on the thread that calls it. It must outlive them.
+class Loop {
+ public:
+  Loop();
+  ~Loop();
+
+  /// Handles what is ready and returns, as a game's frame needs.
+  void poll();
+  void run_for(std::chrono::milliseconds time);
+  /// Returns false if the time ran out first.
+  bool run_until(const std::function<bool()>& done, std::chrono::milliseconds timeout);
+
+ private:
+  friend class Client;
+  struct Context;
+  std::unique_ptr<Context> context_;
+};
+
+/// One connection to a server, with a verified mirror of its region.
+class Client {
+ public:
+  /// Called for each message, once the mirrors have taken it in. It must not destroy the client.
+  using Handler = std::function<void(const v1::ServerMessage&)>;
+
+  /// Starts to connect and says hello. A failure shows in `closed`.
+  Client(Loop& loop, const Address& server, Handler handler = {});
+  ~Client();
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
+
+  /// Queues a request, such as those of client/requests.hpp, and returns the number that its reply will carry.
+  std::uint64_t send(v1::ClientMessage request);
+
+  [[nodiscard]] const std::optional<v1::Welcome>& welcome() const { return welcome_; }
+  /// The id of a material. Throws std::out_of_range if the welcome does not list it, or has not come.
+  [[nodiscard]] sim::MaterialId material(std::string_view name) const;
+  [[nodiscard]] const Mirror& cells() const { return cells_; }
+  [[nodiscard]] const Mirror& stress() const { return stress_; }
+  [[nodiscard]] const v1::Tick& last_tick() const { return last_tick_; }
+  /// The mirrors equal the region last asked for, as it was at `last_tick`.
+  [[nodiscard]] bool in_sync() const;
+  /// Why the connection ended, if it has.
+  [[nodiscard]] const std::optional<std::string>& closed() const { return closed_; }
+  [[nodiscard]] std::uint64_t bytes_received() const { return bytes_received_; }
+
+ private:
+  class Socket;
+  void receive(const v1::ServerMessage& message);
+
+  Handler handler_;
+  std::optional<v1::Welcome> welcome_;
+  Mirror cells_{v1::CHANNEL_CELLS};
+  Mirror stress_{v1::CHANNEL_STRESS};
+  v1::Tick last_tick_;
+  bool within_tick_ = true;
+  std::uint64_t last_number_ = 0, subscription_ = 0, bytes_received_ = 0;
+  std::optional<std::string> closed_;
+  std::shared_ptr<Socket> socket_;
+};
+
+}  // namespace cairn::client

@@ -1,0 +1,31 @@
+#include "client/mirror.hpp"
+
+#include "proto/chunk_codec.hpp"
+#include "proto/geometry.hpp"
+
+namespace cairn::client {
+
+void Mirror::apply(const v1::ServerMessage& message) {
+  if (message.has_unload() && message.unload().channel() == channel_) {
+    for (const v1::Position& pos : message.unload().chunks()) chunks_.erase(proto::read_chunk(pos));
+  }
+  if (!message.has_snapshot() && !message.has_delta()) return;
+  const v1::ChunkData& update = message.has_snapshot() ? message.snapshot() : message.delta();
+  if (update.channel() != channel_) return;
+  const sim::ChunkPos pos = proto::read_chunk(update.chunk());
+  if (message.has_snapshot()) chunks_.erase(pos);
+  sim::Chunk& chunk = chunks_[pos];
+  proto::apply_delta(update.data(), chunk);
+  if (chunk.checksum() != update.checksum()) ++mismatches_;
+}
+
+const sim::Chunk& Mirror::chunk(sim::ChunkPos pos) const {
+  const auto found = chunks_.find(pos);
+  return found != chunks_.end() ? found->second : sim::Chunk::blank();
+}
+
+sim::Cell Mirror::at(sim::CellPos pos) const {
+  return chunk(sim::chunk_of(pos)).at(sim::spot_of(pos.x, pos.z), sim::within_chunk(pos.y));
+}
+
+}  // namespace cairn::client

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "cairn/v1/cairn.pb.h"
+#include "sim/world/chunk.hpp"
+
+namespace cairn::client {
+
+/// A copy of one channel of the subscribed region. What it does not hold is air.
+class Mirror {
+ public:
+  using Chunks = std::unordered_map<sim::ChunkPos, sim::Chunk, sim::PosHash>;
+
+  explicit Mirror(v1::Channel channel) : channel_(channel) {}
+
+  /// Takes in a snapshot, delta or unload of its channel, and ignores all else. Throws proto::Malformed.
+  void apply(const v1::ServerMessage& message);
+
+  [[nodiscard]] const sim::Chunk& chunk(sim::ChunkPos pos) const;
+  [[nodiscard]] sim::Cell at(sim::CellPos pos) const;
+  [[nodiscard]] const Chunks& chunks() const { return chunks_; }
+  /// How often a chunk did not match the server's checksum.
+  [[nodiscard]] std::uint64_t mismatches() const { return mismatches_; }
+
+ private:
+  v1::Channel channel_;
+  Chunks chunks_;
+  std::uint64_t mismatches_ = 0;
+};
+
+}  // namespace cairn::client

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <span>
+
+#include "proto/geometry.hpp"
+#include "sim/edits/edit.hpp"
+
+/// Makes the messages that Client::send takes.
+namespace cairn::client::request {
+
+inline v1::ClientMessage subscribe(const sim::Box& region, bool stress = false) {
+  v1::ClientMessage message;
+  proto::write(region, message.mutable_subscribe()->mutable_region());
+  message.mutable_subscribe()->set_stress(stress);
+  return message;
+}
+
+inline v1::ClientMessage set(std::span<const sim::Placement> cells) {
+  v1::ClientMessage message;
+  v1::SetCells* body = message.mutable_set();
+  for (const sim::Placement& cell : cells) {
+    v1::Placement* placement = body->add_cells();
+    proto::write(cell.pos, placement->mutable_position());
+    placement->set_material(cell.material);
+    placement->set_variant(cell.variant);
+  }
+  return message;
+}
+
+inline v1::ClientMessage what_if(std::span<const sim::Placement> cells) {
+  v1::ClientMessage message;
+  *message.mutable_what_if() = set(cells).set();
+  return message;
+}
+
+inline v1::ClientMessage fill(const sim::Box& box, std::uint32_t material, std::uint32_t variant = 0) {
+  v1::ClientMessage message;
+  proto::write(box, message.mutable_fill()->mutable_box());
+  message.mutable_fill()->set_material(material);
+  message.mutable_fill()->set_variant(variant);
+  return message;
+}
+
+inline v1::ClientMessage ignite(const sim::Box& box) {
+  v1::ClientMessage message;
+  proto::write(box, message.mutable_ignite()->mutable_box());
+  return message;
+}
+
+inline v1::ClientMessage explode(sim::CellPos centre, int radius, int force) {
+  v1::ClientMessage message;
+  proto::write(centre, message.mutable_explode()->mutable_centre());
+  message.mutable_explode()->set_radius(radius);
+  message.mutable_explode()->set_force(force);
+  return message;
+}
+
+inline v1::ClientMessage inspect(sim::CellPos pos) {
+  v1::ClientMessage message;
+  proto::write(pos, message.mutable_inspect()->mutable_position());
+  return message;
+}
+
+inline v1::ClientMessage list_fields(const sim::Box& box) {
+  v1::ClientMessage message;
+  proto::write(box, message.mutable_list_fields()->mutable_box());
+  return message;
+}
+
+inline v1::ClientMessage ping() {
+  v1::ClientMessage message;
+  message.mutable_ping();
+  return message;
+}
+
+}  // namespace cairn::client::request

@@ -1,0 +1,88 @@
+#include "proto/chunk_codec.hpp"
+
+#include <zstd.h>
+
+#include <cstring>
+#include <memory>
+
+#include "proto/framing.hpp"
+
+namespace cairn::proto {
+namespace {
+
+using Masks = std::array<sim::LayerMask, sim::plane_count>;
+static_assert(std::endian::native == std::endian::little, "masks are copied as they lie in memory");
+
+constexpr char format = 1;
+constexpr int compression_level = 1;
+constexpr std::size_t largest_body = sizeof(Masks) + std::size_t{sim::plane_count} * sim::chunk_edge * sim::layer_cells;
+
+struct Scratch {
+  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> packer{ZSTD_createCCtx(), ZSTD_freeCCtx};
+  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> unpacker{ZSTD_createDCtx(), ZSTD_freeDCtx};
+  std::vector<std::uint8_t> body = std::vector<std::uint8_t>(largest_body);
+  std::vector<char> packed = std::vector<char>(ZSTD_compressBound(largest_body));
+};
+
+Scratch& thread_scratch() {
+  thread_local Scratch scratch;
+  return scratch;
+}
+
+// Without __restrict these loops are not vectorised.
+void subtract(const std::uint8_t* __restrict after, const std::uint8_t* __restrict before,
+              std::uint8_t* __restrict difference) {
+  for (int i = 0; i < sim::layer_cells; ++i) difference[i] = after[i] - before[i];
+}
+
+void add(const std::uint8_t* __restrict difference, std::uint8_t* __restrict cells) {
+  for (int i = 0; i < sim::layer_cells; ++i) cells[i] += difference[i];
+}
+
+}  // namespace
+
+std::string encode_delta(const sim::Chunk& before, const sim::Chunk& after, sim::LayerMask layers) {
+  Scratch& scratch = thread_scratch();
+  Masks masks{};
+  std::size_t size = sizeof masks;
+  for (const sim::Plane plane : sim::planes) {
+    sim::for_each_bit(layers, [&](int y) {
+      const std::uint8_t* from = before.layer(plane, y);
+      const std::uint8_t* to = after.layer(plane, y);
+      if (from == to || std::memcmp(from, to, sim::layer_cells) == 0) return;
+      masks[plane] |= sim::bit(y);
+      subtract(to, from, &scratch.body[size]);
+      size += sim::layer_cells;
+    });
+  }
+  if (masks == Masks{}) return {};
+  std::memcpy(scratch.body.data(), masks.data(), sizeof masks);
+  const std::size_t packed = ZSTD_compressCCtx(scratch.packer.get(), scratch.packed.data(), scratch.packed.size(),
+                                               scratch.body.data(), size, compression_level);
+  if (ZSTD_isError(packed) != 0) throw std::runtime_error(ZSTD_getErrorName(packed));
+  return std::string(1, format).append(scratch.packed.data(), packed);
+}
+
+void apply_delta(std::string_view delta, sim::Chunk& chunk) {
+  if (delta.empty()) return;
+  if (delta.front() != format) throw Malformed("chunk data is in an unknown format");
+  Scratch& scratch = thread_scratch();
+  const std::size_t size = ZSTD_decompressDCtx(scratch.unpacker.get(), scratch.body.data(), scratch.body.size(),
+                                               delta.data() + 1, delta.size() - 1);
+  Masks masks{};
+  std::memcpy(masks.data(), scratch.body.data(), sizeof masks);
+  std::size_t expected = sizeof masks;
+  for (const sim::LayerMask mask : masks) expected += std::size_t{sim::layer_cells} * std::popcount(mask);
+  if (ZSTD_isError(size) != 0 || size != expected) throw Malformed("chunk data is damaged");
+
+  const std::uint8_t* difference = &scratch.body[sizeof masks];
+  for (const sim::Plane plane : sim::planes) {
+    sim::for_each_bit(masks[plane], [&](int y) {
+      add(difference, chunk.writable_layer(plane, y));
+      difference += sim::layer_cells;
+    });
+  }
+  chunk.pack();
+}
+
+}  // namespace cairn::proto

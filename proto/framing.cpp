@@ -1,0 +1,40 @@
+#include "proto/framing.hpp"
+
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+#include <google/protobuf/util/delimited_message_util.h>
+
+#include <utility>
+
+namespace cairn::proto {
+
+std::string frame(const google::protobuf::MessageLite& message) {
+  std::string bytes;
+  google::protobuf::io::StringOutputStream stream(&bytes);
+  google::protobuf::util::SerializeDelimitedToZeroCopyStream(message, &stream);
+  return bytes;
+}
+
+void FrameReader::append(std::string_view bytes) { buffer_.erase(0, std::exchange(consumed_, 0)).append(bytes); }
+
+bool FrameReader::next(google::protobuf::MessageLite& message) {
+  constexpr std::size_t longest_varint = 10;
+  const std::string_view unread = std::string_view(buffer_).substr(consumed_);
+  google::protobuf::io::CodedInputStream stream(reinterpret_cast<const std::uint8_t*>(unread.data()),
+                                                static_cast<int>(unread.size()));
+  std::uint64_t length = 0;
+  if (!stream.ReadVarint64(&length)) {
+    if (unread.size() >= longest_varint) throw Malformed("a message's length is not a varint");
+    return false;
+  }
+  if (length > largest_message) throw Malformed("a message is longer than 1 MiB");
+  const std::size_t start = stream.CurrentPosition();
+  if (unread.size() < start + length) return false;
+  if (!message.ParseFromArray(unread.data() + start, static_cast<int>(length))) {
+    throw Malformed("a message is not a valid " + message.GetTypeName());
+  }
+  consumed_ += start + length;
+  return true;
+}
+
+}  // namespace cairn::proto

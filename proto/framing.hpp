@@ -1,0 +1,37 @@
+#pragma once
+
+#include <google/protobuf/message_lite.h>
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace cairn::proto {
+
+inline constexpr std::uint32_t version = 1;
+/// In either direction, without the length before it.
+inline constexpr std::size_t largest_message = std::size_t{1} << 20;
+
+/// The other side sent something that the protocol does not allow.
+class Malformed : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The message behind its length.
+std::string frame(const google::protobuf::MessageLite& message);
+
+/// Cuts a stream of bytes into messages.
+class FrameReader {
+ public:
+  void append(std::string_view bytes);
+  /// Returns false if more bytes are needed. Throws Malformed, for a long message as soon as its length is in.
+  bool next(google::protobuf::MessageLite& message);
+
+ private:
+  std::string buffer_;
+  std::size_t consumed_ = 0;
+};
+
+}  // namespace cairn::proto

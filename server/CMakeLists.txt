@@ -1,0 +1,31 @@
+find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(spdlog CONFIG REQUIRED)
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/formats/CMakeLists.txt")
+add_subdirectory(formats)
+endif()
+
+add_library(cairn_server STATIC
+  messages.cpp
+  net/game_port.cpp
+  net/http_port.cpp
+  net/inbox.cpp
+  requests.cpp
+  service.cpp
+  stream/feed.cpp
+  stream/streamer.cpp
+  stream/view.cpp)
+target_link_libraries(cairn_server PUBLIC cairn_client spdlog::spdlog PRIVATE Boost::headers)
+
+add_executable(cairn
+  commands/census.cpp
+  commands/check.cpp
+  commands/load.cpp
+  commands/run.cpp
+  commands/serve.cpp
+  main.cpp)
+target_link_libraries(cairn PRIVATE cairn_server cairn_formats CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_VERSION="${PROJECT_VERSION}")
+set_target_properties(cairn PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+install(TARGETS cairn)

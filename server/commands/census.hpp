@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <ostream>
+#include <string>
+
+#include "sim/simulation.hpp"
+
+/// What a world holds, in sum and cell by cell.
+namespace cairn::commands {
+
+struct Census {
+  std::map<std::string, std::uint64_t> cells;   ///< By material, without air.
+  std::map<std::string, std::uint64_t> volume;  ///< The units of each liquid.
+};
+
+Census take_census(const sim::World& world);
+
+/// CSV, with a row for each cell that is not air.
+void dump_cells(const sim::Simulation& simulation, std::ostream& out);
+
+}  // namespace cairn::commands

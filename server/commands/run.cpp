@@ -1,0 +1,143 @@
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+
+#include "server/commands/census.hpp"
+#include "server/commands/commands.hpp"
+#include "server/commands/json.hpp"
+#include "server/commands/timings.hpp"
+#include "server/formats/scene_file.hpp"
+
+namespace cairn::commands {
+namespace {
+
+/// Drawn on standard error, if that is a terminal.
+class ProgressBar {
+ public:
+  explicit ProgressBar(std::uint64_t total) : total_(total) {}
+  ~ProgressBar() {
+    if (drawn_) std::fputs("\r\033[K", stderr);
+  }
+
+  void show(std::uint64_t done) {
+    constexpr std::size_t width = 30;
+    if (!on_terminal_ || since_drawn_.milliseconds() < 100) return;
+    fmt::print(stderr, "\r[{:<{}}] tick {} of {}", std::string(done * width / total_, '#'), width, done, total_);
+    since_drawn_ = {};
+    drawn_ = true;
+  }
+
+ private:
+  std::uint64_t total_;
+  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+  bool drawn_ = false;
+  Stopwatch since_drawn_;
+};
+
+struct Measures {
+  Timings tick_ms;
+  std::uint64_t changed_cells = 0;
+  double seconds = 0, cpu_seconds = 0;
+  std::map<std::string, double, std::less<>> phase_seconds;
+};
+
+const sim::Kernels* choose_kernels(const std::string& name) {
+  std::string known = "auto";
+  for (const sim::Kernels& kernels : sim::supported_kernels()) {
+    if (name == "auto" || name == kernels.name) return &kernels;
+    known += fmt::format(", {}", kernels.name);
+  }
+  throw formats::InputError("--simd: this processor offers " + known);
+}
+
+void run_ticks(sim::Simulation& simulation, const RunOptions& options, Stopwatch& phase, Measures& measures) {
+  ProgressBar progress(options.ticks);
+  const std::clock_t cpu_start = std::clock();
+  while (simulation.tick() < options.ticks && !(options.until_rest && simulation.at_rest())) {
+    const Stopwatch tick;
+    phase = tick;
+    measures.changed_cells += simulation.step().changed_cells;
+    const double seconds = tick.seconds();
+    measures.tick_ms.add(1000 * seconds);
+    measures.seconds += seconds;
+    progress.show(simulation.tick());
+  }
+  measures.cpu_seconds = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
+}
+
+std::uint64_t peak_rss_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return std::uint64_t{1024} * usage.ru_maxrss;
+}
+
+void print_summary(sim::Simulation& simulation, const Measures& measures, const Census& census) {
+  fmt::print("{} ticks in {:.3f} s; the world is {}\n", simulation.tick(), measures.seconds,
+             simulation.at_rest() ? "at rest" : "still moving");
+  fmt::print("tick     p50 {:.3f} ms, p99 {:.3f} ms, max {:.3f} ms\n", measures.tick_ms.percentile(50),
+             measures.tick_ms.percentile(99), measures.tick_ms.percentile(100));
+  fmt::print("threads  {}, with {} kernels\n", simulation.settings().threads, simulation.settings().kernels->name);
+  fmt::print("changed  {} cells\nmemory   {} MiB at peak\nhash     {:016x}\n\n", measures.changed_cells,
+             peak_rss_bytes() >> 20, simulation.hash());
+  for (const auto& [name, count] : census.cells) {
+    const auto units = census.volume.find(name);
+    fmt::print("{:<12} {:>12} cells{}\n", name, count,
+               units == census.volume.end() ? "" : fmt::format(", {} units", units->second));
+  }
+}
+
+}  // namespace
+
+int run(const RunOptions& options) {
+  const sim::Kernels* kernels = choose_kernels(options.simd);
+  sim::Scene scene = formats::load_scene(options.scene);
+  std::ofstream dump;
+  if (!options.dump.empty()) {
+    std::error_code absent;
+    if (std::filesystem::equivalent(options.dump, options.scene, absent)) {
+      throw formats::InputError("--dump would overwrite the scene");
+    }
+    dump.open(options.dump);
+    if (!dump) throw formats::InputError(fmt::format("cannot write {}: {}", options.dump, std::strerror(errno)));
+  }
+
+  Measures measures;
+  Stopwatch phase;
+  const auto time_phase = [&](std::string_view name) {
+    measures.phase_seconds[std::string(name)] += std::exchange(phase, {}).seconds();
+  };
+  sim::Simulation simulation(std::move(scene), {options.threads, kernels, time_phase});
+  const double first_analysis_seconds = std::exchange(measures.phase_seconds, {})["analysis"];
+  run_ticks(simulation, options, phase, measures);
+
+  if (dump.is_open()) {
+    dump_cells(simulation, dump);
+    if (!dump.flush()) throw std::runtime_error(fmt::format("cannot write {}: {}", options.dump, std::strerror(errno)));
+  }
+  const Census census = take_census(simulation.world());
+  if (!options.json) {
+    print_summary(simulation, measures, census);
+    return 0;
+  }
+  const Timings& ms = measures.tick_ms;
+  print_json({{"version", 1},
+              {"ticks", simulation.tick()},
+              {"at_rest", simulation.at_rest()},
+              {"hash", fmt::format("{:016x}", simulation.hash())},
+              {"cells", census.cells},
+              {"volume", census.volume},
+              {"threads", options.threads},
+              {"simd", kernels->name},
+              {"changed_cells", measures.changed_cells},
+              {"tick_ms", {{"p50", ms.percentile(50)}, {"p99", ms.percentile(99)}, {"max", ms.percentile(100)}}},
+              {"sim_seconds", measures.seconds},
+              {"sim_cpu_seconds", measures.cpu_seconds},
+              {"phase_seconds", measures.phase_seconds},
+              {"first_analysis_seconds", first_analysis_seconds},
+              {"peak_rss_bytes", peak_rss_bytes()}});
+  return 0;
+}
+
+}  // namespace cairn::commands

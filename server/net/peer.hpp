@@ -1,0 +1,38 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cairn/v1/cairn.pb.h"
+#include "proto/framing.hpp"
+
+namespace cairn::server {
+
+/// A message ready for the wire, shared by all who are sent it.
+using Frame = std::shared_ptr<const std::string>;
+
+inline Frame make_frame(const v1::ServerMessage& message) {
+  return std::make_shared<const std::string>(proto::frame(message));
+}
+
+/// What a frame counts for in a queue: tiny ones cost more to keep than their length.
+inline std::size_t cost_of(const Frame& frame) {
+  constexpr std::size_t bookkeeping = 64;
+  return frame->size() + bookkeeping;
+}
+
+/// A client's connection, as the tick thread sees it. Nothing here blocks, and any thread may call it.
+class Peer {
+ public:
+  virtual ~Peer() = default;
+
+  /// Goes ahead of whatever of the stream is unsent.
+  virtual void reply(Frame frame) = 0;
+  virtual void stream(std::vector<Frame> frames) = 0;
+  [[nodiscard]] virtual std::size_t unsent_bytes() const = 0;
+  [[nodiscard]] virtual bool closed() const = 0;
+};
+
+}  // namespace cairn::server

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "server/stream/streamer.hpp"
+
+/// Turns what clients ask into the engine's terms. Each function checks it, and throws Refused.
+namespace cairn::server {
+
+struct Refused : std::runtime_error {
+  Refused(v1::Refusal::Reason why, const std::string& detail) : std::runtime_error(detail), reason(why) {}
+
+  v1::Refusal::Reason reason;
+};
+
+/// For a set, fill, ignite or explode.
+sim::Edit read_edit(const v1::ClientMessage& message, const sim::World& world);
+sim::Place read_what_if(const v1::SetCells& cells, const sim::World& world);
+sim::CellPos read_inspect(const v1::Inspect& inspect, const sim::World& world);
+Subscription read_subscription(const v1::ClientMessage& message, const sim::World& world);
+
+}  // namespace cairn::server

@@ -1,0 +1,82 @@
+#include "server/stream/feed.hpp"
+
+#include <cstring>
+
+#include "proto/chunk_codec.hpp"
+#include "proto/geometry.hpp"
+#include "sim/structure/figures.hpp"
+
+namespace cairn::server {
+namespace {
+
+void copy_layers(const sim::Chunk& from, sim::LayerMask layers, sim::Chunk& to) {
+  for (const sim::Plane plane : sim::planes) {
+    sim::for_each_bit(layers, [&](int y) {
+      if ((from.mixed_layers(plane) & sim::bit(y)) == 0) return to.fill_layer(plane, y, from.layer(plane, y)[0]);
+      std::memcpy(to.writable_layer(plane, y), from.layer(plane, y), sim::layer_cells);
+    });
+  }
+}
+
+}  // namespace
+
+std::string Feed::refresh(sim::ChunkPos pos, sim::LayerMask layers, Entry& entry, std::uint64_t& checksum) const {
+  std::optional<sim::Chunk> stress;
+  if (channel_ == v1::CHANNEL_STRESS) sim::map_utilisation(simulation_.structure(), pos, stress.emplace());
+  const sim::Chunk& source = stress ? *stress : simulation_.world().chunk(pos);
+  std::string delta = proto::encode_delta(entry.shadow, source, layers);
+  if (delta.empty()) return delta;
+  copy_layers(source, layers, entry.shadow);
+  // Of the source, so that clients would notice a shadow that had drifted.
+  checksum = source.checksum();
+  return delta;
+}
+
+void Feed::describe(sim::ChunkPos pos, std::string data, std::uint64_t checksum, v1::ChunkData* to) const {
+  proto::write(pos, to->mutable_chunk());
+  to->set_channel(channel_);
+  to->set_data(std::move(data));
+  to->set_checksum(checksum);
+}
+
+std::vector<Feed::Change> Feed::advance(const std::vector<sim::ChunkLayers>& changed) {
+  constexpr std::size_t chunks_per_task = 8;
+  return simulation_.workers().gather<Change>(
+      changed, chunks_per_task, [&](const sim::ChunkLayers& change, std::vector<Change>& changes) {
+        const auto found = entries_.find(change.chunk);
+        if (found == entries_.end()) return changes.push_back({change.chunk});
+        std::uint64_t checksum = 0;
+        std::string delta = refresh(change.chunk, change.layers, found->second, checksum);
+        if (delta.empty()) return;
+        found->second.snapshot.reset();
+        v1::ServerMessage message;
+        describe(change.chunk, std::move(delta), checksum, message.mutable_delta());
+        changes.push_back({change.chunk, make_frame(message)});
+      });
+}
+
+void Feed::unwatch(sim::ChunkPos pos) {
+  if (--entries_.at(pos).watchers == 0) entries_.erase(pos);
+}
+
+bool Feed::has_snapshot(sim::ChunkPos pos) const {
+  const auto found = entries_.find(pos);
+  return found != entries_.end() && found->second.snapshot != nullptr;
+}
+
+void Feed::encode_snapshots(const std::vector<sim::ChunkPos>& chunks) {
+  simulation_.workers().for_each(chunks.size(), [&](std::size_t i) {
+    Entry& entry = entries_.at(chunks[i]);
+    v1::ServerMessage message;
+    if (entry.shadow.is_blank()) {
+      std::uint64_t checksum = 0;
+      std::string data = refresh(chunks[i], sim::all_layers, entry, checksum);
+      describe(chunks[i], std::move(data), checksum, message.mutable_snapshot());
+    } else {
+      describe(chunks[i], proto::encode_snapshot(entry.shadow), entry.shadow.checksum(), message.mutable_snapshot());
+    }
+    entry.snapshot = make_frame(message);
+  });
+}
+
+}  // namespace cairn::server

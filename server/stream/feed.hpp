@@ -1,0 +1,50 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "server/net/peer.hpp"
+#include "sim/simulation.hpp"
+
+namespace cairn::server {
+
+/// One channel's watched chunks, each as its watchers have it. Whatever is sent of a chunk is encoded here, once.
+class Feed {
+ public:
+  struct Change {
+    sim::ChunkPos chunk;
+    Frame delta{};  ///< Null if no one watches the chunk.
+  };
+
+  Feed(v1::Channel channel, sim::Simulation& simulation) : channel_(channel), simulation_(simulation) {}
+
+  [[nodiscard]] v1::Channel channel() const { return channel_; }
+  [[nodiscard]] bool is_blank(sim::ChunkPos pos) const { return simulation_.world().chunk(pos).is_blank(); }
+
+  /// Catches up with a tick. Leaves out the watched chunks that turn out to be the same.
+  std::vector<Change> advance(const std::vector<sim::ChunkLayers>& changed);
+
+  void watch(sim::ChunkPos pos) { ++entries_[pos].watchers; }
+  void unwatch(sim::ChunkPos pos);
+
+  [[nodiscard]] bool has_snapshot(sim::ChunkPos pos) const;
+  /// In parallel. The chunks must be watched, and distinct.
+  void encode_snapshots(const std::vector<sim::ChunkPos>& chunks);
+  [[nodiscard]] const Frame& snapshot(sim::ChunkPos pos) const { return entries_.at(pos).snapshot; }
+
+ private:
+  struct Entry {
+    int watchers = 0;
+    sim::Chunk shadow;
+    Frame snapshot;
+  };
+
+  /// Makes the shadow current in these layers, and returns the delta that does the same.
+  std::string refresh(sim::ChunkPos pos, sim::LayerMask layers, Entry& entry, std::uint64_t& checksum) const;
+  void describe(sim::ChunkPos pos, std::string data, std::uint64_t checksum, v1::ChunkData* to) const;
+
+  v1::Channel channel_;
+  sim::Simulation& simulation_;
+  std::unordered_map<sim::ChunkPos, Entry, sim::PosHash> entries_;
+};
+
+}  // namespace cairn::server

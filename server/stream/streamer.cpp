@@ -1,0 +1,72 @@
+#include "server/stream/streamer.hpp"
+
+#include "server/limits.hpp"
+#include "server/messages.hpp"
+
+namespace cairn::server {
+
+Streamer::Streamer(sim::Simulation& simulation)
+    : simulation_(simulation), cells_(v1::CHANNEL_CELLS, simulation), stress_(v1::CHANNEL_STRESS, simulation) {}
+
+void Streamer::join(const std::shared_ptr<Peer>& peer) {
+  by_peer_[peer.get()] = &clients_.emplace_back(peer, cells_, stress_);
+}
+
+void Streamer::subscribe(const Peer& peer, const Subscription& subscription) {
+  if (const auto found = by_peer_.find(&peer); found != by_peer_.end()) found->second->subscription = subscription;
+}
+
+void Streamer::send_snapshots(Feed& feed, View Client::*view) {
+  std::unordered_set<sim::ChunkPos, sim::PosHash> to_encode;
+  for (Client& client : clients_) (client.*view).choose_snapshots(client.parcel, to_encode);
+  feed.encode_snapshots({to_encode.begin(), to_encode.end()});
+  for (Client& client : clients_) (client.*view).send_snapshots(client.parcel);
+}
+
+Frame Streamer::tick_marker(const Client& client, const std::vector<sim::Event>& events) const {
+  v1::ServerMessage message;
+  v1::Tick* tick = message.mutable_tick();
+  tick->set_tick(simulation_.tick());
+  tick->set_pending_chunks(client.cells.pending() + client.stress.pending());
+  tick->set_subscription(client.subscription.number);
+  tick->set_at_rest(simulation_.at_rest());
+  for (const sim::Event& event : events) {
+    if (tick->events().size() == limits::events_per_tick) break;
+    if (event.place.overlaps(client.subscription.region)) write(event, tick->add_events());
+  }
+  return make_frame(message);
+}
+
+void Streamer::publish(sim::TickResult result) {
+  clients_.remove_if([&](const Client& client) { return client.peer->closed() && by_peer_.erase(client.peer.get()); });
+  // The first in line has first call on the tick's new snapshots, so they take turns.
+  if (!clients_.empty()) clients_.splice(clients_.end(), clients_, clients_.begin());
+
+  std::vector<sim::ChunkLayers> restressed;
+  for (const sim::ChunkPos chunk : simulation_.take_restressed()) restressed.push_back({chunk, sim::all_layers});
+  const std::vector<Feed::Change> cell_changes = cells_.advance(result.changed);
+  const std::vector<Feed::Change> stress_changes = stress_.advance(restressed);
+
+  for (Client& client : clients_) {
+    const auto& [number, region, wants_stress] = client.subscription;
+    client.parcel.room = static_cast<std::ptrdiff_t>(limits::stream_budget_bytes - client.peer->unsent_bytes());
+    client.cells.move_to(region, client.parcel);
+    client.stress.move_to(wants_stress ? region : nowhere, client.parcel);
+    client.cells.follow(cell_changes, client.parcel);
+    if (wants_stress) client.stress.follow(stress_changes, client.parcel);
+  }
+  send_snapshots(cells_, &Client::cells);
+  send_snapshots(stress_, &Client::stress);
+
+  // If there are too many to send, failed fields and the largest events matter most.
+  std::ranges::stable_sort(result.events, std::greater{}, [](const sim::Event& event) {
+    return std::pair(event.kind == sim::Event::Kind::field_failed, event.blocks);
+  });
+  for (Client& client : clients_) {
+    client.parcel.add(tick_marker(client, result.events));
+    for (const Frame& frame : client.parcel.frames) bytes_streamed_ += frame->size();
+    client.peer->stream(std::exchange(client.parcel.frames, {}));
+  }
+}
+
+}  // namespace cairn::server
