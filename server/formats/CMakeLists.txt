@@ -1,0 +1,19 @@
+find_package(tomlplusplus CONFIG REQUIRED)
+
+set(demo_file "${PROJECT_SOURCE_DIR}/examples/demo.toml")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${demo_file}")
+file(READ "${demo_file}" demo_text)
+configure_file(demo_text.cpp.in demo_text.cpp @ONLY)
+
+add_library(cairn_formats STATIC
+  "${CMAKE_CURRENT_BINARY_DIR}/demo_text.cpp"
+  budget.cpp
+  field.cpp
+  model_library.cpp
+  scene_edits.cpp
+  scene_file.cpp
+  scene_materials.cpp
+  text.cpp
+  vox_chunks.cpp
+  vox_file.cpp)
+target_link_libraries(cairn_formats PUBLIC cairn_sim PRIVATE tomlplusplus::tomlplusplus)

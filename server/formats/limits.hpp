@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// docs/scenes.md lists these.
+namespace cairn::formats {
+
+inline constexpr std::size_t mebibyte = 1 << 20;
+inline constexpr std::size_t most_scene_bytes = 32 * mebibyte;
+inline constexpr std::size_t most_model_bytes = 256 * mebibyte;  ///< Of all a scene's models together.
+inline constexpr int most_dots_in_line = 128;
+inline constexpr std::size_t longest_name = 32;
+
+inline constexpr std::size_t most_edits = 1 << 18;
+inline constexpr std::int64_t last_tick = 1'000'000'000'000;
+inline constexpr std::size_t most_voxels = 1 << 25;
+inline constexpr std::size_t most_columns = 1 << 15;
+inline constexpr std::size_t most_chunks = 1 << 19;
+inline constexpr std::int64_t most_chunk_visits = 1 << 23;
+inline constexpr std::size_t most_colours = 255;
+
+inline constexpr int widest_shape = 256;
+inline constexpr std::size_t most_graph_nodes = 1 << 18;
+inline constexpr int deepest_graph = 128;
+inline constexpr int farthest_translation = 1 << 20;
+
+}  // namespace cairn::formats

@@ -1,0 +1,61 @@
+#include "server/formats/model_library.hpp"
+
+#include <algorithm>
+
+#include "server/formats/input_error.hpp"
+#include "server/formats/limits.hpp"
+#include "server/formats/text.hpp"
+
+namespace cairn::formats {
+namespace {
+
+int colour_distance(std::uint32_t a, std::uint32_t b) {
+  int sum = 0;
+  for (const int shift : {0, 8, 16}) {
+    const int difference = static_cast<int>(a >> shift & 0xff) - static_cast<int>(b >> shift & 0xff);
+    sum += difference * difference;
+  }
+  return sum;
+}
+
+}  // namespace
+
+const ModelLibrary::Entry& ModelLibrary::load(const Field& field) {
+  if (field.text().empty() || field.text().find('\0') != std::string::npos) field.refuse("must be the path of a file");
+  const std::filesystem::path path = folder_ / field.text();
+  if (const auto known = entries_.find(path); known != entries_.end()) return known->second;
+
+  Entry entry{read(field, path)};
+  for (const Voxel& voxel : entry.model.voxels) {
+    std::uint8_t& variant = entry.variants[voxel.index];
+    if (variant == 0) variant = variant_for(entry.model.palette[voxel.index]);
+  }
+  return entries_.emplace(path, std::move(entry)).first->second;
+}
+
+VoxModel ModelLibrary::read(const Field& field, const std::filesystem::path& path) {
+  try {
+    // Opening a pipe or a terminal would wait for ever.
+    std::error_code ignored;
+    if (std::filesystem::is_other(path, ignored)) throw VoxError("is not an ordinary file");
+    const std::string bytes = read_file(path, most_model_bytes);
+    bytes_read_ += bytes.size();
+    if (bytes_read_ > most_model_bytes) {
+      throw VoxError("takes the scene's models past the limit of " + std::to_string(most_model_bytes / mebibyte) +
+                     " MiB");
+    }
+    return parse_vox(bytes);
+  } catch (const VoxError& error) {
+    field.refuse(escaped(path.string()) + ": " + error.what());
+  } catch (const InputError& error) {
+    field.refuse(error.what());
+  }
+}
+
+std::uint8_t ModelLibrary::variant_for(std::uint32_t colour) {
+  if (palette_.size() < most_colours && std::ranges::count(palette_, colour) == 0) palette_.push_back(colour);
+  const auto distance = [&](std::uint32_t other) { return colour_distance(colour, other); };
+  return static_cast<std::uint8_t>(1 + (std::ranges::min_element(palette_, {}, distance) - palette_.begin()));
+}
+
+}  // namespace cairn::formats

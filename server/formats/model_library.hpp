@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "server/formats/field.hpp"
+#include "server/formats/vox_file.hpp"
+
+namespace cairn::formats {
+
+/// The models of one scene, each read once, and the palette that they share.
+class ModelLibrary {
+ public:
+  struct Entry {
+    VoxModel model;
+    std::array<std::uint8_t, 256> variants{};  ///< By the model's palette index.
+  };
+
+  explicit ModelLibrary(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  /// The model whose path the field gives.
+  const Entry& load(const Field& field);
+  [[nodiscard]] const std::vector<std::uint32_t>& palette() const { return palette_; }
+
+ private:
+  VoxModel read(const Field& field, const std::filesystem::path& path);
+  std::uint8_t variant_for(std::uint32_t colour);
+
+  std::filesystem::path folder_;
+  std::map<std::filesystem::path, Entry> entries_;
+  std::vector<std::uint32_t> palette_;
+  std::size_t bytes_read_ = 0;
+};
+
+}  // namespace cairn::formats

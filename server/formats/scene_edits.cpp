@@ -1,0 +1,164 @@
+#include "server/formats/scene_edits.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bitset>
+#include <charconv>
+#include <initializer_list>
+
+#include "server/formats/budget.hpp"
+#include "server/formats/limits.hpp"
+#include "server/formats/model_library.hpp"
+#include "server/formats/scene_materials.hpp"
+#include "server/formats/text.hpp"
+
+namespace cairn::formats {
+namespace {
+
+using sim::Box;
+using sim::CellPos;
+
+constexpr auto edit_keys = std::to_array<std::string_view>(
+    {"tick", "box", "material", "variant", "ignite", "vox", "at", "palette", "explode", "radius", "force"});
+
+/// Refuses keys that belong to another kind of edit.
+void allow_with(const Field& edit, std::string_view main_key, std::initializer_list<std::string_view> others) {
+  for (const Field& entry : edit.entries()) {
+    if (entry.key() == "tick" || entry.key() == main_key || std::ranges::count(others, entry.key()) > 0) continue;
+    entry.refuse("cannot be used in the same edit as " + in_quotes(main_key));
+  }
+}
+
+/// From a key such as 12 or "20-31".
+std::pair<int, int> index_range(const Field& entry) {
+  const auto index = [&](std::string_view digits) {
+    int value = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (error != std::errc{} || end != digits.data() + digits.size() || value < 1 || value > 255) {
+      entry.refuse("must be a palette index from 1 to 255, or a range such as \"20-31\"");
+    }
+    return value;
+  };
+  const std::size_t dash = entry.key().find('-');
+  const int first = index(entry.key().substr(0, dash));
+  const int last = dash == std::string_view::npos ? first : index(entry.key().substr(dash + 1));
+  return {std::min(first, last), std::max(first, last)};
+}
+
+class EditReader {
+ public:
+  EditReader(const sim::Scene& scene, ModelLibrary& models) : scene_(scene), models_(models) {}
+
+  sim::Edit read(const Field& edit) {
+    edit.allow_only(edit_keys);
+    if (edit.find("box")) return read_box_edit(edit);
+    if (edit.find("vox")) return read_model(edit);
+    if (edit.find("explode")) return read_explosion(edit);
+    edit.refuse("needs one of 'box', 'vox' and 'explode'");
+  }
+
+ private:
+  void require_inside(const Box& box, const Field& field, const std::string& what) const {
+    if (scene_.bounds.contains(box)) return;
+    field.refuse(what + " reaches outside the world, which runs from " + to_text(scene_.bounds.low) + " to " +
+                 to_text(scene_.bounds.high));
+  }
+
+  Box read_box(const Field& field) {
+    const std::string expected = "two corners, as in [[0, 0, 0], [7, 3, 7]]";
+    const std::vector<Field> corners = field.items(expected);
+    if (corners.size() != 2) field.refuse("must be " + expected);
+    const Box box = Box::between(corners[0].triple(), corners[1].triple());
+    require_inside(box, field, "the box from " + to_text(box.low) + " to " + to_text(box.high));
+    budget_.spend_on_box(box, field);
+    return box;
+  }
+
+  sim::Edit read_box_edit(const Field& edit) {
+    allow_with(edit, "box", {"material", "variant", "ignite"});
+    const Box box = read_box(edit.require("box"));
+    if (const auto ignite = edit.find("ignite"); ignite && ignite->flag()) {
+      allow_with(edit, "ignite", {"box"});
+      return sim::Ignite{box};
+    }
+    const auto material = edit.find("material");
+    if (!material) edit.refuse("a box does nothing without a 'material' or 'ignite = true'");
+    sim::Fill fill{box, named_material(*material, scene_.materials)};
+    if (const auto variant = edit.find("variant")) fill.variant = static_cast<std::uint8_t>(variant->whole(0, 255));
+    return fill;
+  }
+
+  [[nodiscard]] std::array<sim::MaterialId, 256> materials_by_index(const Field& edit) const {
+    const auto material = edit.find("material");
+    std::array<sim::MaterialId, 256> materials{};
+    materials.fill(material ? named_material(*material, scene_.materials) : scene_.materials.id("stone"));
+    const auto palette = edit.find("palette");
+    if (!palette) return materials;
+    std::bitset<256> mapped;
+    for (const Field& entry : palette->entries()) {
+      const auto [first, last] = index_range(entry);
+      const sim::MaterialId id = named_material(entry, scene_.materials);
+      for (int index = first; index <= last; ++index) {
+        if (mapped[index]) entry.refuse("index " + std::to_string(index) + " already has a material");
+        mapped.set(index);
+        materials[index] = id;
+      }
+    }
+    return materials;
+  }
+
+  sim::Place read_model(const Field& edit) {
+    allow_with(edit, "vox", {"at", "material", "palette"});
+    const Field path = edit.require("vox");
+    const Field at = edit.require("at");
+    const CellPos corner = at.triple();
+    const auto materials = materials_by_index(edit);
+    const auto& [model, variants] = models_.load(path);
+    require_inside({corner, corner + model.size - CellPos{1, 1, 1}}, at,
+                   "the model, of size " + to_text(model.size) + " at " + to_text(corner) + ",");
+    budget_.spend_on_voxels(model.voxels.size(), path);
+
+    sim::Place place;
+    place.cells.reserve(model.voxels.size());
+    for (const Voxel& voxel : model.voxels) {
+      const CellPos pos = corner + voxel.pos;
+      if (place.cells.empty() || chunk_of(pos) != chunk_of(place.cells.back().pos)) {
+        budget_.spend_on_chunk(chunk_of(pos), path);
+      }
+      place.cells.push_back({pos, materials[voxel.index], variants[voxel.index]});
+    }
+    return place;
+  }
+
+  sim::Explode read_explosion(const Field& edit) {
+    allow_with(edit, "explode", {"radius", "force"});
+    const Field centre = edit.require("explode");
+    const sim::Explode blast{centre.triple(),
+                             static_cast<int>(edit.require("radius").whole(1, sim::Explode::widest_radius)),
+                             static_cast<int>(edit.require("force").whole(1, sim::Explode::greatest_force))};
+    require_inside({blast.centre, blast.centre}, centre, "the centre " + to_text(blast.centre));
+    budget_.spend_on_box(Box::around(blast.centre, blast.radius).clipped(scene_.bounds), centre);
+    return blast;
+  }
+
+  const sim::Scene& scene_;
+  ModelLibrary& models_;
+  Budget budget_;
+};
+
+}  // namespace
+
+void read_edits(const Field& list, const std::filesystem::path& folder, sim::Scene& scene) {
+  const std::vector<Field> edits = list.items("a list of tables, each headed [[edit]]");
+  if (edits.size() > most_edits)
+    edits[most_edits].refuse("passes the limit of " + std::to_string(most_edits) + " edits");
+  ModelLibrary models(folder);
+  EditReader reader(scene, models);
+  for (const Field& edit : edits) {
+    const auto tick = edit.find("tick");
+    scene.edits.push_back({static_cast<std::uint64_t>(tick ? tick->whole(0, last_tick) : 0), reader.read(edit)});
+  }
+  scene.palette = models.palette();
+}
+
+}  // namespace cairn::formats

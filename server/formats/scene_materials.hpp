@@ -1,0 +1,14 @@
+#pragma once
+
+#include "server/formats/field.hpp"
+#include "sim/world/materials.hpp"
+
+namespace cairn::formats {
+
+/// The built-in materials, as a scene's `materials` table changes and adds to them.
+sim::Materials read_materials(const Field& table);
+
+/// The material that a field names, in any letter case.
+sim::MaterialId named_material(const Field& field, const sim::Materials& materials);
+
+}  // namespace cairn::formats

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "sim/world/coordinates.hpp"
+
+namespace cairn::formats {
+
+/// Throws InputError.
+std::string read_file(const std::filesystem::path& path, std::size_t most_bytes);
+
+/// With control characters spelled out, so that a file cannot steer the terminal or forge a line of the log.
+std::string escaped(std::string_view text);
+/// Escaped, shortened if long, and between quotes.
+std::string in_quotes(std::string_view text);
+std::string lower_case(std::string_view text);
+std::string to_text(sim::CellPos pos);
+
+/// The end of a message about an unknown word: the nearest choice, or all of them if none is near.
+std::string suggestion(std::string_view word, std::span<const std::string_view> choices);
+
+}  // namespace cairn::formats

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <stdexcept>
+#include <string_view>
+#include <vector>
+
+#include "sim/world/coordinates.hpp"
+
+namespace cairn::formats {
+
+/// What is wrong with a model. The caller adds the file's name.
+class VoxError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Voxel {
+  sim::CellPos pos;        ///< In the world's axes, from the low corner of the model's box.
+  std::uint8_t index = 0;  ///< Into the palette.
+};
+
+/// All that is visible in a MagicaVoxel file.
+struct VoxModel {
+  sim::CellPos size;
+  std::vector<Voxel> voxels;
+  std::array<std::uint32_t, 256> palette{};  ///< 0xRRGGBB by index. Index 0 is never used.
+};
+
+/// Throws VoxError.
+VoxModel parse_vox(std::string_view bytes);
+
+}  // namespace cairn::formats
