@@ -21,7 +21,7 @@ TEST(Breaking, IsOffInAFrozenScene) {
 }
 
 TEST(Falling, APieceSpeedsUpLandsWholeAndIsHeldAgain) {
-  Simulation sim(site(Box{{-4, -40, -4}, {3, 40, 3}}, {Fill{{{-2, 36, -2}, {1, 37, 1}}, id("plank"), 5}}));
+  Simulation sim(site_within(Box{{-4, -40, -4}, {3, 40, 3}}, {Fill{{{-2, 36, -2}, {1, 37, 1}}, id("plank"), 5}}));
   run(sim, 10);
   const int early = 36 - extent(sim, "plank").low.y;
   run(sim, 10);
@@ -100,8 +100,8 @@ TEST(Falling, TheOrderOfCutsWithinATickDoesNotMatter) {
 TEST(Toppling, APieceComesDownOnTheSideItLeansTo) {
   for (const CellPos side : sides) {
     const CellPos tip{10 * side.x, 12, 10 * side.z};
-    Simulation sim(site(Box{{-24, 0, -24}, {24, 23, 24}},
-                        {Fill{Box::between({0, 9, 0}, tip), id("plank")}, fill({0, 1, 0}, {0, 12, 0}, "pier")}));
+    Simulation sim(site_within(Box{{-24, 0, -24}, {24, 23, 24}},
+                               {Fill{Box::between({0, 9, 0}, tip), id("plank")}, fill({0, 1, 0}, {0, 12, 0}, "pier")}));
     EXPECT_FALSE(of_kind(settle(sim), toppled).empty()) << side;
     for (const CellPos pos : where(sim, "plank")) EXPECT_GT(pos.x * side.x + pos.z * side.z, 0) << side;
     EXPECT_NE(name_at(sim, tip), "plank");

@@ -35,7 +35,7 @@ class Builder {
       edits.emplace_back(fill({top.x, yard.low.y + below(2), top.z}, top, "pier"));
     }
     for (int i = 0; i < fills; ++i) edits.emplace_back(any_fill());
-    return site(yard, edits);
+    return site_within(yard, edits);
   }
 
  private:
@@ -151,7 +151,7 @@ TEST(LargeWorld, IsAnalysedAndCollapsesAlikeOnAnyNumberOfThreads) {
   }
   std::vector<std::uint64_t> hashes;
   for (const int threads : {1, 2, 4}) {
-    Simulation sim(site(Box{{-40, 0, -40}, {39, 11, 39}}, edits), {.threads = threads});
+    Simulation sim(site_within(Box{{-40, 0, -40}, {39, 11, 39}}, edits), {.threads = threads});
     edit(sim, fill({-40, 1, -40}, {20, 5, 39}, "air"));
     Structure fresh(sim.world());
     analyse_afresh(fresh);

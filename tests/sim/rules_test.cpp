@@ -21,12 +21,12 @@ std::array<double, 2> centre_of(const Simulation& sim, std::string_view name) {
 
 /// Every rule at once, across chunk borders on both sides of zero.
 Scene mayhem() {
-  Scene scene = site(Box{{-36, -4, -20}, {35, 35, 35}},
-                     {fill({-36, -3, -20}, {-28, 6, 35}, "water"), fill({-4, 20, -4}, {3, 25, 3}, "sand"),
-                      Fill{{{-20, 8, 0}, {-16, 10, 4}}, id("oil"), 7}, fill({24, 10, 24}, {35, 10, 35}, "rock"),
-                      fill({26, 11, 26}, {35, 12, 35}, "timber"), fill({10, -3, 10}, {11, 12, 11}, "pier"),
-                      fill({8, 13, 8}, {13, 14, 13}, "plank"), fill({20, -3, -8}, {20, 14, -8}, "pier"),
-                      fill({21, 11, -8}, {31, 14, -8}, "plank"), put({30, 2, 0}, "spring")});
+  Scene scene = site_within(Box{{-36, -4, -20}, {35, 35, 35}},
+                            {fill({-36, -3, -20}, {-28, 6, 35}, "water"), fill({-4, 20, -4}, {3, 25, 3}, "sand"),
+                             Fill{{{-20, 8, 0}, {-16, 10, 4}}, id("oil"), 7}, fill({24, 10, 24}, {35, 10, 35}, "rock"),
+                             fill({26, 11, 26}, {35, 12, 35}, "timber"), fill({10, -3, 10}, {11, 12, 11}, "pier"),
+                             fill({8, 13, 8}, {13, 14, 13}, "plank"), fill({20, -3, -8}, {20, 14, -8}, "pier"),
+                             fill({21, 11, -8}, {31, 14, -8}, "plank"), put({30, 2, 0}, "spring")});
   scene.edits.push_back({1, Ignite{{{30, 12, 30}, {32, 12, 32}}}});
   scene.edits.push_back({8, Explode{{10, 2, 10}, 4, 60}});
   return scene;
@@ -43,8 +43,8 @@ std::vector<std::uint64_t> hashes_of(Simulation& sim, int ticks, bool kept_awake
 }
 
 TEST(Liquid, KeepsItsVolumeAcrossAChunkCornerAtNegativeCoordinates) {
-  Simulation sim(site(Box{{-45, -40, -45}, {-20, -20, -20}}, {fill({-33, -39, -36}, {-32, -34, -30}, "rock"),
-                                                              fill({-35, -30, -35}, {-30, -26, -30}, "water")}));
+  Simulation sim(site_within(Box{{-45, -40, -45}, {-20, -20, -20}}, {fill({-33, -39, -36}, {-32, -34, -30}, "rock"),
+                                                                     fill({-35, -30, -35}, {-30, -26, -30}, "water")}));
   for (int tick = 0; tick < 80; ++tick) {
     sim.step();
     ASSERT_EQ(volume(sim, "water"), 180 * full_level) << "tick " << tick;
@@ -64,7 +64,7 @@ TEST(Liquid, FavoursNoDirection) {
 TEST(Liquid, FlowsOverAChunkBorderAsItDoesInsideAChunk) {
   const auto levels_from = [](CellPos corner) {
     const Box bounds{corner, corner + CellPos{19, 11, 19}};
-    Simulation sim(site(bounds, {fill(corner + CellPos{7, 4, 6}, corner + CellPos{12, 10, 11}, "water")}));
+    Simulation sim(site_within(bounds, {fill(corner + CellPos{7, 4, 6}, corner + CellPos{12, 10, 11}, "water")}));
     run(sim, 30);
     std::vector<int> levels;
     bounds.for_each_cell([&](CellPos pos) { levels.push_back(sim.world().at(pos).level); });
@@ -99,7 +99,7 @@ TEST(Liquid, ASpringFillsItsBasinAndStops) {
 }
 
 TEST(Powder, HeapsEvenlyAndLosesNoGrain) {
-  Simulation sim(site(Box{{-16, 0, -16}, {15, 47, 15}}, {fill({-2, 12, -2}, {1, 41, 1}, "sand")}));
+  Simulation sim(site_within(Box{{-16, 0, -16}, {15, 47, 15}}, {fill({-2, 12, -2}, {1, 41, 1}, "sand")}));
   settle(sim);
   EXPECT_EQ(count(sim, "sand"), 480);
   for (const CellPos pos : where(sim, "sand")) EXPECT_NE(name_at(sim, pos - up), "air") << pos;
@@ -118,7 +118,8 @@ TEST(Powder, SinksWithItsVariantAndKeepsTheWater) {
 
 TEST(Fire, SpreadsInACircle) {
   const Box field{{-40, 1, -40}, {40, 1, 40}};
-  Simulation sim(site(Box{{-40, 0, -40}, {40, 3, 40}}, {Fill{field, id("timber")}, Ignite{{{-1, 1, -1}, {1, 1, 1}}}}));
+  Simulation sim(
+      site_within(Box{{-40, 0, -40}, {40, 3, 40}}, {Fill{field, id("timber")}, Ignite{{{-1, 1, -1}, {1, 1, 1}}}}));
   while (field.volume() - count(sim, "timber") < 1500 && !sim.at_rest()) run(sim, 20);
   int burnt = 0, near_diagonals = 0;
   field.for_each_cell([&](CellPos pos) {
@@ -162,8 +163,8 @@ TEST(Fire, IsQuenchedByWater) {
 }
 
 TEST(Sleep, AWorldAtRestStaysAsItIsEvenWhenWoken) {
-  Simulation sim(site(Box{{-6, 0, -6}, {5, 15, 5}},
-                      {fill({-6, 1, -6}, {-2, 6, 5}, "water"), fill({0, 6, 0}, {2, 12, 2}, "sand")}));
+  Simulation sim(site_within(Box{{-6, 0, -6}, {5, 15, 5}},
+                             {fill({-6, 1, -6}, {-2, 6, 5}, "water"), fill({0, 6, 0}, {2, 12, 2}, "sand")}));
   settle(sim);
   const std::uint64_t hash = sim.hash();
   sim.wake_everything();

@@ -50,14 +50,14 @@ inline Fill fill(CellPos low, CellPos high, std::string_view name) { return {{lo
 inline Fill put(CellPos pos, std::string_view name) { return fill(pos, pos, name); }
 
 /// A scene whose lowest layer is rock.
-inline Scene site(const Box& bounds, const std::vector<Edit>& edits = {}) {
+inline Scene site_within(const Box& bounds, const std::vector<Edit>& edits = {}) {
   Scene scene{.bounds = bounds, .seed = 1, .materials = test_materials()};
   scene.edits.push_back({0, fill(bounds.low, {bounds.high.x, bounds.low.y, bounds.high.z}, "rock")});
   for (const Edit& edit : edits) scene.edits.push_back({0, edit});
   return scene;
 }
 inline Scene site(CellPos size, const std::vector<Edit>& edits = {}) {
-  return site(Box{{}, size - CellPos{1, 1, 1}}, edits);
+  return site_within(Box{{}, size - CellPos{1, 1, 1}}, edits);
 }
 
 /// The same scene, analysed but never broken.

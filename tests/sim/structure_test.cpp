@@ -8,8 +8,8 @@ constexpr double rounding = 0.001;
 
 /// Planks that stick out from a rock post at x = -1, from y = 10 up.
 Scene cantilever(int length, int thickness = 1) {
-  return site(Box{{-4, 0, -2}, {27, 23, 2}},
-              {fill({-1, 1, 0}, {-1, 20, 0}, "rock"), fill({0, 10, 0}, {length - 1, 9 + thickness, 0}, "plank")});
+  return site_within(Box{{-4, 0, -2}, {27, 23, 2}}, {fill({-1, 1, 0}, {-1, 20, 0}, "rock"),
+                                                     fill({0, 10, 0}, {length - 1, 9 + thickness, 0}, "plank")});
 }
 
 std::vector<FailureKind> failures_in(Scene scene) {
@@ -52,8 +52,9 @@ TEST(Bridge, SharesItsMiddleBetweenItsEndsUntilOneIsCut) {
 }
 
 TEST(Generations, ARingCannotHoldItselfUp) {
-  Simulation sim(frozen(site(Box{{-4, 0, -4}, {4, 8, 4}}, {fill({-1, 5, -1}, {1, 5, 1}, "iron"), put({0, 5, 0}, "air"),
-                                                           fill({-1, 1, -1}, {-1, 4, -1}, "iron")})));
+  Simulation sim(
+      frozen(site_within(Box{{-4, 0, -4}, {4, 8, 4}}, {fill({-1, 5, -1}, {1, 5, 1}, "iron"), put({0, 5, 0}, "air"),
+                                                       fill({-1, 1, -1}, {-1, 4, -1}, "iron")})));
   EXPECT_EQ(figures(sim, {1, 5, 1}).generation, 4);
   edit(sim, put({-1, 1, -1}, "air"));
   for (const CellPos pos : where(sim, "iron")) EXPECT_EQ(figures(sim, pos).generation, -1);
