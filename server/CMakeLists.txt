@@ -2,9 +2,7 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/formats/CMakeLists.txt")
 add_subdirectory(formats)
-endif()
 
 add_library(cairn_server STATIC
   messages.cpp

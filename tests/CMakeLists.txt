@@ -1,0 +1,25 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(sim)
+if(NOT CAIRN_SANITIZE AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt")
+  add_subdirectory(bench)
+endif()
+if(CAIRN_ENGINE_ONLY)
+  return()
+endif()
+
+find_package(nlohmann_json CONFIG REQUIRED)
+add_executable(server_tests proto/wire_test.cpp server/program_test.cpp server/service_test.cpp)
+target_link_libraries(server_tests PRIVATE
+  cairn_formats cairn_server nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+target_compile_definitions(server_tests PRIVATE
+  CAIRN_PROGRAM="$<TARGET_FILE:cairn>" CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# These tests spend their time in the libraries, and compile faster unoptimised.
+target_compile_options(server_tests PRIVATE -O0)
+add_dependencies(server_tests cairn)
+gtest_discover_tests(server_tests DISCOVERY_MODE PRE_TEST)
+
+add_executable(pour "${PROJECT_SOURCE_DIR}/examples/client/pour.cpp")
+target_link_libraries(pour PRIVATE cairn_client)
+set_target_properties(pour PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -1,0 +1,101 @@
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "client/mirror.hpp"
+#include "client/requests.hpp"
+#include "proto/chunk_codec.hpp"
+#include "proto/framing.hpp"
+
+namespace cairn::proto {
+namespace {
+
+void scribble(sim::Chunk& chunk, std::mt19937& random) {
+  const auto byte = [&] { return static_cast<std::uint8_t>(random()); };
+  for (unsigned n = random() % 200; n > 0; --n) {
+    chunk.set(random() % sim::layer_cells, random() % sim::chunk_edge, {byte(), byte(), byte(), byte()});
+  }
+  chunk.fill_layer(sim::planes[random() % sim::plane_count], random() % sim::chunk_edge, byte() % 2);
+}
+
+TEST(ChunkCodec, DeltasAndSnapshotsRebuildEveryCell) {
+  std::mt19937 random(1);
+  sim::Chunk source;
+  sim::Chunk follower;
+  for (int round = 0; round < 50; ++round) {
+    scribble(source, random);
+    apply_delta(encode_delta(follower, source), follower);
+    sim::Chunk joiner;
+    apply_delta(encode_snapshot(source), joiner);
+    for (int y = 0; y < sim::chunk_edge; ++y) {
+      for (int spot = 0; spot < sim::layer_cells; ++spot) {
+        ASSERT_TRUE(follower.at(spot, y) == source.at(spot, y) && joiner.at(spot, y) == source.at(spot, y));
+      }
+    }
+    ASSERT_EQ(follower.checksum(), source.checksum());
+  }
+}
+
+TEST(ChunkCodec, CutOffDataIsRefusedAndChangesNothing) {
+  std::mt19937 random(2);
+  sim::Chunk source;
+  scribble(source, random);
+  const std::string data = encode_snapshot(source);
+  sim::Chunk chunk;
+  for (std::size_t length = 1; length < data.size(); ++length) {
+    EXPECT_THROW(apply_delta(data.substr(0, length), chunk), Malformed);
+  }
+  EXPECT_THROW(apply_delta('\2' + data.substr(1), chunk), Malformed);
+  EXPECT_TRUE(chunk.is_blank());
+}
+
+TEST(ChunkCodec, ReadsFormatOneAsDocumented) {
+  using namespace std::string_literals;
+  // A zstd frame made by hand: the masks in a raw block, then one layer of 7s in a run-length block.
+  const std::string header = "\1\x28\xb5\x2f\xfd\x60\x10\x03"s;
+  const std::string masks = "\x80\0\0"s + "\4\0\0\0"s + std::string(12, '\0');
+  sim::Chunk chunk;
+  apply_delta(header + masks + "\x03\x20\0\7"s, chunk);
+  EXPECT_EQ(chunk.at(1023, 2), sim::Cell{.material = 7});
+  EXPECT_EQ(chunk.at(0, 1), sim::Cell{});
+  EXPECT_EQ(chunk.checksum(), 0x764ec05d71352c4eU);
+}
+
+TEST(Framing, MessagesSurviveAnyCutOfTheStream) {
+  const v1::ClientMessage large = client::request::set(std::vector<sim::Placement>(100, {{1, -2, 3}, 9}));
+  const std::string stream = frame(large) + frame(client::request::ping());
+  for (std::size_t cut = 0; cut <= stream.size(); ++cut) {
+    FrameReader reader;
+    std::string again;
+    for (const std::string& part : {stream.substr(0, cut), stream.substr(cut)}) {
+      reader.append(part);
+      for (v1::ClientMessage message; reader.next(message);) again += frame(message);
+    }
+    ASSERT_EQ(again, stream);
+  }
+}
+
+TEST(Framing, RefusesBadLengthsWithoutWaitingForTheBody) {
+  for (const std::string& bytes : {std::string("\x81\x80\x40"), std::string(10, '\xff'), std::string("\1\xff")}) {
+    FrameReader reader;
+    reader.append(bytes);
+    v1::ClientMessage message;
+    EXPECT_THROW(reader.next(message), Malformed);
+  }
+}
+
+TEST(Mirror, CountsAChunkThatFailsItsChecksum) {
+  sim::Chunk source;
+  source.set(0, 0, {.material = 3});
+  v1::ServerMessage message;
+  message.mutable_delta()->set_data(encode_snapshot(source));
+  message.mutable_delta()->set_checksum(source.checksum());
+  client::Mirror mirror(v1::CHANNEL_CELLS);
+  mirror.apply(message);
+  EXPECT_EQ(mirror.mismatches(), 0U);
+  mirror.apply(message);
+  EXPECT_EQ(mirror.mismatches(), 1U);
+}
+
+}  // namespace
+}  // namespace cairn::proto

@@ -1,0 +1,172 @@
+#include "tests/server/program.hpp"
+
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "client/client.hpp"
+#include "client/requests.hpp"
+#include "proto/framing.hpp"
+#include "server/formats/scene_file.hpp"
+#include "sim/simulation.hpp"
+
+namespace cairn::test {
+namespace {
+
+using namespace std::chrono_literals;
+using nlohmann::json;
+using testing::HasSubstr;
+namespace request = client::request;
+
+constexpr std::string_view hut = R"(
+[world]
+size = [64, 32, 64]
+[[edit]]
+box = [[28, 0, 28], [36, 5, 36]]
+material = "wood"
+[[edit]]
+box = [[29, 0, 29], [35, 4, 35]]
+material = "air"
+[[edit]]
+box = [[2, 3, 2], [3, 3, 3]]
+material = "water"
+)";
+
+struct Server : Program {
+  explicit Server(const std::string& scene)
+      : Program({"serve", scene, "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", "--tick-rate", "200"}) {}
+
+  [[nodiscard]] std::string get(const std::string& path) const {
+    return round_trip(http_port, "GET " + path + " HTTP/1.1\r\nHost: cairn\r\n\r\n");
+  }
+
+  std::uint16_t http_port = std::stoi(await_log("HTTP on 127.0.0.1:"));
+  client::Address game{.port = static_cast<std::uint16_t>(std::stoi(await_log("clients on 127.0.0.1:")))};
+};
+
+class Cairn : public testing::Test {
+ protected:
+  Folder folder;
+  std::string scene = folder.write("hut.toml", hut);
+  client::Loop loop;
+};
+
+TEST_F(Cairn, RunReportsAndDumps) {
+  Program run({"run", scene, "--ticks", "5000", "--until-rest", "--json", "--dump", folder.path("cells.csv")});
+  ASSERT_EQ(run.wait(), 0) << run.err();
+  const json report = json::parse(run.out());
+  EXPECT_EQ(report["volume"]["water"], 4 * 255);
+  EXPECT_EQ(report["cells"]["wood"], 9 * 9 * 6 - 7 * 7 * 5);
+  EXPECT_EQ(report["at_rest"], true);
+  EXPECT_LT(report["ticks"], 5000);
+  EXPECT_THAT(folder.read("cells.csv"), HasSubstr("\n32,5,32,wood,,4,"));
+
+  Program plain({"run", scene, "--ticks", "5000", "--threads", "3", "--simd", "scalar"});
+  ASSERT_EQ(plain.wait(), 0);
+  EXPECT_THAT(plain.out(), HasSubstr(report["hash"].get<std::string>()));
+}
+
+TEST_F(Cairn, BadUsageAndInputExitWithTwoAndSayWhy) {
+  const std::string typo = folder.write("typo.toml", "[world]\nsize = [8, 8, 8]\nsede = 1\n");
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
+      {{}, "serve"},
+      {{"run", typo, "--ticks", "1"}, "sede"},
+      {{"run", scene, "--ticks", "-1"}, "--ticks"},
+      {{"run", scene, "--ticks", "1", "--simd", "fast"}, "scalar"},
+      {{"run", scene, "--ticks", "1", "--dump", scene}, "overwrite"},
+      {{"serve", typo, "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"}, "typo.toml"},
+      {{"serve", "--listen", "127.0.0.1:65536"}, "65535"}};
+  for (const auto& [arguments, cause] : cases) {
+    Program program(arguments);
+    EXPECT_EQ(program.wait(), 2) << cause;
+    EXPECT_THAT(program.err(), HasSubstr(cause));
+    EXPECT_EQ(program.out(), "");
+  }
+}
+
+TEST_F(Cairn, CheckFailsOnlyWhatWouldFall) {
+  EXPECT_EQ(Program({"check", scene}).wait(), 0);
+  const std::string cloud = "[[edit]]\nbox = [[9, 9, 9], [10, 9, 9]]\nmaterial = \"stone\"\n";
+  Program check({"check", folder.write("cloud.toml", std::string(hut) + cloud)});
+  EXPECT_EQ(check.wait(), 1);
+  EXPECT_EQ(check.out(), "floating  2 blocks in [[9,9,9],[10,9,9]]\n");
+}
+
+TEST_F(Cairn, ALateJoinerEndsWithTheWorldThatTheAcknowledgedEditsGive) {
+  Server server(scene);
+  sim::Scene expected = formats::load_scene(scene);
+  const sim::Box bounds = expected.bounds;
+  std::uint64_t acked_at = 0;
+  client::Client player(loop, server.game, [&](const v1::ServerMessage& message) {
+    if (message.has_ack()) acked_at = message.ack().tick();
+  });
+  const auto edit = [&](const v1::ClientMessage& message, const sim::Edit& same) {
+    acked_at = 0;
+    player.send(message);
+    ASSERT_TRUE(loop.run_until([&] { return acked_at != 0; }, 30s));
+    expected.edits.push_back({acked_at, same});
+  };
+  const sim::Box pool{{40, 8, 20}, {50, 14, 40}};
+  const sim::Box roof{{28, 5, 28}, {36, 5, 36}};
+  const sim::Box walls{{28, 0, 28}, {36, 1, 36}};
+  const sim::MaterialId water = expected.materials.id("water");
+  edit(request::fill(pool, water), sim::Fill{pool, water});
+  edit(request::ignite(roof), sim::Ignite{roof});
+  client::Client joiner(loop, server.game);
+  joiner.send(request::subscribe(bounds));
+  edit(request::fill(walls, sim::air), sim::Fill{walls});
+  ASSERT_TRUE(loop.run_until([&] { return joiner.in_sync() && joiner.last_tick().tick() > acked_at + 60; }, 30s));
+
+  sim::Simulation replay(std::move(expected));
+  while (replay.tick() < joiner.last_tick().tick()) replay.step();
+  bounds.for_each_cell([&](sim::CellPos pos) { ASSERT_TRUE(joiner.cells().at(pos) == replay.world().at(pos)); });
+
+  EXPECT_EQ(server.stop(SIGINT), 0);
+  ASSERT_TRUE(loop.run_until([&] { return joiner.closed().has_value(); }, 30s));
+  EXPECT_THAT(*joiner.closed(), HasSubstr("shutting down"));
+}
+
+TEST_F(Cairn, AMalformedMessageClosesOnlyItsConnectionWithAReason) {
+  const Server server(scene);
+  bool ponged = false;
+  client::Client bystander(loop, server.game, [&](const auto& message) { ponged |= message.has_pong(); });
+  ASSERT_TRUE(loop.run_until([&] { return bystander.welcome().has_value(); }, 30s));
+  v1::ClientMessage newer;
+  newer.mutable_hello()->set_version(2);
+  const std::vector<std::pair<std::string, v1::Goodbye::Reason>> cases{
+      {"\xff\xff\xff\x7f", v1::Goodbye::REASON_MALFORMED},
+      {"\2\xff\xff", v1::Goodbye::REASON_MALFORMED},
+      {proto::frame(request::ping()), v1::Goodbye::REASON_MALFORMED},
+      {proto::frame(newer), v1::Goodbye::REASON_WRONG_VERSION}};
+  for (const auto& [bytes, reason] : cases) {
+    proto::FrameReader reader;
+    reader.append(round_trip(server.game.port, bytes));
+    v1::ServerMessage message;
+    ASSERT_TRUE(reader.next(message));
+    EXPECT_EQ(message.goodbye().reason(), reason);
+  }
+  bystander.send(request::ping());
+  EXPECT_TRUE(loop.run_until([&] { return ponged; }, 30s));
+}
+
+TEST_F(Cairn, ProbesAnswerAndLoadPlays) {
+  Server server(scene);
+  server.await_log("ready");
+  Program load({"load", "--connect", server.game.text(), "--clients", "8", "--seconds", "1", "--json"});
+  ASSERT_EQ(load.wait(), 0) << load.err();
+  const json report = json::parse(load.out());
+  EXPECT_EQ(report["clients"], 8);
+  EXPECT_GT(report["edits_acked"], 0);
+  EXPECT_EQ(report["mismatches"], 0);
+  EXPECT_THAT(server.get("/healthz"), HasSubstr(" 200 "));
+  EXPECT_THAT(server.get("/readyz?probe"), HasSubstr(" 200 "));
+  EXPECT_THAT(server.get("/nothing"), HasSubstr(" 404 "));
+
+  Program second({"serve", scene, "--listen", server.game.text(), "--http", "127.0.0.1:0"});
+  EXPECT_EQ(second.wait(), 1);
+  EXPECT_THAT(second.err(), HasSubstr(server.game.text()));
+  EXPECT_EQ(server.stop(SIGTERM), 0);
+}
+
+}  // namespace
+}  // namespace cairn::test

@@ -1,0 +1,218 @@
+#include "server/service.hpp"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "client/mirror.hpp"
+#include "client/requests.hpp"
+#include "proto/chunk_codec.hpp"
+#include "server/limits.hpp"
+#include "sim/structure/figures.hpp"
+
+namespace cairn::server {
+namespace {
+
+namespace request = client::request;
+
+struct FakePeer : Peer {
+  static v1::ServerMessage parse(const Frame& frame) {
+    proto::FrameReader reader;
+    reader.append(*frame);
+    v1::ServerMessage message;
+    EXPECT_TRUE(reader.next(message));
+    return message;
+  }
+  void reply(Frame frame) override { replies.push_back(parse(frame)); }
+  void stream(std::vector<Frame> frames) override {
+    for (const Frame& frame : frames) {
+      const v1::ServerMessage message = parse(frame);
+      cells.apply(message);
+      stress.apply(message);
+      tick = message.tick();
+      for (const v1::Event& event : tick.events()) events.insert(event.kind());
+    }
+    last_frames = std::move(frames);
+  }
+  [[nodiscard]] std::size_t unsent_bytes() const override { return backlog; }
+  [[nodiscard]] bool closed() const override { return gone; }
+
+  std::vector<v1::ServerMessage> replies;
+  std::vector<Frame> last_frames;
+  client::Mirror cells{v1::CHANNEL_CELLS}, stress{v1::CHANNEL_STRESS};
+  v1::Tick tick;
+  std::set<int> events;
+  std::size_t backlog = 0;
+  bool gone = false;
+};
+using Player = std::shared_ptr<FakePeer>;
+
+class Served : public testing::Test {
+ protected:
+  static constexpr sim::Box bounds{{-48, -8, -48}, {47, 55, 47}};
+
+  Player join(const sim::Box& region = bounds, bool stress = false) {
+    auto player = std::make_shared<FakePeer>();
+    v1::ClientMessage hello;
+    hello.mutable_hello();
+    inbox.push({player, hello});
+    ask(player, request::subscribe(region, stress));
+    return player;
+  }
+  v1::ServerMessage ask(const Player& player, v1::ClientMessage message) {
+    message.set_number(++number);
+    inbox.push({player, message});
+    tick();
+    EXPECT_EQ(player->replies.back().number(), number);
+    return player->replies.back();
+  }
+  void tick(int count = 1) {
+    while (count-- > 0) service->tick(inbox);
+  }
+  void serve(const sim::Box& size) { service = std::make_unique<Service>(sim::Scene{size}, sim::Settings{2}, 20); }
+  void SetUp() override { serve(bounds); }
+  [[nodiscard]] const sim::World& world() const { return service->simulation().world(); }
+  [[nodiscard]] sim::MaterialId id(std::string_view name) const { return world().materials().id(name); }
+
+  void expect_mirrored(const Player& player, const sim::Box& region, bool stress) {
+    EXPECT_EQ(player->cells.mismatches() + player->stress.mismatches(), 0U);
+    bounds.for_each_chunk([&](sim::ChunkPos pos) {
+      const bool inside = region.overlaps(sim::Box::of(pos).clipped(bounds));
+      sim::Chunk map;
+      if (inside && stress) sim::map_utilisation(service->simulation().structure(), pos, map);
+      EXPECT_EQ(player->cells.chunk(pos).checksum(), inside ? world().chunk(pos).checksum() : 0);
+      EXPECT_EQ(player->stress.chunk(pos).checksum(), map.checksum());
+    });
+  }
+
+  Inbox inbox;
+  std::unique_ptr<Service> service;
+  std::uint64_t number = 0;
+};
+
+TEST_F(Served, MirrorsEqualTheWorldThroughEditsMovesStallsAndWhatIfs) {
+  std::mt19937 random(7);
+  const auto near = [&](int reach) { return static_cast<int>(random() % (2 * reach)) - reach; };
+  const auto some_box = [&](int reach) {
+    const sim::CellPos corner{near(40), 8 + near(16), near(40)};
+    return sim::Box::between(corner, corner + sim::CellPos{near(reach), near(reach), near(reach)}).clipped(bounds);
+  };
+  const std::array names{"air", "water", "sand", "wood", "stone", "bedrock", "lava", "oil"};
+  const Player steady = join(bounds, true);
+  const Player restless = join();
+  sim::Box region = bounds;
+  bool stress = false;
+  int compared = 0;
+  for (int round = 0; round < 300 && !HasFailure(); ++round) {
+    restless->backlog = random() % 3 == 0 ? limits::stream_budget_bytes - random() % 300 : 0;
+    const sim::Box box = some_box(8);
+    if (round % 7 == 0) {
+      region = some_box(40);
+      stress = random() % 2 == 0;
+      inbox.push({restless, request::subscribe(region, stress)});
+    }
+    if (round % 5 == 0) inbox.push({steady, request::what_if({{{box.low, id("steel")}}})});
+    ask(steady, round % 9 == 0 ? request::ignite(box) : request::fill(box, id(names[random() % names.size()])));
+    expect_mirrored(steady, bounds, true);
+    if (restless->tick.pending_chunks() > 0) continue;
+    expect_mirrored(restless, region, stress);
+    ++compared;
+  }
+  EXPECT_GT(compared, 150);
+  EXPECT_LT(compared, 300);
+}
+
+TEST_F(Served, ADeltaIsEncodedOnceForAllWatchers) {
+  const Player first = join();
+  const Player second = join();
+  ask(first, request::fill({{0, -8, 0}, {0, -8, 0}}, id("stone")));
+  ask(first, request::fill({{1, -8, 0}, {1, -8, 0}}, id("stone")));
+  EXPECT_TRUE(FakePeer::parse(first->last_frames.front()).has_delta());
+  EXPECT_EQ(first->last_frames.front().get(), second->last_frames.front().get());
+  first->gone = true;
+  tick();
+  EXPECT_EQ(service->streamer().clients(), 1U);
+  EXPECT_EQ(second->last_frames.size(), 1U);
+}
+
+TEST_F(Served, SnapshotsComeNearestFirst) {
+  ask(join(), request::fill({bounds.low, {47, -8, 47}}, id("stone")));
+  const Player player = join({{-48, -8, -48}, {31, -8, 31}});
+  EXPECT_EQ(proto::read_chunk(FakePeer::parse(player->last_frames.front()).snapshot().chunk()),
+            (sim::ChunkPos{-1, -1, -1}));
+}
+
+TEST_F(Served, RefusalsAreTypedAndChangeNothing) {
+  serve({{0, 0, 0}, {8191, 63, 8191}});
+  const Player player = join({});
+  const sim::Box everything{{INT32_MIN, INT32_MIN, INT32_MIN}, {INT32_MAX, INT32_MAX, INT32_MAX}};
+  const std::vector<std::pair<v1::ClientMessage, v1::Refusal::Reason>> cases{
+      {request::fill(everything, id("stone")), v1::Refusal::REASON_OUTSIDE_WORLD},
+      {request::inspect(everything.low), v1::Refusal::REASON_OUTSIDE_WORLD},
+      {request::what_if({{{everything.high}}}), v1::Refusal::REASON_OUTSIDE_WORLD},
+      {request::fill({}, 256 + id("stone")), v1::Refusal::REASON_UNKNOWN_MATERIAL},
+      {request::fill({}, id("stone"), 256), v1::Refusal::REASON_OUT_OF_RANGE},
+      {request::explode({}, 65, 1), v1::Refusal::REASON_OUT_OF_RANGE},
+      {request::ignite(world().bounds()), v1::Refusal::REASON_TOO_LARGE},
+      {request::subscribe(everything), v1::Refusal::REASON_TOO_LARGE},
+      {request::set(std::vector<sim::Placement>(limits::cells_per_set + 1)), v1::Refusal::REASON_TOO_LARGE},
+      {{}, v1::Refusal::REASON_UNSUPPORTED}};
+  for (const auto& [message, reason] : cases) EXPECT_EQ(ask(player, message).refusal().reason(), reason);
+  EXPECT_TRUE(world().columns().empty());
+}
+
+TEST_F(Served, AnEditIsAcknowledgedWithItsTickAndCanBeInspected) {
+  const Player player = join();
+  EXPECT_EQ(proto::read_box(player->replies.front().welcome().bounds()), bounds);
+  const std::uint64_t before = service->simulation().tick();
+  EXPECT_EQ(ask(player, request::fill({{0, -6, 0}, {0, -8, 0}}, id("stone"), 9)).ack().tick(), before + 1);
+  const v1::CellInfo cell = ask(player, request::inspect({0, -7, 0})).cell();
+  EXPECT_EQ(cell.material(), id("stone"));
+  EXPECT_EQ(cell.variant(), 9U);
+  EXPECT_NEAR(cell.figures().load(), 3 * world().materials().spec(id("stone")).weight, 0.01);
+}
+
+TEST_F(Served, WhatIfForetellsACollapseAndEventsTellOfIt) {
+  const Player player = join();
+  const Player far_away = join({{40, 50, 40}, {47, 55, 47}});
+  ask(player, request::fill({{0, -8, 0}, {0, 0, 0}}, id("wood")));
+  EXPECT_TRUE(ask(player, request::what_if({{{{0, 1, 0}, id("wood")}}})).problems().problems().empty());
+  const std::vector<sim::Placement> cut{{{0, -8, 0}, sim::air}};
+  const v1::Problems problems = ask(player, request::what_if(cut)).problems();
+  ASSERT_EQ(problems.problems_size(), 1);
+  EXPECT_EQ(problems.problems(0).kind(), v1::Problem::KIND_FLOATING);
+  EXPECT_EQ(problems.problems(0).blocks(), 8U);
+  EXPECT_EQ(world().at(cut[0].pos).material, id("wood"));
+  ask(player, request::set(cut));
+  tick(20);
+  EXPECT_EQ(player->events, (std::set<int>{v1::Event::KIND_CAME_LOOSE, v1::Event::KIND_LANDED}));
+  EXPECT_TRUE(far_away->events.empty());
+}
+
+TEST_F(Served, AFieldCanBeReadAndItsFailureIsAnnounced) {
+  const Player player = join();
+  const sim::CellPos source{0, -8, 0};
+  ask(player, request::fill({source, source}, id("core")));
+  const v1::Fields fields = ask(player, request::list_fields(bounds)).fields();
+  ASSERT_EQ(fields.fields_size(), 1);
+  EXPECT_EQ(fields.fields(0).power(), world().materials().spec(id("core")).power);
+  EXPECT_TRUE(ask(player, request::inspect({3, 0, 3})).cell().field().holds());
+  ask(player, request::explode(source, 2, 100000));
+  tick(2);
+  EXPECT_TRUE(player->events.contains(v1::Event::KIND_EXPLODED));
+  EXPECT_TRUE(player->events.contains(v1::Event::KIND_FIELD_FAILED));
+}
+
+TEST(Inbox, IsBoundedForEachClientAndLetsThemTakeTurns) {
+  Inbox inbox;
+  const auto greedy = std::make_shared<FakePeer>();
+  const auto modest = std::make_shared<FakePeer>();
+  for (std::size_t i = 0; i < limits::waiting_requests; ++i) ASSERT_TRUE(inbox.push({greedy, request::ping()}));
+  EXPECT_FALSE(inbox.push({greedy, request::ping()}));
+  EXPECT_TRUE(inbox.push({modest, request::ping()}));
+  EXPECT_EQ(inbox.pop().value().from, greedy);
+  EXPECT_EQ(inbox.pop().value().from, modest);
+}
+
+}  // namespace
+}  // namespace cairn::server
