@@ -4,7 +4,6 @@
 #include <array>
 #include <fstream>
 #include <numeric>
-#include <utility>
 #include <vector>
 
 #include "server/formats/input_error.hpp"
@@ -15,17 +14,20 @@ namespace {
 
 constexpr std::size_t longest_quotation = 64;
 
+/// Two swapped letters count as one mistake.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+  std::vector cost(from.size() + 1, std::vector<std::size_t>(to.size() + 1));
+  std::iota(cost[0].begin(), cost[0].end(), 0);
+  for (std::size_t i = 1; i <= from.size(); ++i) {
+    cost[i][0] = i;
+    for (std::size_t k = 1; k <= to.size(); ++k) {
+      const std::size_t replaced = cost[i - 1][k - 1] + (from[i - 1] == to[k - 1] ? 0 : 1);
+      cost[i][k] = std::min({replaced, cost[i - 1][k] + 1, cost[i][k - 1] + 1});
+      const bool swapped = i > 1 && k > 1 && from[i - 1] == to[k - 2] && from[i - 2] == to[k - 1];
+      if (swapped) cost[i][k] = std::min(cost[i][k], cost[i - 2][k - 2] + 1);
     }
   }
-  return row.back();
+  return cost.back().back();
 }
 
 }  // namespace
