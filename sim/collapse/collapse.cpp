@@ -61,8 +61,9 @@ void break_blocks(const Tick& tick, const std::vector<CellPos>& blocks) {
 void Collapse::break_failures(const Tick& tick, Structure& structure) {
   if (!structure.alarmed()) return;
   Failures failures = find_failures(structure, tick.workers);
-  // What had to wait its turn is looked at again in the next tick.
-  structure.set_alarmed(!failures.overloads.empty() || !failures.leans.empty());
+  // Look again in the next tick: some failures must wait their turn, and a piece that stops where it came loose looks
+  // unchanged to the analysis.
+  structure.set_alarmed(!failures.floating.empty() || !failures.overloads.empty() || !failures.leans.empty());
 
   std::vector<CellPos> breaking;
   std::vector<Toppling> topplings = plan_topplings(structure, failures, breaking);

@@ -116,11 +116,15 @@ void update_loads(std::span<Stack* const> dirty, Workers& workers, const std::fu
     const std::vector<Stack*> wave = std::move(waves.extract(waves.begin()).mapped());
     recent = waves.end();
     const auto parents = workers.gather<Stack*>(wave, stack_batch, [](Stack* base, std::vector<Stack*>& out) {
-      for (Stack* stack = top_of_pile(base); stack != base; stack = stack->below()) recompute(*stack);
-      if (!recompute(*base) || base->generation == 0) return;
-      for_each_joint(*base, [&](const Joint& joint) {
-        if (is_parent(*base, joint)) out.push_back(&joint.other);
-      });
+      for (std::ptrdiff_t i = top_of_pile(base) - base; i >= 0; --i) {
+        Stack& stack = base[i];
+        // One that has come to rest on powder no longer loads the parents that it hung from.
+        const bool hung = stack.hangs();
+        if (!recompute(stack) || !(hung || stack.hangs())) continue;
+        for_each_joint(stack, [&](const Joint& joint) {
+          if (is_parent(stack, joint)) out.push_back(&joint.other);
+        });
+      }
     });
     for (Stack* base : wave) {
       base->clear(Stack::listed);

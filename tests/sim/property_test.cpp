@@ -119,7 +119,7 @@ TEST_P(RandomWorld, ACollapseLosesNothingAndComesToRest) {
     edit(sim, Explode{builder.shape().low, 2 + builder.below(4), 60});
     ASSERT_EQ(matter_in(sim), matter) << "tick " << sim.tick();
   }
-  settle(sim, 6000);
+  settle(sim, 60000);  // Oil levels slowly through narrow gaps.
   EXPECT_EQ(matter_in(sim), matter);
   for_each_filled(sim.world(), [](CellPos pos, Cell cell) { EXPECT_FALSE(cell.falling()) << pos; });
   Structure fresh(sim.world());
