@@ -32,17 +32,11 @@ class Descent {
 
   void run(const Stack& seed, int highest_cut) {
     start(seed);
-    int height = std::max(std::min<int>(highest_cut, seed.top), seed.grounding_height());
+    cut_ = std::max(std::min<int>(highest_cut, seed.top), seed.grounding_height());
     joining_.push_back(&seed);
-    while (height > highest_anchor_ && grow(height) && height > highest_anchor_) {
-      const int next_change = retire_feet(height);
+    while (cut_ > highest_anchor_ && grow()) {
       // While only the feet grow longer, the centre of mass moves toward them.
-      height = stands(height) ? next_change : height - 1;
-      while (!later_.empty() && later_.front().height >= height) {
-        std::ranges::pop_heap(later_, {}, &Joiner::height);
-        joining_.push_back(later_.back().stack);
-        later_.pop_back();
-      }
+      lower_cut(stands() ? std::max(later_.empty() ? 0 : later_.front().height, next_loss_of_a_foot()) : cut_ - 1);
     }
   }
 
@@ -66,7 +60,6 @@ class Descent {
     ++descent_;
     origin_ = cell_of(seed, 0);
     whole_ = {};
-    roots_ = 0;
     highest_anchor_ = 0;
     joining_.clear();
     later_.clear();
@@ -74,44 +67,56 @@ class Descent {
     legs_.clear();
   }
 
-  /// Takes in all that is joined at this height. Returns false if no cut from here down needs looking at.
-  bool grow(int height) {
-    for (std::size_t next = 0; next < joining_.size(); ++next) {
+  /// Takes in all that is joined at the cut. Returns false if no cut from here down needs looking at.
+  bool grow() {
+    for (std::size_t next = 0; next < joining_.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
       const Stack& stack = *joining_[next];
       Visit& visit = visits_[&stack];
       if (visit.descent == descent_) continue;
-      if (visit.height >= height) return false;  // An earlier descent had this very piece.
-      visit = {descent_, height};
-      // Each anchored stack is a foot at every lower cut, unless the piece holds its anchor.
+      if (visit.height >= cut_) return false;  // An earlier descent had this very piece.
+      visit = {descent_, cut_};
+      // A piece that holds an anchor cannot topple.
       highest_anchor_ = std::max<int>(highest_anchor_, stack.highest_anchor);
-      if (highest_anchor_ >= height || (stack.is_root() && ++roots_ > widest_footing)) return false;
+      if (highest_anchor_ >= cut_) return false;
 
       const Foot foot{&stack, cell_of(stack, 0) - origin_};
-      if (lowest_footing(stack) > height) {
+      if (lowest_footing(stack) > cut_) {
         whole_.add(stack.weight, foot.offset);
       } else {
         feet_.push_back(foot);
         legs_.push_back({lowest_footing(stack), stack.top + 1});
       }
       for_each_tie(stack, [&](const Stack& other, int tied_up_to) {
-        if (tied_up_to >= height) {
+        if (tied_up_to >= cut_) {
           joining_.push_back(&other);
         } else if (tied_up_to > highest_anchor_) {
           later_.push_back({&other, tied_up_to});
           std::ranges::push_heap(later_, {}, &Joiner::height);
         }
       });
+      // It stands for as long as it keeps all of these feet, so the rest of a wide building need not be searched.
+      if (feet_.size() > widest_footing) lower_cut(next_loss_of_a_foot());
+      if (highest_anchor_ >= cut_) return false;
     }
     joining_.clear();
     return true;
   }
 
-  /// Drops the feet that no longer reach the ground. Returns the next cut at which the piece or its feet change.
-  int retire_feet(int height) {
-    int next_change = later_.empty() ? 0 : later_.front().height;
+  [[nodiscard]] int next_loss_of_a_foot() const {
+    return legs_.empty() ? 0 : std::ranges::max(legs_, {}, &Leg::lowest_cut).lowest_cut - 1;
+  }
+
+  /// Lets in what is joined at the new cut, and drops the feet that no longer reach the ground.
+  void lower_cut(int height) {
+    cut_ = height;
+    while (!later_.empty() && later_.front().height >= cut_) {
+      std::ranges::pop_heap(later_, {}, &Joiner::height);
+      joining_.push_back(later_.back().stack);
+      later_.pop_back();
+    }
     for (std::size_t i = 0; i < feet_.size();) {
-      if (legs_[i].lowest_cut <= height) {
-        next_change = std::max(next_change, legs_[i++].lowest_cut - 1);
+      if (legs_[i].lowest_cut <= cut_) {
+        ++i;
         continue;
       }
       whole_.add(feet_[i].stack->weight, feet_[i].offset);
@@ -120,7 +125,6 @@ class Descent {
       feet_.pop_back();
       legs_.pop_back();
     }
-    return next_change;
   }
 
   static Fixed weigh(const Stack& stack, Leg& leg, int height) {
@@ -132,13 +136,13 @@ class Descent {
     return leg.weight;
   }
 
-  /// Whether the piece is sure not to lean at this cut, by width or by balance. Records it if it topples.
-  bool stands(int height) {
-    if (feet_.empty() || feet_.size() > widest_footing) return true;
+  /// Whether the piece is sure not to lean at this cut. Records it if it topples.
+  bool stands() {
+    if (feet_.empty()) return true;
     Mass mass = whole_;
-    for (std::size_t i = 0; i < feet_.size(); ++i) mass.add(weigh(*feet_[i].stack, legs_[i], height), feet_[i].offset);
+    for (std::size_t i = 0; i < feet_.size(); ++i) mass.add(weigh(*feet_[i].stack, legs_[i], cut_), feet_[i].offset);
     if (is_balanced(mass, feet_)) return true;
-    const Lean lean = lean_of(mass, feet_, height);
+    const Lean lean = lean_of(mass, feet_, cut_);
     if (lean.utilisation > breaking_point) leans_.push_back(lean);
     return false;
   }
@@ -149,7 +153,7 @@ class Descent {
 
   CellPos origin_;
   Mass whole_;
-  std::size_t roots_ = 0;
+  int cut_ = 0;
   int highest_anchor_ = 0;
   std::vector<const Stack*> joining_;
   std::vector<Joiner> later_;  ///< A heap, by the cut at which each joins.

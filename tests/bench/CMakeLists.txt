@@ -1,0 +1,2 @@
+add_executable(collapse_bench collapse_bench.cpp)
+target_link_libraries(collapse_bench PRIVATE cairn_sim)
