@@ -17,6 +17,7 @@ using boost::system::error_code;
 
 /// Small, so that a reply never waits long behind chunk data.
 constexpr std::size_t bytes_per_write = 64 << 10;
+constexpr int kernel_buffer_bytes = 256 << 10;
 constexpr std::chrono::seconds time_to_hear_goodbye{1};
 
 class Connection : public Peer, public std::enable_shared_from_this<Connection> {
@@ -29,6 +30,8 @@ class Connection : public Peer, public std::enable_shared_from_this<Connection> 
   void start() {
     error_code ignored;
     socket_.set_option(tcp::no_delay(true), ignored);
+    // Left to itself the kernel would queue megabytes, where replies cannot overtake and no budget sees them.
+    socket_.set_option(tcp::socket::send_buffer_size(kernel_buffer_bytes), ignored);
     const tcp::endpoint remote = socket_.remote_endpoint(ignored);
     name_ = client::Address{remote.address().to_string(), remote.port()}.text();
     open_.insert(shared_from_this());
