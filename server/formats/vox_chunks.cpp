@@ -1,7 +1,6 @@
 #include "server/formats/vox_chunks.hpp"
 
 #include <charconv>
-#include <optional>
 #include <string>
 #include <utility>
 
@@ -158,7 +157,8 @@ Cursor main_chunk(std::string_view bytes) {
 VoxChunks read_vox_chunks(std::string_view bytes) {
   VoxChunks file;
   file.palette = default_palette();
-  std::optional<CellPos> size;
+  CellPos size;
+  bool awaits_voxels = false;
   for (Cursor chunks = main_chunk(bytes); !chunks.done();) {
     const std::string_view tag = chunks.take(4);
     const std::size_t content_length = chunks.count();
@@ -166,12 +166,11 @@ VoxChunks read_vox_chunks(std::string_view bytes) {
     Cursor content(chunks.take(content_length));
     chunks.take(children_length);
     if (tag == "SIZE") {
-      if (size) throw VoxError("the file is damaged: a size has no voxels");
+      if (std::exchange(awaits_voxels, true)) throw VoxError("the file is damaged: a size has no voxels");
       size = read_size(content);
     } else if (tag == "XYZI") {
-      if (!size) throw VoxError("the file is damaged: voxels have no size");
-      file.shapes.push_back({*size, content.take(4 * content.count())});
-      size.reset();
+      if (!std::exchange(awaits_voxels, false)) throw VoxError("the file is damaged: voxels have no size");
+      file.shapes.push_back({size, content.take(4 * content.count())});
     } else if (tag == "RGBA") {
       read_palette(content, file.palette);
     } else if (tag == "nTRN" || tag == "nGRP" || tag == "nSHP") {
