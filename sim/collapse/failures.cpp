@@ -10,17 +10,25 @@
 namespace cairn::sim {
 namespace {
 
-std::vector<std::vector<const Stack*>> floating_pieces(const std::vector<const Stack*>& troubled) {
+/// Each piece's stacks stay in order of position.
+std::vector<std::vector<const Stack*>> floating_pieces(const std::vector<Stack*>& troubled) {
+  // A stack that floats bears nothing, so for the length of this call its load can hold the number of its piece.
   std::vector<std::vector<const Stack*>> pieces;
-  StackTable<bool> taken;
-  for (const Stack* start : troubled) {
-    if (!start->floats() || std::exchange(taken[start], true)) continue;
-    std::vector<const Stack*>& piece = pieces.emplace_back(1, start);
-    for (std::size_t next = 0; next < piece.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
-      for_each_neighbour(*piece[next], [&](const Stack& other) {
-        if (other.floats() && !std::exchange(taken[&other], true)) piece.push_back(&other);
-      });
+  std::vector<Stack*> frontier;
+  const auto take = [&](Stack& stack) {
+    if (!stack.floats() || stack.load != 0) return;
+    stack.load = std::ssize(pieces);
+    frontier.push_back(&stack);
+  };
+  for (Stack* stack : troubled) {
+    if (!stack->floats()) continue;
+    if (stack->load == 0) pieces.emplace_back();
+    for (take(*stack); !frontier.empty();) {
+      const Stack& reached = *frontier.back();
+      frontier.pop_back();
+      for_each_neighbour(reached, take);
     }
+    pieces[std::exchange(stack->load, 0) - 1].push_back(stack);
   }
   return pieces;
 }
@@ -64,7 +72,7 @@ void for_each_bearer(const Stack& stack, Visit visit) {
 }  // namespace
 
 Failures find_failures(Structure& structure, Workers& workers) {
-  const std::vector<const Stack*> troubled = structure.troubled_stacks();
+  const std::vector<Stack*> troubled = structure.troubled_stacks();
   const PowerFields& power = structure.power();
   Failures failures{floating_pieces(troubled), {}, structure.leans(workers)};
   failures.overloads = workers.gather<Overload>(troubled, 64, [&](const Stack* stack, std::vector<Overload>& found) {

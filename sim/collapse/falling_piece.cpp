@@ -1,5 +1,6 @@
 #include "sim/collapse/falling_piece.hpp"
 
+#include <numeric>
 #include <tuple>
 
 #include "sim/collapse/splash.hpp"
@@ -30,6 +31,19 @@ void change_cells(const Tick& tick, const std::vector<Run>& runs, Change change)
   });
 }
 
+Fixed weight_of(const Tick& tick, std::span<const Run> runs) {
+  const auto sums = tick.workers.gather_batches<Fixed>(runs, run_batch, [&](auto batch, std::vector<Fixed>& out) {
+    WorldReader cells(tick.world);
+    Fixed sum = 0;
+    for (const Run& run : batch) {
+      for (CellPos pos = run.bottom; pos.y <= run.top(); ++pos.y)
+        sum += tick.world.materials()[cells.material(pos)].weight;
+    }
+    out.push_back(sum);
+  });
+  return std::accumulate(sums.begin(), sums.end(), Fixed{0});
+}
+
 }  // namespace
 
 /// All that moves down together at one spot: runs, the loose matter between them, and the powder they push.
@@ -41,8 +55,8 @@ struct FallingPiece::Shaft {
 
 FallingPiece::FallingPiece(const Tick& tick, std::vector<Run> runs, int head_start)
     : runs_(std::move(runs)), speed_(std::min(starting_speed + head_start, top_speed)), drop_(head_start) {
-  std::ranges::sort(runs_, {},
-                    [](const Run& r) { return std::tuple(column_of(r.bottom), r.bottom.z, r.bottom.x, r.bottom.y); });
+  const auto order = [](const Run& r) { return std::tuple(column_of(r.bottom), r.bottom.z, r.bottom.x, r.bottom.y); };
+  if (!std::ranges::is_sorted(runs_, {}, order)) std::ranges::sort(runs_, {}, order);
   change_cells(tick, runs_, [](Cell cell, CellPos) {
     return Cell{cell.material, falling_level, cell.variant, cell.burn};
   });
@@ -51,10 +65,13 @@ FallingPiece::FallingPiece(const Tick& tick, std::vector<Run> runs, int head_sta
 void FallingPiece::trim(const Tick& tick) {
   runs_ = tick.workers.gather_batches<Run>(std::span(runs_), run_batch, [&](auto batch, std::vector<Run>& kept) {
     WorldReader cells(tick.world);
+    kept.reserve(batch.size());
     for (const Run& run : batch) {
+      const Column& column = *cells.column(column_of(run.bottom));
+      const int spot = spot_of(run.bottom.x, run.bottom.z);
       bool continues = false;
       for (CellPos pos = run.bottom; pos.y <= run.top(); ++pos.y) {
-        const bool falling = cells.at(pos).falling();
+        const bool falling = column.at(spot, pos.y).falling();
         if (falling && !continues) kept.push_back({pos, 0});
         if (falling) ++kept.back().length;
         continues = falling;
@@ -72,13 +89,16 @@ std::vector<FallingPiece::Shaft> FallingPiece::shafts(const Tick& tick, int look
     WorldReader cells(tick.world);
     const auto joins_previous = [&](const Run* run) {
       if (run == runs_.data() || run == runs_.data() + runs_.size() || !same_spot(run[-1], *run)) return false;
-      CellPos pos = run->bottom - up;
-      while (pos.y > run[-1].top() && !is_solid(cells.material(pos))) --pos.y;
-      return pos.y == run[-1].top();
+      const Column& column = *cells.column(column_of(run->bottom));
+      const int spot = spot_of(run->bottom.x, run->bottom.z);
+      int y = run->bottom.y - 1;
+      while (y > run[-1].top() && !is_solid(column.material(spot, y))) --y;
+      return y == run[-1].top();
     };
+    const Run* last = runs_.data();
     for (const Run& run : batch) {
-      if (joins_previous(&run)) continue;
-      const Run* last = &run;
+      if (found.empty() ? joins_previous(&run) : &run <= last) continue;
+      last = &run;
       while (joins_previous(last + 1)) ++last;
       CellPos bottom = run.bottom;
       while (materials.is_powder(cells.material(bottom - up))) --bottom.y;
@@ -99,6 +119,7 @@ void FallingPiece::lower(const Tick& tick, const std::vector<Shaft>& shafts, int
     std::array<Cell, top_speed / steps_per_cell + 1> displaced;
     for (int i = 0; i < by; ++i) displaced.at(i) = column.at(spot, run.bottom.y - by + i);
     for (int y = run.bottom.y; y <= run.top(); ++y) {
+      if (column.material(spot, y) == air && column.material(spot, y - by) == air) continue;
       const Cell cell = column.at(spot, y);
       if (cell != column.at(spot, y - by)) column.set(spot, y - by, cell);
     }
@@ -154,10 +175,7 @@ void FallingPiece::land(const Tick& tick, const std::vector<Shaft>& shafts, cons
            drop > factor * materials[cell.material].drop && !power.protects(pos);
   };
 
-  Fixed weight = 0;
-  for (const Run& run : runs_) {
-    for (CellPos pos = run.bottom; pos.y <= run.top(); ++pos.y) weight += materials[cells.material(pos)].weight;
-  }
+  const Fixed weight = weight_of(tick, runs_);
   change_cells(tick, runs_, [&](Cell cell, CellPos pos) {
     cell.level = 0;
     return shatters(cell, pos, inner_drop_factor) ? materials.broken(cell) : cell;

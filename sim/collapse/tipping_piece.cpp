@@ -17,6 +17,7 @@ int scaled(int length, Fixed factor) {
 
 TippingPiece::TippingPiece(const Tick& tick, const std::vector<CellPos>& blocks, CellPos pivot, CellPos toward)
     : pivot_(pivot), toward_(toward) {
+  std::int64_t sum_x = 0, sum_y = 0;
   for (const CellPos pos : blocks) {
     Cell cell = tick.world.at(pos);
     cell.level = falling_level;
@@ -24,7 +25,10 @@ TippingPiece::TippingPiece(const Tick& tick, const std::vector<CellPos>& blocks,
     const CellPos from = pos - pivot;
     offsets_.push_back({from.x * toward.x + from.z * toward.z, from.y, toward.x != 0 ? from.z : from.x});
     reach_ = std::max(reach_, std::abs(offsets_.back().x) + std::abs(from.y));
+    sum_x += offsets_.back().x;
+    sum_y += from.y;
   }
+  middle_ = {static_cast<int>(sum_x / std::ssize(blocks)), static_cast<int>(sum_y / std::ssize(blocks)), 0};
 }
 
 CellPos TippingPiece::place(CellPos offset, Fixed turn) const {
@@ -41,17 +45,31 @@ void TippingPiece::trim(const Tick& tick) {
   std::erase_if(offsets_, [&](CellPos offset) { return !cells.at(place(offset, turn_)).falling(); });
 }
 
-bool TippingPiece::is_blocked(const Tick& tick, Fixed turn) const {
-  const auto find_hit = [&](std::span<const CellPos> batch, std::vector<CellPos>& hits) {
+std::optional<int> TippingPiece::foremost_hit(const Tick& tick, Fixed turn, CellPos shift) const {
+  const auto find_hits = [&](std::span<const CellPos> batch, std::vector<int>& hits) {
     WorldReader cells(tick.world);
     for (const CellPos offset : batch) {
-      const CellPos pos = place(offset, turn);
+      const CellPos pos = place(offset, turn) + shift;
       const MaterialId met = cells.material(pos);
       // Powder above the footing is its own rubble or its own load, and gives way.
-      if (is_solid(met) || (pos.y < pivot_.y && tick.world.materials().is_powder(met))) return hits.push_back(pos);
+      if (is_solid(met) || (pos.y < pivot_.y && tick.world.materials().is_powder(met))) hits.push_back(ahead(pos));
     }
   };
-  return !tick.workers.gather_batches<CellPos>(std::span(offsets_), 8192, find_hit).empty();
+  const std::vector<int> hits = tick.workers.gather_batches<int>(std::span(offsets_), 8192, find_hits);
+  return hits.empty() ? std::nullopt : std::optional(std::ranges::max(hits));
+}
+
+bool TippingPiece::turn_to(const Tick& tick, Fixed turn) {
+  if (const std::optional<int> hit = foremost_hit(tick, turn, {})) {
+    // What it meets behind its middle, such as its own stump, cannot hold it up, so it rolls over that.
+    if (*hit >= ahead(place(middle_, turn))) return false;
+    const std::array shifts{toward_, up, toward_ + up};
+    const auto free = std::ranges::find_if(shifts, [&](CellPos shift) { return !foremost_hit(tick, turn, shift); });
+    if (free == shifts.end()) return false;
+    pivot_ = pivot_ + *free;
+  }
+  turn_ = turn;
+  return true;
 }
 
 bool TippingPiece::tip(const Tick& tick) {
@@ -67,9 +85,10 @@ bool TippingPiece::tip(const Tick& tick) {
   }
   // In steps that move no block much more than a cell, so that none passes through a wall.
   const Fixed stride = std::max<Fixed>(1, fixed_one / 2 / reach_);
-  while (turn_ < goal && !is_blocked(tick, std::min(turn_ + stride, goal))) turn_ = std::min(turn_ + stride, goal);
+  bool turning = true;
+  while (turning && turn_ < goal) turning = turn_to(tick, std::min(turn_ + stride, goal));
   put_down(tick.world, blocks, std::move(vacated));
-  return turn_ == goal && turn_ < quarter_turn;
+  return turning && turn_ < quarter_turn;
 }
 
 void TippingPiece::put_down(World& world, const std::vector<Cell>& blocks, std::vector<CellPos> vacated) const {
@@ -104,6 +123,7 @@ FallingPiece TippingPiece::let_fall(const Tick& tick) const {
 
 std::uint64_t TippingPiece::hash() const {
   std::uint64_t hash = combine(combine(combine(combine(turn_, speed_), reach_), pivot_), toward_);
+  hash = combine(hash, middle_);
   for (const CellPos offset : offsets_) hash = combine(hash, offset);
   return hash;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "sim/collapse/falling_piece.hpp"
@@ -11,7 +12,7 @@ namespace cairn::sim {
 /// The turn is three shears, each of which maps cells to cells one to one, so no block is lost or doubled.
 class TippingPiece {
  public:
-  /// Marks the blocks as falling. `toward` is one of `sides`.
+  /// Marks the blocks, of which there must be some, as falling. `toward` is one of `sides`.
   TippingPiece(const Tick& tick, const std::vector<CellPos>& blocks, CellPos pivot, CellPos toward);
 
   /// As FallingPiece::trim.
@@ -25,11 +26,15 @@ class TippingPiece {
 
  private:
   [[nodiscard]] CellPos place(CellPos offset, Fixed turn) const;
-  [[nodiscard]] bool is_blocked(const Tick& tick, Fixed turn) const;
+  [[nodiscard]] int ahead(CellPos pos) const { return pos.x * toward_.x + pos.z * toward_.z; }
+  /// How far `ahead` the foremost thing is that it would hit at this turn, if it were also moved by `shift`.
+  [[nodiscard]] std::optional<int> foremost_hit(const Tick& tick, Fixed turn, CellPos shift) const;
+  bool turn_to(const Tick& tick, Fixed turn);
   void put_down(World& world, const std::vector<Cell>& blocks, std::vector<CellPos> vacated) const;
 
   CellPos pivot_, toward_;
   std::vector<CellPos> offsets_;  ///< Upright: x runs toward the fall, y up, and z along the hinge.
+  CellPos middle_;                ///< The mean of the offsets as it began to tip.
   int reach_ = 1;
   Fixed turn_ = 0;  ///< The tangent of half the angle, which makes the shears rational.
   Fixed speed_ = 0;

@@ -160,11 +160,11 @@ std::vector<ChunkPos> Structure::take_restressed() {
   return chunks;
 }
 
-std::vector<const Stack*> Structure::troubled_stacks() {
-  std::vector<const Stack*> troubled;
+std::vector<Stack*> Structure::troubled_stacks() {
+  std::vector<Stack*> troubled;
   std::erase_if(troubled_columns_, [&](ColumnPos pos) {
     const std::size_t before = troubled.size();
-    find_field(pos)->for_each_stack([&](const Stack& stack) {
+    find_field(pos)->for_each_stack([&](Stack& stack) {
       if (stack.floats() || stack.overloaded) troubled.push_back(&stack);
     });
     return troubled.size() == before;

@@ -34,7 +34,7 @@ class Structure {
   [[nodiscard]] const PowerFields& power() const { return power_; }
 
   /// The stacks that float or are overloaded, in order of position.
-  std::vector<const Stack*> troubled_stacks();
+  std::vector<Stack*> troubled_stacks();
   std::vector<Lean> leans(Workers& workers);
 
   /// Set when an update finds trouble or a field fails, so that trouble which a field holds costs nothing.

@@ -1,5 +1,6 @@
 #include "sim/structure/toppling.hpp"
 
+#include <map>
 #include <utility>
 
 #include "sim/structure/stack_table.hpp"
@@ -7,8 +8,8 @@
 namespace cairn::sim {
 namespace {
 
-/// Seeds in one task share what they have searched, so a large batch repeats less.
-constexpr std::size_t seed_batch = 8192;
+/// Seeds in one task share what they have searched, so a large batch repeats less, but keeps more notes.
+constexpr std::size_t smallest_batch = 8192, largest_batch = 120'000;
 
 /// Calls `visit(other, the highest cut at which the two are in one piece)`.
 template <class Visit>
@@ -30,9 +31,9 @@ class Descent {
  public:
   explicit Descent(std::vector<Lean>& leans) : leans_(leans) {}
 
-  void run(const Stack& seed, int highest_cut) {
+  void run(const Stack& seed, int first_cut) {
     start(seed);
-    cut_ = std::max(std::min<int>(highest_cut, seed.top), seed.grounding_height());
+    cut_ = first_cut;
     joining_.push_back(&seed);
     while (cut_ > highest_anchor_ && grow()) {
       // While only the feet grow longer, the centre of mass moves toward them.
@@ -164,16 +165,22 @@ class Descent {
 }  // namespace
 
 std::vector<Lean> find_leans(std::span<Stack* const> seeds, int highest_cut, Workers& workers) {
-  auto leans = workers.gather_batches<Lean>(seeds, seed_batch, [&](auto batch, std::vector<Lean>& found) {
-    std::vector<const Stack*> highest_first(batch.begin(), batch.end());
-    std::ranges::stable_sort(highest_first, std::greater<>{}, &Stack::top);
+  const std::size_t batch_size = std::clamp(seeds.size() / workers.threads() + 1, smallest_batch, largest_batch);
+  auto leans = workers.gather_batches<Lean>(seeds, batch_size, [&](auto batch, std::vector<Lean>& found) {
+    // Highest first, since a search ends where it meets one that passed at the same cut or above.
+    std::map<int, std::vector<const Stack*>, std::greater<>> seeds_by_cut;
+    for (const Stack* seed : batch) {
+      if (seed->grounding == unreached) continue;
+      const int cut = std::max(std::min<int>(highest_cut, seed->top), seed->grounding_height());
+      if (cut > std::max<int>(0, seed->highest_anchor)) seeds_by_cut[cut].push_back(seed);
+    }
     Descent descent(found);
-    for (const Stack* seed : highest_first) {
-      if (seed->grounding != unreached) descent.run(*seed, highest_cut);
+    for (const auto& [cut, level] : seeds_by_cut) {
+      for (const Stack* seed : level) descent.run(*seed, cut);
     }
   });
   std::ranges::sort(leans);
-  leans.erase(std::ranges::unique(leans).begin(), leans.end());
+  leans.erase(std::unique(leans.begin(), leans.end()), leans.end());
   return leans;
 }
 

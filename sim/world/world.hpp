@@ -65,23 +65,22 @@ class WorldReader {
 
   Cell at(CellPos pos) {
     if (!world_.bounds().contains(pos)) return {.material = outside};
-    const Column* column = find(column_of(pos));
-    return column != nullptr ? column->at(spot_of(pos.x, pos.z), pos.y) : Cell{};
+    const Column* found = column(column_of(pos));
+    return found != nullptr ? found->at(spot_of(pos.x, pos.z), pos.y) : Cell{};
   }
   void forget() { recent_ = {}; }
   MaterialId material(CellPos pos) {
     if (!world_.bounds().contains(pos)) return outside;
-    const Column* column = find(column_of(pos));
-    return column != nullptr ? column->material(spot_of(pos.x, pos.z), pos.y) : air;
+    const Column* found = column(column_of(pos));
+    return found != nullptr ? found->material(spot_of(pos.x, pos.z), pos.y) : air;
   }
-
- private:
-  const Column* find(ColumnPos pos) {
+  const Column* column(ColumnPos pos) {
     Recent& recent = recent_[(pos.x & 1) + 2 * (pos.z & 1)];
     if (recent.pos != pos) recent = {pos, world_.find_column(pos)};
     return recent.column;
   }
 
+ private:
   struct Recent {
     ColumnPos pos{INT32_MAX, INT32_MAX};
     const Column* column = nullptr;

@@ -15,9 +15,16 @@ using namespace cairn::sim;
 using Clock = std::chrono::steady_clock;
 
 constexpr Box bounds{{0, 0, 0}, {511, 63, 511}};
-constexpr int west = 128, bay = 8, bays = 32, east = west + bay * bays;
-constexpr int lowest_floor = 12, storey = 8, storeys = 6;
+constexpr int west = 128, lowest_floor = 12, roof = 60;
 constexpr int most_ticks = 5000;
+
+/// The cost follows the number of stacks, so each of these is measured.
+struct Plan {
+  const char* name;
+  int east, bay, storey;
+};
+constexpr std::array plans{Plan{"shafts, 15 blocks to a stack", 340, 4, 48},
+                           Plan{"rooms, 3 blocks to a stack", 384, 8, 8}};
 
 double ms_since(Clock::time_point start) {
   return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
@@ -39,14 +46,14 @@ double copy_ms() {
 }
 
 /// Storeys of square rooms, on stilts.
-Scene building() {
+Scene building(const Plan& plan) {
+  const auto [name, east, bay, storey] = plan;
   std::vector<MaterialSpec> specs = builtin_materials();
   specs.push_back({.name = "concrete", .weight = 2, .span = 64, .height = 16384, .drop = 8});
   Scene scene{.bounds = bounds, .materials = Materials(specs)};
   const auto add = [&](CellPos low, CellPos high, std::string_view material = "concrete") {
     scene.edits.push_back({0, Fill{{low, high}, scene.materials.id(material)}});
   };
-  constexpr int roof = lowest_floor + storey * storeys;
   add(bounds.low, {bounds.high.x, 0, bounds.high.z}, "bedrock");
   for (int y = lowest_floor; y <= roof; y += storey) add({west, y, west}, {east, y, east});
   for (int line = west; line <= east; line += bay) {
@@ -58,7 +65,7 @@ Scene building() {
 }
 
 /// Returns the hash at rest, or 0 if the building did not stand, fall and come to rest.
-std::uint64_t measure(int threads, double copy) {
+std::uint64_t measure(const Plan& plan, int threads, double copy) {
   std::map<std::string, double> worst_by_phase;
   Clock::time_point phase_start;
   const auto time_phase = [&](std::string_view phase) {
@@ -66,12 +73,12 @@ std::uint64_t measure(int threads, double copy) {
     worst = std::max(worst, ms_since(phase_start));
     phase_start = Clock::now();
   };
-  Simulation sim(building(), {.threads = threads, .after_phase = time_phase});
+  Simulation sim(building(plan), {.threads = threads, .after_phase = time_phase});
   if (!sim.problems().empty()) return 0;
   while (!sim.at_rest()) sim.step();
   worst_by_phase.clear();
 
-  std::vector<Edit> cut{Fill{{{west, 1, west}, {east, lowest_floor - 1, east}}, air}};
+  std::vector<Edit> cut{Fill{{{west, 1, west}, {plan.east, lowest_floor - 1, plan.east}}, air}};
   std::vector<double> ticks;
   std::uint64_t largest_piece = 0;
   const std::clock_t cpu_start = std::clock();
@@ -98,8 +105,11 @@ std::uint64_t measure(int threads, double copy) {
 int main() {
   const double copy = copy_ms();
   std::printf("copy: %.2f ms\n", copy);
-  const std::uint64_t hash = measure(1, copy);
-  if (hash != 0 && measure(2, copy) == hash) return 0;
-  std::fputs("the building did not stand, fall and come to rest alike on 1 and 2 threads\n", stderr);
-  return 1;
+  for (const Plan& plan : plans) {
+    std::puts(plan.name);
+    const std::uint64_t hash = measure(plan, 1, copy);
+    if (hash != 0 && measure(plan, 2, copy) == hash) continue;
+    std::fputs("the building did not stand, fall and come to rest alike on 1 and 2 threads\n", stderr);
+    return 1;
+  }
 }

@@ -38,6 +38,13 @@ TEST(Falling, APieceDoesNotStickToAWallItPasses) {
   EXPECT_EQ(name_at(sim, {1, 1, 0}), "plank");
 }
 
+TEST(Falling, APieceThatIsPutBackAsItComesLooseStillFalls) {
+  Simulation sim(site({1, 8, 1}, {put({0, 5, 0}, "plank")}));
+  edit(sim, put({0, 5, 0}, "plank"));
+  settle(sim);
+  EXPECT_EQ(name_at(sim, {0, 1, 0}), "plank");
+}
+
 TEST(Falling, APiecePushesWaterAside) {
   Simulation sim(site({10, 20, 10}, {fill({0, 1, 0}, {9, 4, 9}, "water"), fill({3, 12, 3}, {6, 14, 6}, "iron")}));
   settle(sim);

@@ -98,6 +98,34 @@ TEST(Crane, TopplesWithoutACounterweight) {
   EXPECT_TRUE(sim.problems().empty());
 }
 
+TEST(Footing, OfMoreThan256FacesCannotTopple) {
+  const auto wall_on_sand = [](int length) {
+    return site({4, 6, 260},
+                {fill({0, 1, 0}, {0, 1, length - 1}, "sand"), fill({0, 2, 0}, {2, 2, length - 1}, "plank")});
+  };
+  EXPECT_EQ(failures_in(wall_on_sand(256)), std::vector{FailureKind::toppling});
+  EXPECT_TRUE(failures_in(wall_on_sand(257)).empty());
+}
+
+TEST(Footing, ANeckFarBelowAWideStoreyIsFound) {
+  Simulation sim(
+      frozen(site({40, 16, 20}, {fill({10, 1, 9}, {10, 4, 10}, "cord"), fill({0, 5, 0}, {19, 8, 19}, "iron")})));
+  const auto topples = [&] { return std::ranges::count(sim.problems(), FailureKind::toppling, &Problem::kind); };
+  EXPECT_EQ(topples(), 0);
+  edit(sim, fill({10, 9, 0}, {19, 12, 19}, "iron"));
+  EXPECT_EQ(topples(), 1);
+}
+
+TEST(LooseLoads, AStackThatComesToRestOnSandUnloadsWhatItHungFrom) {
+  // The sand's tray hangs from the east until a shorter path from the west gives it the generation of the block on top.
+  Simulation sim(frozen(
+      site({8, 8, 1}, {fill({0, 1, 0}, {0, 5, 0}, "rock"), fill({1, 5, 0}, {3, 5, 0}, "plank"), put({3, 4, 0}, "sand"),
+                       fill({2, 3, 0}, {6, 3, 0}, "plank"), fill({7, 1, 0}, {7, 3, 0}, "rock")})));
+  EXPECT_NEAR(load(sim, {1, 5, 0}), 3, rounding);
+  edit(sim, put({1, 3, 0}, "plank"));
+  EXPECT_NEAR(load(sim, {1, 5, 0}), 2, rounding);
+}
+
 TEST(LooseLoads, SandAndWhatStandsOnItWeighOnTheBeamBelow) {
   Scene scene = cantilever(3);
   scene.edits.push_back({0, fill({2, 11, 0}, {2, 12, 0}, "sand")});
