@@ -183,7 +183,7 @@ VoxChunks read_vox_chunks(std::string_view bytes) {
       throw VoxError("there are more than " + std::to_string(most_graph_nodes) + " nodes, shapes and layers");
     }
   }
-  if (file.shapes.empty() || size) throw VoxError("the file is cut off or damaged: voxels are missing");
+  if (file.shapes.empty() || awaits_voxels) throw VoxError("the file is cut off or damaged: voxels are missing");
   return file;
 }
 
