@@ -20,6 +20,7 @@ Toppling plan_toppling(const LeaningPiece& piece, std::vector<CellPos>& breaking
   const bool toward_high = lean.toward.x + lean.toward.z > 0;
   Toppling plan{{}, toward_high ? lean.footing.high : lean.footing.low, lean.toward};
   for (const auto& [stack, from, is_foot] : piece.parts) {
+    if (!stack->held()) continue;  // It touches only through powder and falls by itself. No block may be in two pieces.
     int height = std::max<int>(from, stack->solid_from);
     if (is_foot && height <= stack->top) breaking.push_back(cell_of(*stack, height++));
     for (; height <= stack->top; ++height) plan.blocks.push_back(cell_of(*stack, height));

@@ -123,6 +123,15 @@ TEST(Toppling, ATowerOnANarrowNeckFallsAwayFromIt) {
   EXPECT_LT(extent(sim, "iron").high.y, 10);
 }
 
+TEST(Toppling, WhatTouchesOnlyThroughSandFallsByItself) {
+  Simulation sim(site({32, 16, 1}, {fill({8, 1, 0}, {8, 12, 0}, "pier"), fill({9, 9, 0}, {18, 12, 0}, "plank"),
+                                    put({12, 8, 0}, "sand"), put({12, 7, 0}, "cord")}));
+  const std::vector<Event> events = sim.step().events;
+  ASSERT_EQ(of_kind(events, toppled).size(), 1U);
+  EXPECT_EQ(of_kind(events, toppled)[0].blocks, 43U);
+  EXPECT_EQ(of_kind(events, came_loose), (std::vector<Event>{{came_loose, {{12, 7, 0}, {12, 7, 0}}, 1}}));
+}
+
 TEST(Explosion, BreaksWithinItsRadiusAndLosesNothing) {
   Simulation sim(site({21, 20, 21}, {fill({0, 1, 0}, {20, 6, 20}, "plank")}));
   const std::vector<Event> blasts = of_kind(edit(sim, Explode{{10, 6, 10}, 4, 200}).events, exploded);
