@@ -35,6 +35,7 @@ const Chunk& World::chunk(ChunkPos pos) const {
 Cell World::at(CellPos pos) const { return WorldReader(*this).at(pos); }
 
 Column& World::open_column(ColumnPos pos) {
+  if (!opened_.empty() && opened_.back()->pos() == pos) return *opened_.back();
   std::unique_ptr<Column>& column = columns_[pos];
   if (!column) column = std::make_unique<Column>(pos, bounds_, materials_);
   if (!std::exchange(column->opened_, true)) opened_.push_back(column.get());
