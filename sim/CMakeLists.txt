@@ -17,6 +17,9 @@ add_library(cairn_sim STATIC
   rules/flow.cpp
   rules/flow_tables.cpp
   rules/kernels.cpp
+  rules/pools.cpp
+  rules/pressure.cpp
+  rules/reactions.cpp
   rules/springs.cpp
   rules/tile.cpp
   simulation.cpp

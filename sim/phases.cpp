@@ -25,7 +25,9 @@ TickResult Simulation::step(std::span<const Edit> edits) {
     for (const Edit& edit : edits) apply_edit(tick, edit);
   });
   phase("flow", [&] { flow_.step(tick); });
+  phase("pressure", [&] { pressure_.step(tick); });
   phase("springs", [&] { springs_.step(tick); });
+  phase("reactions", [&] { reactions_.step(tick); });
   phase("fire", [&] { fire_.step(tick); });
   if (collapses_) phase("falling", [&] { collapse_.move_pieces(tick, structure_); });
   phase("analysis", [&] { structure_.update(workers_, result.events); });
@@ -36,14 +38,16 @@ TickResult Simulation::step(std::span<const Edit> edits) {
 
 void Simulation::notice(const Tick& tick, const Changes& changes) {
   flow_.notice(changes);
+  pressure_.notice(world_, changes);
   springs_.notice(tick, changes);
+  reactions_.notice(changes);
   fire_.notice(world_, changes);
   structure_.notice(changes);
 }
 
 bool Simulation::at_rest() const {
-  return scheduled_.empty() && flow_.at_rest() && springs_.at_rest() && fire_.at_rest() &&
-         (!collapses_ || collapse_.at_rest(structure_));
+  return scheduled_.empty() && flow_.at_rest() && pressure_.at_rest() && springs_.at_rest() && reactions_.at_rest() &&
+         fire_.at_rest() && (!collapses_ || collapse_.at_rest(structure_));
 }
 
 }  // namespace cairn::sim

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/edits/edit.hpp"
+#include "sim/rules/reactions.hpp"
 
 namespace cairn::sim {
 
@@ -21,6 +22,7 @@ struct Scene {
   std::vector<TimedEdit> edits{};  ///< Those of one tick apply in this order.
   /// The colour, as 0xRRGGBB, of each variant from 1 on. No rule reads it.
   std::vector<std::uint32_t> palette{};
+  std::vector<Reaction> reactions{};
 };
 
 }  // namespace cairn::sim

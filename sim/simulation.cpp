@@ -15,6 +15,8 @@ Simulation::Simulation(Scene scene, Settings settings)
       world_(scene.bounds, std::move(scene.materials)),
       springs_(world_.materials()),
       flow_(world_.materials()),
+      pressure_(world_.materials()),
+      reactions_(std::move(scene.reactions), world_.materials()),
       structure_(world_) {
   for (const TimedEdit& timed : scheduled_) require_valid(timed.edit);
   std::ranges::stable_sort(scheduled_, {}, &TimedEdit::tick);

@@ -9,6 +9,7 @@
 #include "sim/collapse/problems.hpp"
 #include "sim/rules/fire.hpp"
 #include "sim/rules/flow.hpp"
+#include "sim/rules/pressure.hpp"
 #include "sim/rules/springs.hpp"
 #include "sim/scene.hpp"
 
@@ -72,6 +73,8 @@ class Simulation {
   World world_;
   Springs springs_;
   Flow flow_;
+  Pressure pressure_;
+  Reactions reactions_;
   Fire fire_;
   Structure structure_;
   Collapse collapse_;

@@ -13,6 +13,7 @@ add_library(cairn_formats STATIC
   scene_edits.cpp
   scene_file.cpp
   scene_materials.cpp
+  scene_reactions.cpp
   text.cpp
   vox_chunks.cpp
   vox_file.cpp)

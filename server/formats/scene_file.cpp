@@ -8,6 +8,7 @@
 #include "server/formats/limits.hpp"
 #include "server/formats/scene_edits.hpp"
 #include "server/formats/scene_materials.hpp"
+#include "server/formats/scene_reactions.hpp"
 #include "server/formats/text.hpp"
 #include "sim/world/world.hpp"
 
@@ -19,7 +20,7 @@ using sim::CellPos;
 
 constexpr std::int64_t newest_version = 1;
 constexpr std::int64_t largest_integer = std::numeric_limits<std::int64_t>::max();
-constexpr auto scene_keys = std::to_array<std::string_view>({"version", "world", "materials", "edit"});
+constexpr auto scene_keys = std::to_array<std::string_view>({"version", "world", "materials", "reaction", "edit"});
 constexpr auto world_keys = std::to_array<std::string_view>({"size", "origin", "seed", "edges", "collapse"});
 
 void require_known_version(const Field& field) {
@@ -66,6 +67,8 @@ sim::Scene parse_scene(std::string_view text, const std::filesystem::path& path)
   if (!world) root.refuse("a scene needs a [world] table with a size");
   sim::Scene scene = read_world(*world);
   if (const auto materials = root.find("materials")) scene.materials = read_materials(*materials);
+  scene.reactions = sim::builtin_reactions(scene.materials);
+  if (const auto reactions = root.find("reaction")) read_reactions(*reactions, scene);
   if (const auto edits = root.find("edit")) read_edits(*edits, path.parent_path(), scene);
   return scene;
 }

@@ -10,33 +10,19 @@ Springs::Springs(const Materials& materials) {
 
 void Springs::find_springs(const Tick& tick, ChunkPos chunk, LayerMask layers) {
   const Chunk& cells = tick.world.chunk(chunk);
-  LayerMask& found = layers_with_springs_[chunk];
-  found &= ~layers;
+  LayerMask found = 0;
   for_each_bit(layers, [&](int y) {
     const auto is_here = [&](MaterialId id) { return tick.kernels.find(cells.layer(material_plane, y), id, id).any(); };
     if (std::ranges::any_of(emitters_, is_here)) found |= bit(y);
   });
-  if (found == 0) layers_with_springs_.erase(chunk);
-}
-
-void Springs::wake(ChunkPos chunk, LayerMask layers) {
-  const auto found = layers_with_springs_.find(chunk);
-  if (found != layers_with_springs_.end()) awake_.add(chunk, layers & found->second);
+  springs_.update({chunk, layers}, found);
 }
 
 void Springs::notice(const Tick& tick, const Changes& changes) {
   for (const ChunkChange& change : changes.chunks) {
     if (change.solid_layers != 0) find_springs(tick, change.chunk, change.solid_layers);
   }
-  if (layers_with_springs_.empty()) return;
-  for (const ChunkChange& change : changes.chunks) {
-    const auto [x, y, z] = change.chunk;
-    const LayerMask layers = change.layers();
-    wake(change.chunk, layers | layers << 1 | layers >> 1);
-    wake({x, y - 1, z}, layers << chunk_last);
-    wake({x, y + 1, z}, layers >> chunk_last);
-    for (const CellPos side : sides) wake({x + side.x, y, z + side.z}, layers);
-  }
+  for (const ChunkChange& change : changes.chunks) springs_.wake_around({change.chunk, change.layers()}, awake_);
 }
 
 void Springs::step(const Tick& tick) {

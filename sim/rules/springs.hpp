@@ -1,8 +1,8 @@
 #pragma once
 
-#include <map>
 #include <vector>
 
+#include "sim/rules/layer_index.hpp"
 #include "sim/tick.hpp"
 
 namespace cairn::sim {
@@ -18,10 +18,9 @@ class Springs {
 
  private:
   void find_springs(const Tick& tick, ChunkPos chunk, LayerMask layers);
-  void wake(ChunkPos chunk, LayerMask layers);
 
   std::vector<MaterialId> emitters_;
-  std::map<ChunkPos, LayerMask> layers_with_springs_;
+  LayerIndex springs_;
   WakeList awake_;
 };
 

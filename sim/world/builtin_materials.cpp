@@ -9,11 +9,13 @@ std::vector<MaterialSpec> builtin_materials() {
   return {
       {.name = "air", .kind = gas, .colour = 0x000000, .weight = 0.0012, .resistance = 0},
       {.name = "smoke", .kind = gas, .colour = 0x55555a, .weight = 0.0008, .resistance = 0, .fade = 0.75},
+      {.name = "steam", .kind = gas, .colour = 0xe8eef2, .weight = 0.0006, .resistance = 0, .fade = 3},
 
       {.name = "water", .kind = liquid, .colour = 0x2f7fd0, .weight = 1, .resistance = 1, .quenches = true},
       {.name = "oil", .kind = liquid, .colour = 0x3b3020, .weight = 0.8, .resistance = 1, .viscosity = 2,
        .flammability = 1, .burn_ticks = 40, .remains = 0},
-      {.name = "lava", .kind = liquid, .colour = 0xff5a14, .weight = 2.6, .resistance = 2, .viscosity = 8},
+      {.name = "lava", .kind = liquid, .colour = 0xff5a14, .weight = 2.6, .resistance = 2, .viscosity = 8,
+       .pressure = false},
 
       {.name = "sand", .kind = powder, .colour = 0xdcc68a, .weight = 1.6, .resistance = 1},
       {.name = "rubble", .kind = powder, .colour = 0x8a8580, .weight = 1.8, .resistance = 1},

@@ -48,7 +48,7 @@ class Roll {
 /// Chance as a function of seed, tick and position, so that no order of work can change it.
 class Chance {
  public:
-  enum class Use : std::uint8_t { flow, fire, burning_pace, splash };
+  enum class Use : std::uint8_t { flow, fire, burning_pace, splash, reaction };
 
   constexpr Chance(std::uint64_t seed, std::uint64_t tick, Use use)
       : key_(combine(combine(scramble(seed), tick), static_cast<std::uint64_t>(use))) {}

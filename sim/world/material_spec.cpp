@@ -32,6 +32,7 @@ constexpr std::array names{
 
 constexpr std::array flags{
     FlagProperty{"anchor", &MaterialSpec::anchor},
+    FlagProperty{"pressure", &MaterialSpec::pressure},
     FlagProperty{"quenches", &MaterialSpec::quenches},
 };
 

@@ -34,6 +34,7 @@ struct MaterialSpec {
   std::string emits{};
 
   double viscosity = 1;
+  bool pressure = true;
   double fade = 0;
 
   double flammability = 0;

@@ -1,0 +1,170 @@
+#include "sim/rules/pools.hpp"
+
+#include <numeric>
+
+namespace cairn::sim {
+namespace {
+
+/// The units that a surface of the runniest liquid moves in one step.
+constexpr int greatest_reach = 255;
+
+/// Full cells of one liquid, one on another, under at most one that is not full. Heights count from the floor.
+struct Run {
+  std::int16_t bottom, top;
+  std::uint16_t spot;
+};
+
+/// In order of their tops. Works on a layer's bits at once, so that deep water costs little more than shallow.
+std::vector<Run> find_runs(const Tick& tick, const Column& column, MaterialId liquid) {
+  const int floor = tick.world.bounds().low.y;
+  const int height = tick.world.bounds().size().y;
+  const auto find = [&](Plane plane, int level, int least, int most) {
+    return tick.kernels.find(column.layer(plane, floor + level), least, most);
+  };
+  const auto holds_fluid = [&](int y) { return !column.chunk(chunk_index(y)).is_zero(level_plane, within_chunk(y)); };
+  std::vector<Run> runs;
+  std::array<std::int16_t, layer_cells> bottoms{};
+  Footprint wet_below;
+  Footprint resting_below;
+  for (int level = 0; level <= height; ++level) {
+    const bool may_be_wet = level < height && holds_fluid(floor + level);
+    if (!may_be_wet && !wet_below.any()) continue;
+    const Footprint wet = may_be_wet ? find(material_plane, level, liquid, liquid) : Footprint{};
+    Footprint resting = wet;
+    if (level > 0 && wet.any()) {
+      const Footprint gas = find(material_plane, level - 1, air, tick.world.materials().first_liquid() - 1);
+      const Footprint full = find(level_plane, level - 1, full_level, full_level);
+      for (int z = 0; z < chunk_edge; ++z) {
+        resting.rows[z] &= ~(gas.rows[z] | wet_below.rows[z]) | (resting_below.rows[z] & full.rows[z]);
+      }
+    }
+    for (int z = 0; z < chunk_edge; ++z) {
+      for_each_bit(resting.rows[z] ^ resting_below.rows[z], [&](int x) {
+        const auto spot = static_cast<std::uint16_t>(spot_of(x, z));
+        if (resting.has(spot)) {
+          bottoms[spot] = static_cast<std::int16_t>(level);
+        } else {
+          runs.push_back({bottoms[spot], static_cast<std::int16_t>(level - 1), spot});
+        }
+      });
+    }
+    wet_below = wet;
+    resting_below = resting;
+  }
+  return runs;
+}
+
+/// Runs grouped by spot, and which of them are connected.
+class RunMap {
+ public:
+  explicit RunMap(const std::vector<Run>& found) : runs_(found.size()), parents_(found.size()) {
+    for (const Run& run : found) ++first_[run.spot + 1];
+    std::partial_sum(first_.begin(), first_.end(), first_.begin());
+    auto next = first_;
+    for (const Run& run : found) runs_[next[run.spot]++] = run;
+    std::iota(parents_.begin(), parents_.end(), 0U);
+    for (int spot = 0; spot < layer_cells; ++spot) {
+      if (within_chunk(spot) > 0) join_spots(spot, spot - 1);
+      if (spot >= chunk_edge) join_spots(spot, spot - chunk_edge);
+    }
+  }
+
+  [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
+  /// The first of the runs connected to this one.
+  std::uint32_t root(std::uint32_t run) {
+    while (parents_[run] != run) run = parents_[run] = parents_[parents_[run]];
+    return run;
+  }
+
+ private:
+  void join_spots(int one, int other) {
+    for (std::uint32_t a = first_[one], b = first_[other]; a < first_[one + 1] && b < first_[other + 1];) {
+      if (runs_[a].bottom <= runs_[b].top && runs_[b].bottom <= runs_[a].top) {
+        const std::uint32_t root_a = root(a);
+        const std::uint32_t root_b = root(b);
+        parents_[std::max(root_a, root_b)] = std::min(root_a, root_b);
+      }
+      ++(runs_[a].top < runs_[b].top ? a : b);
+    }
+  }
+
+  std::array<std::uint32_t, layer_cells + 1> first_{};
+  std::vector<Run> runs_;
+  std::vector<std::uint32_t> parents_;
+};
+
+void add_surface(const World& world, const Column& column, const Run& run, Pool& pool) {
+  const Materials& materials = world.materials();
+  const int y = world.bounds().low.y + run.top;
+  const int level = column.layer(level_plane, y)[run.spot];
+  const MaterialId above = y < world.bounds().high.y ? column.material(run.spot, y + 1) : outside;
+  // Liquid that fills its space to a ceiling is held there, as in an upturned glass.
+  if (level == full_level && !materials.is_fluid(above)) return;
+  const int reach = std::max<int>(1, greatest_reach * materials[pool.liquid].fluidity / certain);
+  const int room = full_level - level + (above == air ? full_level : 0);
+  const int depth = (run.top - run.bottom) * full_level + level;
+  pool.add({run.top * full_level + level,
+            run.spot,
+            {static_cast<std::uint8_t>(std::min(reach, room)), static_cast<std::uint8_t>(std::min(reach, depth))}});
+}
+
+void add_edges(const Run& run, std::uint32_t pool, ColumnPools& found) {
+  const auto x = static_cast<std::int16_t>(within_chunk(run.spot));
+  const auto z = static_cast<std::int16_t>(chunk_index(run.spot));
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    if (column_of(CellPos{x, 0, z} + sides[side]) == ColumnPos{}) continue;
+    found.edges[side].push_back({sides[side].x != 0 ? z : x, run.bottom, run.top, pool});
+  }
+}
+
+}  // namespace
+
+void Pool::add(const Surface& surface) {
+  surfaces.push_back(surface);
+  for (const Move move : moves) {
+    if (surface.reach[move] == 0) continue;
+    const std::int32_t start = surface.start(move);
+    const std::int32_t end = start + surface.reach[move];
+    Summary& all = summary[move];
+    all = {std::min(all.first_start, start),
+           std::max(all.last_start, start),
+           std::min(all.first_end, end),
+           std::max(all.last_end, end),
+           all.count + 1,
+           all.starts + start,
+           all.reaches + surface.reach[move]};
+  }
+}
+
+std::int64_t Pool::units_to(std::int32_t mark, Move move) const {
+  const Summary& all = summary[move];
+  if (mark <= all.first_start) return 0;
+  if (mark >= all.last_end) return all.reaches;
+  if (mark >= all.last_start && mark <= all.first_end) return mark * all.count - all.starts;
+  std::int64_t units = 0;
+  for (const Surface& surface : surfaces) units += surface.units_to(mark, move);
+  return units;
+}
+
+ColumnPools find_pools(const Tick& tick, const Column& column, std::span<const MaterialId> liquids) {
+  ColumnPools found;
+  for (const MaterialId liquid : liquids) {
+    const std::vector<Run> runs = find_runs(tick, column, liquid);
+    if (runs.empty()) continue;
+    RunMap map(runs);
+    std::vector<std::uint32_t> pool_of(runs.size());
+    for (std::uint32_t i = 0; i < runs.size(); ++i) {
+      const std::uint32_t root = map.root(i);
+      pool_of[i] = root == i ? found.pools.size() : pool_of[root];
+      if (root == i) found.pools.push_back({liquid});
+      add_surface(tick.world, column, map.runs()[i], found.pools[pool_of[i]]);
+      add_edges(map.runs()[i], pool_of[i], found);
+    }
+  }
+  for (auto& edges : found.edges) {
+    std::ranges::sort(edges, {}, [](const ColumnPools::Edge& edge) { return std::pair(edge.along, edge.bottom); });
+  }
+  return found;
+}
+
+}  // namespace cairn::sim

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/tick.hpp"
+
+namespace cairn::sim {
+
+/// Which way a surface moves.
+enum Move : std::uint8_t { rise, sink };
+inline constexpr std::array moves{rise, sink};
+
+/// The free top of a vertical run of resting liquid.
+struct Surface {
+  std::int32_t head = 0;  ///< Its height above the world's floor, in units.
+  std::uint16_t spot = 0;
+  std::array<std::uint8_t, 2> reach{};  ///< By Move: the units it may go in one step.
+
+  /// Heads are negated for sinking, so that both moves are "up to a mark".
+  [[nodiscard]] std::int32_t start(Move move) const { return move == rise ? head : -head; }
+  [[nodiscard]] int units_to(std::int32_t mark, Move move) const {
+    return std::clamp<int>(mark - start(move), 0, reach[move]);
+  }
+};
+
+/// The part of a body of resting liquid that is connected within one column of chunks.
+struct Pool {
+  /// Of the surfaces that can move one way. It lets a flat pool answer without visiting them.
+  struct Summary {
+    std::int32_t first_start = INT32_MAX, last_start = INT32_MIN, first_end = INT32_MAX, last_end = INT32_MIN;
+    std::int64_t count = 0, starts = 0, reaches = 0;
+  };
+
+  MaterialId liquid = air;
+  std::vector<Surface> surfaces{};
+  std::array<Summary, 2> summary{};
+
+  void add(const Surface& surface);
+  /// The units that its surfaces would move to get to a mark, each within its reach.
+  [[nodiscard]] std::int64_t units_to(std::int32_t mark, Move move) const;
+};
+
+/// The pools of one column of chunks. Falling liquid is in none.
+struct ColumnPools {
+  /// A run at the column's edge, by which its pool may join one in the next column.
+  struct Edge {
+    std::int16_t along, bottom, top;
+    std::uint32_t pool;
+  };
+
+  std::vector<Pool> pools;
+  std::array<std::vector<Edge>, sides.size()> edges;  ///< Each in order of `along`, and then of height.
+};
+
+/// Of the given liquids.
+ColumnPools find_pools(const Tick& tick, const Column& column, std::span<const MaterialId> liquids);
+
+}  // namespace cairn::sim

@@ -1,0 +1,221 @@
+#include "sim/rules/pressure.hpp"
+
+#include <utility>
+
+namespace cairn::sim {
+namespace {
+
+ColumnPos beside(ColumnPos pos, CellPos side) { return {pos.x + side.x, pos.z + side.z}; }
+
+/// The last value from `first` to `last` that passes. `first` must, and none may after one that fails.
+template <class Passes>
+std::int32_t last_that(std::int32_t first, std::int32_t last, Passes passes) {
+  while (first < last) {
+    const std::int32_t middle = first + (last - first + 1) / 2;
+    if (passes(middle)) {
+      first = middle;
+    } else {
+      last = middle - 1;
+    }
+  }
+  return first;
+}
+
+template <class Body>
+std::int64_t units_to(const Body& body, std::int32_t mark, Move move) {
+  std::int64_t units = 0;
+  for (const auto& part : body) units += part.pool().units_to(mark, move);
+  return units;
+}
+
+template <class Body>
+const auto& first_to_move(const Body& body, Move move) {
+  return *std::ranges::min_element(body, {}, [&](const auto& part) { return part.pool().summary[move].first_start; });
+}
+
+template <class Body>
+std::int32_t first_start(const Body& body, Move move) {
+  return first_to_move(body, move).pool().summary[move].first_start;
+}
+
+void move_surface(Column& column, int floor, const Surface& surface, int gain) {
+  const int top = (surface.head - 1) / full_level;
+  const int head = surface.head + gain;
+  const Cell liquid = column.at(surface.spot, floor + top);
+  const auto refill = [&](int height, Cell cell) {
+    cell.level = static_cast<std::uint8_t>(std::clamp<int>(head - height * full_level, 0, full_level));
+    column.set(surface.spot, floor + height, cell.level == 0 ? Cell{} : cell);
+  };
+  refill(top, liquid);
+  if (head > (top + 1) * full_level) refill(top + 1, liquid);
+  if (head < top * full_level) refill(top - 1, column.at(surface.spot, floor + top - 1));
+}
+
+}  // namespace
+
+Pressure::Pressure(const Materials& materials) {
+  for (const MaterialId id : materials.ids()) {
+    if (materials.is_liquid(id) && materials.spec(id).pressure) liquids_.push_back(id);
+  }
+}
+
+void Pressure::notice(const World& world, const Changes& changes) {
+  for (const ChunkChange& change : changes.chunks) {
+    const auto has_levels = [&](ChunkPos pos, LayerMask layers) {
+      const Chunk& chunk = world.chunk(pos);
+      bool found = false;
+      for_each_bit(layers, [&](int y) { found |= !chunk.is_zero(level_plane, y); });
+      return found;
+    };
+    // Liquid comes to rest by a change in its own layer or in the one below.
+    const auto [x, y, z] = change.chunk;
+    const LayerMask layers = change.layers();
+    if (sites_.contains({x, z}) || has_levels(change.chunk, layers | layers << 1) ||
+        has_levels({x, y + 1, z}, layers >> chunk_last)) {
+      changed_.insert({x, z});
+    }
+  }
+}
+
+Pressure::Site* Pressure::find_site(ColumnPos pos) {
+  const auto found = sites_.find(pos);
+  return found == sites_.end() ? nullptr : &found->second;
+}
+
+void Pressure::link(Site& site) {
+  site.states.assign(site.found.pools.size(), {});
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    Site* other = find_site(beside(site.pos, sides[side]));
+    if (other == nullptr) continue;
+    const auto& ours = site.found.edges[side];
+    const auto& theirs = other->found.edges[(side + 2) % sides.size()];
+    for (auto a = ours.begin(), b = theirs.begin(); a != ours.end() && b != theirs.end();) {
+      const PoolRef to{other, b->pool};
+      std::vector<PoolRef>& links = site.states[a->pool].links;
+      const bool touch = a->along == b->along && a->bottom <= b->top && b->bottom <= a->top;
+      if (touch && to.pool().liquid == site.found.pools[a->pool].liquid && (links.empty() || links.back() != to)) {
+        links.push_back(to);
+      }
+      ++(std::pair(a->along, a->top) < std::pair(b->along, b->top) ? a : b);
+    }
+  }
+}
+
+void Pressure::refresh_sites(const Tick& tick) {
+  std::vector<Site*> work;
+  std::set<ColumnPos> around = changed_;
+  for (const ColumnPos pos : changed_) {
+    work.push_back(&sites_[pos]);
+    work.back()->pos = pos;
+    for (const CellPos side : sides) around.insert(beside(pos, side));
+  }
+  tick.workers.for_each(work.size(), [&](std::size_t i) {
+    work[i]->found = find_pools(tick, *tick.world.find_column(work[i]->pos), liquids_);
+  });
+  for (const ColumnPos pos : changed_) {
+    if (sites_.at(pos).found.pools.empty()) sites_.erase(pos);
+  }
+  work.clear();
+  for (const ColumnPos pos : around) {
+    if (Site* site = find_site(pos)) work.push_back(site);
+  }
+  tick.workers.for_each(work.size(), [&](std::size_t i) { link(*work[i]); });
+}
+
+Pressure::Body Pressure::gather_body(PoolRef first, std::uint64_t tick) {
+  Body body;
+  const auto visit = [&](PoolRef part) {
+    if (std::exchange(part.site->states[part.index].visited_in, tick) != tick) body.push_back(part);
+  };
+  visit(first);
+  for (std::size_t next = 0; next != body.size();) {
+    const PoolRef part = body[next++];
+    for (const PoolRef other : part.site->states[part.index].links) visit(other);
+  }
+  return body;
+}
+
+void Pressure::share_out(Body& body, Move move, std::int64_t units, std::int32_t furthest) {
+  const std::int32_t mark =
+      last_that(first_start(body, move), furthest, [&](std::int32_t to) { return units_to(body, to, move) <= units; });
+  // The odd units go close to what disturbed the body, so that the rest of a lake stays asleep.
+  const auto by_position = [](const PoolRef& part) { return std::pair(part.site->pos, part.index); };
+  std::ranges::sort(body, {}, by_position);
+  const ColumnPos cause = first_to_move(body, move == rise ? sink : rise).site->pos;
+  std::ranges::stable_sort(body, {}, [&](const PoolRef& part) {
+    return std::abs(part.site->pos.x - cause.x) + std::abs(part.site->pos.z - cause.z);
+  });
+  std::int64_t left = units - units_to(body, mark, move);
+  for (const PoolRef& part : body) {
+    const std::int64_t extra =
+        left == 0 ? 0 : std::min(left, part.pool().units_to(mark + 1, move) - part.pool().units_to(mark, move));
+    part.site->states[part.index].orders[move] = {mark, extra};
+    left -= extra;
+  }
+}
+
+bool Pressure::give_orders(Body& body) {
+  const std::int32_t lowest = first_start(body, rise);
+  const std::int32_t highest = -first_start(body, sink);
+  if (lowest == INT32_MAX || highest - lowest < 2) return false;
+  // Find the level at which the most can move from above it to below it.
+  const auto taken = [&](std::int32_t level) { return units_to(body, level, rise); };
+  const auto given = [&](std::int32_t level) { return units_to(body, -level, sink); };
+  std::int32_t level = last_that(lowest, highest, [&](std::int32_t at) { return taken(at) <= given(at); });
+  std::int64_t units = taken(level);
+  if (const std::int64_t one_higher = given(level + 1); one_higher > units) {
+    units = one_higher;
+    ++level;
+  }
+  share_out(body, rise, units, level);
+  share_out(body, sink, units, -level);
+  return true;
+}
+
+void Pressure::carry_out(Site& site, Column& column, int floor) {
+  for (std::size_t i = 0; i < site.states.size(); ++i) {
+    const Pool& pool = site.found.pools[i];
+    for (const Move move : moves) {
+      const auto [mark, extra] = std::exchange(site.states[i].orders[move], {});
+      if (extra == 0 && mark <= pool.summary[move].first_start) continue;
+      // The extra units are dealt evenly over the pool, so that no side of it is favoured.
+      const std::int64_t candidates = extra == 0 ? 1 : pool.units_to(mark + 1, move) - pool.units_to(mark, move);
+      std::int64_t due = candidates / 2;
+      for (const Surface& surface : pool.surfaces) {
+        int units = surface.units_to(mark, move);
+        due += surface.units_to(mark + 1, move) > units ? extra : 0;
+        if (due >= candidates) {
+          due -= candidates;
+          ++units;
+        }
+        if (units > 0) move_surface(column, floor, surface, move == rise ? units : -units);
+      }
+    }
+  }
+}
+
+void Pressure::step(const Tick& tick) {
+  if (changed_.empty() || tick.number % ticks_per_step != 0) return;
+  refresh_sites(tick);
+  std::set<ColumnPos> seeds = std::exchange(changed_, {});
+  seeds.merge(std::exchange(unlevel_, {}));
+  std::vector<Body> bodies;
+  for (const ColumnPos pos : seeds) {
+    Site* site = find_site(pos);
+    for (std::uint32_t i = 0; site != nullptr && i < site->states.size(); ++i) {
+      if (Body body = gather_body({site, i}, tick.number); !body.empty()) bodies.push_back(std::move(body));
+    }
+  }
+  const auto moving = tick.workers.gather<ColumnPos>(bodies, 16, [](Body body, std::vector<ColumnPos>& columns) {
+    if (!give_orders(body)) return;
+    for (const PoolRef& part : body) columns.push_back(part.site->pos);
+  });
+  unlevel_.insert(moving.begin(), moving.end());
+
+  std::vector<std::pair<Site*, Column*>> work;
+  for (const ColumnPos pos : unlevel_) work.emplace_back(find_site(pos), &tick.world.open_column(pos));
+  tick.workers.for_each(work.size(),
+                        [&](std::size_t i) { carry_out(*work[i].first, *work[i].second, tick.world.bounds().low.y); });
+}
+
+}  // namespace cairn::sim
