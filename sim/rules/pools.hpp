@@ -38,6 +38,27 @@ struct Pool {
   void add(const Surface& surface);
   /// The units that its surfaces would move to get to a mark, each within its reach.
   [[nodiscard]] std::int64_t units_to(std::int32_t mark, Move move) const;
+
+  /// Calls `visit(mark, n)` where n surfaces start to move, and with -n where n run out of reach.
+  template <class Visit>
+  void for_each_bend(Move move, Visit visit) const {
+    const Summary& all = summary[move];
+    if (all.count == 0) return;
+    if (all.last_start - all.first_start <= 1 && all.last_end - all.first_end <= 1) {
+      const std::int64_t late_starts = all.starts - all.first_start * all.count;
+      const std::int64_t late_ends = all.starts + all.reaches - all.first_end * all.count;
+      visit(all.first_start, all.count - late_starts);
+      visit(all.last_start, late_starts);
+      visit(all.first_end, late_ends - all.count);
+      visit(all.last_end, -late_ends);
+      return;
+    }
+    for (const Surface& surface : surfaces) {
+      if (surface.reach[move] == 0) continue;
+      visit(surface.start(move), 1);
+      visit(surface.start(move) + surface.reach[move], -1);
+    }
+  }
 };
 
 /// The pools of one column of chunks. Falling liquid is in none.

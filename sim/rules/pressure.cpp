@@ -1,5 +1,6 @@
 #include "sim/rules/pressure.hpp"
 
+#include <numeric>
 #include <utility>
 
 namespace cairn::sim {
@@ -7,24 +8,17 @@ namespace {
 
 ColumnPos beside(ColumnPos pos, CellPos side) { return {pos.x + side.x, pos.z + side.z}; }
 
-/// The last value from `first` to `last` that passes. `first` must, and none may after one that fails.
-template <class Passes>
-std::int32_t last_that(std::int32_t first, std::int32_t last, Passes passes) {
-  while (first < last) {
-    const std::int32_t middle = first + (last - first + 1) / 2;
-    if (passes(middle)) {
-      first = middle;
-    } else {
-      last = middle - 1;
-    }
-  }
-  return first;
-}
-
+/// For each mark from `first` to `last`, the units that a body's surfaces would move to get there.
 template <class Body>
-std::int64_t units_to(const Body& body, std::int32_t mark, Move move) {
-  std::int64_t units = 0;
-  for (const auto& part : body) units += part.pool().units_to(mark, move);
+std::vector<std::int64_t> units_by_mark(const Body& body, Move move, std::int32_t first, std::int32_t last) {
+  std::vector<std::int64_t> units(last - first + 1);
+  for (const auto& part : body) {
+    part.pool().for_each_bend(move, [&](std::int32_t mark, std::int64_t surfaces) {
+      if (mark < last) units[mark - first + 1] += surfaces;
+    });
+  }
+  std::partial_sum(units.begin(), units.end(), units.begin());  // The surfaces that are moving at each mark.
+  std::partial_sum(units.begin(), units.end(), units.begin());
   return units;
 }
 
@@ -55,11 +49,13 @@ void move_surface(Column& column, int floor, const Surface& surface, int gain) {
 
 Pressure::Pressure(const Materials& materials) {
   for (const MaterialId id : materials.ids()) {
-    if (materials.is_liquid(id) && materials.spec(id).pressure) liquids_.push_back(id);
+    if (materials.is_liquid(id) && materials.spec(id).pressure) unplaced_.set(id);
   }
 }
 
 void Pressure::notice(const World& world, const Changes& changes) {
+  move_placed(changes, unplaced_, liquids_);
+  if (liquids_.empty()) return;
   for (const ChunkChange& change : changes.chunks) {
     const auto has_levels = [&](ChunkPos pos, LayerMask layers) {
       const Chunk& chunk = world.chunk(pos);
@@ -135,9 +131,7 @@ Pressure::Body Pressure::gather_body(PoolRef first, std::uint64_t tick) {
   return body;
 }
 
-void Pressure::share_out(Body& body, Move move, std::int64_t units, std::int32_t furthest) {
-  const std::int32_t mark =
-      last_that(first_start(body, move), furthest, [&](std::int32_t to) { return units_to(body, to, move) <= units; });
+void Pressure::share_out(Body& body, Move move, std::int32_t mark, std::int64_t left) {
   // The odd units go close to what disturbed the body, so that the rest of a lake stays asleep.
   const auto by_position = [](const PoolRef& part) { return std::pair(part.site->pos, part.index); };
   std::ranges::sort(body, {}, by_position);
@@ -145,7 +139,6 @@ void Pressure::share_out(Body& body, Move move, std::int64_t units, std::int32_t
   std::ranges::stable_sort(body, {}, [&](const PoolRef& part) {
     return std::abs(part.site->pos.x - cause.x) + std::abs(part.site->pos.z - cause.z);
   });
-  std::int64_t left = units - units_to(body, mark, move);
   for (const PoolRef& part : body) {
     const std::int64_t extra =
         left == 0 ? 0 : std::min(left, part.pool().units_to(mark + 1, move) - part.pool().units_to(mark, move));
@@ -158,17 +151,18 @@ bool Pressure::give_orders(Body& body) {
   const std::int32_t lowest = first_start(body, rise);
   const std::int32_t highest = -first_start(body, sink);
   if (lowest == INT32_MAX || highest - lowest < 2) return false;
-  // Find the level at which the most can move from above it to below it.
-  const auto taken = [&](std::int32_t level) { return units_to(body, level, rise); };
-  const auto given = [&](std::int32_t level) { return units_to(body, -level, sink); };
-  std::int32_t level = last_that(lowest, highest, [&](std::int32_t at) { return taken(at) <= given(at); });
-  std::int64_t units = taken(level);
-  if (const std::int64_t one_higher = given(level + 1); one_higher > units) {
-    units = one_higher;
-    ++level;
+  const std::array<std::int32_t, 2> first{lowest, -highest};
+  const std::array units{units_by_mark(body, rise, lowest, highest), units_by_mark(body, sink, -highest, -lowest)};
+  // The most that can move from above some level to below it.
+  std::int64_t moved = 0;
+  for (std::int32_t level = lowest; level <= highest; ++level) {
+    moved = std::max(moved, std::min(units[rise][level - lowest], units[sink][highest - level]));
   }
-  share_out(body, rise, units, level);
-  share_out(body, sink, units, -level);
+  for (const Move move : moves) {
+    const auto short_of_it = std::ranges::lower_bound(units[move], moved) - 1;
+    share_out(body, move, first[move] + static_cast<std::int32_t>(short_of_it - units[move].begin()),
+              moved - *short_of_it);
+  }
   return true;
 }
 

@@ -54,9 +54,10 @@ class Pressure {
   static Body gather_body(PoolRef first, std::uint64_t tick);
   /// Returns false if the body is level.
   static bool give_orders(Body& body);
-  static void share_out(Body& body, Move move, std::int64_t units, std::int32_t furthest);
+  static void share_out(Body& body, Move move, std::int32_t mark, std::int64_t left);
   static void carry_out(Site& site, Column& column, int floor);
 
+  std::bitset<256> unplaced_;
   std::vector<MaterialId> liquids_;
   std::map<ColumnPos, Site> sites_;
   std::set<ColumnPos> changed_;

@@ -34,12 +34,13 @@ Reactions::Reactions(std::vector<Reaction> table, const Materials& materials) : 
     if (between[0] == air || !std::ranges::all_of(between, known) || !std::ranges::all_of(into, known)) {
       throw std::invalid_argument("a reaction starts with air, or names an unknown material");
     }
-    if (std::ranges::find(sought_, between[0]) == sought_.end()) sought_.push_back(between[0]);
+    unplaced_.set(between[0]);
   }
 }
 
 void Reactions::notice(const Changes& changes) {
-  if (table_.empty()) return;
+  move_placed(changes, unplaced_, sought_);
+  if (sought_.empty()) return;
   for (const ChunkChange& change : changes.chunks) changed_.add(change.chunk, change.layers());
 }
 

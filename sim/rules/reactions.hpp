@@ -36,6 +36,7 @@ class Reactions {
   void react(const Tick& tick, const ChunkLayers& layers, Outcome& outcome) const;
 
   std::vector<Reaction> table_;
+  std::bitset<256> unplaced_;
   std::vector<MaterialId> sought_;
   LayerIndex sought_layers_;
   WakeList changed_, awake_;

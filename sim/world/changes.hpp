@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <vector>
 
+#include "sim/world/cell.hpp"
 #include "sim/world/masks.hpp"
 
 namespace cairn::sim {
@@ -56,6 +58,18 @@ struct Changes {
   std::vector<ChunkChange> chunks;
   std::vector<ColumnChange> columns;
   std::uint64_t cells = 0;
+  /// The materials that were put somewhere, not just moved by flow. A rule can ignore those that never were.
+  std::bitset<256> placed;
 };
+
+/// Moves the materials that these changes placed from a set to a list, which stays in order.
+inline void move_placed(const Changes& changes, std::bitset<256>& unplaced, std::vector<MaterialId>& placed) {
+  if ((changes.placed & unplaced).none()) return;
+  for (int id = 0; id < outside; ++id) {
+    if (changes.placed[id] && unplaced[id]) placed.push_back(static_cast<MaterialId>(id));
+  }
+  unplaced &= ~changes.placed;
+  std::ranges::sort(placed);
+}
 
 }  // namespace cairn::sim

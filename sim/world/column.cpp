@@ -26,6 +26,7 @@ void Column::set(int spot, int y, Cell cell) {
   writable_chunk(chunk_index(y)).set(spot, within_chunk(y), cell);
   note_layer(y, part_of(spot));
   ++changed_cells_;
+  placed_[cell.material] = true;
 
   const auto block = [&](Cell c) { return materials_.is_fluid(c.material) || c.falling() ? air : c.material; };
   const auto liquid = [&](Cell c) {
@@ -63,6 +64,7 @@ void Column::fill_layer(int y, Cell cell) {
   slot_of(y).change.solid_layers |= bit(within_chunk(y));
   weights_.blocks.rows.fill(all_layers);
   weights_.add_heights(y, y);
+  placed_[cell.material] = true;
   changed_cells_ += uniform ? layer_cells : differing;
 }
 
@@ -84,6 +86,7 @@ void Column::collect_changes(Changes& changes) {
     }
   }
   if (weights_.any()) changes.columns.push_back({pos_, std::exchange(weights_, {})});
+  changes.placed |= std::exchange(placed_, {});
   changes.cells += std::exchange(changed_cells_, 0);
 }
 

@@ -59,6 +59,7 @@ class Column {
   std::vector<Slot> slots_;
   WeightChange weights_;
   std::uint64_t changed_cells_ = 0;
+  std::bitset<256> placed_;
   bool opened_ = false;
 };
 
