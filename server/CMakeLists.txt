@@ -5,6 +5,7 @@ find_package(spdlog CONFIG REQUIRED)
 add_subdirectory(formats)
 
 add_library(cairn_server STATIC
+  commands/census.cpp
   messages.cpp
   net/game_port.cpp
   net/http_port.cpp
@@ -17,7 +18,6 @@ add_library(cairn_server STATIC
 target_link_libraries(cairn_server PUBLIC cairn_client spdlog::spdlog PRIVATE Boost::headers)
 
 add_executable(cairn
-  commands/census.cpp
   commands/check.cpp
   commands/load.cpp
   commands/run.cpp

@@ -10,7 +10,12 @@ if(CAIRN_ENGINE_ONLY)
 endif()
 
 find_package(nlohmann_json CONFIG REQUIRED)
-add_executable(server_tests formats/formats_test.cpp proto/wire_test.cpp server/program_test.cpp server/service_test.cpp)
+add_executable(server_tests
+  formats/fluid_scenes_test.cpp
+  formats/formats_test.cpp
+  proto/wire_test.cpp
+  server/program_test.cpp
+  server/service_test.cpp)
 target_link_libraries(server_tests PRIVATE
   cairn_formats cairn_server nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 target_compile_definitions(server_tests PRIVATE

@@ -126,24 +126,20 @@ void Pool::add(const Surface& surface) {
     const std::int32_t start = surface.start(move);
     const std::int32_t end = start + surface.reach[move];
     Summary& all = summary[move];
-    all = {std::min(all.first_start, start),
-           std::max(all.last_start, start),
-           std::min(all.first_end, end),
-           std::max(all.last_end, end),
-           all.count + 1,
-           all.starts + start,
-           all.reaches + surface.reach[move]};
+    if (start < all.first_start) all.leaders = all.leaders_x = all.leaders_z = 0;
+    if (start <= all.first_start) {
+      all.first_start = start;
+      ++all.leaders;
+      all.leaders_x += within_chunk(surface.spot);
+      all.leaders_z += chunk_index(surface.spot);
+    }
+    all.last_start = std::max(all.last_start, start);
+    all.first_end = std::min(all.first_end, end);
+    all.last_end = std::max(all.last_end, end);
+    ++all.count;
+    all.starts += start;
+    all.reaches += surface.reach[move];
   }
-}
-
-std::int64_t Pool::units_to(std::int32_t mark, Move move) const {
-  const Summary& all = summary[move];
-  if (mark <= all.first_start) return 0;
-  if (mark >= all.last_end) return all.reaches;
-  if (mark >= all.last_start && mark <= all.first_end) return mark * all.count - all.starts;
-  std::int64_t units = 0;
-  for (const Surface& surface : surfaces) units += surface.units_to(mark, move);
-  return units;
 }
 
 ColumnPools find_pools(const Tick& tick, const Column& column, std::span<const MaterialId> liquids) {

@@ -21,6 +21,9 @@ struct Surface {
   [[nodiscard]] int units_to(std::int32_t mark, Move move) const {
     return std::clamp<int>(mark - start(move), 0, reach[move]);
   }
+  [[nodiscard]] bool can_pass(std::int32_t mark, Move move) const {
+    return mark >= start(move) && mark < start(move) + reach[move];
+  }
 };
 
 /// The part of a body of resting liquid that is connected within one column of chunks.
@@ -29,6 +32,8 @@ struct Pool {
   struct Summary {
     std::int32_t first_start = INT32_MAX, last_start = INT32_MIN, first_end = INT32_MAX, last_end = INT32_MIN;
     std::int64_t count = 0, starts = 0, reaches = 0;
+    /// How many are at `first_start`, and the sums of their places within the column.
+    std::int32_t leaders = 0, leaders_x = 0, leaders_z = 0;
   };
 
   MaterialId liquid = air;
@@ -36,8 +41,6 @@ struct Pool {
   std::array<Summary, 2> summary{};
 
   void add(const Surface& surface);
-  /// The units that its surfaces would move to get to a mark, each within its reach.
-  [[nodiscard]] std::int64_t units_to(std::int32_t mark, Move move) const;
 
   /// Calls `visit(mark, n)` where n surfaces start to move, and with -n where n run out of reach.
   template <class Visit>

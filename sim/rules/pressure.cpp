@@ -1,6 +1,7 @@
 #include "sim/rules/pressure.hpp"
 
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 namespace cairn::sim {
@@ -23,13 +24,37 @@ std::vector<std::int64_t> units_by_mark(const Body& body, Move move, std::int32_
 }
 
 template <class Body>
-const auto& first_to_move(const Body& body, Move move) {
-  return *std::ranges::min_element(body, {}, [&](const auto& part) { return part.pool().summary[move].first_start; });
+std::int32_t first_start(const Body& body, Move move) {
+  std::int32_t first = INT32_MAX;
+  for (const auto& part : body) first = std::min(first, part.pool().summary[move].first_start);
+  return first;
 }
 
+/// Seen from above: the middle of a body's highest surfaces, or of its lowest.
 template <class Body>
-std::int32_t first_start(const Body& body, Move move) {
-  return first_to_move(body, move).pool().summary[move].first_start;
+CellPos middle_of_leaders(const Body& body, Move move) {
+  constexpr std::int64_t bias = 2 * farthest_origin;  // Keeps the sums positive, so that division rounds one way.
+  const std::int32_t first = first_start(body, move);
+  std::int64_t count = 0;
+  std::int64_t x = 0;
+  std::int64_t z = 0;
+  for (const auto& part : body) {
+    const Pool::Summary& all = part.pool().summary[move];
+    if (all.first_start != first) continue;
+    const CellPos corner = cell_at(part.site->pos, 0, 0);
+    count += all.leaders;
+    x += all.leaders_x + (corner.x + bias) * all.leaders;
+    z += all.leaders_z + (corner.z + bias) * all.leaders;
+  }
+  return {static_cast<int>(x / count - bias), 0, static_cast<int>(z / count - bias)};
+}
+
+std::int64_t squared_length(CellPos step) { return std::int64_t{step.x} * step.x + std::int64_t{step.z} * step.z; }
+
+std::int64_t least_squared_distance(ColumnPos column, CellPos to) {
+  const Box box = Box::of({column.x, 0, column.z});
+  return squared_length(CellPos{std::clamp(to.x, box.low.x, box.high.x), 0, std::clamp(to.z, box.low.z, box.high.z)} -
+                        to);
 }
 
 void move_surface(Column& column, int floor, const Surface& surface, int gain) {
@@ -132,19 +157,40 @@ Pressure::Body Pressure::gather_body(PoolRef first, std::uint64_t tick) {
 }
 
 void Pressure::share_out(Body& body, Move move, std::int32_t mark, std::int64_t left) {
-  // The odd units go close to what disturbed the body, so that the rest of a lake stays asleep.
-  const auto by_position = [](const PoolRef& part) { return std::pair(part.site->pos, part.index); };
-  std::ranges::sort(body, {}, by_position);
-  const ColumnPos cause = first_to_move(body, move == rise ? sink : rise).site->pos;
-  std::ranges::stable_sort(body, {}, [&](const PoolRef& part) {
-    return std::abs(part.site->pos.x - cause.x) + std::abs(part.site->pos.z - cause.z);
-  });
+  // The odd units go to the surfaces nearest to what disturbed the body, so that the rest of a lake stays asleep.
+  struct Candidate {
+    std::int64_t distance;
+    CellPos pos;
+    Order* order;
+
+    bool operator<(const Candidate& other) const {
+      return std::tie(distance, pos) < std::tie(other.distance, other.pos);
+    }
+  };
+  const CellPos cause = middle_of_leaders(body, move == rise ? sink : rise);
+  const auto distance_to = [&](const PoolRef& part) { return least_squared_distance(part.site->pos, cause); };
+  std::ranges::sort(body, {}, distance_to);
+  std::vector<Candidate> candidates;
+  std::int64_t furthest_needed = INT64_MAX;
+  const auto keep_nearest = [&] {
+    std::nth_element(candidates.begin(), candidates.begin() + left - 1, candidates.end());
+    candidates.resize(left);
+    furthest_needed = candidates.back().distance;
+  };
   for (const PoolRef& part : body) {
-    const std::int64_t extra =
-        left == 0 ? 0 : std::min(left, part.pool().units_to(mark + 1, move) - part.pool().units_to(mark, move));
-    part.site->states[part.index].orders[move] = {mark, extra};
-    left -= extra;
+    Order& order = part.site->states[part.index].orders[move];
+    order.mark = mark;
+    const Pool::Summary& all = part.pool().summary[move];
+    if (mark < all.first_start || mark >= all.last_end || distance_to(part) > furthest_needed) continue;
+    for (const Surface& surface : part.pool().surfaces) {
+      if (!surface.can_pass(mark, move)) continue;
+      const CellPos pos = cell_at(part.site->pos, surface.spot, 0);
+      candidates.push_back({squared_length(pos - cause), pos, &order});
+    }
+    if (furthest_needed == INT64_MAX && std::ssize(candidates) >= left) keep_nearest();
   }
+  keep_nearest();
+  for (const Candidate& chosen : candidates) chosen.order->beyond.add(spot_of(chosen.pos.x, chosen.pos.z));
 }
 
 bool Pressure::give_orders(Body& body) {
@@ -170,18 +216,11 @@ void Pressure::carry_out(Site& site, Column& column, int floor) {
   for (std::size_t i = 0; i < site.states.size(); ++i) {
     const Pool& pool = site.found.pools[i];
     for (const Move move : moves) {
-      const auto [mark, extra] = std::exchange(site.states[i].orders[move], {});
-      if (extra == 0 && mark <= pool.summary[move].first_start) continue;
-      // The extra units are dealt evenly over the pool, so that no side of it is favoured.
-      const std::int64_t candidates = extra == 0 ? 1 : pool.units_to(mark + 1, move) - pool.units_to(mark, move);
-      std::int64_t due = candidates / 2;
+      const auto [mark, beyond] = std::exchange(site.states[i].orders[move], {});
+      if (mark <= pool.summary[move].first_start && !beyond.any()) continue;
       for (const Surface& surface : pool.surfaces) {
-        int units = surface.units_to(mark, move);
-        due += surface.units_to(mark + 1, move) > units ? extra : 0;
-        if (due >= candidates) {
-          due -= candidates;
-          ++units;
-        }
+        const int units =
+            surface.units_to(beyond.has(surface.spot) && surface.can_pass(mark, move) ? mark + 1 : mark, move);
         if (units > 0) move_surface(column, floor, surface, move == rise ? units : -units);
       }
     }

@@ -31,10 +31,10 @@ class Pressure {
     bool operator==(const PoolRef&) const = default;
     [[nodiscard]] const Pool& pool() const { return site->found.pools[index]; }
   };
-  /// What a pool's surfaces do in this step: go to a mark, and `extra` of them one unit beyond.
+  /// What a pool's surfaces do in this step: go to a mark, and some of them one unit beyond.
   struct Order {
     std::int32_t mark = INT32_MIN / 2;
-    std::int64_t extra = 0;
+    Footprint beyond{};  ///< Two surfaces over one spot are too far apart to meet at a mark.
   };
   struct PoolState {
     std::vector<PoolRef> links;
