@@ -1,4 +1,3 @@
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -67,10 +66,14 @@ void run_ticks(sim::Simulation& simulation, const RunOptions& options, Stopwatch
   measures.cpu_seconds = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
 }
 
+/// Not from getrusage, whose figure starts at the peak of the process that launched this one.
 std::uint64_t peak_rss_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return std::uint64_t{1024} * usage.ru_maxrss;
+  std::ifstream status("/proc/self/status");
+  std::uint64_t kibibytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kibibytes;
+  }
+  return 1024 * kibibytes;
 }
 
 void print_summary(sim::Simulation& simulation, const Measures& measures, const Census& census) {

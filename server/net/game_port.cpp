@@ -169,6 +169,8 @@ struct GamePort::State {
 
 GamePort::GamePort(const client::Address& address) : state_(std::make_unique<State>(address)) {}
 
+// Posting fails only when memory runs out, and then ending the process is right.
+// NOLINTNEXTLINE(bugprone-exception-escape)
 GamePort::~GamePort() {
   asio::post(state_->io, [&state = *state_] {
     state.listener.close();

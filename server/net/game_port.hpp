@@ -11,7 +11,7 @@ class GamePort {
   /// Throws std::runtime_error if the address cannot be bound.
   explicit GamePort(const client::Address& address);
   /// Says goodbye to each client. No Peer may be held beyond this.
-  ~GamePort();
+  ~GamePort();  // NOLINT(bugprone-exception-escape)
 
   [[nodiscard]] const client::Address& address() const;
   Inbox& inbox();

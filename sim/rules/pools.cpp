@@ -98,8 +98,8 @@ void add_surface(const World& world, const Column& column, const Run& run, Pool&
   const int y = world.bounds().low.y + run.top;
   const int level = column.layer(level_plane, y)[run.spot];
   const MaterialId above = y < world.bounds().high.y ? column.material(run.spot, y + 1) : outside;
-  // Liquid that fills its space to a ceiling is held there, as in an upturned glass.
-  if (level == full_level && !materials.is_fluid(above)) return;
+  // Liquid that fills its space to a ceiling is held there, as in an upturned glass. The world's top is open sky.
+  if (level == full_level && !materials.is_fluid(above) && above != outside) return;
   const int reach = std::max<int>(1, greatest_reach * materials[pool.liquid].fluidity / certain);
   const int room = full_level - level + (above == air ? full_level : 0);
   const int depth = (run.top - run.bottom) * full_level + level;

@@ -368,7 +368,7 @@ TEST(Examples, TheDemoFloodsBurnsAndTopples) {
   run_to(demo, 599);
   EXPECT_EQ(count(demo, "steel", spire), spire.volume());
   EXPECT_TRUE(run_to(demo, 859).contains(Happening::toppled));
-  EXPECT_GT(count(demo, "brick", {{70, 9, 95}, {120, 25, 115}}), 1000);
+  EXPECT_GT(count(demo, "rubble", {{60, 9, 90}, {120, 25, 120}}), 1000);
   EXPECT_EQ(count(demo, "planks", deck), deck.volume());
   run_to(demo, 1000);
   EXPECT_EQ(count(demo, "planks", deck), 0);
