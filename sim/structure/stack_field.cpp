@@ -193,6 +193,7 @@ StackField::Rebuilt StackField::rebuild(const WeightChange& change) {
   const std::vector<PowerSource> old_sources = sources_;
   std::erase_if(sources_, [&](const PowerSource& s) { return rebuilt.spots.has(spot_of(s.pos.x, s.pos.z)); });
   const bool is_first = pool_.empty();
+  if (is_first) pool_.reserve(4 * layer_cells);  // Compacting gives back the rest.
   const std::vector<Band> layers = bands();
   std::vector<Stack> found;
   rebuilt.spots.for_each_spot([&](int spot) {

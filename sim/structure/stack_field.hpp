@@ -45,6 +45,9 @@ class StackField {
     return std::span(pool_).subspan(slots_[spot].first, slots_[spot].count);
   }
   [[nodiscard]] Stack* stack_at(CellPos pos);
+  /// A number below `places()` that no other stack here has.
+  [[nodiscard]] std::size_t place_of(const Stack& stack) const { return &stack - pool_.data(); }
+  [[nodiscard]] std::size_t places() const { return pool_.size(); }
   template <class Visit>
   void for_each_stack(Visit visit) {
     for (int spot = 0; spot < layer_cells; ++spot) {

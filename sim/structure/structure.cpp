@@ -12,6 +12,7 @@ struct Structure::Touched {
   std::vector<Stack*> stacks;
   std::vector<Stack*> reweighed;
   int highest_change = 0;
+  bool has_all = false;  ///< In a first analysis there are no neighbours left to add.
 
   void add(Stack* stack) {
     if (stack->claim(Stack::touched)) stacks.push_back(stack);
@@ -19,6 +20,7 @@ struct Structure::Touched {
 
   template <class Items, class ForEachNeighbour>
   void add_neighbours(const Items& items, Workers& workers, ForEachNeighbour neighbours_of) {
+    if (has_all) return;
     const auto found = workers.gather<Stack*>(items, stack_batch, [&](const auto& item, std::vector<Stack*>& out) {
       neighbours_of(item, [&](Stack& other) {
         if (!other.has(Stack::touched)) out.push_back(&other);
@@ -77,12 +79,13 @@ Structure::Touched Structure::rebuild_stacks(Workers& workers) {
     const WeightChange* change;
     StackField::Rebuilt rebuilt;
   };
+  Touched touched;
+  touched.has_all = fields_.empty();
   std::vector<Work> work;
   work.reserve(pending_.size());
   for (const auto& [pos, change] : pending_) work.push_back({&make_field(pos), &change, {}});
   workers.for_each(work.size(), [&](std::size_t i) { work[i].rebuilt = work[i].field->rebuild(*work[i].change); });
 
-  Touched touched;
   std::vector<Stack> vanished;
   for (Work& done : work) {
     const StackField::Rebuilt rebuilt = std::move(done.rebuilt);
@@ -110,6 +113,7 @@ Structure::Touched Structure::rebuild_stacks(Workers& workers) {
 
 void Structure::update(Workers& workers, std::vector<Event>& events) {
   if (pending_.empty()) return;
+  last_noted_ = {};
   Touched touched = rebuild_stacks(workers);
   const std::vector<Relabelled> renumbered = update_generations(touched.stacks, workers);
   const std::vector<Relabelled> regrounded = update_groundings(touched.stacks, workers);
@@ -140,11 +144,12 @@ void Structure::update(Workers& workers, std::vector<Event>& events) {
 }
 
 void Structure::note_checked(const Stack& stack) {
-  if (stack.floats() || stack.overloaded) {
+  if (last_noted_.field != stack.field) last_noted_ = {stack.field, &restressed_[stack.field->pos()]};
+  if ((stack.floats() || stack.overloaded) && !std::exchange(last_noted_.troubled, true)) {
     troubled_columns_.insert(stack.field->pos());
     alarmed_ = true;
   }
-  Heights& heights = restressed_[stack.field->pos()];
+  Heights& heights = *last_noted_.heights;
   heights = {std::min<int>(heights.low, stack.bottom), std::max<int>(heights.high, stack.top)};
 }
 

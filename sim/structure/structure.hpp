@@ -50,6 +50,13 @@ class Structure {
     int low = INT32_MAX, high = INT32_MIN;
   };
 
+  /// Stacks come column by column, so what was last looked up is kept for the length of an update.
+  struct LastNoted {
+    const StackField* field = nullptr;
+    Heights* heights = nullptr;
+    bool troubled = false;
+  };
+
   StackField& make_field(ColumnPos pos);
   Touched rebuild_stacks(Workers& workers);
   void note_checked(const Stack& stack);
@@ -66,6 +73,7 @@ class Structure {
   bool alarmed_ = false;
 
   std::unordered_map<ColumnPos, Heights, PosHash> restressed_;
+  LastNoted last_noted_;
 };
 
 }  // namespace cairn::sim
