@@ -9,11 +9,6 @@ constexpr int view_radius = 48;
 constexpr int stride = 8;
 constexpr int reach = 12;
 
-sim::CellPos clamped(sim::CellPos pos, const sim::Box& to) {
-  return {std::clamp(pos.x, to.low.x, to.high.x), std::clamp(pos.y, to.low.y, to.high.y),
-          std::clamp(pos.z, to.low.z, to.high.z)};
-}
-
 }  // namespace
 
 Bot::Bot(const Client& client, std::uint64_t seed)
@@ -23,7 +18,7 @@ Bot::Bot(const Client& client, std::uint64_t seed)
       place_{between(world_.low.x, world_.high.x), world_.low.y, between(world_.low.z, world_.high.z)} {}
 
 sim::CellPos Bot::ground_under(sim::CellPos pos) const {
-  pos = clamped(pos + sim::CellPos{0, view_radius, 0}, world_);
+  pos = world_.clamp(pos + sim::CellPos{0, view_radius, 0});
   while (pos.y > world_.low.y && !sim::is_solid(client_.cells().at(pos).material)) --pos.y;
   return pos;
 }
@@ -35,7 +30,7 @@ v1::ClientMessage Bot::move() {
 
 v1::ClientMessage Bot::edit() {
   const sim::CellPos ground = ground_under(place_ + sim::CellPos{between(-reach, reach), 0, between(-reach, reach)});
-  const sim::CellPos above = clamped(ground + sim::up, world_);
+  const sim::CellPos above = world_.clamp(ground + sim::up);
   const sim::Box heap = sim::Box{above, above + sim::CellPos{between(0, 2), between(0, 3), between(0, 2)}};
   const sim::Box hole = sim::Box::around(ground, 1).clipped(world_);
   const auto build = [&](std::string_view name) { return request::fill(heap.clipped(world_), client_.material(name)); };

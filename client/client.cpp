@@ -143,14 +143,21 @@ sim::MaterialId Client::material(std::string_view name) const {
   throw std::out_of_range("the server has named no material " + std::string(name));
 }
 
+double Client::temperature(sim::CellPos pos) const {
+  const sim::Cell bytes = heat_.at(pos);
+  const double above_ambient = sim::heat_from(bytes.material, bytes.level);
+  return welcome_.value().ambient() + above_ambient / sim::heat_per_degree;
+}
+
 bool Client::in_sync() const {
   return !within_tick_ && last_tick_.subscription() == subscription_ && last_tick_.pending_chunks() == 0 &&
-         cells_.mismatches() + stress_.mismatches() == 0;
+         cells_.verified() && stress_.verified() && heat_.verified();
 }
 
 void Client::receive(const v1::ServerMessage& message) {
   cells_.apply(message);
   stress_.apply(message);
+  heat_.apply(message);
   if (message.has_welcome()) welcome_ = message.welcome();
   if (message.has_snapshot() || message.has_delta() || message.has_unload()) within_tick_ = true;
   if (message.has_tick()) {

@@ -48,6 +48,9 @@ class Client {
   [[nodiscard]] sim::MaterialId material(std::string_view name) const;
   [[nodiscard]] const Mirror& cells() const { return cells_; }
   [[nodiscard]] const Mirror& stress() const { return stress_; }
+  [[nodiscard]] const Mirror& heat() const { return heat_; }
+  /// In degrees Celsius, if the subscription asked for heat. Throws std::bad_optional_access before the welcome.
+  [[nodiscard]] double temperature(sim::CellPos pos) const;
   [[nodiscard]] const v1::Tick& last_tick() const { return last_tick_; }
   /// The mirrors equal the region last asked for, as it was at `last_tick`.
   [[nodiscard]] bool in_sync() const;
@@ -63,6 +66,7 @@ class Client {
   std::optional<v1::Welcome> welcome_;
   Mirror cells_{v1::CHANNEL_CELLS};
   Mirror stress_{v1::CHANNEL_STRESS};
+  Mirror heat_{v1::CHANNEL_HEAT};
   v1::Tick last_tick_;
   bool within_tick_ = true;
   std::uint64_t last_number_ = 0, subscription_ = 0, bytes_received_ = 0;

@@ -7,7 +7,10 @@ namespace cairn::client {
 
 void Mirror::apply(const v1::ServerMessage& message) {
   if (message.has_unload() && message.unload().channel() == channel_) {
-    for (const v1::Position& pos : message.unload().chunks()) chunks_.erase(proto::read_chunk(pos));
+    for (const v1::Position& pos : message.unload().chunks()) {
+      chunks_.erase(proto::read_chunk(pos));
+      wrong_.erase(proto::read_chunk(pos));
+    }
   }
   if (!message.has_snapshot() && !message.has_delta()) return;
   const v1::ChunkData& update = message.has_snapshot() ? message.snapshot() : message.delta();
@@ -16,7 +19,12 @@ void Mirror::apply(const v1::ServerMessage& message) {
   if (message.has_snapshot()) chunks_.erase(pos);
   sim::Chunk& chunk = chunks_[pos];
   proto::apply_delta(update.data(), chunk);
-  if (chunk.checksum() != update.checksum()) ++mismatches_;
+  if (chunk.checksum() == update.checksum()) {
+    wrong_.erase(pos);
+  } else {
+    wrong_.insert(pos);
+    ++mismatches_;
+  }
 }
 
 const sim::Chunk& Mirror::chunk(sim::ChunkPos pos) const {

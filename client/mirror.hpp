@@ -1,6 +1,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "cairn/v1/cairn.pb.h"
 #include "sim/world/chunk.hpp"
@@ -22,10 +23,13 @@ class Mirror {
   [[nodiscard]] const Chunks& chunks() const { return chunks_; }
   /// How often a chunk did not match the server's checksum.
   [[nodiscard]] std::uint64_t mismatches() const { return mismatches_; }
+  /// Each chunk that it holds now matched its last checksum.
+  [[nodiscard]] bool verified() const { return wrong_.empty(); }
 
  private:
   v1::Channel channel_;
   Chunks chunks_;
+  std::unordered_set<sim::ChunkPos, sim::PosHash> wrong_;
   std::uint64_t mismatches_ = 0;
 };
 

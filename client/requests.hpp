@@ -8,10 +8,11 @@
 /// Makes the messages that Client::send takes.
 namespace cairn::client::request {
 
-inline v1::ClientMessage subscribe(const sim::Box& region, bool stress = false) {
+inline v1::ClientMessage subscribe(const sim::Box& region, bool stress = false, bool heat = false) {
   v1::ClientMessage message;
   proto::write(region, message.mutable_subscribe()->mutable_region());
   message.mutable_subscribe()->set_stress(stress);
+  message.mutable_subscribe()->set_heat(heat);
   return message;
 }
 
@@ -52,6 +53,19 @@ inline v1::ClientMessage explode(sim::CellPos centre, int radius, int force) {
   proto::write(centre, message.mutable_explode()->mutable_centre());
   message.mutable_explode()->set_radius(radius);
   message.mutable_explode()->set_force(force);
+  return message;
+}
+
+inline v1::ClientMessage set_wind(double x, double z) {
+  v1::ClientMessage message;
+  message.mutable_set_wind()->set_x(x);
+  message.mutable_set_wind()->set_z(z);
+  return message;
+}
+
+inline v1::ClientMessage ask_flow(const sim::Box& box) {
+  v1::ClientMessage message;
+  proto::write(box, message.mutable_ask_flow()->mutable_box());
   return message;
 }
 

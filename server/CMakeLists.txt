@@ -18,6 +18,8 @@ add_library(cairn_server STATIC
 target_link_libraries(cairn_server PUBLIC cairn_client spdlog::spdlog PRIVATE Boost::headers)
 
 add_executable(cairn
+  commands/accounts.cpp
+  commands/admin.cpp
   commands/check.cpp
   commands/load.cpp
   commands/run.cpp

@@ -16,9 +16,11 @@ inline constexpr std::int64_t cells_per_edit = std::int64_t{1} << 22;
 inline constexpr std::int64_t chunks_per_edit = 4096;
 inline constexpr int cells_per_set = 16384;
 inline constexpr int cells_per_what_if = 4096;
+inline constexpr std::int64_t cells_per_flow_query = 4096;
 /// Requests beyond these wait for the next tick.
 inline constexpr std::int64_t edited_cells_per_tick = cells_per_edit;
 inline constexpr int what_ifs_per_tick = 4;
+inline constexpr std::int64_t flow_cells_per_tick = 65536;
 inline constexpr int requests_per_tick = 8192;
 
 inline constexpr std::int64_t chunks_per_region = 16384;

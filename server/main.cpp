@@ -16,7 +16,7 @@ constexpr int failed = 1;
 constexpr int bad_input = 2;
 
 void add_threads(CLI::App& command, int& threads) {
-  threads = std::min(sim::Workers::available(), sim::Workers::most_threads);
+  threads = sim::Workers::available();
   command.add_option("--threads", threads, "Threads to simulate on")->check(CLI::Range(1, sim::Workers::most_threads));
 }
 
@@ -73,6 +73,15 @@ CLI::App* add_load(CLI::App& app, commands::LoadOptions& options) {
   return command;
 }
 
+CLI::App* add_admin_wind(CLI::App& app, commands::AdminOptions& options) {
+  CLI::App* admin = app.add_subcommand("admin", "Change a running server")->require_subcommand(1);
+  add_address(*admin, "--connect", options.server, "The server's game port");
+  CLI::App* command = admin->add_subcommand("wind", "Set where the wind blows to")->fallthrough();
+  command->add_option("x", options.wind_x, "Eastward")->required()->check(CLI::Range(-1.0, 1.0));
+  command->add_option("z", options.wind_z, "Southward")->required()->check(CLI::Range(-1.0, 1.0));
+  return command;
+}
+
 /// The usual soft limit of 1,024 open files would not admit a thousand clients.
 void allow_many_sockets() {
   rlimit files{};
@@ -86,6 +95,7 @@ int dispatch(int argc, char** argv) {
   commands::RunOptions run;
   commands::CheckOptions check;
   commands::LoadOptions load;
+  commands::AdminOptions admin;
   CLI::App app("A physics server for voxel games", "cairn");
   app.set_version_flag("--version", "cairn " CAIRN_VERSION);
   app.option_defaults()->always_capture_default();
@@ -94,6 +104,7 @@ int dispatch(int argc, char** argv) {
   const CLI::App* running = add_run(app, run);
   const CLI::App* checking = add_check(app, check);
   const CLI::App* loading = add_load(app, load);
+  const CLI::App* blowing = add_admin_wind(app, admin);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -106,6 +117,7 @@ int dispatch(int argc, char** argv) {
   if (running->parsed()) return commands::run(run);
   if (checking->parsed()) return commands::check(check);
   if (loading->parsed()) return commands::load(load);
+  if (blowing->parsed()) return commands::set_wind(admin);
   std::fputs(app.help().c_str(), stderr);
   return bad_input;
 }

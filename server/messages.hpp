@@ -9,7 +9,9 @@ namespace cairn::server {
 void write(const sim::Event& from, v1::Event* to);
 void write(const sim::Problem& from, v1::Problem* to);
 void write(const sim::PowerField& from, v1::Field* to);
-void write_cell(const sim::Simulation& from, sim::CellPos pos, v1::CellInfo* to);
+void write(sim::Wind from, v1::Wind* to);
+void write_flows(sim::Simulation& from, const sim::Box& box, v1::Flows* to);
+void write_cell(sim::Simulation& from, sim::CellPos pos, v1::CellInfo* to);
 v1::Welcome make_welcome(const sim::Scene& scene, int ticks_per_second);
 
 }  // namespace cairn::server

@@ -63,9 +63,22 @@ sim::Explode read_explosion(const v1::Explode& given, const sim::World& world) {
   return explosion;
 }
 
+sim::SetWind read_wind(const v1::Wind& given) {
+  if (!(std::abs(given.x()) <= 1 && std::abs(given.z()) <= 1)) {
+    throw Refused(v1::Refusal::REASON_OUT_OF_RANGE, "each part of a wind is from -1 to 1");
+  }
+  return {sim::Wind::of(given.x(), given.z())};
+}
+
 }  // namespace
 
+bool is_edit(const v1::ClientMessage& message) {
+  return message.has_set() || message.has_fill() || message.has_ignite() || message.has_explode() ||
+         message.has_set_wind();
+}
+
 sim::Edit read_edit(const v1::ClientMessage& message, const sim::World& world) {
+  if (message.has_set_wind()) return read_wind(message.set_wind());
   if (message.has_set()) return read_cells(message.set(), limits::cells_per_set, world);
   if (message.has_ignite()) return sim::Ignite{read_edit_box(message.ignite().box(), world)};
   if (message.has_explode()) return read_explosion(message.explode(), world);
@@ -82,13 +95,20 @@ sim::CellPos read_inspect(const v1::Inspect& inspect, const sim::World& world) {
   return read_position(inspect.position(), world);
 }
 
+sim::Box read_flow_box(const v1::AskFlow& query, const sim::World& world) {
+  const sim::Box box = proto::read_box(query.box());
+  require_inside(box, world);
+  require_at_most(box.volume(), limits::cells_per_flow_query, "cells");
+  return box;
+}
+
 Subscription read_subscription(const v1::ClientMessage& message, const sim::World& world) {
   const v1::Subscribe& given = message.subscribe();
   const sim::Box inside = given.has_region() ? proto::read_box(given.region()).clipped(world.bounds()) : nowhere;
   if (inside.empty()) return {.number = message.number()};
   require_at_most(inside.chunk_count(), limits::chunks_per_region, "chunks");
   const sim::Box region = sim::Box::of(sim::chunk_of(inside.low)).joined(sim::Box::of(sim::chunk_of(inside.high)));
-  return {message.number(), region, given.stress()};
+  return {message.number(), region, {true, given.stress(), given.heat()}};
 }
 
 }  // namespace cairn::server

@@ -26,12 +26,12 @@ void reply_to(const Request& request, v1::ServerMessage reply) {
 struct Service::Batch {
   std::vector<Request> admitted;
   std::vector<sim::Edit> edits;
-  std::int64_t edited_cells = 0;
+  std::int64_t edited_cells = 0, flow_cells = 0;
   int what_ifs = 0, requests = 0;
 
   [[nodiscard]] bool full() const {
     return edited_cells >= limits::edited_cells_per_tick || what_ifs >= limits::what_ifs_per_tick ||
-           requests >= limits::requests_per_tick;
+           flow_cells >= limits::flow_cells_per_tick || requests >= limits::requests_per_tick;
   }
 };
 
@@ -49,10 +49,11 @@ void Service::admit(Request request, Batch& batch) {
       streamer_.join(request.from);
       return reply_to(request, reply);
     }
-    if (message.has_set() || message.has_fill() || message.has_ignite() || message.has_explode()) {
+    if (is_edit(message)) {
       batch.edited_cells += sim::size_of(batch.edits.emplace_back(read_edit(message, simulation_.world())));
     }
     if (message.has_subscribe()) streamer_.subscribe(*request.from, read_subscription(message, simulation_.world()));
+    if (message.has_ask_flow()) batch.flow_cells += read_flow_box(message.ask_flow(), simulation_.world()).volume();
     if (message.has_what_if()) ++batch.what_ifs;
     batch.admitted.push_back(std::move(request));
   } catch (const Refused& refused) {
@@ -68,6 +69,9 @@ v1::ServerMessage Service::answer(const v1::ClientMessage& request) try {
       break;
     case v1::ClientMessage::kInspect:
       write_cell(simulation_, read_inspect(request.inspect(), simulation_.world()), reply.mutable_cell());
+      break;
+    case v1::ClientMessage::kAskFlow:
+      write_flows(simulation_, read_flow_box(request.ask_flow(), simulation_.world()), reply.mutable_flows());
       break;
     case v1::ClientMessage::kWhatIf: {
       std::vector<sim::Problem> problems = simulation_.what_if(read_what_if(request.what_if(), simulation_.world()));

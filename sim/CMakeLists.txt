@@ -12,16 +12,24 @@ add_library(cairn_sim STATIC
   collapse/tipping_piece.cpp
   edits/edit.cpp
   edits/explosion.cpp
+  ledger.cpp
   phases.cpp
+  rules/currents.cpp
   rules/fire.cpp
   rules/flow.cpp
-  rules/flow_tables.cpp
+  rules/heat.cpp
+  rules/kernel_tables.cpp
   rules/kernels.cpp
+  rules/lottery.cpp
+  rules/material_watch.cpp
   rules/pools.cpp
   rules/pressure.cpp
   rules/reactions.cpp
+  rules/rolling.cpp
+  rules/seams.cpp
   rules/springs.cpp
   rules/tile.cpp
+  rules/transitions.cpp
   simulation.cpp
   structure/figures.cpp
   structure/footing.cpp
@@ -34,8 +42,10 @@ add_library(cairn_sim STATIC
   structure/toppling.cpp
   workers.cpp
   world/builtin_materials.cpp
+  world/census.cpp
   world/chunk.cpp
   world/column.cpp
+  world/edges.cpp
   world/material_spec.cpp
   world/materials.cpp
   world/world.cpp)

@@ -1,53 +1,61 @@
 // The phases of a tick, in order.
+#include "sim/rules/fire.hpp"
+#include "sim/rules/flow.hpp"
+#include "sim/rules/rolling.hpp"
+#include "sim/rules/seams.hpp"
+#include "sim/rules/springs.hpp"
+#include "sim/rules/transitions.hpp"
 #include "sim/simulation.hpp"
 
 namespace cairn::sim {
 
-TickResult Simulation::step(std::span<const Edit> edits) {
-  for (const Edit& edit : edits) require_valid(edit);
-  ++tick_;
+std::vector<Simulation::RulePhase> Simulation::make_rules(const World& world, std::vector<Reaction> reactions) {
+  const Materials& materials = world.materials();
+  std::array rules{
+      RulePhase{"flow", Cause::fading, std::make_unique<Flow>(materials)},
+      RulePhase{"edges", Cause::edges, std::make_unique<Seams>()},
+      RulePhase{"rolling", Cause::edges, std::make_unique<Rolling>(materials)},
+      RulePhase{"pressure", Cause::edges, std::make_unique<Pressure>(materials)},
+      RulePhase{"springs", Cause::springs, std::make_unique<Springs>(materials)},
+      RulePhase{"drains", Cause::drains, std::make_unique<Drains>(materials)},
+      RulePhase{"reactions", Cause::reactions, std::make_unique<Reactions>(std::move(reactions), world)},
+      RulePhase{"heat", Cause::heat, std::make_unique<Conduction>(materials)},
+      RulePhase{"transitions", Cause::heat, std::make_unique<Transitions>(materials)},
+      RulePhase{"fire", Cause::fire, std::make_unique<Fire>(materials)},
+  };
+  return {std::make_move_iterator(rules.begin()), std::make_move_iterator(rules.end())};
+}
+
+TickResult Simulation::run_phases(std::span<const Edit> edits, bool timed) {
   TickResult result;
   const Tick tick = make_tick(result.events);
-  WakeList changed;
-  const auto phase = [&](std::string_view name, auto work) {
+  WakeList changed, conducted;
+  const auto phase = [&](std::string_view name, Cause cause, auto work) {
     work();
-    const Changes changes = world_.collect_changes();
-    notice(tick, changes);
-    for (const ChunkChange& change : changes.chunks) changed.add(change.chunk, change.layers());
-    result.changed_cells += changes.cells;
-    settings_.after_phase(name);
+    if (const Changes changes = world_.collect_changes(); changes.any()) {
+      ledger_.enter(cause, changes.tally);
+      notice(changes);
+      for (const ChunkChange& change : changes.chunks) changed.add(change.chunk, change.layers());
+      for (const ChunkLayers& change : changes.conducted) conducted.add(change.chunk, change.layers);
+      result.changed_cells += changes.cells;
+    }
+    if (timed) settings_.after_phase(name);
   };
 
   // Breaking comes first because it acts on the analysis with which the last tick ended.
-  if (collapses_) phase("breaking", [&] { collapse_.break_failures(tick, structure_); });
-  phase("edits", [&] {
+  if (collapses_) phase("breaking", Cause::breaking, [&] { collapse_.break_failures(tick, structure_); });
+  phase("edits", Cause::edits, [&] {
     apply_due_edits(tick);
     for (const Edit& edit : edits) apply_edit(tick, edit);
   });
-  phase("flow", [&] { flow_.step(tick); });
-  phase("pressure", [&] { pressure_.step(tick); });
-  phase("springs", [&] { springs_.step(tick); });
-  phase("reactions", [&] { reactions_.step(tick); });
-  phase("fire", [&] { fire_.step(tick); });
-  if (collapses_) phase("falling", [&] { collapse_.move_pieces(tick, structure_); });
-  phase("analysis", [&] { structure_.update(workers_, result.events); });
+  for (const RulePhase& each : rules_) phase(each.name, each.cause, [&] { each.rule->step(tick); });
+  if (collapses_) phase("falling", Cause::breaking, [&] { collapse_.move_pieces(tick, structure_); });
+  phase("analysis", Cause::breaking, [&] { structure_.update(workers_, result.events); });
 
+  if (tick.number % Pressure::ticks_per_step == 0) currents_.forget();
   result.changed = changed.take();
+  result.conducted = conducted.take();
   return result;
-}
-
-void Simulation::notice(const Tick& tick, const Changes& changes) {
-  flow_.notice(changes);
-  pressure_.notice(world_, changes);
-  springs_.notice(tick, changes);
-  reactions_.notice(changes);
-  fire_.notice(world_, changes);
-  structure_.notice(changes);
-}
-
-bool Simulation::at_rest() const {
-  return scheduled_.empty() && flow_.at_rest() && pressure_.at_rest() && springs_.at_rest() && reactions_.at_rest() &&
-         fire_.at_rest() && (!collapses_ || collapse_.at_rest(structure_));
 }
 
 }  // namespace cairn::sim

@@ -23,6 +23,9 @@ struct Scene {
   /// The colour, as 0xRRGGBB, of each variant from 1 on. No rule reads it.
   std::vector<std::uint32_t> palette{};
   std::vector<Reaction> reactions{};
+  Edges edges{};
+  /// The starting world first runs until it rests, for at most this many ticks, which do not count as its own.
+  std::uint64_t settle = 0;
 };
 
 }  // namespace cairn::sim

@@ -5,6 +5,11 @@
 #include <utility>
 
 namespace cairn::sim {
+namespace {
+
+ChunkChange all_of(ChunkPos chunk) { return {chunk, {all_layers, all_layers, all_layers, all_layers}}; }
+
+}  // namespace
 
 Simulation::Simulation(Scene scene, Settings settings)
     : settings_(std::move(settings)),
@@ -12,25 +17,72 @@ Simulation::Simulation(Scene scene, Settings settings)
       collapses_(scene.collapse),
       scheduled_(std::make_move_iterator(scene.edits.begin()), std::make_move_iterator(scene.edits.end())),
       workers_(settings_.threads),
-      world_(scene.bounds, std::move(scene.materials)),
-      springs_(world_.materials()),
-      flow_(world_.materials()),
-      pressure_(world_.materials()),
-      reactions_(std::move(scene.reactions), world_.materials()),
+      world_(scene.bounds, std::move(scene.materials), scene.edges),
+      rules_(make_rules(world_, std::move(scene.reactions))),
+      currents_(world_, find_pressure()),
       structure_(world_) {
   for (const TimedEdit& timed : scheduled_) require_valid(timed.edit);
   std::ranges::stable_sort(scheduled_, {}, &TimedEdit::tick);
   std::vector<Event> unheard;
-  const Tick tick = make_tick(unheard);
-  apply_due_edits(tick);
-  notice(tick, world_.collect_changes());
+  apply_due_edits(make_tick(unheard));
+  const Changes changes = world_.collect_changes();
+  ledger_.enter(Cause::start, changes.tally);
+  notice(changes);
+  wake_at_edges();
   settings_.after_phase("edits");
   structure_.update(workers_, unheard);
   settings_.after_phase("analysis");
+
+  while (settled_ticks_ < scene.settle && !rules_rest()) {
+    ++settled_ticks_;
+    run_phases({}, false);
+  }
+  settings_.after_phase("settling");
+}
+
+const Pressure& Simulation::find_pressure() const {
+  return dynamic_cast<const Pressure&>(*std::ranges::find(rules_, "pressure", &RulePhase::name)->rule);
 }
 
 Tick Simulation::make_tick(std::vector<Event>& events) {
-  return {tick_, seed_, world_, workers_, *settings_.kernels, events};
+  return {settled_ticks_ + tick_, seed_, world_, workers_, *settings_.kernels, events};
+}
+
+TickResult Simulation::step(std::span<const Edit> edits) {
+  for (const Edit& edit : edits) require_valid(edit);
+  ++tick_;
+  return run_phases(edits, true);
+}
+
+void Simulation::notice(const Changes& changes) {
+  for (const RulePhase& each : rules_) each.rule->notice(world_, changes);
+  structure_.notice(changes);
+}
+
+bool Simulation::rules_rest() const {
+  return std::ranges::all_of(rules_, [](const RulePhase& each) { return each.rule->at_rest(); }) &&
+         (!collapses_ || collapse_.at_rest(structure_));
+}
+
+bool Simulation::at_rest() const { return scheduled_.empty() && rules_rest(); }
+
+std::vector<Awake> Simulation::awake() {
+  std::vector<Awake> all;
+  if (!scheduled_.empty()) all.push_back({"edits", {}});
+  for (const RulePhase& each : rules_) {
+    if (!each.rule->at_rest()) each.rule->list_awake(world_, all.emplace_back(Awake{each.name, {}}).chunks);
+  }
+  if (collapses_ && !collapse_.at_rest(structure_)) {
+    collapse_.list_awake(structure_, workers_, all.emplace_back(Awake{"collapse", {}}).chunks);
+  }
+  for (auto& [phase, chunks] : all) {
+    std::erase_if(chunks, [&](ChunkPos chunk) { return !world_.bounds().overlaps(Box::of(chunk)); });
+    std::ranges::sort(chunks);
+    chunks.erase(std::unique(chunks.begin(), chunks.end()), chunks.end());
+  }
+  // A rule that has only been told of changes far from its materials has no part in them.
+  std::erase_if(all, [](const Awake& each) { return each.chunks.empty() && each.phase != "edits"; });
+  return all;
 }
 
 void Simulation::require_valid(const Edit& edit) const {
@@ -45,7 +97,11 @@ void Simulation::apply_due_edits(const Tick& tick) {
   }
 }
 
-std::uint64_t Simulation::hash() { return combine(world_.hash(workers_), collapse_.hash(structure_)); }
+std::uint64_t Simulation::hash() {
+  const std::uint64_t hash = combine(world_.hash(workers_), collapse_.hash(structure_));
+  const Wind wind = world_.wind();
+  return wind == Wind{} ? hash : combine(hash, CellPos{wind.x, 0, wind.z});
+}
 
 std::vector<Problem> Simulation::what_if(const Place& edit) {
   require_valid(edit);
@@ -73,17 +129,27 @@ std::vector<Problem> Simulation::what_if(const Place& edit) {
   return added;
 }
 
+void Simulation::wake_at_edges() {
+  Changes supplied;
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    const MaterialId material = world_.borders().edge(side).material;
+    if (material == air) continue;
+    supplied.placed.set(material).set(air);
+    supplied.warm |= world_.materials()[material].heat != 0;
+    world_.borders().rim(side).for_each_chunk([&](ChunkPos chunk) { supplied.chunks.push_back(all_of(chunk)); });
+  }
+  notice(supplied);
+}
+
 void Simulation::wake_everything() {
   Changes everything;
   for (const Column* column : world_.columns()) {
     for (int y = column->lowest_chunk(); y <= column->highest_chunk(); ++y) {
-      ChunkChange& change = everything.chunks.emplace_back(ChunkChange{{column->pos().x, y, column->pos().z}});
-      change.layers_by_part.fill(all_layers);
-      change.solid_layers = all_layers;
+      everything.chunks.push_back(all_of({column->pos().x, y, column->pos().z}));
     }
   }
-  std::vector<Event> unheard;
-  notice(make_tick(unheard), everything);
+  notice(everything);
+  wake_at_edges();
   structure_.set_alarmed(true);
 }
 

@@ -7,10 +7,8 @@
 
 #include "sim/collapse/collapse.hpp"
 #include "sim/collapse/problems.hpp"
-#include "sim/rules/fire.hpp"
-#include "sim/rules/flow.hpp"
-#include "sim/rules/pressure.hpp"
-#include "sim/rules/springs.hpp"
+#include "sim/ledger.hpp"
+#include "sim/rules/currents.hpp"
 #include "sim/scene.hpp"
 
 namespace cairn::sim {
@@ -24,15 +22,22 @@ struct Settings {
 };
 
 struct TickResult {
-  std::vector<ChunkLayers> changed;  ///< In order.
+  std::vector<ChunkLayers> changed;    ///< In order.
+  std::vector<ChunkLayers> conducted;  ///< Where heat alone changed, in order.
   std::vector<Event> events;
   std::uint64_t changed_cells = 0;
+};
+
+/// A phase that still has work, and where.
+struct Awake {
+  std::string_view phase;
+  std::vector<ChunkPos> chunks;  ///< In order.
 };
 
 /// Commands in, changes out. Its state is a function of the scene and the ordered edits. Use it from one thread.
 class Simulation {
  public:
-  /// Builds and analyses the starting world. Throws std::invalid_argument if an edit fails its check.
+  /// Builds, analyses and settles the starting world. Throws std::invalid_argument if an edit fails its check.
   explicit Simulation(Scene scene, Settings settings = {});
 
   /// Runs one tick, with these edits after the scene's own. If one fails its check, throws and changes nothing.
@@ -42,12 +47,18 @@ class Simulation {
   [[nodiscard]] std::uint64_t tick() const { return tick_; }
   /// Nothing is awake and no edit is pending.
   [[nodiscard]] bool at_rest() const;
-  /// Of the cells and of what is in flight, so it stays the same while the world rests.
+  /// What keeps it from rest.
+  std::vector<Awake> awake();
+  /// The ticks that it ran before the first, to settle.
+  [[nodiscard]] std::uint64_t settled_ticks() const { return settled_ticks_; }
+  /// Of the cells, the wind and what is in flight, so it stays the same while the world rests.
   std::uint64_t hash();
 
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] const Structure& structure() const { return structure_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  Velocity flow_at(CellPos pos) { return currents_.at(pos); }
   Workers& workers() { return workers_; }
 
   std::vector<Problem> problems() { return find_problems(structure_, workers_); }
@@ -59,23 +70,33 @@ class Simulation {
   void wake_everything();
 
  private:
+  struct RulePhase {
+    std::string_view name;
+    Cause cause;  ///< Of whatever it makes or destroys.
+    std::unique_ptr<Rule> rule;
+  };
+
+  static std::vector<RulePhase> make_rules(const World& world, std::vector<Reaction> reactions);
+  [[nodiscard]] const Pressure& find_pressure() const;
+  TickResult run_phases(std::span<const Edit> edits, bool timed);
+  [[nodiscard]] bool rules_rest() const;
+  /// What an open edge supplies is there from the start, without any change to say so.
+  void wake_at_edges();
   void require_valid(const Edit& edit) const;
   void apply_due_edits(const Tick& tick);
-  void notice(const Tick& tick, const Changes& changes);
+  void notice(const Changes& changes);
   Tick make_tick(std::vector<Event>& events);
 
   Settings settings_;
   std::uint64_t seed_;
   bool collapses_;
-  std::uint64_t tick_ = 0;
+  std::uint64_t tick_ = 0, settled_ticks_ = 0;
   std::deque<TimedEdit> scheduled_;
   Workers workers_;
   World world_;
-  Springs springs_;
-  Flow flow_;
-  Pressure pressure_;
-  Reactions reactions_;
-  Fire fire_;
+  Ledger ledger_;
+  std::vector<RulePhase> rules_;
+  Currents currents_;
   Structure structure_;
   Collapse collapse_;
 };

@@ -7,16 +7,6 @@
 namespace cairn::commands {
 namespace {
 
-/// Calls `visit(column, y)` for each layer that may hold more than air.
-template <class Visit>
-void for_each_layer(const sim::Column& column, Visit visit) {
-  for (int chunk_y = column.lowest_chunk(); chunk_y <= column.highest_chunk(); ++chunk_y) {
-    for (int y = 0; y < sim::chunk_edge; ++y) {
-      if (!column.chunk(chunk_y).is_zero(sim::material_plane, y)) visit(chunk_y * sim::chunk_edge + y);
-    }
-  }
-}
-
 /// Works out a stack's figures once, rather than once for each of its blocks.
 class FigureReader {
  public:
@@ -38,21 +28,10 @@ class FigureReader {
 }  // namespace
 
 Census take_census(const sim::World& world) {
-  std::array<std::uint64_t, 256> cells{};
-  std::array<std::uint64_t, 256> units{};
-  for (const sim::Column* column : world.columns()) {
-    for_each_layer(*column, [&](int y) {
-      const std::uint8_t* material = column->layer(sim::material_plane, y);
-      const std::uint8_t* level = column->layer(sim::level_plane, y);
-      for (int spot = 0; spot < sim::layer_cells; ++spot) {
-        ++cells[material[spot]];
-        units[material[spot]] += level[spot];
-      }
-    });
-  }
-  Census census;
+  Census census{sim::count_holdings(world)};
+  const auto& [cells, units] = census.held;
   for (const sim::MaterialId id : world.materials().ids()) {
-    if (id == sim::air || cells[id] == 0) continue;
+    if (cells[id] == 0) continue;
     census.cells[world.materials().name(id)] = cells[id];
     if (world.materials().is_liquid(id)) census.volume[world.materials().name(id)] = units[id];
   }
@@ -61,11 +40,11 @@ Census take_census(const sim::World& world) {
 
 void dump_cells(const sim::Simulation& simulation, std::ostream& out) {
   const sim::Materials& materials = simulation.world().materials();
-  out << "x,y,z,material,level,generation,load,utilisation,stress,variant,burning,falling\n";
+  out << "x,y,z,material,level,generation,load,utilisation,stress,variant,burning,falling,temperature\n";
   FigureReader reader(simulation.structure());
   for (const sim::Column* column : simulation.world().columns()) {
     std::vector<int> heights;
-    for_each_layer(*column, [&](int y) { heights.push_back(y); });
+    sim::for_each_filled_layer(*column, [&](int y) { heights.push_back(y); });
     for (int spot = 0; spot < sim::layer_cells; ++spot) {
       for (const int y : heights) {
         const sim::Cell cell = column->at(spot, y);
@@ -79,7 +58,8 @@ void dump_cells(const sim::Simulation& simulation, std::ostream& out) {
           out << fmt::format(",{},{},{},{}", block.generation, sim::to_double(block.load),
                              sim::to_double(block.utilisation), sim::to_double(block.stress));
         }
-        out << fmt::format(",{},{:d},{:d}\n", cell.variant, cell.burn != 0, cell.falling());
+        out << fmt::format(",{},{:d},{:d},{}\n", cell.variant, cell.burn != 0, cell.falling(),
+                           materials.degrees(cell.heat));
       }
     }
   }

@@ -10,8 +10,9 @@
 namespace cairn::commands {
 
 struct Census {
-  std::map<std::string, std::uint64_t> cells;   ///< By material, without air.
-  std::map<std::string, std::uint64_t> volume;  ///< The units of each liquid.
+  sim::Holdings held;
+  std::map<std::string, std::uint64_t> cells{};   ///< By material, without air.
+  std::map<std::string, std::uint64_t> volume{};  ///< The units of each liquid.
 };
 
 Census take_census(const sim::World& world);

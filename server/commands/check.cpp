@@ -28,7 +28,9 @@ void print_list(const std::vector<sim::Problem>& problems) {
 }  // namespace
 
 int check(const CheckOptions& options) {
-  sim::Simulation simulation(formats::load_scene(options.scene), {.threads = options.threads});
+  sim::Scene scene = formats::load_scene(options.scene);
+  scene.settle = 0;  // Settling would bring down the very things that are to be listed.
+  sim::Simulation simulation(std::move(scene), {.threads = options.threads});
   const std::vector<sim::Problem> problems = simulation.problems();
   if (options.json) {
     Json list = Json::array();

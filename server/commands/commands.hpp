@@ -37,4 +37,10 @@ struct LoadOptions {
 };
 int load(const LoadOptions& options);
 
+struct AdminOptions {
+  client::Address server = ServeOptions{}.listen;
+  double wind_x = 0, wind_z = 0;
+};
+int set_wind(const AdminOptions& options);
+
 }  // namespace cairn::commands

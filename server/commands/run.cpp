@@ -3,6 +3,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "server/commands/accounts.hpp"
 #include "server/commands/census.hpp"
 #include "server/commands/commands.hpp"
 #include "server/commands/json.hpp"
@@ -79,6 +80,8 @@ std::uint64_t peak_rss_bytes() {
 void print_summary(sim::Simulation& simulation, const Measures& measures, const Census& census) {
   fmt::print("{} ticks in {:.3f} s; the world is {}\n", simulation.tick(), measures.seconds,
              simulation.at_rest() ? "at rest" : "still moving");
+  for (const std::string& line : describe_awake(simulation.awake())) fmt::print("awake    {}\n", line);
+  if (simulation.settled_ticks() > 0) fmt::print("settled  for {} ticks first\n", simulation.settled_ticks());
   fmt::print("tick     p50 {:.3f} ms, p99 {:.3f} ms, max {:.3f} ms\n", measures.tick_ms.percentile(50),
              measures.tick_ms.percentile(99), measures.tick_ms.percentile(100));
   fmt::print("threads  {}, with {} kernels\n", simulation.settings().threads, simulation.settings().kernels->name);
@@ -89,6 +92,7 @@ void print_summary(sim::Simulation& simulation, const Measures& measures, const 
     fmt::print("{:<12} {:>12} cells{}\n", name, count,
                units == census.volume.end() ? "" : fmt::format(", {} units", units->second));
   }
+  print_ledger(simulation, census.held);
 }
 
 }  // namespace
@@ -131,6 +135,10 @@ int run(const RunOptions& options) {
               {"hash", fmt::format("{:016x}", simulation.hash())},
               {"cells", census.cells},
               {"volume", census.volume},
+              {"ledger", ledger_as_json(simulation, census.held)},
+              {"ledger_balances", simulation.ledger().balances(census.held)},
+              {"awake", awake_as_json(simulation.awake())},
+              {"settled_ticks", simulation.settled_ticks()},
               {"threads", options.threads},
               {"simd", kernels->name},
               {"changed_cells", measures.changed_cells},

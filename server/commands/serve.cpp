@@ -34,6 +34,10 @@ server::HttpReply route(std::string_view path, const Status& status) {
 void tick_until_stopped(const ServeOptions& options, server::Inbox& inbox, Status& status) {
   server::Service service(options.scene.empty() ? formats::demo_scene() : formats::load_scene(options.scene),
                           {.threads = options.threads}, options.tick_rate);
+  if (const std::uint64_t ticks = service.simulation().settled_ticks(); ticks > 0) {
+    spdlog::info("settled for {} ticks; the world is {}", ticks,
+                 service.simulation().at_rest() ? "at rest" : "not at rest");
+  }
   spdlog::info("ready: {} ticks a second on {} threads, with {} kernels", options.tick_rate, options.threads,
                service.simulation().settings().kernels->name);
   status.ready = true;

@@ -14,6 +14,7 @@ add_library(cairn_formats STATIC
   scene_file.cpp
   scene_materials.cpp
   scene_reactions.cpp
+  scene_world.cpp
   text.cpp
   vox_chunks.cpp
   vox_file.cpp)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <sstream>
 
 #include "server/formats/input_error.hpp"
 #include "server/formats/limits.hpp"
@@ -69,6 +70,14 @@ double Field::number() const {
   if (const auto* value = node_->as_integer()) return static_cast<double>(value->get());
   if (const auto* value = node_->as_floating_point()) return value->get();
   refuse("must be a number");
+}
+
+double Field::number(double least, double most) const {
+  const double value = number();
+  if (value >= least && value <= most) return value;
+  std::ostringstream range;
+  range << "must be from " << least << " to " << most;
+  refuse(range.str());
 }
 
 bool Field::flag() const {

@@ -27,6 +27,9 @@ class Field {
 
   [[nodiscard]] std::int64_t whole(std::int64_t least, std::int64_t most) const;
   [[nodiscard]] double number() const;
+  [[nodiscard]] double number(double least, double most) const;
+  [[nodiscard]] bool is_table() const { return node_->is_table(); }
+  [[nodiscard]] bool is_false() const { return node_->value_exact<bool>() == false; }
   [[nodiscard]] bool flag() const;
   [[nodiscard]] const std::string& text() const;
   /// Small enough that sums of a few cannot overflow.

@@ -14,6 +14,7 @@ inline constexpr std::size_t longest_name = 32;
 
 inline constexpr std::size_t most_edits = 1 << 18;
 inline constexpr std::int64_t last_tick = 1'000'000'000'000;
+inline constexpr std::int64_t most_settling_ticks = 100'000;
 inline constexpr std::size_t most_voxels = 1 << 25;
 inline constexpr std::size_t most_columns = 1 << 15;
 inline constexpr std::size_t most_chunks = 1 << 19;

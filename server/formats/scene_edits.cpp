@@ -10,6 +10,7 @@
 #include "server/formats/limits.hpp"
 #include "server/formats/model_library.hpp"
 #include "server/formats/scene_materials.hpp"
+#include "server/formats/scene_world.hpp"
 #include "server/formats/text.hpp"
 
 namespace cairn::formats {
@@ -19,7 +20,7 @@ using sim::Box;
 using sim::CellPos;
 
 constexpr auto edit_keys = std::to_array<std::string_view>(
-    {"tick", "box", "material", "variant", "ignite", "vox", "at", "palette", "explode", "radius", "force"});
+    {"tick", "box", "material", "variant", "ignite", "vox", "at", "palette", "explode", "radius", "force", "wind"});
 
 /// Refuses keys that belong to another kind of edit.
 void allow_with(const Field& edit, std::string_view main_key, std::initializer_list<std::string_view> others) {
@@ -54,7 +55,9 @@ class EditReader {
     if (edit.find("box")) return read_box_edit(edit);
     if (edit.find("vox")) return read_model(edit);
     if (edit.find("explode")) return read_explosion(edit);
-    edit.refuse("needs one of 'box', 'vox' and 'explode'");
+    if (!edit.find("wind")) edit.refuse("needs one of 'box', 'vox', 'explode' and 'wind'");
+    allow_with(edit, "wind", {});
+    return read_wind(edit.require("wind"));
   }
 
  private:

@@ -7,21 +7,16 @@
 #include "server/formats/field.hpp"
 #include "server/formats/limits.hpp"
 #include "server/formats/scene_edits.hpp"
-#include "server/formats/scene_materials.hpp"
 #include "server/formats/scene_reactions.hpp"
+#include "server/formats/scene_world.hpp"
 #include "server/formats/text.hpp"
-#include "sim/world/world.hpp"
 
 namespace cairn::formats {
 namespace {
 
-using sim::Box;
-using sim::CellPos;
-
 constexpr std::int64_t newest_version = 1;
 constexpr std::int64_t largest_integer = std::numeric_limits<std::int64_t>::max();
 constexpr auto scene_keys = std::to_array<std::string_view>({"version", "world", "materials", "reaction", "edit"});
-constexpr auto world_keys = std::to_array<std::string_view>({"size", "origin", "seed", "edges", "collapse"});
 
 void require_known_version(const Field& field) {
   const std::int64_t version = field.whole(1, largest_integer);
@@ -29,31 +24,6 @@ void require_known_version(const Field& field) {
     field.refuse("this scene is version " + std::to_string(version) +
                  " and needs a newer Cairn; this one reads version " + std::to_string(newest_version));
   }
-}
-
-Box read_bounds(const Field& world) {
-  constexpr Box sizes{{1, 1, 1}, {sim::widest_world, sim::tallest_world, sim::widest_world}};
-  const Field size = world.require("size");
-  if (!sizes.contains(size.triple())) size.refuse("must be from " + to_text(sizes.low) + " to " + to_text(sizes.high));
-  CellPos low;
-  if (const auto origin = world.find("origin")) {
-    low = origin->triple();
-    if (!Box::around({}, sim::farthest_origin).contains(low)) {
-      origin->refuse("must be within " + std::to_string(sim::farthest_origin) + " of zero on each axis");
-    }
-  }
-  return {low, low + size.triple() - CellPos{1, 1, 1}};
-}
-
-sim::Scene read_world(const Field& world) {
-  world.allow_only(world_keys);
-  sim::Scene scene{.bounds = read_bounds(world)};
-  if (const auto seed = world.find("seed")) scene.seed = seed->whole(0, largest_integer);
-  if (const auto collapse = world.find("collapse")) scene.collapse = collapse->flag();
-  if (const auto edges = world.find("edges"); edges && lower_case(edges->text()) != "wall") {
-    edges->refuse(in_quotes(edges->text()) + " is not supported; the only kind of edge is 'wall'");
-  }
-  return scene;
 }
 
 sim::Scene parse_scene(std::string_view text, const std::filesystem::path& path) {
@@ -65,8 +35,7 @@ sim::Scene parse_scene(std::string_view text, const std::filesystem::path& path)
   root.allow_only(scene_keys);
   const auto world = root.find("world");
   if (!world) root.refuse("a scene needs a [world] table with a size");
-  sim::Scene scene = read_world(*world);
-  if (const auto materials = root.find("materials")) scene.materials = read_materials(*materials);
+  sim::Scene scene = read_world(*world, root.find("materials"));
   scene.reactions = sim::builtin_reactions(scene.materials);
   if (const auto reactions = root.find("reaction")) read_reactions(*reactions, scene);
   if (const auto edits = root.find("edit")) read_edits(*edits, path.parent_path(), scene);

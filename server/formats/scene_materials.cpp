@@ -16,6 +16,8 @@ std::vector<std::string_view> material_keys() {
   for (const auto& property : sim::number_properties()) keys.push_back(property.key);
   for (const auto& property : sim::name_properties()) keys.push_back(property.key);
   for (const auto& property : sim::flag_properties()) keys.push_back(property.key);
+  for (const auto& property : sim::temperature_properties()) keys.push_back(property.key);
+  for (const auto& property : sim::change_properties()) keys.insert(keys.end(), {property.at_key, property.into_key});
   return keys;
 }
 
@@ -46,8 +48,35 @@ std::uint32_t read_colour(const Field& field) {
   return static_cast<std::uint32_t>(std::stoul(text.substr(1), nullptr, 16));
 }
 
+/// `false` takes a built-in material's temperature away.
+std::optional<double> read_temperature(const Field& field) {
+  return field.is_false() ? std::nullopt : std::optional(field.number());
+}
+
+void read_changes(const Field& entry, MaterialSpec& spec) {
+  for (const auto& property : sim::change_properties()) {
+    sim::ChangeSpec& change = spec.*property.field;
+    if (const auto field = entry.find(property.at_key)) change.at = read_temperature(*field);
+    if (!change.at) change.into.clear();
+    if (const auto field = entry.find(property.into_key)) change.into = lower_case(field->text());
+  }
+}
+
+/// A built-in material that is given another kind loses what only its own kind can do.
+void change_kind(MaterialSpec& spec, sim::Kind kind) {
+  if (std::exchange(spec.kind, kind) == kind) return;
+  for (const auto& property : sim::change_properties()) spec.*property.field = {};
+  spec.emits.clear();
+  spec.anchor = spec.drains = false;
+  spec.roll = spec.fade = spec.power = 0;
+}
+
 void read_properties(const Field& entry, MaterialSpec& spec) {
-  if (const auto field = entry.find("kind")) spec.kind = read_kind(*field);
+  if (const auto field = entry.find("kind")) change_kind(spec, read_kind(*field));
+  read_changes(entry, spec);
+  for (const auto& property : sim::temperature_properties()) {
+    if (const auto field = entry.find(property.key)) spec.*property.field = read_temperature(*field);
+  }
   if (const auto field = entry.find("colour")) spec.colour = read_colour(*field);
   for (const auto& property : sim::number_properties()) {
     if (const auto field = entry.find(property.key)) spec.*property.field = field->number();
@@ -65,16 +94,18 @@ void read_properties(const Field& entry, MaterialSpec& spec) {
 }
 
 void require_known_names(const Field& entry, std::span<const std::string_view> names) {
-  for (const auto& property : sim::name_properties()) {
-    const auto field = entry.find(property.key);
-    if (!field || (property.key == "emits" && field->text().empty())) continue;
+  const auto require_known = [&](std::string_view key) {
+    const auto field = entry.find(key);
+    if (!field || (key == "emits" && field->text().empty())) return;
     if (std::ranges::find(names, lower_case(field->text())) == names.end()) refuse_unknown_material(*field, names);
-  }
+  };
+  for (const auto& property : sim::name_properties()) require_known(property.key);
+  for (const auto& property : sim::change_properties()) require_known(property.into_key);
 }
 
 }  // namespace
 
-sim::Materials read_materials(const Field& table) {
+sim::Materials read_materials(const Field& table, const sim::Climate& climate) {
   const std::vector<std::string_view> keys = material_keys();
   std::vector<MaterialSpec> specs = sim::builtin_materials();
   std::map<std::string, Field> entries;
@@ -93,7 +124,7 @@ sim::Materials read_materials(const Field& table) {
   for (const auto& entry : entries) require_known_names(entry.second, names);
 
   try {
-    return sim::Materials(specs);
+    return sim::Materials(specs, climate);
   } catch (const sim::MaterialError& error) {
     // A change to one material can also spoil a built-in one that refers to it.
     const auto entry = entries.find(error.material);

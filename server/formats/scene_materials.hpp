@@ -6,7 +6,7 @@
 namespace cairn::formats {
 
 /// The built-in materials, as a scene's `materials` table changes and adds to them.
-sim::Materials read_materials(const Field& table);
+sim::Materials read_materials(const Field& table, const sim::Climate& climate);
 
 /// The material that a field names, in any letter case.
 sim::MaterialId named_material(const Field& field, const sim::Materials& materials);

@@ -1,7 +1,5 @@
 #include "server/formats/scene_reactions.hpp"
 
-#include <cmath>
-
 #include "server/formats/scene_materials.hpp"
 
 namespace cairn::formats {
@@ -23,11 +21,7 @@ sim::Reaction read_reaction(const Field& table, const sim::Materials& materials)
     std::ranges::reverse(reaction.into);
   }
   if (reaction.between[0] == sim::air) table.require("between").refuse("must name something besides air");
-  if (const auto field = table.find("chance")) {
-    const double chance = field->number();
-    if (!(chance >= 0 && chance <= 1)) field->refuse("must be from 0 to 1");
-    reaction.chance = static_cast<sim::Odds>(std::ceil(chance * sim::certain));
-  }
+  if (const auto chance = table.find("chance")) reaction.chance = sim::to_odds(chance->number(0, 1));
   return reaction;
 }
 

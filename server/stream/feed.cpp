@@ -1,32 +1,34 @@
 #include "server/stream/feed.hpp"
 
-#include <cstring>
-
 #include "proto/chunk_codec.hpp"
 #include "proto/geometry.hpp"
 #include "sim/structure/figures.hpp"
 
 namespace cairn::server {
-namespace {
 
-void copy_layers(const sim::Chunk& from, sim::LayerMask layers, sim::Chunk& to) {
-  for (const sim::Plane plane : sim::planes) {
-    sim::for_each_bit(layers, [&](int y) {
-      if ((from.mixed_layers(plane) & sim::bit(y)) == 0) return to.fill_layer(plane, y, from.layer(plane, y)[0]);
-      std::memcpy(to.writable_layer(plane, y), from.layer(plane, y), sim::layer_cells);
-    });
+const sim::Chunk& Feed::source_of(sim::ChunkPos pos, std::optional<sim::Chunk>& scratch) const {
+  const sim::Chunk& cells = simulation_.world().chunk(pos);
+  if (channel_ == v1::CHANNEL_CELLS) return cells;
+  sim::Chunk& made = scratch.emplace();
+  if (channel_ == v1::CHANNEL_STRESS) {
+    sim::map_utilisation(simulation_.structure(), pos, made);
+    return made;
   }
+  for (int y = 0; y < sim::chunk_edge; ++y) {
+    for (std::size_t i = 0; i < sim::heat_planes.size(); ++i)
+      made.copy_layer(sim::planes[i], y, cells, sim::heat_planes[i]);
+  }
+  return made;
 }
 
-}  // namespace
-
 std::string Feed::refresh(sim::ChunkPos pos, sim::LayerMask layers, Entry& entry, std::uint64_t& checksum) const {
-  std::optional<sim::Chunk> stress;
-  if (channel_ == v1::CHANNEL_STRESS) sim::map_utilisation(simulation_.structure(), pos, stress.emplace());
-  const sim::Chunk& source = stress ? *stress : simulation_.world().chunk(pos);
+  std::optional<sim::Chunk> scratch;
+  const sim::Chunk& source = source_of(pos, scratch);
   std::string delta = proto::encode_delta(entry.shadow, source, layers);
   if (delta.empty()) return delta;
-  copy_layers(source, layers, entry.shadow);
+  for (const sim::Plane plane : sim::planes) {
+    sim::for_each_bit(layers, [&](int y) { entry.shadow.copy_layer(plane, y, source, plane); });
+  }
   // Of the source, so that clients would notice a shadow that had drifted.
   checksum = source.checksum();
   return delta;

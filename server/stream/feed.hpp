@@ -38,6 +38,8 @@ class Feed {
     Frame snapshot;
   };
 
+  /// What the channel shows of a chunk.
+  const sim::Chunk& source_of(sim::ChunkPos pos, std::optional<sim::Chunk>& scratch) const;
   /// Makes the shadow current in these layers, and returns the delta that does the same.
   std::string refresh(sim::ChunkPos pos, sim::LayerMask layers, Entry& entry, std::uint64_t& checksum) const;
   void describe(sim::ChunkPos pos, std::string data, std::uint64_t checksum, v1::ChunkData* to) const;

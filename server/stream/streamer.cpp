@@ -6,30 +6,31 @@
 namespace cairn::server {
 
 Streamer::Streamer(sim::Simulation& simulation)
-    : simulation_(simulation), cells_(v1::CHANNEL_CELLS, simulation), stress_(v1::CHANNEL_STRESS, simulation) {}
+    : simulation_(simulation),
+      feeds_{Feed(v1::CHANNEL_CELLS, simulation), Feed(v1::CHANNEL_STRESS, simulation),
+             Feed(v1::CHANNEL_HEAT, simulation)} {}
 
-void Streamer::join(const std::shared_ptr<Peer>& peer) {
-  by_peer_[peer.get()] = &clients_.emplace_back(peer, cells_, stress_);
-}
+void Streamer::join(const std::shared_ptr<Peer>& peer) { by_peer_[peer.get()] = &clients_.emplace_back(peer, feeds_); }
 
 void Streamer::subscribe(const Peer& peer, const Subscription& subscription) {
   if (const auto found = by_peer_.find(&peer); found != by_peer_.end()) found->second->subscription = subscription;
 }
 
-void Streamer::send_snapshots(Feed& feed, View Client::*view) {
+void Streamer::send_snapshots(std::size_t channel) {
   std::unordered_set<sim::ChunkPos, sim::PosHash> to_encode;
-  for (Client& client : clients_) (client.*view).choose_snapshots(client.parcel, to_encode);
-  feed.encode_snapshots({to_encode.begin(), to_encode.end()});
-  for (Client& client : clients_) (client.*view).send_snapshots(client.parcel);
+  for (Client& client : clients_) client.views[channel].choose_snapshots(client.parcel, to_encode);
+  feeds_[channel].encode_snapshots({to_encode.begin(), to_encode.end()});
+  for (Client& client : clients_) client.views[channel].send_snapshots(client.parcel);
 }
 
 Frame Streamer::tick_marker(const Client& client, const std::vector<sim::Event>& events) const {
   v1::ServerMessage message;
   v1::Tick* tick = message.mutable_tick();
   tick->set_tick(simulation_.tick());
-  tick->set_pending_chunks(client.cells.pending() + client.stress.pending());
+  for (const View& view : client.views) tick->set_pending_chunks(tick->pending_chunks() + view.pending());
   tick->set_subscription(client.subscription.number);
   tick->set_at_rest(simulation_.at_rest());
+  if (const sim::Wind wind = simulation_.world().wind(); wind != sim::Wind{}) write(wind, tick->mutable_wind());
   for (const sim::Event& event : events) {
     if (tick->events().size() == limits::events_per_tick) break;
     if (event.place.overlaps(client.subscription.region)) write(event, tick->add_events());
@@ -44,19 +45,23 @@ void Streamer::publish(sim::TickResult result) {
 
   std::vector<sim::ChunkLayers> restressed;
   for (const sim::ChunkPos chunk : simulation_.take_restressed()) restressed.push_back({chunk, sim::all_layers});
-  const std::vector<Feed::Change> cell_changes = cells_.advance(result.changed);
-  const std::vector<Feed::Change> stress_changes = stress_.advance(restressed);
+  sim::WakeList heated;
+  for (const auto* changes : {&result.changed, &result.conducted}) {
+    for (const sim::ChunkLayers& change : *changes) heated.add(change.chunk, change.layers);
+  }
+  const std::array changes{feeds_[v1::CHANNEL_CELLS].advance(result.changed),
+                           feeds_[v1::CHANNEL_STRESS].advance(restressed),
+                           feeds_[v1::CHANNEL_HEAT].advance(heated.take())};
 
   for (Client& client : clients_) {
-    const auto& [number, region, wants_stress] = client.subscription;
+    const auto& [number, region, wants] = client.subscription;
     client.parcel.room = static_cast<std::ptrdiff_t>(limits::stream_budget_bytes - client.peer->unsent_bytes());
-    client.cells.move_to(region, client.parcel);
-    client.stress.move_to(wants_stress ? region : nowhere, client.parcel);
-    client.cells.follow(cell_changes, client.parcel);
-    if (wants_stress) client.stress.follow(stress_changes, client.parcel);
+    for (std::size_t channel = 0; channel < channels; ++channel) {
+      client.views[channel].move_to(wants[channel] ? region : nowhere, client.parcel);
+      if (wants[channel]) client.views[channel].follow(changes[channel], client.parcel);
+    }
   }
-  send_snapshots(cells_, &Client::cells);
-  send_snapshots(stress_, &Client::stress);
+  for (std::size_t channel = 0; channel < channels; ++channel) send_snapshots(channel);
 
   // If there are too many to send, failed fields and the largest events matter most.
   std::ranges::stable_sort(result.events, std::greater{}, [](const sim::Event& event) {

@@ -6,10 +6,12 @@
 
 namespace cairn::server {
 
+inline constexpr std::size_t channels = v1::Channel_ARRAYSIZE;
+
 struct Subscription {
   std::uint64_t number = 0;
   sim::Box region = nowhere;  ///< Of whole chunks.
-  bool stress = false;
+  std::array<bool, channels> wants{};
 };
 
 /// Tells each client what every tick did to its region. For the tick thread only.
@@ -27,20 +29,20 @@ class Streamer {
 
  private:
   struct Client {
-    Client(std::shared_ptr<Peer> to, Feed& cell_feed, Feed& stress_feed)
-        : peer(std::move(to)), cells(cell_feed), stress(stress_feed) {}
+    Client(std::shared_ptr<Peer> to, std::array<Feed, channels>& feeds)
+        : peer(std::move(to)), views{View(feeds[0]), View(feeds[1]), View(feeds[2])} {}
 
     std::shared_ptr<Peer> peer;
     Subscription subscription;
-    View cells, stress;
+    std::array<View, channels> views;
     Parcel parcel;
   };
 
-  void send_snapshots(Feed& feed, View Client::*view);
+  void send_snapshots(std::size_t channel);
   [[nodiscard]] Frame tick_marker(const Client& client, const std::vector<sim::Event>& events) const;
 
   sim::Simulation& simulation_;
-  Feed cells_, stress_;
+  std::array<Feed, channels> feeds_;
   std::list<Client> clients_;
   std::unordered_map<const Peer*, Client*> by_peer_;
   std::uint64_t bytes_streamed_ = 0;

@@ -4,6 +4,7 @@
 
 #include "sim/collapse/failures.hpp"
 #include "sim/collapse/leaning_pieces.hpp"
+#include "sim/collapse/problems.hpp"
 #include "sim/structure/stack_table.hpp"
 
 namespace cairn::sim {
@@ -114,6 +115,15 @@ void Collapse::move_pieces(const Tick& tick, Structure& structure) {
   }
   falling_ = std::move(still_falling);
   structure.set_impacts(std::move(impacts));
+}
+
+void Collapse::list_awake(Structure& structure, Workers& workers, std::vector<ChunkPos>& chunks) const {
+  const auto add = [&](ChunkPos chunk) { chunks.push_back(chunk); };
+  for (const FallingPiece& piece : falling_) piece.event(Event::Kind::came_loose).place.for_each_chunk(add);
+  for (const TippingPiece& piece : tipping_) add(chunk_of(piece.pivot()));
+  for (const auto& impact : structure.impacts()) add(chunk_of(impact.first));
+  if (!structure.alarmed()) return;
+  for (const Problem& problem : find_problems(structure, workers)) problem.place.for_each_chunk(add);
 }
 
 std::uint64_t Collapse::hash(const Structure& structure) const {

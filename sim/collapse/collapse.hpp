@@ -18,6 +18,8 @@ class Collapse {
   [[nodiscard]] bool at_rest(const Structure& structure) const {
     return falling_.empty() && tipping_.empty() && !structure.alarmed() && structure.impacts().empty();
   }
+  /// The chunks with blocks in flight, and those where something is about to break.
+  void list_awake(Structure& structure, Workers& workers, std::vector<ChunkPos>& chunks) const;
   [[nodiscard]] std::uint64_t hash(const Structure& structure) const;
 
  private:

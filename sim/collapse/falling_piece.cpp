@@ -58,7 +58,8 @@ FallingPiece::FallingPiece(const Tick& tick, std::vector<Run> runs, int head_sta
   const auto order = [](const Run& r) { return std::tuple(column_of(r.bottom), r.bottom.z, r.bottom.x, r.bottom.y); };
   if (!std::ranges::is_sorted(runs_, {}, order)) std::ranges::sort(runs_, {}, order);
   change_cells(tick, runs_, [](Cell cell, CellPos) {
-    return Cell{cell.material, falling_level, cell.variant, cell.burn};
+    cell.level = falling_level;
+    return cell;
   });
 }
 
@@ -121,9 +122,9 @@ void FallingPiece::lower(const Tick& tick, const std::vector<Shaft>& shafts, int
     for (int y = run.bottom.y; y <= run.top(); ++y) {
       if (column.material(spot, y) == air && column.material(spot, y - by) == air) continue;
       const Cell cell = column.at(spot, y);
-      if (cell != column.at(spot, y - by)) column.set(spot, y - by, cell);
+      if (cell != column.at(spot, y - by)) column.shift(spot, y - by, cell);
     }
-    for (int i = 0; i < by; ++i) column.set(spot, run.top() - by + 1 + i, displaced.at(i));
+    for (int i = 0; i < by; ++i) column.shift(spot, run.top() - by + 1 + i, displaced.at(i));
   });
   for (Run& run : runs_) run.bottom.y -= by;
   drop_ += by;

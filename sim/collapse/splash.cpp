@@ -35,8 +35,8 @@ void Splash::push_aside(CellPos from, CellPos parked) {
     best = surface_toward(from, sides[(first + turn) % sides.size()], best);
   }
   if (best == parked) return;
-  tick_.world.set(parked, {});
-  tick_.world.set(best, liquid);
+  tick_.world.shift(parked, {});
+  tick_.world.shift(best, liquid);
   cells_.forget();
 }
 

@@ -21,7 +21,7 @@ TippingPiece::TippingPiece(const Tick& tick, const std::vector<CellPos>& blocks,
   for (const CellPos pos : blocks) {
     Cell cell = tick.world.at(pos);
     cell.level = falling_level;
-    tick.world.set(pos, cell);
+    tick.world.shift(pos, cell);
     const CellPos from = pos - pivot;
     offsets_.push_back({from.x * toward.x + from.z * toward.z, from.y, toward.x != 0 ? from.z : from.x});
     reach_ = std::max(reach_, std::abs(offsets_.back().x) + std::abs(from.y));
@@ -81,7 +81,7 @@ bool TippingPiece::tip(const Tick& tick) {
   for (const CellPos offset : offsets_) {
     vacated.push_back(place(offset, turn_));
     blocks.push_back(tick.world.at(vacated.back()));
-    tick.world.set(vacated.back(), {});
+    tick.world.shift(vacated.back(), {});
   }
   // In steps that move no block much more than a cell, so that none passes through a wall.
   const Fixed stride = std::max<Fixed>(1, fixed_one / 2 / reach_);
@@ -96,13 +96,13 @@ void TippingPiece::put_down(World& world, const std::vector<Cell>& blocks, std::
   for (std::size_t i = 0; i < blocks.size(); ++i) {
     const CellPos pos = place(offsets_[i], turn_);
     if (const Cell met = world.at(pos); met.material != air) displaced.push_back(met);
-    world.set(pos, blocks[i]);
+    world.shift(pos, blocks[i]);
   }
   if (displaced.empty()) return;
   // The piece left as many cells as it entered, so there is room for all that it displaced.
   std::erase_if(vacated, [&](CellPos pos) { return world.at(pos).material != air; });
   std::ranges::stable_sort(vacated, {}, &CellPos::y);
-  for (std::size_t i = 0; i < displaced.size(); ++i) world.set(vacated[i], displaced[i]);
+  for (std::size_t i = 0; i < displaced.size(); ++i) world.shift(vacated[i], displaced[i]);
 }
 
 FallingPiece TippingPiece::let_fall(const Tick& tick) const {

@@ -22,6 +22,7 @@ class TippingPiece {
   [[nodiscard]] FallingPiece let_fall(const Tick& tick) const;
 
   [[nodiscard]] bool empty() const { return offsets_.empty(); }
+  [[nodiscard]] CellPos pivot() const { return pivot_; }
   [[nodiscard]] std::uint64_t hash() const;
 
  private:

@@ -29,6 +29,10 @@ struct Check {
                           edit.force <= Explode::greatest_force;
     return in_range ? (*this)(Ignite{{edit.centre, edit.centre}}) : EditFault::out_of_range;
   }
+  EditFault operator()(const SetWind& edit) const {
+    const bool in_range = Box::around({}, Wind::gale).contains(CellPos{edit.wind.x, 0, edit.wind.z});
+    return in_range ? EditFault::none : EditFault::out_of_range;
+  }
 };
 
 struct Size {
@@ -36,6 +40,7 @@ struct Size {
   std::int64_t operator()(const Ignite& edit) const { return edit.box.volume(); }
   std::int64_t operator()(const Place& edit) const { return std::ssize(edit.cells); }
   std::int64_t operator()(const Explode& edit) const { return Box::around({}, edit.radius).volume(); }
+  std::int64_t operator()(const SetWind&) const { return 0; }
 };
 
 struct Apply {
@@ -70,6 +75,7 @@ struct Apply {
     for (const Placement& cell : edit.cells) tick.world.set(cell.pos, materials.cell(cell.material, cell.variant));
   }
   void operator()(const Explode& edit) const { explode(tick, edit); }
+  void operator()(const SetWind& edit) const { tick.world.set_wind(edit.wind); }
 };
 
 }  // namespace

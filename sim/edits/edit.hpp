@@ -38,8 +38,12 @@ struct Explode {
   int force = 0;
 };
 
+struct SetWind {
+  Wind wind;
+};
+
 /// The only way in which anything outside the simulation changes it.
-using Edit = std::variant<Fill, Ignite, Place, Explode>;
+using Edit = std::variant<Fill, Ignite, Place, Explode, SetWind>;
 
 enum class EditFault : std::uint8_t { none, outside_world, unknown_material, out_of_range };
 

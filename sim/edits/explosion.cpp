@@ -45,8 +45,8 @@ void throw_out(World& world, const Explode& blast, CellPos pos) {
   }
   const Cell grain = world.at(pos);
   if (landing == pos) return;
-  world.set(pos, {});
-  world.set(landing, grain);
+  world.shift(pos, {});
+  world.shift(landing, grain);
 }
 
 }  // namespace

@@ -7,26 +7,54 @@ namespace {
 
 constexpr Odds smoke_odds = certain / 24;
 constexpr std::uint8_t puff_level = 48;
+/// A thinner film never drains away, and would protect for ever what stands in it.
+constexpr int least_quenching_level = 8;
 
-/// The 26 neighbours, each repeated in proportion to how often a flame reaches for it. Weighing them by nearness
-/// makes the front round, and by height makes fire climb.
-const std::vector<CellPos>& flame_reach() {
-  static const std::vector<CellPos> steps = [] {
-    std::vector<CellPos> all;
+/// Where flames reach to.
+struct Reach {
+  /// The 26 neighbours, each repeated in proportion to how often a flame reaches for it. Weighing them by nearness
+  /// makes the front round, by height makes fire climb, and by the wind makes it lean.
+  std::vector<CellPos> steps;
+  /// Wind adds flames as well as turning them.
+  Fixed vigour;
+
+  explicit Reach(Wind wind) {
+    constexpr int calm = 8;
+    int total_in_calm = 0;
     Box::around({}, 1).for_each_cell([&](CellPos step) {
-      const int distance = std::abs(step.x) + std::abs(step.y) + std::abs(step.z);
-      const int by_nearness = std::array{0, 4, 2, 1}.at(distance);
-      all.insert(all.end(), static_cast<std::size_t>(by_nearness) * (step.y > 0 ? 3 : 2), step);
+      const int across = std::abs(step.x) + std::abs(step.z);
+      const int weight = std::array{0, 4, 2, 1}.at(across + std::abs(step.y)) << (step.y + 1);
+      const int with_wind = (step.x * wind.x + step.z * wind.z) * (across == 2 ? 7 : 10) / 10;
+      const int blown = with_wind >= 0 ? calm * weight * (Wind::gale + 2 * with_wind) / Wind::gale
+                                       : calm * weight * Wind::gale / (Wind::gale - 4 * with_wind);
+      steps.insert(steps.end(), blown, step);
+      total_in_calm += calm * weight;
     });
-    return all;
-  }();
-  return steps;
+    vigour = std::ssize(steps) * fixed_one / total_in_calm;
+  }
+};
+
+bool is_wet(WorldReader& cells, CellPos pos) {
+  // Not the cell below: oil burns on water, and so does a deck.
+  return std::ranges::any_of(std::span(faces).subspan(1), [&](CellPos step) {
+    const Materials& materials = cells.world().materials();
+    const MaterialId id = cells.material_across(pos + step);
+    return materials[id].quenches &&
+           (!materials.is_fluid(id) || cells.across(pos + step).level >= least_quenching_level);
+  });
+}
+
+Cell at_flame_heat(const Material& material, Cell cell) {
+  if (!material.keeps_heat) cell.heat = std::max(cell.heat, material.flame_heat);
+  return cell;
 }
 
 class Flames {
  public:
-  Flames(const Tick& tick, std::vector<CellWrite>& writes)
+  Flames(const Tick& tick, const Reach& reach, std::vector<CellWrite>& writes)
       : materials_(tick.world.materials()),
+        borders_(tick.world.borders()),
+        reach_(reach),
         cells_(tick.world),
         chance_(tick.chance(Chance::Use::fire)),
         pace_(tick.seed, 0, Chance::Use::burning_pace),
@@ -34,41 +62,39 @@ class Flames {
         writes_(writes) {}
 
   void burn(CellPos pos, Cell cell, bool may_be_wet) {
-    if (may_be_wet && is_wet(pos)) {
-      writes_.push_back({pos, cell, {cell.material, cell.level, cell.variant, 0}});
+    const Material& material = materials_[cell.material];
+    if (may_be_wet && is_wet(cells_, pos)) {
+      const Heat heat = material.keeps_heat ? cell.heat : std::min<Heat>(cell.heat, 0);
+      writes_.push_back({pos, cell, {cell.material, cell.level, cell.variant, 0, heat}});
       return;
     }
-    const Material& material = materials_[cell.material];
     Roll roll = chance_.at(pos);
-    reach_out(pos, roll);
+    const Fixed flames = material.flames * reach_.vigour >> fixed_bits;
+    const Fixed count = (flames >> fixed_bits) + (roll.passes(flames % fixed_one) ? 1 : 0);
+    for (int flame = 1; flame <= count; ++flame) reach_out(pos, chance_.at(pos, flame));
+    // A film of fuel gives little smoke.
+    const int puff = materials_.is_fluid(cell.material) ? std::min(cell.level, puff_level) : puff_level;
     if (roll.passes(smoke_odds) && material.smoke != air && cells_.material(pos + up) == air) {
-      writes_.push_back({pos + up, {}, {material.smoke, puff_level}});
+      const Cell open = cells_.at(pos + up);
+      writes_.push_back({pos + up, open, materials_.changed(open, material.smoke).holding(puff)});
     }
     const int stages = stages_due(pos, cell, material);
     if (stages == 0) return;
-    Cell after = cell;
+    Cell after = at_flame_heat(material, cell);
     after.burn = static_cast<std::uint8_t>(cell.burn - stages);
     if (stages >= cell.burn) {
-      const Cell smoke = material.smoke == air ? Cell{} : Cell{material.smoke, puff_level};
+      const Cell smoke = materials_.cell(material.smoke).holding(material.smoke == air ? 0 : puff);
       after = roll.passes(material.remains) ? materials_.cell(material.burns_into) : smoke;
     }
     writes_.push_back({pos, cell, after});
   }
 
  private:
-  bool is_wet(CellPos pos) {
-    // Not the cell below: oil burns on water, and so does a deck.
-    return std::ranges::any_of(std::span(faces).subspan(1),
-                               [&](CellPos step) { return materials_[cells_.material(pos + step)].quenches; });
-  }
-
-  void reach_out(CellPos from, Roll& roll) {
-    const CellPos pos = from + reach_[roll.below(static_cast<std::uint32_t>(reach_.size()))];
-    const MaterialId material = cells_.material(pos);
-    if (!roll.passes(materials_[material].flammability)) return;
+  void reach_out(CellPos from, Roll roll) {
+    const CellPos pos = borders_.fold(from + reach_.steps[roll.below(static_cast<std::uint32_t>(reach_.steps.size()))]);
+    if (!roll.passes(materials_[cells_.material(pos)].flammability)) return;
     const Cell cell = cells_.at(pos);
-    const bool submerged = materials_.is_liquid(material) && !materials_.is_gas(cells_.material(pos + up));
-    if (cell.burn == 0 && !submerged && !is_wet(pos)) writes_.push_back({pos, cell, ignited(materials_, cell)});
+    if (can_catch(cells_, pos, cell)) writes_.push_back({pos, cell, ignited(materials_, cell)});
   }
 
   /// Spreads the stages evenly over the material's time. A cell that stays put has a phase of its own, so that a wall
@@ -81,7 +107,8 @@ class Flames {
   }
 
   const Materials& materials_;
-  const std::vector<CellPos>& reach_ = flame_reach();
+  const Borders& borders_;
+  const Reach& reach_;
   WorldReader cells_;
   Chance chance_, pace_;
   std::uint64_t tick_;
@@ -90,22 +117,41 @@ class Flames {
 
 /// Whether a cell of this layer may touch something that puts it out. A scan of the layers around is far cheaper than
 /// asking each cell's neighbours.
-bool may_be_wet(const Tick& tick, CellPos corner, MaterialId least, MaterialId most) {
+bool may_be_wet(const Tick& tick, CellPos corner, std::span<const MaterialId> quenchers) {
   const auto holds = [&](CellPos p) {
     const std::uint8_t* layer = tick.world.chunk(chunk_of(p)).layer(material_plane, within_chunk(p.y));
-    return tick.kernels.find(layer, least, most).any();
+    return std::ranges::any_of(quenchers, [&](MaterialId id) { return tick.kernels.find(layer, id, id).any(); });
   };
-  const auto holds_beside = [&](CellPos side) {
-    return holds(corner + CellPos{side.x * chunk_edge, 0, side.z * chunk_edge});
-  };
-  return least <= most && (holds(corner) || holds(corner + up) || std::ranges::any_of(sides, holds_beside));
+  if (quenchers.empty()) return false;
+  const Borders& borders = tick.world.borders();
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    const std::optional<ColumnPos> next = borders.beside(column_of(corner), side);
+    if (next ? holds(cell_at(*next, 0, corner.y)) : tick.world.materials()[borders.edge(side).material].quenches)
+      return true;
+  }
+  return holds(corner) || holds(corner + up);
 }
 
 }  // namespace
 
 Cell ignited(const Materials& materials, Cell cell) {
-  if (cell.burn == 0 && materials[cell.material].flammability > 0) cell.burn = burn_stages;
-  return cell;
+  if (cell.burn != 0 || materials[cell.material].flammability == 0) return cell;
+  cell.burn = burn_stages;
+  return at_flame_heat(materials[cell.material], cell);
+}
+
+bool can_catch(WorldReader& cells, CellPos pos, Cell cell) {
+  const Materials& materials = cells.world().materials();
+  if (cell.burn != 0) return false;
+  const MaterialId above = cells.material(pos + up);
+  const bool submerged = materials.is_liquid(cell.material) && !materials.is_gas(above) && above != outside;
+  return !submerged && !is_wet(cells, pos);
+}
+
+Fire::Fire(const Materials& materials) {
+  for (const MaterialId id : materials.ids()) {
+    if (materials[id].quenches) quenchers_.seek(id);
+  }
 }
 
 void Fire::wake_if_burning(const World& world, const ChunkLayers& candidates) {
@@ -116,26 +162,20 @@ void Fire::wake_if_burning(const World& world, const ChunkLayers& candidates) {
 }
 
 void Fire::notice(const World& world, const Changes& changes) {
+  quenchers_.notice(changes);
   for (const ChunkChange& change : changes.chunks) wake_if_burning(world, {change.chunk, change.layers()});
 }
 
 void Fire::step(const Tick& tick) {
   if (awake_.empty()) return;
   const std::vector<ChunkLayers> awake = awake_.take();
-  MaterialId first_quencher = outside;
-  MaterialId last_quencher = air;
-  for (const MaterialId id : tick.world.materials().ids()) {
-    if (!tick.world.materials()[id].quenches) continue;
-    first_quencher = std::min(first_quencher, id);
-    last_quencher = id;
-  }
-
+  const Reach reach(tick.world.wind());
   const auto writes = tick.workers.gather<CellWrite>(awake, 1, [&](const ChunkLayers& entry, auto& decided) {
     const Chunk& chunk = tick.world.chunk(entry.chunk);
-    Flames flames(tick, decided);
+    Flames flames(tick, reach, decided);
     for_each_bit(entry.layers, [&](int y) {
       if (chunk.is_zero(burn_plane, y)) return;
-      const bool wet = may_be_wet(tick, corner_of(entry.chunk) + CellPos{0, y, 0}, first_quencher, last_quencher);
+      const bool wet = may_be_wet(tick, corner_of(entry.chunk) + CellPos{0, y, 0}, quenchers_.placed());
       tick.kernels.find(chunk.layer(burn_plane, y), 1, burn_stages).for_each_spot([&](int spot) {
         flames.burn(cell_at(entry.chunk.column(), spot, corner_of(entry.chunk).y + y), chunk.at(spot, y), wet);
       });

@@ -2,7 +2,7 @@
 // disjoint, so volume is conserved by construction.
 //
 // `mixed` is false when the layers hold nothing loose but air and one runny liquid. `carry` is false when no cell has
-// a variant or burns. Both only leave out work that would change nothing.
+// a variant, burns or is warm. Both only leave out work that would change nothing.
 #if defined(CAIRN_FLOW_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CAIRN_FLOW_INL
 #undef CAIRN_FLOW_INL
@@ -14,11 +14,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::sim::HWY_NAMESPACE {
-
-/// A gas spreads only down a step this high, or it would thin out to nothing at once.
-constexpr int least_gas_step = 32;
-/// Of 256. Below certainty, so that grains do not all run the way the parity points.
-constexpr int slide_odds = 160;
 
 struct Step {
   TileLayer& lower;
@@ -42,6 +37,45 @@ HWY_INLINE void swap_and_clear(Step& step, Plane plane, int at, Mask swap, Mask 
   swap_where(swap, lower, upper);
   store(hn::IfThenZeroElse(lower_empty, lower), &step.lower.planes[plane][at]);
   store(hn::IfThenZeroElse(upper_empty, upper), &step.upper.planes[plane][at]);
+}
+
+/// Gives the cell that gained `units` of a fluid, and now holds `level`, its share of the giver's heat.
+inline void blend_heat(TileLayer& taker, int spot, const TileLayer& giver, int giver_spot, int units, int level) {
+  const auto heat_at = [](const TileLayer& layer, int at) {
+    return heat_from(layer.planes[low_heat_plane][at], layer.planes[high_heat_plane][at]);
+  };
+  const Cell after{.heat = blended(heat_at(taker, spot), heat_at(giver, giver_spot), units, level)};
+  for (const Plane plane : heat_planes) taker.planes[plane][spot] = after.field(plane);
+}
+
+HWY_INLINE void blend_falling(Step& step, int at, Bytes down, Bytes level) {
+  Bytes differs = hn::Zero(tag);
+  for (const Plane plane : heat_planes) {
+    differs = hn::Or(differs, hn::Xor(load(&step.lower.planes[plane][at]), load(&step.upper.planes[plane][at])));
+  }
+  const Mask blends = hn::And(not_zero(down), not_zero(differs));
+  if (!any(blends)) return;
+  for_each_bit(bits_of(blends), [&, units = by_lane(down), levels = by_lane(level)](int lane) {
+    blend_heat(step.lower, at + lane, step.upper, at + lane, units[lane], levels[lane]);
+  });
+}
+
+template <Axis axis>
+HWY_INLINE void blend_spreading(TileLayer& layer, int pair, Mask flows, Mask odd_gives, Bytes given) {
+  Bytes differs = hn::Zero(tag);
+  for (const Plane plane : heat_planes) {
+    Bytes even, odd;
+    load_pairs<axis>(layer.planes[plane].data(), pair, even, odd);
+    differs = hn::Or(differs, hn::Xor(even, odd));
+  }
+  const Mask blends = hn::And(flows, not_zero(differs));
+  if (!any(blends)) return;
+  for_each_bit(bits_of(blends), [&, units = by_lane(given), givers = bits_of(odd_gives)](int lane) {
+    const std::array<int, 2> spots = spots_of<axis>(pair + lane);
+    const std::uint32_t giver = givers >> lane & 1;
+    const int taker = spots[1 - giver];
+    blend_heat(layer, taker, layer, spots[giver], units[lane], layer.planes[level_plane][taker]);
+  });
 }
 
 /// The denser of two cells swaps downward. Two cells of one fluid fill the lower, or for a light gas the upper.
@@ -80,6 +114,7 @@ void fall(Step& step, bool may_rise) {
 
     lower_level = hn::Sub(hn::Add(lower_level, down), rise);
     upper_level = hn::Add(hn::Sub(upper_level, down), rise);
+    if (carry && step.lower.depth > plane_count) blend_falling(step, at, down, lower_level);
     const Mask lower_empty = mixed ? hn::And(same, is_zero(lower_level)) : no_lanes();
     const Mask upper_empty = hn::And(same, is_zero(upper_level));
     swap_where(swap, lower_level, upper_level);
@@ -87,8 +122,10 @@ void fall(Step& step, bool may_rise) {
     store(upper_level, &step.upper.planes[level_plane][at]);
     swap_and_clear(step, material_plane, at, swap, lower_empty, upper_empty);
     if constexpr (carry) {
-      swap_and_clear(step, variant_plane, at, swap, lower_empty, upper_empty);
-      swap_and_clear(step, burn_plane, at, swap, lower_empty, upper_empty);
+      if (!any(hn::Or(swap, hn::Or(lower_empty, upper_empty)))) continue;
+      for (int plane = variant_plane; plane < step.lower.depth; ++plane) {
+        swap_and_clear(step, stored_planes[plane], at, swap, lower_empty, upper_empty);
+      }
     }
   }
   if (any(moved)) step.result = {.busy = true, .moved_lower = true, .moved_upper = true};
@@ -122,7 +159,7 @@ void slide(Step& step, const std::uint8_t* noise) {
     const Mask lucky = hn::Lt(load(noise + pair), splat(slide_odds));
     even_slides = hn::And(even_slides, lucky);
     odd_slides = hn::And(odd_slides, lucky);
-    for (int plane = 0; plane < (carry ? plane_count : variant_plane); ++plane) {
+    for (int plane = 0; plane < (carry ? step.lower.depth : variant_plane); ++plane) {
       load_pairs<axis>(step.upper.planes[plane].data(), pair, upper_even, upper_odd);
       load_pairs<axis>(step.lower.planes[plane].data(), pair, lower_even, lower_odd);
       swap_where(even_slides, upper_even, lower_odd);
@@ -143,7 +180,7 @@ void spread(Step& step, const std::uint8_t* noise) {
     load_pairs<axis>(cells[level_plane].data(), pair, even_level, odd_level);
     const Bytes even_lead = hn::SaturatedSub(even_level, odd_level);
     const Bytes difference = hn::Or(even_lead, hn::SaturatedSub(odd_level, even_level));
-    Mask flows = hn::Gt(difference, splat(1));
+    Mask flows = hn::Gt(difference, splat(least_liquid_step - 1));
     if (!any(flows)) continue;
 
     Bytes even, odd, flying_even, flying_odd;
@@ -157,7 +194,11 @@ void spread(Step& step, const std::uint8_t* noise) {
     flows = hn::And(hn::And(flows, has_units(tables, giver)), hn::And(resting, accepts));
     if constexpr (mixed) {
       const Mask gas = hn::Lt(giver, splat(tables.first_liquid));
-      flows = hn::AndNot(hn::And(gas, hn::Lt(difference, splat(least_gas_step))), flows);
+      if (any(hn::And(flows, gas))) {
+        const Mask heavy = hn::Gt(rank_of(tables, giver), splat(tables.rank[air]));
+        const Bytes least = hn::IfThenElse(heavy, splat(least_heavy_gas_step), splat(least_light_gas_step));
+        flows = hn::AndNot(hn::And(gas, hn::Lt(difference, least)), flows);
+      }
     }
     if (!any(flows)) continue;
 
@@ -169,19 +210,39 @@ void spread(Step& step, const std::uint8_t* noise) {
     const Bytes even_gain = hn::IfThenElse(odd_gives, half, hn::Sub(hn::Zero(tag), half));
     store_pairs<axis>(hn::Add(even_level, even_gain), hn::Sub(odd_level, even_gain), cells[level_plane].data(), pair);
 
+    if (carry && step.lower.depth > plane_count) {
+      const Mask joins_liquid = hn::And(flows, hn::Gt(taker, splat(tables.first_liquid - 1)));
+      blend_spreading<axis>(step.lower, pair, joins_liquid, odd_gives, half);
+    }
+
     const Mask wets = hn::And(flows, is_zero(taker));
     if (!any(wets)) continue;
-    for (const Plane plane : {material_plane, variant_plane, burn_plane}) {
-      if (!carry && plane != material_plane) break;
+    for (int plane = 0; plane < (carry ? step.lower.depth : level_plane); ++plane) {
+      if (plane == level_plane) continue;
       load_pairs<axis>(cells[plane].data(), pair, even, odd);
-      const Bytes given = hn::IfThenElseZero(wets, hn::Or(even, odd));  // Air is all zeros.
-      store_pairs<axis>(hn::Or(even, given), hn::Or(odd, given), cells[plane].data(), pair);
+      const Bytes given = hn::IfThenElse(odd_gives, odd, even);
+      store_pairs<axis>(hn::IfThenElse(wets, given, even), hn::IfThenElse(wets, given, odd), cells[plane].data(), pair);
     }
   }
 }
 
+inline void tally_fading(const Step& step, Tally& faded) {
+  const auto& cells = step.lower.planes;
+  for (MaterialId gas = air + 1; gas < step.tables.first_liquid; ++gas) {
+    if (step.tables.fade[gas] <= 1) continue;
+    const auto rate = static_cast<std::uint8_t>(step.tables.fade[gas] - 1);
+    int lost = 0;
+    for (int at = 0; at < layer_cells; ++at) {
+      const std::uint8_t level = cells[level_plane][at];
+      lost += static_cast<std::uint8_t>((level < rate ? level : rate) & (cells[material_plane][at] == gas ? 0xff : 0));
+    }
+    faded.add(gas, -lost);
+  }
+}
+
 template <bool carry>
-void fade(Step& step) {
+void fade(Step& step, Tally& faded) {
+  tally_fading(step, faded);
   auto& cells = step.lower.planes;
   for (int at = 0; at < layer_cells; at += lanes) {
     const Bytes rate = look_up(step.tables.fade, step.tables.pages, load(&cells[material_plane][at]));
@@ -190,7 +251,7 @@ void fade(Step& step) {
     const Bytes level = hn::SaturatedSub(load(&cells[level_plane][at]), hn::SaturatedSub(rate, splat(1)));
     store(level, &cells[level_plane][at]);
     const Mask gone = hn::And(not_zero(rate), is_zero(level));
-    for (int plane = 0; plane < (carry ? plane_count : level_plane); ++plane) {
+    for (int plane = 0; plane < (carry ? step.lower.depth : level_plane); ++plane) {
       store(hn::IfThenZeroElse(gone, load(&cells[plane][at])), &cells[plane][at]);
     }
   }
@@ -213,7 +274,7 @@ void run_passes(Step& step, const StepInput& input) {
     spread<first, mixed, carry>(step, noise + layer_cells);
     spread<second, mixed, carry>(step, noise + layer_cells + layer_pairs);
   }
-  if (mixed && ((above | below) & (light_gas | other_fluid)) != 0) fade<carry>(step);
+  if (mixed && ((above | below) & (light_gas | other_fluid)) != 0) fade<carry>(step, *input.faded);
 }
 
 template <bool mixed, bool carry>
@@ -229,7 +290,7 @@ inline StepResult step_layers(TileLayer& lower, TileLayer& upper, const StepInpu
   Step step{lower, upper, *input.tables, {}, {}};
   const auto contents = static_cast<std::uint8_t>(lower.contents | upper.contents);
   const bool mixed = contents < first_runny_liquid || !std::has_single_bit(contents);
-  if (lower.carries) {
+  if (lower.depth > variant_plane) {
     run_passes<true, true>(step, input);
   } else if (mixed) {
     run_passes<true, false>(step, input);

@@ -40,7 +40,7 @@ class Sweep {
       });
     }
     for (Held& held : held_) release(held);
-    tile_.finish();
+    tile_.finish(faded_);
   }
 
  private:
@@ -54,13 +54,15 @@ class Sweep {
     Held& lower = hold(y);
     Held& upper = hold(y + 1);
     if ((lower.now.contents | upper.now.contents) == 0) return {};
-    if (lower.now.carries != upper.now.carries) carry(lower.now.carries ? upper : lower);
+    deepen(lower, upper.now.depth);
+    deepen(upper, lower.now.depth);
 
     const ChunkPos chunk{tile_.pos().x, chunk_index(y), tile_.pos().z};
     const StepInput input{.tables = &tables_,
                           .noise = noise() + chance_.at({chunk.x, y, chunk.z}).below(noise_offsets),
                           .x_first = (tick_.number & 2) != 0,
-                          .may_rise = ((tick_.number + y) & 1) != 0};
+                          .may_rise = ((tick_.number + y) & 1) != 0,
+                          .faded = &faded_};
     const StepResult result = tick_.kernels.step(lower.now, upper.now, input);
 
     lower.moved |= result.moved_lower;
@@ -84,17 +86,15 @@ class Sweep {
     release(held);
     held.y = y;
     tile_.read(y, held.before);
-    held.now.carries = held.before.carries;
+    held.now.depth = held.before.depth;
     held.now.contents = tick_.kernels.survey(held.before.planes[material_plane].data(), tables_);
-    std::copy_n(held.before.planes.begin(), held.now.carries ? plane_count : variant_plane, held.now.planes.begin());
+    std::copy_n(held.before.planes.begin(), held.now.depth, held.now.planes.begin());
     return held;
   }
 
-  static void carry(Held& held) {
+  static void deepen(Held& held, int depth) {
     for (TileLayer* layer : {&held.before, &held.now}) {
-      layer->planes[variant_plane].fill(0);
-      layer->planes[burn_plane].fill(0);
-      layer->carries = true;
+      for (; layer->depth < depth; ++layer->depth) layer->planes[layer->depth].fill(0);
     }
   }
 
@@ -108,6 +108,7 @@ class Sweep {
   const FlowTables& tables_;
   Chance chance_;
   std::array<Held, 2> held_;
+  Tally faded_;
 };
 
 struct TileWork {
@@ -120,7 +121,7 @@ struct TileWork {
 
 Flow::Flow(const Materials& materials) : tables_(materials) {}
 
-void Flow::notice(const Changes& changes) {
+void Flow::notice(const World&, const Changes& changes) {
   for (const ChunkChange& change : changes.chunks) {
     const auto [x, y, z] = change.chunk;
     awake_[0].add_with_below(change.chunk, change.layers());

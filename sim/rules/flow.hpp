@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "sim/tick.hpp"
+#include "sim/rules/rule.hpp"
 
 namespace cairn::sim {
 
@@ -11,13 +11,16 @@ namespace cairn::sim {
 ///
 /// The step at a height sleeps once it has found nothing to do, at any roll, on the cells as they still are. Aligned
 /// and shifted tiles keep separate lists, so a cell sleeps only after both of its pairings were tried.
-class Flow {
+class Flow final : public Rule {
  public:
   explicit Flow(const Materials& materials);
 
-  void notice(const Changes& changes);
-  void step(const Tick& tick);
-  [[nodiscard]] bool at_rest() const { return awake_[0].empty() && awake_[1].empty(); }
+  void notice(const World& world, const Changes& changes) override;
+  void step(const Tick& tick) override;
+  [[nodiscard]] bool at_rest() const override { return awake_[0].empty() && awake_[1].empty(); }
+  void list_awake(const World&, std::vector<ChunkPos>& chunks) const override {
+    for (const WakeList& list : awake_) list.list_chunks(chunks);
+  }
 
  private:
   FlowTables tables_;

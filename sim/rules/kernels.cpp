@@ -10,6 +10,7 @@
 #include <hwy/foreach_target.h>
 
 #include "sim/rules/flow-inl.hpp"
+#include "sim/rules/heat-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::sim::HWY_NAMESPACE {
@@ -19,15 +20,9 @@ std::uint8_t survey(const std::uint8_t* materials, const FlowTables& tables) {
   for (int at = 0; at < layer_cells; at += lanes) {
     seen = hn::Or(seen, look_up(tables.contents, tables.pages, load(materials + at)));
   }
-  std::array<std::uint8_t, lanes> by_lane{};
-  store(seen, by_lane.data());
   std::uint8_t contents = 0;
-  for (const std::uint8_t lane : by_lane) contents |= lane;
+  for (const std::uint8_t lane : by_lane(seen)) contents |= lane;
   return contents;
-}
-
-HWY_INLINE void mark(Footprint& footprint, int at, Mask mask) {
-  footprint.rows[chunk_index(at)] |= bits_of(mask) << within_chunk(at);
 }
 
 HWY_INLINE Bytes full_liquid(const FlowTables& tables, Bytes material, Bytes level) {
@@ -59,7 +54,7 @@ LayerDifference compare(const TileLayer& before, const TileLayer& after, const F
   }
   difference.planes[material_plane] = any(not_zero(materials_differ));
   difference.planes[level_plane] = any(not_zero(levels_differ));
-  for (int plane = variant_plane; after.carries && plane < plane_count; ++plane) {
+  for (int plane = variant_plane; plane < after.depth; ++plane) {
     Mask differs = no_lanes();
     for (int at = 0; at < layer_cells; at += lanes) {
       const Mask change = not_zero(hn::Xor(load(&before.planes[plane][at]), load(&after.planes[plane][at])));
@@ -79,7 +74,7 @@ Footprint find(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most)
   return found;
 }
 
-Kernels kernels() { return {survey, step_layers, compare, find, {}}; }
+Kernels kernels() { return {survey, step_layers, compare, find, read_heat, conduct, find_heat_beyond, {}}; }
 
 }  // namespace cairn::sim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -5,14 +5,25 @@
 #include <string>
 #include <vector>
 
-#include "sim/world/masks.hpp"
+#include "sim/world/chunk.hpp"
 #include "sim/world/materials.hpp"
+#include "sim/world/tally.hpp"
 
 namespace cairn::sim {
 
 /// What a layer may hold, so that a step runs only the passes that can have work. Each of the first few runny liquids
 /// has a bit of its own, because one of them alone takes the shortest path.
 enum Contents : std::uint8_t { light_gas = 1, powder = 2, other_fluid = 4, first_runny_liquid = 8 };
+
+/// A fluid spreads only down a step of this many units. A light gas would otherwise thin out to nothing at once.
+inline constexpr int least_liquid_step = 2, least_heavy_gas_step = 4, least_light_gas_step = 32;
+/// Of 256. Below certainty, so that grains do not all run the way the parity points.
+inline constexpr int slide_odds = 160;
+
+inline int least_step(const Materials& materials, MaterialId fluid) {
+  if (!materials.is_gas(fluid)) return least_liquid_step;
+  return materials[fluid].rank > materials[air].rank ? least_heavy_gas_step : least_light_gas_step;
+}
 
 /// The materials' properties, in the form that kernels look them up in. Solids read as 0.
 struct FlowTables {
@@ -32,9 +43,9 @@ struct FlowTables {
 
 /// One layer of a tile, copied out of the world to be worked on.
 struct TileLayer {
-  alignas(64) std::array<std::array<std::uint8_t, layer_cells>, plane_count> planes;
+  alignas(64) std::array<std::array<std::uint8_t, layer_cells>, stored_planes.size()> planes;
   std::uint8_t contents = 0;
-  bool carries = false;  ///< If false, variant and burn are all zero and their planes are not filled in.
+  int depth = variant_plane;  ///< The planes from this one on are all zero, and are not filled in.
 };
 
 struct StepInput {
@@ -42,6 +53,7 @@ struct StepInput {
   const std::uint8_t* noise = nullptr;  ///< `step_noise_bytes` random bytes.
   bool x_first = false;
   bool may_rise = false;  ///< True for every other layer, or a bubble would ride the sweep to the top in one tick.
+  Tally* faded = nullptr;
 };
 inline constexpr int step_noise_bytes = 2 * layer_cells;
 
@@ -52,8 +64,31 @@ struct StepResult {
 
 struct LayerDifference {
   Footprint cells, blocks, liquid;  ///< The last two as in WeightChange.
-  std::array<bool, plane_count> planes{};
+  std::array<bool, stored_planes.size()> planes{};
 };
+
+/// The materials' thermal properties, for a step of conduction.
+struct HeatTables {
+  /// `conductivity` and `cooling` are shares of a difference in heat, in units of 2^-11.
+  static constexpr int share_bits = 11;
+
+  explicit HeatTables(const Materials& materials);
+
+  FlowTables::Table conductivity{}, cooling{};
+  FlowTables::Table response{};  ///< 255 over the heat capacity; 0 if it keeps its temperature.
+  int loose_pages = 0, solid_pages = 0;
+};
+
+/// A layer of a chunk with a border of one cell.
+struct HeatLayer {
+  static constexpr int width = chunk_edge + 2;
+  static constexpr int index(int x, int z) { return (z + 1) * width + x + 1; }
+
+  std::array<Heat, width * width> heat;
+  std::array<std::uint8_t, width * width> conductivity;
+};
+
+using HeatPlanes = std::array<std::array<std::uint8_t, layer_cells>, heat_planes.size()>;
 
 /// The vector code, for one instruction set. All sets give the same results, bit for bit.
 struct Kernels {
@@ -64,6 +99,13 @@ struct Kernels {
   LayerDifference (*compare)(const TileLayer& before, const TileLayer& after, const FlowTables& tables);
   /// The cells of a layer that hold a value from `least` to `most`.
   Footprint (*find)(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most);
+  /// Fills in all but the border.
+  void (*read_heat)(const Chunk& chunk, int y, const HeatTables& tables, HeatLayer& layer);
+  /// One step for the middle of three layers, whose materials are given.
+  void (*conduct)(const std::array<const HeatLayer*, 3>& layers, const std::uint8_t* materials,
+                  const HeatTables& tables, HeatPlanes& after);
+  /// The cells of a layer whose heat is not from `least` to `most`.
+  Footprint (*find_heat_beyond)(const Chunk& chunk, int y, Heat least, Heat most);
   std::string name;
 };
 

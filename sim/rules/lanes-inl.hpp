@@ -37,6 +37,12 @@ HWY_INLINE Mask in_range(Bytes bytes, int least, int beyond) {
   return hn::Lt(hn::Sub(bytes, splat(least)), splat(beyond - least));
 }
 
+HWY_INLINE std::array<std::uint8_t, lanes> by_lane(Bytes bytes) {
+  std::array<std::uint8_t, lanes> values{};
+  store(bytes, values.data());
+  return values;
+}
+
 HWY_INLINE std::uint32_t bits_of(Mask mask) {
   std::array<std::uint8_t, 8> bytes{};
   hn::StoreMaskBits(tag, mask, bytes.data());
@@ -45,12 +51,18 @@ HWY_INLINE std::uint32_t bits_of(Mask mask) {
   return bits;
 }
 
-HWY_INLINE Bytes look_up(const FlowTables::Table& table, [[maybe_unused]] int pages, Bytes ids) {
+HWY_INLINE void mark(Footprint& footprint, int at, Mask mask) {
+  footprint.rows[chunk_index(at)] |= bits_of(mask) << within_chunk(at);
+}
+
+/// Only in so many pages of 16 entries, from the entry `from` on. It may give 0 for any other id.
+HWY_INLINE Bytes look_up(const FlowTables::Table& table, [[maybe_unused]] int pages, Bytes ids,
+                         [[maybe_unused]] int from = 0) {
 #if HWY_TARGET == HWY_SCALAR
   return splat(table[hn::GetLane(ids)]);
 #else
   Bytes found = hn::Zero(tag);
-  for (int first = 0; first < 16 * pages; first += 16) {
+  for (int first = from; first < from + 16 * pages; first += 16) {
     const Bytes index = hn::Sub(ids, splat(first));
     const Bytes index_or_none = hn::Or(index, hn::VecFromMask(tag, hn::Gt(index, splat(15))));
     found = hn::Or(found, hn::TableLookupBytesOr0(hn::LoadDup128(tag, &table[first]), index_or_none));
@@ -64,6 +76,13 @@ enum class Axis : std::uint8_t { x, z };
 constexpr int layer_pairs = layer_cells / 2;
 
 constexpr int even_row_offset(int pair) { return 2 * pair - within_chunk(pair); }
+
+/// The spots of a pair's two cells.
+template <Axis axis>
+constexpr std::array<int, 2> spots_of(int pair) {
+  if constexpr (axis == Axis::x) return {2 * pair, 2 * pair + 1};
+  return {even_row_offset(pair), even_row_offset(pair) + chunk_edge};
+}
 
 template <Axis axis>
 HWY_INLINE void load_pairs(const std::uint8_t* plane, int pair, Bytes& even, Bytes& odd) {

@@ -93,6 +93,19 @@ class RunMap {
   std::vector<std::uint32_t> parents_;
 };
 
+/// Whether a liquid can rise into the cell at this height, by lifting the lighter fluids from there up into the air.
+bool can_rise_into(const World& world, const Column& column, int spot, int y, MaterialId liquid) {
+  const Materials& materials = world.materials();
+  const auto at = [&](int height) { return height <= world.bounds().high.y ? column.material(spot, height) : outside; };
+  int air_needed = 1;  // Each liquid that is lifted may itself rise by a cell first.
+  for (MaterialId below = liquid; at(y) != air; below = at(y++)) {
+    if (!materials.is_fluid(at(y)) || materials[at(y)].rank >= materials[liquid].rank) return false;
+    if (at(y) != below && materials.is_liquid(at(y))) ++air_needed;
+  }
+  while (air_needed > 0 && at(y++) == air) --air_needed;
+  return air_needed == 0;
+}
+
 void add_surface(const World& world, const Column& column, const Run& run, Pool& pool) {
   const Materials& materials = world.materials();
   const int y = world.bounds().low.y + run.top;
@@ -101,19 +114,29 @@ void add_surface(const World& world, const Column& column, const Run& run, Pool&
   // Liquid that fills its space to a ceiling is held there, as in an upturned glass. The world's top is open sky.
   if (level == full_level && !materials.is_fluid(above) && above != outside) return;
   const int reach = std::max<int>(1, greatest_reach * materials[pool.liquid].fluidity / certain);
-  const int room = full_level - level + (above == air ? full_level : 0);
+  const int room = full_level - level +
+                   (above == air || can_rise_into(world, column, run.spot, y + 1, pool.liquid) ? full_level : 0);
   const int depth = (run.top - run.bottom) * full_level + level;
   pool.add({run.top * full_level + level,
             run.spot,
             {static_cast<std::uint8_t>(std::min(reach, room)), static_cast<std::uint8_t>(std::min(reach, depth))}});
 }
 
-void add_edges(const Run& run, std::uint32_t pool, ColumnPools& found) {
-  const auto x = static_cast<std::int16_t>(within_chunk(run.spot));
-  const auto z = static_cast<std::int16_t>(chunk_index(run.spot));
+void add_edges(const World& world, ColumnPos column, const Run& run, std::uint32_t pool, ColumnPools& found) {
+  const Box& bounds = world.bounds();
+  const CellPos pos = cell_at(column, run.spot, bounds.low.y + run.bottom);
+  const int x = within_chunk(pos.x);
+  const int z = within_chunk(pos.z);
+  const std::array at_chunk_edge{x == chunk_last, z == chunk_last, x == 0, z == 0};
+  const std::array at_world_edge{pos.x == bounds.high.x, pos.z == bounds.high.z, pos.x == bounds.low.x,
+                                 pos.z == bounds.low.z};
   for (std::size_t side = 0; side < sides.size(); ++side) {
-    if (column_of(CellPos{x, 0, z} + sides[side]) == ColumnPos{}) continue;
-    found.edges[side].push_back({sides[side].x != 0 ? z : x, run.bottom, run.top, pool});
+    if (!at_chunk_edge[side] && !at_world_edge[side]) continue;
+    found.edges[side].push_back({static_cast<std::int16_t>(sides[side].x != 0 ? z : x), run.bottom, run.top, pool});
+    if (!at_world_edge[side] || world.borders().beyond(pos + sides[side]) != found.pools[pool].liquid) continue;
+    const std::int32_t head = (std::min(world.borders().edge(side).top, bounds.high.y) - bounds.low.y + 1) * full_level;
+    auto& sea = found.pools[pool].sea;
+    sea = {std::min(sea[rise], head), std::min(sea[sink], -head)};
   }
 }
 
@@ -144,7 +167,9 @@ void Pool::add(const Surface& surface) {
 
 ColumnPools find_pools(const Tick& tick, const Column& column, std::span<const MaterialId> liquids) {
   ColumnPools found;
-  for (const MaterialId liquid : liquids) {
+  std::vector<MaterialId> by_weight(liquids.begin(), liquids.end());
+  std::ranges::stable_sort(by_weight, {}, [&](MaterialId id) { return tick.world.materials()[id].rank; });
+  for (const MaterialId liquid : by_weight) {
     const std::vector<Run> runs = find_runs(tick, column, liquid);
     if (runs.empty()) continue;
     RunMap map(runs);
@@ -154,7 +179,7 @@ ColumnPools find_pools(const Tick& tick, const Column& column, std::span<const M
       pool_of[i] = root == i ? found.pools.size() : pool_of[root];
       if (root == i) found.pools.push_back({liquid});
       add_surface(tick.world, column, map.runs()[i], found.pools[pool_of[i]]);
-      add_edges(map.runs()[i], pool_of[i], found);
+      add_edges(tick.world, column.pos(), map.runs()[i], pool_of[i], found);
     }
   }
   for (auto& edges : found.edges) {

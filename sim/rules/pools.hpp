@@ -36,9 +36,13 @@ struct Pool {
     std::int32_t leaders = 0, leaders_x = 0, leaders_z = 0;
   };
 
+  static constexpr std::int32_t no_sea = INT32_MAX;
+
   MaterialId liquid = air;
   std::vector<Surface> surfaces{};
   std::array<Summary, 2> summary{};
+  /// Where it touches an endless supply of its liquid: the marks to which that lets it rise, and sink.
+  std::array<std::int32_t, 2> sea{no_sea, no_sea};
 
   void add(const Surface& surface);
 
@@ -76,7 +80,7 @@ struct ColumnPools {
   std::array<std::vector<Edge>, sides.size()> edges;  ///< Each in order of `along`, and then of height.
 };
 
-/// Of the given liquids.
+/// Of the given liquids. The lighter come first, so that they have moved before a heavier one lifts them.
 ColumnPools find_pools(const Tick& tick, const Column& column, std::span<const MaterialId> liquids);
 
 }  // namespace cairn::sim

@@ -7,8 +7,6 @@
 namespace cairn::sim {
 namespace {
 
-ColumnPos beside(ColumnPos pos, CellPos side) { return {pos.x + side.x, pos.z + side.z}; }
-
 /// For each mark from `first` to `last`, the units that a body's surfaces would move to get there.
 template <class Body>
 std::vector<std::int64_t> units_by_mark(const Body& body, Move move, std::int32_t first, std::int32_t last) {
@@ -52,9 +50,30 @@ CellPos middle_of_leaders(const Body& body, Move move) {
 std::int64_t squared_length(CellPos step) { return std::int64_t{step.x} * step.x + std::int64_t{step.z} * step.z; }
 
 std::int64_t least_squared_distance(ColumnPos column, CellPos to) {
-  const Box box = Box::of({column.x, 0, column.z});
-  return squared_length(CellPos{std::clamp(to.x, box.low.x, box.high.x), 0, std::clamp(to.z, box.low.z, box.high.z)} -
-                        to);
+  return squared_length(Box::of({column.x, 0, column.z}).clamp(to) - to);
+}
+
+/// The top cells of a body's lowest surfaces, or of its highest.
+template <class Body>
+std::vector<CellPos> leaders(const Body& body, Move move, int floor) {
+  std::vector<CellPos> found;
+  const std::int32_t first = first_start(body, move);
+  for (const auto& part : body) {
+    if (part.pool().summary[move].first_start != first) continue;
+    for (const Surface& surface : part.pool().surfaces) {
+      if (surface.reach[move] == 0 || surface.start(move) != first) continue;
+      found.push_back(cell_at(part.site->pos, surface.spot, floor + (surface.head - 1) / full_level));
+      if (found.size() == Transfer::most_ends) return found;
+    }
+  }
+  return found;
+}
+
+/// Empties a cell, by moving it and what is above it up as far as the first air.
+void lift(Column& column, int spot, int y) {
+  int open = y;
+  while (column.material(spot, open) != air) ++open;
+  for (; open > y; --open) column.shift(spot, open, column.at(spot, open - 1));
 }
 
 void move_surface(Column& column, int floor, const Surface& surface, int gain) {
@@ -62,11 +81,14 @@ void move_surface(Column& column, int floor, const Surface& surface, int gain) {
   const int head = surface.head + gain;
   const Cell liquid = column.at(surface.spot, floor + top);
   const auto refill = [&](int height, Cell cell) {
-    cell.level = static_cast<std::uint8_t>(std::clamp<int>(head - height * full_level, 0, full_level));
-    column.set(surface.spot, floor + height, cell.level == 0 ? Cell{} : cell);
+    column.shift(surface.spot, floor + height,
+                 cell.holding(std::clamp<int>(head - height * full_level, 0, full_level)));
   };
   refill(top, liquid);
-  if (head > (top + 1) * full_level) refill(top + 1, liquid);
+  if (head > (top + 1) * full_level) {
+    lift(column, surface.spot, floor + top + 1);
+    refill(top + 1, liquid);
+  }
   if (head < top * full_level) refill(top - 1, column.at(surface.spot, floor + top - 1));
 }
 
@@ -74,13 +96,13 @@ void move_surface(Column& column, int floor, const Surface& surface, int gain) {
 
 Pressure::Pressure(const Materials& materials) {
   for (const MaterialId id : materials.ids()) {
-    if (materials.is_liquid(id) && materials.spec(id).pressure) unplaced_.set(id);
+    if (materials.is_liquid(id) && materials.spec(id).pressure) liquids_.seek(id);
   }
 }
 
 void Pressure::notice(const World& world, const Changes& changes) {
-  move_placed(changes, unplaced_, liquids_);
-  if (liquids_.empty()) return;
+  liquids_.notice(changes);
+  if (liquids_.placed().empty()) return;
   for (const ChunkChange& change : changes.chunks) {
     const auto has_levels = [&](ChunkPos pos, LayerMask layers) {
       const Chunk& chunk = world.chunk(pos);
@@ -98,18 +120,27 @@ void Pressure::notice(const World& world, const Changes& changes) {
   }
 }
 
+void Pressure::list_awake(const World& world, std::vector<ChunkPos>& chunks) const {
+  for (const Transfer& transfer : transfers_) {
+    for (const auto& ends : transfer.ends) std::ranges::transform(ends, std::back_inserter(chunks), chunk_of);
+  }
+  if (!transfers_.empty()) return;
+  for (const ColumnPos pos : changed_) chunks.push_back({pos.x, chunk_index(world.bounds().low.y), pos.z});
+}
+
 Pressure::Site* Pressure::find_site(ColumnPos pos) {
   const auto found = sites_.find(pos);
   return found == sites_.end() ? nullptr : &found->second;
 }
 
-void Pressure::link(Site& site) {
+void Pressure::link(const Borders& borders, Site& site) {
   site.states.assign(site.found.pools.size(), {});
   for (std::size_t side = 0; side < sides.size(); ++side) {
-    Site* other = find_site(beside(site.pos, sides[side]));
+    const std::optional<ColumnPos> next = borders.beside(site.pos, side);
+    Site* other = next ? find_site(*next) : nullptr;
     if (other == nullptr) continue;
     const auto& ours = site.found.edges[side];
-    const auto& theirs = other->found.edges[(side + 2) % sides.size()];
+    const auto& theirs = other->found.edges[opposite(side)];
     for (auto a = ours.begin(), b = theirs.begin(); a != ours.end() && b != theirs.end();) {
       const PoolRef to{other, b->pool};
       std::vector<PoolRef>& links = site.states[a->pool].links;
@@ -128,10 +159,12 @@ void Pressure::refresh_sites(const Tick& tick) {
   for (const ColumnPos pos : changed_) {
     work.push_back(&sites_[pos]);
     work.back()->pos = pos;
-    for (const CellPos side : sides) around.insert(beside(pos, side));
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+      around.insert(tick.world.borders().beside(pos, side).value_or(pos));
+    }
   }
   tick.workers.for_each(work.size(), [&](std::size_t i) {
-    work[i]->found = find_pools(tick, *tick.world.find_column(work[i]->pos), liquids_);
+    work[i]->found = find_pools(tick, *tick.world.find_column(work[i]->pos), liquids_.placed());
   });
   for (const ColumnPos pos : changed_) {
     if (sites_.at(pos).found.pools.empty()) sites_.erase(pos);
@@ -140,7 +173,7 @@ void Pressure::refresh_sites(const Tick& tick) {
   for (const ColumnPos pos : around) {
     if (Site* site = find_site(pos)) work.push_back(site);
   }
-  tick.workers.for_each(work.size(), [&](std::size_t i) { link(*work[i]); });
+  tick.workers.for_each(work.size(), [&](std::size_t i) { link(tick.world.borders(), *work[i]); });
 }
 
 Pressure::Body Pressure::gather_body(PoolRef first, std::uint64_t tick) {
@@ -193,10 +226,32 @@ void Pressure::share_out(Body& body, Move move, std::int32_t mark, std::int64_t 
   for (const Candidate& chosen : candidates) chosen.order->beyond.add(spot_of(chosen.pos.x, chosen.pos.z));
 }
 
-bool Pressure::give_orders(Body& body) {
+Transfer Pressure::give_orders(Body& body, int floor) {
+  Transfer transfer{body.front().pool().liquid};
+  level_with_sea(body, floor, transfer);
+  if (transfer.units == 0) level(body, floor, transfer);
+  if (transfer.units == 0) return transfer;
+  for (const PoolRef& part : body) transfer.columns.push_back(part.site->pos);
+  std::ranges::sort(transfer.columns);
+  return transfer;
+}
+
+void Pressure::level_with_sea(Body& body, int floor, Transfer& transfer) {
+  for (const Move move : moves) {
+    std::int32_t mark = Pool::no_sea;
+    for (const PoolRef& part : body) mark = std::min(mark, part.pool().sea[move]);
+    const std::int32_t first = first_start(body, move);
+    if (mark == Pool::no_sea || first >= mark) continue;
+    for (const PoolRef& part : body) part.site->states[part.index].orders[move] = {.mark = mark, .by_sea = true};
+    transfer.units += units_by_mark(body, move, first, mark).back();
+    transfer.ends[move] = leaders(body, move, floor);
+  }
+}
+
+void Pressure::level(Body& body, int floor, Transfer& transfer) {
   const std::int32_t lowest = first_start(body, rise);
   const std::int32_t highest = -first_start(body, sink);
-  if (lowest == INT32_MAX || highest - lowest < 2) return false;
+  if (lowest == INT32_MAX || highest - lowest < 2) return;
   const std::array<std::int32_t, 2> first{lowest, -highest};
   const std::array units{units_by_mark(body, rise, lowest, highest), units_by_mark(body, sink, -highest, -lowest)};
   // The most that can move from above some level to below it.
@@ -208,27 +263,32 @@ bool Pressure::give_orders(Body& body) {
     const auto short_of_it = std::ranges::lower_bound(units[move], moved) - 1;
     share_out(body, move, first[move] + static_cast<std::int32_t>(short_of_it - units[move].begin()),
               moved - *short_of_it);
+    transfer.ends[move] = leaders(body, move, floor);
   }
-  return true;
+  transfer.units = moved;
 }
 
 void Pressure::carry_out(Site& site, Column& column, int floor) {
   for (std::size_t i = 0; i < site.states.size(); ++i) {
     const Pool& pool = site.found.pools[i];
     for (const Move move : moves) {
-      const auto [mark, beyond] = std::exchange(site.states[i].orders[move], {});
+      const auto [mark, beyond, by_sea] = std::exchange(site.states[i].orders[move], {});
       if (mark <= pool.summary[move].first_start && !beyond.any()) continue;
       for (const Surface& surface : pool.surfaces) {
         const int units =
             surface.units_to(beyond.has(surface.spot) && surface.can_pass(mark, move) ? mark + 1 : mark, move);
-        if (units > 0) move_surface(column, floor, surface, move == rise ? units : -units);
+        if (units == 0) continue;
+        move_surface(column, floor, surface, move == rise ? units : -units);
+        if (by_sea) column.tally().add(pool.liquid, move == rise ? units : -units);
       }
     }
   }
 }
 
 void Pressure::step(const Tick& tick) {
-  if (changed_.empty() || tick.number % ticks_per_step != 0) return;
+  if (tick.number % ticks_per_step != 0) return;
+  transfers_.clear();
+  if (changed_.empty()) return;
   refresh_sites(tick);
   std::set<ColumnPos> seeds = std::exchange(changed_, {});
   seeds.merge(std::exchange(unlevel_, {}));
@@ -239,11 +299,11 @@ void Pressure::step(const Tick& tick) {
       if (Body body = gather_body({site, i}, tick.number); !body.empty()) bodies.push_back(std::move(body));
     }
   }
-  const auto moving = tick.workers.gather<ColumnPos>(bodies, 16, [](Body body, std::vector<ColumnPos>& columns) {
-    if (!give_orders(body)) return;
-    for (const PoolRef& part : body) columns.push_back(part.site->pos);
+  transfers_ = tick.workers.gather<Transfer>(bodies, 16, [&](Body body, std::vector<Transfer>& moving) {
+    if (Transfer transfer = give_orders(body, tick.world.bounds().low.y); transfer.units > 0)
+      moving.push_back(std::move(transfer));
   });
-  unlevel_.insert(moving.begin(), moving.end());
+  for (const Transfer& transfer : transfers_) unlevel_.insert(transfer.columns.begin(), transfer.columns.end());
 
   std::vector<std::pair<Site*, Column*>> work;
   for (const ColumnPos pos : unlevel_) work.emplace_back(find_site(pos), &tick.world.open_column(pos));

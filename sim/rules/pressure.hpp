@@ -4,23 +4,39 @@
 #include <set>
 
 #include "sim/rules/pools.hpp"
+#include "sim/rules/rule.hpp"
 
 namespace cairn::sim {
+
+/// What one body did in a step. No rule reads it.
+struct Transfer {
+  static constexpr std::size_t most_ends = 64;
+
+  MaterialId liquid = air;
+  std::int64_t units = 0;
+  std::vector<ColumnPos> columns{};  ///< In order.
+  /// By Move: some of the surfaces that were lowest, and highest. None, where a sea took their place.
+  std::array<std::vector<CellPos>, 2> ends{};
+};
 
 /// Levels connected vessels. Pools that touch form a body, and each step moves a limited amount from a body's highest
 /// surfaces to its lowest. Every unit moved ends lower than it began, so it comes to rest.
 ///
 /// Pools are kept, and found again only in columns that changed: the still part of a lake costs a visit to each column.
-class Pressure {
+class Pressure final : public Rule {
  public:
   /// A step costs about as much as a tick of flow, so it is taken less often, and goes further.
   static constexpr int ticks_per_step = 4;
 
   explicit Pressure(const Materials& materials);
 
-  void notice(const World& world, const Changes& changes);
-  void step(const Tick& tick);
-  [[nodiscard]] bool at_rest() const { return changed_.empty(); }
+  void notice(const World& world, const Changes& changes) override;
+  void step(const Tick& tick) override;
+  [[nodiscard]] bool at_rest() const override { return changed_.empty(); }
+  void list_awake(const World& world, std::vector<ChunkPos>& chunks) const override;
+
+  /// Those of the last step.
+  [[nodiscard]] const std::vector<Transfer>& transfers() const { return transfers_; }
 
  private:
   struct Site;
@@ -34,7 +50,8 @@ class Pressure {
   /// What a pool's surfaces do in this step: go to a mark, and some of them one unit beyond.
   struct Order {
     std::int32_t mark = INT32_MIN / 2;
-    Footprint beyond{};  ///< Two surfaces over one spot are too far apart to meet at a mark.
+    Footprint beyond{};   ///< Two surfaces over one spot are too far apart to meet at a mark.
+    bool by_sea = false;  ///< The liquid comes from beyond the world, or goes there.
   };
   struct PoolState {
     std::vector<PoolRef> links;
@@ -50,18 +67,20 @@ class Pressure {
 
   Site* find_site(ColumnPos pos);
   void refresh_sites(const Tick& tick);
-  void link(Site& site);
+  void link(const Borders& borders, Site& site);
   static Body gather_body(PoolRef first, std::uint64_t tick);
-  /// Returns false if the body is level.
-  static bool give_orders(Body& body);
+  /// Leaves the units at 0 if the body is level.
+  static Transfer give_orders(Body& body, int floor);
+  static void level_with_sea(Body& body, int floor, Transfer& transfer);
+  static void level(Body& body, int floor, Transfer& transfer);
   static void share_out(Body& body, Move move, std::int32_t mark, std::int64_t left);
   static void carry_out(Site& site, Column& column, int floor);
 
-  std::bitset<256> unplaced_;
-  std::vector<MaterialId> liquids_;
+  SoughtMaterials liquids_;
   std::map<ColumnPos, Site> sites_;
   std::set<ColumnPos> changed_;
   std::set<ColumnPos> unlevel_;  ///< Their body may be cut off from the columns in which it moved.
+  std::vector<Transfer> transfers_;
 };
 
 }  // namespace cairn::sim

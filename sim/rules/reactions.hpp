@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "sim/rules/layer_index.hpp"
-#include "sim/tick.hpp"
+#include "sim/rules/lottery.hpp"
+#include "sim/rules/material_watch.hpp"
 
 namespace cairn::sim {
 
@@ -21,25 +21,19 @@ struct Reaction {
 std::vector<Reaction> builtin_reactions(const Materials& materials);
 
 /// Runs a table of reactions. A cell takes part in at most one in a tick, and both cells change or neither does.
-class Reactions {
+class Reactions final : public MaterialWatch {
  public:
   /// Throws std::invalid_argument if the table is too long or names an unknown material.
-  Reactions(std::vector<Reaction> table, const Materials& materials);
-
-  void notice(const Changes& changes);
-  void step(const Tick& tick);
-  [[nodiscard]] bool at_rest() const { return awake_.empty() && changed_.empty(); }
+  Reactions(std::vector<Reaction> table, const World& world);
+  void step(const Tick& tick) override;
 
  private:
-  struct Outcome;
-  void wake_around_changes(const Tick& tick);
-  void react(const Tick& tick, const ChunkLayers& layers, Outcome& outcome) const;
+  /// Returns the layers in which a reaction could happen.
+  LayerMask react(const Tick& tick, const ChunkLayers& layers, std::vector<WritePair>& pairs) const;
 
   std::vector<Reaction> table_;
-  std::bitset<256> unplaced_;
-  std::vector<MaterialId> sought_;
-  LayerIndex sought_layers_;
-  WakeList changed_, awake_;
+  /// Those from here on are turned round, since their first material lies beyond an edge, where no search finds it.
+  std::size_t first_at_edge_;
 };
 
 }  // namespace cairn::sim

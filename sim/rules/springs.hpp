@@ -1,27 +1,21 @@
 #pragma once
 
-#include <vector>
-
-#include "sim/rules/layer_index.hpp"
-#include "sim/tick.hpp"
+#include "sim/rules/material_watch.hpp"
 
 namespace cairn::sim {
 
 /// Keeps the free cells next to each spring full of what it emits.
-class Springs {
+class Springs final : public MaterialWatch {
  public:
   explicit Springs(const Materials& materials);
+  void step(const Tick& tick) override;
+};
 
-  void notice(const Tick& tick, const Changes& changes);
-  void step(const Tick& tick);
-  [[nodiscard]] bool at_rest() const { return awake_.empty(); }
-
- private:
-  void find_springs(const Tick& tick, ChunkPos chunk, LayerMask layers);
-
-  std::vector<MaterialId> emitters_;
-  LayerIndex springs_;
-  WakeList awake_;
+/// Keeps the cells next to each drain empty of liquid and gas.
+class Drains final : public MaterialWatch {
+ public:
+  explicit Drains(const Materials& materials);
+  void step(const Tick& tick) override;
 };
 
 }  // namespace cairn::sim

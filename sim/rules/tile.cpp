@@ -54,7 +54,7 @@ const Chunk& Tile::chunk(Part part, int y) const {
 }
 
 void Tile::read(int y, TileLayer& layer) const {
-  layer.carries = false;
+  layer.depth = variant_plane;
   if (y > top_) {
     layer.planes[material_plane].fill(outside);
     layer.planes[level_plane].fill(0);
@@ -62,11 +62,14 @@ void Tile::read(int y, TileLayer& layer) const {
   }
   for (const Part part : parts) {
     const Chunk& cells = chunk(part, y);
-    layer.carries |= !cells.is_zero(variant_plane, within_chunk(y)) || !cells.is_zero(burn_plane, within_chunk(y));
+    if (!cells.is_ambient(within_chunk(y))) {
+      layer.depth = stored_planes.size();
+    } else if (!cells.is_zero(variant_plane, within_chunk(y)) || !cells.is_zero(burn_plane, within_chunk(y))) {
+      layer.depth = std::max(layer.depth, plane_count);
+    }
   }
-  for (const Plane plane : planes) {
-    if (plane < variant_plane || layer.carries) read_plane(plane, y, layer.planes[plane].data());
-  }
+  for (const Plane plane : std::span(stored_planes).first(layer.depth))
+    read_plane(plane, y, layer.planes[plane].data());
   mark_outside(layer, outside);
 }
 
@@ -95,12 +98,12 @@ void Tile::write(int y, TileLayer& layer, const LayerDifference& difference) {
     if (!changed[part]) continue;
     counter = columns_[shifted_ ? part : inner_part];
     counter->note_layer(y, part);
-    for (const Plane plane : planes) {
+    for (const Plane plane : stored_planes) {
       if (shifted_ && difference.planes[plane]) write_part(part, plane, y, layer.planes[plane].data());
     }
   }
   if (counter == nullptr) return;
-  for (const Plane plane : planes) {
+  for (const Plane plane : stored_planes) {
     if (shifted_ || !difference.planes[plane]) continue;
     std::uint8_t* to = counter->writable_chunk(chunk_index(y)).writable_layer(plane, within_chunk(y));
     std::memcpy(to, layer.planes[plane].data(), layer_cells);
@@ -140,9 +143,10 @@ Footprint Tile::in_column(Part part, const Footprint& of_tile) const {
   return result;
 }
 
-void Tile::finish() {
+void Tile::finish(Tally& faded) {
   for (const Part part : parts) {
     if (columns_[part] == nullptr) continue;
+    columns_[part]->tally().take_from(faded);
     columns_[part]->pack();
     if (!weights_.any()) continue;
     const WeightChange own{in_column(part, weights_.blocks), in_column(part, weights_.liquid), weights_.lowest,

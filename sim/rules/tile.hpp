@@ -23,7 +23,7 @@ class Tile {
   /// Leaves `layer` unfit for further steps.
   void write(int y, TileLayer& layer, const LayerDifference& difference);
   /// Call once, after the last write.
-  void finish();
+  void finish(Tally& faded);
 
  private:
   [[nodiscard]] const Chunk& chunk(Part part, int y) const;

@@ -38,14 +38,15 @@ struct Stack {
   std::int16_t bottom = 0, solid_from = 0, top = 0;
   std::int16_t lowest_anchor = no_anchor, highest_anchor = no_anchor;
   std::uint16_t spot = 0;
-  MaterialId material = air;  ///< Of its solids, or air if they differ.
-  MaterialId weakest_bearing = air, weakest_bond = air;
+  MaterialId material = air;                             ///< Of its solids, or air if they differ or one is charred.
+  MaterialId weakest_bearing = air, weakest_bond = air;  ///< Were they all charred.
   std::uint8_t bending_shift = 0;
   std::uint8_t marks = 0;
   bool overloaded = false;
   bool on_stack : 1 = false;     ///< The stack before it in memory touches it from below.
   bool under_stack : 1 = false;  ///< The stack after it in memory touches it from above.
   bool struck : 1 = false;       ///< Something has just landed on it.
+  bool charred : 1 = false;      ///< At least one of its solids is.
 
   [[nodiscard]] bool held() const { return generation != unreached; }
   [[nodiscard]] bool has_anchor() const { return lowest_anchor != no_anchor; }

@@ -8,6 +8,7 @@ namespace cairn::sim {
 struct StackField::Band {
   const std::uint8_t* materials;
   const std::uint8_t* levels;
+  const std::uint8_t* burns;
   std::int16_t low, high;
 };
 
@@ -18,13 +19,13 @@ auto shape_of(const Stack& s) {
 }
 
 void add_solids(Stack& stack, MaterialId id, const Materials& materials, std::int16_t low, std::int16_t high) {
-  const Material& material = materials[id];
+  const Material& material = materials.charred(id);
   if (stack.solid_from == low) {
     stack.material = stack.weakest_bearing = stack.weakest_bond = id;
   } else if (stack.material != id) {
     stack.material = air;
-    if (material.bearing < materials[stack.weakest_bearing].bearing) stack.weakest_bearing = id;
-    if (material.bond < materials[stack.weakest_bond].bond) stack.weakest_bond = id;
+    if (material.bearing < materials.charred(stack.weakest_bearing).bearing) stack.weakest_bearing = id;
+    if (material.bond < materials.charred(stack.weakest_bond).bond) stack.weakest_bond = id;
   }
   if (material.anchor) {
     if (!stack.has_anchor()) stack.lowest_anchor = low;
@@ -70,10 +71,11 @@ std::vector<StackField::Band> StackField::bands() const {
   const std::uint8_t* nothing = Chunk::uniform_layer(air);
   for (int y = floor_; y <= ceiling_; ++y) {
     const auto height = static_cast<std::int16_t>(y - floor_);
-    const Band band{column_.layer(material_plane, y), column_.layer(level_plane, y), height, height};
+    const Band band{column_.layer(material_plane, y), column_.layer(level_plane, y), column_.layer(burn_plane, y),
+                    height, height};
     if (band.materials == nothing) continue;
     const bool extends = !all.empty() && all.back().high + 1 == height && all.back().materials == band.materials &&
-                         all.back().levels == band.levels;
+                         all.back().levels == band.levels && all.back().burns == band.burns;
     if (extends) {
       all.back().high = height;
     } else {
@@ -108,6 +110,8 @@ void StackField::scan(int spot, std::span<const Band> bands, std::vector<Stack>&
     stack.weight += weight;
     if (is_solid(id)) {
       add_solids(stack, id, materials_, band.low, band.high);
+      stack.charred |= is_charred(band.burns[spot]);
+      if (stack.charred) stack.material = air;
     } else {
       stack.solid_from = static_cast<std::int16_t>(band.high + 1);
     }

@@ -67,6 +67,9 @@ class StackField {
   [[nodiscard]] int floor() const { return floor_; }
   [[nodiscard]] CellPos cell(int spot, int height) const { return cell_at(pos(), spot, floor_ + height); }
   [[nodiscard]] MaterialId material(int spot, int height) const { return column_.material(spot, floor_ + height); }
+  [[nodiscard]] bool charred(int spot, int height) const {
+    return is_charred(column_.layer(burn_plane, floor_ + height)[spot]);
+  }
   /// The weight of the unbroken column of full liquid cells that stands on a block.
   [[nodiscard]] Fixed liquid_on(int spot, int height) const;
   /// The sum of the impacts from one height to another.
@@ -103,7 +106,10 @@ inline CellPos cell_of(const Stack& stack, int height) { return stack.field->cel
 
 inline const Material& material_of(const Stack& stack, int height) {
   const bool known = stack.material != air && height >= stack.solid_from;
-  return stack.field->materials()[known ? stack.material : stack.field->material(stack.spot, height)];
+  const Materials& materials = stack.field->materials();
+  if (known) return materials[stack.material];
+  const MaterialId id = stack.field->material(stack.spot, height);
+  return stack.charred && stack.field->charred(stack.spot, height) ? materials.charred(id) : materials[id];
 }
 
 /// Where the solids of two stacks meet side by side.

@@ -61,8 +61,8 @@ bool may_fail_axially(const Stack& stack) {
   const Materials& materials = stack.field->materials();
   if (stack.material != air && materials[stack.material].anchor) return false;
   const bool may_be_pulled = stack.hangs() || (stack.has_anchor() && stack.bottom != 0);
-  return stack.load > materials[stack.weakest_bearing].bearing ||
-         (may_be_pulled && stack.load > pull_per_bond * materials[stack.weakest_bond].bond);
+  return stack.load > materials.charred(stack.weakest_bearing).bearing ||
+         (may_be_pulled && stack.load > pull_per_bond * materials.charred(stack.weakest_bond).bond);
 }
 
 /// Deep ground may carry more than a free column could, but it is braced on all sides.

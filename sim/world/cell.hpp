@@ -20,25 +20,51 @@ inline constexpr std::uint8_t full_level = 255;
 inline constexpr std::uint8_t falling_level = 1;
 /// `burn` counts down from this to 1, and then the cell is used up.
 inline constexpr std::uint8_t burn_stages = 8;
+/// From this stage down, a burning solid is charred, and weaker.
+inline constexpr std::uint8_t charred_stage = burn_stages / 2;
 
-/// Each field of a cell is stored in a plane of its own.
-enum Plane : std::uint8_t { material_plane, level_plane, variant_plane, burn_plane };
+constexpr bool is_charred(std::uint8_t burn) { return burn != 0 && burn <= charred_stage; }
+
+/// A temperature, as its difference from the world's ambient one.
+using Heat = std::int16_t;
+inline constexpr int heat_per_degree = 8;
+
+constexpr Heat heat_from(std::uint8_t low, std::uint8_t high) { return static_cast<Heat>(high << 8 | low); }
+
+/// Each byte of a cell is stored in a plane of its own.
+enum Plane : std::uint8_t { material_plane, level_plane, variant_plane, burn_plane, low_heat_plane, high_heat_plane };
+/// Those that clients are sent by default.
 inline constexpr std::array planes{material_plane, level_plane, variant_plane, burn_plane};
 inline constexpr int plane_count = planes.size();
+inline constexpr std::array heat_planes{low_heat_plane, high_heat_plane};
+inline constexpr std::array stored_planes{material_plane, level_plane,    variant_plane,
+                                          burn_plane,     low_heat_plane, high_heat_plane};
 
-/// Air is all zeros.
+/// Air at the ambient temperature is all zeros.
 struct Cell {
   MaterialId material = air;
   std::uint8_t level = 0;    ///< The units of a liquid or gas.
   std::uint8_t variant = 0;  ///< A colour or texture, which travels with the cell.
   std::uint8_t burn = 0;     ///< 0 unless it is alight.
+  Heat heat = 0;
 
   bool operator==(const Cell&) const = default;
 
   [[nodiscard]] constexpr bool falling() const { return is_solid(material) && level == falling_level; }
   [[nodiscard]] constexpr std::uint8_t field(Plane plane) const {
-    return std::array{material, level, variant, burn}[plane];
+    const auto low = static_cast<std::uint8_t>(heat);
+    const auto high = static_cast<std::uint8_t>(heat >> 8);
+    return std::array{material, level, variant, burn, low, high}[plane];
+  }
+  /// The same fluid in another amount, or air if that is none.
+  [[nodiscard]] constexpr Cell holding(int units) const {
+    return units == 0 ? Cell{} : Cell{material, static_cast<std::uint8_t>(units), variant, burn, heat};
   }
 };
+
+/// The heat of a fluid that now holds `level` units, of which `gained` came at another heat.
+constexpr Heat blended(Heat own, Heat incoming, int gained, int level) {
+  return static_cast<Heat>(own + (incoming - own) * gained / level);
+}
 
 }  // namespace cairn::sim

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "sim/world/coordinates.hpp"
@@ -9,6 +10,9 @@ namespace cairn::sim {
 /// A probability, where `certain` is 1.
 using Odds = std::uint32_t;
 inline constexpr Odds certain = 1U << 16;
+
+/// Rounds up, so that a small chance does not become none.
+inline Odds to_odds(double probability) { return static_cast<Odds>(std::ceil(probability * certain)); }
 
 /// The SplitMix64 finaliser: each bit of the input affects each bit of the result.
 constexpr std::uint64_t scramble(std::uint64_t value) {
@@ -33,7 +37,7 @@ class Roll {
   explicit constexpr Roll(std::uint64_t bits) : bits_(bits) {}
 
   constexpr bool passes(Odds odds) { return draw() < odds; }
-  constexpr std::uint32_t below(std::uint32_t limit) { return draw() * limit >> 16; }
+  constexpr std::uint32_t below(std::uint32_t limit) { return std::uint64_t{draw()} * limit >> 16; }
 
  private:
   constexpr std::uint32_t draw() {
@@ -48,12 +52,13 @@ class Roll {
 /// Chance as a function of seed, tick and position, so that no order of work can change it.
 class Chance {
  public:
-  enum class Use : std::uint8_t { flow, fire, burning_pace, splash, reaction };
+  enum class Use : std::uint8_t { flow, fire, burning_pace, splash, reaction, transition, seam, rolling };
 
   constexpr Chance(std::uint64_t seed, std::uint64_t tick, Use use)
       : key_(combine(combine(scramble(seed), tick), static_cast<std::uint64_t>(use))) {}
 
-  [[nodiscard]] constexpr Roll at(CellPos p) const { return Roll{combine(key_, p)}; }
+  /// Each `number` gives another roll for the same cell.
+  [[nodiscard]] constexpr Roll at(CellPos p, int number = 0) const { return Roll{combine(key_ + number, p)}; }
 
  private:
   std::uint64_t key_;

@@ -7,6 +7,7 @@
 
 #include "sim/world/cell.hpp"
 #include "sim/world/masks.hpp"
+#include "sim/world/tally.hpp"
 
 namespace cairn::sim {
 
@@ -22,7 +23,6 @@ constexpr Part part_of(int spot) {
 struct ChunkChange {
   ChunkPos chunk;
   std::array<LayerMask, parts.size()> layers_by_part{};
-  LayerMask solid_layers = 0;  ///< Where a solid came or went.
 
   [[nodiscard]] LayerMask layers() const {
     return layers_by_part[0] | layers_by_part[1] | layers_by_part[2] | layers_by_part[3];
@@ -31,7 +31,7 @@ struct ChunkChange {
 
 /// Seen from above: where, in a column of chunks, something changed that a structure can feel.
 struct WeightChange {
-  Footprint blocks;  ///< A powder, or a solid that is not in flight, came or went.
+  Footprint blocks;  ///< A powder, or a solid that is not in flight, came, went or charred.
   Footprint liquid;  ///< A cell became, or ceased to be, full of a liquid.
   int lowest = INT32_MAX, highest = INT32_MIN;
 
@@ -57,19 +57,34 @@ struct ColumnChange {
 struct Changes {
   std::vector<ChunkChange> chunks;
   std::vector<ColumnChange> columns;
+  std::vector<ChunkLayers> conducted;  ///< Where heat changed by itself. It may also have changed with the cells.
   std::uint64_t cells = 0;
+  Tally tally;
+  bool warm = false;  ///< Something was placed that is not at the ambient temperature.
   /// The materials that were put somewhere, not just moved by flow. A rule can ignore those that never were.
   std::bitset<256> placed;
+
+  [[nodiscard]] bool any() const { return !chunks.empty() || !conducted.empty(); }
 };
 
-/// Moves the materials that these changes placed from a set to a list, which stays in order.
-inline void move_placed(const Changes& changes, std::bitset<256>& unplaced, std::vector<MaterialId>& placed) {
-  if ((changes.placed & unplaced).none()) return;
-  for (int id = 0; id < outside; ++id) {
-    if (changes.placed[id] && unplaced[id]) placed.push_back(static_cast<MaterialId>(id));
+/// Those of a rule's materials that a world has ever held. Until there is one, the rule costs nothing.
+class SoughtMaterials {
+ public:
+  void seek(MaterialId id) { unplaced_.set(id); }
+  void notice(const Changes& changes) {
+    if ((changes.placed & unplaced_).none()) return;
+    for (int id = 0; id < outside; ++id) {
+      if (changes.placed[id] && unplaced_[id]) placed_.push_back(static_cast<MaterialId>(id));
+    }
+    unplaced_ &= ~changes.placed;
+    std::ranges::sort(placed_);
   }
-  unplaced &= ~changes.placed;
-  std::ranges::sort(placed);
-}
+  /// In order.
+  [[nodiscard]] const std::vector<MaterialId>& placed() const { return placed_; }
+
+ private:
+  std::bitset<256> unplaced_;
+  std::vector<MaterialId> placed_;
+};
 
 }  // namespace cairn::sim

@@ -35,7 +35,7 @@ Chunk::Chunk() {
 }
 
 Chunk::~Chunk() {
-  for (const Plane plane : planes) for_each_bit(owned_[plane], [&](int y) { delete[] layers_[y][plane]; });
+  for (const Plane plane : stored_planes) for_each_bit(owned_[plane], [&](int y) { delete[] layers_[y][plane]; });
 }
 
 bool Chunk::is_blank() const { return owned_ == decltype(owned_){} && layers_ == blank().layers_; }
@@ -54,17 +54,22 @@ void Chunk::fill_layer(Plane plane, int y, std::uint8_t value) {
   written_[plane] &= ~bit(y);
 }
 
+void Chunk::copy_layer(Plane plane, int y, const Chunk& from, Plane from_plane) {
+  if ((from.mixed_layers(from_plane) & bit(y)) == 0) return fill_layer(plane, y, from.layer(from_plane, y)[0]);
+  std::memcpy(writable_layer(plane, y), from.layer(from_plane, y), layer_cells);
+}
+
 void Chunk::pack() {
-  for (const Plane plane : planes) {
+  for (const Plane plane : stored_planes) {
     for_each_bit(std::exchange(written_[plane], 0), [&](int y) {
       if (has_one_value(layers_[y][plane])) fill_layer(plane, y, layers_[y][plane][0]);
     });
   }
 }
 
-std::uint64_t Chunk::checksum() const {
+std::uint64_t Chunk::checksum(std::span<const Plane> of) const {
   std::uint64_t sum = 0;
-  for (const Plane plane : planes) {
+  for (const Plane plane : of) {
     for (int y = 0; y < chunk_edge; ++y) {
       const std::uint8_t* cells = layers_[y][plane];
       if (is_zero(plane, y) || (cells[0] == 0 && has_one_value(cells))) continue;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "sim/world/cell.hpp"
 #include "sim/world/masks.hpp"
@@ -27,13 +28,17 @@ class Chunk {
   [[nodiscard]] bool is_zero(Plane plane, int y) const {
     return (owned_[plane] & bit(y)) == 0 && layers_[y][plane][0] == 0;
   }
+  [[nodiscard]] bool is_ambient(int y) const { return is_zero(low_heat_plane, y) && is_zero(high_heat_plane, y); }
   [[nodiscard]] bool is_blank() const;
 
   [[nodiscard]] Cell at(int spot, int y) const {
     const auto& layer = layers_[y];
-    return {layer[material_plane][spot], layer[level_plane][spot], layer[variant_plane][spot], layer[burn_plane][spot]};
+    return {layer[material_plane][spot], layer[level_plane][spot], layer[variant_plane][spot], layer[burn_plane][spot],
+            heat_from(layer[low_heat_plane][spot], layer[high_heat_plane][spot])};
   }
 
+  /// Makes a layer equal to one of another chunk.
+  void copy_layer(Plane plane, int y, const Chunk& from, Plane from_plane);
   std::uint8_t* writable_layer(Plane plane, int y) {
     if ((owned_[plane] & bit(y)) == 0) unshare(plane, y);
     written_[plane] |= bit(y);
@@ -41,7 +46,7 @@ class Chunk {
   }
   void fill_layer(Plane plane, int y, std::uint8_t value);
   void set(int spot, int y, Cell cell) {
-    for (const Plane plane : planes) {
+    for (const Plane plane : stored_planes) {
       if (layers_[y][plane][spot] != cell.field(plane)) writable_layer(plane, y)[spot] = cell.field(plane);
     }
   }
@@ -50,14 +55,14 @@ class Chunk {
   void pack();
 
   /// A function of the cells alone, and 0 for air. docs/protocol.md defines it, since clients compute it too.
-  [[nodiscard]] std::uint64_t checksum() const;
+  [[nodiscard]] std::uint64_t checksum(std::span<const Plane> of = planes) const;
 
  private:
   void unshare(Plane plane, int y);
 
-  std::array<std::array<const std::uint8_t*, plane_count>, chunk_edge> layers_;
-  std::array<LayerMask, plane_count> owned_{};
-  std::array<LayerMask, plane_count> written_{};
+  std::array<std::array<const std::uint8_t*, stored_planes.size()>, chunk_edge> layers_;
+  std::array<LayerMask, stored_planes.size()> owned_{};
+  std::array<LayerMask, stored_planes.size()> written_{};
 };
 
 }  // namespace cairn::sim

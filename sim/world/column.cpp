@@ -20,22 +20,37 @@ Chunk& Column::writable_chunk(int chunk_y) {
   return *slot.owned;
 }
 
+void Column::tally_change(Cell old, Cell cell, int times) {
+  const int lost = materials_.amount(old) * times;
+  const int made = materials_.amount(cell) * times;
+  if (old.material == cell.material) return tally_.add(cell.material, made - lost);
+  tally_.add(old.material, -lost);
+  tally_.add(cell.material, made);
+}
+
 void Column::set(int spot, int y, Cell cell) {
   const Cell old = at(spot, y);
+  tally_change(old, cell, 1);
+  replace(spot, y, old, cell);
+}
+
+void Column::shift(int spot, int y, Cell cell) { replace(spot, y, at(spot, y), cell); }
+
+void Column::replace(int spot, int y, Cell old, Cell cell) {
   if (old == cell) return;
   writable_chunk(chunk_index(y)).set(spot, within_chunk(y), cell);
   note_layer(y, part_of(spot));
   ++changed_cells_;
   placed_[cell.material] = true;
+  warm_ |= cell.heat != 0;
 
   const auto block = [&](Cell c) { return materials_.is_fluid(c.material) || c.falling() ? air : c.material; };
   const auto liquid = [&](Cell c) {
     return materials_.is_liquid(c.material) && c.level == full_level ? c.material : air;
   };
-  if (block(old) != block(cell)) {
+  if (block(old) != block(cell) || (is_solid(block(cell)) && is_charred(old.burn) != is_charred(cell.burn))) {
     weights_.blocks.add(spot);
     weights_.add_heights(y, y);
-    if (is_solid(block(old)) || is_solid(block(cell))) slot_of(y).change.solid_layers |= bit(within_chunk(y));
   } else if (liquid(old) != liquid(cell)) {
     weights_.liquid.add(spot);
     weights_.add_heights(y, y);
@@ -54,18 +69,25 @@ void Column::fill(const Box& box, Cell cell) {
 void Column::fill_layer(int y, Cell cell) {
   const Chunk& old = chunk(chunk_index(y));
   const bool uniform =
-      std::ranges::none_of(planes, [&](Plane p) { return old.mixed_layers(p) & bit(within_chunk(y)); });
+      std::ranges::none_of(stored_planes, [&](Plane p) { return old.mixed_layers(p) & bit(within_chunk(y)); });
   int differing = 0;
-  for (int spot = 0; spot < (uniform ? 1 : layer_cells); ++spot) differing += at(spot, y) != cell ? 1 : 0;
+  const int alike = uniform ? layer_cells : 1;
+  for (int spot = 0; spot < layer_cells; spot += alike) {
+    const Cell replaced = at(spot, y);
+    if (replaced == cell) continue;
+    differing += alike;
+    tally_change(replaced, cell, alike);
+  }
   if (differing == 0) return;
 
-  for (const Plane plane : planes) writable_chunk(chunk_index(y)).fill_layer(plane, within_chunk(y), cell.field(plane));
+  for (const Plane plane : stored_planes)
+    writable_chunk(chunk_index(y)).fill_layer(plane, within_chunk(y), cell.field(plane));
   for (const Part part : parts) note_layer(y, part);
-  slot_of(y).change.solid_layers |= bit(within_chunk(y));
   weights_.blocks.rows.fill(all_layers);
   weights_.add_heights(y, y);
   placed_[cell.material] = true;
-  changed_cells_ += uniform ? layer_cells : differing;
+  warm_ |= cell.heat != 0;
+  changed_cells_ += differing;
 }
 
 void Column::pack() {
@@ -74,11 +96,13 @@ void Column::pack() {
   }
 }
 
-void Column::collect_changes(Changes& changes) {
+void Column::collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hashes) {
   for (int y = lowest_chunk_; Slot & slot : slots_) {
     slot.change.chunk = {pos_.x, y++, pos_.z};
-    if (slot.change.layers() == 0) continue;
-    changes.chunks.push_back(std::exchange(slot.change, {}));
+    if ((slot.change.layers() | slot.conducted) == 0) continue;
+    if (!std::exchange(slot.hash_is_stale, true)) stale_hashes.push_back(slot.change.chunk);
+    if (slot.conducted != 0) changes.conducted.push_back({slot.change.chunk, std::exchange(slot.conducted, 0)});
+    if (slot.change.layers() != 0) changes.chunks.push_back(std::exchange(slot.change, {}));
     slot.owned->pack();
     if (slot.owned->is_blank()) {
       slot.owned.reset();
@@ -87,6 +111,8 @@ void Column::collect_changes(Changes& changes) {
   }
   if (weights_.any()) changes.columns.push_back({pos_, std::exchange(weights_, {})});
   changes.placed |= std::exchange(placed_, {});
+  changes.tally.take_from(tally_);
+  changes.warm |= std::exchange(warm_, false);
   changes.cells += std::exchange(changed_cells_, 0);
 }
 

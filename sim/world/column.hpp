@@ -26,13 +26,18 @@ class Column {
   [[nodiscard]] Cell at(int spot, int y) const { return chunk(chunk_index(y)).at(spot, within_chunk(y)); }
   [[nodiscard]] MaterialId material(int spot, int y) const { return layer(material_plane, y)[spot]; }
 
+  /// Makes or destroys matter, and enters that in the tally.
   void set(int spot, int y, Cell cell);
+  /// One end of a move. It is not tallied, so a move that loses matter unbalances the ledger.
+  void shift(int spot, int y, Cell cell);
   /// The box must lie within one chunk of this column.
   void fill(const Box& box, Cell cell);
 
   /// For kernels, which write whole layers and then say what they changed.
   Chunk& writable_chunk(int chunk_y);
   void note_layer(int y, Part part) { slot_of(y).change.layers_by_part[part] |= bit(within_chunk(y)); }
+  void note_conducted(int y) { slot_of(y).conducted |= bit(within_chunk(y)); }
+  Tally& tally() { return tally_; }
   void note_weights(const WeightChange& change) { weights_ |= change; }
   void note_cells(std::uint64_t count) { changed_cells_ += count; }
 
@@ -45,13 +50,16 @@ class Column {
     std::unique_ptr<Chunk> owned;
     const Chunk* readable = &Chunk::blank();
     ChunkChange change;
+    LayerMask conducted = 0;
     std::uint64_t hash = 0;
     bool hash_is_stale = false;
   };
 
   Slot& slot_of(int y) { return slots_[chunk_index(y) - lowest_chunk_]; }
+  void tally_change(Cell old, Cell cell, int times);
+  void replace(int spot, int y, Cell old, Cell cell);
   void fill_layer(int y, Cell cell);
-  void collect_changes(Changes& changes);
+  void collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hashes);
 
   ColumnPos pos_;
   int lowest_chunk_;
@@ -60,6 +68,8 @@ class Column {
   WeightChange weights_;
   std::uint64_t changed_cells_ = 0;
   std::bitset<256> placed_;
+  Tally tally_;
+  bool warm_ = false;
   bool opened_ = false;
 };
 

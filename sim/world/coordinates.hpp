@@ -43,6 +43,7 @@ struct ChunkPos {
 /// For look-up only: no result may follow the order of a hash table.
 struct PosHash {
   std::size_t operator()(ColumnPos p) const { return (*this)(ChunkPos{p.x, 0, p.z}); }
+  std::size_t operator()(CellPos p) const { return (*this)(ChunkPos{p.x, p.y, p.z}); }
   std::size_t operator()(ChunkPos p) const {
     return static_cast<std::size_t>(p.x) * 73856093U ^ static_cast<std::size_t>(p.y) * 19349663U ^
            static_cast<std::size_t>(p.z) * 83492791U;
@@ -91,6 +92,13 @@ struct Box {
   [[nodiscard]] constexpr Box grown(int by) const { return {low - CellPos{by, by, by}, high + CellPos{by, by, by}}; }
   [[nodiscard]] constexpr Box clipped(const Box& to) const { return {most(low, to.low), least(high, to.high)}; }
   [[nodiscard]] constexpr Box joined(const Box& with) const { return {least(low, with.low), most(high, with.high)}; }
+  /// Its outermost cells toward one of the four sides.
+  [[nodiscard]] constexpr Box side(CellPos toward) const {
+    return {{toward.x > 0 ? high.x : low.x, low.y, toward.z > 0 ? high.z : low.z},
+            {toward.x < 0 ? low.x : high.x, high.y, toward.z < 0 ? low.z : high.z}};
+  }
+  /// The cell of this box that is nearest.
+  [[nodiscard]] constexpr CellPos clamp(CellPos p) const { return least(most(p, low), high); }
   [[nodiscard]] constexpr bool overlaps(const Box& other) const { return !clipped(other).empty(); }
   [[nodiscard]] constexpr std::int64_t chunk_count() const {
     const ChunkPos first = chunk_of(low);

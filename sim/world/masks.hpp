@@ -46,6 +46,16 @@ struct Footprint {
   [[nodiscard]] bool has(int spot) const { return (rows[chunk_index(spot)] & bit(within_chunk(spot))) != 0; }
   [[nodiscard]] bool any() const { return *this != Footprint{}; }
 
+  /// With the cells beside these.
+  [[nodiscard]] Footprint grown() const {
+    Footprint result;
+    for (int z = 0; z < chunk_edge; ++z) {
+      result.rows[z] =
+          rows[z] | rows[z] << 1 | rows[z] >> 1 | rows[std::max(z - 1, 0)] | rows[std::min(z + 1, chunk_last)];
+    }
+    return result;
+  }
+
   Footprint& operator|=(const Footprint& other) {
     for (int z = 0; z < chunk_edge; ++z) rows[z] |= other.rows[z];
     return *this;
@@ -79,6 +89,9 @@ class WakeList {
   }
   [[nodiscard]] bool empty() const { return entries_.empty(); }
   [[nodiscard]] const std::vector<ChunkLayers>& entries() const { return entries_; }
+  void list_chunks(std::vector<ChunkPos>& chunks) const {
+    for (const ChunkLayers& entry : entries_) chunks.push_back(entry.chunk);
+  }
 
   /// Empties the list. Each chunk comes once, in order.
   std::vector<ChunkLayers> take() {

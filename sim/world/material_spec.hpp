@@ -15,6 +15,14 @@ enum class Kind : std::uint8_t { gas, liquid, powder, solid };
 
 std::string_view name_of(Kind kind);
 
+inline constexpr double coldest = -273, hottest = 3000;
+
+/// A change of material at a temperature.
+struct ChangeSpec {
+  std::optional<double> at{};
+  std::string into{};
+};
+
 /// A material as people write it. docs/materials.md explains each property.
 struct MaterialSpec {
   std::string name;
@@ -32,6 +40,8 @@ struct MaterialSpec {
   double power = 0;
   double radius = 0;
   std::string emits{};
+  bool drains = false;
+  double roll = 0;
 
   double viscosity = 1;
   bool pressure = true;
@@ -43,6 +53,19 @@ struct MaterialSpec {
   double remains = 0.25;
   std::string smoke = "smoke";
   bool quenches = false;
+  double flames = 1;
+  double flame_temperature = 600;
+  double charred_strength = 0.25;
+  std::optional<double> ignites_at = 230;
+
+  std::optional<double> temperature{};
+  bool keeps_temperature = false;
+  double conductivity = 0.3;
+  double heat_capacity = 2;
+  double cooling = 0.015;
+  ChangeSpec melts{}, boils{}, freezes{}, condenses{};
+  double change_ticks = 8;
+  bool crusts = false;
 };
 
 /// A numeric property and the values it may take.
@@ -64,6 +87,21 @@ struct FlagProperty {
   bool MaterialSpec::*field;
 };
 
+/// A temperature that a material need not have.
+struct TemperatureProperty {
+  std::string_view key;
+  std::optional<double> MaterialSpec::*field;
+};
+
+struct ChangeProperty {
+  std::string_view at_key, into_key;
+  ChangeSpec MaterialSpec::*field;
+  Kind least_kind, most_kind;
+  bool when_hotter;
+};
+
+std::span<const TemperatureProperty> temperature_properties();
+std::span<const ChangeProperty> change_properties();
 std::span<const NumberProperty> number_properties();
 std::span<const NameProperty> name_properties();
 std::span<const FlagProperty> flag_properties();

@@ -12,11 +12,27 @@
 
 namespace cairn::sim {
 
+/// What holds for all materials of a world.
+struct Climate {
+  static constexpr double slowest_fire = 0.01, fastest_fire = 16;
+
+  double ambient = 20;  ///< In degrees Celsius.
+  bool fire = true;
+  double fire_speed = 1;
+};
+
+/// What a material becomes beyond a heat. At the default `point` that never happens.
+struct Transition {
+  Heat point = 0;
+  MaterialId into = air;
+};
+
 /// A material as the rules use it: integers and ids only.
 struct Material {
   Kind kind = Kind::solid;
   bool anchor = false;
   bool quenches = false;
+  bool drains = false;
   std::uint8_t rank = 0;  ///< Among loose materials the higher sinks below the lower. 0 for a solid.
   MaterialId breaks_into = air, burns_into = air, smoke = air, emits = air;
 
@@ -28,6 +44,7 @@ struct Material {
   Fixed power = 0;
   int radius = 0;
   int drop = 0;
+  int roll = 0;
 
   Odds fluidity = 0;
   Fixed fade = 0;
@@ -35,6 +52,16 @@ struct Material {
   Odds flammability = 0;
   Odds remains = 0;
   int burn_ticks = 0;
+  Fixed flames = 0;  ///< The neighbours that it reaches for in a tick.
+  Heat flame_heat = 0;
+  Heat ignition = INT16_MAX;
+  Odds kindling = 0;  ///< That it catches in a tick, when it is hotter than `ignition`.
+
+  Heat heat = 0;  ///< Of a fresh cell.
+  bool keeps_heat = false;
+  Transition hotter{INT16_MAX}, colder{INT16_MIN};
+  Odds change = 0;  ///< That it changes in a tick, when it is beyond a transition's point.
+  bool crusts = false;
 };
 
 /// The materials of one world. Ids follow from the set of specs, not from their order.
@@ -43,10 +70,17 @@ class Materials {
   static constexpr int most_loose = first_solid;
   static constexpr int most_solids = outside - first_solid;
 
-  /// The specs must include air. Throws MaterialError.
-  explicit Materials(std::vector<MaterialSpec> specs = builtin_materials());
+  /// The specs must include air. Throws MaterialError, or std::invalid_argument for the climate.
+  explicit Materials(std::vector<MaterialSpec> specs = builtin_materials(), const Climate& climate = {});
 
   const Material& operator[](MaterialId id) const { return table_[id]; }
+  /// As a solid is in the second half of its burning. One that cannot burn is as ever.
+  [[nodiscard]] const Material& charred(MaterialId id) const { return charred_[id]; }
+  [[nodiscard]] const Climate& climate() const { return climate_; }
+  [[nodiscard]] Heat heat_at(double degrees) const;
+  [[nodiscard]] double degrees(Heat heat) const {
+    return climate_.ambient + static_cast<double>(heat) / heat_per_degree;
+  }
   [[nodiscard]] const MaterialSpec& spec(MaterialId id) const { return specs_[id]; }
   [[nodiscard]] const std::string& name(MaterialId id) const { return specs_[id].name; }
   [[nodiscard]] const std::vector<MaterialId>& ids() const { return ids_; }
@@ -66,8 +100,17 @@ class Materials {
   /// A freshly placed cell: full, if it is a fluid.
   [[nodiscard]] Cell cell(MaterialId id, std::uint8_t variant = 0) const {
     if (id == air) return {};
-    return {.material = id, .level = is_fluid(id) ? full_level : std::uint8_t{0}, .variant = variant};
+    return {.material = id,
+            .level = is_fluid(id) ? full_level : std::uint8_t{0},
+            .variant = variant,
+            .heat = table_[id].heat};
   }
+  /// The units of a liquid or gas, or one block.
+  [[nodiscard]] int amount(Cell cell) const { return is_fluid(cell.material) ? cell.level : 1; }
+  /// A cell as another material, as warm as it was. A fluid that becomes another keeps its amount.
+  [[nodiscard]] Cell changed(Cell from, MaterialId into) const;
+  /// As `changed`, but a part-full cell that `crusts` becomes a block only by chance, in proportion, and else air.
+  [[nodiscard]] Cell changed(Cell from, MaterialId into, Roll& roll) const;
   /// What is left when this solid breaks.
   [[nodiscard]] Cell broken(Cell solid) const;
 
@@ -75,8 +118,14 @@ class Materials {
   void deal_ids(std::vector<MaterialSpec> specs);
   void rank_by_weight();
   [[nodiscard]] Material compile(const MaterialSpec& spec) const;
+  void compile_fire(const MaterialSpec& spec, Material& material) const;
+  void compile_heat(const MaterialSpec& spec, Material& material) const;
+  [[nodiscard]] MaterialId resolve(const MaterialSpec& spec, std::string_view key, const std::string& name,
+                                   Kind most_solid = Kind::solid) const;
 
+  Climate climate_;
   std::array<Material, 256> table_{};
+  std::vector<Material> charred_;
   std::vector<MaterialSpec> specs_;
   std::vector<MaterialId> ids_;
   MaterialId first_liquid_ = 0, first_powder_ = 0;

@@ -5,11 +5,15 @@
 
 namespace cairn::sim {
 
-World::World(const Box& bounds, Materials materials) : bounds_(bounds), materials_(std::move(materials)) {
+World::World(const Box& bounds, Materials materials, const Edges& edges)
+    : borders_(bounds, edges), materials_(std::move(materials)) {
   const bool near = Box::around({}, farthest_origin).contains(bounds.low) &&
                     Box::around({}, farthest_origin + widest_world).contains(bounds.high);
   if (!near || bounds.empty() || !Box{{}, {widest_world, tallest_world, widest_world}}.contains(bounds.size())) {
     throw std::invalid_argument("the world's bounds are empty, too large or too far out");
+  }
+  if (!std::ranges::all_of(edges, [&](const Edge& edge) { return materials_.has(edge.material); })) {
+    throw std::invalid_argument("an edge is of an unknown material");
   }
 }
 
@@ -37,12 +41,13 @@ Cell World::at(CellPos pos) const { return WorldReader(*this).at(pos); }
 Column& World::open_column(ColumnPos pos) {
   if (!opened_.empty() && opened_.back()->pos() == pos) return *opened_.back();
   std::unique_ptr<Column>& column = columns_[pos];
-  if (!column) column = std::make_unique<Column>(pos, bounds_, materials_);
+  if (!column) column = std::make_unique<Column>(pos, bounds(), materials_);
   if (!std::exchange(column->opened_, true)) opened_.push_back(column.get());
   return *column;
 }
 
 void World::apply(std::span<const CellWrite> writes, Workers& workers) {
+  if (writes.empty()) return;
   const auto pos_of = [](const CellWrite& write) { return write.pos; };
   write_by_column(*this, workers, writes, pos_of, [](Column& column, const CellWrite& write) {
     const int spot = spot_of(write.pos.x, write.pos.z);
@@ -54,13 +59,8 @@ Changes World::collect_changes() {
   Changes changes;
   std::ranges::sort(opened_, {}, &Column::pos);
   for (Column* column : opened_) {
-    const std::size_t first = changes.chunks.size();
     column->opened_ = false;
-    column->collect_changes(changes);
-    for (const ChunkChange& change : std::span(changes.chunks).subspan(first)) {
-      Column::Slot& slot = column->slot_of(corner_of(change.chunk).y);
-      if (!std::exchange(slot.hash_is_stale, true)) stale_hashes_.push_back(change.chunk);
-    }
+    column->collect_changes(changes, stale_hashes_);
   }
   opened_.clear();
   return changes;
@@ -71,7 +71,7 @@ std::uint64_t World::hash(Workers& workers) {
   workers.for_each(stale_hashes_.size(), [&](std::size_t i) {
     const CellPos corner = corner_of(stale_hashes_[i]);
     Column::Slot& slot = columns_.at(column_of(corner))->slot_of(corner.y);
-    const std::uint64_t checksum = slot.readable->checksum();
+    const std::uint64_t checksum = slot.readable->checksum(stored_planes);
     const std::uint64_t fresh = checksum == 0 ? 0 : combine(checksum, corner);
     differences[i] = std::exchange(slot.hash, fresh) ^ fresh;
     slot.hash_is_stale = false;

@@ -7,6 +7,7 @@
 
 #include "sim/workers.hpp"
 #include "sim/world/column.hpp"
+#include "sim/world/edges.hpp"
 
 namespace cairn::sim {
 
@@ -20,16 +21,33 @@ struct CellWrite {
   Cell before, after;
 };
 
+/// Where the wind blows to, in hundredths of a gale along each axis.
+struct Wind {
+  static constexpr int gale = 100;
+
+  int x = 0, z = 0;
+
+  /// From shares of a gale, each from -1 to 1.
+  static Wind of(double x, double z) {
+    return {static_cast<int>(std::lround(x * gale)), static_cast<int>(std::lround(z * gale))};
+  }
+  bool operator==(const Wind&) const = default;
+};
+
 /// The cells, as a sparse map of columns. What is absent is air.
 class World {
  public:
-  /// Throws std::invalid_argument if the bounds pass the limits above.
-  World(const Box& bounds, Materials materials);
+  /// Throws std::invalid_argument if the bounds pass the limits above, or the edges make no sense.
+  World(const Box& bounds, Materials materials, const Edges& edges = {});
   World(const World&) = delete;
   World& operator=(const World&) = delete;
 
-  [[nodiscard]] const Box& bounds() const { return bounds_; }
+  [[nodiscard]] const Box& bounds() const { return borders_.bounds(); }
+  [[nodiscard]] const Borders& borders() const { return borders_; }
   [[nodiscard]] const Materials& materials() const { return materials_; }
+
+  [[nodiscard]] Wind wind() const { return wind_; }
+  void set_wind(Wind wind) { wind_ = wind; }
 
   [[nodiscard]] const Column* find_column(ColumnPos pos) const;
   /// In order of position.
@@ -41,6 +59,7 @@ class World {
   /// Makes a column ready to be written to until changes are next collected. Not for use in a parallel loop.
   Column& open_column(ColumnPos pos);
   void set(CellPos pos, Cell cell) { open_column(column_of(pos)).set(spot_of(pos.x, pos.z), pos.y, cell); }
+  void shift(CellPos pos, Cell cell) { open_column(column_of(pos)).shift(spot_of(pos.x, pos.z), pos.y, cell); }
   /// Has the effect of applying the writes in order.
   void apply(std::span<const CellWrite> writes, Workers& workers);
 
@@ -50,8 +69,9 @@ class World {
   std::uint64_t hash(Workers& workers);
 
  private:
-  Box bounds_;
+  Borders borders_;
   Materials materials_;
+  Wind wind_;
   std::unordered_map<ColumnPos, std::unique_ptr<Column>, PosHash> columns_;
   std::vector<Column*> opened_;
   std::vector<ChunkPos> stale_hashes_;
@@ -68,6 +88,17 @@ class WorldReader {
     const Column* found = column(column_of(pos));
     return found != nullptr ? found->at(spot_of(pos.x, pos.z), pos.y) : Cell{};
   }
+  /// As a rule sees its neighbour: through the world's edges.
+  Cell across(CellPos pos) {
+    const MaterialId id = material_across(pos);
+    pos = world_.borders().fold(pos);
+    return world_.bounds().contains(pos) || id == outside ? at(pos) : world_.materials().cell(id);
+  }
+  MaterialId material_across(CellPos pos) {
+    pos = world_.borders().fold(pos);
+    return world_.bounds().contains(pos) ? material(pos) : world_.borders().beyond(pos);
+  }
+  [[nodiscard]] const World& world() const { return world_; }
   void forget() { recent_ = {}; }
   MaterialId material(CellPos pos) {
     if (!world_.bounds().contains(pos)) return outside;
@@ -93,7 +124,8 @@ class WorldReader {
 /// Opens the columns that the items lie in and calls `write(column, item)` for each, in parallel between columns and
 /// in order within one.
 template <class Item, class PosOf, class Write>
-void write_by_column(World& world, Workers& workers, std::span<const Item> items, PosOf pos_of, Write write) {
+void write_by_column(World& world, Workers& workers, std::span<const Item> items, PosOf pos_of, Write write,
+                     std::size_t worth_sharing = 256) {
   struct Batch {
     Column* column;
     std::vector<std::span<const Item>> stretches;
@@ -114,7 +146,6 @@ void write_by_column(World& world, Workers& workers, std::span<const Item> items
       for (const Item& item : stretch) write(*batches[i].column, item);
     }
   };
-  constexpr std::size_t worth_sharing = 256;
   workers.for_each(batches.size(), write_batch, items.size() >= worth_sharing);
 }
 

@@ -259,7 +259,7 @@ TEST_F(SceneFile, MistakesInTheFileAndTheWorldAreLocated) {
   expect_refusal("version = 2\nnovelty = 1", "1: version", "newer");
   expect_refusal(world + "sede = 4", "3: world.sede", "did you mean 'seed'?");
   expect_refusal(world + "[[edits]]", "3: edits", "did you mean 'edit'?");
-  expect_refusal(world + "edges = 'wrap'", "3: world.edges", "'wall'");
+  expect_refusal(world + "edges = 'warp'", "3: world.edges", "'wall'");
   expect_refusal(world + "collapse = 1", "3: world.collapse", "true or false");
   expect_refusal(world + "origin = [0, 0, 20000000]", "3: world.origin", "within");
   expect_refusal("[world]\nsize = [16, 2000000000, 16]", "2: world.size", "limits");

@@ -113,17 +113,51 @@ TEST_F(Cairn, ALateJoinerEndsWithTheWorldThatTheAcknowledgedEditsGive) {
   edit(request::fill(pool, water), sim::Fill{pool, water});
   edit(request::ignite(roof), sim::Ignite{roof});
   client::Client joiner(loop, server.game);
-  joiner.send(request::subscribe(bounds));
+  joiner.send(request::subscribe(bounds, false, true));
   edit(request::fill(walls, sim::air), sim::Fill{walls});
   ASSERT_TRUE(loop.run_until([&] { return joiner.in_sync() && joiner.last_tick().tick() > acked_at + 60; }, 30s));
 
   sim::Simulation replay(std::move(expected));
   while (replay.tick() < joiner.last_tick().tick()) replay.step();
-  bounds.for_each_cell([&](sim::CellPos pos) { ASSERT_TRUE(joiner.cells().at(pos) == replay.world().at(pos)); });
+  bounds.for_each_cell([&](sim::CellPos pos) {
+    sim::Cell cell = replay.world().at(pos);
+    ASSERT_EQ(joiner.temperature(pos), replay.world().materials().degrees(std::exchange(cell.heat, 0)));
+    ASSERT_TRUE(joiner.cells().at(pos) == cell);
+  });
 
   EXPECT_EQ(server.stop(SIGINT), 0);
   ASSERT_TRUE(loop.run_until([&] { return joiner.closed().has_value(); }, 30s));
   EXPECT_THAT(*joiner.closed(), HasSubstr("shutting down"));
+}
+
+TEST_F(Cairn, AnOperatorChangesTheWindOfARunningWorld) {
+  const Server server(scene);
+  client::Client player(loop, server.game);
+  EXPECT_EQ(Program({"admin", "wind", "-0.5", "1", "--connect", server.game.text()}).wait(), 0);
+  ASSERT_TRUE(loop.run_until([&] { return player.last_tick().has_wind(); }, 30s));
+  EXPECT_EQ(player.last_tick().wind().x(), -0.5);
+  EXPECT_EQ(player.last_tick().wind().z(), 1);
+  EXPECT_EQ(Program({"admin", "wind", "2", "0", "--connect", server.game.text()}).wait(), 2);
+}
+
+TEST_F(Cairn, RunSaysWhereMatterWentAndWhatKeepsAWorldAwake) {
+  const std::string river = folder.write("river.toml", R"(
+    world.size = [48, 4, 1]
+    edit = [{ box = [[40, 0, 0], [40, 0, 0]], material = "spring" },
+            { box = [[44, 0, 0], [44, 0, 0]], material = "drain" }])");
+  Program run({"run", river, "--ticks", "200", "--until-rest", "--json"});
+  ASSERT_EQ(run.wait(), 0);
+  const auto report = nlohmann::json::parse(run.out());
+  const auto& water = report["ledger"]["water"];
+  EXPECT_EQ(report["ledger_balances"], true);
+  EXPECT_GT(water["removed"]["drains"], 0);
+  EXPECT_EQ(water["added"]["springs"].get<int>() - water["removed"]["drains"].get<int>(), report["volume"]["water"]);
+  const auto springs = nlohmann::json::parse(R"({"rule": "springs", "count": 1, "chunks": [[1, 0, 0]]})");
+  EXPECT_EQ(std::count(report["awake"].begin(), report["awake"].end(), springs), 1) << report["awake"];
+
+  Program text({"run", river, "--ticks", "200"});
+  ASSERT_EQ(text.wait(), 0);
+  EXPECT_THAT(text.out(), HasSubstr("springs in 1 chunk, with corners at [32, 0, 0]"));
 }
 
 TEST_F(Cairn, AMalformedMessageClosesOnlyItsConnectionWithAReason) {

@@ -29,6 +29,7 @@ struct FakePeer : Peer {
       const v1::ServerMessage message = parse(frame);
       cells.apply(message);
       stress.apply(message);
+      heat.apply(message);
       tick = message.tick();
       for (const v1::Event& event : tick.events()) events.insert(event.kind());
     }
@@ -39,7 +40,7 @@ struct FakePeer : Peer {
 
   std::vector<v1::ServerMessage> replies;
   std::vector<Frame> last_frames;
-  client::Mirror cells{v1::CHANNEL_CELLS}, stress{v1::CHANNEL_STRESS};
+  client::Mirror cells{v1::CHANNEL_CELLS}, stress{v1::CHANNEL_STRESS}, heat{v1::CHANNEL_HEAT};
   v1::Tick tick;
   std::set<int> events;
   std::size_t backlog = 0;
@@ -89,6 +90,32 @@ class Served : public testing::Test {
   std::unique_ptr<Service> service;
   std::uint64_t number = 0;
 };
+
+TEST_F(Served, HeatIsSentOnlyToThoseWhoAsk) {
+  const Player plain = join();
+  const Player thermal = join();
+  ask(thermal, request::subscribe(bounds, false, true));
+  ask(plain, request::fill({{0, 0, 0}, {0, 0, 0}}, id("furnace")));
+  tick(40);
+  const sim::Cell bytes = thermal->heat.at({-1, 0, 0});
+  EXPECT_GT(world().at({-1, 0, 0}).heat, 100 * sim::heat_per_degree);
+  EXPECT_EQ(sim::heat_from(bytes.material, bytes.level), world().at({-1, 0, 0}).heat);
+  EXPECT_EQ(thermal->heat.mismatches() + thermal->cells.mismatches(), 0U);
+  EXPECT_TRUE(plain->heat.chunks().empty());
+  EXPECT_EQ(ask(plain, request::inspect({0, 0, 0})).cell().temperature(), 3000);
+}
+
+TEST_F(Served, TellsWhichWayFluidsGo) {
+  const Player player = join();
+  ask(player, request::fill({{0, 30, 0}, {0, 40, 0}}, id("water")));
+  const v1::Flows flows = ask(player, request::ask_flow({{0, 28, 0}, {1, 28, 0}})).flows();
+  EXPECT_EQ(flows.velocities(), std::string({0, -127, 0, 0, 0, 0}));
+  EXPECT_EQ(ask(player, request::inspect({0, 27, 0})).cell().flow().y(), -1);
+  EXPECT_EQ(ask(player, request::ask_flow(bounds)).refusal().reason(), v1::Refusal::REASON_TOO_LARGE);
+  EXPECT_EQ(ask(player, request::ask_flow({{0, 0, 0}, {INT32_MAX, 0, 0}})).refusal().reason(),
+            v1::Refusal::REASON_OUTSIDE_WORLD);
+  EXPECT_EQ(ask(player, request::set_wind(NAN, 0)).refusal().reason(), v1::Refusal::REASON_OUT_OF_RANGE);
+}
 
 TEST_F(Served, MirrorsEqualTheWorldThroughEditsMovesStallsAndWhatIfs) {
   std::mt19937 random(7);

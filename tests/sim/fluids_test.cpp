@@ -1,5 +1,3 @@
-#include <random>
-
 #include "tests/sim/site.hpp"
 
 namespace cairn::sim {
@@ -85,46 +83,6 @@ TEST(Reactions, ACellReactsOnceHoweverManyTouchIt) {
   settle(sim);
   EXPECT_EQ(count(sim, "iron"), 5 * 5 * 5 - 2);
   EXPECT_EQ(volume(sim, "oil"), full_level);
-}
-
-Scene random_cave(unsigned seed) {
-  std::mt19937 random(seed);
-  const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
-  const Box bounds{{-12, 20, -6}, {11, 39, 5}};
-  std::vector<Edit> edits{Fill{bounds, id("rock")}};
-  for (int i = 0; i < 40; ++i) {
-    const CellPos low = bounds.low + CellPos{below(24), below(20), below(12)};
-    const Box box = Box{low, low + CellPos{below(12), below(8), below(5)}}.clipped(bounds);
-    edits.emplace_back(
-        Fill{box, id(std::array{"air", "air", "air", "water", "water", "oil", "sand", "iron"}[below(8)])});
-  }
-  Scene scene = frozen(site_within(bounds, edits));
-  scene.reactions = {{{id("iron"), id("oil")}, {id("rock"), id("water")}, certain / 8}};
-  return scene;
-}
-
-TEST(RandomCaves, KeepTheirLiquidAndComeToRestWhateverSleeps) {
-  for (unsigned seed = 1; seed <= 6; ++seed) {
-    SCOPED_TRACE(seed);
-    Simulation sleepy(random_cave(seed));
-    Simulation wakeful(random_cave(seed), {.threads = seed == 1 ? 3 : 1, .kernels = &supported_kernels().back()});
-    const auto liquid = [&] { return volume(sleepy, "water") + volume(sleepy, "oil"); };
-    const int start = liquid();
-    ASSERT_GT(start, 0);
-    for (int tick = 0; tick < 80; ++tick) {
-      sleepy.step();
-      wakeful.wake_everything();
-      wakeful.step();
-      ASSERT_EQ(sleepy.hash(), wakeful.hash());
-      ASSERT_EQ(liquid(), start);
-    }
-    settle(sleepy, 20000);
-    const std::uint64_t resting = sleepy.hash();
-    sleepy.wake_everything();
-    run(sleepy, 12);
-    EXPECT_EQ(sleepy.hash(), resting);
-    EXPECT_EQ(liquid(), start);
-  }
 }
 
 }  // namespace

@@ -98,7 +98,7 @@ void for_each_filled(const World& world, Visit visit) {
 
 inline std::vector<CellPos> where(const Simulation& sim, std::string_view name) {
   std::vector<CellPos> found;
-  for_each_filled(sim.world(), [&, wanted = id(name)](CellPos pos, Cell cell) {
+  for_each_filled(sim.world(), [&, wanted = sim.world().materials().id(name)](CellPos pos, Cell cell) {
     if (cell.material == wanted) found.push_back(pos);
   });
   return found;

@@ -36,4 +36,17 @@ void FlowTables::begin_tick(const Materials& materials, std::uint64_t tick) {
   }
 }
 
+HeatTables::HeatTables(const Materials& materials) {
+  // Rounds up, so that a little does not become none.
+  const auto to_byte = [](double value) { return static_cast<std::uint8_t>(std::min(255.0, std::ceil(value))); };
+  for (const MaterialId id : materials.ids()) {
+    const MaterialSpec& spec = materials.spec(id);
+    (is_solid(id) ? solid_pages : loose_pages) = id % first_solid / 16 + 1;
+    // At most an eighth through each face and an eighth to cooling, so that a step cannot overshoot.
+    conductivity[id] = to_byte(spec.conductivity * (1 << share_bits) / 8);
+    cooling[id] = to_byte(spec.cooling * (1 << share_bits));
+    response[id] = spec.keeps_temperature ? 0 : to_byte(255 / spec.heat_capacity);
+  }
+}
+
 }  // namespace cairn::sim

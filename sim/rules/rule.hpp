@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/tick.hpp"
+
+namespace cairn::sim {
+
+/// Something that changes cells by itself. It hears of every change, and keeps its own list of where it may have work.
+/// That list is only a saving: waking more must never alter what the rule does.
+class Rule {
+ public:
+  Rule() = default;
+  Rule(const Rule&) = delete;
+  Rule& operator=(const Rule&) = delete;
+  virtual ~Rule() = default;
+
+  virtual void notice(const World& world, const Changes& changes) = 0;
+  virtual void step(const Tick& tick) = 0;
+  [[nodiscard]] virtual bool at_rest() const = 0;
+  /// Adds the chunks that it will look at, in any order and perhaps more than once.
+  virtual void list_awake(const World& world, std::vector<ChunkPos>& chunks) const = 0;
+};
+
+/// Calls `visit(position, cell)` for each cell of a material in these layers.
+template <class Visit>
+void for_each_cell_of(const Tick& tick, const ChunkLayers& layers, MaterialId material, Visit visit) {
+  const Chunk& chunk = tick.world.chunk(layers.chunk);
+  for_each_bit(layers.layers, [&](int y) {
+    tick.kernels.find(chunk.layer(material_plane, y), material, material).for_each_spot([&](int spot) {
+      const CellPos pos = cell_at(layers.chunk.column(), spot, corner_of(layers.chunk).y + y);
+      if (tick.world.bounds().contains(pos)) visit(pos, chunk.at(spot, y));
+    });
+  });
+}
+
+/// The changed layers, with all that share a face with them.
+inline std::vector<ChunkLayers> with_neighbours(const World& world, const std::vector<ChunkLayers>& changed) {
+  WakeList around;
+  for (const ChunkLayers& change : changed) world.borders().wake_around(change, around);
+  return around.take();
+}
+
+}  // namespace cairn::sim
