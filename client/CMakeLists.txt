@@ -1,2 +1,5 @@
-add_library(cairn_client STATIC address.cpp bot.cpp client.cpp load_test.cpp mirror.cpp)
+add_library(cairn_client STATIC address.cpp client.cpp mirror.cpp)
 target_link_libraries(cairn_client PUBLIC cairn_proto PRIVATE Boost::headers Threads::Threads)
+
+add_library(cairn_load STATIC load/atlas.cpp load/bot.cpp load/load_test.cpp load/player.cpp load/understudy.cpp)
+target_link_libraries(cairn_load PUBLIC cairn_client)

@@ -3,6 +3,7 @@
 #include <boost/asio/connect.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
 
 #include "proto/framing.hpp"
 
@@ -34,7 +35,7 @@ bool Loop::run_until(const std::function<bool()>& done, std::chrono::millisecond
 /// Outlives its client for as long as Asio has work for it.
 class Client::Socket : public std::enable_shared_from_this<Socket> {
  public:
-  Socket(asio::io_context& io, Client& owner) : resolver_(io), socket_(io), owner_(&owner) {}
+  Socket(asio::io_context& io, Client& owner) : resolver_(io), socket_(io), pause_(io), owner_(&owner) {}
 
   void connect(const Address& server) {
     resolver_.async_resolve(server.host, std::to_string(server.port), step([this](const auto& endpoints) {
@@ -54,6 +55,8 @@ class Client::Socket : public std::enable_shared_from_this<Socket> {
     error_code ignored;
     socket_.close(ignored);
   }
+
+  std::optional<std::size_t> bytes_per_second;
 
  private:
   /// A completion handler that goes on only while all is well.
@@ -81,10 +84,19 @@ class Client::Socket : public std::enable_shared_from_this<Socket> {
   }
 
   void read() {
-    socket_.async_read_some(asio::buffer(incoming_), step([this](std::size_t size) {
+    constexpr std::size_t slow_reads_per_second = 10;
+    const std::size_t most = bytes_per_second ? 1 + *bytes_per_second / slow_reads_per_second : incoming_.size();
+    socket_.async_read_some(asio::buffer(incoming_, most), step([this](std::size_t size) {
                               deliver({incoming_.data(), size});
-                              read();
+                              read_after(size);
                             }));
+  }
+
+  void read_after(std::size_t bytes_read) {
+    if (!bytes_per_second) return read();
+    if (*bytes_per_second == 0) return;
+    pause_.expires_after(std::chrono::microseconds(1'000'000 * bytes_read / *bytes_per_second));
+    pause_.async_wait([self = shared_from_this()](error_code) { self->read(); });
   }
 
   void deliver(std::string_view bytes) {
@@ -110,6 +122,7 @@ class Client::Socket : public std::enable_shared_from_this<Socket> {
 
   tcp::resolver resolver_;
   tcp::socket socket_;
+  asio::steady_timer pause_;
   Client* owner_;
   proto::FrameReader reader_;
   std::array<char, 32768> incoming_{};
@@ -117,8 +130,8 @@ class Client::Socket : public std::enable_shared_from_this<Socket> {
   bool can_write_ = false;
 };
 
-Client::Client(Loop& loop, const Address& server, Handler handler)
-    : handler_(std::move(handler)), socket_(std::make_shared<Socket>(loop.context_->io, *this)) {
+Client::Client(Loop& loop, const Address& server, Handler handler, ClientOptions options)
+    : handler_(std::move(handler)), options_(options), socket_(std::make_shared<Socket>(loop.context_->io, *this)) {
   socket_->connect(server);
   v1::ClientMessage hello;
   hello.mutable_hello()->set_version(proto::version);
@@ -133,6 +146,8 @@ std::uint64_t Client::send(v1::ClientMessage request) {
   socket_->send(proto::frame(request));
   return last_number_;
 }
+
+void Client::throttle(std::size_t bytes_per_second) { socket_->bytes_per_second = bytes_per_second; }
 
 sim::MaterialId Client::material(std::string_view name) const {
   if (welcome_) {
@@ -155,9 +170,9 @@ bool Client::in_sync() const {
 }
 
 void Client::receive(const v1::ServerMessage& message) {
-  cells_.apply(message);
-  stress_.apply(message);
-  heat_.apply(message);
+  if (options_.mirror) {
+    for (Mirror* mirror : {&cells_, &stress_, &heat_}) mirror->apply(message);
+  }
   if (message.has_welcome()) welcome_ = message.welcome();
   if (message.has_snapshot() || message.has_delta() || message.has_unload()) within_tick_ = true;
   if (message.has_tick()) {

@@ -28,6 +28,11 @@ class Loop {
   std::unique_ptr<Context> context_;
 };
 
+struct ClientOptions {
+  /// Without mirrors, chunk data is not decoded, and the region reads as air.
+  bool mirror = true;
+};
+
 /// One connection to a server, with a verified mirror of its region.
 class Client {
  public:
@@ -35,13 +40,15 @@ class Client {
   using Handler = std::function<void(const v1::ServerMessage&)>;
 
   /// Starts to connect and says hello. A failure shows in `closed`.
-  Client(Loop& loop, const Address& server, Handler handler = {});
+  Client(Loop& loop, const Address& server, Handler handler = {}, ClientOptions options = {});
   ~Client();
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
 
   /// Queues a request, such as those of client/requests.hpp, and returns the number that its reply will carry.
   std::uint64_t send(v1::ClientMessage request);
+  /// Reads no faster than this from now on, as over a slow link. At 0 it stops for good.
+  void throttle(std::size_t bytes_per_second);
 
   [[nodiscard]] const std::optional<v1::Welcome>& welcome() const { return welcome_; }
   /// The id of a material. Throws std::out_of_range if the welcome does not list it, or has not come.
@@ -63,6 +70,7 @@ class Client {
   void receive(const v1::ServerMessage& message);
 
   Handler handler_;
+  ClientOptions options_;
   std::optional<v1::Welcome> welcome_;
   Mirror cells_{v1::CHANNEL_CELLS};
   Mirror stress_{v1::CHANNEL_STRESS};

@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "proto/edits.hpp"
 #include "proto/geometry.hpp"
-#include "sim/edits/edit.hpp"
 
 /// Makes the messages that Client::send takes.
 namespace cairn::client::request {
@@ -17,15 +17,7 @@ inline v1::ClientMessage subscribe(const sim::Box& region, bool stress = false, 
 }
 
 inline v1::ClientMessage set(std::span<const sim::Placement> cells) {
-  v1::ClientMessage message;
-  v1::SetCells* body = message.mutable_set();
-  for (const sim::Placement& cell : cells) {
-    v1::Placement* placement = body->add_cells();
-    proto::write(cell.pos, placement->mutable_position());
-    placement->set_material(cell.material);
-    placement->set_variant(cell.variant);
-  }
-  return message;
+  return proto::make_request(sim::Place{{cells.begin(), cells.end()}});
 }
 
 inline v1::ClientMessage what_if(std::span<const sim::Placement> cells) {
@@ -42,18 +34,10 @@ inline v1::ClientMessage fill(const sim::Box& box, std::uint32_t material, std::
   return message;
 }
 
-inline v1::ClientMessage ignite(const sim::Box& box) {
-  v1::ClientMessage message;
-  proto::write(box, message.mutable_ignite()->mutable_box());
-  return message;
-}
+inline v1::ClientMessage ignite(const sim::Box& box) { return proto::make_request(sim::Ignite{box}); }
 
 inline v1::ClientMessage explode(sim::CellPos centre, int radius, int force) {
-  v1::ClientMessage message;
-  proto::write(centre, message.mutable_explode()->mutable_centre());
-  message.mutable_explode()->set_radius(radius);
-  message.mutable_explode()->set_force(force);
-  return message;
+  return proto::make_request(sim::Explode{centre, radius, force});
 }
 
 inline v1::ClientMessage set_wind(double x, double z) {

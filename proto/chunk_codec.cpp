@@ -10,12 +10,18 @@
 namespace cairn::proto {
 namespace {
 
-using Masks = std::array<sim::LayerMask, sim::plane_count>;
+using Masks = std::array<sim::LayerMask, sim::stored_planes.size()>;
 static_assert(std::endian::native == std::endian::little, "masks are copied as they lie in memory");
 
-constexpr char format = 1;
 constexpr int compression_level = 1;
-constexpr std::size_t largest_body = sizeof(Masks) + std::size_t{sim::plane_count} * sim::chunk_edge * sim::layer_cells;
+constexpr std::size_t largest_body = sizeof(Masks) + sim::stored_planes.size() * sim::chunk_edge * sim::layer_cells;
+
+std::span<const sim::Plane> planes_of(ChunkFormat format) {
+  return std::span(sim::stored_planes)
+      .first(format == ChunkFormat::wire ? sim::planes.size() : sim::stored_planes.size());
+}
+
+std::size_t size_of_masks(ChunkFormat format) { return planes_of(format).size() * sizeof(sim::LayerMask); }
 
 struct Scratch {
   std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> packer{ZSTD_createCCtx(), ZSTD_freeCCtx};
@@ -41,11 +47,11 @@ void add(const std::uint8_t* __restrict difference, std::uint8_t* __restrict cel
 
 }  // namespace
 
-std::string encode_delta(const sim::Chunk& before, const sim::Chunk& after, sim::LayerMask layers) {
+std::string encode_delta(const sim::Chunk& before, const sim::Chunk& after, sim::LayerMask layers, ChunkFormat format) {
   Scratch& scratch = thread_scratch();
   Masks masks{};
-  std::size_t size = sizeof masks;
-  for (const sim::Plane plane : sim::planes) {
+  std::size_t size = size_of_masks(format);
+  for (const sim::Plane plane : planes_of(format)) {
     sim::for_each_bit(layers, [&](int y) {
       const std::uint8_t* from = before.layer(plane, y);
       const std::uint8_t* to = after.layer(plane, y);
@@ -56,33 +62,36 @@ std::string encode_delta(const sim::Chunk& before, const sim::Chunk& after, sim:
     });
   }
   if (masks == Masks{}) return {};
-  std::memcpy(scratch.body.data(), masks.data(), sizeof masks);
+  std::memcpy(scratch.body.data(), masks.data(), size_of_masks(format));
   const std::size_t packed = ZSTD_compressCCtx(scratch.packer.get(), scratch.packed.data(), scratch.packed.size(),
                                                scratch.body.data(), size, compression_level);
   if (ZSTD_isError(packed) != 0) throw std::runtime_error(ZSTD_getErrorName(packed));
-  return std::string(1, format).append(scratch.packed.data(), packed);
+  return std::string(1, static_cast<char>(format)).append(scratch.packed.data(), packed);
 }
 
-void apply_delta(std::string_view delta, sim::Chunk& chunk) {
-  if (delta.empty()) return;
-  if (delta.front() != format) throw Malformed("chunk data is in an unknown format");
+sim::LayerMask apply_delta(std::string_view delta, sim::Chunk& chunk, ChunkFormat format) {
+  if (delta.empty()) return 0;
+  if (delta.front() != static_cast<char>(format)) throw Malformed("chunk data is in an unknown format");
   Scratch& scratch = thread_scratch();
   const std::size_t size = ZSTD_decompressDCtx(scratch.unpacker.get(), scratch.body.data(), scratch.body.size(),
                                                delta.data() + 1, delta.size() - 1);
   Masks masks{};
-  std::memcpy(masks.data(), scratch.body.data(), sizeof masks);
-  std::size_t expected = sizeof masks;
+  std::memcpy(masks.data(), scratch.body.data(), size_of_masks(format));
+  std::size_t expected = size_of_masks(format);
   for (const sim::LayerMask mask : masks) expected += std::size_t{sim::layer_cells} * std::popcount(mask);
   if (ZSTD_isError(size) != 0 || size != expected) throw Malformed("chunk data is damaged");
 
-  const std::uint8_t* difference = &scratch.body[sizeof masks];
-  for (const sim::Plane plane : sim::planes) {
+  const std::uint8_t* difference = &scratch.body[size_of_masks(format)];
+  sim::LayerMask written = 0;
+  for (const sim::Plane plane : planes_of(format)) {
+    written |= masks[plane];
     sim::for_each_bit(masks[plane], [&](int y) {
       add(difference, chunk.writable_layer(plane, y));
       difference += sim::layer_cells;
     });
   }
   chunk.pack();
+  return written;
 }
 
 }  // namespace cairn::proto

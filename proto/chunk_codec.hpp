@@ -7,13 +7,19 @@
 
 namespace cairn::proto {
 
+/// The first byte of chunk data, which says how many planes it has.
+enum class ChunkFormat : char { wire = 1, disk = 2 };
+
 /// What turns `before` into `after` in these layers; empty if they are the same. docs/protocol.md has the format.
-std::string encode_delta(const sim::Chunk& before, const sim::Chunk& after, sim::LayerMask layers = sim::all_layers);
+std::string encode_delta(const sim::Chunk& before, const sim::Chunk& after, sim::LayerMask layers = sim::all_layers,
+                         ChunkFormat format = ChunkFormat::wire);
 
 /// A snapshot is the delta from air.
-inline std::string encode_snapshot(const sim::Chunk& chunk) { return encode_delta(sim::Chunk::blank(), chunk); }
+inline std::string encode_snapshot(const sim::Chunk& chunk, ChunkFormat format = ChunkFormat::wire) {
+  return encode_delta(sim::Chunk::blank(), chunk, sim::all_layers, format);
+}
 
-/// Throws Malformed, and then leaves the chunk as it was.
-void apply_delta(std::string_view delta, sim::Chunk& chunk);
+/// Returns the layers that it wrote to. Throws Malformed, and then leaves the chunk as it was.
+sim::LayerMask apply_delta(std::string_view delta, sim::Chunk& chunk, ChunkFormat format = ChunkFormat::wire);
 
 }  // namespace cairn::proto

@@ -1,17 +1,15 @@
 #pragma once
 
 #include "cairn/v1/cairn.pb.h"
-#include "sim/simulation.hpp"
+#include "server/source.hpp"
 
 /// What the engine knows, in the protocol's terms.
 namespace cairn::server {
 
-void write(const sim::Event& from, v1::Event* to);
 void write(const sim::Problem& from, v1::Problem* to);
 void write(const sim::PowerField& from, v1::Field* to);
-void write(sim::Wind from, v1::Wind* to);
 void write_flows(sim::Simulation& from, const sim::Box& box, v1::Flows* to);
-void write_cell(sim::Simulation& from, sim::CellPos pos, v1::CellInfo* to);
+void write_cell(Source& from, sim::CellPos pos, v1::CellInfo* to);
 v1::Welcome make_welcome(const sim::Scene& scene, int ticks_per_second);
 
 }  // namespace cairn::server

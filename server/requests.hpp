@@ -11,7 +11,6 @@ struct Refused : std::runtime_error {
   v1::Refusal::Reason reason;
 };
 
-bool is_edit(const v1::ClientMessage& message);
 sim::Edit read_edit(const v1::ClientMessage& message, const sim::World& world);
 sim::Place read_what_if(const v1::SetCells& cells, const sim::World& world);
 sim::CellPos read_inspect(const v1::Inspect& inspect, const sim::World& world);

@@ -30,6 +30,7 @@ add_library(cairn_sim STATIC
   rules/springs.cpp
   rules/tile.cpp
   rules/transitions.cpp
+  saved.cpp
   simulation.cpp
   structure/figures.cpp
   structure/footing.cpp

@@ -8,8 +8,10 @@
 
 namespace cairn::sim {
 
-/// The ways in which matter may appear or vanish.
+/// The ways in which matter may appear or vanish. Saved worlds hold their numbers, so add only at the end.
 enum class Cause : std::uint8_t { start, edits, springs, drains, edges, reactions, heat, fire, fading, breaking };
+
+inline constexpr Cause last_cause = Cause::breaking;
 
 std::string_view name_of(Cause cause);
 
@@ -18,6 +20,9 @@ std::string_view name_of(Cause cause);
 class Ledger {
  public:
   using Entries = std::map<std::pair<MaterialId, Cause>, Turnover>;
+
+  Ledger() = default;
+  explicit Ledger(Entries entries) : entries_(std::move(entries)) {}
 
   void enter(Cause cause, const Tally& tally);
 

@@ -43,13 +43,13 @@ TickResult Simulation::run_phases(std::span<const Edit> edits, bool timed) {
   };
 
   // Breaking comes first because it acts on the analysis with which the last tick ended.
-  if (collapses_) phase("breaking", Cause::breaking, [&] { collapse_.break_failures(tick, structure_); });
+  if (scene_.collapse) phase("breaking", Cause::breaking, [&] { collapse_.break_failures(tick, structure_); });
   phase("edits", Cause::edits, [&] {
     apply_due_edits(tick);
     for (const Edit& edit : edits) apply_edit(tick, edit);
   });
   for (const RulePhase& each : rules_) phase(each.name, each.cause, [&] { each.rule->step(tick); });
-  if (collapses_) phase("falling", Cause::breaking, [&] { collapse_.move_pieces(tick, structure_); });
+  if (scene_.collapse) phase("falling", Cause::breaking, [&] { collapse_.move_pieces(tick, structure_); });
   phase("analysis", Cause::breaking, [&] { structure_.update(workers_, result.events); });
 
   if (tick.number % Pressure::ticks_per_step == 0) currents_.forget();

@@ -11,33 +11,49 @@ ChunkChange all_of(ChunkPos chunk) { return {chunk, {all_layers, all_layers, all
 
 }  // namespace
 
-Simulation::Simulation(Scene scene, Settings settings)
+std::vector<ChunkLayers> TickResult::changed_or_conducted() const {
+  WakeList both;
+  for (const auto* changes : {&changed, &conducted}) {
+    for (const ChunkLayers& change : *changes) both.add(change.chunk, change.layers);
+  }
+  return both.take();
+}
+
+Simulation::Simulation(Empty, Scene scene, Settings settings)
     : settings_(std::move(settings)),
-      seed_(scene.seed),
-      collapses_(scene.collapse),
-      scheduled_(std::make_move_iterator(scene.edits.begin()), std::make_move_iterator(scene.edits.end())),
+      scene_(std::move(scene)),
+      scheduled_(std::make_move_iterator(scene_.edits.begin()), std::make_move_iterator(scene_.edits.end())),
       workers_(settings_.threads),
-      world_(scene.bounds, std::move(scene.materials), scene.edges),
-      rules_(make_rules(world_, std::move(scene.reactions))),
+      world_(scene_.bounds, scene_.materials, scene_.edges),
+      rules_(make_rules(world_, scene_.reactions)),
       currents_(world_, find_pressure()),
       structure_(world_) {
+  scene_.edits = std::vector<TimedEdit>();
   for (const TimedEdit& timed : scheduled_) require_valid(timed.edit);
   std::ranges::stable_sort(scheduled_, {}, &TimedEdit::tick);
+}
+
+Simulation::Simulation(Scene scene, Settings settings) : Simulation(Empty{}, std::move(scene), std::move(settings)) {
   std::vector<Event> unheard;
   apply_due_edits(make_tick(unheard));
   const Changes changes = world_.collect_changes();
   ledger_.enter(Cause::start, changes.tally);
-  notice(changes);
-  wake_at_edges();
-  settings_.after_phase("edits");
-  structure_.update(workers_, unheard);
-  settings_.after_phase("analysis");
+  start(changes);
 
-  while (settled_ticks_ < scene.settle && !rules_rest()) {
+  while (settled_ticks_ < scene_.settle && !rules_rest()) {
     ++settled_ticks_;
     run_phases({}, false);
   }
   settings_.after_phase("settling");
+}
+
+void Simulation::start(const Changes& changes) {
+  notice(changes);
+  wake_at_edges();
+  settings_.after_phase("edits");
+  std::vector<Event> unheard;
+  structure_.update(workers_, unheard);
+  settings_.after_phase("analysis");
 }
 
 const Pressure& Simulation::find_pressure() const {
@@ -45,13 +61,22 @@ const Pressure& Simulation::find_pressure() const {
 }
 
 Tick Simulation::make_tick(std::vector<Event>& events) {
-  return {settled_ticks_ + tick_, seed_, world_, workers_, *settings_.kernels, events};
+  return {settled_ticks_ + tick_, scene_.seed, world_, workers_, *settings_.kernels, events};
 }
 
 TickResult Simulation::step(std::span<const Edit> edits) {
   for (const Edit& edit : edits) require_valid(edit);
   ++tick_;
   return run_phases(edits, true);
+}
+
+void Simulation::skip_rest(std::uint64_t last) {
+  if (!scheduled_.empty()) last = std::min(last, scheduled_.front().tick - 1);
+  if (rules_rest()) tick_ = std::max(tick_, last);
+}
+
+void Simulation::run_to(std::uint64_t last) {
+  for (skip_rest(last); tick_ < last; skip_rest(last)) step();
 }
 
 void Simulation::notice(const Changes& changes) {
@@ -61,7 +86,7 @@ void Simulation::notice(const Changes& changes) {
 
 bool Simulation::rules_rest() const {
   return std::ranges::all_of(rules_, [](const RulePhase& each) { return each.rule->at_rest(); }) &&
-         (!collapses_ || collapse_.at_rest(structure_));
+         (!scene_.collapse || collapse_.at_rest(structure_));
 }
 
 bool Simulation::at_rest() const { return scheduled_.empty() && rules_rest(); }
@@ -72,7 +97,7 @@ std::vector<Awake> Simulation::awake() {
   for (const RulePhase& each : rules_) {
     if (!each.rule->at_rest()) each.rule->list_awake(world_, all.emplace_back(Awake{each.name, {}}).chunks);
   }
-  if (collapses_ && !collapse_.at_rest(structure_)) {
+  if (scene_.collapse && !collapse_.at_rest(structure_)) {
     collapse_.list_awake(structure_, workers_, all.emplace_back(Awake{"collapse", {}}).chunks);
   }
   for (auto& [phase, chunks] : all) {
@@ -97,8 +122,8 @@ void Simulation::apply_due_edits(const Tick& tick) {
   }
 }
 
-std::uint64_t Simulation::hash() {
-  const std::uint64_t hash = combine(world_.hash(workers_), collapse_.hash(structure_));
+std::uint64_t Simulation::hash(std::vector<ChunkHash>* differing) {
+  const std::uint64_t hash = combine(world_.hash(workers_, differing), collapse_.hash(structure_));
   const Wind wind = world_.wind();
   return wind == Wind{} ? hash : combine(hash, CellPos{wind.x, 0, wind.z});
 }

@@ -5,11 +5,9 @@
 #include <span>
 #include <string_view>
 
-#include "sim/collapse/collapse.hpp"
 #include "sim/collapse/problems.hpp"
-#include "sim/ledger.hpp"
 #include "sim/rules/currents.hpp"
-#include "sim/scene.hpp"
+#include "sim/saved.hpp"
 
 namespace cairn::sim {
 
@@ -26,6 +24,8 @@ struct TickResult {
   std::vector<ChunkLayers> conducted;  ///< Where heat alone changed, in order.
   std::vector<Event> events;
   std::uint64_t changed_cells = 0;
+
+  [[nodiscard]] std::vector<ChunkLayers> changed_or_conducted() const;
 };
 
 /// A phase that still has work, and where.
@@ -39,9 +39,15 @@ class Simulation {
  public:
   /// Builds, analyses and settles the starting world. Throws std::invalid_argument if an edit fails its check.
   explicit Simulation(Scene scene, Settings settings = {});
+  /// Goes on exactly as the simulation that was saved would have. Throws std::invalid_argument if the parts do not fit.
+  explicit Simulation(Saved saved, Settings settings = {});
 
   /// Runs one tick, with these edits after the scene's own. If one fails its check, throws and changes nothing.
   TickResult step(std::span<const Edit> edits = {});
+  /// Lets the ticks up to `last` pass in no time, as far as nothing would happen in them.
+  void skip_rest(std::uint64_t last);
+  /// Runs the ticks up to `last` without edits, other than the scene's.
+  void run_to(std::uint64_t last);
 
   /// The ticks run so far.
   [[nodiscard]] std::uint64_t tick() const { return tick_; }
@@ -51,8 +57,18 @@ class Simulation {
   std::vector<Awake> awake();
   /// The ticks that it ran before the first, to settle.
   [[nodiscard]] std::uint64_t settled_ticks() const { return settled_ticks_; }
-  /// Of the cells, the wind and what is in flight, so it stays the same while the world rests.
-  std::uint64_t hash();
+  /// Of the cells, the wind and what is in flight, so it stays the same while the world rests. See World::hash.
+  std::uint64_t hash(std::vector<ChunkHash>* differing = nullptr);
+
+  /// Without its edits.
+  [[nodiscard]] const Scene& scene() const { return scene_; }
+  /// The scene's edits that are still to come, in order.
+  [[nodiscard]] const std::deque<TimedEdit>& scheduled() const { return scheduled_; }
+  [[nodiscard]] Progress progress() const;
+  /// Lends the chunks that changed since the last loan, or since `forget_unsaved`. See World::lend.
+  std::span<const LooseChunk> lend_unsaved() { return world_.lend(world_.take_unsaved()); }
+  std::vector<LooseChunk> end_loan() { return world_.end_loan(); }
+  void forget_unsaved() { world_.take_unsaved(); }
 
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] const Structure& structure() const { return structure_; }
@@ -76,20 +92,25 @@ class Simulation {
     std::unique_ptr<Rule> rule;
   };
 
+  struct Empty {};
+
+  /// A world of air, with the scene's edits scheduled.
+  Simulation(Empty, Scene scene, Settings settings);
   static std::vector<RulePhase> make_rules(const World& world, std::vector<Reaction> reactions);
   [[nodiscard]] const Pressure& find_pressure() const;
   TickResult run_phases(std::span<const Edit> edits, bool timed);
   [[nodiscard]] bool rules_rest() const;
   /// What an open edge supplies is there from the start, without any change to say so.
   void wake_at_edges();
+  /// Wakes and analyses a world that has just been filled.
+  void start(const Changes& changes);
   void require_valid(const Edit& edit) const;
   void apply_due_edits(const Tick& tick);
   void notice(const Changes& changes);
   Tick make_tick(std::vector<Event>& events);
 
   Settings settings_;
-  std::uint64_t seed_;
-  bool collapses_;
+  Scene scene_;
   std::uint64_t tick_ = 0, settled_ticks_ = 0;
   std::deque<TimedEdit> scheduled_;
   Workers workers_;

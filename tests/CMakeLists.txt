@@ -9,20 +9,28 @@ if(CAIRN_ENGINE_ONLY)
   return()
 endif()
 
+add_library(failing_disk MODULE server/failing_disk.cpp)
+target_include_directories(failing_disk PRIVATE "${PROJECT_SOURCE_DIR}")
+
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(SQLiteCpp CONFIG REQUIRED)
 add_executable(server_tests
   formats/fluid_scenes_test.cpp
   formats/formats_test.cpp
   proto/wire_test.cpp
+  server/crash_test.cpp
   server/program_test.cpp
-  server/service_test.cpp)
+  server/recording_test.cpp
+  server/service_test.cpp
+  server/storage_test.cpp)
 target_link_libraries(server_tests PRIVATE
-  cairn_formats cairn_server nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+  cairn_formats cairn_server SQLiteCpp nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 target_compile_definitions(server_tests PRIVATE
-  CAIRN_PROGRAM="$<TARGET_FILE:cairn>" CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  CAIRN_PROGRAM="$<TARGET_FILE:cairn>" CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  CAIRN_FAILING_DISK="$<TARGET_FILE:failing_disk>")
 # These tests spend their time in the libraries, and compile faster unoptimised.
 target_compile_options(server_tests PRIVATE -O0)
-add_dependencies(server_tests cairn)
+add_dependencies(server_tests cairn failing_disk)
 gtest_discover_tests(server_tests DISCOVERY_MODE PRE_TEST)
 
 add_executable(pour "${PROJECT_SOURCE_DIR}/examples/client/pour.cpp")

@@ -1,16 +1,11 @@
 #include "server/commands/commands.hpp"
 #include "server/commands/json.hpp"
-#include "server/formats/scene_file.hpp"
-#include "sim/simulation.hpp"
+#include "server/commands/starting_world.hpp"
 
 namespace cairn::commands {
 namespace {
 
 constexpr std::size_t most_listed = 100;
-
-Json as_json(const sim::Box& box) {
-  return Json::array({{box.low.x, box.low.y, box.low.z}, {box.high.x, box.high.y, box.high.z}});
-}
 
 void print_list(const std::vector<sim::Problem>& problems) {
   for (const sim::Problem& problem : std::span(problems).first(std::min(problems.size(), most_listed))) {
@@ -27,11 +22,9 @@ void print_list(const std::vector<sim::Problem>& problems) {
 
 }  // namespace
 
-int check(const CheckOptions& options) {
-  sim::Scene scene = formats::load_scene(options.scene);
-  scene.settle = 0;  // Settling would bring down the very things that are to be listed.
-  sim::Simulation simulation(std::move(scene), {.threads = options.threads});
-  const std::vector<sim::Problem> problems = simulation.problems();
+int check(const ReadOptions& options) {
+  // Settling would bring down the very things that are to be listed.
+  const std::vector<sim::Problem> problems = starting_world(options.path, {options.threads}, false)->problems();
   if (options.json) {
     Json list = Json::array();
     for (const sim::Problem& problem : problems) {

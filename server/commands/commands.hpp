@@ -3,36 +3,63 @@
 #include <optional>
 #include <string>
 
-#include "client/load_test.hpp"
+#include "client/load/load_test.hpp"
+#include "server/host_options.hpp"
 
 /// One function for each subcommand. It returns the exit status, or throws.
 namespace cairn::commands {
 
-struct ServeOptions {
-  std::string scene;
+struct ServeOptions : server::HostOptions {
   client::Address listen{.port = 7420}, http{.port = 7421};
-  int threads = 1;
-  int tick_rate = 20;
 };
 int serve(const ServeOptions& options);
 
-struct RunOptions {
-  std::string scene, dump, simd = "auto";
-  std::uint64_t ticks = 0;
-  int threads = 1;
-  bool until_rest = false, json = false;
-};
-int run(const RunOptions& options);
-
-struct CheckOptions {
-  std::string scene;
+/// What the commands that read one file or folder have in common.
+struct ReadOptions {
+  std::string path;
   int threads = 1;
   bool json = false;
 };
-int check(const CheckOptions& options);
+int check(const ReadOptions& options);
+int info(const ReadOptions& options);
+
+struct RunOptions : ReadOptions {
+  std::string dump, bake, simd = "auto";
+  std::uint64_t ticks = 0;
+  bool until_rest = false;
+};
+int run(const RunOptions& options);
+
+struct ReplayOptions : ReadOptions {
+  std::optional<std::uint64_t> until;
+  std::string save;
+  bool no_verify = false;
+};
+int replay(const ReplayOptions& options);
+
+struct BackupOptions : ReadOptions {
+  std::string to;
+  bool drop_damaged = false;
+};
+int backup(const BackupOptions& options);
+
+struct ExportOptions : ReadOptions {
+  std::string to;
+  std::vector<int> box;  ///< Two corners, or nothing.
+};
+int export_region(const ExportOptions& options);
 
 struct LoadOptions {
+  static constexpr int most_clients = 4096;
+  static constexpr double most_seconds = 86400;
+
   client::LoadPlan plan{.server = ServeOptions{}.listen};
+  std::optional<int> clients;
+  std::optional<double> seconds, verify_share;
+  double slow_share = 0;
+  std::string recording, html;
+  std::optional<double> max_ack_p99_ms, max_join_p99_ms, min_tick_rate, max_refused;
+  double max_disconnects = 0;
   bool json = false;
 };
 int load(const LoadOptions& options);

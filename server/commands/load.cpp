@@ -1,41 +1,99 @@
 #include <spdlog/spdlog.h>
 
+#include <csignal>
+
 #include "server/commands/commands.hpp"
-#include "server/commands/json.hpp"
-#include "server/commands/timings.hpp"
+#include "server/commands/load_report.hpp"
+#include "server/formats/input_error.hpp"
+#include "server/formats/text.hpp"
+#include "server/store/files.hpp"
+#include "server/tape/players.hpp"
 
 namespace cairn::commands {
+namespace {
+
+constexpr int usual_verifying_clients = 16;
+constexpr double tolerable_lateness_ms = 50;
+
+volatile std::sig_atomic_t interrupted = 0;
+
+client::Session read_players(const LoadOptions& options) {
+  tape::TapeReader tape(options.recording, tape::Kind::recording);
+  client::Session session =
+      tape::read_session(tape, options.seconds.value_or(LoadOptions::most_seconds) * options.plan.speed);
+  if (const auto complaint = tape.complaint()) spdlog::warn("{}", *complaint);
+  if (tape.header().progress().rules() != sim::rules_version)
+    spdlog::info("it was recorded under other rules, which load does not mind");
+  return session;
+}
+
+client::LoadPlan make_plan(const LoadOptions& options, const client::Session* session) {
+  client::LoadPlan plan = options.plan;
+  plan.session = session;
+  if (session != nullptr) {
+    plan.clients = static_cast<int>(std::min<std::size_t>(session->scripts.size(), LoadOptions::most_clients));
+    plan.seconds = std::clamp(plan.ramp_seconds + session->seconds / plan.speed, 1.0, LoadOptions::most_seconds);
+  }
+  plan.clients = options.clients.value_or(plan.clients);
+  plan.seconds = options.seconds.value_or(plan.seconds);
+  if (plan.ramp_seconds >= plan.seconds)
+    throw formats::InputError("--ramp must be less than --seconds, which includes it");
+  const auto count = [&](double share) { return static_cast<int>(std::ceil(share * plan.clients - 1e-9)); };
+  plan.verifying_clients =
+      options.verify_share ? count(*options.verify_share) : std::min(plan.clients, usual_verifying_clients);
+  plan.slow_clients = count(options.slow_share);
+  return plan;
+}
+
+std::vector<Threshold> thresholds(const LoadOptions& options, const client::LoadPlan& plan,
+                                  const client::LoadResult& result) {
+  std::vector<Threshold> all{{"clients", static_cast<double>(result.welcomed), static_cast<double>(plan.clients), true},
+                             {"mismatches", static_cast<double>(result.mismatches)},
+                             {"unanswered", static_cast<double>(result.unanswered)},
+                             {"disconnects", static_cast<double>(result.disconnects), options.max_disconnects}};
+  if (options.max_refused) all.push_back({"refused", static_cast<double>(result.refused), *options.max_refused});
+  if (options.max_ack_p99_ms) {
+    all.push_back({"edits_acked", static_cast<double>(result.edits_acked), 1, true});
+    all.push_back({"ack_p99_ms", result.ack_ms.percentile(99), *options.max_ack_p99_ms});
+  }
+  if (options.max_join_p99_ms) all.push_back({"join_p99_ms", result.join_ms.percentile(99), *options.max_join_p99_ms});
+  if (options.min_tick_rate)
+    all.push_back({"tick_rate", result.tick_rate.percentile(50), *options.min_tick_rate, true});
+  return all;
+}
+
+bool show_progress(const client::LoadSample& sample) {
+  fmt::print(stderr, "{:5.0f} s {:5} clients {:6} edits  ack p50 {:6.1f} p99 {:6.1f} ms  {:>5} ticks/s {:8.2f} MB/s\n",
+             sample.seconds, sample.clients, sample.edits_acked, sample.ack_p50_ms, sample.ack_p99_ms,
+             sample.tick_rate ? fmt::format("{:.1f}", *sample.tick_rate) : "-",
+             static_cast<double>(sample.bytes_received) / 1e6);
+  return interrupted == 0;
+}
+
+}  // namespace
 
 int load(const LoadOptions& options) {
-  const client::LoadResult result = client::run_load_test(options.plan);
-  if (result.welcomed == 0) {
-    throw std::runtime_error(fmt::format("no server answered at {}: {}", options.plan.server.text(),
-                                         result.disconnects > 0 ? result.last_disconnect : "no welcome came"));
-  }
-  if (result.disconnects > 0) spdlog::warn("a client was disconnected: {}", result.last_disconnect);
-  Timings ack_ms;
-  for (const double ms : result.ack_ms) ack_ms.add(ms);
+  if (!options.html.empty()) store::require_replaceable(options.html, page_magic, "a report");
+  std::optional<client::Session> session;
+  if (!options.recording.empty()) session = read_players(options);
+  const client::LoadPlan plan = make_plan(options, session ? &*session : nullptr);
 
-  if (options.json) {
-    print_json({{"version", 1},
-                {"clients", result.welcomed},
-                {"edits_acked", result.ack_ms.size()},
-                {"refused", result.refused},
-                {"unanswered", result.unanswered},
-                {"mismatches", result.mismatches},
-                {"disconnects", result.disconnects},
-                {"bytes_received", result.bytes_received},
-                {"ack_ms", {{"p50", ack_ms.percentile(50)}, {"p99", ack_ms.percentile(99)}}}});
-  } else {
-    fmt::print("clients   {} of {} welcomed, {} disconnected\n", result.welcomed, options.plan.clients,
-               result.disconnects);
-    fmt::print("edits     {} acknowledged, {} refused, {} unanswered\n", result.ack_ms.size(), result.refused,
-               result.unanswered);
-    fmt::print("ack       p50 {:.1f} ms, p99 {:.1f} ms\n", ack_ms.percentile(50), ack_ms.percentile(99));
-    fmt::print("received  {} bytes, {} checksum mismatches\n", result.bytes_received, result.mismatches);
+  std::signal(SIGINT, [](int) { interrupted = 1; });
+  const client::LoadResult result = client::run_load_test(plan, show_progress);
+  if (result.welcomed == 0) {
+    const auto& reasons = result.disconnect_reasons;
+    throw std::runtime_error(
+        fmt::format("no server answered at {}: {}", plan.server.text(),
+                    reasons.empty() ? "no welcome came" : formats::escaped(reasons.begin()->first)));
   }
-  const bool all_stayed = result.welcomed == options.plan.clients && result.disconnects == 0;
-  return all_stayed && result.mismatches == 0 && result.unanswered == 0 ? 0 : 1;
+  if (result.late_ms.percentile(99) > tolerable_lateness_ms) {
+    spdlog::warn(
+        "this process fell behind its own schedule, and the times include that; verify fewer clients, or use several");
+  }
+  const LoadReport report{plan, result, thresholds(options, plan, result)};
+  options.json ? print_as_json(report) : print_as_text(report);
+  if (!options.html.empty()) store::write_file(options.html, as_html(report));
+  return report.passed() ? 0 : 1;
 }
 
 }  // namespace cairn::commands

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <cstring>
 #include <fstream>
 
@@ -7,34 +5,14 @@
 #include "server/commands/census.hpp"
 #include "server/commands/commands.hpp"
 #include "server/commands/json.hpp"
-#include "server/commands/timings.hpp"
-#include "server/formats/scene_file.hpp"
+#include "server/commands/progress_bar.hpp"
+#include "server/commands/starting_world.hpp"
+#include "server/formats/input_error.hpp"
+#include "server/store/files.hpp"
+#include "server/tape/baker.hpp"
 
 namespace cairn::commands {
 namespace {
-
-/// Drawn on standard error, if that is a terminal.
-class ProgressBar {
- public:
-  explicit ProgressBar(std::uint64_t total) : total_(total) {}
-  ~ProgressBar() {
-    if (drawn_) std::fputs("\r\033[K", stderr);
-  }
-
-  void show(std::uint64_t done) {
-    constexpr std::size_t width = 30;
-    if (!on_terminal_ || since_drawn_.milliseconds() < 100) return;
-    fmt::print(stderr, "\r[{:<{}}] tick {} of {}", std::string(done * width / total_, '#'), width, done, total_);
-    since_drawn_ = {};
-    drawn_ = true;
-  }
-
- private:
-  std::uint64_t total_;
-  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
-  bool drawn_ = false;
-  Stopwatch since_drawn_;
-};
 
 struct Measures {
   Timings tick_ms;
@@ -53,18 +31,24 @@ const sim::Kernels* choose_kernels(const std::string& name) {
 }
 
 void run_ticks(sim::Simulation& simulation, const RunOptions& options, Stopwatch& phase, Measures& measures) {
-  ProgressBar progress(options.ticks);
+  std::optional<tape::Baker> baker;
+  if (!options.bake.empty()) baker.emplace(options.bake, simulation);
+  ProgressBar progress;
   const std::clock_t cpu_start = std::clock();
-  while (simulation.tick() < options.ticks && !(options.until_rest && simulation.at_rest())) {
+  while (measures.tick_ms.count() < options.ticks && !(options.until_rest && simulation.at_rest())) {
     const Stopwatch tick;
     phase = tick;
-    measures.changed_cells += simulation.step().changed_cells;
+    const sim::TickResult result = simulation.step();
     const double seconds = tick.seconds();
     measures.tick_ms.add(1000 * seconds);
     measures.seconds += seconds;
-    progress.show(simulation.tick());
+    measures.changed_cells += result.changed_cells;
+    if (baker) baker->add(result);
+    progress.show(static_cast<double>(measures.tick_ms.count()) / static_cast<double>(options.ticks),
+                  simulation.tick());
   }
   measures.cpu_seconds = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
+  if (baker) baker->finish();
 }
 
 /// Not from getrusage, whose figure starts at the peak of the process that launched this one.
@@ -78,7 +62,7 @@ std::uint64_t peak_rss_bytes() {
 }
 
 void print_summary(sim::Simulation& simulation, const Measures& measures, const Census& census) {
-  fmt::print("{} ticks in {:.3f} s; the world is {}\n", simulation.tick(), measures.seconds,
+  fmt::print("{} ticks in {:.3f} s; the world is {}\n", measures.tick_ms.count(), measures.seconds,
              simulation.at_rest() ? "at rest" : "still moving");
   for (const std::string& line : describe_awake(simulation.awake())) fmt::print("awake    {}\n", line);
   if (simulation.settled_ticks() > 0) fmt::print("settled  for {} ticks first\n", simulation.settled_ticks());
@@ -99,27 +83,24 @@ void print_summary(sim::Simulation& simulation, const Measures& measures, const 
 
 int run(const RunOptions& options) {
   const sim::Kernels* kernels = choose_kernels(options.simd);
-  sim::Scene scene = formats::load_scene(options.scene);
-  std::ofstream dump;
-  if (!options.dump.empty()) {
-    std::error_code absent;
-    if (std::filesystem::equivalent(options.dump, options.scene, absent)) {
-      throw formats::InputError("--dump would overwrite the scene");
-    }
-    dump.open(options.dump);
-    if (!dump) throw formats::InputError(fmt::format("cannot write {}: {}", options.dump, std::strerror(errno)));
-  }
+  std::error_code absent;
+  if (std::filesystem::equivalent(options.dump, options.path, absent))
+    throw formats::InputError("--dump would overwrite the scene");
+  if (!options.dump.empty()) store::require_replaceable(options.dump, "x,y,z,", "a dump");
+  if (!options.bake.empty()) store::require_replaceable(options.bake, magic_of(tape::Kind::bake), "a bake");
 
   Measures measures;
   Stopwatch phase;
   const auto time_phase = [&](std::string_view name) {
     measures.phase_seconds[std::string(name)] += std::exchange(phase, {}).seconds();
   };
-  sim::Simulation simulation(std::move(scene), {options.threads, kernels, time_phase});
+  const auto world = starting_world(options.path, {options.threads, kernels, time_phase});
+  sim::Simulation& simulation = *world;
   const double first_analysis_seconds = std::exchange(measures.phase_seconds, {})["analysis"];
   run_ticks(simulation, options, phase, measures);
 
-  if (dump.is_open()) {
+  if (!options.dump.empty()) {
+    std::ofstream dump(options.dump);
     dump_cells(simulation, dump);
     if (!dump.flush()) throw std::runtime_error(fmt::format("cannot write {}: {}", options.dump, std::strerror(errno)));
   }
@@ -130,9 +111,10 @@ int run(const RunOptions& options) {
   }
   const Timings& ms = measures.tick_ms;
   print_json({{"version", 1},
-              {"ticks", simulation.tick()},
+              {"ticks", ms.count()},
+              {"tick", simulation.tick()},
               {"at_rest", simulation.at_rest()},
-              {"hash", fmt::format("{:016x}", simulation.hash())},
+              {"hash", hash_text(simulation.hash())},
               {"cells", census.cells},
               {"volume", census.volume},
               {"ledger", ledger_as_json(simulation, census.held)},

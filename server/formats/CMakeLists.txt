@@ -17,5 +17,6 @@ add_library(cairn_formats STATIC
   scene_world.cpp
   text.cpp
   vox_chunks.cpp
-  vox_file.cpp)
+  vox_file.cpp
+  vox_writer.cpp)
 target_link_libraries(cairn_formats PUBLIC cairn_sim PRIVATE tomlplusplus::tomlplusplus)

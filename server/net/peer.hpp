@@ -33,6 +33,18 @@ class Peer {
   virtual void stream(std::vector<Frame> frames) = 0;
   [[nodiscard]] virtual std::size_t unsent_bytes() const = 0;
   [[nodiscard]] virtual bool closed() const = 0;
+
+  /// From 1, and never used again.
+  [[nodiscard]] std::uint64_t id() const { return id_; }
+  /// What is unsent, with what an Outbox holds for it.
+  [[nodiscard]] std::size_t backlog_bytes() const { return held_bytes_ + unsent_bytes(); }
+
+ private:
+  friend class Outbox;
+
+  static inline std::atomic<std::uint64_t> last_id_ = 0;
+  std::uint64_t id_ = ++last_id_;
+  std::atomic<std::size_t> held_bytes_ = 0;
 };
 
 }  // namespace cairn::server

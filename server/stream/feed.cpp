@@ -7,11 +7,11 @@
 namespace cairn::server {
 
 const sim::Chunk& Feed::source_of(sim::ChunkPos pos, std::optional<sim::Chunk>& scratch) const {
-  const sim::Chunk& cells = simulation_.world().chunk(pos);
+  const sim::Chunk& cells = source_.world().chunk(pos);
   if (channel_ == v1::CHANNEL_CELLS) return cells;
   sim::Chunk& made = scratch.emplace();
   if (channel_ == v1::CHANNEL_STRESS) {
-    sim::map_utilisation(simulation_.structure(), pos, made);
+    if (source_.simulation() != nullptr) sim::map_utilisation(source_.simulation()->structure(), pos, made);
     return made;
   }
   for (int y = 0; y < sim::chunk_edge; ++y) {
@@ -43,7 +43,7 @@ void Feed::describe(sim::ChunkPos pos, std::string data, std::uint64_t checksum,
 
 std::vector<Feed::Change> Feed::advance(const std::vector<sim::ChunkLayers>& changed) {
   constexpr std::size_t chunks_per_task = 8;
-  return simulation_.workers().gather<Change>(
+  return source_.workers().gather<Change>(
       changed, chunks_per_task, [&](const sim::ChunkLayers& change, std::vector<Change>& changes) {
         const auto found = entries_.find(change.chunk);
         if (found == entries_.end()) return changes.push_back({change.chunk});
@@ -67,7 +67,7 @@ bool Feed::has_snapshot(sim::ChunkPos pos) const {
 }
 
 void Feed::encode_snapshots(const std::vector<sim::ChunkPos>& chunks) {
-  simulation_.workers().for_each(chunks.size(), [&](std::size_t i) {
+  source_.workers().for_each(chunks.size(), [&](std::size_t i) {
     Entry& entry = entries_.at(chunks[i]);
     v1::ServerMessage message;
     if (entry.shadow.is_blank()) {

@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "server/net/peer.hpp"
-#include "sim/simulation.hpp"
+#include "server/source.hpp"
 
 namespace cairn::server {
 
@@ -15,10 +15,10 @@ class Feed {
     Frame delta{};  ///< Null if no one watches the chunk.
   };
 
-  Feed(v1::Channel channel, sim::Simulation& simulation) : channel_(channel), simulation_(simulation) {}
+  Feed(v1::Channel channel, Source& source) : channel_(channel), source_(source) {}
 
   [[nodiscard]] v1::Channel channel() const { return channel_; }
-  [[nodiscard]] bool is_blank(sim::ChunkPos pos) const { return simulation_.world().chunk(pos).is_blank(); }
+  [[nodiscard]] bool is_blank(sim::ChunkPos pos) const { return source_.world().chunk(pos).is_blank(); }
 
   /// Catches up with a tick. Leaves out the watched chunks that turn out to be the same.
   std::vector<Change> advance(const std::vector<sim::ChunkLayers>& changed);
@@ -45,7 +45,7 @@ class Feed {
   void describe(sim::ChunkPos pos, std::string data, std::uint64_t checksum, v1::ChunkData* to) const;
 
   v1::Channel channel_;
-  sim::Simulation& simulation_;
+  Source& source_;
   std::unordered_map<sim::ChunkPos, Entry, sim::PosHash> entries_;
 };
 

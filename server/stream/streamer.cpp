@@ -1,14 +1,14 @@
 #include "server/stream/streamer.hpp"
 
+#include "proto/edits.hpp"
+#include "proto/events.hpp"
 #include "server/limits.hpp"
-#include "server/messages.hpp"
 
 namespace cairn::server {
 
-Streamer::Streamer(sim::Simulation& simulation)
-    : simulation_(simulation),
-      feeds_{Feed(v1::CHANNEL_CELLS, simulation), Feed(v1::CHANNEL_STRESS, simulation),
-             Feed(v1::CHANNEL_HEAT, simulation)} {}
+Streamer::Streamer(Source& source)
+    : source_(source),
+      feeds_{Feed(v1::CHANNEL_CELLS, source), Feed(v1::CHANNEL_STRESS, source), Feed(v1::CHANNEL_HEAT, source)} {}
 
 void Streamer::join(const std::shared_ptr<Peer>& peer) { by_peer_[peer.get()] = &clients_.emplace_back(peer, feeds_); }
 
@@ -23,39 +23,50 @@ void Streamer::send_snapshots(std::size_t channel) {
   for (Client& client : clients_) client.views[channel].send_snapshots(client.parcel);
 }
 
-Frame Streamer::tick_marker(const Client& client, const std::vector<sim::Event>& events) const {
+Frame Streamer::tick_marker(const Client& client, const std::vector<sim::Event>& events, bool paused) const {
   v1::ServerMessage message;
   v1::Tick* tick = message.mutable_tick();
-  tick->set_tick(simulation_.tick());
+  tick->set_tick(source_.tick());
   for (const View& view : client.views) tick->set_pending_chunks(tick->pending_chunks() + view.pending());
   tick->set_subscription(client.subscription.number);
-  tick->set_at_rest(simulation_.at_rest());
-  if (const sim::Wind wind = simulation_.world().wind(); wind != sim::Wind{}) write(wind, tick->mutable_wind());
+  tick->set_at_rest(source_.at_rest());
+  tick->set_paused(paused);
+  if (const sim::Wind wind = source_.world().wind(); wind != sim::Wind{}) proto::write(wind, tick->mutable_wind());
   for (const sim::Event& event : events) {
     if (tick->events().size() == limits::events_per_tick) break;
-    if (event.place.overlaps(client.subscription.region)) write(event, tick->add_events());
+    if (event.place.overlaps(client.subscription.region)) proto::write(event, tick->add_events());
   }
   return make_frame(message);
 }
 
-void Streamer::publish(sim::TickResult result) {
-  clients_.remove_if([&](const Client& client) { return client.peer->closed() && by_peer_.erase(client.peer.get()); });
+std::vector<std::uint64_t> Streamer::drop_closed() {
+  std::vector<std::uint64_t> dropped;
+  clients_.remove_if([&](const Client& client) {
+    if (!client.peer->closed()) return false;
+    dropped.push_back(client.peer->id());
+    by_peer_.erase(client.peer.get());
+    return true;
+  });
+  return dropped;
+}
+
+void Streamer::publish(std::optional<sim::TickResult> ticked, Outbox& outbox) {
+  const bool paused = !ticked;
+  sim::TickResult result = std::move(ticked).value_or(sim::TickResult{});
   // The first in line has first call on the tick's new snapshots, so they take turns.
   if (!clients_.empty()) clients_.splice(clients_.end(), clients_, clients_.begin());
 
   std::vector<sim::ChunkLayers> restressed;
-  for (const sim::ChunkPos chunk : simulation_.take_restressed()) restressed.push_back({chunk, sim::all_layers});
-  sim::WakeList heated;
-  for (const auto* changes : {&result.changed, &result.conducted}) {
-    for (const sim::ChunkLayers& change : *changes) heated.add(change.chunk, change.layers);
+  if (sim::Simulation* simulation = source_.simulation()) {
+    for (const sim::ChunkPos chunk : simulation->take_restressed()) restressed.push_back({chunk, sim::all_layers});
   }
   const std::array changes{feeds_[v1::CHANNEL_CELLS].advance(result.changed),
                            feeds_[v1::CHANNEL_STRESS].advance(restressed),
-                           feeds_[v1::CHANNEL_HEAT].advance(heated.take())};
+                           feeds_[v1::CHANNEL_HEAT].advance(result.changed_or_conducted())};
 
   for (Client& client : clients_) {
     const auto& [number, region, wants] = client.subscription;
-    client.parcel.room = static_cast<std::ptrdiff_t>(limits::stream_budget_bytes - client.peer->unsent_bytes());
+    client.parcel.room = static_cast<std::ptrdiff_t>(limits::stream_budget_bytes - client.peer->backlog_bytes());
     for (std::size_t channel = 0; channel < channels; ++channel) {
       client.views[channel].move_to(wants[channel] ? region : nowhere, client.parcel);
       if (wants[channel]) client.views[channel].follow(changes[channel], client.parcel);
@@ -68,9 +79,9 @@ void Streamer::publish(sim::TickResult result) {
     return std::pair(event.kind == sim::Event::Kind::field_failed, event.blocks);
   });
   for (Client& client : clients_) {
-    client.parcel.add(tick_marker(client, result.events));
+    client.parcel.add(tick_marker(client, result.events, paused));
     for (const Frame& frame : client.parcel.frames) bytes_streamed_ += frame->size();
-    client.peer->stream(std::exchange(client.parcel.frames, {}));
+    outbox.stream(client.peer, std::exchange(client.parcel.frames, {}));
   }
 }
 

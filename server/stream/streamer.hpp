@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "server/net/outbox.hpp"
 #include "server/stream/view.hpp"
 
 namespace cairn::server {
@@ -17,12 +18,15 @@ struct Subscription {
 /// Tells each client what every tick did to its region. For the tick thread only.
 class Streamer {
  public:
-  explicit Streamer(sim::Simulation& simulation);
+  explicit Streamer(Source& source);
 
   void join(const std::shared_ptr<Peer>& peer);
   /// Takes effect in the next `publish`.
   void subscribe(const Peer& peer, const Subscription& subscription);
-  void publish(sim::TickResult result);
+  /// Returns the ids of the peers that have closed since the last call.
+  std::vector<std::uint64_t> drop_closed();
+  /// Without a result, the world is paused.
+  void publish(std::optional<sim::TickResult> ticked, Outbox& outbox);
 
   [[nodiscard]] std::size_t clients() const { return clients_.size(); }
   [[nodiscard]] std::uint64_t bytes_streamed() const { return bytes_streamed_; }
@@ -39,9 +43,9 @@ class Streamer {
   };
 
   void send_snapshots(std::size_t channel);
-  [[nodiscard]] Frame tick_marker(const Client& client, const std::vector<sim::Event>& events) const;
+  [[nodiscard]] Frame tick_marker(const Client& client, const std::vector<sim::Event>& events, bool paused) const;
 
-  sim::Simulation& simulation_;
+  Source& source_;
   std::array<Feed, channels> feeds_;
   std::list<Client> clients_;
   std::unordered_map<const Peer*, Client*> by_peer_;

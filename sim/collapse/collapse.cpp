@@ -60,6 +60,18 @@ void break_blocks(const Tick& tick, const std::vector<CellPos>& blocks) {
 
 }  // namespace
 
+Collapse::Collapse(State state, const Box& bounds) {
+  for (FallingPiece::State& piece : state.falling) falling_.emplace_back(std::move(piece), bounds);
+  for (TippingPiece::State& piece : state.tipping) tipping_.emplace_back(std::move(piece), bounds);
+}
+
+Collapse::State Collapse::state() const {
+  State state;
+  for (const FallingPiece& piece : falling_) state.falling.push_back(piece.state());
+  for (const TippingPiece& piece : tipping_) state.tipping.push_back(piece.state());
+  return state;
+}
+
 void Collapse::break_failures(const Tick& tick, Structure& structure) {
   if (!structure.alarmed()) return;
   Failures failures = find_failures(structure, tick.workers);

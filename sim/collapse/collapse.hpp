@@ -11,6 +11,16 @@ namespace cairn::sim {
 /// Acts on what the analysis found: breaks what is overloaded, tips what leans, and drops what nothing holds.
 class Collapse {
  public:
+  struct State {
+    std::vector<FallingPiece::State> falling;
+    std::vector<TippingPiece::State> tipping;
+  };
+
+  Collapse() = default;
+  /// Throws std::invalid_argument as the pieces do.
+  Collapse(State state, const Box& bounds);
+  [[nodiscard]] State state() const;
+
   /// The cells must be as the structure last saw them.
   void break_failures(const Tick& tick, Structure& structure);
   void move_pieces(const Tick& tick, Structure& structure);

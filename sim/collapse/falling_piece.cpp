@@ -1,6 +1,7 @@
 #include "sim/collapse/falling_piece.hpp"
 
 #include <numeric>
+#include <stdexcept>
 #include <tuple>
 
 #include "sim/collapse/splash.hpp"
@@ -20,6 +21,8 @@ constexpr int hardest_drop = 32;
 constexpr int inner_drop_factor = 4;
 
 CellPos bottom_of(const Run& run) { return run.bottom; }
+
+constexpr auto order = [](const Run& r) { return std::tuple(column_of(r.bottom), r.bottom.z, r.bottom.x, r.bottom.y); };
 
 template <class Change>
 void change_cells(const Tick& tick, const std::vector<Run>& runs, Change change) {
@@ -53,9 +56,19 @@ struct FallingPiece::Shaft {
   int clearance;  ///< The fluid cells below it, up to the look-ahead.
 };
 
+FallingPiece::FallingPiece(State state, const Box& bounds)
+    : runs_(std::move(state.runs)), speed_(state.speed), progress_(state.progress), drop_(state.drop) {
+  const auto fits = [&](const Run& run) {
+    return bounds.contains(run.bottom) && run.length > 0 && run.length <= bounds.high.y - run.bottom.y + 1;
+  };
+  if (runs_.empty() || !std::ranges::all_of(runs_, fits) || !std::ranges::is_sorted(runs_, {}, order) ||
+      !Box{{}, {top_speed, steps_per_cell, 4 * tallest_world}}.contains(CellPos{speed_, progress_, drop_})) {
+    throw std::invalid_argument("a falling piece is outside the world or out of range");
+  }
+}
+
 FallingPiece::FallingPiece(const Tick& tick, std::vector<Run> runs, int head_start)
     : runs_(std::move(runs)), speed_(std::min(starting_speed + head_start, top_speed)), drop_(head_start) {
-  const auto order = [](const Run& r) { return std::tuple(column_of(r.bottom), r.bottom.z, r.bottom.x, r.bottom.y); };
   if (!std::ranges::is_sorted(runs_, {}, order)) std::ranges::sort(runs_, {}, order);
   change_cells(tick, runs_, [](Cell cell, CellPos) {
     cell.level = falling_level;

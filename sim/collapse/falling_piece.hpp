@@ -20,6 +20,13 @@ struct Run {
 /// the walls they pass.
 class FallingPiece {
  public:
+  struct State {
+    std::vector<Run> runs;
+    int speed = 0, progress = 0, drop = 0;
+  };
+
+  /// Goes on from a `state`. Throws std::invalid_argument if no piece in these bounds could have had it.
+  FallingPiece(State state, const Box& bounds);
   /// Marks the runs' cells as falling. `head_start` is a drop that it has made already.
   FallingPiece(const Tick& tick, std::vector<Run> runs, int head_start);
 
@@ -30,6 +37,7 @@ class FallingPiece {
 
   [[nodiscard]] Event event(Event::Kind kind) const;
   [[nodiscard]] std::uint64_t hash() const;
+  [[nodiscard]] State state() const { return {runs_, speed_, progress_, drop_}; }
 
  private:
   struct Shaft;

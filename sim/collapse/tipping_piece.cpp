@@ -1,6 +1,7 @@
 #include "sim/collapse/tipping_piece.hpp"
 
 #include <cstdlib>
+#include <stdexcept>
 
 namespace cairn::sim {
 namespace {
@@ -14,6 +15,23 @@ int scaled(int length, Fixed factor) {
 }
 
 }  // namespace
+
+TippingPiece::TippingPiece(State state, const Box& bounds)
+    : pivot_(state.pivot),
+      toward_(state.toward),
+      offsets_(std::move(state.offsets)),
+      middle_(state.middle),
+      reach_(state.reach),
+      turn_(state.turn),
+      speed_(state.speed) {
+  const Box near = Box::around({}, 2 * widest_world);
+  const auto fits = [&](CellPos offset) { return near.contains(offset) && bounds.contains(place(offset, turn_)); };
+  if (!bounds.grown(widest_world).contains(pivot_) || std::ranges::count(sides, toward_) == 0 ||
+      !near.contains(middle_) || reach_ < 1 || reach_ > near.high.x || turn_ < 0 || turn_ > quarter_turn ||
+      speed_ < 0 || speed_ > quarter_turn || !std::ranges::all_of(offsets_, fits)) {
+    throw std::invalid_argument("a tipping piece is outside the world or out of range");
+  }
+}
 
 TippingPiece::TippingPiece(const Tick& tick, const std::vector<CellPos>& blocks, CellPos pivot, CellPos toward)
     : pivot_(pivot), toward_(toward) {

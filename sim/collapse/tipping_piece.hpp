@@ -12,6 +12,15 @@ namespace cairn::sim {
 /// The turn is three shears, each of which maps cells to cells one to one, so no block is lost or doubled.
 class TippingPiece {
  public:
+  struct State {
+    CellPos pivot, toward, middle;
+    std::vector<CellPos> offsets;
+    int reach = 0;
+    Fixed turn = 0, speed = 0;
+  };
+
+  /// Goes on from a `state`. Throws std::invalid_argument if no piece in these bounds could have had it.
+  TippingPiece(State state, const Box& bounds);
   /// Marks the blocks, of which there must be some, as falling. `toward` is one of `sides`.
   TippingPiece(const Tick& tick, const std::vector<CellPos>& blocks, CellPos pivot, CellPos toward);
 
@@ -24,6 +33,7 @@ class TippingPiece {
   [[nodiscard]] bool empty() const { return offsets_.empty(); }
   [[nodiscard]] CellPos pivot() const { return pivot_; }
   [[nodiscard]] std::uint64_t hash() const;
+  [[nodiscard]] State state() const { return {pivot_, toward_, middle_, offsets_, reach_, turn_, speed_}; }
 
  private:
   [[nodiscard]] CellPos place(CellPos offset, Fixed turn) const;

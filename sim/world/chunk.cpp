@@ -38,18 +38,20 @@ Chunk::~Chunk() {
   for (const Plane plane : stored_planes) for_each_bit(owned_[plane], [&](int y) { delete[] layers_[y][plane]; });
 }
 
-bool Chunk::is_blank() const { return owned_ == decltype(owned_){} && layers_ == blank().layers_; }
+bool Chunk::is_blank() const { return mixed_ == decltype(mixed_){} && layers_ == blank().layers_; }
 
 void Chunk::unshare(Plane plane, int y) {
   auto* own = new std::uint8_t[layer_cells];
-  std::memset(own, layers_[y][plane][0], layer_cells);
+  std::memcpy(own, layers_[y][plane], layer_cells);
   layers_[y][plane] = own;
+  mixed_[plane] |= bit(y);
   owned_[plane] |= bit(y);
 }
 
 void Chunk::fill_layer(Plane plane, int y, std::uint8_t value) {
   if ((owned_[plane] & bit(y)) != 0) delete[] layers_[y][plane];
   layers_[y][plane] = uniform_layer(value);
+  mixed_[plane] &= ~bit(y);
   owned_[plane] &= ~bit(y);
   written_[plane] &= ~bit(y);
 }
@@ -64,6 +66,26 @@ void Chunk::pack() {
     for_each_bit(std::exchange(written_[plane], 0), [&](int y) {
       if (has_one_value(layers_[y][plane])) fill_layer(plane, y, layers_[y][plane][0]);
     });
+  }
+}
+
+void Chunk::swap(Chunk& other) noexcept {
+  layers_.swap(other.layers_);
+  mixed_.swap(other.mixed_);
+  owned_.swap(other.owned_);
+  written_.swap(other.written_);
+}
+
+void Chunk::lend_to(Chunk& borrower) {
+  borrower.layers_ = layers_;
+  borrower.mixed_ = mixed_;
+  borrower.owned_ = std::exchange(owned_, {});
+}
+
+void Chunk::take_back(Chunk& borrower) {
+  for (const Plane plane : stored_planes) {
+    borrower.owned_[plane] &= ~(mixed_[plane] & ~owned_[plane]);
+    owned_[plane] = mixed_[plane];
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 
 #include "sim/world/cell.hpp"
@@ -24,9 +25,9 @@ class Chunk {
 
   [[nodiscard]] const std::uint8_t* layer(Plane plane, int y) const { return layers_[y][plane]; }
   /// Layers that are not known to hold one value.
-  [[nodiscard]] LayerMask mixed_layers(Plane plane) const { return owned_[plane]; }
+  [[nodiscard]] LayerMask mixed_layers(Plane plane) const { return mixed_[plane]; }
   [[nodiscard]] bool is_zero(Plane plane, int y) const {
-    return (owned_[plane] & bit(y)) == 0 && layers_[y][plane][0] == 0;
+    return (mixed_[plane] & bit(y)) == 0 && layers_[y][plane][0] == 0;
   }
   [[nodiscard]] bool is_ambient(int y) const { return is_zero(low_heat_plane, y) && is_zero(high_heat_plane, y); }
   [[nodiscard]] bool is_blank() const;
@@ -54,6 +55,12 @@ class Chunk {
   /// Frees each layer that writing has left with one value.
   void pack();
 
+  void swap(Chunk& other) noexcept;
+  /// Makes a blank chunk equal to this one without copying a cell. It takes over the layers' memory, so it must live
+  /// until `take_back`; meanwhile this chunk copies a layer before it first writes to it.
+  void lend_to(Chunk& borrower);
+  void take_back(Chunk& borrower);
+
   /// A function of the cells alone, and 0 for air. docs/protocol.md defines it, since clients compute it too.
   [[nodiscard]] std::uint64_t checksum(std::span<const Plane> of = planes) const;
 
@@ -61,8 +68,15 @@ class Chunk {
   void unshare(Plane plane, int y);
 
   std::array<std::array<const std::uint8_t*, stored_planes.size()>, chunk_edge> layers_;
-  std::array<LayerMask, stored_planes.size()> owned_{};
+  std::array<LayerMask, stored_planes.size()> mixed_{};
+  std::array<LayerMask, stored_planes.size()> owned_{};  ///< The mixed layers, less those that are lent.
   std::array<LayerMask, stored_planes.size()> written_{};
+};
+
+/// A chunk outside of any world.
+struct LooseChunk {
+  ChunkPos pos;
+  std::unique_ptr<Chunk> cells = std::make_unique<Chunk>();
 };
 
 }  // namespace cairn::sim

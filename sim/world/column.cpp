@@ -90,17 +90,36 @@ void Column::fill_layer(int y, Cell cell) {
   changed_cells_ += differing;
 }
 
+void Column::exchange(int chunk_y, Chunk& cells) {
+  Chunk& own = writable_chunk(chunk_y);
+  own.swap(cells);
+  std::array<bool, 256> present{};
+  for (int y = 0; y < chunk_edge; ++y) {
+    const auto is_zero = [&](Plane plane) { return own.is_zero(plane, y) && cells.is_zero(plane, y); };
+    if (std::ranges::all_of(stored_planes, is_zero)) continue;
+    const int height = chunk_y * chunk_edge + y;
+    for (const Part part : parts) note_layer(height, part);
+    weights_.blocks.rows.fill(all_layers);
+    weights_.add_heights(height, height);
+    warm_ |= !own.is_ambient(y);
+    const bool mixed = (own.mixed_layers(material_plane) & bit(y)) != 0;
+    for (const MaterialId id : std::span(own.layer(material_plane, y), mixed ? layer_cells : 1)) present[id] = true;
+  }
+  for (std::size_t id = 0; id < present.size(); ++id) placed_[id] = placed_[id] || present[id];
+}
+
 void Column::pack() {
   for (Slot& slot : slots_) {
     if (slot.owned) slot.owned->pack();
   }
 }
 
-void Column::collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hashes) {
+void Column::collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hashes, std::vector<ChunkPos>& unsaved) {
   for (int y = lowest_chunk_; Slot & slot : slots_) {
     slot.change.chunk = {pos_.x, y++, pos_.z};
     if ((slot.change.layers() | slot.conducted) == 0) continue;
     if (!std::exchange(slot.hash_is_stale, true)) stale_hashes.push_back(slot.change.chunk);
+    if (!std::exchange(slot.unsaved, true)) unsaved.push_back(slot.change.chunk);
     if (slot.conducted != 0) changes.conducted.push_back({slot.change.chunk, std::exchange(slot.conducted, 0)});
     if (slot.change.layers() != 0) changes.chunks.push_back(std::exchange(slot.change, {}));
     slot.owned->pack();

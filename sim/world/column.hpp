@@ -33,6 +33,9 @@ class Column {
   /// The box must lie within one chunk of this column.
   void fill(const Box& box, Cell cell);
 
+  /// Trades a whole chunk for another. As with `shift`, nothing is tallied.
+  void exchange(int chunk_y, Chunk& cells);
+
   /// For kernels, which write whole layers and then say what they changed.
   Chunk& writable_chunk(int chunk_y);
   void note_layer(int y, Part part) { slot_of(y).change.layers_by_part[part] |= bit(within_chunk(y)); }
@@ -53,13 +56,14 @@ class Column {
     LayerMask conducted = 0;
     std::uint64_t hash = 0;
     bool hash_is_stale = false;
+    bool unsaved = false;
   };
 
   Slot& slot_of(int y) { return slots_[chunk_index(y) - lowest_chunk_]; }
   void tally_change(Cell old, Cell cell, int times);
   void replace(int spot, int y, Cell old, Cell cell);
   void fill_layer(int y, Cell cell);
-  void collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hashes);
+  void collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hashes, std::vector<ChunkPos>& unsaved);
 
   ColumnPos pos_;
   int lowest_chunk_;

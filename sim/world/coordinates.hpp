@@ -100,6 +100,12 @@ struct Box {
   /// The cell of this box that is nearest.
   [[nodiscard]] constexpr CellPos clamp(CellPos p) const { return least(most(p, low), high); }
   [[nodiscard]] constexpr bool overlaps(const Box& other) const { return !clipped(other).empty(); }
+  /// Whether it overlaps a chunk, however far out that is.
+  [[nodiscard]] constexpr bool reaches(ChunkPos chunk) const {
+    const ChunkPos first = chunk_of(low);
+    const ChunkPos last = chunk_of(high);
+    return Box{{first.x, first.y, first.z}, {last.x, last.y, last.z}}.contains(CellPos{chunk.x, chunk.y, chunk.z});
+  }
   [[nodiscard]] constexpr std::int64_t chunk_count() const {
     const ChunkPos first = chunk_of(low);
     const ChunkPos last = chunk_of(high);

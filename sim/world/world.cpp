@@ -55,30 +55,72 @@ void World::apply(std::span<const CellWrite> writes, Workers& workers) {
   });
 }
 
+void World::exchange(std::span<const LooseChunk> chunks, Workers& workers) {
+  if (!loan_.empty()) throw std::logic_error("chunks cannot leave a world during a loan");
+  const auto pos_of = [](const LooseChunk& chunk) { return corner_of(chunk.pos); };
+  const auto trade = [](Column& column, const LooseChunk& chunk) { column.exchange(chunk.pos.y, *chunk.cells); };
+  write_by_column(*this, workers, chunks, pos_of, trade, 16);
+}
+
 Changes World::collect_changes() {
   Changes changes;
   std::ranges::sort(opened_, {}, &Column::pos);
   for (Column* column : opened_) {
     column->opened_ = false;
-    column->collect_changes(changes, stale_hashes_);
+    column->collect_changes(changes, stale_hashes_, unsaved_);
   }
   opened_.clear();
   return changes;
 }
 
-std::uint64_t World::hash(Workers& workers) {
+std::uint64_t World::hash(Workers& workers, std::vector<ChunkHash>* differing) {
   std::vector<std::uint64_t> differences(stale_hashes_.size());
   workers.for_each(stale_hashes_.size(), [&](std::size_t i) {
-    const CellPos corner = corner_of(stale_hashes_[i]);
-    Column::Slot& slot = columns_.at(column_of(corner))->slot_of(corner.y);
-    const std::uint64_t checksum = slot.readable->checksum(stored_planes);
-    const std::uint64_t fresh = checksum == 0 ? 0 : combine(checksum, corner);
+    Column::Slot& slot = slot_of(stale_hashes_[i]);
+    const std::uint64_t fresh = share_of_hash(stale_hashes_[i], slot.readable->checksum(stored_planes));
     differences[i] = std::exchange(slot.hash, fresh) ^ fresh;
     slot.hash_is_stale = false;
   });
-  for (const std::uint64_t difference : differences) hash_ ^= difference;
+  for (std::size_t i = 0; i < differences.size(); ++i) {
+    hash_ ^= differences[i];
+    if (differing != nullptr && differences[i] != 0)
+      differing->push_back({stale_hashes_[i], slot_of(stale_hashes_[i]).hash});
+  }
   stale_hashes_.clear();
   return hash_;
+}
+
+std::vector<ChunkPos> World::filled_chunks() const {
+  std::vector<ChunkPos> filled;
+  for (const Column* column : columns()) {
+    for (int y = column->lowest_chunk(); y <= column->highest_chunk(); ++y) {
+      if (!column->chunk(y).is_blank()) filled.push_back({column->pos().x, y, column->pos().z});
+    }
+  }
+  return filled;
+}
+
+std::vector<ChunkPos> World::take_unsaved() {
+  for (const ChunkPos chunk : unsaved_) slot_of(chunk).unsaved = false;
+  std::ranges::sort(unsaved_);
+  return std::exchange(unsaved_, {});
+}
+
+std::span<const LooseChunk> World::lend(std::span<const ChunkPos> chunks) {
+  if (!loan_.empty()) throw std::logic_error("a world can make one loan at a time");
+  loan_.reserve(chunks.size());
+  for (const ChunkPos chunk : chunks) {
+    Chunk& borrower = *loan_.emplace_back(LooseChunk{chunk}).cells;
+    if (const auto& owned = slot_of(chunk).owned) owned->lend_to(borrower);
+  }
+  return loan_;
+}
+
+std::vector<LooseChunk> World::end_loan() {
+  for (const LooseChunk& chunk : loan_) {
+    if (const auto& owned = slot_of(chunk.pos).owned) owned->take_back(*chunk.cells);
+  }
+  return std::exchange(loan_, {});
 }
 
 }  // namespace cairn::sim

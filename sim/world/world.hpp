@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/workers.hpp"
+#include "sim/world/chance.hpp"
 #include "sim/world/column.hpp"
 #include "sim/world/edges.hpp"
 
@@ -33,6 +34,18 @@ struct Wind {
   }
   bool operator==(const Wind&) const = default;
 };
+
+struct ChunkHash {
+  ChunkPos chunk;
+  std::uint64_t hash = 0;
+
+  auto operator<=>(const ChunkHash&) const = default;
+};
+
+/// What a chunk with this checksum of its stored planes adds, by XOR, to the hash of a world.
+inline std::uint64_t share_of_hash(ChunkPos chunk, std::uint64_t checksum) {
+  return checksum == 0 ? 0 : combine(checksum, corner_of(chunk));
+}
 
 /// The cells, as a sparse map of columns. What is absent is air.
 class World {
@@ -63,18 +76,35 @@ class World {
   /// Has the effect of applying the writes in order.
   void apply(std::span<const CellWrite> writes, Workers& workers);
 
+  /// Trades whole chunks, which must overlap the bounds, for those in their places.
+  void exchange(std::span<const LooseChunk> chunks, Workers& workers);
+
   Changes collect_changes();
 
-  /// Of all cells as of the last collection. Costs only the chunks that changed since the last call.
-  std::uint64_t hash(Workers& workers);
+  /// Of all cells as of the last collection. Costs only the chunks that changed since the last call. Those whose
+  /// share of it differs from then are added to `differing`, in no order.
+  std::uint64_t hash(Workers& workers, std::vector<ChunkHash>* differing = nullptr);
+
+  /// The chunks that are not blank, in order.
+  [[nodiscard]] std::vector<ChunkPos> filled_chunks() const;
+  /// The chunks that changed since the last call, in order.
+  std::vector<ChunkPos> take_unsaved();
+  /// Returns these chunks as they are now, for any thread to read while the world goes on. No cell is copied until
+  /// it is written to. There can be one loan at a time; it stays good until `end_loan`.
+  std::span<const LooseChunk> lend(std::span<const ChunkPos> chunks);
+  /// Returns what is left of the loan. It is only good for freeing, which any thread may do.
+  std::vector<LooseChunk> end_loan();
 
  private:
+  Column::Slot& slot_of(ChunkPos chunk) { return columns_.at(chunk.column())->slot_of(corner_of(chunk).y); }
+
   Borders borders_;
   Materials materials_;
   Wind wind_;
   std::unordered_map<ColumnPos, std::unique_ptr<Column>, PosHash> columns_;
   std::vector<Column*> opened_;
-  std::vector<ChunkPos> stale_hashes_;
+  std::vector<ChunkPos> stale_hashes_, unsaved_;
+  std::vector<LooseChunk> loan_;
   std::uint64_t hash_ = 0;
 };
 

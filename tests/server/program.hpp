@@ -31,7 +31,7 @@ class Folder {
 
   [[nodiscard]] std::string path(const std::string& name) const { return path_ + "/" + name; }
   std::string write(const std::string& name, std::string_view text) const {
-    std::ofstream(path(name)) << text;
+    std::ofstream(path(name), std::ios::binary) << text;
     return path(name);
   }
   [[nodiscard]] std::string read(const std::string& name) const {
@@ -45,15 +45,20 @@ class Folder {
 /// One run of the `cairn` program, killed if it is still going at the end.
 class Program {
  public:
-  explicit Program(std::vector<std::string> arguments) {
+  using Words = std::vector<std::string>;
+
+  /// Each of `variables` is NAME=VALUE.
+  explicit Program(Words arguments, const Words& variables = {}) {
     arguments.insert(arguments.begin(), CAIRN_PROGRAM);
+    arguments.insert(arguments.begin(), variables.begin(), variables.end());
+    arguments.insert(arguments.begin(), "env");
     std::vector<char*> argv(arguments.size() + 1);
     std::ranges::transform(arguments, argv.begin(), [](std::string& argument) { return argument.data(); });
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output_.write("out", "").c_str(), O_WRONLY, 0);
     posix_spawn_file_actions_addopen(&files, STDERR_FILENO, output_.write("err", "").c_str(), O_WRONLY, 0);
-    const int error = posix_spawn(&pid_, argv[0], &files, nullptr, argv.data(), environ);
+    const int error = posix_spawnp(&pid_, argv[0], &files, nullptr, argv.data(), environ);
     posix_spawn_file_actions_destroy(&files);
     if (error != 0) throw std::runtime_error("cannot start cairn");
   }
@@ -67,8 +72,9 @@ class Program {
     waitpid(std::exchange(pid_, 0), &status, 0);
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   }
-  int stop(int signal) {
-    kill(pid_, signal);
+  void signal(int number) const { kill(pid_, number); }
+  int stop(int number) {
+    signal(number);
     return wait();
   }
   [[nodiscard]] std::string out() const { return output_.read("out"); }

@@ -1,55 +1,10 @@
-#include "tests/server/program.hpp"
-
-#include <gmock/gmock.h>
-
-#include <nlohmann/json.hpp>
-
-#include "client/client.hpp"
-#include "client/requests.hpp"
 #include "proto/framing.hpp"
 #include "server/formats/scene_file.hpp"
 #include "sim/simulation.hpp"
+#include "tests/server/running.hpp"
 
 namespace cairn::test {
 namespace {
-
-using namespace std::chrono_literals;
-using nlohmann::json;
-using testing::HasSubstr;
-namespace request = client::request;
-
-constexpr std::string_view hut = R"(
-[world]
-size = [64, 32, 64]
-[[edit]]
-box = [[28, 0, 28], [36, 5, 36]]
-material = "wood"
-[[edit]]
-box = [[29, 0, 29], [35, 4, 35]]
-material = "air"
-[[edit]]
-box = [[2, 3, 2], [3, 3, 3]]
-material = "water"
-)";
-
-struct Server : Program {
-  explicit Server(const std::string& scene)
-      : Program({"serve", scene, "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", "--tick-rate", "200"}) {}
-
-  [[nodiscard]] std::string get(const std::string& path) const {
-    return round_trip(http_port, "GET " + path + " HTTP/1.1\r\nHost: cairn\r\n\r\n");
-  }
-
-  std::uint16_t http_port = std::stoi(await_log("HTTP on 127.0.0.1:"));
-  client::Address game{.port = static_cast<std::uint16_t>(std::stoi(await_log("clients on 127.0.0.1:")))};
-};
-
-class Cairn : public testing::Test {
- protected:
-  Folder folder;
-  std::string scene = folder.write("hut.toml", hut);
-  client::Loop loop;
-};
 
 TEST_F(Cairn, RunReportsAndDumps) {
   Program run({"run", scene, "--ticks", "5000", "--until-rest", "--json", "--dump", folder.path("cells.csv")});
@@ -93,7 +48,7 @@ TEST_F(Cairn, CheckFailsOnlyWhatWouldFall) {
 }
 
 TEST_F(Cairn, ALateJoinerEndsWithTheWorldThatTheAcknowledgedEditsGive) {
-  Server server(scene);
+  Server server({scene});
   sim::Scene expected = formats::load_scene(scene);
   const sim::Box bounds = expected.bounds;
   std::uint64_t acked_at = 0;
@@ -131,7 +86,7 @@ TEST_F(Cairn, ALateJoinerEndsWithTheWorldThatTheAcknowledgedEditsGive) {
 }
 
 TEST_F(Cairn, AnOperatorChangesTheWindOfARunningWorld) {
-  const Server server(scene);
+  const Server server({scene});
   client::Client player(loop, server.game);
   EXPECT_EQ(Program({"admin", "wind", "-0.5", "1", "--connect", server.game.text()}).wait(), 0);
   ASSERT_TRUE(loop.run_until([&] { return player.last_tick().has_wind(); }, 30s));
@@ -161,7 +116,7 @@ TEST_F(Cairn, RunSaysWhereMatterWentAndWhatKeepsAWorldAwake) {
 }
 
 TEST_F(Cairn, AMalformedMessageClosesOnlyItsConnectionWithAReason) {
-  const Server server(scene);
+  const Server server({scene});
   bool ponged = false;
   client::Client bystander(loop, server.game, [&](const auto& message) { ponged |= message.has_pong(); });
   ASSERT_TRUE(loop.run_until([&] { return bystander.welcome().has_value(); }, 30s));
@@ -184,7 +139,7 @@ TEST_F(Cairn, AMalformedMessageClosesOnlyItsConnectionWithAReason) {
 }
 
 TEST_F(Cairn, ProbesAnswerAndLoadPlays) {
-  Server server(scene);
+  Server server({scene});
   server.await_log("ready");
   Program load({"load", "--connect", server.game.text(), "--clients", "8", "--seconds", "1", "--json"});
   ASSERT_EQ(load.wait(), 0) << load.err();

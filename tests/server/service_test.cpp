@@ -70,9 +70,13 @@ class Served : public testing::Test {
   void tick(int count = 1) {
     while (count-- > 0) service->tick(inbox);
   }
-  void serve(const sim::Box& size) { service = std::make_unique<Service>(sim::Scene{size}, sim::Settings{2}, 20); }
+  void serve(const sim::Box& size) {
+    service.reset();
+    source = std::make_unique<LiveSource>(std::make_unique<sim::Simulation>(sim::Scene{size}, sim::Settings{2}));
+    service = std::make_unique<Service>(*source, 20);
+  }
   void SetUp() override { serve(bounds); }
-  [[nodiscard]] const sim::World& world() const { return service->simulation().world(); }
+  [[nodiscard]] const sim::World& world() const { return source->world(); }
   [[nodiscard]] sim::MaterialId id(std::string_view name) const { return world().materials().id(name); }
 
   void expect_mirrored(const Player& player, const sim::Box& region, bool stress) {
@@ -80,13 +84,14 @@ class Served : public testing::Test {
     bounds.for_each_chunk([&](sim::ChunkPos pos) {
       const bool inside = region.overlaps(sim::Box::of(pos).clipped(bounds));
       sim::Chunk map;
-      if (inside && stress) sim::map_utilisation(service->simulation().structure(), pos, map);
+      if (inside && stress) sim::map_utilisation(source->simulation()->structure(), pos, map);
       EXPECT_EQ(player->cells.chunk(pos).checksum(), inside ? world().chunk(pos).checksum() : 0);
       EXPECT_EQ(player->stress.chunk(pos).checksum(), map.checksum());
     });
   }
 
   Inbox inbox;
+  std::unique_ptr<Source> source;
   std::unique_ptr<Service> service;
   std::uint64_t number = 0;
 };
@@ -191,7 +196,7 @@ TEST_F(Served, RefusalsAreTypedAndChangeNothing) {
 TEST_F(Served, AnEditIsAcknowledgedWithItsTickAndCanBeInspected) {
   const Player player = join();
   EXPECT_EQ(proto::read_box(player->replies.front().welcome().bounds()), bounds);
-  const std::uint64_t before = service->simulation().tick();
+  const std::uint64_t before = source->tick();
   EXPECT_EQ(ask(player, request::fill({{0, -6, 0}, {0, -8, 0}}, id("stone"), 9)).ack().tick(), before + 1);
   const v1::CellInfo cell = ask(player, request::inspect({0, -7, 0})).cell();
   EXPECT_EQ(cell.material(), id("stone"));

@@ -1,6 +1,8 @@
 // Seeded random caves with every rule at work. The seed is the test's parameter.
 #include "tests/sim/caves.hpp"
 
+#include <future>
+
 namespace cairn::sim {
 namespace {
 
@@ -39,6 +41,36 @@ TEST_P(RandomCave, AClosedOneComesToRestAndWakingItChangesNothing) {
   sim.wake_everything();
   for (int tick = 0; tick < 12; ++tick) ASSERT_TRUE(sim.step().changed.empty());
   EXPECT_TRUE(sim.at_rest());
+}
+
+TEST_P(RandomCave, SavingAndRestoringOnEveryTickChangesNothing) {
+  Simulation unbroken(random_cave(GetParam(), false));
+  std::unique_ptr<Simulation> broken = restored(unbroken);
+  for (int tick = 1; tick <= 80; ++tick, broken = restored(*broken)) {
+    ASSERT_EQ(broken->step().events, unbroken.step().events) << "tick " << tick;
+    ASSERT_EQ(broken->hash(), unbroken.hash()) << "tick " << tick;
+  }
+  EXPECT_EQ(broken->ledger().entries(), unbroken.ledger().entries());
+}
+
+TEST_P(RandomCave, LoansStayAsTheyWereLentAndMissNoChange) {
+  const Scene scene = random_cave(GetParam(), false);
+  Simulation lender(scene), miser(scene);
+  std::map<ChunkPos, std::uint64_t> saved;
+  for (int loan = 0; loan < 8; ++loan) {
+    const std::span<const LooseChunk> chunks = lender.lend_unsaved();
+    std::future<void> saving = std::async(std::launch::async, [&] {
+      for (const LooseChunk& chunk : chunks) saved[chunk.pos] = chunk.cells->checksum(stored_planes);
+    });
+    run(lender, 7);
+    saving.get();
+    scene.bounds.for_each_chunk(
+        [&](ChunkPos pos) { EXPECT_EQ(saved[pos], miser.world().chunk(pos).checksum(stored_planes)); });
+    for (const LooseChunk& chunk : chunks) EXPECT_EQ(chunk.cells->checksum(stored_planes), saved[chunk.pos]);
+    lender.end_loan();
+    run(miser, 7);
+    ASSERT_EQ(lender.hash(), miser.hash());
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomCave, testing::Range(0U, 10U));

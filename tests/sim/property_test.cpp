@@ -139,6 +139,16 @@ TEST_P(RandomWorld, ThreadsWakingAndQuestionsDoNotChangeWhatHappens) {
   }
 }
 
+TEST_P(RandomWorld, ACollapseGoesOnAlikeWhenSavedAndRestoredOnEveryTick) {
+  Simulation unbroken(builder.scene(150), settings);
+  std::unique_ptr<Simulation> broken = restored(unbroken);
+  for (int tick = 0; tick < 80; ++tick, broken = restored(*broken)) {
+    const Fill change = builder.any_fill();
+    ASSERT_EQ(edit(*broken, change).events, edit(unbroken, change).events) << "tick " << tick;
+    ASSERT_EQ(broken->hash(), unbroken.hash()) << "tick " << tick;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomWorld, testing::Range(0, 6));
 
 // Small worlds have too few stacks for an update to be split between threads.

@@ -132,4 +132,17 @@ inline std::vector<Event> of_kind(std::vector<Event> events, Event::Kind kind) {
   return events;
 }
 
+/// A new simulation from what saving keeps of this one.
+inline std::unique_ptr<Simulation> restored(const Simulation& sim) {
+  Saved saved{sim.scene(), sim.progress()};
+  saved.scene.edits.assign(sim.scheduled().begin(), sim.scheduled().end());
+  for (const ChunkPos pos : sim.world().filled_chunks()) {
+    Chunk& copy = *saved.chunks.emplace_back(LooseChunk{pos}).cells;
+    for (const Plane plane : stored_planes) {
+      for (int y = 0; y < chunk_edge; ++y) copy.copy_layer(plane, y, sim.world().chunk(pos), plane);
+    }
+  }
+  return std::make_unique<Simulation>(std::move(saved));
+}
+
 }  // namespace cairn::sim

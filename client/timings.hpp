@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <cstdint>
 #include <map>
 
-namespace cairn::commands {
+namespace cairn {
 
 class Stopwatch {
  public:
@@ -27,6 +28,7 @@ class Timings {
     ++count_;
   }
 
+  [[nodiscard]] std::uint64_t count() const { return count_; }
   /// By nearest rank. 0 if there are no values.
   [[nodiscard]] double percentile(int percent) const {
     std::uint64_t seen = 0;
@@ -46,4 +48,4 @@ class Timings {
   std::uint64_t count_ = 0;
 };
 
-}  // namespace cairn::commands
+}  // namespace cairn

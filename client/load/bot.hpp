@@ -1,0 +1,35 @@
+#pragma once
+
+#include <random>
+
+#include "client/client.hpp"
+#include "client/load/actor.hpp"
+#include "client/load/atlas.hpp"
+
+namespace cairn::client {
+
+/// A made-up player: it wanders, watches what is around it, and builds, digs, floods and burns.
+class Bot final : public Actor {
+ public:
+  /// The client must have had its welcome.
+  Bot(const Client& client, const Atlas& atlas, std::uint64_t seed, double edits_per_second);
+
+  [[nodiscard]] double due() const override { return std::min(next_move_, next_edit_); }
+  v1::ClientMessage next() override;
+
+ private:
+  int between(int least, int most) { return std::uniform_int_distribution(least, most)(random_); }
+  /// From half of the mean to one and a half times it, so that bots do not fall into step.
+  double about(double mean) { return mean * between(500, 1500) / 1000; }
+  [[nodiscard]] sim::CellPos ground_near(int reach);
+  v1::ClientMessage edit();
+
+  const Client& client_;
+  const Atlas& atlas_;
+  std::mt19937_64 random_;
+  sim::Box world_;
+  sim::CellPos place_;
+  double edit_period_, next_edit_, next_move_ = 0;
+};
+
+}  // namespace cairn::client

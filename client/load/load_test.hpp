@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "client/address.hpp"
+#include "client/load/session.hpp"
+#include "client/timings.hpp"
+
+namespace cairn::client {
+
+struct LoadPlan {
+  Address server;
+  int clients = 10;
+  double seconds = 10;
+  double ramp_seconds = 0;  ///< The clients connect evenly over the first so many.
+  std::uint64_t seed = 0;
+  int verifying_clients = 10, slow_clients = 0;
+  std::size_t slow_bytes_per_second = 16384;
+  double edits_per_second = 1;       ///< Of each bot.
+  const Session* session = nullptr;  ///< If set, its players take the place of bots.
+  double speed = 1;
+};
+
+/// One second of a test.
+struct LoadSample {
+  double seconds = 0;  ///< At its end.
+  int clients = 0;
+  std::uint64_t edits_acked = 0, refused = 0, bytes_received = 0;
+  double ack_p50_ms = 0, ack_p99_ms = 0;
+  std::optional<double> tick_rate{};  ///< None until a whole second has been watched.
+};
+
+/// Slow readers are left out of the times, of `unanswered` and of `disconnects`: those would only measure the throttle.
+struct LoadResult {
+  int welcomed = 0, disconnects = 0, slow_disconnects = 0;
+  std::uint64_t edits_acked = 0, refused = 0, unanswered = 0, mismatches = 0, bytes_received = 0;
+  Timings ack_ms;     ///< From when each edit was due to be sent.
+  Timings join_ms;    ///< To connect, be welcomed, and get the whole of the first region.
+  Timings late_ms;    ///< How late this process sent each request.
+  Timings bytes;      ///< Received by each client.
+  Timings tick_rate;  ///< As each client saw it.
+  std::map<std::string, std::uint64_t> refusals, disconnect_reasons;
+  std::vector<LoadSample> timeline;
+};
+
+/// Plays clients against a server, on the calling thread. `watch` hears of each second, and returns false to stop
+/// early.
+LoadResult run_load_test(const LoadPlan& plan, const std::function<bool(const LoadSample&)>& watch);
+
+}  // namespace cairn::client

@@ -1,0 +1,105 @@
+#include "client/load/player.hpp"
+
+#include "client/load/bot.hpp"
+#include "client/load/understudy.hpp"
+#include "proto/edits.hpp"
+#include "sim/world/chance.hpp"
+
+namespace cairn::client {
+namespace {
+
+/// Picks `count` of the indices below `all`, evenly spaced.
+bool is_picked(int index, int count, int all) { return index * count % all < count; }
+
+}  // namespace
+
+Player::Player(Playground& ground, int index, double due)
+    : ground_(ground),
+      index_(index),
+      slow_(is_picked(index + 1, ground.plan.slow_clients, ground.plan.clients)),
+      verifying_(is_picked(index, ground.plan.verifying_clients, ground.plan.clients)),
+      connect_due_(due),
+      client_(ground.loop, ground.plan.server, [this](const v1::ServerMessage& message) { hear(message); },
+              {.mirror = verifying_}) {}
+
+void Player::start() {
+  const LoadPlan& plan = ground_.plan;
+  const std::uint64_t seed = sim::combine(plan.seed, index_);
+  if (plan.session != nullptr) {
+    actor_ = std::make_unique<Understudy>(*plan.session, index_, client_.welcome().value(), seed, plan.speed);
+  } else {
+    actor_ = std::make_unique<Bot>(client_, ground_.atlas, seed, plan.edits_per_second);
+  }
+  if (slow_) client_.throttle(plan.slow_bytes_per_second);
+  welcomed_at_ = ground_.clock.seconds();
+  ++ground_.result.welcomed;
+  ground_.schedule.emplace(welcomed_at_ + actor_->due(), this);
+}
+
+void Player::act() {
+  if (client_.closed()) return;
+  const double due = welcomed_at_ + actor_->due();
+  const v1::ClientMessage request = actor_->next();
+  const std::uint64_t number = client_.send(request);
+  ground_.result.late_ms.add(1000 * (ground_.clock.seconds() - due));
+  ground_.schedule.emplace(welcomed_at_ + actor_->due(), this);
+  if (slow_) return;
+  if (proto::is_edit(request)) edits_due_.emplace(number, due);
+  if (request.has_subscribe() && first_subscription_ == 0) {
+    first_subscription_ = number;
+    joining_since_ = due - (welcomed_at_ - connect_due_);
+  }
+}
+
+void Player::hear(const v1::ServerMessage& message) {
+  if (message.has_welcome()) return start();
+  if (message.has_tick()) return hear_tick(message.tick());
+  if (message.number() != 0) return hear_reply(message);
+  if (ground_.plan.session == nullptr && !slow_) ground_.atlas.hear(message, verifying_ ? &client_.cells() : nullptr);
+}
+
+void Player::hear_tick(const v1::Tick& tick) {
+  if (slow_) return;
+  last_tick_ = {tick.tick(), ground_.clock.seconds()};
+  if (!first_tick_) first_tick_ = last_tick_;
+  if (tick.tick() > ground_.latest_tick) {
+    ground_.latest_tick = tick.tick();
+    ground_.latest_tick_at = last_tick_.seconds;
+  }
+  if (joining_since_ && tick.subscription() >= first_subscription_ && tick.pending_chunks() == 0) {
+    ground_.result.join_ms.add(1000 * (last_tick_.seconds - *std::exchange(joining_since_, std::nullopt)));
+  }
+}
+
+void Player::hear_reply(const v1::ServerMessage& reply) {
+  LoadResult& result = ground_.result;
+  if (reply.has_refusal()) {
+    ++result.refused;
+    ++result.refusals[v1::Refusal::Reason_Name(reply.refusal().reason())];
+  }
+  const auto edit = edits_due_.extract(reply.number());
+  if (!edit || !reply.has_ack()) return;
+  const double ms = 1000 * (ground_.clock.seconds() - edit.mapped());
+  ++result.edits_acked;
+  result.ack_ms.add(ms);
+  ground_.recent_ack_ms.add(ms);
+}
+
+void Player::report() const {
+  LoadResult& result = ground_.result;
+  result.mismatches += client_.cells().mismatches() + client_.stress().mismatches() + client_.heat().mismatches();
+  result.bytes_received += client_.bytes_received();
+  result.bytes.add(static_cast<double>(client_.bytes_received()));
+  result.unanswered += edits_due_.size();
+  // A join that never ended took at least this long.
+  if (joining_since_) result.join_ms.add(1000 * (ground_.clock.seconds() - *joining_since_));
+  if (first_tick_ && last_tick_.tick > first_tick_->tick) {
+    result.tick_rate.add(static_cast<double>(last_tick_.tick - first_tick_->tick) /
+                         (ground_.clock.seconds() - first_tick_->seconds));
+  }
+  if (!client_.closed()) return;
+  ++(slow_ && client_.welcome() ? result.slow_disconnects : result.disconnects);
+  ++result.disconnect_reasons[*client_.closed()];
+}
+
+}  // namespace cairn::client

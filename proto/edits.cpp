@@ -1,0 +1,83 @@
+#include "proto/edits.hpp"
+
+#include "proto/framing.hpp"
+#include "proto/geometry.hpp"
+
+namespace cairn::proto {
+namespace {
+
+std::uint8_t read_byte(std::uint32_t value) {
+  if (value > UINT8_MAX) throw Malformed("a variant or a material's id is from 0 to 255");
+  return static_cast<std::uint8_t>(value);
+}
+
+struct RequestWriter {
+  v1::ClientMessage& message;
+
+  void operator()(const sim::Fill& edit) const {
+    write(edit.box, message.mutable_fill()->mutable_box());
+    message.mutable_fill()->set_material(edit.material);
+    message.mutable_fill()->set_variant(edit.variant);
+  }
+  void operator()(const sim::Ignite& edit) const { write(edit.box, message.mutable_ignite()->mutable_box()); }
+  void operator()(const sim::Place& edit) const {
+    v1::SetCells* body = message.mutable_set();
+    for (const sim::Placement& cell : edit.cells) {
+      v1::Placement* placement = body->add_cells();
+      write(cell.pos, placement->mutable_position());
+      placement->set_material(cell.material);
+      placement->set_variant(cell.variant);
+    }
+  }
+  void operator()(const sim::Explode& edit) const {
+    write(edit.centre, message.mutable_explode()->mutable_centre());
+    message.mutable_explode()->set_radius(edit.radius);
+    message.mutable_explode()->set_force(edit.force);
+  }
+  void operator()(const sim::SetWind& edit) const { write(edit.wind, message.mutable_set_wind()); }
+};
+
+}  // namespace
+
+bool is_edit(const v1::ClientMessage& message) {
+  return message.has_set() || message.has_fill() || message.has_ignite() || message.has_explode() ||
+         message.has_set_wind();
+}
+
+sim::Edit read_edit(const v1::ClientMessage& message) {
+  if (message.has_set_wind()) return sim::SetWind{read_wind(message.set_wind())};
+  if (message.has_set()) return read_cells(message.set());
+  if (message.has_ignite()) return sim::Ignite{read_box(message.ignite().box())};
+  if (message.has_explode()) {
+    return sim::Explode{read_cell(message.explode().centre()), message.explode().radius(), message.explode().force()};
+  }
+  if (!message.has_fill()) throw Malformed("an edit is of an unknown kind");
+  const v1::Fill& fill = message.fill();
+  return sim::Fill{read_box(fill.box()), read_byte(fill.material()), read_byte(fill.variant())};
+}
+
+sim::Place read_cells(const v1::SetCells& cells) {
+  sim::Place place;
+  for (const v1::Placement& cell : cells.cells()) {
+    place.cells.push_back({read_cell(cell.position()), read_byte(cell.material()), read_byte(cell.variant())});
+  }
+  return place;
+}
+
+v1::ClientMessage make_request(const sim::Edit& edit) {
+  v1::ClientMessage message;
+  std::visit(RequestWriter{message}, edit);
+  return message;
+}
+
+sim::Wind read_wind(const v1::Wind& wind) {
+  if (!(std::abs(wind.x()) <= 1 && std::abs(wind.z()) <= 1)) throw Malformed("each part of a wind is from -1 to 1");
+  return sim::Wind::of(wind.x(), wind.z());
+}
+
+void write(sim::Wind from, v1::Wind* to) {
+  to->set_x(static_cast<double>(from.x) / sim::Wind::gale);
+  to->set_z(static_cast<double>(from.z) / sim::Wind::gale);
+}
+
+}  // namespace cairn::proto

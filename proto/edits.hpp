@@ -1,0 +1,18 @@
+#pragma once
+
+#include "cairn/v1/cairn.pb.h"
+#include "sim/edits/edit.hpp"
+
+/// Between requests and the engine's edits. Nothing here knows a world or a limit: see sim::check.
+namespace cairn::proto {
+
+bool is_edit(const v1::ClientMessage& message);
+/// Throws Malformed if it is no edit, or holds a number that no edit can.
+sim::Edit read_edit(const v1::ClientMessage& message);
+sim::Place read_cells(const v1::SetCells& cells);
+v1::ClientMessage make_request(const sim::Edit& edit);
+
+sim::Wind read_wind(const v1::Wind& wind);
+void write(sim::Wind from, v1::Wind* to);
+
+}  // namespace cairn::proto

@@ -1,0 +1,201 @@
+#include "server/command_line.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <CLI/CLI.hpp>
+
+#include "server/commands/commands.hpp"
+#include "sim/workers.hpp"
+
+namespace cairn {
+namespace {
+
+using namespace commands;
+
+/// CLI::Range lets NaN pass, and a negative number wrap round into an unsigned one.
+CLI::Validator between(double least, double most) {
+  const std::string range = fmt::format("{} to {}", least, most);
+  const auto check = [=](const std::string& text) {
+    double value = 0;
+    const bool fits = CLI::detail::lexical_cast(text, value) && value >= least && value <= most;
+    return fits ? std::string() : "must be a number from " + range;
+  };
+  return {check, range};
+}
+
+void add_threads(CLI::App& command, int& threads) {
+  threads = sim::Workers::available();
+  command.add_option("--threads", threads, "Threads to simulate on")->check(between(1, sim::Workers::most_threads));
+}
+
+void add_address(CLI::App& command, const std::string& flag, client::Address& address, const std::string& help) {
+  const auto parse = [&address, flag](const std::string& text) {
+    try {
+      address = client::Address::parse(text);
+    } catch (const std::invalid_argument& error) {
+      throw CLI::ValidationError(flag, error.what());
+    }
+  };
+  command.add_option_function<std::string>(flag, parse, help)->type_name("HOST:PORT")->default_str(address.text());
+}
+
+void add_json(CLI::App& command, bool& json) { command.add_flag("--json", json, "Report in JSON"); }
+
+void add_input(CLI::App& command, ReadOptions& options, const std::string& name, const std::string& help) {
+  command.add_option(name, options.path, help)->required();
+  add_threads(command, options.threads);
+}
+
+constexpr const char* scene_or_world = "A scene file, or a world's folder";
+
+void add_serve(CLI::App& command, ServeOptions& options) {
+  CLI::Option* scene = command.add_option("scene", options.scene, "A scene file; without one, the demo");
+  add_address(command, "--listen", options.listen, "Where game clients connect");
+  add_address(command, "--http", options.http, "Where /healthz and /readyz are");
+  CLI::Option* data =
+      command.add_option("--data", options.data, "Keep the world in this folder, or resume the one there");
+  command.add_option("--checkpoint-seconds", options.checkpoint_seconds, "Time between checkpoints")
+      ->check(between(0.01, 3600));
+  CLI::Option* record = command.add_option("--record", options.record, "Record play to this file");
+  CLI::Option* play =
+      command.add_option("--play", options.play, "Stream a bake, and simulate nothing")->excludes(scene, data, record);
+  command.add_flag("--loop", options.loop, "Start the bake again when it ends")->needs(play);
+  command.add_option("--tick-rate", options.tick_rate, "Ticks a second")->check(between(1, 1000));
+  add_threads(command, options.threads);
+}
+
+void add_run(CLI::App& command, RunOptions& options) {
+  add_input(command, options, "scene", scene_or_world);
+  command.add_option("--ticks", options.ticks, "Ticks to run; 0 gives the starting world")
+      ->required()
+      ->check(between(0, 1e9));
+  command.add_flag("--until-rest", options.until_rest, "Stop early once nothing moves");
+  command.add_option("--simd", options.simd, "auto, scalar, or the name of an instruction set");
+  command.add_option("--dump", options.dump, "Write each cell that is not air to this CSV file");
+  command.add_option("--bake", options.bake, "Write each tick's changes to this file, for `serve --play`");
+  add_json(command, options.json);
+}
+
+void add_check(CLI::App& command, ReadOptions& options) {
+  add_input(command, options, "scene", scene_or_world);
+  add_json(command, options.json);
+}
+
+void add_info(CLI::App& command, ReadOptions& options) {
+  add_input(command, options, "path", "A world's folder, a recording or a bake");
+  add_json(command, options.json);
+}
+
+void add_replay(CLI::App& command, ReplayOptions& options) {
+  add_input(command, options, "recording", "A file from `serve --record`");
+  command.add_option("--until", options.until, "Stop at this tick")->check(between(0, 1e15));
+  command.add_option("--save", options.save, "Save where it stops as a world, in this new folder");
+  command.add_flag("--no-verify", options.no_verify, "Do not compare hashes");
+  add_json(command, options.json);
+}
+
+void add_backup(CLI::App& command, BackupOptions& options) {
+  add_input(command, options, "world", "A world's folder");
+  command.add_option("copy", options.to, "A new folder")->required();
+  command.add_flag("--drop-damaged", options.drop_damaged, "Make damaged chunks air in the copy");
+}
+
+void add_export(CLI::App& command, ExportOptions& options) {
+  add_input(command, options, "world", scene_or_world);
+  command.add_option("file", options.to, "The .vox file to write")->required();
+  command.add_option("--box", options.box, "Two opposite corners; without it, the whole world")
+      ->expected(6)
+      ->delimiter(',')
+      ->option_text("X,Y,Z,X,Y,Z");
+}
+
+void add_load(CLI::App& command, LoadOptions& options) {
+  client::LoadPlan& plan = options.plan;
+  add_address(command, "--connect", plan.server, "The server's game port");
+  command.add_option("--clients", options.clients, "Connections; 10, or a recording's players")
+      ->check(between(1, LoadOptions::most_clients));
+  command.add_option("--seconds", options.seconds, "How long; 10, or a recording's length")
+      ->check(between(0.1, LoadOptions::most_seconds));
+  command.add_option("--ramp", plan.ramp_seconds, "Connect evenly over the first so many seconds")
+      ->check(between(0, LoadOptions::most_seconds));
+  command.add_option("--seed", plan.seed, "For the clients' places and choices")->check(between(0, 1e15));
+  CLI::Option* recording =
+      command.add_option("--recording", options.recording, "Play this recording's players, not bots");
+  command.add_option("--speed", plan.speed, "Of the recording")->check(between(0.01, 1000))->needs(recording);
+  command.add_option("--edit-rate", plan.edits_per_second, "Edits a second of each bot")
+      ->check(between(0, 1000))
+      ->excludes(recording);
+  command.add_option("--verify", options.verify_share, "The share that keep a verified mirror; 16 clients")
+      ->check(between(0, 1));
+  command.add_option("--slow", options.slow_share, "The share that read slowly")->check(between(0, 1));
+  command.add_option("--slow-rate", plan.slow_bytes_per_second, "Bytes a second that those read")
+      ->check(between(0, 1e9));
+  command.add_option("--html", options.html, "Also write the report, with charts, to this file");
+  add_json(command, options.json);
+  const auto add_threshold = [&](const std::string& flag, auto& limit, const std::string& help) {
+    command.add_option(flag, limit, help)
+        ->check(between(0, 1e9))
+        ->group("Thresholds, beyond which the exit status is 1");
+  };
+  add_threshold("--max-ack-p99", options.max_ack_p99_ms, "In milliseconds");
+  add_threshold("--max-join-p99", options.max_join_p99_ms, "In milliseconds");
+  add_threshold("--min-tick-rate", options.min_tick_rate, "Ticks a second");
+  add_threshold("--max-refused", options.max_refused, "Requests");
+  add_threshold("--max-disconnects", options.max_disconnects, "Not counting slow readers");
+}
+
+void add_admin(CLI::App& admin, AdminOptions& options) {
+  admin.require_subcommand(1);
+  add_address(admin, "--connect", options.server, "The server's game port");
+  CLI::App* wind = admin.add_subcommand("wind", "Set where the wind blows to")->fallthrough();
+  wind->add_option("x", options.wind_x, "Eastward")->required()->check(between(-1, 1));
+  wind->add_option("z", options.wind_z, "Southward")->required()->check(between(-1, 1));
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "cairn " CAIRN_VERSION);
+    app_.option_defaults()->always_capture_default();
+    app_.require_subcommand(0, 1);
+    add("serve", "Serve a world to game clients", add_serve, serve);
+    add("run", "Simulate a scene offline, as fast as possible", add_run, commands::run);
+    add("check", "List what floats or is overloaded in a scene's starting world", add_check, check);
+    add("admin", "Change a running server", add_admin, set_wind);
+    add("backup", "Copy a world, even while it is being served", add_backup, backup);
+    add("info", "Describe a world, a recording or a bake", add_info, info);
+    add("export", "Write a region of a world as a MagicaVoxel file", add_export, export_region);
+    add("replay", "Simulate a recording again, and verify its hashes", add_replay, replay);
+    add("load", "Load a server with bots or recorded players, which change its world", add_load, load);
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : bad_input;
+    }
+    if (chosen_) return chosen_();
+    std::fputs(app_.help().c_str(), stderr);
+    return bad_input;
+  }
+
+ private:
+  template <class Options>
+  void add(const std::string& name, const std::string& help, void (*add_options)(CLI::App&, Options&),
+           int (*command)(const Options&)) {
+    const auto options = std::make_shared<Options>();
+    CLI::App* subcommand = app_.add_subcommand(name, help);
+    add_options(*subcommand, *options);
+    subcommand->callback([this, options, command] { chosen_ = [options, command] { return command(*options); }; });
+  }
+
+  CLI::App app_{"A physics server for voxel games", "cairn"};
+  std::function<int()> chosen_;
+};
+
+}  // namespace
+
+int run_command_line(int argc, char** argv) { return CommandLine().run(argc, argv); }
+
+}  // namespace cairn

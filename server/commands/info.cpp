@@ -1,0 +1,90 @@
+#include <set>
+
+#include "proto/edits.hpp"
+#include "server/commands/census.hpp"
+#include "server/commands/commands.hpp"
+#include "server/commands/json.hpp"
+#include "server/formats/input_error.hpp"
+#include "server/store/files.hpp"
+#include "server/store/recovery.hpp"
+#include "server/store/world_folder.hpp"
+#include "server/tape/tape.hpp"
+
+namespace cairn::commands {
+namespace {
+
+Json describe_world(const ReadOptions& options) {
+  const auto file = store::open_world(options.path);
+  const store::Recovered recovered = store::recover(*file, {options.threads});
+  sim::Simulation& simulation = *recovered.simulation;
+  const Census census = take_census(simulation.world());
+  return {{"kind", "world"},
+          {"format", file->version_found()},
+          {"rules", file->checkpoint().progress().rules()},
+          {"bytes", file_size(file->path())},
+          {"bounds", as_json(simulation.world().bounds())},
+          {"seed", simulation.scene().seed},
+          {"materials", simulation.world().materials().ids().size()},
+          {"tick", simulation.tick()},
+          {"checkpoint_tick", recovered.checkpoint_tick},
+          {"journalled_edits", recovered.journalled_edits},
+          {"scheduled_edits", simulation.scheduled().size()},
+          {"hash", hash_text(simulation.hash())},
+          {"chunks", simulation.world().filled_chunks().size()},
+          {"cells", census.cells},
+          {"volume", census.volume}};
+}
+
+Json describe_tape(const std::string& path, tape::Kind kind) {
+  tape::TapeReader tape(path, kind);
+  const disk::v1::TapeHeader& header = tape.header();
+  std::set<std::uint64_t> clients;
+  std::uint64_t requests = 0, edits = 0, deltas = 0;
+  while (const disk::v1::TapeTick* tick = tape.next_tick()) {
+    deltas += tick->deltas_size();
+    for (const disk::v1::Request& request : tick->requests()) {
+      clients.insert(request.client());
+      requests += request.has_message() ? 1 : 0;
+      edits += !request.refused() && proto::is_edit(request.message()) ? 1 : 0;
+    }
+  }
+  Json facts{{"kind", name_of(kind)},
+             {"format", tape.version_found()},
+             {"rules", header.progress().rules()},
+             {"bytes", file_size(tape.path())},
+             {"bounds", as_json(proto::read_box(header.setup().bounds()))},
+             {"seed", header.setup().seed()},
+             {"materials", header.setup().materials_size()},
+             {"first_tick", header.progress().tick()},
+             {"last_tick", tape.tick()},
+             {"ticks_per_second", header.ticks_per_second()},
+             {"ending", name_of(tape.ending().value())}};
+  facts.update(kind == tape::Kind::bake ? Json{{"deltas", deltas}}
+                                        : Json{{"clients", clients.size()}, {"requests", requests}, {"edits", edits}});
+  return facts;
+}
+
+Json describe(const ReadOptions& options) {
+  if (std::filesystem::is_directory(options.path)) return describe_world(options);
+  if (const auto kind = tape::kind_of(options.path)) return describe_tape(options.path, *kind);
+  const char* problem =
+      std::filesystem::exists(options.path) ? " is not a world's folder, a recording or a bake" : " does not exist";
+  throw formats::InputError(store::shown(options.path) + problem);
+}
+
+}  // namespace
+
+int info(const ReadOptions& options) {
+  Json facts{{"version", 1}};
+  facts.update(describe(options));
+  facts["same_rules"] = facts["rules"] == sim::rules_version;
+  if (options.json) {
+    print_json(facts);
+    return 0;
+  }
+  facts.erase("version");
+  print_table(facts);
+  return 0;
+}
+
+}  // namespace cairn::commands

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "server/host_options.hpp"
+#include "server/service.hpp"
+#include "server/store/saver.hpp"
+#include "server/store/world_folder.hpp"
+#include "server/tape/recorder.hpp"
+
+namespace cairn::server {
+
+/// A service with all that it stands on: the world, from wherever it comes, its file and its recording.
+class Host {
+ public:
+  /// `folder` is that of `options.data`, or null. Loads or recovers the world, which may take long.
+  Host(const HostOptions& options, const store::WorldFolder* folder);
+
+  void tick(Inbox& inbox);
+  /// Saves, and ends the recording. Returns false if either failed.
+  bool finish();
+
+  [[nodiscard]] bool can_save() const { return !disk_failing_; }
+  [[nodiscard]] const Source& source() const { return *source_; }
+  [[nodiscard]] const Service& service() const { return *service_; }
+
+ private:
+  std::unique_ptr<sim::Simulation> open_world(const HostOptions& options, const store::WorldFolder* folder);
+  bool save();
+
+  std::optional<store::WorldFile> file_;
+  std::unique_ptr<Source> source_;
+  std::unique_ptr<store::Saver> saver_;
+  std::unique_ptr<tape::Recorder> recorder_;
+  std::unique_ptr<Service> service_;
+  bool disk_failing_ = false;
+};
+
+}  // namespace cairn::server

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+namespace cairn::server {
+
+/// Which world to serve, and what to keep of it. An empty path means none.
+struct HostOptions {
+  std::string scene, data, record, play;
+  bool loop = false;
+  int threads = 1;
+  int tick_rate = 20;
+  double checkpoint_seconds = 30;
+};
+
+}  // namespace cairn::server

@@ -1,0 +1,77 @@
+#include "server/playback.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <unordered_set>
+
+#include "proto/chunk_codec.hpp"
+#include "proto/edits.hpp"
+#include "proto/events.hpp"
+#include "server/store/files.hpp"
+
+namespace cairn::server {
+
+Playback::Playback(const std::filesystem::path& path, bool loop, int threads)
+    : loop_(loop),
+      workers_(threads),
+      tape_(path, tape::Kind::bake),
+      start_(tape_.read_start(workers_)),
+      tick_(start_.progress.tick) {
+  store::reading(path, [&] {
+    world_.emplace(start_.scene.bounds, start_.scene.materials, start_.scene.edges);
+    show_start();
+  });
+}
+
+sim::Changes Playback::show_start() {
+  std::vector<sim::LooseChunk> chunks = std::exchange(start_.chunks, {});
+  std::unordered_set<sim::ChunkPos, sim::PosHash> replaced;
+  for (const sim::LooseChunk& chunk : chunks) replaced.insert(chunk.pos);
+  for (const sim::ChunkPos pos : world_->filled_chunks()) {
+    if (!replaced.contains(pos)) chunks.push_back({pos});
+  }
+  world_->set_wind(start_.progress.wind);
+  tick_in_tape_ = start_.progress.tick;
+  read_ahead();
+  return sim::fill_with(*world_, chunks, workers_);
+}
+
+sim::Changes Playback::show(const disk::v1::TapeTick& tick) {
+  for (const disk::v1::Chunk& delta : tick.deltas()) {
+    const sim::ChunkPos pos = proto::read_chunk(delta.position());
+    if (!world_->bounds().reaches(pos)) throw proto::Malformed("a chunk is outside the world");
+    sim::Column& column = world_->open_column(pos.column());
+    const sim::LayerMask layers =
+        proto::apply_delta(delta.data(), column.writable_chunk(pos.y), proto::ChunkFormat::disk);
+    sim::for_each_bit(layers, [&](int y) { column.note_layer(sim::corner_of(pos).y + y, sim::inner_part); });
+  }
+  if (tick.has_wind()) world_->set_wind(proto::read_wind(tick.wind()));
+  return world_->collect_changes();
+}
+
+void Playback::read_ahead() {
+  next_ = tape_.next_tick();
+  if (const auto complaint = tape_.complaint(); complaint && !std::exchange(complained_, true))
+    spdlog::warn("{}", *complaint);
+}
+
+sim::TickResult Playback::step(std::span<const sim::Edit>) {
+  ++tick_;
+  sim::TickResult result;
+  sim::Changes changes;
+  store::reading(tape_.path(), [&] {
+    if (next_ == nullptr && loop_) {
+      tape_.rewind();
+      start_.chunks = tape_.read_start(workers_).chunks;
+      changes = show_start();
+    } else if (next_ != nullptr && ++tick_in_tape_ == next_->tick()) {
+      changes = show(*next_);
+      for (const v1::Event& event : next_->events()) result.events.push_back(proto::read_event(event));
+      read_ahead();
+    }
+  });
+  for (const sim::ChunkChange& change : changes.chunks) result.changed.push_back({change.chunk, change.layers()});
+  return result;
+}
+
+}  // namespace cairn::server

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "server/source.hpp"
+#include "server/tape/tape.hpp"
+
+namespace cairn::server {
+
+/// A world that follows a bake. At the end it starts again or stands still; either way its ticks go on counting.
+class Playback final : public Source {
+ public:
+  /// Throws formats::InputError, as does `step`.
+  Playback(const std::filesystem::path& path, bool loop, int threads);
+
+  [[nodiscard]] const sim::Scene& scene() const override { return start_.scene; }
+  [[nodiscard]] const sim::World& world() const override { return *world_; }
+  [[nodiscard]] std::uint64_t tick() const override { return tick_; }
+  [[nodiscard]] bool at_rest() const override { return next_ == nullptr && !loop_; }
+  sim::Workers& workers() override { return workers_; }
+  sim::Simulation* simulation() override { return nullptr; }
+  sim::TickResult step(std::span<const sim::Edit> edits) override;
+
+ private:
+  sim::Changes show_start();
+  sim::Changes show(const disk::v1::TapeTick& tick);
+  void read_ahead();
+
+  bool loop_, complained_ = false;
+  sim::Workers workers_;
+  tape::TapeReader tape_;
+  sim::Saved start_;
+  std::optional<sim::World> world_;
+  const disk::v1::TapeTick* next_ = nullptr;
+  std::uint64_t tick_, tick_in_tape_ = 0;
+};
+
+}  // namespace cairn::server

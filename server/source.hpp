@@ -1,0 +1,39 @@
+#pragma once
+
+#include "sim/simulation.hpp"
+
+namespace cairn::server {
+
+/// A world that can be served.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  [[nodiscard]] virtual const sim::Scene& scene() const = 0;
+  [[nodiscard]] virtual const sim::World& world() const = 0;
+  [[nodiscard]] virtual std::uint64_t tick() const = 0;
+  [[nodiscard]] virtual bool at_rest() const = 0;
+  virtual sim::Workers& workers() = 0;
+  /// Null if the world is only played back. It then takes no edits.
+  virtual sim::Simulation* simulation() = 0;
+
+  virtual sim::TickResult step(std::span<const sim::Edit> edits) = 0;
+};
+
+class LiveSource final : public Source {
+ public:
+  explicit LiveSource(std::unique_ptr<sim::Simulation> simulation) : simulation_(std::move(simulation)) {}
+
+  [[nodiscard]] const sim::Scene& scene() const override { return simulation_->scene(); }
+  [[nodiscard]] const sim::World& world() const override { return simulation_->world(); }
+  [[nodiscard]] std::uint64_t tick() const override { return simulation_->tick(); }
+  [[nodiscard]] bool at_rest() const override { return simulation_->at_rest(); }
+  sim::Workers& workers() override { return simulation_->workers(); }
+  sim::Simulation* simulation() override { return simulation_.get(); }
+  sim::TickResult step(std::span<const sim::Edit> edits) override { return simulation_->step(edits); }
+
+ private:
+  std::unique_ptr<sim::Simulation> simulation_;
+};
+
+}  // namespace cairn::server

@@ -1,0 +1,13 @@
+find_package(SQLite3 REQUIRED)
+find_package(SQLiteCpp CONFIG REQUIRED)
+
+add_library(cairn_store STATIC
+  disk_thread.cpp
+  files.cpp
+  material_codec.cpp
+  recovery.cpp
+  saver.cpp
+  state_codec.cpp
+  world_file.cpp
+  world_folder.cpp)
+target_link_libraries(cairn_store PUBLIC cairn_disk_proto cairn_formats spdlog::spdlog PRIVATE SQLiteCpp)

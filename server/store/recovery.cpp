@@ -1,0 +1,77 @@
+#include "server/store/recovery.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "proto/edits.hpp"
+#include "proto/framing.hpp"
+#include "server/store/files.hpp"
+
+namespace cairn::store {
+namespace {
+
+constexpr std::size_t most_named_chunks = 8;
+
+/// Returns the damaged chunks. Without `kept`, the sound ones are forgotten as it goes.
+std::vector<sim::ChunkPos> read_chunks(const WorldFile& file, int threads, Damage damage,
+                                       std::vector<sim::LooseChunk>* kept) {
+  sim::Workers workers(threads);
+  std::vector<sim::ChunkPos> damaged;
+  const bool all_there = file.read_chunks([&](const Chunks& chunks) {
+    std::vector<sim::LooseChunk> forgotten;
+    std::ranges::copy(decode_chunks(chunks, workers, kept != nullptr ? *kept : forgotten), std::back_inserter(damaged));
+  });
+  if (damage == Damage::drop || (damaged.empty() && all_there)) return damaged;
+  throw proto::Malformed(
+      (damaged.empty() ? "chunks are missing from it" : "the checksum fails for " + describe_chunks(damaged)) +
+      ". Restore a backup, or copy the rest with `cairn backup --drop-damaged`");
+}
+
+}  // namespace
+
+Recovered recover(const WorldFile& file, const sim::Settings& settings, Damage damage) {
+  const disk::v1::Progress& progress = file.checkpoint().progress();
+  Recovered recovered{nullptr, progress.tick()};
+  reading(file.path(), [&] {
+    sim::Saved saved{read_scene(file.setup()), read_progress(progress)};
+    recovered.dropped = read_chunks(file, settings.threads, damage, &saved.chunks);
+    const std::vector<disk::v1::JournalEntry> journal = file.journal();
+    if (!journal.empty() && progress.rules() != sim::rules_version) {
+      spdlog::warn(
+          "the journal was made under rules version {}, and these are version {}. All its edits are applied, "
+          "but what followed from them may differ",
+          progress.rules(), sim::rules_version);
+    }
+    recovered.simulation = std::make_unique<sim::Simulation>(std::move(saved), settings);
+    for (const disk::v1::JournalEntry& entry : journal) {
+      std::vector<sim::Edit> edits;
+      for (const v1::ClientMessage& edit : entry.edits()) edits.push_back(proto::read_edit(edit));
+      recovered.journalled_edits += edits.size();
+      recovered.simulation->run_to(entry.tick() - 1);
+      recovered.simulation->step(edits);
+    }
+  });
+  return recovered;
+}
+
+std::uint64_t verify(const WorldFile& file, int threads) {
+  std::uint64_t tick = file.checkpoint().progress().tick();
+  reading(file.path(), [&] {
+    read_scene(file.setup());
+    read_chunks(file, threads, Damage::refuse, nullptr);
+    for (const disk::v1::JournalEntry& entry : file.journal()) tick = entry.tick();
+  });
+  return tick;
+}
+
+std::string describe_chunks(std::span<const sim::ChunkPos> chunks) {
+  std::vector<std::string> names;
+  for (const sim::ChunkPos pos : chunks.first(std::min(chunks.size(), most_named_chunks))) {
+    const auto cell = [&](int part) { return std::int64_t{part} * sim::chunk_edge; };
+    names.push_back(fmt::format("chunk [{}, {}, {}] (the cells from [{}, {}, {}])", pos.x, pos.y, pos.z, cell(pos.x),
+                                cell(pos.y), cell(pos.z)));
+  }
+  if (chunks.size() > names.size()) names.push_back(fmt::format("and {} more", chunks.size() - names.size()));
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+}  // namespace cairn::store

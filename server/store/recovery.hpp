@@ -1,0 +1,24 @@
+#pragma once
+
+#include "server/store/world_file.hpp"
+
+namespace cairn::store {
+
+struct Recovered {
+  std::unique_ptr<sim::Simulation> simulation;
+  std::uint64_t checkpoint_tick = 0, journalled_edits = 0;
+  std::vector<sim::ChunkPos> dropped{};
+};
+
+enum class Damage : std::uint8_t { refuse, drop };
+
+/// Loads the checkpoint and runs the journal. Throws formats::InputError, naming what is damaged.
+Recovered recover(const WorldFile& file, const sim::Settings& settings, Damage damage = Damage::refuse);
+
+/// Checks every chunk and journal entry as `recover` does, in little memory. Returns the tick that they reach.
+std::uint64_t verify(const WorldFile& file, int threads);
+
+/// The chunks, and the cells of the first few, for a message.
+std::string describe_chunks(std::span<const sim::ChunkPos> chunks);
+
+}  // namespace cairn::store

@@ -1,0 +1,111 @@
+#include "server/store/saver.hpp"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace cairn::store {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Small, so that the journal never waits long behind a batch.
+constexpr std::size_t bytes_per_batch = 256 << 10;
+constexpr std::size_t chunks_per_batch = 256;
+
+/// Lets a tick have nine tenths of any core that both want.
+void give_way_to_ticks() { setpriority(PRIO_PROCESS, gettid(), std::min(getpriority(PRIO_PROCESS, 0) + 10, 19)); }
+
+}  // namespace
+
+Saver::Saver(WorldFile& file, sim::Simulation& simulation, Clock::duration checkpoint_period)
+    : simulation_(simulation),
+      checkpoint_period_(checkpoint_period),
+      last_entry_tick_(simulation.tick()),
+      // After a crash, so that the journal is not run twice; after an upgrade, so that it names its rules.
+      hurried_(file.checkpoint().progress().tick() < simulation.tick() ||
+               file.checkpoint().progress().rules() != sim::rules_version),
+      disk_(file) {}
+
+Saver::~Saver() {
+  stop_.request_stop();
+  if (!checkpoint_.valid()) return;
+  checkpoint_.wait();
+  simulation_.end_loan();
+}
+
+void Saver::append(std::uint64_t tick, std::span<const v1::ClientMessage* const> edits) {
+  disk::v1::JournalEntry entry;
+  entry.set_tick(tick);
+  for (const v1::ClientMessage* edit : edits) {
+    *entry.add_edits() = *edit;
+    entry.mutable_edits()->rbegin()->clear_number();
+  }
+  disk_.append(std::move(entry));
+  last_entry_tick_ = tick;
+  last_entry_time_ = Clock::now();
+}
+
+void Saver::journal(std::span<const v1::ClientMessage* const> edits) {
+  if (edits.empty() && simulation_.at_rest()) return;
+  changed_ = true;
+  if (!edits.empty() || Clock::now() - last_entry_time_ >= mark_period) append(simulation_.tick() + 1, edits);
+}
+
+bool Saver::is_far_behind() const {
+  const DiskThread::Backlog backlog = disk_.backlog();
+  return backlog.callbacks >= most_backlog.callbacks || backlog.bytes >= most_backlog.bytes;
+}
+
+void Saver::tend() {
+  if (checkpoint_.valid()) {
+    if (checkpoint_.wait_for(0s) != std::future_status::ready) return;
+    freeing_ = std::async(std::launch::async, [replaced = simulation_.end_loan()]() mutable { replaced.clear(); });
+    checkpoint_.get();
+  } else if (hurried_ || (changed_ && Clock::now() - last_checkpoint_time_ >= checkpoint_period_)) {
+    begin_checkpoint();
+  }
+}
+
+void Saver::begin_checkpoint() {
+  hurried_ = changed_ = false;
+  last_checkpoint_time_ = Clock::now();
+  checkpoint_ =
+      std::async(std::launch::async, [this, progress = simulation_.progress(), chunks = simulation_.lend_unsaved()] {
+        give_way_to_ticks();
+        write_checkpoint(progress, chunks);
+      });
+}
+
+void Saver::write_checkpoint(const sim::Progress& progress, std::span<const sim::LooseChunk> chunks) {
+  const auto write = [&](const DiskThread::Job& job) {
+    return !stop_.stop_requested() && disk_.run(job, stop_.get_token());
+  };
+  for (auto next = chunks.begin(); next != chunks.end();) {
+    Chunks batch;
+    for (std::size_t bytes = 0; next != chunks.end() && bytes < bytes_per_batch && batch.size() < chunks_per_batch;
+         ++next) {
+      bytes += batch.emplace_back(encode_chunk(next->pos, *next->cells)).data().size();
+    }
+    if (!write([&](WorldFile& file) { file.stage(batch); })) return;
+  }
+  const disk::v1::Progress encoded = encode_progress(progress);
+  if (!write([&](WorldFile& file) { file.commit(encoded); })) return;
+  for (std::size_t first = 0; first < chunks.size(); first += chunks_per_batch) {
+    const auto batch = chunks.subspan(first, std::min(chunks_per_batch, chunks.size() - first));
+    if (!write([&](WorldFile& file) { file.sweep(batch); })) return;
+  }
+}
+
+bool Saver::save_now(Clock::duration patience) {
+  // First the journal, which is quick, and is all that is needed if the time runs out.
+  if (last_entry_tick_ < simulation_.tick()) append(simulation_.tick(), {});
+  const auto start = Clock::now();
+  for (hurry(); hurried_ || is_checkpointing(); tend()) {
+    const auto waited = Clock::now() - start;
+    if (waited > patience || (fault() && waited > 2 * DiskThread::retry_period)) return false;
+    if (is_checkpointing()) checkpoint_.wait_for(10ms);
+  }
+  return true;
+}
+
+}  // namespace cairn::store

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <future>
+
+#include "server/store/disk_thread.hpp"
+
+namespace cairn::store {
+
+/// Keeps a running simulation on disk without making it wait: a journal of its edits, and now and then a checkpoint
+/// in the background. For the tick thread only.
+class Saver {
+ public:
+  using Clock = DiskThread::Clock;
+
+  /// How far the ticks may run ahead of the disk before they should wait.
+  static constexpr DiskThread::Backlog most_backlog{.callbacks = 64, .bytes = std::size_t{64} << 20};
+  /// How much time without edits a crash can take back from a world that is moving.
+  static constexpr std::chrono::seconds mark_period{1};
+
+  /// The file must hold this simulation as it is now.
+  Saver(WorldFile& file, sim::Simulation& simulation, Clock::duration checkpoint_period);
+  ~Saver();
+  Saver(const Saver&) = delete;
+  Saver& operator=(const Saver&) = delete;
+
+  /// Call before each tick, with its edits, so that the disk works while it runs.
+  void journal(std::span<const v1::ClientMessage* const> edits);
+  /// Calls back, perhaps on another thread, once a crash can no longer take back an edit so far.
+  void when_saved(std::function<void()> callback) { disk_.when_journalled(std::move(callback)); }
+  /// Call between ticks. Starts and ends checkpoints.
+  void tend();
+  /// Has a checkpoint of this tick or a later one made as soon as can be.
+  void hurry() { hurried_ = true; }
+  /// Makes a checkpoint of this tick, and waits for it. Returns false if there is a fault, or the time runs out.
+  bool save_now(Clock::duration patience);
+
+  [[nodiscard]] std::optional<std::string> fault() const { return disk_.fault(); }
+  [[nodiscard]] bool is_far_behind() const;
+  [[nodiscard]] bool is_up_to_date() const { return disk_.backlog().empty(); }
+  [[nodiscard]] bool is_checkpointing() const { return checkpoint_.valid(); }
+
+ private:
+  void append(std::uint64_t tick, std::span<const v1::ClientMessage* const> edits);
+  void begin_checkpoint();
+  void write_checkpoint(const sim::Progress& progress, std::span<const sim::LooseChunk> chunks);
+
+  sim::Simulation& simulation_;
+  Clock::duration checkpoint_period_;
+  Clock::time_point last_entry_time_ = Clock::now(), last_checkpoint_time_ = Clock::now();
+  std::uint64_t last_entry_tick_;
+  bool hurried_, changed_ = false;
+  DiskThread disk_;
+  std::stop_source stop_;
+  std::future<void> checkpoint_, freeing_;
+};
+
+}  // namespace cairn::store

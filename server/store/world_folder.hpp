@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdio>
+
+#include "server/store/world_file.hpp"
+
+namespace cairn::store {
+
+/// The right to write to the world in a folder. It ends with the process, however that ends.
+class WorldFolder {
+ public:
+  /// Makes the folder if need be. Throws std::runtime_error if it is in use or cannot be written to.
+  explicit WorldFolder(const std::filesystem::path& path);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::filesystem::path file() const { return path_ / WorldFile::name; }
+
+ private:
+  std::filesystem::path path_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> lock_{nullptr, std::fclose};
+};
+
+/// For reading, whether or not a server has it. Throws formats::InputError if the folder holds no world.
+std::unique_ptr<WorldFile> open_world(const std::filesystem::path& folder);
+
+/// For a world that is to be made. Throws formats::InputError if there is one already, and otherwise as WorldFolder
+/// does.
+WorldFolder vacant_folder(const std::filesystem::path& path);
+
+/// Puts a whole world into a folder that has none, or nothing at all.
+class Draft {
+ public:
+  explicit Draft(const WorldFolder& folder);
+  ~Draft();
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+
+  void save(sim::Simulation& simulation);
+  /// Checks the copy. Returns the tick that it reaches.
+  std::uint64_t copy(WorldFile& original, int threads);
+
+ private:
+  void discard_draft() const;
+  void publish() const;
+
+  const WorldFolder& folder_;
+  std::filesystem::path draft_;
+};
+
+}  // namespace cairn::store

@@ -1,0 +1,65 @@
+// Taking a simulation's state out, and going on from it.
+#include <stdexcept>
+
+#include "sim/simulation.hpp"
+
+namespace cairn::sim {
+namespace {
+
+void require(bool met, const char* problem) {
+  if (!met) throw std::invalid_argument(problem);
+}
+
+bool lies_within(const LooseChunk& chunk, const Box& bounds) {
+  if (!bounds.reaches(chunk.pos)) return false;
+  if (bounds.contains(Box::of(chunk.pos))) return true;
+  bool clean = true;
+  Box::of(chunk.pos).for_each_cell([&](CellPos pos) {
+    clean &=
+        bounds.contains(pos) || chunk.cells->layer(material_plane, within_chunk(pos.y))[spot_of(pos.x, pos.z)] == air;
+  });
+  return clean;
+}
+
+}  // namespace
+
+Changes fill_with(World& world, std::span<const LooseChunk> chunks, Workers& workers) {
+  const auto strays = workers.gather<ChunkPos>(chunks, 16, [&](const LooseChunk& chunk, std::vector<ChunkPos>& found) {
+    if (!lies_within(chunk, world.bounds())) found.push_back(chunk.pos);
+  });
+  require(strays.empty(), "a chunk reaches outside the world");
+  world.exchange(chunks, workers);
+  Changes changes = world.collect_changes();
+  for (std::uint32_t id = 0; id < changes.placed.size(); ++id) {
+    require(!changes.placed[id] || world.materials().has(id), "a chunk holds an unknown material");
+  }
+  return changes;
+}
+
+Simulation::Simulation(Saved saved, Settings settings)
+    : Simulation(Empty{}, std::move(saved.scene), std::move(settings)) {
+  Progress& progress = saved.progress;
+  tick_ = progress.tick;
+  settled_ticks_ = progress.settled_ticks;
+  std::erase_if(scheduled_, [&](const TimedEdit& timed) { return timed.tick <= tick_; });
+  require_valid(SetWind{progress.wind});
+  world_.set_wind(progress.wind);
+  ledger_ = std::move(progress.ledger);
+  collapse_ = Collapse(std::move(progress.collapse), world_.bounds());
+  for (const auto& [pos, weight] : progress.impacts) {
+    require(world_.bounds().contains(pos) && weight >= 0, "an impact is outside the world or out of range");
+    world_.open_column(column_of(pos));
+  }
+  structure_.set_impacts(std::move(progress.impacts));
+
+  const Changes changes = fill_with(world_, saved.chunks, workers_);
+  saved.chunks.clear();
+  forget_unsaved();
+  start(changes);
+}
+
+Progress Simulation::progress() const {
+  return {tick_, settled_ticks_, world_.wind(), ledger_, collapse_.state(), structure_.impacts()};
+}
+
+}  // namespace cairn::sim

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "sim/collapse/collapse.hpp"
+#include "sim/ledger.hpp"
+#include "sim/scene.hpp"
+
+namespace cairn::sim {
+
+/// Raise this with any change that makes the same state and edits give another result. Recordings and journals name
+/// it, since they replay exactly only under the rules that made them.
+inline constexpr std::uint32_t rules_version = 1;
+
+/// All that changes as a simulation runs, apart from the cells. The analysis and what is awake follow from the rest.
+struct Progress {
+  std::uint64_t tick = 0, settled_ticks = 0;
+  Wind wind{};
+  Ledger ledger{};
+  Collapse::State collapse{};
+  Impacts impacts{};
+};
+
+/// A simulation between two ticks.
+struct Saved {
+  Scene scene;  ///< Its edits up to `progress.tick` are ignored, as is its `settle`.
+  Progress progress{};
+  std::vector<LooseChunk> chunks{};
+};
+
+/// Trades chunks that were read from outside for a world's own, and collects the changes. Throws std::invalid_argument
+/// if they do not belong in it.
+Changes fill_with(World& world, std::span<const LooseChunk> chunks, Workers& workers);
+
+}  // namespace cairn::sim

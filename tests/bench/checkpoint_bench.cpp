@@ -1,0 +1,81 @@
+// Times the ticks of a world of 16.8 million cells, all of whose chunks keep changing, with and without a checkpoint
+// under way. The two take turns, so that both see the same world and machine.
+#include <unistd.h>
+
+#include <cstdio>
+#include <random>
+
+#include "client/timings.hpp"
+#include "server/store/saver.hpp"
+#include "server/store/world_folder.hpp"
+
+namespace {
+
+using namespace cairn;
+using namespace std::chrono_literals;
+
+constexpr sim::Box bounds{{0, 0, 0}, {511, 63, 511}};
+constexpr std::uint64_t ticks_of_each = 500;
+constexpr std::chrono::milliseconds tick_period{50};
+constexpr double most_ratio = 1.5;
+
+/// Rain from springs in the sky, onto drains.
+sim::Scene downpour() {
+  sim::Scene scene{.bounds = bounds};
+  scene.edits.push_back({0, sim::Fill{{bounds.low, {511, 0, 511}}, scene.materials.id("drain")}});
+  std::mt19937 random(1);
+  sim::Place springs;
+  for (int i = 0; i < 8192; ++i) {
+    const auto below = [&](unsigned limit) { return static_cast<int>(random() % limit); };
+    springs.cells.push_back({{below(512), 8 + below(56), below(512)}, scene.materials.id("spring")});
+  }
+  scene.edits.push_back({0, springs});
+  return scene;
+}
+
+/// Returns the ratio of the two 99th percentiles.
+double measure(const std::filesystem::path& path, int threads) {
+  sim::Simulation simulation(downpour(), {threads});
+  simulation.run_to(100);
+  const store::WorldFolder folder(path);
+  store::Draft(folder).save(simulation);
+  store::WorldFile file(folder.file(), store::WorldFile::Access::write);
+  store::Saver saver(file, simulation, 24h);
+
+  Timings with, without;
+  int checkpoints = 0;
+  while (with.count() < ticks_of_each) {
+    const auto due = std::chrono::steady_clock::now() + tick_period;
+    const Stopwatch watch;
+    const bool was_saving = saver.is_checkpointing();
+    if (!was_saving && without.count() > with.count()) {
+      saver.hurry();
+      ++checkpoints;
+    }
+    saver.tend();
+    saver.journal({});
+    simulation.step();
+    (was_saving || saver.is_checkpointing() ? with : without).add(watch.milliseconds());
+    std::this_thread::sleep_until(due);
+  }
+  const double ratio = with.percentile(99) / without.percentile(99);
+  std::printf("threads %d, %d checkpoints: p50 %.1f and p99 %.1f ms with, %.1f and %.1f ms without; p99 ratio %.2f\n",
+              threads, checkpoints, with.percentile(50), with.percentile(99), without.percentile(50),
+              without.percentile(99), ratio);
+  return ratio;
+}
+
+}  // namespace
+
+int main() try {
+  bool met = true;
+  for (const int threads : {1, 2}) {
+    const auto path = std::filesystem::temp_directory_path() / ("cairn-bench-" + std::to_string(getpid()));
+    met &= measure(path, threads) <= most_ratio;
+    remove_all(path);
+  }
+  return met ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

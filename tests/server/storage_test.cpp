@@ -1,0 +1,146 @@
+// Worlds on disk, as an operator handles them.
+#include <SQLiteCpp/SQLiteCpp.h>
+
+#include "server/formats/scene_file.hpp"
+#include "server/formats/vox_file.hpp"
+#include "server/store/state_codec.hpp"
+#include "tests/server/running.hpp"
+
+namespace cairn::test {
+namespace {
+
+class Storage : public Cairn {
+ protected:
+  /// Leaves a world with a checkpoint, and with `journalled` edits after it.
+  void make_world(int journalled = 0) {
+    Server server({scene, "--data", data});
+    Guest guest(server.game);
+    for (int i = 0; i < journalled; ++i) guest.fill({{i, 30, 0}, {i, 30, 0}}, "bedrock");
+    server.stop(journalled > 0 ? SIGKILL : SIGTERM);
+  }
+  void tamper(const std::string& statement) {
+    SQLite::Database(data + "/world.sqlite", SQLite::OPEN_READWRITE).exec(statement);
+  }
+};
+
+TEST_F(Storage, AWorldOpensWithoutItsSceneAndKeepsItsOwnMaterials) {
+  scene =
+      folder.write("odd.toml", std::string(hut) + "[materials.wood]\nweight = 0.25\n[materials.jam]\nkind = 'liquid'");
+  make_world(2);
+  std::filesystem::remove(scene);
+  const Server server({scene, "--data", data});
+  Guest guest(server.game);
+  EXPECT_TRUE(guest.fill({{9, 0, 9}, {9, 0, 9}}, "jam").has_ack());
+  const auto& materials = guest.client.welcome().value().materials();
+  EXPECT_EQ(std::ranges::find(materials, "wood", &v1::Material::name)->weight(), 0.25);
+  EXPECT_THAT(server.err(), HasSubstr("2 journalled edits"));
+}
+
+TEST_F(Storage, AChunkThatWasEmptiedStaysEmpty) {
+  Server server({scene, "--data", data});
+  Guest guest(server.game);
+  guest.fill(guest.bounds(), "air");
+  ASSERT_EQ(server.stop(SIGTERM), 0);
+  EXPECT_EQ(report_of({"info", data})["chunks"], 0);
+}
+
+TEST(SavedSetup, GivesTheSameFutureForEveryExample) {
+  for (const auto& entry : std::filesystem::directory_iterator(CAIRN_SOURCE_DIR "/examples")) {
+    if (entry.path().extension() != ".toml") continue;
+    SCOPED_TRACE(entry.path());
+    sim::Simulation original(formats::load_scene(entry.path()));
+    original.run_to(40);
+    sim::Saved saved{store::read_scene(store::encode_setup(original)),
+                     store::read_progress(store::encode_progress(original.progress()))};
+    sim::Workers workers(1);
+    store::encode_all_chunks(original, [&](const store::Chunks& chunks) {
+      EXPECT_TRUE(store::decode_chunks(chunks, workers, saved.chunks).empty());
+    });
+    sim::Simulation copy(std::move(saved));
+    for (sim::Simulation* each : {&original, &copy}) each->run_to(140);
+    EXPECT_EQ(copy.hash(), original.hash());
+    EXPECT_EQ(copy.ledger().entries(), original.ledger().entries());
+  }
+}
+
+TEST_F(Storage, ADamagedChunkIsNamedAndOnlyDroppedOnRequest) {
+  make_world();
+  tamper("UPDATE chunks SET data = substr(data, 1, 20) || 'x' || substr(data, 22) WHERE x = 1 AND z = 1");
+  const std::string copy = folder.path("copy");
+  for (const Words& command : {serving({"--data", data}), Words{"info", data}, Words{"backup", data, copy}}) {
+    EXPECT_THAT(complaint_of(command, 2), HasSubstr("chunk [1, 0, 1]"));
+  }
+  EXPECT_THAT(complaint_of({"backup", data, copy, "--drop-damaged"}, 0), HasSubstr("chunk [1, 0, 1]"));
+  EXPECT_EQ(report_of({"info", copy})["volume"]["water"], 4 * 255);
+}
+
+TEST_F(Storage, WhatIsMissingOrNewerIsRefusedAndLeftAsItIs) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"DELETE FROM chunks WHERE x = 1 AND z = 1", "chunks are missing"},
+      {"DELETE FROM journal WHERE tick = (SELECT min(tick) FROM journal)", "gap"},
+      {"UPDATE setup SET data = substr(data, 1, 99)", "damaged"},
+      {"PRAGMA application_id = 7", "not a Cairn world"},
+      {"PRAGMA user_version = 99", "newer Cairn"}};
+  for (const auto& [statement, cause] : cases) {
+    std::filesystem::remove_all(data);
+    make_world(3);
+    tamper(statement);
+    const std::string before = folder.read("world/world.sqlite");
+    EXPECT_THAT(complaint_of(serving({"--data", data}), 2), HasSubstr(cause));
+    EXPECT_TRUE(folder.read("world/world.sqlite") == before) << cause;
+  }
+}
+
+TEST_F(Storage, AFolderInUseOrUnwritableIsRefused) {
+  const Server first({scene, "--data", data});
+  EXPECT_THAT(complaint_of(serving({"--data", data}), 1), HasSubstr(data + " is in use"));
+  // No one, not even root, can make a folder inside a file.
+  EXPECT_THAT(complaint_of(serving({"--data", scene + "/world"}), 1),
+              HasSubstr(scene + "/world as user " + std::to_string(geteuid())));
+}
+
+TEST_F(Storage, ABackupOfARunningWorldHasAllThatWasAcknowledgedBeforeIt) {
+  const Server server({scene, "--data", data, "--checkpoint-seconds", "0.01"});
+  Guest guest(server.game);
+  guest.fill({{9, 9, 9}, {9, 9, 9}}, "spring");
+  for (int i = 1; i <= 5; ++i) {
+    guest.fill({{i, 30, 0}, {i, 30, 0}}, "bedrock");
+    const std::string copy = folder.path(std::to_string(i));
+    complaint_of({"backup", data, copy}, 0);
+    EXPECT_EQ(report_of({"info", copy})["cells"]["bedrock"], i);
+  }
+  EXPECT_THAT(complaint_of({"backup", data, folder.path("1")}, 2), HasSubstr("holds a world already"));
+}
+
+TEST_F(Storage, AnExportedRegionImportsAsItWas) {
+  scene = folder.write("long.toml", R"(
+    world = { size = [600, 8, 8], collapse = false }
+    edit = [{ box = [[0, 0, 0], [599, 0, 1]], material = "stone" }, { box = [[9, 1, 0], [9, 3, 0]], material = "wood" }])");
+  make_world();
+  complaint_of({"export", data, folder.path("long.vox"), "--box", "5,0,0,590,7,7"}, 0);
+  const formats::VoxModel model = formats::parse_vox(folder.read("long.vox"));
+  EXPECT_EQ(model.size, (sim::CellPos{586, 4, 2}));
+  EXPECT_EQ(model.voxels.size(), 586U * 2 + 3);
+  const auto top = std::ranges::find(model.voxels, sim::CellPos{4, 3, 0}, &formats::Voxel::pos);
+  ASSERT_NE(top, model.voxels.end());
+  const sim::Materials materials;
+  EXPECT_EQ(model.palette.at(top->index), materials.spec(materials.id("wood")).colour);
+  EXPECT_THAT(complaint_of({"export", data, scene}, 2), HasSubstr("will not be replaced"));
+  EXPECT_THAT(complaint_of({"export", data, folder.path("a.vox"), "--box", "0,0,0,600,0,0"}, 2), HasSubstr("outside"));
+}
+
+TEST_F(Storage, AWorldOfFormatOneOpensWhole) {
+  std::filesystem::copy(CAIRN_SOURCE_DIR "/tests/fixtures/world-1", data);
+  const json facts = report_of({"info", data});
+  EXPECT_EQ(facts["format"], 1);
+  EXPECT_GT(facts["journalled_edits"], 0);
+  EXPECT_EQ(facts["scheduled_edits"], 1);
+  EXPECT_EQ(facts["cells"]["marble"], 27);
+  EXPECT_EQ(facts["volume"]["jam"], 8 * 255);
+  const Server server({"--data", data});
+  Guest guest(server.game);
+  EXPECT_TRUE(guest.fill({{0, 20, 0}, {0, 20, 0}}, "marble").has_ack());
+}
+
+}  // namespace
+}  // namespace cairn::test
