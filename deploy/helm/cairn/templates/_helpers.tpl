@@ -1,0 +1,145 @@
+{{- define "cairn.selector" -}}
+app.kubernetes.io/name: cairn
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "cairn.labels" -}}
+{{ include "cairn.selector" . }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+helm.sh/chart: {{ .Chart.Name }}-{{ .Chart.Version }}
+{{- end }}
+
+{{/* The ConfigMap that holds the scene, if there is one. */}}
+{{- define "cairn.sceneConfigMap" -}}
+{{- if and .Values.scene .Values.sceneConfigMap }}{{ fail "give scene or sceneConfigMap, not both" }}{{ end }}
+{{- if .Values.scene }}{{ .Release.Name }}-scene{{ else }}{{ .Values.sceneConfigMap }}{{ end }}
+{{- end }}
+
+{{/* The user's settings, and those that follow from the other values, as variables. */}}
+{{- define "cairn.env" -}}
+{{- $settings := deepCopy .Values.settings }}
+{{- range list "operator-token" "player-token" "viewer-token" }}
+  {{- if hasKey $settings . }}{{ fail (printf "settings.%s would show in the pod's spec; use tokensSecret" .) }}{{ end }}
+{{- end }}
+{{- range list "listen" "http" }}
+  {{- if hasKey $settings . }}{{ fail (printf "settings.%s cannot be set: the chart relies on the image's ports" .) }}{{ end }}
+{{- end }}
+{{- if include "cairn.sceneConfigMap" . }}
+  {{- $settings = merge $settings (dict "scene" "/etc/cairn/scene/scene.toml") }}
+{{- end }}
+{{- if .Values.tokensSecret }}
+  {{- $settings = merge $settings (dict "tokens-file" "/etc/cairn/tokens/tokens") }}
+{{- end }}
+{{- if or .Values.tokensSecret (get $settings "no-auth") }}
+  {{- $_ := set $settings "make-tokens" false }}
+{{- else if eq .Values.kind "Fleet" }}
+  {{- fail "a Fleet needs tokensSecret, or settings.no-auth" }}
+{{- end }}
+{{- if .Values.tlsSecret }}
+  {{- $settings = merge $settings (dict "tls-cert" "/etc/cairn/tls/tls.crt" "tls-key" "/etc/cairn/tls/tls.key") }}
+{{- end }}
+{{- if eq .Values.kind "Fleet" }}
+  {{- $settings = merge $settings (dict "data" "" "recordings" "/data/recordings" "stop-when-empty" .Values.fleet.stopWhenEmpty) }}
+{{- end }}
+{{- range $key, $value := $settings }}
+- name: CAIRN_{{ $key | upper | replace "-" "_" }}
+  {{- if kindIs "slice" $value }}
+  value: {{ join "," $value | quote }}
+  {{- else if kindIs "string" $value }}
+  value: {{ quote $value }}
+  {{- else }}
+  value: {{ toJson $value | quote }}{{/* Which, unlike toString, does not write a million as 1e+06. */}}
+  {{- end }}
+{{- end }}
+{{- end }}
+
+{{/* The pod template of either kind. */}}
+{{- define "cairn.pod" -}}
+{{- $lasting := eq .Values.kind "StatefulSet" }}
+{{- $scene := include "cairn.sceneConfigMap" . }}
+{{- $scheme := ternary "HTTP" "HTTPS" (empty .Values.tlsSecret) }}
+{{- $annotations := deepCopy .Values.podAnnotations }}
+{{- if and .Values.scene (not $lasting) }}
+  {{- /* So that a new scene replaces the servers that are waiting. A lasting world never reads it again. */}}
+  {{- $_ := set $annotations "checksum/scene" (sha256sum .Values.scene) }}
+{{- end -}}
+metadata:
+  labels: {{- include "cairn.selector" . | nindent 4 }}
+  {{- with $annotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
+spec:
+  # A Service named cairn would otherwise add CAIRN_* variables of its own.
+  enableServiceLinks: false
+  {{- if $lasting }}
+  automountServiceAccountToken: false
+  {{- end }}
+  securityContext:
+    fsGroup: 10001
+    fsGroupChangePolicy: OnRootMismatch
+    seccompProfile: { type: RuntimeDefault }
+  {{- with .Values.image.pullSecrets }}
+  imagePullSecrets:
+    {{- range . }}
+    - name: {{ quote . }}
+    {{- end }}
+  {{- end }}
+  {{- range $key, $value := pick .Values "nodeSelector" "tolerations" "affinity" }}
+  {{- with $value }}
+  {{ $key }}: {{- toYaml . | nindent 4 }}
+  {{- end }}
+  {{- end }}
+  containers:
+    - name: cairn
+      image: "{{ required "image.repository must say where you pushed the image" .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+      imagePullPolicy: {{ .Values.image.pullPolicy }}
+      env: {{- include "cairn.env" . | trim | nindent 8 }}
+      ports:
+        - { name: http, containerPort: 7421 }
+        {{- if $lasting }}
+        - { name: game, containerPort: 7420 }
+        {{- end }}
+      {{- if and $lasting .Values.statefulSet.maintenance }}
+      command: [sh, -c, "trap exit TERM; sleep infinity & wait"]
+      {{- else if $lasting }}
+      livenessProbe:
+        httpGet: { path: /healthz, port: http, scheme: {{ $scheme }} }
+        timeoutSeconds: 5
+      readinessProbe:
+        httpGet: { path: /readyz, port: http, scheme: {{ $scheme }} }
+        periodSeconds: 5
+        timeoutSeconds: 5
+      {{- end }}
+      resources: {{- toYaml .Values.resources | nindent 8 }}
+      securityContext:
+        runAsNonRoot: true
+        allowPrivilegeEscalation: false
+        readOnlyRootFilesystem: true
+        capabilities: { drop: [ALL] }
+      volumeMounts:
+        - { name: data, mountPath: /data }
+        - { name: tmp, mountPath: /tmp }
+        {{- if $scene }}
+        - { name: scene, mountPath: /etc/cairn/scene, readOnly: true }
+        {{- end }}
+        {{- if .Values.tokensSecret }}
+        - { name: tokens, mountPath: /etc/cairn/tokens, readOnly: true }
+        {{- end }}
+        {{- if .Values.tlsSecret }}
+        - { name: tls, mountPath: /etc/cairn/tls, readOnly: true }
+        {{- end }}
+  volumes:
+    - { name: tmp, emptyDir: {} }
+    {{- if not $lasting }}
+    - { name: data, emptyDir: {} }
+    {{- end }}
+    {{- with $scene }}
+    - { name: scene, configMap: { name: {{ quote . }} } }
+    {{- end }}
+    {{- with .Values.tokensSecret }}
+    - { name: tokens, secret: { secretName: {{ quote . }} } }
+    {{- end }}
+    {{- with .Values.tlsSecret }}
+    - { name: tls, secret: { secretName: {{ quote . }} } }
+    {{- end }}
+{{- end }}
