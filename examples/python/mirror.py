@@ -1,0 +1,132 @@
+"""Mirrors a corner of a Cairn world, drops sand into it, and verifies every checksum. See README.md."""
+
+import argparse
+import os
+import socket
+import struct
+from collections import defaultdict
+from io import BufferedIOBase
+
+import xxhash
+import zstandard
+from cairn.v1 import cairn_pb2 as pb
+
+LAYER = 32 * 32
+CHUNK = 4 * 32 * LAYER  # Four planes of 32 layers. A layer's place among the 128 is also its seed.
+
+
+def frame(message: bytes) -> bytes:
+    prefix, length = bytearray(), len(message)
+    while length >= 0x80:
+        prefix.append(length & 0x7F | 0x80)
+        length >>= 7
+    return bytes([*prefix, length]) + message
+
+
+def read_frame(stream: BufferedIOBase) -> bytes:
+    def read(count: int) -> bytes:
+        if len(data := stream.read(count)) < count:
+            raise ConnectionError("the server closed the connection")
+        return data
+
+    length = 0
+    for shift in range(0, 70, 7):
+        byte = read(1)[0]
+        length |= (byte & 0x7F) << shift
+        if byte < 0x80 and length <= 1 << 20:
+            return read(length)
+        if byte < 0x80:
+            break
+    raise ValueError("a message has a bad length")
+
+
+def apply(chunk: bytearray, data: bytes) -> None:
+    if not data:
+        return
+    body = zstandard.ZstdDecompressor().decompress(data[1:], max_output_size=16 + CHUNK)
+    masks = int.from_bytes(body[:16], "little")  # Four little-endian masks read as one of 128 bits.
+    layers = [layer for layer in range(128) if masks >> layer & 1]
+    if data[0] != 1 or len(body) != 16 + LAYER * len(layers):
+        raise ValueError("chunk data is damaged")
+    for layer, (added,) in zip(layers, struct.iter_unpack(f"{LAYER}s", body[16:]), strict=True):
+        place = slice(layer * LAYER, (layer + 1) * LAYER)
+        chunk[place] = bytes((a + b) % 256 for a, b in zip(chunk[place], added, strict=True))
+
+
+def checksum(chunk: bytearray) -> int:
+    total = 0
+    for seed, (layer,) in enumerate(struct.iter_unpack(f"{LAYER}s", chunk)):
+        if layer != bytes(LAYER):
+            total ^= xxhash.xxh64_intdigest(layer, seed)
+    return total
+
+
+class Client:
+    def __init__(self, connection: socket.socket, token: str = "") -> None:
+        self.stream = connection.makefile("rwb")
+        self.chunks: defaultdict[tuple[int, int, int], bytearray] = defaultdict(lambda: bytearray(CHUNK))
+        self.number = self.subscription = self.verified = 0
+        self.welcome = self.request(pb.ClientMessage(hello=pb.Hello(version=1, token=token))).welcome
+
+    def receive(self) -> pb.ServerMessage:
+        message = pb.ServerMessage()
+        message.ParseFromString(read_frame(self.stream))
+        kind = message.WhichOneof("body")
+        if kind == "goodbye":
+            raise ConnectionError(f"{pb.Goodbye.Reason.Name(message.goodbye.reason)}: {message.goodbye.detail}")
+        for gone in message.unload.chunks:
+            self.chunks.pop((gone.x, gone.y, gone.z), None)
+        if kind in ("snapshot", "delta"):
+            update = message.snapshot if kind == "snapshot" else message.delta
+            key = (update.chunk.x, update.chunk.y, update.chunk.z)
+            if kind == "snapshot":
+                self.chunks.pop(key, None)
+            apply(self.chunks[key], update.data)
+            if checksum(self.chunks[key]) != update.checksum:
+                raise ValueError(f"chunk {key} fails its checksum")  # A game would send Resend.
+            self.verified += 1
+        return message
+
+    def request(self, message: pb.ClientMessage) -> pb.ServerMessage:
+        message.number = self.number = self.number + 1
+        self.stream.write(frame(message.SerializeToString()))
+        self.stream.flush()
+        while (reply := self.receive()).number != message.number:
+            pass
+        if reply.HasField("refusal"):
+            raise ValueError(f"{pb.Refusal.Reason.Name(reply.refusal.reason)}: {reply.refusal.detail}")
+        if message.HasField("subscribe"):
+            self.subscription = message.number
+        return reply
+
+    def sync(self, at_least: int = 0) -> int:
+        """Reads until the mirror equals the region at a tick no earlier than this one, and returns that tick."""
+        while True:
+            tick = self.receive().tick
+            if tick.subscription == self.subscription and tick.pending_chunks == 0 and tick.tick >= at_least:
+                return tick.tick
+
+    def count(self, material: int) -> int:
+        return sum(chunk.count(material, 0, 32 * LAYER) for chunk in self.chunks.values())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--host", default="127.0.0.1")
+    parser.add_argument("--port", type=int, default=7420)
+    options = parser.parse_args()
+    with socket.create_connection((options.host, options.port)) as connection:
+        client = Client(connection, os.environ.get("CAIRN_TOKEN", ""))
+        sand = next(material.id for material in client.welcome.materials if material.name == "sand")
+        low, top = client.welcome.bounds.low, client.welcome.bounds.high.y
+        region = pb.Box(low=low, high=pb.Position(x=low.x + 31, y=top, z=low.z + 31))
+        client.request(pb.ClientMessage(subscribe=pb.Subscribe(region=region)))
+        print(f"tick {client.sync()}: {client.count(sand)} cells of sand")
+        heap = pb.Box(low=pb.Position(x=low.x, y=top - 2, z=low.z), high=pb.Position(x=low.x + 2, y=top, z=low.z + 2))
+        ack = client.request(pb.ClientMessage(fill=pb.Fill(box=heap, material=sand))).ack
+        print(f"tick {client.sync(ack.tick + 20)}: {client.count(sand)} cells of sand")
+        print(f"{client.verified} checksums verified")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+"""Runs the example against the server whose path is in the environment variable CAIRN."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from example import FOLDER, GENERATED, mirror, pb
+
+TOKEN = "a-token-for-a-player"
+SCENE = """
+version = 1
+world.size = [64, 32, 32]
+edit = [{ box = [[0, 0, 0], [63, 0, 31]], material = "bedrock" }]
+"""
+
+
+class ServerTest(unittest.TestCase):
+    def setUp(self) -> None:
+        scene = Path(self.enterContext(tempfile.TemporaryDirectory())) / "floor.toml"
+        scene.write_text(SCENE)
+        command = [os.environ["CAIRN"], "serve", str(scene), "--tick-rate", "200", "--player-token", TOKEN]
+        command += ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"]
+        server = self.enterContext(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
+        self.addCleanup(server.terminate)
+        for line in server.stderr or []:
+            if found := re.search(r"game clients on [^ ]+:(\d+)", line):
+                self.port = int(found[1])
+                return
+        self.fail("the server did not start")
+
+    def run_example(self, token: str) -> subprocess.CompletedProcess[str]:
+        command = [sys.executable, str(FOLDER / "mirror.py"), "--port", str(self.port)]
+        environment = {**os.environ, "PYTHONPATH": GENERATED, "CAIRN_TOKEN": token}
+        return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60, check=False)
+
+    def test_the_example_sees_its_sand_arrive(self) -> None:
+        result = self.run_example(TOKEN)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertEqual(re.findall(r"(\d+) cells of sand", result.stdout), ["0", "27"])
+        self.assertRegex(result.stdout, r"\b\d\d+ checksums verified")
+
+    def test_a_wrong_token_is_named(self) -> None:
+        result = self.run_example("not-the-token-of-anyone")
+        self.assertNotEqual(result.returncode, 0)
+        self.assertIn("REASON_BAD_TOKEN", result.stderr)
+
+    def test_the_mirror_follows_its_region_and_outlives_a_refusal(self) -> None:
+        client = mirror.Client(self.enterContext(socket.create_connection(("127.0.0.1", self.port), 60)), TOKEN)
+        self.addCleanup(client.stream.close)
+        bedrock = next(material.id for material in client.welcome.materials if material.name == "bedrock")
+        for x in (0, 32):
+            region = pb.Box(low=pb.Position(x=x), high=pb.Position(x=x))
+            client.request(pb.ClientMessage(subscribe=pb.Subscribe(region=region)))
+            client.sync()
+            self.assertEqual(list(client.chunks), [(x // 32, 0, 0)])
+            self.assertEqual(client.count(bedrock), 32 * 32)
+            with self.assertRaisesRegex(ValueError, "REASON_OUTSIDE_WORLD"):
+                client.request(pb.ClientMessage(inspect=pb.Inspect(position=pb.Position(x=-1))))
