@@ -1,0 +1,259 @@
+import { Disconnected, Refused } from "./errors.js";
+import { cellsOfChunk, intersection, type Point, type Region, regionOf } from "./geometry.js";
+import { Mirror } from "./mirror.js";
+import { type Ack, Channel, type Material, type Tick, type Welcome } from "./protocol.js";
+import { Requests } from "./requests.js";
+import { type Reply, type ReplyName, type RequestBody, type ServerBody, Session } from "./session.js";
+import type { Dial } from "./transport.js";
+
+export interface ClientOptions {
+  /** Whether to connect again when an open connection is lost. The default is true. */
+  reconnect?: boolean;
+  /** About how long to wait before the first try. It doubles with each, up to 16 times this. The default is 250. */
+  retryMs?: number;
+  /** A server that says nothing for so long is taken for lost. The default is 30,000. */
+  silenceMs?: number;
+}
+
+export interface Channels {
+  stress?: boolean;
+  heat?: boolean;
+}
+
+export interface Cell {
+  material: number;
+  level: number;
+  variant: number;
+  burn: number;
+}
+
+export interface ClientEvents {
+  /** Each time. The world may be another than before, with other material ids. */
+  connected: [welcome: Welcome];
+  /** A connection ended, or could not be made. */
+  disconnected: [why: Disconnected, retrying: boolean];
+  /** The mirrors have had all that the stream says of this tick. */
+  tick: [tick: Tick];
+  /** After a reconnection, the server refused the region. The client now has none. */
+  unsubscribed: [why: Refused];
+}
+
+interface Subscription extends Channels {
+  region?: Region;
+}
+
+interface KnownChunk {
+  chunk: Point;
+  channel: Channel;
+  checksum: bigint;
+}
+
+// So many always fit in one message.
+const MOST_KNOWN_CHUNKS = 28_000;
+const MOST_CHUNKS_TO_RESEND = 128;
+
+/** A connection to a Cairn server that mirrors a region and outlives outages. */
+export class Client extends Requests<ClientEvents> {
+  readonly cells = new Mirror(Channel.CELLS);
+  readonly stress = new Mirror(Channel.STRESS);
+  readonly heat = new Mirror(Channel.HEAT);
+  readonly #mirrors = [this.cells, this.stress, this.heat];
+  readonly #dial: Dial;
+  readonly #options: Required<ClientOptions>;
+  #session?: Session;
+  #welcome?: Welcome;
+  #retryTimer?: ReturnType<typeof setTimeout>;
+  #failures = 0;
+  #persists = false;
+  #subscription: Subscription = {};
+  #subscriptionNumber = 0n;
+  #unansweredSubscriptions = 0;
+
+  constructor(dial: Dial, { reconnect = true, retryMs = 250, silenceMs = 30_000 }: ClientOptions = {}) {
+    super();
+    this.#dial = dial;
+    this.#options = { reconnect, retryMs, silenceMs };
+  }
+
+  /** Tries once, in place of any connection that it has. It resolves when the server's world has loaded. */
+  connect(token = ""): Promise<Welcome> {
+    this.close();
+    return new Promise((resolve, reject) => this.#open(token, resolve, reject));
+  }
+
+  /** The mirrors and the region stay, for a later `connect`. */
+  close(): void {
+    const wasWaitingToRetry = this.#persists && !this.#session;
+    this.#persists = false;
+    clearTimeout(this.#retryTimer);
+    const why = new Disconnected("the client closed the connection");
+    this.#session?.end(why);
+    if (wasWaitingToRetry) this.emit("disconnected", why, false);
+  }
+
+  get connected(): boolean {
+    return this.#session?.open ?? false;
+  }
+
+  /** The latest Welcome. */
+  get welcome(): Welcome {
+    if (!this.#welcome) throw new Disconnected("not connected yet");
+    return this.#welcome;
+  }
+
+  get bounds(): Region {
+    return regionOf(this.welcome.bounds);
+  }
+
+  material(name: string): Material {
+    const material = this.welcome.materials.find((each) => each.name === name);
+    if (!material) throw new RangeError(`this world has no material called ${name}`);
+    return material;
+  }
+
+  cell(position: Point): Cell {
+    const [material, level, variant, burn] = [0, 1, 2, 3].map((plane) => this.cells.byte(position, plane));
+    return { material, level, variant, burn };
+  }
+
+  /** From the stress channel: 1 is the limit. */
+  utilisation(position: Point): number {
+    return this.stress.byte(position, 1) / 100;
+  }
+
+  /** From the heat channel, in degrees Celsius. */
+  temperature(position: Point): number {
+    return this.welcome.ambient + degreesAboveAmbient(this.heat.byte(position, 0), this.heat.byte(position, 1));
+  }
+
+  /** Replaces the region, for this connection and later ones. If it is refused, the old region stays. */
+  async subscribe(region: Region | undefined, channels: Channels = {}): Promise<Ack> {
+    const subscription = { ...channels, region: region && regionOf(region) };
+    const ack = await this.#sendSubscription(subscription, []);
+    this.#subscription = subscription;
+    return ack;
+  }
+
+  /** Waits for the next tick at which the mirrors equal the region. It waits through reconnections. */
+  synced(): Promise<Tick> {
+    return new Promise((resolve, reject) => {
+      if (!this.#session && !this.#persists) throw new Disconnected("not connected");
+      const stops = [
+        this.on("tick", (tick) => {
+          if (!this.isSynced(tick)) return;
+          for (const stop of stops) stop();
+          resolve(tick);
+        }),
+        this.on("disconnected", (why, retrying) => {
+          if (retrying) return;
+          for (const stop of stops) stop();
+          reject(why);
+        }),
+      ];
+    });
+  }
+
+  /** Whether the mirrors equal the region at the tick that has just come. */
+  isSynced(tick: Tick): boolean {
+    const isCurrent = this.#unansweredSubscriptions === 0 && tick.subscription >= this.#subscriptionNumber;
+    return isCurrent && tick.pendingChunks === 0 && this.#mirrors.every((mirror) => mirror.intact);
+  }
+
+  protected override async request<Name extends ReplyName>(body: RequestBody, expected: Name): Promise<Reply<Name>> {
+    return this.#openSession().request(body, expected);
+  }
+
+  #openSession(): Session {
+    if (!this.#session?.open) throw new Disconnected("not connected");
+    return this.#session;
+  }
+
+  #open(token: string, onWelcome?: (welcome: Welcome) => void, onEnd?: (why: Disconnected) => void): void {
+    this.#session = new Session(this.#dial, token, this.#options.silenceMs, {
+      welcomed: (welcome) => {
+        this.#welcome = welcome;
+        this.#persists = this.#options.reconnect;
+        this.#restoreSubscription();
+        this.emit("connected", welcome);
+        onWelcome?.(welcome);
+      },
+      streamed: (body) => this.#follow(body),
+      ended: (why) => {
+        this.#session = undefined;
+        if (why.lasting) this.#persists = false;
+        if (this.#persists) this.#retryTimer = setTimeout(() => this.#open(token), this.#nextRetryMs());
+        this.emit("disconnected", why, this.#persists);
+        onEnd?.(why);
+      },
+    });
+  }
+
+  #nextRetryMs(): number {
+    // The jitter keeps a restarted server's clients from all returning at once.
+    return this.#options.retryMs * 2 ** Math.min(this.#failures++, 4) * (0.75 + Math.random() / 2);
+  }
+
+  async #sendSubscription(subscription: Subscription, known: KnownChunk[]): Promise<Ack> {
+    const session = this.#openSession();
+    const reply = session.request({ case: "subscribe", value: { ...subscription, known } }, "ack");
+    const number = session.lastNumber;
+    this.#unansweredSubscriptions++;
+    try {
+      const ack = await reply;
+      this.#subscriptionNumber = number;
+      return ack;
+    } finally {
+      this.#unansweredSubscriptions--;
+    }
+  }
+
+  /** The server will never correct or unload a chunk that it is not told of, so every other one is dropped. */
+  #restoreSubscription(): void {
+    this.#subscriptionNumber = 0n;
+    const subscription = this.#subscription;
+    const region = subscription.region && intersection(subscription.region, this.bounds);
+    const wanted = [true, subscription.stress, subscription.heat];
+    const known: KnownChunk[] = [];
+    for (const mirror of this.#mirrors) {
+      mirror.keepOnly(({ position, checksum }) => {
+        const isInside = region && wanted[mirror.channel] && intersection(region, cellsOfChunk(position));
+        if (!isInside || known.length === MOST_KNOWN_CHUNKS) return false;
+        known.push({ chunk: position, channel: mirror.channel, checksum });
+        return true;
+      });
+    }
+    if (!subscription.region) return;
+    this.#sendSubscription(subscription, known).catch((error: unknown) => {
+      if (!(error instanceof Refused)) return;
+      if (this.#subscription === subscription) this.#subscription = {};
+      for (const { chunk, channel } of known) this.#mirrors[channel].drop(chunk);
+      this.emit("unsubscribed", error);
+    });
+  }
+
+  #follow(body: ServerBody): void {
+    if (body.case === "snapshot" || body.case === "delta") {
+      this.#mirrorOf(body.value.channel)?.receive(body.case, body.value);
+    } else if (body.case === "unload") {
+      for (const chunk of body.value.chunks) this.#mirrorOf(body.value.channel)?.drop(chunk);
+    } else if (body.case === "tick") {
+      this.#failures = 0;
+      for (const mirror of this.#mirrors) {
+        mirror.repair(MOST_CHUNKS_TO_RESEND, (chunks) =>
+          this.request({ case: "resend", value: { channel: mirror.channel, chunks } }, "ack"),
+        );
+      }
+      this.emit("tick", body.value);
+    }
+  }
+
+  /** A later server may have more channels. */
+  #mirrorOf(channel: Channel): Mirror | undefined {
+    return this.#mirrors.find((mirror) => mirror.channel === channel);
+  }
+}
+
+/** Reads planes 0 and 1 of the heat channel. */
+export function degreesAboveAmbient(lowByte: number, highByte: number): number {
+  return (((highByte << 24) >> 16) | lowByte) / 8;
+}

@@ -1,0 +1,1 @@
+export * from "./generated/cairn/v1/cairn_pb.js";

@@ -1,0 +1,114 @@
+import { Emitter } from "./emitter.js";
+import type { Point, Region } from "./geometry.js";
+import {
+  type Ack,
+  Admin_Action,
+  type Awake_Phase,
+  type CellInfo,
+  type Clients_Entry,
+  type Field,
+  type Flows,
+  type Problem,
+  type Status,
+} from "./protocol.js";
+import type { Reply, ReplyName, RequestBody } from "./session.js";
+
+export interface CellToSet {
+  position: Point;
+  material: number;
+  variant?: number;
+}
+
+/** A method for each request. Each rejects with `Refused` or `Disconnected`. */
+export abstract class Requests<Events extends { [Name in keyof Events]: unknown[] }> extends Emitter<Events> {
+  protected abstract request<Name extends ReplyName>(body: RequestBody, expected: Name): Promise<Reply<Name>>;
+
+  set(cells: CellToSet[]): Promise<Ack> {
+    return this.request({ case: "set", value: { cells } }, "ack");
+  }
+
+  fill(box: Region, material: number, variant = 0): Promise<Ack> {
+    return this.request({ case: "fill", value: { box, material, variant } }, "ack");
+  }
+
+  ignite(box: Region): Promise<Ack> {
+    return this.request({ case: "ignite", value: { box } }, "ack");
+  }
+
+  explode(centre: Point, radius: number, force: number): Promise<Ack> {
+    return this.request({ case: "explode", value: { centre, radius, force } }, "ack");
+  }
+
+  setWind(x: number, z: number): Promise<Ack> {
+    return this.request({ case: "setWind", value: { x, z } }, "ack");
+  }
+
+  inspect(position: Point): Promise<CellInfo> {
+    return this.request({ case: "inspect", value: { position } }, "cell");
+  }
+
+  /** What would break if these cells were set. Nothing changes. */
+  async whatIf(cells: CellToSet[]): Promise<Problem[]> {
+    return (await this.request({ case: "whatIf", value: { cells } }, "problems")).problems;
+  }
+
+  async listFields(box: Region): Promise<Field[]> {
+    return (await this.request({ case: "listFields", value: { box } }, "fields")).fields;
+  }
+
+  askFlow(box: Region): Promise<Flows> {
+    return this.request({ case: "askFlow", value: { box } }, "flows");
+  }
+
+  askStatus(): Promise<Status> {
+    return this.request({ case: "askStatus", value: {} }, "status");
+  }
+
+  async askAwake(box: Region): Promise<Awake_Phase[]> {
+    return (await this.request({ case: "askAwake", value: { box } }, "awake")).phases;
+  }
+
+  /** The milliseconds that an edit would have waited. */
+  async ping(): Promise<number> {
+    const start = performance.now();
+    await this.request({ case: "ping", value: {} }, "pong");
+    return performance.now() - start;
+  }
+
+  async listClients(): Promise<Clients_Entry[]> {
+    return (await this.request({ case: "admin", value: { action: Admin_Action.LIST_CLIENTS } }, "clients")).clients;
+  }
+
+  kick(client: bigint): Promise<Ack> {
+    return this.#admin(Admin_Action.KICK, { client });
+  }
+
+  pause(): Promise<Ack> {
+    return this.#admin(Admin_Action.PAUSE);
+  }
+
+  /** Runs some ticks, and pauses. */
+  step(ticks = 1): Promise<Ack> {
+    return this.#admin(Admin_Action.STEP, { ticks });
+  }
+
+  resume(): Promise<Ack> {
+    return this.#admin(Admin_Action.RESUME);
+  }
+
+  save(): Promise<Ack> {
+    return this.#admin(Admin_Action.SAVE);
+  }
+
+  startRecording(name: string): Promise<Ack> {
+    return this.#admin(Admin_Action.START_RECORDING, { name });
+  }
+
+  stopRecording(): Promise<Ack> {
+    return this.#admin(Admin_Action.STOP_RECORDING);
+  }
+
+  #admin(action: Admin_Action, details: { client?: bigint; ticks?: number; name?: string } = {}): Promise<Ack> {
+    return this.request({ case: "admin", value: { action, ...details } }, "ack");
+  }
+}

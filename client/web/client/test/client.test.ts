@@ -1,0 +1,167 @@
+import assert from "node:assert/strict";
+import { test, type TestContext } from "node:test";
+import { setImmediate as turn } from "node:timers/promises";
+
+import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+
+import { Client, type ClientOptions, type Dial, keyOf, protocol, type TransportListener } from "../src/index.js";
+import { cellsFrom, encode } from "./encoding.js";
+
+type ServerBody = MessageInitShape<typeof protocol.ServerMessageSchema>["body"];
+
+const { Channel, Goodbye_Reason, Refusal_Reason } = protocol;
+const origin = { x: 0, y: 0, z: 0 };
+const world = { low: origin, high: { x: 127, y: 31, z: 31 } };
+const air = cellsFrom([]);
+const stone = cellsFrom([[0, 0, 1, 5]]);
+const ack = { case: "ack", value: {} } as const;
+
+/** Plays the server's part by hand, for what a real one will not do on demand. */
+class ScriptedServer {
+  #listener?: TransportListener;
+  readonly #inbox: protocol.ClientMessage[] = [];
+
+  readonly dial: Dial = (listener) => {
+    this.#listener = listener;
+    queueMicrotask(() => listener.opened());
+    return {
+      send: (bytes) => this.#inbox.push(fromBinary(protocol.ClientMessageSchema, bytes)),
+      close: () => undefined,
+    };
+  };
+
+  send(body: ServerBody, number = 0n): void {
+    const schema = protocol.ServerMessageSchema;
+    this.#listener?.received(toBinary(schema, create(schema, { number, body })));
+  }
+
+  hangUp(): void {
+    this.#listener?.closed("cut");
+  }
+
+  async next(): Promise<protocol.ClientMessage> {
+    while (this.#inbox.length === 0) await turn();
+    return this.#inbox.splice(0, 1)[0];
+  }
+
+  async answer(body: ServerBody): Promise<protocol.ClientMessage> {
+    const request = await this.next();
+    this.send(body, request.number);
+    await turn();
+    return request;
+  }
+
+  welcome(idleSeconds = 0): Promise<protocol.ClientMessage> {
+    return this.answer({ case: "welcome", value: { bounds: world, limits: { idleSeconds } } });
+  }
+}
+
+async function subscribed(t: TestContext, options: ClientOptions = {}, idleSeconds = 0) {
+  const server = new ScriptedServer();
+  const client = new Client(server.dial, { retryMs: 1, ...options });
+  t.after(() => client.close());
+  await Promise.all([client.connect("secret"), server.welcome(idleSeconds)]);
+  const [, { number }] = await Promise.all([client.subscribe(world), server.answer(ack)]);
+  const tick = (pendingChunks = 0) => create(protocol.TickSchema, { subscription: number, pendingChunks });
+  server.send({ case: "snapshot", value: { chunk: origin, ...encode(air, stone) } });
+  return { server, client, tick };
+}
+
+const nextLoss = (client: Client) =>
+  new Promise<[string, boolean]>((resolve) => client.on("disconnected", (why, again) => resolve([why.message, again])));
+
+test("replies find their requests in any order, and a refusal is typed", async (t) => {
+  const { server, client } = await subscribed(t);
+  const [cell, fill] = [client.inspect(origin), client.fill(world, 1)];
+  const [first, second] = [await server.next(), await server.next()];
+  server.send({ case: "refusal", value: { reason: Refusal_Reason.TOO_FAST, detail: "slow down" } }, second.number);
+  server.send({ case: "cell", value: { material: 7 } }, first.number);
+  await assert.rejects(fill, { name: "Refused", reason: Refusal_Reason.TOO_FAST, message: "slow down" });
+  assert.equal((await cell).material, 7);
+});
+
+test("a request over 1 MiB is refused without losing the connection", async (t) => {
+  const { client } = await subscribed(t);
+  await assert.rejects(client.startRecording("x".repeat(1 << 20)), { reason: Refusal_Reason.TOO_LARGE });
+  assert.ok(client.connected);
+});
+
+test("a mismatch hides the chunk, and is asked for until a snapshot mends it", async (t) => {
+  const { server, client, tick } = await subscribed(t);
+  server.send({ case: "delta", value: { chunk: origin, ...encode(air, stone) } });
+  server.send({ case: "delta", value: { chunk: origin, ...encode(air, stone) } });
+  assert.equal(client.cell(origin).material, 0);
+  for (const reply of [{ case: "refusal", value: { reason: Refusal_Reason.BUSY } } as const, ack]) {
+    server.send({ case: "tick", value: tick() });
+    const { body } = await server.answer(reply);
+    assert.deepEqual(body.case === "resend" && body.value.chunks.map(keyOf), ["0,0,0"]);
+    assert.ok(!client.isSynced(tick()));
+  }
+  server.send({ case: "snapshot", value: { chunk: origin, ...encode(air, stone) } });
+  assert.equal(client.cell(origin).material, 5);
+  assert.ok(client.isSynced(tick()));
+});
+
+test("the client is synced only to its latest accepted region, with nothing pending", async (t) => {
+  const { server, client, tick } = await subscribed(t);
+  assert.ok(!client.isSynced(tick(1)));
+  const refused = assert.rejects(client.subscribe(world), { name: "Refused" });
+  assert.ok(!client.isSynced(tick()));
+  await Promise.all([refused, server.answer({ case: "refusal", value: {} })]);
+  assert.ok(client.isSynced(tick()));
+  await Promise.all([client.subscribe(undefined), server.answer(ack)]);
+  assert.ok(!client.isSynced(tick()));
+});
+
+test("a reconnection offers the chunks of its region, and drops the rest", async (t) => {
+  const { server, client } = await subscribed(t);
+  server.send({ case: "snapshot", value: { chunk: { x: 9 }, ...encode(air, stone) } });
+  server.send({ case: "snapshot", value: { chunk: origin, channel: Channel.HEAT, ...encode(air, stone) } });
+  const lost = assert.rejects(client.ping(), { name: "Disconnected" });
+  await server.next();
+  server.hangUp();
+  await lost;
+  const hello = (await server.welcome()).body;
+  assert.equal(hello.case === "hello" && hello.value.token, "secret");
+  const { body } = await server.answer(ack);
+  assert.ok(body.case === "subscribe");
+  const known = body.value.known.map(({ chunk, channel, checksum }) => [chunk && keyOf(chunk), channel, checksum]);
+  assert.deepEqual(known, [["0,0,0", Channel.CELLS, encode(air, stone).checksum]]);
+  assert.deepEqual([[...client.cells.chunks()].length, [...client.heat.chunks()].length], [1, 0]);
+});
+
+test("a region that is refused after a reconnection empties the mirror", async (t) => {
+  const { server, client } = await subscribed(t);
+  const reason = new Promise((resolve) => client.on("unsubscribed", (why) => resolve(why.reason)));
+  server.hangUp();
+  await server.welcome();
+  await server.answer({ case: "refusal", value: { reason: Refusal_Reason.TOO_LARGE } });
+  assert.equal(await reason, Refusal_Reason.TOO_LARGE);
+  assert.equal(client.cell(origin).material, 0);
+});
+
+test("a kicked client stays away", async (t) => {
+  const { server, client } = await subscribed(t);
+  const [loss, synced] = [nextLoss(client), client.synced()];
+  server.send({ case: "goodbye", value: { reason: Goodbye_Reason.KICKED, detail: "out" } });
+  await assert.rejects(synced, { reason: Goodbye_Reason.KICKED });
+  assert.deepEqual(await loss, ["out", false]);
+});
+
+test("an idle client pings", async (t) => {
+  const { server } = await subscribed(t, { silenceMs: 1e9 }, 1);
+  assert.equal((await server.next()).body.case, "ping");
+});
+
+test("a silent server is taken for lost", async (t) => {
+  const { client } = await subscribed(t, { silenceMs: 300 });
+  assert.deepEqual(await nextLoss(client), ["the server is silent", true]);
+});
+
+test("unknown messages and channels are ignored", async (t) => {
+  const { server, client } = await subscribed(t);
+  server.send({ case: undefined });
+  server.send({ case: "unload", value: { channel: Number("9"), chunks: [origin] } });
+  assert.ok(client.connected);
+  assert.equal(client.cell(origin).material, 5);
+});

@@ -1,0 +1,145 @@
+import assert from "node:assert/strict";
+import { test, type TestContext } from "node:test";
+
+import { fromBinary, toBinary } from "@bufbuild/protobuf";
+import { Client, type Dial, keyOf, protocol } from "@cairn/client";
+import { tcp, webSocket } from "@cairn/client/node";
+
+import { Server, until, YARD } from "./server.js";
+
+const { Goodbye_Reason, Problem_Kind, Refusal_Reason, Role, ServerMessageSchema } = protocol;
+const timeout = 120_000;
+const at = (x: number, y: number, z: number) => ({ x, y, z });
+
+async function serve(t: TestContext, ...options: string[]): Promise<Server> {
+  const server = await Server.start([YARD, "--tick-rate", "100", ...options]);
+  t.after(() => server.stop());
+  return server;
+}
+
+async function mirrorAll(t: TestContext, dial: Dial): Promise<Client> {
+  const client = new Client(dial, { retryMs: 10 });
+  t.after(() => client.close());
+  await client.connect();
+  await client.subscribe(client.bounds, { stress: true, heat: true });
+  await client.synced();
+  return client;
+}
+
+/** A TCP connection whose incoming messages the test may see and change. */
+function tapped(server: Server, tap: (message: protocol.ServerMessage) => void): Dial {
+  return (listener) =>
+    tcp(
+      "127.0.0.1",
+      server.gamePort,
+    )({
+      ...listener,
+      received(bytes) {
+        const message = fromBinary(ServerMessageSchema, bytes);
+        tap(message);
+        listener.received(toBinary(ServerMessageSchema, message));
+      },
+    });
+}
+
+for (const [name, dialOf] of Object.entries({
+  TCP: (server: Server) => tcp("127.0.0.1", server.gamePort),
+  WebSocket: (server: Server) => webSocket(`ws://127.0.0.1:${server.httpPort}/ws`),
+})) {
+  test(`over ${name}, the mirrors follow water and fire, and agree with the server`, { timeout }, async (t) => {
+    const client = await mirrorAll(t, dialOf(await serve(t)));
+    let mismatches = 0;
+    for (const mirror of [client.cells, client.stress, client.heat]) mirror.on("mismatch", () => mismatches++);
+    const beam = at(41, 6, 8);
+    const { figures } = await client.inspect(beam);
+    assert.ok(Math.abs(client.utilisation(beam) - (figures?.utilisation ?? NaN)) <= 0.01);
+    assert.equal(client.stress.byte(beam, 0), 1 + (figures?.generation ?? NaN));
+
+    await client.fill({ low: at(28, 8, 12), high: at(35, 12, 19) }, client.material("water").id);
+    await client.set([{ position: at(5, 20, 5), material: client.material("furnace").id }]);
+    await client.ignite({ low: beam, high: at(43, 6, 8) });
+    await until(client, () => client.cell(at(24, 1, 15)).level > 0 && client.cell(beam).material === 0);
+    assert.equal(client.temperature(at(5, 20, 5)), (await client.inspect(at(5, 20, 5))).temperature);
+    assert.equal(mismatches, 0);
+
+    await client.subscribe({ low: at(0, 0, 0), high: at(0, 0, 0) });
+    await client.synced();
+    assert.deepEqual(
+      [...client.cells.chunks(), ...client.heat.chunks()].map(({ position }) => keyOf(position)),
+      ["0,0,0"],
+    );
+  });
+}
+
+test("each query and command gets its reply", { timeout }, async (t) => {
+  const server = await serve(t);
+  const client = await mirrorAll(t, tcp("127.0.0.1", server.gamePort));
+  const [problem] = await client.whatIf([{ position: at(10, 9, 10), material: client.material("stone").id }]);
+  assert.equal(problem.kind, Problem_Kind.FLOATING);
+  assert.deepEqual(
+    (await client.listFields(client.bounds)).map(({ power }) => power),
+    [2000],
+  );
+  assert.equal((await client.askFlow({ low: at(0, 1, 0), high: at(1, 1, 0) })).velocities.length, 6);
+  await assert.rejects(client.explode(at(0, -1, 0), 1, 1), { reason: Refusal_Reason.OUTSIDE_WORLD });
+  await client.setWind(0.5, 0);
+  assert.equal((await client.synced()).wind?.x, 0.5);
+
+  await client.set([{ position: at(3, 31, 3), material: client.material("vent").id }]);
+  await client.pause();
+  const before = await client.askStatus();
+  await client.step(3);
+  const after = await client.askStatus();
+  assert.deepEqual([after.paused, after.tick - before.tick], [true, 3n]);
+  assert.ok((await client.askAwake(client.bounds)).some(({ chunks }) => chunks.length > 0));
+  await client.resume();
+  assert.ok((await client.ping()) > 0);
+
+  const other = await server.connect();
+  const kicked = new Promise((resolve) => other.on("disconnected", ({ reason }) => resolve(reason)));
+  await other.ping();
+  await client.kick((await client.listClients()).map(({ id }) => id).reduce((a, b) => (a > b ? a : b)));
+  assert.equal(await kicked, Goodbye_Reason.KICKED);
+});
+
+test("a delta that is lost on the way is mended by Resend", { timeout }, async (t) => {
+  const dial = tapped(await serve(t), ({ body }) => {
+    if (body.case === "delta") body.value.data = new Uint8Array();
+  });
+  const client = await mirrorAll(t, dial);
+  const mismatch = new Promise((resolve) => client.cells.on("mismatch", (chunk) => resolve(keyOf(chunk))));
+  const ruby = client.material("ruby").id;
+  await client.set([{ position: at(1, 1, 1), material: ruby }]);
+  assert.equal(await mismatch, "0,0,0");
+  await client.synced();
+  assert.equal(client.cell(at(1, 1, 1)).material, ruby);
+});
+
+test("a client that comes back is sent only the chunks that changed meanwhile", { timeout }, async (t) => {
+  const server = await serve(t);
+  let snapshots: string[] = [];
+  const dial = tapped(server, ({ body }) => {
+    if (body.case === "snapshot" && body.value.channel === protocol.Channel.CELLS)
+      snapshots.push(keyOf(body.value.chunk ?? at(0, 0, 0)));
+  });
+  const client = await mirrorAll(t, dial);
+  client.close();
+  snapshots = [];
+  const other = await server.connect();
+  await other.fill({ low: at(0, 0, 0), high: at(31, 31, 31) }, 0);
+  await client.connect();
+  await client.synced();
+  assert.deepEqual(snapshots, ["0,0,0"]);
+  assert.deepEqual(
+    [at(0, 0, 0), at(32, 0, 0)].map((cell) => client.cell(cell).material),
+    [0, client.material("bedrock").id],
+  );
+});
+
+test("a token decides the role", { timeout }, async (t) => {
+  const server = await serve(t, "--viewer-token", "only-for-looking-on");
+  await assert.rejects(server.connect("not-the-right-token"), { reason: Goodbye_Reason.BAD_TOKEN });
+  const viewer = await server.connect("only-for-looking-on");
+  assert.equal(viewer.welcome.role, Role.VIEWER);
+  await assert.rejects(viewer.ignite(viewer.bounds), { reason: Refusal_Reason.FORBIDDEN });
+});

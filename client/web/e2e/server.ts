@@ -1,0 +1,62 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+import { Client } from "@cairn/client";
+import { tcp } from "@cairn/client/node";
+
+/** The real server, whose path is in CAIRN. It serves the viewer from CAIRN_VIEWER_DIR, if that is set. */
+export class Server {
+  readonly #clients: Client[] = [];
+
+  private constructor(
+    private readonly child: ChildProcess,
+    readonly gamePort: number,
+    readonly httpPort: number,
+  ) {}
+
+  static async start(options: string[], httpPort = 0): Promise<Server> {
+    const { CAIRN, CAIRN_VIEWER_DIR } = process.env;
+    if (!CAIRN) throw new Error("set CAIRN to the absolute path of the server");
+    const ports = ["--listen", "127.0.0.1:0", "--http", `127.0.0.1:${httpPort}`];
+    const viewer = CAIRN_VIEWER_DIR ? ["--viewer-dir", CAIRN_VIEWER_DIR] : [];
+    const child = spawn(CAIRN, ["serve", ...options, ...ports, ...viewer], { stdio: ["ignore", "ignore", "pipe"] });
+    process.once("exit", () => child.kill());
+    await once(child, "spawn");
+    let log = "";
+    for await (const line of createInterface(child.stderr)) {
+      log += `${line}\n`;
+      const found = /game clients on \S+:(\d+), HTTP on \S+:(\d+)/.exec(line);
+      if (!found) continue;
+      setImmediate(() => child.stderr.resume());
+      return new Server(child, Number(found[1]), Number(found[2]));
+    }
+    throw new Error(`the server did not start:\n${log}`);
+  }
+
+  get page(): string {
+    return `http://127.0.0.1:${this.httpPort}/`;
+  }
+
+  /** A client over TCP, which is closed with the server. */
+  async connect(token = ""): Promise<Client> {
+    const client = new Client(tcp("127.0.0.1", this.gamePort), { reconnect: false });
+    this.#clients.push(client);
+    await client.connect(token);
+    return client;
+  }
+
+  async stop(): Promise<void> {
+    for (const client of this.#clients) client.close();
+    if (this.child.kill()) await once(this.child, "exit");
+  }
+}
+
+export const YARD = fileURLToPath(new URL("yard.toml", import.meta.url));
+
+/** Waits for the first tick at which the mirror is whole and `holds` is true. */
+export async function until(client: Client, holds: () => boolean): Promise<void> {
+  do await client.synced();
+  while (!holds());
+}

@@ -1,0 +1,146 @@
+import assert from "node:assert/strict";
+import { after, test, type TestContext } from "node:test";
+import { inflateSync } from "node:zlib";
+
+import type { Page } from "playwright-core";
+
+import { drawn, launchBrowser } from "./browser.js";
+import { Server, until, YARD } from "./server.js";
+
+const timeout = 180_000;
+const viewport = { width: 720, height: 440 };
+const middle = { x: viewport.width / 2, y: viewport.height / 2 };
+const browser = await launchBrowser();
+after(() => browser.close());
+
+/** Puts the top of a cell in the middle of the canvas. */
+const above = (x: number, y: number, z: number) => `camera=${[x + 0.5, y + 12, z + 4, x + 0.5, y + 1, z + 0.5].join()}`;
+
+async function open(t: TestContext, fragment: string, ...options: string[]) {
+  const server = await Server.start([YARD, ...options]);
+  t.after(() => server.stop());
+  const page = await browser.newPage({ viewport, reducedMotion: "reduce" });
+  t.after(() => page.close());
+  page.setDefaultTimeout(60_000);
+  // Faults in shaders and breaches of the content security policy show only here.
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => {
+    if (message.type() === "error" && !message.text().startsWith("WebSocket connection")) faults.push(message.text());
+  });
+  await page.goto(`${server.page}#${fragment}`);
+  return { server, page, faults };
+}
+
+async function middlePixel(page: Page): Promise<number[]> {
+  await drawn(page);
+  const png = await page.screenshot({ clip: { ...middle, width: 1, height: 1 } });
+  // No PNG filter alters a first pixel, which follows the row's filter byte.
+  return [...inflateSync(png.subarray(png.indexOf("IDAT") + 4)).subarray(1, 4)];
+}
+
+async function untilMiddleIs(page: Page, isRight: (colour: number[]) => boolean): Promise<void> {
+  while (!isRight(await middlePixel(page)));
+}
+
+const isRed = ([red, green, blue]: number[]) => red > 150 && green < 70 && blue < 70;
+const isNotRed = (colour: number[]) => !isRed(colour);
+const shows = (page: Page, selector: string, hasText: string | RegExp) => page.locator(selector, { hasText }).waitFor();
+const chooseTool = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
+
+test("the viewer loads, edits, draws the change, and outlives its server", { timeout }, async (t) => {
+  const { server, page, faults } = await open(t, above(10, 0, 10));
+  assert.ok(isNotRed(await middlePixel(page)));
+  const witness = await server.connect();
+  await witness.subscribe(witness.bounds);
+
+  await chooseTool(page, "Place");
+  await page.getByLabel("Material").selectOption("ruby");
+  await page.mouse.move(middle.x, middle.y);
+  await shows(page, "#hover", /bedrock 10, 0, 10.*Everything would stand/);
+  await page.mouse.click(middle.x, middle.y);
+  await until(witness, () => witness.cell({ x: 10, y: 1, z: 10 }).material === witness.material("ruby").id);
+  await chooseTool(page, "Look");
+  await untilMiddleIs(page, isRed);
+
+  await page.getByLabel("Cutaway").selectOption("y");
+  await page.getByLabel("Place of the cut").fill("0");
+  await untilMiddleIs(page, isNotRed);
+  await page.getByLabel("Cutaway").selectOption("none");
+  await untilMiddleIs(page, isRed);
+
+  await server.stop();
+  await shows(page, "#notice", /Disconnected.*Reconnecting/);
+  const fresh = await Server.start([YARD], server.httpPort);
+  t.after(() => fresh.stop());
+  await page.locator("#notice").waitFor({ state: "hidden" });
+  await untilMiddleIs(page, isNotRed);
+  assert.deepEqual(faults, []);
+});
+
+test("each tool does its work, and the what-if warns first", { timeout }, async (t) => {
+  const { server, page, faults } = await open(t, above(43, 6, 8));
+  const witness = await server.connect();
+  await witness.subscribe(witness.bounds);
+  const use = async (tool: string, [x, y, z]: number[], card: RegExp) => {
+    await page.goto(`${server.page}#${above(x, y, z)}`);
+    await chooseTool(page, tool);
+    await page.mouse.move(middle.x, middle.y);
+    await shows(page, "#hover", card);
+    await page.mouse.click(middle.x, middle.y);
+  };
+  const cell = (x: number, y: number, z: number) => witness.cell({ x, y, z });
+
+  await use("Dig", [40, 6, 8], /stone 40, 6, 8.*Utilisation.*2 blocks would fall/);
+  await until(witness, () => cell(40, 6, 8).material === 0 && cell(43, 1, 8).material !== 0);
+  await use("Ignite", [43, 1, 8], /wood 43, 1, 8/);
+  await until(witness, () => cell(43, 1, 8).burn > 0);
+  await use("Explode", [40, 3, 8], /stone 40, 3, 8/);
+  await until(witness, () => cell(40, 3, 8).material !== witness.material("stone").id);
+  await use("Pour", [10, 0, 20], /bedrock 10, 0, 20/);
+  await until(witness, () => cell(10, 1, 20).material === witness.material("water").id);
+  assert.deepEqual(faults, []);
+});
+
+test("overlays have legends, and an operator can pause and step", { timeout }, async (t) => {
+  const { server, page, faults } = await open(t, above(60, 1, 28));
+  await page.mouse.move(middle.x, middle.y);
+  await shows(page, "#hover", /core 60, 1, 28.*of 2,000/);
+  const legends = { utilisation: /100%/, generation: /loose/, awake: /asleep/, fields: /of 2,000/, heat: /1220/ };
+  for (const [overlay, legend] of Object.entries(legends)) {
+    await page.getByLabel("Overlay").selectOption(overlay);
+    await shows(page, "#legend", legend);
+  }
+  const operator = await server.connect();
+  await operator.set([{ position: { x: 60, y: 1, z: 28 }, material: operator.material("furnace").id }]);
+  await untilMiddleIs(page, ([red, green, blue]) => red > 200 && green > 200 && blue < red - 20);
+
+  await shows(page, "#clients", "2");
+  await page.getByRole("button", { name: "Pause" }).click();
+  await shows(page, "#state", "paused");
+  const { tick } = await operator.askStatus();
+  await page.getByRole("button", { name: "Step" }).click();
+  await shows(page, "#tick", new RegExp(`^${(tick + 1n).toLocaleString("en")}$`));
+  await page.getByRole("button", { name: "Resume" }).click();
+  await shows(page, "#pause", "Pause");
+  assert.deepEqual(faults, []);
+});
+
+test("a token comes from the address or the prompt, and decides what is offered", { timeout }, async (t) => {
+  const tokens = ["--viewer-token", "only-for-looking-on", "--player-token", "base64+like/token=="];
+  const { server, page, faults } = await open(t, "token=not-the-right-token", ...tokens);
+  await shows(page, "#token-prompt", "did not accept");
+  assert.equal(page.url(), server.page);
+  await page.getByPlaceholder("Token").fill(tokens[1]);
+  await page.keyboard.press("Enter");
+  await shows(page, "#role", "Viewer");
+  assert.ok(await page.getByRole("button", { name: "Dig" }).isDisabled());
+
+  await page.goto(`${server.page}#token=${tokens[3]}`);
+  await shows(page, "#role", "Player");
+  await page.reload();
+  await shows(page, "#role", "Player");
+  assert.ok(await page.getByRole("button", { name: "Dig" }).isEnabled());
+  assert.ok(await page.locator("#operator").isHidden());
+  assert.deepEqual([page.url(), faults], [server.page, []]);
+});

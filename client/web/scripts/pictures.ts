@@ -1,0 +1,67 @@
+// Remakes the viewer's pictures in docs/images, from the server whose path is in CAIRN.
+import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+import type { Browser, Page } from "playwright-core";
+
+import { drawn, launchBrowser } from "../e2e/browser.js";
+import { Server } from "../e2e/server.js";
+import { bundleViewer, WORKSPACE } from "./bundle.js";
+
+interface Picture {
+  name: string;
+  scene: string;
+  tick: number;
+  camera: number[];
+  size: { width: number; height: number };
+  arrange?(page: Page): Promise<void>;
+}
+
+const ROOT = join(WORKSPACE, "../..");
+const IMAGES = join(ROOT, "docs/images");
+
+const PICTURES: Picture[] = [
+  { name: "viewer", scene: "demo", tick: 345, camera: [112, 72, 196, 84, 24, 60], size: { width: 1440, height: 810 } },
+  {
+    name: "viewer-utilisation",
+    scene: "impossible-tower",
+    tick: 50,
+    camera: [70, 60, 130, 32, 24, 32],
+    size: { width: 1100, height: 620 },
+    async arrange(page) {
+      await page.getByLabel("Overlay").selectOption("utilisation");
+      await page.mouse.move(550, 310);
+      await page.locator("#hover", { hasText: "Utilisation" }).waitFor();
+    },
+  },
+];
+
+async function take(browser: Browser, picture: Picture): Promise<void> {
+  const server = await Server.start([join(ROOT, "examples", `${picture.scene}.toml`)]);
+  try {
+    const operator = await server.connect();
+    await operator.pause();
+    const page = await browser.newPage({ viewport: picture.size, reducedMotion: "reduce" });
+    await operator.step(picture.tick - Number((await operator.askStatus()).tick));
+    await page.goto(`${server.page}#camera=${picture.camera.join()}`);
+    await picture.arrange?.(page);
+    await page.locator("#traffic", { hasText: "/s" }).waitFor();
+    await drawn(page);
+    await page.screenshot({ path: join(IMAGES, `${picture.name}.jpg`), quality: 84 });
+    await page.close();
+  } finally {
+    await server.stop();
+  }
+}
+
+// The pictures show the viewer's sources as they are now, whatever the server has embedded.
+const site = (process.env.CAIRN_VIEWER_DIR = await mkdtemp(join(tmpdir(), "cairn-viewer-")));
+const browser = await launchBrowser();
+try {
+  await Promise.all([bundleViewer(site), mkdir(IMAGES, { recursive: true })]);
+  for (const picture of PICTURES) await take(browser, picture);
+} finally {
+  await browser.close();
+  await rm(site, { recursive: true });
+}

@@ -1,0 +1,53 @@
+import { Client, messageOf, webSocket } from "@cairn/client";
+
+import { socketAddress, takeToken } from "./address.js";
+import { Hand } from "./hand.js";
+import { Overlays } from "./overlays.js";
+import { Bursts } from "./render/bursts.js";
+import { Cameras } from "./render/cameras.js";
+import { Stage } from "./render/stage.js";
+import { Terrain } from "./render/terrain.js";
+import { wireCameraChoice, wireCutaway } from "./ui/controls.js";
+import { byId } from "./ui/dom.js";
+import { HoverCard } from "./ui/hover_card.js";
+import { Link, showNotice } from "./ui/link.js";
+import { wireStatusPanel } from "./ui/status_panel.js";
+import { Toolbar } from "./ui/toolbar.js";
+import { View } from "./view.js";
+import { Remesher } from "./world/remesher.js";
+
+function start(): void {
+  const token = takeToken();
+  const client = new Client(webSocket(socketAddress()));
+  const stage = new Stage(byId("world", HTMLCanvasElement));
+  const cameras = new Cameras(stage);
+  const terrain = new Terrain(stage);
+  const bursts = new Bursts(stage);
+  const remesher = new Remesher(client, terrain, () => cameras.focus, showNotice);
+  const view = new View(client, stage, cameras, remesher);
+  new Hand(client, stage, view, new Toolbar(client), new HoverCard(client));
+  new Overlays(client, stage, view);
+  wireCameraChoice(cameras);
+  wireCutaway(stage, view);
+  wireStatusPanel(client);
+
+  let synced = false;
+  client.on("connected", ({ ticksPerSecond }) => (terrain.tickMs = 1000 / ticksPerSecond));
+  client.on("disconnected", () => (stage.animated = synced = false));
+  client.on("tick", (tick) => {
+    synced = client.isSynced(tick);
+    stage.animated = !tick.atRest && !tick.paused;
+    if (!document.hidden) for (const event of tick.events) bursts.add(event);
+  });
+  stage.everyFrame(() => {
+    const isUpToDate = synced && view.current && remesher.backlog === 0 && stage.settled;
+    stage.canvas.setAttribute("aria-busy", String(!isUpToDate));
+  });
+  new Link(client).connect(token);
+}
+
+try {
+  start();
+} catch (error) {
+  showNotice(`The viewer cannot start. It needs WebGL 2. ${messageOf(error)}`);
+}

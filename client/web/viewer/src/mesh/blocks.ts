@@ -1,0 +1,65 @@
+import { CORNERS, EDGE, type Face, FACES, forEachCell, STRIDES } from "./grid.js";
+import { blend, isBlock, isOpaque, Shape } from "./looks.js";
+import { FaceMerger } from "./merge.js";
+import { findMotion, LOOSE } from "./motion.js";
+import { Finish, type Paint, type QuadWriter } from "./quads.js";
+import type { Subject } from "./subject.js";
+
+const FULL_BURN = 8;
+const CHARCOAL = 0x1c1512;
+const GLASS_OPACITY = 0.55;
+
+const merger = new FaceMerger();
+
+/** Writes the visible faces of solids and powders, merged where they look alike. */
+export function meshBlocks(now: Subject, before: Subject | undefined, opaque: QuadWriter, clear: QuadWriter): void {
+  const { material, burn } = now.cells;
+  const motion = findMotion(now, before);
+  const isHidden = (index: number, beyond: number) =>
+    motion[index] === motion[beyond] && (material[index] === material[beyond] || isOpaque(now.shape(beyond)));
+
+  forEachCell((index, x, y, z) => {
+    if (material[index] === 0 || !isBlock(now.shape(index))) return;
+    for (const face of FACES) {
+      if (isHidden(index, index + face.step)) continue;
+      const look = material[index] | (now.tint(index) << 8) | ((burn[index] & 15) << 16) | (motion[index] << 20);
+      merger.add(face, [x, y, z], look | (opennessOfCorners(now, index, face) << 24));
+    }
+  });
+
+  merger.drain(({ face, key, index, corners }) => {
+    const paint = paintOf(now, index);
+    const isGlass = paint.finish === Finish.Glass;
+    corners.forEach((at, corner) => {
+      // The chunks above and below guess their own falls, so the vertices shared with them stay put.
+      const rise = at[1] % EDGE === 0 ? 0 : motion[index] & ~LOOSE;
+      const openness = (key >>> (24 + 2 * corner)) & 3;
+      (isGlass ? clear : opaque).vertex(face, paint, at, rise, openness, isGlass ? GLASS_OPACITY : 1);
+    });
+  });
+}
+
+/** Ambient occlusion: two bits for each corner, from 0 in a nook to 3 in the open. */
+function opennessOfCorners(now: Subject, index: number, face: Face): number {
+  const front = index + face.step;
+  const blocks = (offset: number) => (isOpaque(now.shape(front + offset)) ? 1 : 0);
+  let bits = 0;
+  for (let corner = 0; corner < 4; corner++) {
+    const alongU = STRIDES[face.u] * (2 * CORNERS[corner][0] - 1);
+    const alongV = STRIDES[face.v] * (2 * CORNERS[corner][1] - 1);
+    const sides = blocks(alongU) + blocks(alongV);
+    bits |= (sides === 2 ? 0 : 3 - sides - blocks(alongU + alongV)) << (2 * corner);
+  }
+  return bits;
+}
+
+function paintOf(now: Subject, index: number): Paint {
+  const colour = now.colour(index);
+  if (now.isTinted(index)) return { colour, finish: Finish.Plain, glow: 0 };
+  const shape = now.shape(index);
+  const finish = shape === Shape.Powder ? Finish.Grains : shape === Shape.Glass ? Finish.Glass : Finish.Block;
+  const burn = Math.min(now.cells.burn[index], FULL_BURN);
+  if (burn === 0) return { colour, finish, glow: now.looks.glows[now.cells.material[index]] };
+  const fuelLeft = burn / FULL_BURN;
+  return { colour: blend(CHARCOAL, colour, 0.5 * fuelLeft ** 2), finish: Finish.Embers, glow: 90 + 165 * fuelLeft };
+}

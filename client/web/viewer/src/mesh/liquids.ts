@@ -1,0 +1,123 @@
+import { CORNERS, EAST, type Face, FACES, forEachCell, SOUTH, TOP, UP } from "./grid.js";
+import { isBlock, isLiquid, isOpaque, isOpen, Shape } from "./looks.js";
+import { FaceMerger } from "./merge.js";
+import { Finish, type Paint, type QuadWriter } from "./quads.js";
+import type { Subject } from "./subject.js";
+
+const FULL = 255;
+// Keeps a film clear of the floor in the depth buffer.
+const LOWEST_SURFACE = 0.04;
+// How much an empty cell pulls down the rim beside it, where a wet one counts 1.
+const PULL_OF_AIR = 0.35;
+
+/** The liquid where four columns of cells meet. */
+interface Post {
+  height: number;
+  /** How much higher it was before. */
+  rise: number;
+  /** From 0 for a film or spray to 1 for a pool. */
+  body: number;
+  /** From 0 where it tumbles to 3 where it lies level. */
+  calm: number;
+}
+
+const merger = new FaceMerger();
+
+/** Writes the surface of liquids. It is smooth, since neighbouring cells share the heights of their corners. */
+export function meshLiquids(now: Subject, before: Subject | undefined, opaque: QuadWriter, clear: QuadWriter): void {
+  const { material, level } = now.cells;
+
+  const postAt = (index: number, east: number, south: number): Post => {
+    const southEast = index + east * EAST + south * SOUTH;
+    const post = measure(now, southEast);
+    if (before) post.rise = measure(before, southEast).height - post.height;
+    return post;
+  };
+  const postsOf = (index: number, face: Face) => OFFSETS[face.id].map(([east, , south]) => postAt(index, east, south));
+
+  const write = (index: number, face: Face, corners: number[][], posts: Post[]) => {
+    const paint = paintOf(now, index);
+    const writer = now.shape(index) === Shape.Molten ? opaque : clear;
+    corners.forEach(([x, y, z], corner) => {
+      const { height, rise, body, calm } = posts[corner];
+      const isUpper = OFFSETS[face.id][corner][1] === 1;
+      const opacity = writer === opaque ? 1 : 0.3 + 0.52 * body;
+      writer.vertex(
+        face,
+        paint,
+        [x, isUpper ? y - 1 + height : y, z],
+        isUpper ? rise : 0,
+        paint.finish === Finish.Liquid ? calm : 3,
+        opacity,
+      );
+    });
+  };
+
+  forEachCell((index, x, y, z) => {
+    if (material[index] === 0 || !isLiquid(now.shape(index))) return;
+    for (const face of FACES) {
+      const beyond = now.shape(index + face.step);
+      if (beyond === now.shape(index) || beyond === Shape.Molten) continue;
+      if (isOpaque(beyond) && (face !== TOP || level[index] === FULL)) continue;
+      const posts = postsOf(index, face);
+      const key = mergingKey(face, posts);
+      if (key === undefined) {
+        const corners = OFFSETS[face.id].map(([east, up, south]) => [x + east, y + up, z + south]);
+        write(index, face, corners, posts);
+      } else {
+        merger.add(face, [x, y, z], material[index] | (now.tint(index) << 8) | (key << 16));
+      }
+    }
+  });
+  merger.drain(({ face, index, corners }) => write(index, face, corners, postsOf(index, face)));
+}
+
+/** For each face, its corners within the cell. */
+const OFFSETS = FACES.map((face) =>
+  CORNERS.map(([u, v]) => [0, 1, 2].map((axis) => (axis === face.u ? u : axis === face.v ? v : face.side))),
+);
+
+const AROUND_POST = [0, -EAST, -SOUTH, -EAST - SOUTH];
+
+function measure(subject: Subject, southEast: number): Post {
+  let [amount, weight, depth] = [0, 0, 0];
+  let [continuesUp, endsHere, tumbles] = [false, false, false];
+  for (const offset of AROUND_POST) {
+    const index = southEast + offset;
+    const shape = subject.shape(index);
+    if (isLiquid(shape)) {
+      const fill = subject.cells.level[index] / FULL;
+      amount += fill;
+      weight += 1;
+      const below = subject.shape(index - UP);
+      const fillBelow = isLiquid(below) ? subject.cells.level[index - UP] / FULL : 0;
+      depth += fillBelow;
+      if (isLiquid(subject.shape(index + UP))) continuesUp = true;
+      else endsHere = true;
+      tumbles ||= !isBlock(below) && fillBelow < 0.9;
+    } else if (isOpen(shape)) {
+      weight += PULL_OF_AIR;
+    }
+  }
+  if (weight === 0) return { height: LOWEST_SURFACE, rise: 0, body: 0, calm: 3 };
+  const height = continuesUp ? 1 : Math.max(amount / weight, LOWEST_SURFACE);
+  const isStep = continuesUp && endsHere && weight < AROUND_POST.length;
+  const calm = tumbles ? 0 : isStep ? 1 : 3;
+  return { height, rise: 0, body: Math.sqrt(Math.min((amount + depth) / weight, 1)), calm };
+}
+
+/** Only still and even faces merge: level tops, and others that span their whole cell. */
+function mergingKey(face: Face, posts: Post[]): number | undefined {
+  const [{ height, body }] = posts;
+  const isEven = posts.every(
+    (post) => post.height === height && post.body === body && post.rise === 0 && post.calm === 3,
+  );
+  if (!isEven || (face !== TOP && height < 1)) return undefined;
+  return Math.round(height * FULL) | (Math.round(body * FULL) << 8);
+}
+
+function paintOf(now: Subject, index: number): Paint {
+  const colour = now.colour(index);
+  if (now.isTinted(index)) return { colour, finish: Finish.Plain, glow: 0 };
+  return { colour, finish: now.shape(index) === Shape.Molten ? Finish.Molten : Finish.Liquid, glow: 0 };
+}

@@ -1,0 +1,49 @@
+import { PADDED_CELLS, UP } from "./grid.js";
+import { isBlock, Shape } from "./looks.js";
+import type { Subject } from "./subject.js";
+
+/** Marks a cell that is not part of the standing world. The bits below it hold how many cells it has just fallen. */
+export const LOOSE = 8;
+const LONGEST_FALL = LOOSE - 1;
+const LONGEST_POWDER_FALL = 4;
+
+/** The stream says only what each cell holds, so how blocks moved is guessed from two states of a chunk. */
+export function findMotion(now: Subject, before: Subject | undefined): Uint8Array {
+  const motion = new Uint8Array(PADDED_CELLS);
+  const falling = [];
+  for (let index = 0; index < PADDED_CELLS; index++) {
+    if (now.cells.material[index] === 0) continue;
+    const shape = now.shape(index);
+    if (shape === Shape.Powder) {
+      const fall = before ? fallOfGrain(now, before, index) : 0;
+      if (fall > 0) motion[index] = LOOSE | fall;
+    } else if (isBlock(shape) && now.cells.level[index] === 1) {
+      falling.push(index);
+    }
+  }
+  const fall = before ? fallOfPieces(now, before, falling) : 0;
+  for (const index of falling) motion[index] = LOOSE | fall;
+  return motion;
+}
+
+function fallOfGrain(now: Subject, before: Subject, index: number): number {
+  const material = now.cells.material[index];
+  if (before.cells.material[index] === material) return 0;
+  for (let fall = 1; fall <= LONGEST_POWDER_FALL; fall++) {
+    const above = index + fall * UP;
+    if (before.cells.material[above] === material && now.cells.material[above] !== material) return fall;
+  }
+  return 0;
+}
+
+/** The shortest fall that best explains the falling blocks. A piece that turns has none, and is not eased. */
+function fallOfPieces(now: Subject, before: Subject, falling: number[]): number {
+  let best = { fall: 0, fit: 0.9 };
+  for (let fall = 0; fall <= LONGEST_FALL; fall++) {
+    const sources = falling.filter((index) => index + fall * UP < PADDED_CELLS);
+    const matches = sources.filter((index) => before.cells.material[index + fall * UP] === now.cells.material[index]);
+    const fit = matches.length / sources.length;
+    if (fit > best.fit) best = { fall, fit };
+  }
+  return best.fall;
+}

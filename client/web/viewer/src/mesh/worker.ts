@@ -1,0 +1,42 @@
+import type { Neighbourhood } from "./grid.js";
+import type { Looks } from "./looks.js";
+import { type ChunkMesh, meshChunk } from "./mesher.js";
+import type { ScaleName } from "./scales.js";
+import { Subject } from "./subject.js";
+
+export interface Batch {
+  looks: Looks;
+  scale?: ScaleName;
+  /** `eases` is false when the view changed, and not the world. */
+  jobs: { key: string; cells: Neighbourhood; eases: boolean }[];
+}
+
+// Only chunks that change need a past, and those are the ones meshed last.
+const MOST_REMEMBERED = 192;
+const latest = new Map<string, Neighbourhood>();
+
+function remember(key: string, cells: Neighbourhood): void {
+  latest.delete(key);
+  latest.set(key, cells);
+  for (const oldest of latest.keys()) {
+    if (latest.size <= MOST_REMEMBERED) break;
+    latest.delete(oldest);
+  }
+}
+
+function buffersOf({ opaque, clear, puffs }: ChunkMesh): ArrayBufferLike[] {
+  const arrays = [opaque, clear].flatMap((each) =>
+    each ? [each.corners, each.colours, each.details, each.indices] : [],
+  );
+  return [puffs, ...arrays].map((array) => array.buffer);
+}
+
+self.onmessage = ({ data: { looks, scale, jobs } }: MessageEvent<Batch>) => {
+  const meshes = jobs.map(({ key, cells, eases }) => {
+    const past = eases ? latest.get(key) : undefined;
+    const before = past?.readings.length === cells.readings.length ? new Subject(past, looks, scale) : undefined;
+    remember(key, cells);
+    return meshChunk(new Subject(cells, looks, scale), before);
+  });
+  self.postMessage(meshes, { transfer: meshes.flatMap(buffersOf) });
+};

@@ -1,0 +1,67 @@
+import {
+  type DepthTexture,
+  Matrix4,
+  ShaderMaterial,
+  type ShaderMaterialParameters,
+  Vector2,
+  Vector3,
+  Vector4,
+} from "three";
+
+import { Puff } from "../mesh/puffs.js";
+import { Finish, UNITS_PER_CELL } from "../mesh/quads.js";
+import common from "./shaders/common.glsl";
+import puffFragment from "./shaders/puff.fragment.glsl";
+import puffVertex from "./shaders/puff.vertex.glsl";
+import skyFragment from "./shaders/sky.fragment.glsl";
+import skyVertex from "./shaders/sky.vertex.glsl";
+import surfaceFragment from "./shaders/surface.fragment.glsl";
+import surfaceVertex from "./shaders/surface.vertex.glsl";
+
+export const MOST_FIRES = 12;
+
+/** Shared by every material. */
+export const uniforms = {
+  time: { value: 0 },
+  toSun: { value: new Vector3(-0.42, 0.7, 0.58).normalize() },
+  haze: { value: new Vector3(0, 0, 1e9) },
+  shadowMap: { value: null as DepthTexture | null },
+  toShadowMap: { value: new Matrix4() },
+  shadowTexel: { value: new Vector2() },
+  fires: { value: Array.from({ length: MOST_FIRES }, () => new Vector4()) },
+  fireCount: { value: 0 },
+};
+
+function definesOf(prefix: string, members: Record<string, string | number>): Record<string, number> {
+  const numbered = Object.entries(members).filter((entry): entry is [string, number] => typeof entry[1] === "number");
+  return Object.fromEntries(numbered.map(([name, value]) => [`${prefix}_${name}`, value]));
+}
+
+const defines = {
+  MOST_FIRES,
+  UNITS_PER_CELL: UNITS_PER_CELL.toFixed(1),
+  ...definesOf("FINISH", Finish),
+  ...definesOf("PUFF", Puff),
+};
+
+function material(vertex: string, fragment: string, options: ShaderMaterialParameters = {}): ShaderMaterial {
+  const shaders = { vertexShader: common + vertex, fragmentShader: common + fragment };
+  return new ShaderMaterial({ ...shaders, defines, uniforms: { ...uniforms, progress: { value: 1 } }, ...options });
+}
+
+const seeThrough = { transparent: true, depthWrite: false };
+
+export const materials = {
+  opaque: material(surfaceVertex, surfaceFragment),
+  clear: material(surfaceVertex, surfaceFragment, seeThrough),
+  shadow: material(surfaceVertex, "void main() { gl_FragColor = vec4(1); }", { colorWrite: false }),
+  puffs: material(puffVertex, puffFragment, { ...seeThrough, premultipliedAlpha: true }),
+  sky: material(skyVertex, skyFragment, { depthTest: false, depthWrite: false }),
+};
+
+/** Call it just before each object is drawn, since objects share their materials. */
+export function setProgress(shared: ShaderMaterial, progress: number): void {
+  if (shared.uniforms.progress.value === progress) return;
+  shared.uniforms.progress.value = progress;
+  shared.uniformsNeedUpdate = true;
+}

@@ -1,0 +1,45 @@
+import {
+  cellsOfChunk,
+  chunkOf,
+  indexInChunk,
+  intersection,
+  type Mirror,
+  type Point,
+  pointFrom,
+  pointsIn,
+  type Region,
+} from "@cairn/client";
+
+import { EDGE, type Neighbourhood, PADDED_CELLS, paddedIndex } from "../mesh/grid.js";
+
+/** Copies a chunk and its border. What lies outside `visible` becomes air, so a cutaway gets solid faces. */
+export function gather(chunk: Point, visible: Region, cells: Mirror, readings?: Mirror): Neighbourhood {
+  const origin = cellsOfChunk(chunk).low;
+  const padded = { low: pointFrom((axis) => origin[axis] - 1), high: pointFrom((axis) => origin[axis] + EDGE) };
+  const wanted = intersection(padded, visible);
+  const copy = (mirror: Mirror, count: number) => {
+    const planes = Array.from({ length: count }, () => new Uint8Array(PADDED_CELLS));
+    if (!wanted) return planes;
+    for (const position of pointsIn({ low: chunkOf(wanted.low), high: chunkOf(wanted.high) })) {
+      const part = intersection(wanted, cellsOfChunk(position));
+      planes.forEach((target, plane) => {
+        const source = mirror.chunk(position)?.planes[plane];
+        if (source && part) copyCells(part, source, target, origin);
+      });
+    }
+    return planes;
+  };
+  const [material, level, variant, burn] = copy(cells, 4);
+  return { material, level, variant, burn, readings: readings ? copy(readings, 2) : [] };
+}
+
+function copyCells({ low, high }: Region, source: Uint8Array, target: Uint8Array, origin: Point): void {
+  const width = high.x - low.x + 1;
+  for (let y = low.y; y <= high.y; y++) {
+    for (let z = low.z; z <= high.z; z++) {
+      const from = indexInChunk({ x: low.x, y, z });
+      const to = paddedIndex(low.x - origin.x, y - origin.y, z - origin.z);
+      for (let x = 0; x < width; x++) target[to + x] = source[from + x];
+    }
+  }
+}

@@ -1,0 +1,163 @@
+import {
+  AXES,
+  cellsOfChunk,
+  type Client,
+  intersection,
+  keyOf,
+  type Mirror,
+  type Point,
+  pointFrom,
+  type Region,
+} from "@cairn/client";
+
+import type { Looks } from "../mesh/looks.js";
+import type { ChunkMesh } from "../mesh/mesher.js";
+import type { ScaleName } from "../mesh/scales.js";
+import type { Batch } from "../mesh/worker.js";
+import { Borders } from "./borders.js";
+import { gather } from "./gather.js";
+
+export interface Appearance {
+  looks: Looks;
+  visible: Region;
+  scale?: ScaleName;
+}
+
+export interface MeshSink {
+  /** With no mesh, the chunk is gone. */
+  show(chunk: Point, mesh: ChunkMesh | undefined): void;
+}
+
+interface StaleChunk {
+  position: Point;
+  eases: boolean;
+  /** The batches that it has missed. */
+  waited: number;
+}
+
+const CHUNKS_PER_BATCH = 48;
+
+/** Keeps the meshes in step with the mirror. A tick's changes are meshed by workers and shown together. */
+export class Remesher {
+  readonly #workers: Worker[];
+  readonly #stale = new Map<string, StaleChunk>();
+  #appearance?: Appearance;
+  #busy = false;
+  #midTick = false;
+
+  constructor(
+    private readonly client: Client,
+    private readonly sink: MeshSink,
+    private readonly focus: () => Point,
+    onFault: (message: string) => void,
+  ) {
+    const count = Math.min(Math.max(navigator.hardwareConcurrency - 2, 1), 4);
+    this.#workers = Array.from({ length: count }, () => new Worker(new URL("mesher.js", import.meta.url)));
+    for (const worker of this.#workers) worker.onerror = () => onFault("The mesher has stopped. Reload the page.");
+
+    const borders = new Borders();
+    client.cells.on("change", (position) => {
+      this.#midTick = true;
+      for (const affected of borders.affectedBy(position, client.cells.chunk(position))) this.#mark(affected, true);
+    });
+    for (const mirror of [client.stress, client.heat]) {
+      mirror.on("change", (position) => {
+        if (mirror === this.#readings()) this.#mark(position, true);
+      });
+    }
+    const endTick = () => {
+      this.#midTick = false;
+      void this.#work();
+    };
+    client.on("tick", endTick);
+    client.on("disconnected", endTick);
+  }
+
+  /** The chunks whose meshes are out of date. */
+  get backlog(): number {
+    return this.#stale.size + (this.#busy ? 1 : 0);
+  }
+
+  setAppearance(next: Appearance): void {
+    const last = this.#appearance;
+    this.#appearance = next;
+    const isRepainted = last?.looks !== next.looks || last.scale !== next.scale;
+    for (const { position } of this.client.cells.chunks()) {
+      if (isRepainted || visiblePart(position, last.visible) !== visiblePart(position, next.visible)) {
+        this.#mark(position, false);
+      }
+    }
+    void this.#work();
+  }
+
+  #readings(): Mirror | undefined {
+    const scale = this.#appearance?.scale;
+    return scale && (scale === "heat" ? this.client.heat : this.client.stress);
+  }
+
+  #mark(position: Point, eases: boolean): void {
+    const entry = this.#stale.get(keyOf(position));
+    if (entry) entry.eases &&= eases;
+    else this.#stale.set(keyOf(position), { position, eases, waited: 0 });
+  }
+
+  async #work(): Promise<void> {
+    if (this.#busy) return;
+    this.#busy = true;
+    while (this.#appearance && this.#stale.size > 0) {
+      await this.#meshBatch(this.#appearance);
+      if (this.#midTick) break;
+    }
+    this.#busy = false;
+  }
+
+  async #meshBatch({ looks, scale, visible }: Appearance): Promise<void> {
+    const batch = this.#takeBatch();
+    const done = await Promise.all(
+      this.#workers.map(async (worker, number) => {
+        // A chunk always goes to the same worker, which remembers how it last was.
+        const share = batch.filter(
+          ({ position: { x, y, z } }) => Math.abs(x + y + 3 * z) % this.#workers.length === number,
+        );
+        const jobs = share.map(({ position, eases }) => {
+          return { key: keyOf(position), eases, cells: gather(position, visible, this.client.cells, this.#readings()) };
+        });
+        const meshes = await ask(worker, { looks, scale, jobs });
+        return share.map(({ position }, at) => ({ position, mesh: meshes[at] }));
+      }),
+    );
+    for (const { position, mesh } of done.flat()) this.sink.show(position, mesh);
+  }
+
+  /** The nearest first, but a distant chunk gains on them while it waits, so that a busy scene cannot starve it. */
+  #takeBatch(): StaleChunk[] {
+    for (const [key, { position }] of this.#stale) {
+      if (this.client.cells.chunk(position)) continue;
+      this.sink.show(position, undefined);
+      this.#stale.delete(key);
+    }
+    const focus = this.focus();
+    const ranked = [...this.#stale.values()].map((entry) => {
+      const distance = Math.hypot(...AXES.map((axis) => entry.position[axis] + 0.5 - focus[axis] / 32));
+      return { entry, rank: distance - entry.waited++ };
+    });
+    const batch = ranked.sort((a, b) => a.rank - b.rank).slice(0, CHUNKS_PER_BATCH);
+    for (const { entry } of batch) this.#stale.delete(keyOf(entry.position));
+    return batch.map(({ entry }) => entry);
+  }
+}
+
+/** What shows of a chunk and its border, as text to compare. */
+function visiblePart(chunk: Point, visible: Region): string {
+  const { low, high } = cellsOfChunk(chunk);
+  const padded = { low: pointFrom((axis) => low[axis] - 1), high: pointFrom((axis) => high[axis] + 1) };
+  return JSON.stringify(intersection(padded, visible) ?? null);
+}
+
+function ask(worker: Worker, batch: Batch): Promise<ChunkMesh[]> {
+  const planes = batch.jobs.flatMap(({ cells: c }) => [c.material, c.level, c.variant, c.burn, ...c.readings]);
+  return new Promise((resolve) => {
+    worker.onmessage = ({ data }: MessageEvent<ChunkMesh[]>) => resolve(data);
+    worker.postMessage(batch, { transfer: planes.map((plane) => plane.buffer) });
+  });
+}
