@@ -144,3 +144,26 @@ test("a token comes from the address or the prompt, and decides what is offered"
   assert.ok(await page.locator("#operator").isHidden());
   assert.deepEqual([page.url(), faults], [server.page, []]);
 });
+
+test("both cameras move, and a drag does not use the tool", { timeout }, async (t) => {
+  const { server, page, faults } = await open(t, above(10, 0, 20));
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  await chooseTool(page, "Dig");
+  await page.mouse.move(middle.x, middle.y);
+  await shows(page, "#hover", "bedrock 10, 0, 20");
+  await page.mouse.down();
+  await page.mouse.move(middle.x + 110, middle.y, { steps: 2 });
+  await page.mouse.up();
+  // A quarter turn about the same cell has put the south on the right.
+  await shows(page, "#hover", /bedrock 10, 0, 2[1-9]/);
+
+  await page.getByLabel("Camera").selectOption("fly");
+  await page.mouse.move(middle.x, middle.y);
+  await shows(page, "#hover", "bedrock 10, 0, 20");
+  await page.keyboard.down("e");
+  await shows(page, "#hover", /bedrock (?!10,)\d+, 0, 20/);
+  await page.keyboard.up("e");
+
+  const clients = await (await server.connect()).listClients();
+  assert.deepEqual([clients.map(({ edits }) => edits), faults], [[0n, 0n], []]);
+});

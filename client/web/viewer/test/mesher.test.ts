@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { cellsOfChunk, pointsIn } from "@cairn/client";
 import fc from "fast-check";
 
-import { FACES, forEachCell, PADDED_CELLS, paddedIndex, type Neighbourhood } from "../src/mesh/grid.js";
+import { FACES, PADDED_CELLS, paddedIndex, type Neighbourhood } from "../src/mesh/grid.js";
 import { type Looks, Shape } from "../src/mesh/looks.js";
 import { meshChunk } from "../src/mesh/mesher.js";
 import { Puff, PUFF_FLOATS } from "../src/mesh/puffs.js";
@@ -92,12 +93,13 @@ test("merged faces cover each visible face of a block once, in its colour", () =
     const subject = subjectOf(boxes);
     const { material, variant } = subject.cells;
     const expected: string[] = [];
-    forEachCell((index) => {
+    for (const { x, y, z } of pointsIn(cellsOfChunk({ x: 0, y: 0, z: 0 }))) {
+      const index = paddedIndex(x, y, z);
       for (const { id, step } of material[index] === 0 ? [] : FACES) {
         if ([STONE, SAND, material[index]].includes(material[index + step])) continue;
         expected.push(`${index} ${id} ${variant[index] === 1 ? 0xff0000 : looks.colours[material[index]]}`);
       }
-    });
+    }
     const { opaque, clear } = meshChunk(subject);
     assert.deepEqual(coveredFaces([...quadsOf(opaque), ...quadsOf(clear)]).sort(), expected.sort());
   });

@@ -1,9 +1,9 @@
-import { CORNERS, EDGE, type Face, FACES, forEachCell, STRIDES } from "./grid.js";
-import { blend, isBlock, isOpaque, Shape } from "./looks.js";
+import { CORNERS, EDGE, type Face, FACES, STRIDES } from "./grid.js";
+import { blend, isOpaque, Shape } from "./looks.js";
 import { FaceMerger } from "./merge.js";
 import { findMotion, LOOSE } from "./motion.js";
 import { Finish, type Paint, type QuadWriter } from "./quads.js";
-import type { Subject } from "./subject.js";
+import { BLOCKS, type Subject } from "./subject.js";
 
 const FULL_BURN = 8;
 const CHARCOAL = 0x1c1512;
@@ -18,8 +18,7 @@ export function meshBlocks(now: Subject, before: Subject | undefined, opaque: Qu
   const isHidden = (index: number, beyond: number) =>
     motion[index] === motion[beyond] && (material[index] === material[beyond] || isOpaque(now.shape(beyond)));
 
-  forEachCell((index, x, y, z) => {
-    if (material[index] === 0 || !isBlock(now.shape(index))) return;
+  now.forEach(BLOCKS, (index, x, y, z) => {
     for (const face of FACES) {
       if (isHidden(index, index + face.step)) continue;
       const look = material[index] | (now.tint(index) << 8) | ((burn[index] & 15) << 16) | (motion[index] << 20);

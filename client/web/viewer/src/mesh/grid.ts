@@ -23,15 +23,6 @@ export interface Neighbourhood {
   readings: Uint8Array[];
 }
 
-export function forEachCell(visit: (index: number, x: number, y: number, z: number) => void): void {
-  for (let y = 0; y < EDGE; y++) {
-    for (let z = 0; z < EDGE; z++) {
-      const row = paddedIndex(0, y, z);
-      for (let x = 0; x < EDGE; x++) visit(row + x, x, y, z);
-    }
-  }
-}
-
 /** One of a cell's six faces. Its axes `u` and `v` turn anticlockwise as seen from outside. */
 export interface Face {
   id: number;

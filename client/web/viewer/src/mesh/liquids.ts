@@ -1,8 +1,8 @@
-import { CORNERS, EAST, type Face, FACES, forEachCell, SOUTH, TOP, UP } from "./grid.js";
+import { CORNERS, EAST, type Face, FACES, SOUTH, TOP, UP } from "./grid.js";
 import { isBlock, isLiquid, isOpaque, isOpen, Shape } from "./looks.js";
 import { FaceMerger } from "./merge.js";
 import { Finish, type Paint, type QuadWriter } from "./quads.js";
-import type { Subject } from "./subject.js";
+import { LIQUIDS, type Subject } from "./subject.js";
 
 const FULL = 255;
 // Keeps a film clear of the floor in the depth buffer.
@@ -27,13 +27,17 @@ const merger = new FaceMerger();
 export function meshLiquids(now: Subject, before: Subject | undefined, opaque: QuadWriter, clear: QuadWriter): void {
   const { material, level } = now.cells;
 
-  const postAt = (index: number, east: number, south: number): Post => {
-    const southEast = index + east * EAST + south * SOUTH;
-    const post = measure(now, southEast);
+  const measured = new Map<number, Post>();
+  const postAt = (southEast: number): Post => {
+    let post = measured.get(southEast);
+    if (post) return post;
+    post = measure(now, southEast);
     if (before) post.rise = measure(before, southEast).height - post.height;
+    measured.set(southEast, post);
     return post;
   };
-  const postsOf = (index: number, face: Face) => OFFSETS[face.id].map(([east, , south]) => postAt(index, east, south));
+  const postsOf = (index: number, face: Face) =>
+    OFFSETS[face.id].map((at) => postAt(index + at[0] * EAST + at[2] * SOUTH));
 
   const write = (index: number, face: Face, corners: number[][], posts: Post[]) => {
     const paint = paintOf(now, index);
@@ -53,8 +57,7 @@ export function meshLiquids(now: Subject, before: Subject | undefined, opaque: Q
     });
   };
 
-  forEachCell((index, x, y, z) => {
-    if (material[index] === 0 || !isLiquid(now.shape(index))) return;
+  now.forEach(LIQUIDS, (index, x, y, z) => {
     for (const face of FACES) {
       const beyond = now.shape(index + face.step);
       if (beyond === now.shape(index) || beyond === Shape.Molten) continue;
@@ -80,8 +83,12 @@ const OFFSETS = FACES.map((face) =>
 const AROUND_POST = [0, -EAST, -SOUTH, -EAST - SOUTH];
 
 function measure(subject: Subject, southEast: number): Post {
-  let [amount, weight, depth] = [0, 0, 0];
-  let [continuesUp, endsHere, tumbles] = [false, false, false];
+  let amount = 0;
+  let weight = 0;
+  let depth = 0;
+  let continuesUp = false;
+  let endsHere = false;
+  let tumbles = false;
   for (const offset of AROUND_POST) {
     const index = southEast + offset;
     const shape = subject.shape(index);

@@ -1,6 +1,6 @@
 import { PADDED_CELLS, UP } from "./grid.js";
-import { isBlock, Shape } from "./looks.js";
-import type { Subject } from "./subject.js";
+import { Shape } from "./looks.js";
+import { BLOCKS, type Subject } from "./subject.js";
 
 /** Marks a cell that is not part of the standing world. The bits below it hold how many cells it has just fallen. */
 export const LOOSE = 8;
@@ -10,17 +10,16 @@ const LONGEST_POWDER_FALL = 4;
 /** The stream says only what each cell holds, so how blocks moved is guessed from two states of a chunk. */
 export function findMotion(now: Subject, before: Subject | undefined): Uint8Array {
   const motion = new Uint8Array(PADDED_CELLS);
-  const falling = [];
-  for (let index = 0; index < PADDED_CELLS; index++) {
-    if (now.cells.material[index] === 0) continue;
-    const shape = now.shape(index);
-    if (shape === Shape.Powder) {
+  const falling: number[] = [];
+  const classify = (index: number) => {
+    if (now.shape(index) === Shape.Powder) {
       const fall = before ? fallOfGrain(now, before, index) : 0;
       if (fall > 0) motion[index] = LOOSE | fall;
-    } else if (isBlock(shape) && now.cells.level[index] === 1) {
+    } else if (now.cells.level[index] === 1) {
       falling.push(index);
     }
-  }
+  };
+  now.forEach(BLOCKS, classify, 1);
   const fall = before ? fallOfPieces(now, before, falling) : 0;
   for (const index of falling) motion[index] = LOOSE | fall;
   return motion;

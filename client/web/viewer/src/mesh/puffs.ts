@@ -1,6 +1,6 @@
-import { EAST, EDGE, FACES, forEachCell, paddedIndex, SOUTH, UP } from "./grid.js";
-import { isOpen, Shape } from "./looks.js";
-import type { Subject } from "./subject.js";
+import { FACES, paddedIndex } from "./grid.js";
+import { isOpen } from "./looks.js";
+import { BURNING, GASES, MOLTEN, type Subject } from "./subject.js";
 
 /** How the puff shader draws a sprite. */
 export enum Puff {
@@ -39,42 +39,37 @@ export function meshPuffs(now: Subject, before: Subject | undefined): { puffs: F
   return { puffs: new Float32Array(puffs), lights };
 }
 
-const BLOCK_OF_EIGHT = [0, UP].flatMap((up) => [up, up + EAST, up + SOUTH, up + EAST + SOUTH]);
-
-function gasIn(subject: Subject, first: number): { opacity: number; sample: number } {
-  let [units, sample] = [0, first];
-  for (const offset of BLOCK_OF_EIGHT) {
-    if (subject.cells.material[first + offset] === 0 || subject.shape(first + offset) !== Shape.Gas) continue;
-    sample = first + offset;
-    units += subject.cells.level[sample];
-  }
-  return { opacity: 0.55 * Math.sqrt(units / (8 * 255)), sample };
+interface Cloud {
+  at: number[];
+  colour: number;
+  /** Before, and now. */
+  units: number[];
 }
 
 /** One sprite for eight cells, which bounds the overdraw of a room full of gas. */
 function addClouds(now: Subject, before: Subject | undefined, puffs: number[]): void {
-  for (let y = 0; y < EDGE; y += 2) {
-    for (let z = 0; z < EDGE; z += 2) {
-      for (let x = 0; x < EDGE; x += 2) {
-        const gas = gasIn(now, paddedIndex(x, y, z));
-        const was = before ? gasIn(before, paddedIndex(x, y, z)) : gas;
-        if (gas.opacity === 0 && was.opacity === 0) continue;
-        const colour = before && gas.opacity === 0 ? before.colour(was.sample) : now.colour(gas.sample);
-        const thinning = now.scale ? 0.4 : 1;
-        puffs.push(
-          ...puff(Puff.Cloud, [x + 1, y + 1, z + 1], 2.6, colour, was.opacity * thinning, gas.opacity * thinning),
-        );
-      }
-    }
+  const clouds = new Map<number, Cloud>();
+  [before ?? now, now].forEach((subject, moment) => {
+    subject.forEach(GASES, (index, x, y, z) => {
+      const key = paddedIndex(x | 1, y | 1, z | 1);
+      const cloud = clouds.get(key) ?? { at: [x | 1, y | 1, z | 1], colour: 0, units: [0, 0] };
+      cloud.colour = subject.colour(index);
+      cloud.units[moment] += subject.cells.level[index];
+      clouds.set(key, cloud);
+    });
+  });
+  // Thinner in an overlay, which it would hide.
+  const opacityOf = (units: number) => (now.scale ? 0.22 : 0.55) * Math.sqrt(units / (8 * 255));
+  for (const { at, colour, units } of clouds.values()) {
+    puffs.push(...puff(Puff.Cloud, at, 2.6, colour, opacityOf(units[0]), opacityOf(units[1])));
   }
 }
 
 function addFlames(now: Subject, before: Subject | undefined, puffs: number[]): Light[] {
   const patches = new Map<number, Light>();
   const flameOf = (subject: Subject, index: number) => Math.min(subject.cells.burn[index] / 6, 1);
-  forEachCell((index, x, y, z) => {
+  now.forEach(BURNING | MOLTEN, (index, x, y, z) => {
     const burns = now.cells.burn[index] > 0;
-    if (!burns && now.shape(index) !== Shape.Molten) return;
     const opening = OPENINGS.find((face) => isOpen(now.shape(index + face.step)));
     if (!opening) return;
     const at = [x + 0.5, y + 0.5, z + 0.5];

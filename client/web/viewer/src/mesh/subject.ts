@@ -1,19 +1,55 @@
-import type { Neighbourhood } from "./grid.js";
+import { EDGE, type Neighbourhood, PADDED_CELLS, PADDED_EDGE, paddedIndex } from "./grid.js";
 import { colourOf, isBlock, type Looks, Shape } from "./looks.js";
 import { colourOfShade, type ScaleName, SCALES, shadeOf } from "./scales.js";
 
+/** Sets of shapes, with a bit for each. */
+export const GASES = 1 << Shape.Gas;
+export const MOLTEN = 1 << Shape.Molten;
+export const LIQUIDS = (1 << Shape.Liquid) | MOLTEN;
+export const BLOCKS = (1 << Shape.Glass) | (1 << Shape.Solid) | (1 << Shape.Powder);
+/** Stands beside the shapes, for cells of any shape that are alight. */
+export const BURNING = 1 << 7;
+
 /** Cells together with how to draw them. */
 export class Subject {
+  readonly #shapes = new Uint8Array(PADDED_CELLS);
+  // What each row along x holds. Most rows have nothing for most passes.
+  readonly #rows = new Uint8Array(PADDED_CELLS / PADDED_EDGE);
+
   constructor(
     readonly cells: Neighbourhood,
     readonly looks: Looks,
     readonly scale?: ScaleName,
-  ) {}
+  ) {
+    // An overlay's colours must be read plainly.
+    const byMaterial = Uint8Array.from(looks.shapes, (shape) => (scale && shape === Shape.Glass ? Shape.Solid : shape));
+    const [shapes, { material, burn }] = [this.#shapes, cells];
+    for (let row = 0, index = 0; index < PADDED_CELLS; row++) {
+      let held = 0;
+      for (const end = index + PADDED_EDGE; index < end; index++) {
+        if (material[index] === 0) continue;
+        shapes[index] = byMaterial[material[index]];
+        held |= (1 << shapes[index]) | (burn[index] > 0 ? BURNING : 0);
+      }
+      this.#rows[row] = held;
+    }
+  }
 
   shape(index: number): Shape {
-    const shape = this.looks.shapes[this.cells.material[index]];
-    // An overlay's colours must be read plainly.
-    return this.scale && shape === Shape.Glass ? Shape.Solid : shape;
+    return this.#shapes[index];
+  }
+
+  /** Visits the cells that are in a set: those of the chunk, and with a `border` of 1 those around it. */
+  forEach(set: number, visit: (index: number, x: number, y: number, z: number) => void, border = 0): void {
+    const [shapes, { burn }] = [this.#shapes, this.cells];
+    for (let y = -border; y < EDGE + border; y++) {
+      for (let z = -border; z < EDGE + border; z++) {
+        if ((this.#rows[(y + 1) * PADDED_EDGE + z + 1] & set) === 0) continue;
+        for (let x = -border, index = paddedIndex(x, y, z); x < EDGE + border; x++, index++) {
+          if (((1 << shapes[index]) | (burn[index] > 0 ? BURNING : 0)) & set) visit(index, x, y, z);
+        }
+      }
+    }
   }
 
   /** Whether the overlay colours this cell. Only blocks have structural figures. */

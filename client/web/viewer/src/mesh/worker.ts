@@ -13,11 +13,11 @@ export interface Batch {
 
 // Only chunks that change need a past, and those are the ones meshed last.
 const MOST_REMEMBERED = 192;
-const latest = new Map<string, Neighbourhood>();
+const latest = new Map<string, Subject>();
 
-function remember(key: string, cells: Neighbourhood): void {
+function remember(key: string, subject: Subject): void {
   latest.delete(key);
-  latest.set(key, cells);
+  latest.set(key, subject);
   for (const oldest of latest.keys()) {
     if (latest.size <= MOST_REMEMBERED) break;
     latest.delete(oldest);
@@ -33,10 +33,9 @@ function buffersOf({ opaque, clear, puffs }: ChunkMesh): ArrayBufferLike[] {
 
 self.onmessage = ({ data: { looks, scale, jobs } }: MessageEvent<Batch>) => {
   const meshes = jobs.map(({ key, cells, eases }) => {
-    const past = eases ? latest.get(key) : undefined;
-    const before = past?.readings.length === cells.readings.length ? new Subject(past, looks, scale) : undefined;
-    remember(key, cells);
-    return meshChunk(new Subject(cells, looks, scale), before);
+    const [now, before] = [new Subject(cells, looks, scale), latest.get(key)];
+    remember(key, now);
+    return meshChunk(now, eases ? before : undefined);
   });
   self.postMessage(meshes, { transfer: meshes.flatMap(buffersOf) });
 };

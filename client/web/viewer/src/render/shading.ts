@@ -24,7 +24,8 @@ export const MOST_FIRES = 12;
 export const uniforms = {
   time: { value: 0 },
   toSun: { value: new Vector3(-0.42, 0.7, 0.58).normalize() },
-  haze: { value: new Vector3(0, 0, 1e9) },
+  rims: { value: new Vector4() },
+  hazeWidth: { value: 1 },
   shadowMap: { value: null as DepthTexture | null },
   toShadowMap: { value: new Matrix4() },
   shadowTexel: { value: new Vector2() },

@@ -77,12 +77,14 @@ export class Stage {
     this.scene.position.copy(centre).divideScalar(-ORIGIN_STEP).round().multiplyScalar(ORIGIN_STEP);
     centre.add(this.scene.position);
     this.#sun.stale = true;
-    const size = (box: Region, axis: (typeof AXES)[number]) => box.high[axis] - box.low[axis] + 1;
-    this.#sun.shineOn(new Sphere(centre, 0.53 * Math.hypot(...AXES.map((axis) => size(region, axis)))));
-    const rims = (["x", "z"] as const).flatMap((axis) =>
-      (["low", "high"] as const).filter((end) => region[end][axis] !== bounds[end][axis]).map(() => size(region, axis)),
-    );
-    uniforms.haze.value.set(centre.x, centre.z, rims.length > 0 ? Math.max(Math.min(...rims) / 2, 128) : 1e9);
+    const sizes = AXES.map((axis) => region.high[axis] - region.low[axis] + 1);
+    this.#sun.shineOn(new Sphere(centre, 0.53 * Math.hypot(...sizes)));
+    const rim = (end: "low" | "high", axis: "x" | "z") => {
+      const outward = end === "low" ? -1 : 1;
+      return region[end][axis] === bounds[end][axis] ? outward * 1e9 : region[end][axis] + this.scene.position[axis];
+    };
+    uniforms.rims.value.set(rim("low", "x"), rim("low", "z"), rim("high", "x"), rim("high", "z"));
+    uniforms.hazeWidth.value = Math.min(sizes[0], sizes[2]) / 5;
     this.redraw();
   }
 

@@ -2,8 +2,9 @@ uniform float time;
 // From 0 to 1 as a chunk goes from its last state to this one.
 uniform float progress;
 uniform vec3 toSun;
-// The middle of the region in x and z, and how far from it the haze is complete.
-uniform vec3 haze;
+// Where the mirrored region stops short of the world's edge: its low x and z, then its high x and z.
+uniform vec4 rims;
+uniform float hazeWidth;
 
 const vec3 HORIZON = vec3(0.83, 0.88, 0.93);
 
@@ -26,5 +27,6 @@ vec3 skyColour(vec3 direction) {
 }
 
 float hazeAt(vec3 place) {
-  return smoothstep(0.7 * haze.z, haze.z, distance(place.xz, haze.xy));
+  vec2 inside = min(place.xz - rims.xy, rims.zw - place.xz);
+  return smoothstep(0.0, 1.0, length(max(1.0 - inside / hazeWidth, 0.0)));
 }

@@ -83,7 +83,7 @@ vec3 block(float detail, float sun) {
   }
   float patches = noise(inside.xz * 0.09 + inside.y * 0.05, 6.0) - 0.5;
   float grains = finish == FINISH_Grains ? (hash(inside * 4.0) - 0.5) * detail : 0.0;
-  vec3 albedo = paint.rgb * (1.0 + 0.24 * shade + 0.22 * patches + 0.35 * grains - 0.16 * seam);
+  vec3 albedo = paint.rgb * (1.0 + 0.24 * shade * (0.3 + 0.7 * sqrt(detail)) + 0.22 * patches + 0.35 * grains - 0.16 * seam);
   vec3 lit = albedo * lightOn(facing, sun, openness);
   if (finish != FINISH_Embers) return lit + albedo * glow * 1.6;
   float ember = glow * (0.55 + 0.45 * sin(time * 5.0 + shade * 40.0)) * (0.1 + hash(inside * 2.0));
