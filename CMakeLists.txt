@@ -3,6 +3,7 @@ project(cairn VERSION 0.1.0 DESCRIPTION "A physics server for voxel games" LANGU
 
 option(CAIRN_ENGINE_ONLY "Build the engine and its tests, without the protocol, client or server" OFF)
 option(CAIRN_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CAIRN_VIEWER "Build the browser viewer into the program, which needs Node.js" ON)
 option(CAIRN_WERROR "Treat warnings as errors" OFF)
 set(CAIRN_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as thread")
 

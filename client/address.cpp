@@ -1,5 +1,7 @@
 #include "client/address.hpp"
 
+#include <arpa/inet.h>
+
 #include <charconv>
 #include <stdexcept>
 
@@ -20,6 +22,14 @@ Address Address::parse(std::string_view text) {
 std::string Address::text() const {
   const bool is_ipv6 = host.find(':') != std::string::npos;
   return (is_ipv6 ? '[' + host + ']' : host) + ':' + std::to_string(port);
+}
+
+bool Address::is_loopback() const {
+  in_addr old{};
+  in6_addr wide{};
+  if (inet_pton(AF_INET, host.c_str(), &old) == 1) return ntohl(old.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+  if (inet_pton(AF_INET6, host.c_str(), &wide) != 1) return host == "localhost";
+  return IN6_IS_ADDR_LOOPBACK(&wide) || (IN6_IS_ADDR_V4MAPPED(&wide) && wide.s6_addr[12] == IN_LOOPBACKNET);
 }
 
 }  // namespace cairn::client

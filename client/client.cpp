@@ -1,10 +1,10 @@
 #include "client/client.hpp"
 
-#include <boost/asio/connect.hpp>
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>
 
+#include "client/link.hpp"
+#include "client/requests.hpp"
 #include "proto/framing.hpp"
 
 namespace cairn::client {
@@ -35,25 +35,39 @@ bool Loop::run_until(const std::function<bool()>& done, std::chrono::millisecond
 /// Outlives its client for as long as Asio has work for it.
 class Client::Socket : public std::enable_shared_from_this<Socket> {
  public:
-  Socket(asio::io_context& io, Client& owner) : resolver_(io), socket_(io), pause_(io), owner_(&owner) {}
+  Socket(asio::io_context& io, Client& owner, LinkMaker maker)
+      : maker_(std::move(maker)), link_(maker_(tcp::socket(io))), pause_(io), next_ping_(io), owner_(&owner) {}
 
   void connect(const Address& server) {
-    resolver_.async_resolve(server.host, std::to_string(server.port), step([this](const auto& endpoints) {
-                              asio::async_connect(socket_, endpoints, step([this](const auto&) { start(); }));
-                            }));
+    link_->dial(
+        server, [this] { return owner_ != nullptr; }, step([this](std::size_t) {
+          read();
+          write();
+        }));
+  }
+
+  /// Keeps a client that only watches from being dropped as idle.
+  void ping_every(std::chrono::milliseconds period) {
+    next_ping_.expires_after(period);
+    next_ping_.async_wait([self = shared_from_this(), period](error_code error) {
+      if (error || self->owner_ == nullptr) return;
+      if (!std::exchange(self->has_sent_, false)) self->send(proto::frame(request::ping()));
+      self->ping_every(period);
+    });
   }
 
   void send(std::string_view bytes) {
     if (owner_ == nullptr) return;
     queued_.append(bytes);
+    has_sent_ = true;
     if (can_write_) write();
   }
 
   void close(std::string reason) {
     if (owner_ == nullptr) return;
     std::exchange(owner_, nullptr)->closed_ = std::move(reason);
-    error_code ignored;
-    socket_.close(ignored);
+    link_->close();
+    next_ping_.cancel();
   }
 
   std::optional<std::size_t> bytes_per_second;
@@ -61,35 +75,20 @@ class Client::Socket : public std::enable_shared_from_this<Socket> {
  private:
   /// A completion handler that goes on only while all is well.
   template <class Next>
-  struct Step {
-    std::shared_ptr<Socket> self;
-    Next next;
-
-    template <class Result>
-    void operator()(error_code error, const Result& result) const {
+  Link::Done step(Next next) {
+    return [self = shared_from_this(), next](error_code error, std::size_t size) {
       if (error) self->close(error.message());
-      if (self->owner_ != nullptr) next(result);
-    }
-  };
-  template <class Next>
-  Step<Next> step(Next next) {
-    return {shared_from_this(), std::move(next)};
-  }
-
-  void start() {
-    error_code ignored;
-    socket_.set_option(tcp::no_delay(true), ignored);
-    read();
-    write();
+      if (self->owner_ != nullptr) next(size);
+    };
   }
 
   void read() {
     constexpr std::size_t slow_reads_per_second = 10;
     const std::size_t most = bytes_per_second ? 1 + *bytes_per_second / slow_reads_per_second : incoming_.size();
-    socket_.async_read_some(asio::buffer(incoming_, most), step([this](std::size_t size) {
-                              deliver({incoming_.data(), size});
-                              read_after(size);
-                            }));
+    link_->read_some(asio::buffer(incoming_, most), step([this](std::size_t size) {
+                       deliver({incoming_.data(), size});
+                       read_after(size);
+                     }));
   }
 
   void read_after(std::size_t bytes_read) {
@@ -111,30 +110,29 @@ class Client::Socket : public std::enable_shared_from_this<Socket> {
   }
 
   void write() {
-    if (writing_.empty()) writing_.swap(queued_);
+    writing_ = std::exchange(queued_, {});
     can_write_ = writing_.empty();
-    if (can_write_) return;
-    socket_.async_write_some(asio::buffer(writing_), step([this](std::size_t size) {
-                               writing_.erase(0, size);
-                               write();
-                             }));
+    if (!can_write_) link_->write(writing_, step([this](std::size_t) { write(); }));
   }
 
-  tcp::resolver resolver_;
-  tcp::socket socket_;
-  asio::steady_timer pause_;
+  LinkMaker maker_;  ///< Holds the TLS settings, which other clients then share.
+  std::unique_ptr<Link> link_;
+  asio::steady_timer pause_, next_ping_;
   Client* owner_;
   proto::FrameReader reader_;
   std::array<char, 32768> incoming_{};
   std::string queued_, writing_;
-  bool can_write_ = false;
+  bool can_write_ = false, has_sent_ = false;
 };
 
 Client::Client(Loop& loop, const Address& server, Handler handler, ClientOptions options)
-    : handler_(std::move(handler)), options_(options), socket_(std::make_shared<Socket>(loop.context_->io, *this)) {
+    : handler_(std::move(handler)),
+      options_(std::move(options)),
+      socket_(std::make_shared<Socket>(loop.context_->io, *this, client_links(options_.tls, server.host))) {
   socket_->connect(server);
   v1::ClientMessage hello;
   hello.mutable_hello()->set_version(proto::version);
+  hello.mutable_hello()->set_token(options_.token);
   send(hello);
 }
 
@@ -142,9 +140,18 @@ Client::~Client() { socket_->close({}); }
 
 std::uint64_t Client::send(v1::ClientMessage request) {
   request.set_number(++last_number_);
-  if (request.has_subscribe()) subscription_ = last_number_;
+  if (request.has_subscribe() && std::exchange(subscription_, last_number_) == 0) {
+    for (const Mirror* mirror : {&cells_, &stress_, &heat_}) mirror->list_known(request.mutable_subscribe());
+  }
   socket_->send(proto::frame(request));
   return last_number_;
+}
+
+void Client::inherit(Client& earlier) {
+  if (subscription_ != 0) throw std::logic_error("a client can inherit only before it subscribes");
+  std::swap(cells_, earlier.cells_);
+  std::swap(stress_, earlier.stress_);
+  std::swap(heat_, earlier.heat_);
 }
 
 void Client::throttle(std::size_t bytes_per_second) { socket_->bytes_per_second = bytes_per_second; }
@@ -171,9 +178,19 @@ bool Client::in_sync() const {
 
 void Client::receive(const v1::ServerMessage& message) {
   if (options_.mirror) {
-    for (Mirror* mirror : {&cells_, &stress_, &heat_}) mirror->apply(message);
+    for (Mirror* mirror : {&cells_, &stress_, &heat_}) {
+      const std::uint64_t mismatches = mirror->mismatches();
+      mirror->apply(message);
+      if (mirror->mismatches() == mismatches || !message.has_delta()) continue;
+      socket_->send(
+          proto::frame(request::resend(proto::read_chunk(message.delta().chunk()), message.delta().channel())));
+    }
   }
-  if (message.has_welcome()) welcome_ = message.welcome();
+  if (message.has_welcome()) {
+    welcome_ = message.welcome();
+    const std::chrono::milliseconds idle = std::chrono::seconds(welcome_->limits().idle_seconds());
+    if (idle.count() > 0) socket_->ping_every(idle / 4);
+  }
   if (message.has_snapshot() || message.has_delta() || message.has_unload()) within_tick_ = true;
   if (message.has_tick()) {
     last_tick_ = message.tick();

@@ -7,6 +7,7 @@
 
 #include "client/address.hpp"
 #include "client/mirror.hpp"
+#include "client/tls.hpp"
 
 namespace cairn::client {
 
@@ -31,15 +32,18 @@ class Loop {
 struct ClientOptions {
   /// Without mirrors, chunk data is not decoded, and the region reads as air.
   bool mirror = true;
+  std::string token{};
+  std::optional<Trust> tls{};
 };
 
-/// One connection to a server, with a verified mirror of its region.
+/// One connection to a server, with a verified mirror of its region. It pings when it is otherwise silent, and asks for
+/// a chunk again if a delta fails its checksum; the replies to those have the number 0.
 class Client {
  public:
   /// Called for each message, once the mirrors have taken it in. It must not destroy the client.
   using Handler = std::function<void(const v1::ServerMessage&)>;
 
-  /// Starts to connect and says hello. A failure shows in `closed`.
+  /// Starts to connect and says hello. A failure shows in `closed`. Throws std::invalid_argument for a bad CA file.
   Client(Loop& loop, const Address& server, Handler handler = {}, ClientOptions options = {});
   ~Client();
   Client(const Client&) = delete;
@@ -47,6 +51,8 @@ class Client {
 
   /// Queues a request, such as those of client/requests.hpp, and returns the number that its reply will carry.
   std::uint64_t send(v1::ClientMessage request);
+  /// Takes the mirrors of a connection that has ended, so that the first Subscribe fetches only what differs.
+  void inherit(Client& earlier);
   /// Reads no faster than this from now on, as over a slow link. At 0 it stops for good.
   void throttle(std::size_t bytes_per_second);
 

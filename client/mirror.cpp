@@ -27,6 +27,15 @@ void Mirror::apply(const v1::ServerMessage& message) {
   }
 }
 
+void Mirror::list_known(v1::Subscribe* to) const {
+  for (const auto& [pos, chunk] : chunks_) {
+    v1::KnownChunk* known = to->add_known();
+    proto::write(pos, known->mutable_chunk());
+    known->set_channel(channel_);
+    known->set_checksum(chunk.checksum());
+  }
+}
+
 const sim::Chunk& Mirror::chunk(sim::ChunkPos pos) const {
   const auto found = chunks_.find(pos);
   return found != chunks_.end() ? found->second : sim::Chunk::blank();

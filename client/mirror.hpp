@@ -18,6 +18,9 @@ class Mirror {
   /// Takes in a snapshot, delta or unload of its channel, and ignores all else. Throws proto::Malformed.
   void apply(const v1::ServerMessage& message);
 
+  /// Tells the server what it holds.
+  void list_known(v1::Subscribe* to) const;
+
   [[nodiscard]] const sim::Chunk& chunk(sim::ChunkPos pos) const;
   [[nodiscard]] sim::Cell at(sim::CellPos pos) const;
   [[nodiscard]] const Chunks& chunks() const { return chunks_; }

@@ -65,6 +65,31 @@ inline v1::ClientMessage list_fields(const sim::Box& box) {
   return message;
 }
 
+inline v1::ClientMessage resend(sim::ChunkPos chunk, v1::Channel channel = v1::CHANNEL_CELLS) {
+  v1::ClientMessage message;
+  message.mutable_resend()->set_channel(channel);
+  proto::write(chunk, message.mutable_resend()->add_chunks());
+  return message;
+}
+
+inline v1::ClientMessage ask_status() {
+  v1::ClientMessage message;
+  message.mutable_ask_status();
+  return message;
+}
+
+inline v1::ClientMessage ask_awake(const sim::Box& box) {
+  v1::ClientMessage message;
+  proto::write(box, message.mutable_ask_awake()->mutable_box());
+  return message;
+}
+
+inline v1::ClientMessage admin(v1::Admin::Action action) {
+  v1::ClientMessage message;
+  message.mutable_admin()->set_action(action);
+  return message;
+}
+
 inline v1::ClientMessage ping() {
   v1::ClientMessage message;
   message.mutable_ping();

@@ -17,7 +17,7 @@ std::string frame(const google::protobuf::MessageLite& message) {
 
 void FrameReader::append(std::string_view bytes) { buffer_.erase(0, std::exchange(consumed_, 0)).append(bytes); }
 
-bool FrameReader::next(google::protobuf::MessageLite& message) {
+bool FrameReader::next(google::protobuf::MessageLite& message, std::size_t longest) {
   constexpr std::size_t longest_varint = 10;
   const std::string_view unread = std::string_view(buffer_).substr(consumed_);
   google::protobuf::io::CodedInputStream stream(reinterpret_cast<const std::uint8_t*>(unread.data()),
@@ -27,7 +27,7 @@ bool FrameReader::next(google::protobuf::MessageLite& message) {
     if (unread.size() >= longest_varint) throw Malformed("a message's length is not a varint");
     return false;
   }
-  if (length > largest_message) throw Malformed("a message is longer than 1 MiB");
+  if (length > longest) throw TooLong("a message is longer than " + std::to_string(longest) + " bytes");
   const std::size_t start = stream.CurrentPosition();
   if (unread.size() < start + length) return false;
   if (!message.ParseFromArray(unread.data() + start, static_cast<int>(length))) {

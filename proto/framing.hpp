@@ -19,6 +19,11 @@ class Malformed : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+class TooLong : public Malformed {
+ public:
+  using Malformed::Malformed;
+};
+
 /// The message behind its length.
 std::string frame(const google::protobuf::MessageLite& message);
 
@@ -26,8 +31,8 @@ std::string frame(const google::protobuf::MessageLite& message);
 class FrameReader {
  public:
   void append(std::string_view bytes);
-  /// Returns false if more bytes are needed. Throws Malformed, for a long message as soon as its length is in.
-  bool next(google::protobuf::MessageLite& message);
+  /// Returns false if more bytes are needed. Throws Malformed, or TooLong as soon as the length is in.
+  bool next(google::protobuf::MessageLite& message, std::size_t longest = largest_message);
 
  private:
   std::string buffer_;

@@ -1,33 +1,55 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
 
 add_subdirectory(formats)
 add_subdirectory(store)
 add_subdirectory(tape)
+add_subdirectory(viewer)
 
 add_library(cairn_server STATIC
+  access/permissions.cpp
+  access/tokens.cpp
   commands/census.cpp
+  controls.cpp
   host.cpp
   messages.cpp
-  net/game_port.cpp
-  net/http_port.cpp
+  net/connection.cpp
+  net/http_call.cpp
+  net/http_exchange.cpp
   net/inbox.cpp
+  net/lobby.cpp
+  net/port.cpp
+  net/websocket_link.cpp
+  observe/logging.cpp
+  observe/metrics.cpp
+  observe/tick_meter.cpp
+  platform/agones.cpp
+  platform/cpu_quota.cpp
   playback.cpp
+  queries.cpp
   requests.cpp
+  routes.cpp
   service.cpp
   stream/feed.cpp
   stream/streamer.cpp
   stream/view.cpp)
-target_link_libraries(cairn_server PUBLIC cairn_tape PRIVATE Boost::headers)
+target_link_libraries(cairn_server
+  PUBLIC cairn_tape PkgConfig::prometheus
+  PRIVATE cairn_viewer Boost::headers OpenSSL::Crypto nlohmann_json::nlohmann_json)
 
 add_executable(cairn
-  command_line.cpp
+  cli/command_line.cpp
+  cli/settings.cpp
+  commands/access.cpp
   commands/accounts.cpp
   commands/admin.cpp
   commands/backup.cpp
   commands/check.cpp
   commands/export.cpp
+  commands/health.cpp
   commands/info.cpp
   commands/load.cpp
   commands/load_page.cpp
@@ -38,6 +60,6 @@ add_executable(cairn
   commands/starting_world.cpp
   main.cpp)
 target_link_libraries(cairn PRIVATE cairn_server cairn_load CLI11::CLI11 nlohmann_json::nlohmann_json)
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(cairn PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")
 set_target_properties(cairn PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 install(TARGETS cairn)

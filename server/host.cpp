@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "server/formats/input_error.hpp"
 #include "server/formats/scene_file.hpp"
 #include "server/playback.hpp"
 #include "server/store/files.hpp"
@@ -13,10 +14,13 @@ namespace {
 /// Leaves time to say goodbye within the ten seconds that Docker gives.
 constexpr std::chrono::seconds time_to_save{7};
 
-std::unique_ptr<sim::Simulation> build_world(const HostOptions& options) {
+std::unique_ptr<sim::Simulation> build_world(const HostOptions& options, const sim::Settings& settings) {
+  if (std::filesystem::is_directory(options.scene) || tape::kind_of(options.scene)) {
+    throw formats::InputError(store::shown(options.scene) +
+                              " is not a scene. Serve a world's folder with --data, and a bake with --play");
+  }
   auto simulation = std::make_unique<sim::Simulation>(
-      options.scene.empty() ? formats::demo_scene() : formats::load_scene(options.scene),
-      sim::Settings{options.threads});
+      options.scene.empty() ? formats::demo_scene() : formats::load_scene(options.scene), settings);
   if (simulation->settled_ticks() > 0) {
     spdlog::info("settled for {} ticks; the world is {}", simulation->settled_ticks(),
                  simulation->at_rest() ? "at rest" : "not at rest");
@@ -24,24 +28,39 @@ std::unique_ptr<sim::Simulation> build_world(const HostOptions& options) {
   return simulation;
 }
 
+std::filesystem::path recordings_folder(const HostOptions& options) {
+  if (!options.recordings.empty() || options.data.empty()) return options.recordings;
+  return std::filesystem::path(options.data) / "recordings";
+}
+
+store::SaveTimes measured_by(Metrics& metrics) {
+  return {[&metrics](double seconds) { metrics.journal_write_seconds.Observe(seconds); },
+          [&metrics](double seconds) {
+            metrics.checkpoint_seconds.Observe(seconds);
+            metrics.last_checkpoint_time.SetToCurrentTime();
+          }};
+}
+
 }  // namespace
 
 std::unique_ptr<sim::Simulation> Host::open_world(const HostOptions& options, const store::WorldFolder* folder) {
+  const sim::Settings settings{.threads = options.threads,
+                               .after_phase = [this](std::string_view phase) { meter_.lap(phase); }};
   if (folder == nullptr) {
     spdlog::info("without --data, the world is lost when the server stops");
-    return build_world(options);
+    return build_world(options, settings);
   }
   const std::string place = store::shown(absolute(folder->path()));
   std::unique_ptr<sim::Simulation> simulation;
   if (!exists(folder->file())) {
-    simulation = build_world(options);
+    simulation = build_world(options, settings);
     store::Draft(*folder).save(*simulation);
     spdlog::info("made a new world in {}", place);
   }
   store::WorldFile& file = file_.emplace(folder->file(), store::WorldFile::Access::write);
   if (simulation) return simulation;
 
-  store::Recovered recovered = store::recover(file, {options.threads});
+  store::Recovered recovered = store::recover(file, settings);
   file.tidy();
   spdlog::info("resumed the world in {} at tick {}, from a checkpoint at tick {} and {} journalled edits", place,
                recovered.simulation->tick(), recovered.checkpoint_tick, recovered.journalled_edits);
@@ -49,26 +68,56 @@ std::unique_ptr<sim::Simulation> Host::open_world(const HostOptions& options, co
   return std::move(recovered.simulation);
 }
 
-Host::Host(const HostOptions& options, const store::WorldFolder* folder) {
+Host::Host(const HostOptions& options, const store::WorldFolder* folder, Metrics& metrics)
+    : metrics_(metrics), meter_(metrics, options.tick_rate), studio_(recordings_folder(options), options.tick_rate) {
+  if (!options.record.empty())
+    store::require_replaceable(options.record, magic_of(tape::Kind::recording), "a recording");
   if (options.play.empty()) {
     source_ = std::make_unique<LiveSource>(open_world(options, folder));
   } else {
     source_ = std::make_unique<Playback>(options.play, options.loop, options.threads);
   }
-  if (!options.record.empty()) {
-    recorder_ = std::make_unique<tape::Recorder>(options.record, *source_->simulation(), options.tick_rate);
-    spdlog::info("recording to {}", store::shown(options.record));
-  }
+  if (!options.record.empty()) studio_.start(options.record, *source_->simulation());
   if (file_) {
     const auto period =
         std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(options.checkpoint_seconds));
-    saver_ = std::make_unique<store::Saver>(*file_, *source_->simulation(), period);
+    saver_ = std::make_unique<store::Saver>(*file_, *source_->simulation(), period, measured_by(metrics));
+    metrics.last_checkpoint_time.SetToCurrentTime();
   }
-  service_ = std::make_unique<Service>(*source_, options.tick_rate, saver_.get(), recorder_.get());
+  service_ = std::make_unique<Service>(
+      *source_, Service::Setup{options.tick_rate, options.limits, metrics, meter_, {saver_.get(), &studio_}});
 }
 
 void Host::tick(Inbox& inbox) {
-  service_->tick(inbox);
+  meter_.begin();
+  const bool ticked = service_->tick(inbox);
+  note_disk();
+  update_gauges(inbox);
+  meter_.lap("metrics");
+  meter_.end(ticked, source_->tick());
+}
+
+void Host::update_gauges(const Inbox& inbox) {
+  const auto set = [](prometheus::Gauge& gauge, auto value) { gauge.Set(static_cast<double>(value)); };
+  set(metrics_.tick, source_->tick());
+  set(metrics_.paused, service_->paused());
+  set(metrics_.disk_failing, disk_failing_);
+  set(metrics_.recording, studio_.is_recording());
+  set(metrics_.clients, service_->streamer().clients());
+  set(metrics_.waiting_requests, inbox.size());
+  set(metrics_.journal_backlog_bytes, saver_ ? saver_->backlog_bytes() : 0);
+  sim::Simulation* simulation = source_->simulation();
+  if (simulation == nullptr) return;
+  raise_to(metrics_.stress_stacks, static_cast<double>(simulation->structure().stacks_checked()));
+  // Listing them costs about what waking them did.
+  if (since_count_of_awake_.seconds() < 1) return;
+  since_count_of_awake_ = {};
+  std::unordered_set<sim::ChunkPos, sim::PosHash> awake;
+  for (const sim::Awake& phase : simulation->awake()) awake.insert(phase.chunks.begin(), phase.chunks.end());
+  set(metrics_.awake_chunks, awake.size());
+}
+
+void Host::note_disk() {
   const std::optional<std::string> fault = saver_ ? saver_->fault() : std::nullopt;
   if (std::exchange(disk_failing_, fault.has_value()) == fault.has_value()) return;
   if (fault) {
@@ -95,7 +144,7 @@ bool Host::save() {
 
 bool Host::finish() {
   const bool saved = !saver_ || save();
-  return (!recorder_ || recorder_->finish()) && saved;
+  return studio_.stop() && saved;
 }
 
 }  // namespace cairn::server

@@ -4,7 +4,7 @@
 #include "server/service.hpp"
 #include "server/store/saver.hpp"
 #include "server/store/world_folder.hpp"
-#include "server/tape/recorder.hpp"
+#include "server/tape/studio.hpp"
 
 namespace cairn::server {
 
@@ -12,7 +12,7 @@ namespace cairn::server {
 class Host {
  public:
   /// `folder` is that of `options.data`, or null. Loads or recovers the world, which may take long.
-  Host(const HostOptions& options, const store::WorldFolder* folder);
+  Host(const HostOptions& options, const store::WorldFolder* folder, Metrics& metrics);
 
   void tick(Inbox& inbox);
   /// Saves, and ends the recording. Returns false if either failed.
@@ -21,15 +21,21 @@ class Host {
   [[nodiscard]] bool can_save() const { return !disk_failing_; }
   [[nodiscard]] const Source& source() const { return *source_; }
   [[nodiscard]] const Service& service() const { return *service_; }
+  [[nodiscard]] const TickMeter& meter() const { return meter_; }
 
  private:
   std::unique_ptr<sim::Simulation> open_world(const HostOptions& options, const store::WorldFolder* folder);
   bool save();
+  void note_disk();
+  void update_gauges(const Inbox& inbox);
 
+  Metrics& metrics_;
+  TickMeter meter_;
+  Stopwatch since_count_of_awake_;
   std::optional<store::WorldFile> file_;
   std::unique_ptr<Source> source_;
   std::unique_ptr<store::Saver> saver_;
-  std::unique_ptr<tape::Recorder> recorder_;
+  tape::Studio studio_;
   std::unique_ptr<Service> service_;
   bool disk_failing_ = false;
 };

@@ -2,15 +2,18 @@
 
 #include <string>
 
+#include "server/limits.hpp"
+
 namespace cairn::server {
 
 /// Which world to serve, and what to keep of it. An empty path means none.
 struct HostOptions {
-  std::string scene, data, record, play;
+  std::string scene, data, record, recordings, play;
   bool loop = false;
   int threads = 1;
   int tick_rate = 20;
   double checkpoint_seconds = 30;
+  Limits limits{};
 };
 
 }  // namespace cairn::server

@@ -1,11 +1,11 @@
-#include <spdlog/sinks/stdout_color_sinks.h>
-#include <spdlog/spdlog.h>
 #include <sys/resource.h>
 
 #include <csignal>
+#include <cstdio>
 
-#include "server/command_line.hpp"
+#include "server/cli/command_line.hpp"
 #include "server/formats/input_error.hpp"
+#include "server/observe/logging.hpp"
 
 namespace {
 
@@ -21,14 +21,14 @@ void allow_many_sockets() {
 
 int main(int argc, char** argv) {
   try {
-    spdlog::set_default_logger(spdlog::stderr_color_mt("cairn"));
+    cairn::server::start_logging("text", "info");
     allow_many_sockets();
     std::signal(SIGXFSZ, SIG_IGN);  // A limit on a file's size is then a failed write, like a full disk.
     const int status = cairn::run_command_line(argc, argv);
     if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
     return status;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "cairn: %s\n", error.what());
+    cairn::server::report_failure(error.what());
     return dynamic_cast<const cairn::formats::InputError*>(&error) != nullptr ? cairn::bad_input : cairn::failed;
   }
 }

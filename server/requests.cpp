@@ -9,9 +9,8 @@
 namespace cairn::server {
 namespace {
 
-void require_at_most(std::int64_t count, std::int64_t limit, std::string_view what) {
-  if (count <= limit) return;
-  throw Refused(v1::Refusal::REASON_TOO_LARGE, fmt::format("{} {}; the limit is {}", count, what, limit));
+void check_channel(v1::Channel channel) {
+  if (!v1::Channel_IsValid(channel)) throw Refused(v1::Refusal::REASON_UNSUPPORTED, "there is no such channel");
 }
 
 void require_inside(const sim::Box& box, const sim::World& world) {
@@ -85,13 +84,31 @@ sim::Box read_flow_box(const v1::AskFlow& query, const sim::World& world) {
   return box;
 }
 
-Subscription read_subscription(const v1::ClientMessage& message, const sim::World& world) {
+Subscription read_subscription(const v1::ClientMessage& message, const sim::World& world, const Limits& limits) {
   const v1::Subscribe& given = message.subscribe();
+  Subscription subscription{.number = message.number()};
+  for (const v1::KnownChunk& known : given.known()) {
+    check_channel(known.channel());
+    subscription.known[known.channel()].push_back({proto::read_chunk(known.chunk()), known.checksum()});
+  }
   const sim::Box inside = given.has_region() ? proto::read_box(given.region()).clipped(world.bounds()) : nowhere;
-  if (inside.empty()) return {.number = message.number()};
-  require_at_most(inside.chunk_count(), limits::chunks_per_region, "chunks");
-  const sim::Box region = sim::Box::of(sim::chunk_of(inside.low)).joined(sim::Box::of(sim::chunk_of(inside.high)));
-  return {message.number(), region, {true, given.stress(), given.heat()}};
+  if (inside.empty()) return subscription;
+  require_at_most(inside.chunk_count(), limits.chunks_per_region, "chunks");
+  subscription.region = sim::Box::of(sim::chunk_of(inside.low)).joined(sim::Box::of(sim::chunk_of(inside.high)));
+  subscription.wants = {true, given.stress(), given.heat()};
+  return subscription;
+}
+
+std::vector<sim::ChunkPos> read_resend(const v1::Resend& resend, const sim::World& world) {
+  check_channel(resend.channel());
+  require_at_most(resend.chunks_size(), limits::chunks_per_resend, "chunks");
+  std::vector<sim::ChunkPos> chunks;
+  for (const v1::Position& pos : resend.chunks()) {
+    if (!world.bounds().reaches(chunks.emplace_back(proto::read_chunk(pos)))) {
+      throw Refused(v1::Refusal::REASON_OUTSIDE_WORLD, "that chunk is outside the world");
+    }
+  }
+  return chunks;
 }
 
 }  // namespace cairn::server

@@ -1,51 +1,75 @@
 #include "server/service.hpp"
 
 #include "proto/edits.hpp"
-#include "proto/geometry.hpp"
-#include "server/limits.hpp"
 #include "server/messages.hpp"
 #include "server/requests.hpp"
+#include "server/store/files.hpp"
 #include "server/store/saver.hpp"
-#include "server/tape/recorder.hpp"
+#include "server/tape/studio.hpp"
 
 namespace cairn::server {
 namespace {
 
-v1::ServerMessage refusal(const Refused& refused) {
-  v1::ServerMessage message;
-  message.mutable_refusal()->set_reason(refused.reason);
-  message.mutable_refusal()->set_detail(refused.what());
-  return message;
-}
-
-Frame reply_to(const Request& request, v1::ServerMessage reply) {
-  reply.set_number(request.message.number());
-  return make_frame(reply);
-}
-
 bool needs_physics(const v1::ClientMessage& message) {
-  return proto::is_edit(message) || message.has_what_if() || message.has_ask_flow() || message.has_list_fields();
+  return proto::is_edit(message) || is_costly(message) || message.has_ask_flow() || message.has_list_fields();
 }
 
 }  // namespace
 
-/// The requests of one tick.
+/// The requests that one pass answers.
 struct Service::Batch {
   std::optional<std::string> disk_fault;
   bool secret = false;  ///< The world holds edits that cannot be saved, so no one may see it.
   std::vector<Request> admitted;
-  std::vector<sim::Edit> edits;
-  std::int64_t edited_cells = 0, flow_cells = 0;
-  int what_ifs = 0, requests = 0;
+  std::int64_t flow_cells = 0;
+  int costly_queries = 0, requests = 0;
 
   [[nodiscard]] bool full() const {
-    return edited_cells >= limits::edited_cells_per_tick || what_ifs >= limits::what_ifs_per_tick ||
-           flow_cells >= limits::flow_cells_per_tick || requests >= limits::requests_per_tick;
+    return costly_queries >= limits::costly_queries_per_tick || flow_cells >= limits::flow_cells_per_tick ||
+           requests >= limits::requests_per_tick;
   }
 };
 
-Service::Service(Source& source, int ticks_per_second, store::Saver* saver, tape::Recorder* recorder)
-    : source_(source), saver_(saver), recorder_(recorder), welcome_(make_welcome(source.scene(), ticks_per_second)) {}
+bool Service::Edits::full() const {
+  return cells >= limits::edited_cells_per_tick || std::ssize(edits) >= limits::requests_per_tick ||
+         bytes >= limits::edit_bytes_per_tick;
+}
+
+Service::Service(Source& source, const Setup& setup)
+    : source_(source),
+      setup_(setup),
+      welcome_(make_welcome(source.scene(), setup.ticks_per_second)),
+      permissions_(source.scene(), setup.limits),
+      queries_(source, setup.limits),
+      streamer_(source, setup.limits, setup.metrics),
+      controls_(source, streamer_, setup.keeping) {}
+
+Frame Service::reply_to(const Request& request, v1::ServerMessage reply) {
+  if (reply.has_refusal()) setup_.metrics.count(reply.refusal().reason());
+  reply.set_number(request.message.number());
+  return make_frame(reply);
+}
+
+v1::ServerMessage Service::ack() const {
+  v1::ServerMessage reply;
+  reply.mutable_ack()->set_tick(source_.tick());
+  return reply;
+}
+
+void Service::record(const Request& request, bool refused) const {
+  const tape::Studio* studio = setup_.keeping.studio;
+  if (studio != nullptr && studio->is_recording())
+    studio->recorder()->hear(request.from->id(), request.message, refused);
+}
+
+void Service::welcome(const Request& hello) {
+  v1::ServerMessage reply;
+  *reply.mutable_welcome() = welcome_;
+  reply.mutable_welcome()->set_tick(hello.from->standing.joined_tick = source_.tick());
+  permissions_.describe(hello.from->role, reply.mutable_welcome());
+  streamer_.join(hello.from);
+  hello.from->reply(reply_to(hello, reply));
+}
 
 void Service::require_servable(const v1::ClientMessage& message, const Batch& batch) {
   if (source_.simulation() == nullptr && needs_physics(message)) {
@@ -56,114 +80,124 @@ void Service::require_servable(const v1::ClientMessage& message, const Batch& ba
   }
 }
 
-void Service::admit(Request request, Batch& batch) {
+void Service::admit_edit(Request& request) {
+  if (waiting_.full()) throw Refused(v1::Refusal::REASON_PAUSED, "the world is paused, and no more edits can wait");
+  sim::Edit edit = read_edit(request.message, source_.world());
+  permissions_.require_allowed(request, edit, *source_.simulation(), waiting_.edits);
+  waiting_.cells += sim::size_of(edit);
+  waiting_.bytes += request.message.ByteSizeLong();
+  waiting_.edits.push_back(std::move(edit));
+  waiting_.requests.push_back(std::move(request));
+}
+
+void Service::admit(Request& request, Batch& batch) {
   const v1::ClientMessage& message = request.message;
   const sim::World& world = source_.world();
-  ++batch.requests;
-  bool refused = false;
-  try {
-    require_servable(message, batch);
-    if (proto::is_edit(message))
-      batch.edited_cells += sim::size_of(batch.edits.emplace_back(read_edit(message, world)));
-    if (message.has_subscribe()) streamer_.subscribe(*request.from, read_subscription(message, world));
-    if (message.has_ask_flow()) batch.flow_cells += read_flow_box(message.ask_flow(), world).volume();
-    if (message.has_what_if()) ++batch.what_ifs;
-  } catch (const Refused& reason) {
-    request.from->reply(reply_to(request, refusal(reason)));
-    refused = true;
+  permissions_.require_role(request);
+  require_servable(message, batch);
+  if (proto::is_edit(message)) return admit_edit(request);
+  if (message.has_hello()) welcome(request);
+  if (message.has_admin()) controls_.obey(request);
+  if (message.has_subscribe()) streamer_.subscribe(*request.from, read_subscription(message, world, setup_.limits));
+  if (message.has_resend())
+    streamer_.resend(*request.from, message.resend().channel(), read_resend(message.resend(), world));
+  if (message.has_ask_flow()) batch.flow_cells += read_flow_box(message.ask_flow(), world).volume();
+  if (is_costly(message)) ++batch.costly_queries;
+  record(request, false);
+  if (!message.has_hello() && !message.has_admin()) batch.admitted.push_back(std::move(request));
+}
+
+void Service::take_requests(Inbox& inbox, Batch& batch) {
+  // While no tick runs, the order to resume must be able to get past the edits.
+  for (; !batch.full() && (!waiting_.full() || controls_.paused() || batch.disk_fault); ++batch.requests) {
+    std::optional<Request> request = inbox.pop();
+    if (!request) break;
+    try {
+      if (!request->from->standing.kicked) admit(*request, batch);
+    } catch (const Refused& refused) {
+      request->from->reply(reply_to(*request, refused.message()));
+      record(*request, true);
+    }
   }
-  if (recorder_ != nullptr) recorder_->hear(request.from->id(), message, refused);
-  if (message.has_hello()) {
-    v1::ServerMessage reply;
-    *reply.mutable_welcome() = welcome_;
-    reply.mutable_welcome()->set_tick(source_.tick());
-    streamer_.join(request.from);
-    request.from->reply(reply_to(request, reply));
-  } else if (!refused) {
-    batch.admitted.push_back(std::move(request));
+  const tape::Studio* studio = setup_.keeping.studio;
+  for (const std::uint64_t peer : streamer_.drop_closed()) {
+    if (studio != nullptr && studio->is_recording()) studio->recorder()->hear_leave(peer);
   }
 }
 
-v1::ServerMessage Service::answer(const v1::ClientMessage& request) try {
+v1::ServerMessage Service::answer(const Request& request, const Batch& batch) try {
+  if (proto::is_edit(request.message) || request.message.has_subscribe() || request.message.has_resend()) return ack();
+  if (!request.message.has_ask_status()) return queries_.answer(request);
   v1::ServerMessage reply;
-  const sim::World& world = source_.world();
-  sim::Simulation* simulation = source_.simulation();
-  switch (request.body_case()) {
-    case v1::ClientMessage::kPing:
-      reply.mutable_pong();
-      break;
-    case v1::ClientMessage::kInspect:
-      write_cell(source_, read_inspect(request.inspect(), world), reply.mutable_cell());
-      break;
-    case v1::ClientMessage::kAskFlow:
-      write_flows(*simulation, read_flow_box(request.ask_flow(), world), reply.mutable_flows());
-      break;
-    case v1::ClientMessage::kWhatIf: {
-      std::vector<sim::Problem> problems = simulation->what_if(read_what_if(request.what_if(), world));
-      problems.resize(std::min(problems.size(), limits::problems_per_reply));
-      v1::Problems* list = reply.mutable_problems();
-      for (const sim::Problem& problem : problems) write(problem, list->add_problems());
-      break;
-    }
-    case v1::ClientMessage::kListFields: {
-      const sim::Box box = proto::read_box(request.list_fields().box());
-      v1::Fields* list = reply.mutable_fields();
-      for (const sim::PowerField& field : simulation->structure().power().fields()) {
-        if (field.bounds.overlaps(box)) write(field, list->add_fields());
-      }
-      break;
-    }
-    case v1::ClientMessage::BODY_NOT_SET:
-      throw Refused(v1::Refusal::REASON_UNSUPPORTED, "the request is empty, or newer than this server");
-    default:
-      reply.mutable_ack()->set_tick(source_.tick());
-  }
+  v1::Status* status = reply.mutable_status();
+  status->set_tick(source_.tick());
+  status->set_paused(controls_.paused() || batch.disk_fault);
+  status->set_at_rest(source_.at_rest());
+  status->set_clients(streamer_.clients());
+  status->set_bytes_streamed(streamer_.bytes_streamed());
+  status->set_changed_chunks(changed_chunks_);
+  setup_.meter.describe(status);
+  if (request.from->role != v1::ROLE_OPERATOR) return reply;
+  const tape::Studio* studio = setup_.keeping.studio;
+  if (studio != nullptr && studio->is_recording()) status->set_recording(store::shown(studio->path()));
+  status->set_disk_fault(batch.disk_fault.value_or(""));
   return reply;
 } catch (const Refused& refused) {
-  return refusal(refused);
+  return refused.message();
 }
 
-sim::TickResult Service::step(const Batch& batch) {
-  if (saver_ != nullptr) {
-    std::vector<const v1::ClientMessage*> edits;
-    for (const Request& request : batch.admitted) {
-      if (proto::is_edit(request.message)) edits.push_back(&request.message);
-    }
-    saver_->journal(edits);
+sim::TickResult Service::step(Batch& batch) {
+  Edits due = std::exchange(waiting_, {});
+  const auto [saver, studio] = setup_.keeping;
+  std::vector<const v1::ClientMessage*> messages;
+  for (const Request& request : due.requests) {
+    messages.push_back(&request.message);
+    record(request, false);
+    ++request.from->standing.edits;
   }
-  sim::TickResult result = source_.step(batch.edits);
-  if (recorder_ != nullptr) recorder_->end_tick();
+  if (saver != nullptr) saver->journal(messages);
+  setup_.meter.lap("requests");
+  sim::TickResult result = source_.step(due.edits);
+  if (source_.simulation() == nullptr) setup_.meter.lap("playback");
+  if (studio != nullptr && studio->is_recording()) studio->recorder()->end_tick();
+  setup_.meter.lap("recording");
+  std::ranges::move(due.requests, std::back_inserter(batch.admitted));
+  std::ranges::sort(batch.admitted, {}, &Request::turn);
+  changed_chunks_ = result.changed.size();
+  setup_.metrics.edits.Increment(static_cast<double>(due.edits.size()));
+  setup_.metrics.changed_cells.Increment(static_cast<double>(result.changed_cells));
   return result;
 }
 
 bool Service::tick(Inbox& inbox) {
+  store::Saver* saver = setup_.keeping.saver;
   Batch batch;
-  if (saver_ != nullptr) {
-    saver_->tend();
-    batch.disk_fault = saver_->fault();
-    batch.secret = batch.disk_fault && !saver_->is_up_to_date();
-    if (!batch.disk_fault && saver_->is_far_behind()) return false;
+  if (saver != nullptr) {
+    saver->tend();
+    setup_.meter.lap("saving");
+    batch.disk_fault = saver->fault();
+    batch.secret = batch.disk_fault && !saver->is_up_to_date();
+    if (!batch.disk_fault && saver->is_far_behind()) return false;
   }
-  while (!batch.full()) {
-    std::optional<Request> request = inbox.pop();
-    if (!request) break;
-    admit(std::move(*request), batch);
-  }
-  for (const std::uint64_t peer : streamer_.drop_closed()) {
-    if (recorder_ != nullptr) recorder_->hear_leave(peer);
-  }
-  std::optional<sim::TickResult> result;
-  if (!batch.disk_fault) result = step(batch);
-
+  take_requests(inbox, batch);
   Outbox outbox;
-  for (const Request& request : batch.admitted) outbox.reply(request.from, reply_to(request, answer(request.message)));
+  std::optional<sim::TickResult> result;
+  const bool ticks = !batch.disk_fault && controls_.take_tick();
+  if (ticks) result = step(batch);
+
+  for (const Request& request : batch.admitted) outbox.reply(request.from, reply_to(request, answer(request, batch)));
+  controls_.answer([&](const Request& order, v1::ServerMessage reply) {
+    outbox.reply(order.from, reply_to(order, std::move(reply)));
+  });
+  setup_.meter.lap("queries");
   if (!batch.secret) streamer_.publish(std::move(result), outbox);
-  if (saver_ == nullptr || batch.disk_fault) {
+  if (saver == nullptr || batch.disk_fault) {
     outbox.send();
   } else {
-    saver_->when_saved([outbox = std::move(outbox)]() mutable { outbox.send(); });
+    saver->when_saved([outbox = std::move(outbox)]() mutable { outbox.send(); });
   }
-  return !batch.disk_fault;
+  setup_.meter.lap("streaming");
+  return ticks;
 }
 
 }  // namespace cairn::server

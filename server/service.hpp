@@ -1,42 +1,67 @@
 #pragma once
 
-#include "server/net/inbox.hpp"
-#include "server/stream/streamer.hpp"
-
-namespace cairn::store {
-class Saver;
-}
-namespace cairn::tape {
-class Recorder;
-}
+#include "server/access/permissions.hpp"
+#include "server/controls.hpp"
+#include "server/observe/tick_meter.hpp"
+#include "server/queries.hpp"
 
 namespace cairn::server {
 
-/// A world and its clients. It has no clock and no socket: whoever owns it says when to tick.
+/// A world and its clients. It has no socket, and whoever owns it says when to tick.
 class Service {
  public:
-  /// With a saver, no client hears of an edit until it is on disk.
-  Service(Source& source, int ticks_per_second, store::Saver* saver = nullptr, tape::Recorder* recorder = nullptr);
+  struct Setup {
+    int ticks_per_second;
+    Limits limits;
+    Metrics& metrics;
+    TickMeter& meter;
+    Keeping keeping{};  ///< With a saver, no client hears of an edit until it is on disk.
+  };
 
-  /// Takes a tick's worth of requests, runs the tick, answers them, and streams what changed. While the disk fails it
-  /// refuses edits and runs no tick; while the disk is only slow it does nothing. Returns whether a tick ran.
+  Service(Source& source, const Setup& setup);
+
+  /// Takes a tick's worth of requests, runs the tick, answers them, and streams what changed. While the world is paused
+  /// edits wait; while the disk fails they are refused; while it is only slow, nothing is done. Returns whether a tick
+  /// ran.
   bool tick(Inbox& inbox);
 
   [[nodiscard]] const Streamer& streamer() const { return streamer_; }
+  [[nodiscard]] bool paused() const { return controls_.paused(); }
 
  private:
   struct Batch;
-  /// Throws Refused.
+  /// Those for the next tick that runs.
+  struct Edits {
+    std::vector<Request> requests;
+    std::vector<sim::Edit> edits;
+    std::int64_t cells = 0;
+    std::size_t bytes = 0;
+
+    [[nodiscard]] bool full() const;
+  };
+
+  // These three throw Refused.
   void require_servable(const v1::ClientMessage& message, const Batch& batch);
-  void admit(Request request, Batch& batch);
-  v1::ServerMessage answer(const v1::ClientMessage& request);
-  sim::TickResult step(const Batch& batch);
+  void admit_edit(Request& request);
+  void admit(Request& request, Batch& batch);
+
+  void take_requests(Inbox& inbox, Batch& batch);
+  void welcome(const Request& hello);
+  void record(const Request& request, bool refused) const;
+  sim::TickResult step(Batch& batch);
+  v1::ServerMessage answer(const Request& request, const Batch& batch);
+  [[nodiscard]] v1::ServerMessage ack() const;
+  Frame reply_to(const Request& request, v1::ServerMessage reply);
 
   Source& source_;
-  store::Saver* saver_;
-  tape::Recorder* recorder_;
+  Setup setup_;
   v1::Welcome welcome_;
-  Streamer streamer_{source_};
+  Permissions permissions_;
+  Queries queries_;
+  Streamer streamer_;
+  Controls controls_;
+  Edits waiting_;
+  std::size_t changed_chunks_ = 0;
 };
 
 }  // namespace cairn::server

@@ -13,6 +13,14 @@ struct TimedEdit {
   Edit edit;
 };
 
+/// What a server lets its players do. No rule reads it.
+struct PlayerRights {
+  static constexpr std::size_t most_regions = 1024;
+
+  std::vector<MaterialId> may_edit{};  ///< Materials that would otherwise be for operators alone.
+  std::vector<Box> protected_regions{};
+};
+
 /// All that a simulation starts from.
 struct Scene {
   Box bounds;
@@ -26,6 +34,7 @@ struct Scene {
   Edges edges{};
   /// The starting world first runs until it rests, for at most this many ticks, which do not count as its own.
   std::uint64_t settle = 0;
+  PlayerRights players{};
 };
 
 }  // namespace cairn::sim

@@ -18,11 +18,15 @@ add_executable(server_tests
   formats/fluid_scenes_test.cpp
   formats/formats_test.cpp
   proto/wire_test.cpp
+  server/access_test.cpp
   server/crash_test.cpp
+  server/operations_test.cpp
+  server/permissions_test.cpp
   server/program_test.cpp
   server/recording_test.cpp
   server/service_test.cpp
-  server/storage_test.cpp)
+  server/storage_test.cpp
+  server/stream_test.cpp)
 target_link_libraries(server_tests PRIVATE
   cairn_formats cairn_server SQLiteCpp nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 target_compile_definitions(server_tests PRIVATE

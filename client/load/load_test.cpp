@@ -22,9 +22,10 @@ class LoadTest {
     for (bool wanted = true; wanted && now() < ground_.plan.seconds; ground_.loop.run_for(1ms)) {
       connect_due();
       send_due();
-      if (now() < sampled_.seconds + 1) continue;
+      if (now() < std::floor(sampled_.seconds) + 1) continue;
       wanted = watch(take_sample()) && !all_have_left();
     }
+    if (now() > sampled_.seconds + 0.9) watch(take_sample());
     const double deadline = now() + patience_seconds;
     while (now() < deadline && std::ranges::any_of(players_, &Player::awaits_reply)) ground_.loop.run_for(1ms);
     for (const Player& player : players_) player.report();
@@ -60,13 +61,12 @@ class LoadTest {
       total.bytes_received += player.client().bytes_received();
     }
     const Timings ack_ms = std::exchange(ground_.recent_ack_ms, {});
-    LoadSample sample{total.seconds,
-                      total.clients,
-                      total.edits_acked - sampled_.edits_acked,
-                      total.refused - sampled_.refused,
-                      total.bytes_received - sampled_.bytes_received,
-                      ack_ms.percentile(50),
-                      ack_ms.percentile(99)};
+    LoadSample sample{total.seconds, total.clients, total.edits_acked - sampled_.edits_acked,
+                      total.refused - sampled_.refused, total.bytes_received - sampled_.bytes_received};
+    if (ack_ms.count() > 0) {
+      sample.ack_p50_ms = ack_ms.percentile(50);
+      sample.ack_p99_ms = ack_ms.percentile(99);
+    }
     if (sampled_tick_ != 0) {
       // Between ticks, not between samples, or a steady 20 would read as 19 and 21.
       const auto ticks = static_cast<double>(ground_.latest_tick - sampled_tick_);

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "client/address.hpp"
+#include "client/client.hpp"
 #include "client/load/session.hpp"
 #include "client/timings.hpp"
 
@@ -11,6 +11,7 @@ namespace cairn::client {
 
 struct LoadPlan {
   Address server;
+  ClientOptions access{};
   int clients = 10;
   double seconds = 10;
   double ramp_seconds = 0;  ///< The clients connect evenly over the first so many.
@@ -27,7 +28,7 @@ struct LoadSample {
   double seconds = 0;  ///< At its end.
   int clients = 0;
   std::uint64_t edits_acked = 0, refused = 0, bytes_received = 0;
-  double ack_p50_ms = 0, ack_p99_ms = 0;
+  std::optional<double> ack_p50_ms{}, ack_p99_ms{};
   std::optional<double> tick_rate{};  ///< None until a whole second has been watched.
 };
 

@@ -20,7 +20,7 @@ Player::Player(Playground& ground, int index, double due)
       verifying_(is_picked(index, ground.plan.verifying_clients, ground.plan.clients)),
       connect_due_(due),
       client_(ground.loop, ground.plan.server, [this](const v1::ServerMessage& message) { hear(message); },
-              {.mirror = verifying_}) {}
+              {verifying_, ground.plan.access.token, ground.plan.access.tls}) {}
 
 void Player::start() {
   const LoadPlan& plan = ground_.plan;
@@ -94,8 +94,10 @@ void Player::report() const {
   // A join that never ended took at least this long.
   if (joining_since_) result.join_ms.add(1000 * (ground_.clock.seconds() - *joining_since_));
   if (first_tick_ && last_tick_.tick > first_tick_->tick) {
-    result.tick_rate.add(static_cast<double>(last_tick_.tick - first_tick_->tick) /
-                         (ground_.clock.seconds() - first_tick_->seconds));
+    // Silence at the end counts, once it is longer than a tick.
+    const double period = 1.0 / client_.welcome().value().ticks_per_second();
+    const double end = std::max(last_tick_.seconds, ground_.clock.seconds() - period);
+    result.tick_rate.add(static_cast<double>(last_tick_.tick - first_tick_->tick) / (end - first_tick_->seconds));
   }
   if (!client_.closed()) return;
   ++(slow_ && client_.welcome() ? result.slow_disconnects : result.disconnects);

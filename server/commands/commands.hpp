@@ -4,6 +4,7 @@
 #include <string>
 
 #include "client/load/load_test.hpp"
+#include "server/access/token_options.hpp"
 #include "server/host_options.hpp"
 
 /// One function for each subcommand. It returns the exit status, or throws.
@@ -11,8 +12,31 @@ namespace cairn::commands {
 
 struct ServeOptions : server::HostOptions {
   client::Address listen{.port = 7420}, http{.port = 7421};
+  server::TokenOptions tokens{};
+  client::Identity tls{};
+  std::vector<std::string> origins{};
+  std::string viewer_dir{}, log_format = "text", log_level = "info";
+  std::optional<double> stop_when_empty{};
 };
 int serve(const ServeOptions& options);
+
+/// How to reach a server that listens on this address, which may stand for every interface.
+client::Address from_this_host(const client::Address& listening);
+
+/// How a command gets in to a server.
+struct AccessOptions {
+  std::string token, tokens_file, ca_file;
+  bool tls = false;
+
+  /// Takes the token of this role from the file, if there is one. Throws formats::InputError.
+  [[nodiscard]] client::ClientOptions for_role(v1::Role role) const;
+};
+
+struct HealthOptions {
+  ServeOptions local;  ///< As the variables and the config file would have `serve` run.
+  bool ready = false;
+};
+int health(const HealthOptions& options);
 
 /// What the commands that read one file or folder have in common.
 struct ReadOptions {
@@ -54,6 +78,7 @@ struct LoadOptions {
   static constexpr double most_seconds = 86400;
 
   client::LoadPlan plan{.server = ServeOptions{}.listen};
+  AccessOptions access;
   std::optional<int> clients;
   std::optional<double> seconds, verify_share;
   double slow_share = 0;
@@ -65,9 +90,12 @@ struct LoadOptions {
 int load(const LoadOptions& options);
 
 struct AdminOptions {
-  client::Address server = ServeOptions{}.listen;
-  double wind_x = 0, wind_z = 0;
+  ServeOptions local;      ///< As the variables and the config file would have `serve` run.
+  client::Address server;  ///< With port 0, the local one.
+  AccessOptions access;
+  v1::ClientMessage request;
+  bool json = false;
 };
-int set_wind(const AdminOptions& options);
+int admin(const AdminOptions& options);
 
 }  // namespace cairn::commands

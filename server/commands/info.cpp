@@ -1,3 +1,5 @@
+#include <spdlog/fmt/chrono.h>
+
 #include <set>
 
 #include "proto/edits.hpp"
@@ -17,11 +19,13 @@ Json describe_world(const ReadOptions& options) {
   const auto file = store::open_world(options.path);
   const store::Recovered recovered = store::recover(*file, {options.threads});
   sim::Simulation& simulation = *recovered.simulation;
+  std::error_code no_log;
+  const std::uintmax_t log_bytes = std::filesystem::file_size(file->path().string() + "-wal", no_log);
   const Census census = take_census(simulation.world());
   return {{"kind", "world"},
           {"format", file->version_found()},
           {"rules", file->checkpoint().progress().rules()},
-          {"bytes", file_size(file->path())},
+          {"bytes", file_size(file->path()) + (no_log ? 0 : log_bytes)},
           {"bounds", as_json(simulation.world().bounds())},
           {"seed", simulation.scene().seed},
           {"materials", simulation.world().materials().ids().size()},
@@ -61,6 +65,8 @@ Json describe_tape(const std::string& path, tape::Kind kind) {
              {"ending", name_of(tape.ending().value())}};
   facts.update(kind == tape::Kind::bake ? Json{{"deltas", deltas}}
                                         : Json{{"clients", clients.size()}, {"requests", requests}, {"edits", edits}});
+  if (const std::time_t started = header.started_at(); started != 0)
+    facts["started_at"] = fmt::format("{:%FT%TZ}", fmt::gmtime(started));
   return facts;
 }
 

@@ -30,6 +30,7 @@ client::Session read_players(const LoadOptions& options) {
 client::LoadPlan make_plan(const LoadOptions& options, const client::Session* session) {
   client::LoadPlan plan = options.plan;
   plan.session = session;
+  plan.access = options.access.for_role(v1::ROLE_PLAYER);
   if (session != nullptr) {
     plan.clients = static_cast<int>(std::min<std::size_t>(session->scripts.size(), LoadOptions::most_clients));
     plan.seconds = std::clamp(plan.ramp_seconds + session->seconds / plan.speed, 1.0, LoadOptions::most_seconds);
@@ -56,17 +57,20 @@ std::vector<Threshold> thresholds(const LoadOptions& options, const client::Load
     all.push_back({"edits_acked", static_cast<double>(result.edits_acked), 1, true});
     all.push_back({"ack_p99_ms", result.ack_ms.percentile(99), *options.max_ack_p99_ms});
   }
-  if (options.max_join_p99_ms) all.push_back({"join_p99_ms", result.join_ms.percentile(99), *options.max_join_p99_ms});
+  if (options.max_join_p99_ms) {
+    all.push_back({"joins", static_cast<double>(result.join_ms.count()), 1, true});
+    all.push_back({"join_p99_ms", result.join_ms.percentile(99), *options.max_join_p99_ms});
+  }
   if (options.min_tick_rate)
     all.push_back({"tick_rate", result.tick_rate.percentile(50), *options.min_tick_rate, true});
   return all;
 }
 
 bool show_progress(const client::LoadSample& sample) {
-  fmt::print(stderr, "{:5.0f} s {:5} clients {:6} edits  ack p50 {:6.1f} p99 {:6.1f} ms  {:>5} ticks/s {:8.2f} MB/s\n",
-             sample.seconds, sample.clients, sample.edits_acked, sample.ack_p50_ms, sample.ack_p99_ms,
-             sample.tick_rate ? fmt::format("{:.1f}", *sample.tick_rate) : "-",
-             static_cast<double>(sample.bytes_received) / 1e6);
+  const auto shown = [](const std::optional<double>& value) { return value ? fmt::format("{:.1f}", *value) : "-"; };
+  fmt::print(stderr, "{:5.0f} s {:5} clients {:6} edits  ack p50 {:>6} p99 {:>6} ms  {:>5} ticks/s {:8.2f} MB/s\n",
+             sample.seconds, sample.clients, sample.edits_acked, shown(sample.ack_p50_ms), shown(sample.ack_p99_ms),
+             shown(sample.tick_rate), static_cast<double>(sample.bytes_received) / 1e6);
   return interrupted == 0;
 }
 
@@ -78,12 +82,12 @@ int load(const LoadOptions& options) {
   if (!options.recording.empty()) session = read_players(options);
   const client::LoadPlan plan = make_plan(options, session ? &*session : nullptr);
 
-  std::signal(SIGINT, [](int) { interrupted = 1; });
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { interrupted = 1; });
   const client::LoadResult result = client::run_load_test(plan, show_progress);
   if (result.welcomed == 0) {
     const auto& reasons = result.disconnect_reasons;
     throw std::runtime_error(
-        fmt::format("no server answered at {}: {}", plan.server.text(),
+        fmt::format("no client got in at {}: {}", plan.server.text(),
                     reasons.empty() ? "no welcome came" : formats::escaped(reasons.begin()->first)));
   }
   if (result.late_ms.percentile(99) > tolerable_lateness_ms) {

@@ -81,10 +81,8 @@ std::string charts(const client::LoadResult& result) {
       joins{"join"};
   for (const client::LoadSample& sample : result.timeline) {
     const auto add = [&](Line& line, double value) { line.points.emplace_back(sample.seconds, value); };
-    if (sample.edits_acked > 0) {
-      add(median, sample.ack_p50_ms);
-      add(tail, sample.ack_p99_ms);
-    }
+    if (sample.ack_p50_ms) add(median, *sample.ack_p50_ms);
+    if (sample.ack_p99_ms) add(tail, *sample.ack_p99_ms);
     if (sample.tick_rate) add(ticks, *sample.tick_rate);
     add(clients, sample.clients);
     add(edits, static_cast<double>(sample.edits_acked));

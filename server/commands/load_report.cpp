@@ -8,11 +8,9 @@ namespace {
 
 using Counts = std::map<std::string, std::uint64_t>;
 
-/// "REASON_TOO_LARGE" becomes "too_large".
 Counts by_short_name(const Counts& refusals) {
   Counts named;
-  for (const auto& [name, count] : refusals)
-    named[name.empty() ? "unknown" : formats::lower_case(name.substr(name.find('_') + 1))] = count;
+  for (const auto& [name, count] : refusals) named[formats::short_name(name)] = count;
   return named;
 }
 
@@ -92,8 +90,8 @@ void print_as_json(const LoadReport& report) {
                         {"edits_acked", sample.edits_acked},
                         {"refused", sample.refused},
                         {"bytes_received", sample.bytes_received},
-                        {"ack_p50_ms", sample.ack_p50_ms},
-                        {"ack_p99_ms", sample.ack_p99_ms},
+                        {"ack_p50_ms", or_null(sample.ack_p50_ms)},
+                        {"ack_p99_ms", or_null(sample.ack_p99_ms)},
                         {"tick_rate", or_null(sample.tick_rate)}});
   }
   print_json({{"version", 1},

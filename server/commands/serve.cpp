@@ -6,52 +6,89 @@
 #include <thread>
 
 #include "server/commands/commands.hpp"
+#include "server/formats/input_error.hpp"
 #include "server/host.hpp"
-#include "server/net/game_port.hpp"
-#include "server/net/http_port.hpp"
+#include "server/net/port.hpp"
+#include "server/observe/logging.hpp"
+#include "server/platform/agones.hpp"
+#include "server/routes.hpp"
+#include "server/store/files.hpp"
 
 namespace cairn::commands {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+using server::Clock;
 
-/// The tick thread raises this when it fails, to wake the main thread.
-constexpr int failure_signal = SIGUSR1;
+/// The tick thread raises this when it ends, to wake the main thread.
+constexpr int ended_signal = SIGUSR1;
 
-/// Within the ten seconds that Docker gives.
-constexpr std::chrono::milliseconds time_to_stop{8500};
+/// With the goodbyes, within the ten seconds that Docker gives.
+constexpr std::chrono::seconds time_to_stop{8};
 
-struct Status {
-  std::atomic<bool> ready = false, can_save = true, stopping = false;
-};
+void require_consistent(const ServeOptions& options) {
+  const auto refuse_if = [](bool wrong, const char* problem) {
+    if (wrong) throw formats::InputError(problem);
+  };
+  refuse_if(!options.play.empty() && !(options.scene + options.record).empty(),
+            "--play takes no scene and no --record");
+  refuse_if(options.loop && options.play.empty(), "--loop needs --play");
+  refuse_if(options.tls.certificate_file.empty() != options.tls.key_file.empty(),
+            "--tls-cert and --tls-key need each other");
+}
 
-server::HttpReply route(std::string_view path, const Status& status) {
-  if (path == "/healthz") return {200, "ok\n"};
-  if (path != "/readyz") return {404, "not found\n"};
-  if (status.stopping) return {503, "stopping\n"};
-  if (!status.can_save) return {503, "cannot save\n"};
-  return status.ready ? server::HttpReply{200, "ready\n"} : server::HttpReply{503, "loading\n"};
+server::Tokens find_tokens(const ServeOptions& options) {
+  server::Tokens tokens(options.tokens, options.data);
+  if (options.tokens.no_auth) {
+    if (!tokens.empty()) throw formats::InputError("--no-auth cannot be used with tokens");
+    spdlog::warn("with --no-auth, anyone who reaches a port is a player, and anyone on loopback an operator");
+    return tokens;
+  }
+  if (tokens.empty() && options.tokens.make) {
+    if (options.data.empty()) throw formats::InputError("--make-tokens needs --data, to keep them in");
+    tokens.make(options.data);
+    spdlog::info("made a token for each role");
+  }
+  if (!tokens.file().empty())
+    spdlog::info("clients need a token; read them with: cat {}", store::shown(absolute(tokens.file())));
+  for (const client::Address& address : {options.listen, options.http}) {
+    if (!tokens.empty() || address.is_loopback()) continue;
+    throw formats::InputError(
+        address.text() + " is beyond loopback, which needs tokens (such as --data DIR --make-tokens) or --no-auth");
+  }
+  return tokens;
+}
+
+server::Port open_port(const client::Address& address, const ServeOptions& options, server::Lobby& lobby,
+                       std::optional<server::Site> site = std::nullopt) try {
+  return {address, options.tls.key_file.empty() ? std::nullopt : std::optional(options.tls), lobby, std::move(site)};
+} catch (const std::invalid_argument& error) {
+  throw formats::InputError(error.what());
 }
 
 /// Returns whether all was saved.
-bool tick_until_stopped(const ServeOptions& options, const store::WorldFolder* folder, server::Inbox& inbox,
-                        Status& status) {
-  server::Host host(options, folder);
-  status.ready = true;
+bool tick_until_stopped(const ServeOptions& options, const store::WorldFolder* folder, server::Lobby& lobby,
+                        server::Readiness& readiness) {
+  server::Host host(options, folder, lobby.metrics);
+  readiness.loaded = true;
   spdlog::info("ready: {} ticks a second on {} threads, with {} kernels", options.tick_rate, options.threads,
                sim::Settings{}.kernels->name);
 
   const auto period = Clock::duration(std::chrono::seconds(1)) / options.tick_rate;
-  Timings tick_ms;
-  for (auto due = Clock::now(); !status.stopping; std::this_thread::sleep_until(due)) {
-    const Stopwatch watch;
-    host.tick(inbox);
-    tick_ms.add(watch.milliseconds());
-    status.can_save = host.can_save();
+  std::optional<Stopwatch> since_watched;
+  for (auto due = Clock::now(); !readiness.stopping; std::this_thread::sleep_until(due)) {
+    host.tick(lobby.inbox);
+    readiness.can_save = host.can_save();
     // After a slow tick the world runs late. Catching up in a burst would only stall it again.
     due = std::max(due + period, Clock::now());
+    if (host.service().streamer().is_watched()) {
+      since_watched.emplace();
+    } else if (since_watched && options.stop_when_empty && since_watched->seconds() >= *options.stop_when_empty) {
+      spdlog::info("everyone has left, so the server stops");
+      readiness.stopping = true;
+    }
   }
   const bool saved = host.finish();
+  const Timings& tick_ms = host.meter().all_ms();
   spdlog::info("stopped at tick {}: p50 {:.2f} ms, p99 {:.2f} ms, max {:.2f} ms; {} bytes streamed",
                host.source().tick(), tick_ms.percentile(50), tick_ms.percentile(99), tick_ms.percentile(100),
                host.service().streamer().bytes_streamed());
@@ -64,29 +101,35 @@ int serve(const ServeOptions& options) {
   // Blocked before any thread starts, so that only sigwait sees them.
   sigset_t signals;
   sigemptyset(&signals);
-  for (const int number : {SIGINT, SIGTERM, failure_signal}) sigaddset(&signals, number);
+  for (const int number : {SIGINT, SIGTERM, ended_signal}) sigaddset(&signals, number);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  server::start_logging(options.log_format, options.log_level);
+  require_consistent(options);
 
   std::optional<store::WorldFolder> folder;
   if (!options.data.empty()) folder.emplace(options.data);
-  Status status;
-  server::GamePort game(options.listen);
-  const server::HttpPort http(options.http, [&](std::string_view path) { return route(path, status); });
+  server::Readiness readiness;
+  server::Metrics metrics;
+  metrics.target_tick_rate.Set(options.tick_rate);
+  metrics.threads.Set(options.threads);
+  server::Lobby lobby(options.limits, find_tokens(options), metrics);
+  const server::SiteOptions site{options.origins, options.viewer_dir, lobby.tokens.empty() && !options.tokens.no_auth};
+  server::Port game = open_port(options.listen, options, lobby);
+  server::Port http = open_port(options.http, options, lobby, make_site(site, readiness, metrics));
   spdlog::info("game clients on {}, HTTP on {}", game.address().text(), http.address().text());
+  spdlog::info("see the world at {}://{}/", options.tls.key_file.empty() ? "http" : "https",
+               from_this_host(http.address()).text());
+  const auto agones = server::Agones::from_environment([&] { return readiness.ready(); });
 
   std::future<bool> ticking = std::async(std::launch::async, [&] {
-    try {
-      return tick_until_stopped(options, folder ? &*folder : nullptr, game.inbox(), status);
-    } catch (...) {
-      kill(getpid(), failure_signal);
-      throw;
-    }
+    const std::unique_ptr<void, void (*)(void*)> wake_main(&lobby, [](void*) { kill(getpid(), ended_signal); });
+    return tick_until_stopped(options, folder ? &*folder : nullptr, lobby, readiness);
   });
 
   int received = 0;
   sigwait(&signals, &received);
-  status.stopping = true;
-  if (received != failure_signal && !status.ready) {
+  readiness.stopping = true;
+  if (received != ended_signal && !readiness.loaded) {
     // Loading cannot be interrupted, and a world on disk is whole at every moment.
     spdlog::info("stopped while loading");
     std::_Exit(0);
@@ -95,7 +138,11 @@ int serve(const ServeOptions& options) {
     spdlog::error("a tick or the disk is stuck, so the server stops without it");
     std::_Exit(1);
   }
-  return ticking.get() ? 0 : 1;
+  game.close();
+  http.close();
+  const bool saved = ticking.get();
+  if (agones) agones->shut_down();
+  return saved ? 0 : 1;
 }
 
 }  // namespace cairn::commands

@@ -8,6 +8,7 @@ configure_file(demo_text.cpp.in demo_text.cpp @ONLY)
 add_library(cairn_formats STATIC
   "${CMAKE_CURRENT_BINARY_DIR}/demo_text.cpp"
   budget.cpp
+  config_file.cpp
   field.cpp
   model_library.cpp
   scene_edits.cpp

@@ -61,18 +61,8 @@ class EditReader {
   }
 
  private:
-  void require_inside(const Box& box, const Field& field, const std::string& what) const {
-    if (scene_.bounds.contains(box)) return;
-    field.refuse(what + " reaches outside the world, which runs from " + to_text(scene_.bounds.low) + " to " +
-                 to_text(scene_.bounds.high));
-  }
-
   Box read_box(const Field& field) {
-    const std::string expected = "two corners, as in [[0, 0, 0], [7, 3, 7]]";
-    const std::vector<Field> corners = field.items(expected);
-    if (corners.size() != 2) field.refuse("must be " + expected);
-    const Box box = Box::between(corners[0].triple(), corners[1].triple());
-    require_inside(box, field, "the box from " + to_text(box.low) + " to " + to_text(box.high));
+    const Box box = read_box_within(field, scene_.bounds);
     budget_.spend_on_box(box, field);
     return box;
   }
@@ -117,7 +107,7 @@ class EditReader {
     const CellPos corner = at.triple();
     const auto materials = materials_by_index(edit);
     const auto& [model, variants] = models_.load(path);
-    require_inside({corner, corner + model.size - CellPos{1, 1, 1}}, at,
+    require_inside(scene_.bounds, {corner, corner + model.size - CellPos{1, 1, 1}}, at,
                    "the model, of size " + to_text(model.size) + " at " + to_text(corner) + ",");
     budget_.spend_on_voxels(model.voxels.size(), path);
 
@@ -139,7 +129,7 @@ class EditReader {
     const sim::Explode blast{centre.triple(),
                              static_cast<int>(edit.require("radius").whole(1, sim::Explode::widest_radius)),
                              static_cast<int>(edit.require("force").whole(1, sim::Explode::greatest_force))};
-    require_inside({blast.centre, blast.centre}, centre, "the centre " + to_text(blast.centre));
+    require_inside(scene_.bounds, {blast.centre, blast.centre}, centre, "the centre " + to_text(blast.centre));
     budget_.spend_on_box(Box::around(blast.centre, blast.radius).clipped(scene_.bounds), centre);
     return blast;
   }

@@ -16,7 +16,8 @@ namespace {
 
 constexpr std::int64_t newest_version = 1;
 constexpr std::int64_t largest_integer = std::numeric_limits<std::int64_t>::max();
-constexpr auto scene_keys = std::to_array<std::string_view>({"version", "world", "materials", "reaction", "edit"});
+constexpr auto scene_keys =
+    std::to_array<std::string_view>({"version", "world", "materials", "reaction", "players", "edit"});
 
 void require_known_version(const Field& field) {
   const std::int64_t version = field.whole(1, largest_integer);
@@ -38,6 +39,7 @@ sim::Scene parse_scene(std::string_view text, const std::filesystem::path& path)
   sim::Scene scene = read_world(*world, root.find("materials"));
   scene.reactions = sim::builtin_reactions(scene.materials);
   if (const auto reactions = root.find("reaction")) read_reactions(*reactions, scene);
+  if (const auto players = root.find("players")) scene.players = read_players(*players, scene);
   if (const auto edits = root.find("edit")) read_edits(*edits, path.parent_path(), scene);
   return scene;
 }

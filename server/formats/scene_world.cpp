@@ -15,6 +15,7 @@ constexpr auto world_keys = std::to_array<std::string_view>(
     {"size", "origin", "seed", "edges", "collapse", "fire", "fire_speed", "wind", "ambient", "settle"});
 /// In the order of sim::sides.
 constexpr auto side_keys = std::to_array<std::string_view>({"east", "south", "west", "north"});
+constexpr auto player_keys = std::to_array<std::string_view>({"may_edit", "protect"});
 constexpr auto supply_keys = std::to_array<std::string_view>({"material", "top"});
 constexpr std::array<std::pair<std::string_view, Edge::Kind>, 4> edge_kinds{{{"wall", Edge::Kind::wall},
                                                                              {"void", Edge::Kind::open},
@@ -92,6 +93,40 @@ sim::Edges read_edges(const Field& field, const sim::Scene& scene) {
 }
 
 }  // namespace
+
+void require_inside(const Box& bounds, const Box& box, const Field& field, const std::string& what) {
+  if (bounds.contains(box)) return;
+  field.refuse(what + " reaches outside the world, which runs from " + to_text(bounds.low) + " to " +
+               to_text(bounds.high));
+}
+
+Box read_box_within(const Field& field, const Box& bounds) {
+  const std::string expected = "two corners, as in [[0, 0, 0], [7, 3, 7]]";
+  const std::vector<Field> corners = field.items(expected);
+  if (corners.size() != 2) field.refuse("must be " + expected);
+  const Box box = Box::between(corners[0].triple(), corners[1].triple());
+  require_inside(bounds, box, field, "the box from " + to_text(box.low) + " to " + to_text(box.high));
+  return box;
+}
+
+sim::PlayerRights read_players(const Field& players, const sim::Scene& scene) {
+  players.allow_only(player_keys);
+  sim::PlayerRights rights;
+  if (const auto names = players.find("may_edit")) {
+    for (const Field& name : names->items("a list of materials")) {
+      rights.may_edit.push_back(named_material(name, scene.materials));
+    }
+  }
+  if (const auto boxes = players.find("protect")) {
+    for (const Field& box : boxes->items("a list of boxes")) {
+      if (rights.protected_regions.size() == sim::PlayerRights::most_regions) {
+        box.refuse("at most " + std::to_string(sim::PlayerRights::most_regions) + " regions can be protected");
+      }
+      rights.protected_regions.push_back(read_box_within(box, scene.bounds));
+    }
+  }
+  return rights;
+}
 
 sim::SetWind read_wind(const Field& field) {
   const std::string expected = "two numbers from -1 to 1, as in [x, z]";

@@ -86,6 +86,10 @@ std::string lower_case(std::string_view text) {
   return result;
 }
 
+std::string short_name(std::string_view name) {
+  return name.empty() ? "unknown" : lower_case(name.substr(name.find('_') + 1));
+}
+
 std::string to_text(sim::CellPos pos) {
   return "[" + std::to_string(pos.x) + ", " + std::to_string(pos.y) + ", " + std::to_string(pos.z) + "]";
 }

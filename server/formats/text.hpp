@@ -17,6 +17,8 @@ std::string escaped(std::string_view text);
 /// Escaped, shortened if long, and between quotes.
 std::string in_quotes(std::string_view text);
 std::string lower_case(std::string_view text);
+/// Of a value of a Protobuf enum: "REASON_TOO_LARGE" becomes "too_large".
+std::string short_name(std::string_view name);
 std::string to_text(sim::CellPos pos);
 
 /// The end of a message about an unknown word: the nearest choice, or all of them if none is near.

@@ -7,6 +7,10 @@ namespace cairn::server {
 bool Inbox::push(Request request) {
   const std::size_t bytes = request.message.ByteSizeLong();
   const std::scoped_lock lock(mutex_);
+  if (bytes > limits::small_request_bytes && bytes_ + bytes > limits::all_waiting_bytes &&
+      !request.message.has_hello()) {
+    return false;
+  }
   Queue& queue = queues_[request.from.get()];
   if (queue.requests.empty()) {
     turns_.push_back(request.from.get());
@@ -14,6 +18,8 @@ bool Inbox::push(Request request) {
     return false;
   }
   queue.bytes += bytes;
+  bytes_ += bytes;
+  ++size_;
   queue.requests.push_back(std::move(request));
   return true;
 }
@@ -26,13 +32,22 @@ std::optional<Request> Inbox::pop() {
   Queue& queue = queues_.at(peer);
   Request request = std::move(queue.requests.front());
   queue.requests.pop_front();
-  queue.bytes -= request.message.ByteSizeLong();
+  const std::size_t bytes = request.message.ByteSizeLong();
+  queue.bytes -= bytes;
+  bytes_ -= bytes;
+  --size_;
+  request.turn = ++popped_;
   if (queue.requests.empty()) {
     queues_.erase(peer);
   } else {
     turns_.push_back(peer);
   }
   return request;
+}
+
+std::size_t Inbox::size() const {
+  const std::scoped_lock lock(mutex_);
+  return size_;
 }
 
 }  // namespace cairn::server

@@ -7,6 +7,7 @@
 
 #include "cairn/v1/cairn.pb.h"
 #include "proto/framing.hpp"
+#include "server/access/allowance.hpp"
 
 namespace cairn::server {
 
@@ -33,11 +34,24 @@ class Peer {
   virtual void stream(std::vector<Frame> frames) = 0;
   [[nodiscard]] virtual std::size_t unsent_bytes() const = 0;
   [[nodiscard]] virtual bool closed() const = 0;
+  /// Says goodbye and closes.
+  virtual void dismiss(v1::Goodbye::Reason reason, std::string detail) = 0;
 
   /// From 1, and never used again.
   [[nodiscard]] std::uint64_t id() const { return id_; }
   /// What is unsent, with what an Outbox holds for it.
   [[nodiscard]] std::size_t backlog_bytes() const { return held_bytes_ + unsent_bytes(); }
+
+  // Set before its first request is passed on.
+  v1::Role role = v1::ROLE_UNSPECIFIED;
+  std::string address;
+
+  /// For the tick thread only.
+  struct Standing {
+    std::uint64_t joined_tick = 0, edits = 0;
+    Allowance edit_rate, query_time;
+    bool kicked = false;
+  } standing;
 
  private:
   friend class Outbox;

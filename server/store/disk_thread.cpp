@@ -57,7 +57,12 @@ bool DiskThread::attempt(Lock& lock, const Job& job) {
 bool DiskThread::write_journal(Lock& lock, std::vector<disk::v1::JournalEntry>& unwritten) {
   std::ranges::move(std::exchange(entries_, {}), std::back_inserter(unwritten));
   const std::size_t bytes = unwritten_bytes_;
-  if (!unwritten.empty() && !attempt(lock, [&](WorldFile& file) { file.append(unwritten); })) return false;
+  const auto write = [&](WorldFile& file) {
+    const auto start = Clock::now();
+    file.append(unwritten);
+    journalled_(std::chrono::duration<double>(Clock::now() - start).count());
+  };
+  if (!unwritten.empty() && !attempt(lock, write)) return false;
   written_ += std::exchange(unwritten, {}).size();
   unwritten_bytes_ -= bytes;
   // A callback stays in line while it runs, so that no later one overtakes it.

@@ -28,7 +28,10 @@ class DiskThread {
     [[nodiscard]] bool empty() const { return callbacks == 0 && bytes == 0; }
   };
 
-  explicit DiskThread(WorldFile& file) : file_(file) {}
+  /// Hears how many seconds something took.
+  using Observer = std::function<void(double)>;
+
+  DiskThread(WorldFile& file, Observer journalled) : file_(file), journalled_(std::move(journalled)) {}
 
   void append(disk::v1::JournalEntry entry);
   /// Calls back, on this thread or the caller's, once all entries so far are on disk. Callbacks keep their order.
@@ -54,6 +57,7 @@ class DiskThread {
   bool run_job(Lock& lock, const Job* job);
 
   WorldFile& file_;
+  Observer journalled_;
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   std::vector<disk::v1::JournalEntry> entries_;

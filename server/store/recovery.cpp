@@ -10,6 +10,7 @@ namespace cairn::store {
 namespace {
 
 constexpr std::size_t most_named_chunks = 8;
+constexpr const char* way_out = ". Restore a backup, or copy the rest with `cairn backup --drop-damaged`";
 
 /// Returns the damaged chunks. Without `kept`, the sound ones are forgotten as it goes.
 std::vector<sim::ChunkPos> read_chunks(const WorldFile& file, int threads, Damage damage,
@@ -20,10 +21,23 @@ std::vector<sim::ChunkPos> read_chunks(const WorldFile& file, int threads, Damag
     std::vector<sim::LooseChunk> forgotten;
     std::ranges::copy(decode_chunks(chunks, workers, kept != nullptr ? *kept : forgotten), std::back_inserter(damaged));
   });
+  if (damage == Damage::drop && !all_there)
+    spdlog::warn("some chunks are not as they were saved; any that are missing are air in the copy");
   if (damage == Damage::drop || (damaged.empty() && all_there)) return damaged;
   throw proto::Malformed(
       (damaged.empty() ? "chunks are missing from it" : "the checksum fails for " + describe_chunks(damaged)) +
-      ". Restore a backup, or copy the rest with `cairn backup --drop-damaged`");
+      way_out);
+}
+
+std::vector<disk::v1::JournalEntry> read_journal(const WorldFile& file, Damage damage) {
+  std::vector<disk::v1::JournalEntry> entries;
+  try {
+    file.read_journal(entries);
+  } catch (const proto::Malformed& fault) {
+    if (damage == Damage::refuse) throw proto::Malformed(std::string(fault.what()) + way_out);
+    spdlog::warn("{}, so the copy ends there", fault.what());
+  }
+  return entries;
 }
 
 }  // namespace
@@ -34,7 +48,7 @@ Recovered recover(const WorldFile& file, const sim::Settings& settings, Damage d
   reading(file.path(), [&] {
     sim::Saved saved{read_scene(file.setup()), read_progress(progress)};
     recovered.dropped = read_chunks(file, settings.threads, damage, &saved.chunks);
-    const std::vector<disk::v1::JournalEntry> journal = file.journal();
+    const std::vector<disk::v1::JournalEntry> journal = read_journal(file, damage);
     if (!journal.empty() && progress.rules() != sim::rules_version) {
       spdlog::warn(
           "the journal was made under rules version {}, and these are version {}. All its edits are applied, "
@@ -58,7 +72,7 @@ std::uint64_t verify(const WorldFile& file, int threads) {
   reading(file.path(), [&] {
     read_scene(file.setup());
     read_chunks(file, threads, Damage::refuse, nullptr);
-    for (const disk::v1::JournalEntry& entry : file.journal()) tick = entry.tick();
+    for (const disk::v1::JournalEntry& entry : read_journal(file, Damage::refuse)) tick = entry.tick();
   });
   return tick;
 }

@@ -17,14 +17,15 @@ void give_way_to_ticks() { setpriority(PRIO_PROCESS, gettid(), std::min(getprior
 
 }  // namespace
 
-Saver::Saver(WorldFile& file, sim::Simulation& simulation, Clock::duration checkpoint_period)
+Saver::Saver(WorldFile& file, sim::Simulation& simulation, Clock::duration checkpoint_period, SaveTimes times)
     : simulation_(simulation),
       checkpoint_period_(checkpoint_period),
       last_entry_tick_(simulation.tick()),
       // After a crash, so that the journal is not run twice; after an upgrade, so that it names its rules.
       hurried_(file.checkpoint().progress().tick() < simulation.tick() ||
                file.checkpoint().progress().rules() != sim::rules_version),
-      disk_(file) {}
+      checkpointed_(std::move(times.checkpoint)),
+      disk_(file, std::move(times.journal)) {}
 
 Saver::~Saver() {
   stop_.request_stop();
@@ -72,7 +73,9 @@ void Saver::begin_checkpoint() {
   checkpoint_ =
       std::async(std::launch::async, [this, progress = simulation_.progress(), chunks = simulation_.lend_unsaved()] {
         give_way_to_ticks();
+        const auto start = Clock::now();
         write_checkpoint(progress, chunks);
+        checkpointed_(std::chrono::duration<double>(Clock::now() - start).count());
       });
 }
 
@@ -100,7 +103,7 @@ bool Saver::save_now(Clock::duration patience) {
   // First the journal, which is quick, and is all that is needed if the time runs out.
   if (last_entry_tick_ < simulation_.tick()) append(simulation_.tick(), {});
   const auto start = Clock::now();
-  for (hurry(); hurried_ || is_checkpointing(); tend()) {
+  for (hurry(); !has_hurried(); tend()) {
     const auto waited = Clock::now() - start;
     if (waited > patience || (fault() && waited > 2 * DiskThread::retry_period)) return false;
     if (is_checkpointing()) checkpoint_.wait_for(10ms);

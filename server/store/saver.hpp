@@ -6,6 +6,11 @@
 
 namespace cairn::store {
 
+/// Called on other threads.
+struct SaveTimes {
+  DiskThread::Observer journal = [](double) {}, checkpoint = [](double) {};
+};
+
 /// Keeps a running simulation on disk without making it wait: a journal of its edits, and now and then a checkpoint
 /// in the background. For the tick thread only.
 class Saver {
@@ -18,7 +23,7 @@ class Saver {
   static constexpr std::chrono::seconds mark_period{1};
 
   /// The file must hold this simulation as it is now.
-  Saver(WorldFile& file, sim::Simulation& simulation, Clock::duration checkpoint_period);
+  Saver(WorldFile& file, sim::Simulation& simulation, Clock::duration checkpoint_period, SaveTimes times = {});
   ~Saver();
   Saver(const Saver&) = delete;
   Saver& operator=(const Saver&) = delete;
@@ -38,6 +43,9 @@ class Saver {
   [[nodiscard]] bool is_far_behind() const;
   [[nodiscard]] bool is_up_to_date() const { return disk_.backlog().empty(); }
   [[nodiscard]] bool is_checkpointing() const { return checkpoint_.valid(); }
+  /// The checkpoint that `hurry` asked for has been made.
+  [[nodiscard]] bool has_hurried() const { return !hurried_ && !is_checkpointing(); }
+  [[nodiscard]] std::size_t backlog_bytes() const { return disk_.backlog().bytes; }
 
  private:
   void append(std::uint64_t tick, std::span<const v1::ClientMessage* const> edits);
@@ -49,6 +57,7 @@ class Saver {
   Clock::time_point last_entry_time_ = Clock::now(), last_checkpoint_time_ = Clock::now();
   std::uint64_t last_entry_tick_;
   bool hurried_, changed_ = false;
+  DiskThread::Observer checkpointed_;
   DiskThread disk_;
   std::stop_source stop_;
   std::future<void> checkpoint_, freeing_;

@@ -104,6 +104,8 @@ disk::v1::Setup encode_setup(const sim::Simulation& simulation) {
   setup.set_seed(scene.seed);
   setup.set_collapse(scene.collapse);
   store::write(scene.materials, &setup);
+  setup.mutable_players_may_edit()->Add(scene.players.may_edit.begin(), scene.players.may_edit.end());
+  for (const sim::Box& region : scene.players.protected_regions) proto::write(region, setup.add_protected_regions());
   for (const auto& [between, into, chance] : scene.reactions) {
     disk::v1::Reaction* reaction = setup.add_reactions();
     for (const sim::MaterialId id : {between[0], between[1], into[0], into[1]}) {
@@ -133,6 +135,10 @@ sim::Scene read_scene(const disk::v1::Setup& setup) {
   require(setup.palette_size() <= UINT8_MAX, "the palette is too long");
   scene.palette.assign(setup.palette().begin(), setup.palette().end());
   for (const disk::v1::ScheduledEdit& edit : setup.edits()) scene.edits.push_back({edit.tick(), read_edit(edit)});
+  scene.players.may_edit.assign(setup.players_may_edit().begin(), setup.players_may_edit().end());
+  for (const v1::Box& region : setup.protected_regions()) {
+    scene.players.protected_regions.push_back(proto::read_box(region));
+  }
   return scene;
 }
 

@@ -94,6 +94,9 @@ WorldFile::WorldFile(const std::filesystem::path& path, Access access) : path_(p
     PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;
     PRAGMA journal_size_limit = 16777216)";
   writing(path_, [&] { database_->exec(settings); });
+  // A reader who may not write to the folder needs the log's files to be there.
+  int keep_log = 1;
+  sqlite3_file_control(database_->getHandle(), "main", SQLITE_FCNTL_PERSIST_WAL, &keep_log);
 }
 
 WorldFile::~WorldFile() = default;
@@ -131,19 +134,21 @@ bool WorldFile::read_chunks(const std::function<void(const Chunks&)>& take) cons
   return digest == checkpoint_.digest();
 }
 
-std::vector<disk::v1::JournalEntry> WorldFile::journal() const {
-  std::vector<disk::v1::JournalEntry> entries;
+void WorldFile::read_journal(std::vector<disk::v1::JournalEntry>& entries) const {
   std::uint64_t reached = checkpoint_.progress().tick();
   SQLite::Statement query(*database_, "SELECT data FROM journal ORDER BY tick");
-  while (query.executeStep()) {
-    disk::v1::JournalEntry& entry = entries.emplace_back();
-    proto::unseal(query.getColumn(0).getString(), entry);
-    if (entry.previous() > reached || entry.tick() <= reached) {
-      throw proto::Malformed(fmt::format("its journal has a gap after tick {}", reached));
+  const auto damage = [&](std::string_view what) {
+    return proto::Malformed(fmt::format("its journal has {} after tick {}", what, reached));
+  };
+  for (disk::v1::JournalEntry entry; query.executeStep(); entries.push_back(entry)) {
+    try {
+      proto::unseal(query.getColumn(0).getString(), entry);
+    } catch (const proto::Malformed&) {
+      throw damage("an entry that fails its checksum");
     }
+    if (entry.previous() > reached || entry.tick() <= reached) throw damage("a gap");
     reached = entry.tick();
   }
-  return entries;
 }
 
 void WorldFile::copy_to(const std::filesystem::path& path) {

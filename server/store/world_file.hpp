@@ -33,7 +33,8 @@ class WorldFile {
   /// checksum. Returns false if they are not the ones that were saved.
   bool read_chunks(const std::function<void(const Chunks&)>& take) const;
   /// What came after the checkpoint, in order.
-  [[nodiscard]] std::vector<disk::v1::JournalEntry> journal() const;
+  /// If it throws, `entries` has those before the damage.
+  void read_journal(std::vector<disk::v1::JournalEntry>& entries) const;
   /// Writes a compact copy to a new file. A reader then sees the file as it is now.
   void copy_to(const std::filesystem::path& path);
 

@@ -78,6 +78,7 @@ void Feed::encode_snapshots(const std::vector<sim::ChunkPos>& chunks) {
       describe(chunks[i], proto::encode_snapshot(entry.shadow), entry.shadow.checksum(), message.mutable_snapshot());
     }
     entry.snapshot = make_frame(message);
+    entry.checksum = message.snapshot().checksum();
   });
 }
 

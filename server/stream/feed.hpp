@@ -30,12 +30,15 @@ class Feed {
   /// In parallel. The chunks must be watched, and distinct.
   void encode_snapshots(const std::vector<sim::ChunkPos>& chunks);
   [[nodiscard]] const Frame& snapshot(sim::ChunkPos pos) const { return entries_.at(pos).snapshot; }
+  /// Of the chunk as its snapshot has it.
+  [[nodiscard]] std::uint64_t checksum(sim::ChunkPos pos) const { return entries_.at(pos).checksum; }
 
  private:
   struct Entry {
     int watchers = 0;
     sim::Chunk shadow;
     Frame snapshot;
+    std::uint64_t checksum = 0;
   };
 
   /// What the channel shows of a chunk.

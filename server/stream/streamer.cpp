@@ -2,18 +2,48 @@
 
 #include "proto/edits.hpp"
 #include "proto/events.hpp"
-#include "server/limits.hpp"
 
 namespace cairn::server {
 
-Streamer::Streamer(Source& source)
+Streamer::Streamer(Source& source, const Limits& limits, Metrics& metrics)
     : source_(source),
+      buffer_bytes_(limits.buffer_bytes()),
+      metrics_(metrics),
       feeds_{Feed(v1::CHANNEL_CELLS, source), Feed(v1::CHANNEL_STRESS, source), Feed(v1::CHANNEL_HEAT, source)} {}
 
 void Streamer::join(const std::shared_ptr<Peer>& peer) { by_peer_[peer.get()] = &clients_.emplace_back(peer, feeds_); }
 
-void Streamer::subscribe(const Peer& peer, const Subscription& subscription) {
-  if (const auto found = by_peer_.find(&peer); found != by_peer_.end()) found->second->subscription = subscription;
+void Streamer::subscribe(const Peer& peer, Subscription subscription) {
+  const auto found = by_peer_.find(&peer);
+  if (found == by_peer_.end()) return;
+  Subscription& current = found->second->subscription;
+  // What an earlier Subscribe of this tick said that the client has still holds.
+  for (std::size_t channel = 0; channel < channels; ++channel) {
+    if (subscription.known[channel].empty()) subscription.known[channel] = std::move(current.known[channel]);
+  }
+  current = std::move(subscription);
+}
+
+void Streamer::resend(const Peer& peer, v1::Channel channel, std::span<const sim::ChunkPos> chunks) {
+  const auto found = by_peer_.find(&peer);
+  if (found == by_peer_.end()) return;
+  for (const sim::ChunkPos chunk : chunks) found->second->views.at(channel).resend(chunk);
+}
+
+bool Streamer::is_watched() const {
+  return std::ranges::any_of(clients_, [](const Client& client) { return !client.subscription.region.empty(); });
+}
+
+void Streamer::for_each_client(const std::function<void(Peer&, const Subscription&)>& visit) const {
+  for (const Client& client : clients_) visit(*client.peer, client.subscription);
+}
+
+void Streamer::for_each_in_parallel(const std::function<void(Client&)>& work) {
+  constexpr std::size_t worth_sharing = 32;
+  std::vector<Client*> all;
+  for (Client& client : clients_) all.push_back(&client);
+  source_.workers().for_each(
+      all.size(), [&](std::size_t i) { work(*all[i]); }, all.size() >= worth_sharing);
 }
 
 void Streamer::send_snapshots(std::size_t channel) {
@@ -65,24 +95,45 @@ void Streamer::publish(std::optional<sim::TickResult> ticked, Outbox& outbox) {
                            feeds_[v1::CHANNEL_HEAT].advance(result.changed_or_conducted())};
 
   for (Client& client : clients_) {
-    const auto& [number, region, wants] = client.subscription;
-    client.parcel.room = static_cast<std::ptrdiff_t>(limits::stream_budget_bytes - client.peer->backlog_bytes());
+    auto& [number, region, wants, known] = client.subscription;
+    client.parcel.room = static_cast<std::ptrdiff_t>(buffer_bytes_ - client.peer->backlog_bytes());
     for (std::size_t channel = 0; channel < channels; ++channel) {
-      client.views[channel].move_to(wants[channel] ? region : nowhere, client.parcel);
-      if (wants[channel]) client.views[channel].follow(changes[channel], client.parcel);
+      client.views[channel].move_to(wants[channel] ? region : nowhere, std::exchange(known[channel], {}),
+                                    client.parcel);
     }
   }
+  for_each_in_parallel([&](Client& client) {
+    for (std::size_t channel = 0; channel < channels; ++channel) {
+      if (client.subscription.wants[channel]) client.views[channel].follow(changes[channel], client.parcel);
+    }
+  });
   for (std::size_t channel = 0; channel < channels; ++channel) send_snapshots(channel);
 
   // If there are too many to send, failed fields and the largest events matter most.
   std::ranges::stable_sort(result.events, std::greater{}, [](const sim::Event& event) {
     return std::pair(event.kind == sim::Event::Kind::field_failed, event.blocks);
   });
+  for_each_in_parallel([&](Client& client) {
+    // A client whose buffer is full is told nothing, so that its queue stops growing.
+    if (client.parcel.room > 0 || !client.parcel.frames.empty())
+      client.parcel.add(tick_marker(client, result.events, paused));
+  });
+  post(outbox);
+}
+
+void Streamer::post(Outbox& outbox) {
+  std::size_t unsent = 0, pending = 0;
   for (Client& client : clients_) {
-    client.parcel.add(tick_marker(client, result.events, paused));
-    for (const Frame& frame : client.parcel.frames) bytes_streamed_ += frame->size();
-    outbox.stream(client.peer, std::exchange(client.parcel.frames, {}));
+    Parcel parcel = std::exchange(client.parcel, {});
+    unsent += client.peer->backlog_bytes();
+    for (const View& view : client.views) pending += view.pending();
+    for (const Frame& frame : parcel.frames) bytes_streamed_ += frame->size();
+    metrics_.delta_bytes.Increment(static_cast<double>(parcel.delta_bytes));
+    metrics_.snapshot_bytes.Increment(static_cast<double>(parcel.snapshot_bytes));
+    if (!parcel.frames.empty()) outbox.stream(client.peer, std::move(parcel.frames));
   }
+  metrics_.unsent_bytes.Set(static_cast<double>(unsent));
+  metrics_.pending_chunks.Set(static_cast<double>(pending));
 }
 
 }  // namespace cairn::server

@@ -2,7 +2,9 @@
 
 #include <list>
 
+#include "server/limits.hpp"
 #include "server/net/outbox.hpp"
+#include "server/observe/metrics.hpp"
 #include "server/stream/view.hpp"
 
 namespace cairn::server {
@@ -13,22 +15,27 @@ struct Subscription {
   std::uint64_t number = 0;
   sim::Box region = nowhere;  ///< Of whole chunks.
   std::array<bool, channels> wants{};
+  std::array<std::vector<sim::ChunkHash>, channels> known{};
 };
 
 /// Tells each client what every tick did to its region. For the tick thread only.
 class Streamer {
  public:
-  explicit Streamer(Source& source);
+  Streamer(Source& source, const Limits& limits, Metrics& metrics);
 
   void join(const std::shared_ptr<Peer>& peer);
   /// Takes effect in the next `publish`.
-  void subscribe(const Peer& peer, const Subscription& subscription);
+  void subscribe(const Peer& peer, Subscription subscription);
+  void resend(const Peer& peer, v1::Channel channel, std::span<const sim::ChunkPos> chunks);
   /// Returns the ids of the peers that have closed since the last call.
   std::vector<std::uint64_t> drop_closed();
   /// Without a result, the world is paused.
   void publish(std::optional<sim::TickResult> ticked, Outbox& outbox);
 
   [[nodiscard]] std::size_t clients() const { return clients_.size(); }
+  /// Some client has a region. One that only gives orders has none.
+  [[nodiscard]] bool is_watched() const;
+  void for_each_client(const std::function<void(Peer&, const Subscription&)>& visit) const;
   [[nodiscard]] std::uint64_t bytes_streamed() const { return bytes_streamed_; }
 
  private:
@@ -43,9 +50,13 @@ class Streamer {
   };
 
   void send_snapshots(std::size_t channel);
+  void for_each_in_parallel(const std::function<void(Client&)>& work);
+  void post(Outbox& outbox);
   [[nodiscard]] Frame tick_marker(const Client& client, const std::vector<sim::Event>& events, bool paused) const;
 
   Source& source_;
+  std::size_t buffer_bytes_;
+  Metrics& metrics_;
   std::array<Feed, channels> feeds_;
   std::list<Client> clients_;
   std::unordered_map<const Peer*, Client*> by_peer_;

@@ -16,17 +16,32 @@ std::int64_t View::distance_to(sim::ChunkPos chunk) const {
          std::int64_t{doubled.z} * doubled.z;
 }
 
-void View::move_to(const sim::Box& region, Parcel& parcel) {
-  if (region == region_) return;
-  const auto is_outside = [&](sim::ChunkPos chunk) { return !region.contains(sim::corner_of(chunk)); };
+void View::resend(sim::ChunkPos chunk) {
+  if (region_.empty() || !region_.reaches(chunk)) return;
+  lacking_.insert(chunk);
+  claimed_.erase(chunk);
+}
+
+void View::move_to(const sim::Box& region, std::span<const sim::ChunkHash> known, Parcel& parcel) {
+  if (region == region_ && known.empty()) return;
+  for (const auto& [chunk, checksum] : known) {
+    if (watched_.contains(chunk)) continue;
+    claimed_[chunk] = checksum;
+    lacking_.insert(chunk);
+  }
+  const auto is_outside = [&](sim::ChunkPos chunk) { return !region.reaches(chunk); };
   v1::ServerMessage message;
   message.mutable_unload()->set_channel(feed_.channel());
-  for (const sim::ChunkPos chunk : watched_) {
-    if (!is_outside(chunk)) continue;
-    proto::write(chunk, message.mutable_unload()->add_chunks());
-    feed_.unwatch(chunk);
-  }
-  if (std::erase_if(watched_, is_outside) > 0) parcel.add(make_frame(message));
+  const auto unload = [&](sim::ChunkPos chunk) {
+    if (is_outside(chunk)) proto::write(chunk, message.mutable_unload()->add_chunks());
+    return is_outside(chunk);
+  };
+  std::erase_if(claimed_, [&](const auto& claim) { return unload(claim.first); });
+  std::erase_if(watched_, [&](sim::ChunkPos chunk) {
+    if (is_outside(chunk)) feed_.unwatch(chunk);
+    return unload(chunk);
+  });
+  if (message.unload().chunks_size() > 0) parcel.add(make_frame(message));
   std::erase_if(lacking_, is_outside);
   region.for_each_chunk([&](sim::ChunkPos chunk) {
     if (!region_.contains(sim::corner_of(chunk)) && !feed_.is_blank(chunk)) lacking_.insert(chunk);
@@ -48,6 +63,7 @@ void View::follow(const std::vector<Feed::Change>& changes, Parcel& parcel) {
   for (const Feed::Change* change : due) {
     if (parcel.room > 0) {
       parcel.add(change->delta);
+      parcel.delta_bytes += change->delta->size();
     } else {
       lacking_.insert(change->chunk);
     }
@@ -73,8 +89,10 @@ void View::choose_snapshots(const Parcel& parcel, std::unordered_set<sim::ChunkP
 void View::send_snapshots(Parcel& parcel) {
   for (const sim::ChunkPos chunk : chosen_) {
     if (parcel.room <= 0) return;
-    parcel.add(feed_.snapshot(chunk));
     lacking_.erase(chunk);
+    if (const auto claim = claimed_.extract(chunk); claim && claim.mapped() == feed_.checksum(chunk)) continue;
+    parcel.add(feed_.snapshot(chunk));
+    parcel.snapshot_bytes += feed_.snapshot(chunk)->size();
   }
 }
 

@@ -53,7 +53,7 @@ void Recorder::hear(std::uint64_t client, const v1::ClientMessage& message, bool
   } else {
     *kept = message;
     kept->clear_number();
-    kept->DiscardUnknownFields();
+    if (kept->has_subscribe()) kept->mutable_subscribe()->clear_known();  // Those were of that client's own mirror.
   }
   unwritten_bytes_ += request->SpaceUsedLong();
   if (unwritten_bytes_ > most_unwritten_bytes) fail("it cannot be written fast enough");

@@ -34,6 +34,7 @@ class Recorder {
   void end_tick();
   /// Returns false if the recording stopped early.
   bool finish();
+  [[nodiscard]] bool failed() const { return failed_; }
 
  private:
   using Clock = std::chrono::steady_clock;

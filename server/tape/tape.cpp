@@ -52,6 +52,7 @@ TapeWriter::TapeWriter(std::filesystem::path path, Kind kind, sim::Simulation& s
   header->set_chunks(simulation.world().filled_chunks().size());
   header->set_hash(simulation.hash());
   header->set_ticks_per_second(ticks_per_second);
+  if (kind == Kind::recording) header->set_started_at(std::time(nullptr));
   write(block);
   store::encode_all_chunks(simulation, [&](store::Chunks chunks) {
     block.Clear();

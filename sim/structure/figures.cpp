@@ -36,8 +36,11 @@ void map_utilisation(const Structure& structure, ChunkPos pos, Chunk& map) {
     const std::vector<BlockFigures> figures = figures_of(stack);
     for (int height = std::max<int>(low, stack.bottom); height <= std::min<int>(low + chunk_last, stack.top);
          ++height) {
-      const Fixed hundredths = (figures[height - stack.bottom].utilisation * 100 + fixed_one / 2) >> fixed_bits;
-      map.set(stack.spot, height - low, {.level = static_cast<std::uint8_t>(std::min<Fixed>(hundredths, 255))});
+      const BlockFigures& block = figures[height - stack.bottom];
+      const Fixed hundredths = (block.utilisation * 100 + fixed_one / 2) >> fixed_bits;
+      map.set(stack.spot, height - low,
+              {.material = static_cast<std::uint8_t>(block.generation < 0 ? 255 : std::min(block.generation + 1, 254)),
+               .level = static_cast<std::uint8_t>(std::min<Fixed>(hundredths, 255))});
     }
   });
   map.pack();

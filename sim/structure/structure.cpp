@@ -144,6 +144,7 @@ void Structure::update(Workers& workers, std::vector<Event>& events) {
 }
 
 void Structure::note_checked(const Stack& stack) {
+  ++stacks_checked_;
   if (last_noted_.field != stack.field) last_noted_ = {stack.field, &restressed_[stack.field->pos()]};
   if ((stack.floats() || stack.overloaded) && !std::exchange(last_noted_.troubled, true)) {
     troubled_columns_.insert(stack.field->pos());

@@ -43,6 +43,8 @@ class Structure {
 
   /// The chunks in which a block's figures may have changed since the last call.
   std::vector<ChunkPos> take_restressed();
+  /// How often a stack has been checked, as a measure of work.
+  [[nodiscard]] std::uint64_t stacks_checked() const { return stacks_checked_; }
 
  private:
   struct Touched;
@@ -74,6 +76,7 @@ class Structure {
 
   std::unordered_map<ColumnPos, Heights, PosHash> restressed_;
   LastNoted last_noted_;
+  std::uint64_t stacks_checked_ = 0;
 };
 
 }  // namespace cairn::sim

@@ -133,6 +133,19 @@ TEST_F(Crash, OnAFullDiskTheWorldPausesAndRefusesEditsUntilWritesWork) {
   EXPECT_EQ(guest.client.cells().at(marker(0).low).material, sim::air);
 }
 
+TEST_F(Crash, TicksGoOnWhileACheckpointWaitsForTheDisk) {
+  const Server server({scene, "--data", data}, on_failing_disk);
+  Guest guest(server.game);
+  mark(guest);
+  guest.await_tick(guest.ask(request::ask_status()).status().tick() + 8);
+  disk.stalled = true;
+  const std::uint64_t save = guest.client.send(request::admin(v1::Admin::ACTION_SAVE));
+  guest.await_tick(guest.client.last_tick().tick() + 100);
+  EXPECT_FALSE(guest.replies.contains(save));
+  disk.heal();
+  EXPECT_TRUE(guest.reply_to(save).has_ack());
+}
+
 TEST_F(Crash, NoOneHearsOfAnEditThatIsNotOnDisk) {
   const Server server({scene, "--data", data}, on_failing_disk);
   Guest guest(server.game);

@@ -10,6 +10,7 @@ namespace {
 
 bool must_fail() {
   static cairn::test::DiskSwitch& disk = cairn::test::DiskSwitch::in(std::getenv("DISK_SWITCH"));
+  while (disk.stalled) usleep(1000);
   if (!disk.armed || disk.calls_left-- > 0) return false;
   ++disk.failures;
   return true;

@@ -10,7 +10,7 @@ namespace cairn::test {
 
 /// Shared through a file between a test and a program into which failing_disk.cpp is preloaded.
 struct DiskSwitch {
-  std::atomic<bool> armed;
+  std::atomic<bool> armed, stalled;
   std::atomic<int> calls_left, failures;
 
   /// The file must be large enough.
@@ -26,7 +26,7 @@ struct DiskSwitch {
     calls_left = calls;
     armed = true;
   }
-  void heal() { armed = false; }
+  void heal() { armed = stalled = false; }
 };
 
 }  // namespace cairn::test

@@ -95,8 +95,9 @@ class Program {
   pid_t pid_ = 0;
 };
 
-/// Sends bytes to a loopback port, and returns all that comes back before the other side closes.
-inline std::string round_trip(std::uint16_t port, std::string_view bytes) {
+/// Sends bytes to a loopback port, and returns all that comes back before the other side closes. `second` follows once
+/// something has come.
+inline std::string round_trip(std::uint16_t port, std::string_view bytes, std::string_view second = {}) {
   const int fd = socket(AF_INET, SOCK_STREAM, 0);
   const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
   const timeval patience{30, 0};
@@ -105,7 +106,10 @@ inline std::string round_trip(std::uint16_t port, std::string_view bytes) {
   EXPECT_EQ(send(fd, bytes.data(), bytes.size(), MSG_NOSIGNAL), std::ssize(bytes));
   std::string received;
   std::array<char, 4096> block{};
-  for (ssize_t size = 0; (size = recv(fd, block.data(), block.size(), 0)) > 0;) received.append(block.data(), size);
+  for (ssize_t size = 0; (size = recv(fd, block.data(), block.size(), 0)) > 0;) {
+    if (received.empty()) send(fd, second.data(), second.size(), MSG_NOSIGNAL);
+    received.append(block.data(), size);
+  }
   close(fd);
   return received;
 }

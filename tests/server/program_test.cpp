@@ -123,7 +123,7 @@ TEST_F(Cairn, AMalformedMessageClosesOnlyItsConnectionWithAReason) {
   v1::ClientMessage newer;
   newer.mutable_hello()->set_version(2);
   const std::vector<std::pair<std::string, v1::Goodbye::Reason>> cases{
-      {"\xff\xff\xff\x7f", v1::Goodbye::REASON_MALFORMED},
+      {"\xff\xff\xff\x7f", v1::Goodbye::REASON_TOO_LARGE},
       {"\2\xff\xff", v1::Goodbye::REASON_MALFORMED},
       {proto::frame(request::ping()), v1::Goodbye::REASON_MALFORMED},
       {proto::frame(newer), v1::Goodbye::REASON_WRONG_VERSION}};

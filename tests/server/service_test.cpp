@@ -1,100 +1,10 @@
-#include "server/service.hpp"
-
-#include <gtest/gtest.h>
-
 #include <random>
 
-#include "client/mirror.hpp"
-#include "client/requests.hpp"
 #include "proto/chunk_codec.hpp"
-#include "server/limits.hpp"
-#include "sim/structure/figures.hpp"
+#include "tests/server/served.hpp"
 
 namespace cairn::server {
 namespace {
-
-namespace request = client::request;
-
-struct FakePeer : Peer {
-  static v1::ServerMessage parse(const Frame& frame) {
-    proto::FrameReader reader;
-    reader.append(*frame);
-    v1::ServerMessage message;
-    EXPECT_TRUE(reader.next(message));
-    return message;
-  }
-  void reply(Frame frame) override { replies.push_back(parse(frame)); }
-  void stream(std::vector<Frame> frames) override {
-    for (const Frame& frame : frames) {
-      const v1::ServerMessage message = parse(frame);
-      cells.apply(message);
-      stress.apply(message);
-      heat.apply(message);
-      tick = message.tick();
-      for (const v1::Event& event : tick.events()) events.insert(event.kind());
-    }
-    last_frames = std::move(frames);
-  }
-  [[nodiscard]] std::size_t unsent_bytes() const override { return backlog; }
-  [[nodiscard]] bool closed() const override { return gone; }
-
-  std::vector<v1::ServerMessage> replies;
-  std::vector<Frame> last_frames;
-  client::Mirror cells{v1::CHANNEL_CELLS}, stress{v1::CHANNEL_STRESS}, heat{v1::CHANNEL_HEAT};
-  v1::Tick tick;
-  std::set<int> events;
-  std::size_t backlog = 0;
-  bool gone = false;
-};
-using Player = std::shared_ptr<FakePeer>;
-
-class Served : public testing::Test {
- protected:
-  static constexpr sim::Box bounds{{-48, -8, -48}, {47, 55, 47}};
-
-  Player join(const sim::Box& region = bounds, bool stress = false) {
-    auto player = std::make_shared<FakePeer>();
-    v1::ClientMessage hello;
-    hello.mutable_hello();
-    inbox.push({player, hello});
-    ask(player, request::subscribe(region, stress));
-    return player;
-  }
-  v1::ServerMessage ask(const Player& player, v1::ClientMessage message) {
-    message.set_number(++number);
-    inbox.push({player, message});
-    tick();
-    EXPECT_EQ(player->replies.back().number(), number);
-    return player->replies.back();
-  }
-  void tick(int count = 1) {
-    while (count-- > 0) service->tick(inbox);
-  }
-  void serve(const sim::Box& size) {
-    service.reset();
-    source = std::make_unique<LiveSource>(std::make_unique<sim::Simulation>(sim::Scene{size}, sim::Settings{2}));
-    service = std::make_unique<Service>(*source, 20);
-  }
-  void SetUp() override { serve(bounds); }
-  [[nodiscard]] const sim::World& world() const { return source->world(); }
-  [[nodiscard]] sim::MaterialId id(std::string_view name) const { return world().materials().id(name); }
-
-  void expect_mirrored(const Player& player, const sim::Box& region, bool stress) {
-    EXPECT_EQ(player->cells.mismatches() + player->stress.mismatches(), 0U);
-    bounds.for_each_chunk([&](sim::ChunkPos pos) {
-      const bool inside = region.overlaps(sim::Box::of(pos).clipped(bounds));
-      sim::Chunk map;
-      if (inside && stress) sim::map_utilisation(source->simulation()->structure(), pos, map);
-      EXPECT_EQ(player->cells.chunk(pos).checksum(), inside ? world().chunk(pos).checksum() : 0);
-      EXPECT_EQ(player->stress.chunk(pos).checksum(), map.checksum());
-    });
-  }
-
-  Inbox inbox;
-  std::unique_ptr<Source> source;
-  std::unique_ptr<Service> service;
-  std::uint64_t number = 0;
-};
 
 TEST_F(Served, HeatIsSentOnlyToThoseWhoAsk) {
   const Player plain = join();
@@ -136,7 +46,7 @@ TEST_F(Served, MirrorsEqualTheWorldThroughEditsMovesStallsAndWhatIfs) {
   bool stress = false;
   int compared = 0;
   for (int round = 0; round < 300 && !HasFailure(); ++round) {
-    restless->backlog = random() % 3 == 0 ? limits::stream_budget_bytes - random() % 300 : 0;
+    restless->backlog = random() % 3 == 0 ? settings.buffer_bytes() - random() % 300 : 0;
     const sim::Box box = some_box(8);
     if (round % 7 == 0) {
       region = some_box(40);
@@ -146,7 +56,7 @@ TEST_F(Served, MirrorsEqualTheWorldThroughEditsMovesStallsAndWhatIfs) {
     if (round % 5 == 0) inbox.push({steady, request::what_if({{{box.low, id("steel")}}})});
     ask(steady, round % 9 == 0 ? request::ignite(box) : request::fill(box, id(names[random() % names.size()])));
     expect_mirrored(steady, bounds, true);
-    if (restless->tick.pending_chunks() > 0) continue;
+    if (restless->tick.pending_chunks() > 0 || restless->tick.tick() < source->tick()) continue;
     expect_mirrored(restless, region, stress);
     ++compared;
   }
@@ -175,7 +85,7 @@ TEST_F(Served, SnapshotsComeNearestFirst) {
 }
 
 TEST_F(Served, RefusalsAreTypedAndChangeNothing) {
-  serve({{0, 0, 0}, {8191, 63, 8191}});
+  serve(sim::Box{{0, 0, 0}, {8191, 63, 8191}});
   const Player player = join({});
   const sim::Box everything{{INT32_MIN, INT32_MIN, INT32_MIN}, {INT32_MAX, INT32_MAX, INT32_MAX}};
   const std::vector<std::pair<v1::ClientMessage, v1::Refusal::Reason>> cases{

@@ -24,8 +24,9 @@ class Storage : public Cairn {
 };
 
 TEST_F(Storage, AWorldOpensWithoutItsSceneAndKeepsItsOwnMaterials) {
-  scene =
-      folder.write("odd.toml", std::string(hut) + "[materials.wood]\nweight = 0.25\n[materials.jam]\nkind = 'liquid'");
+  scene = folder.write("odd.toml", std::string(hut) +
+                                       "[materials.wood]\nweight = 0.25\n[materials.jam]\nkind = 'liquid'\n"
+                                       "[players]\nmay_edit = ['Spring']\nprotect = [[[1, 2, 3], [4, 5, 6]]]");
   make_world(2);
   std::filesystem::remove(scene);
   const Server server({scene, "--data", data});
@@ -33,6 +34,10 @@ TEST_F(Storage, AWorldOpensWithoutItsSceneAndKeepsItsOwnMaterials) {
   EXPECT_TRUE(guest.fill({{9, 0, 9}, {9, 0, 9}}, "jam").has_ack());
   const auto& materials = guest.client.welcome().value().materials();
   EXPECT_EQ(std::ranges::find(materials, "wood", &v1::Material::name)->weight(), 0.25);
+  EXPECT_FALSE(std::ranges::find(materials, "spring", &v1::Material::name)->restricted());
+  EXPECT_TRUE(std::ranges::find(materials, "drain", &v1::Material::name)->restricted());
+  EXPECT_EQ(proto::read_box(guest.client.welcome().value().protected_regions().at(0)),
+            (sim::Box{{1, 2, 3}, {4, 5, 6}}));
   EXPECT_THAT(server.err(), HasSubstr("2 journalled edits"));
 }
 
@@ -89,6 +94,14 @@ TEST_F(Storage, WhatIsMissingOrNewerIsRefusedAndLeftAsItIs) {
     EXPECT_THAT(complaint_of(serving({"--data", data}), 2), HasSubstr(cause));
     EXPECT_TRUE(folder.read("world/world.sqlite") == before) << cause;
   }
+}
+
+TEST_F(Storage, ADamagedJournalIsSalvagedUpToTheDamage) {
+  make_world(3);
+  tamper("UPDATE journal SET data = zeroblob(30) WHERE tick = (SELECT max(tick) FROM journal)");
+  EXPECT_THAT(complaint_of({"info", data}, 2), HasSubstr("its journal has an entry"));
+  EXPECT_THAT(complaint_of({"backup", data, folder.path("copy"), "--drop-damaged"}, 0), HasSubstr("copy ends there"));
+  EXPECT_THAT(report_of({"info", folder.path("copy")})["cells"]["bedrock"].get<int>(), testing::AnyOf(2, 3));
 }
 
 TEST_F(Storage, AFolderInUseOrUnwritableIsRefused) {

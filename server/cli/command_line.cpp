@@ -1,43 +1,14 @@
-#include "server/command_line.hpp"
+#include "server/cli/command_line.hpp"
 
-#include <spdlog/fmt/fmt.h>
-
-#include <CLI/CLI.hpp>
-
-#include "server/commands/commands.hpp"
-#include "sim/workers.hpp"
+#include "client/requests.hpp"
+#include "server/cli/options.hpp"
+#include "server/cli/settings.hpp"
 
 namespace cairn {
 namespace {
 
+using namespace cli;
 using namespace commands;
-
-/// CLI::Range lets NaN pass, and a negative number wrap round into an unsigned one.
-CLI::Validator between(double least, double most) {
-  const std::string range = fmt::format("{} to {}", least, most);
-  const auto check = [=](const std::string& text) {
-    double value = 0;
-    const bool fits = CLI::detail::lexical_cast(text, value) && value >= least && value <= most;
-    return fits ? std::string() : "must be a number from " + range;
-  };
-  return {check, range};
-}
-
-void add_threads(CLI::App& command, int& threads) {
-  threads = sim::Workers::available();
-  command.add_option("--threads", threads, "Threads to simulate on")->check(between(1, sim::Workers::most_threads));
-}
-
-void add_address(CLI::App& command, const std::string& flag, client::Address& address, const std::string& help) {
-  const auto parse = [&address, flag](const std::string& text) {
-    try {
-      address = client::Address::parse(text);
-    } catch (const std::invalid_argument& error) {
-      throw CLI::ValidationError(flag, error.what());
-    }
-  };
-  command.add_option_function<std::string>(flag, parse, help)->type_name("HOST:PORT")->default_str(address.text());
-}
 
 void add_json(CLI::App& command, bool& json) { command.add_flag("--json", json, "Report in JSON"); }
 
@@ -48,20 +19,18 @@ void add_input(CLI::App& command, ReadOptions& options, const std::string& name,
 
 constexpr const char* scene_or_world = "A scene file, or a world's folder";
 
-void add_serve(CLI::App& command, ServeOptions& options) {
-  CLI::Option* scene = command.add_option("scene", options.scene, "A scene file; without one, the demo");
-  add_address(command, "--listen", options.listen, "Where game clients connect");
-  add_address(command, "--http", options.http, "Where /healthz and /readyz are");
-  CLI::Option* data =
-      command.add_option("--data", options.data, "Keep the world in this folder, or resume the one there");
-  command.add_option("--checkpoint-seconds", options.checkpoint_seconds, "Time between checkpoints")
-      ->check(between(0.01, 3600));
-  CLI::Option* record = command.add_option("--record", options.record, "Record play to this file");
-  CLI::Option* play =
-      command.add_option("--play", options.play, "Stream a bake, and simulate nothing")->excludes(scene, data, record);
-  command.add_flag("--loop", options.loop, "Start the bake again when it ends")->needs(play);
-  command.add_option("--tick-rate", options.tick_rate, "Ticks a second")->check(between(1, 1000));
-  add_threads(command, options.threads);
+void add_access(CLI::App& command, AccessOptions& options) {
+  CLI::Option* token = command.add_option("--token", options.token, "If the server needs one");
+  command.add_option("--tokens-file", options.tokens_file, "Take the token from this file")->excludes(token);
+  if (const char* given = std::getenv("CAIRN_TOKEN")) options.token = given;
+  command.add_flag("--tls", options.tls, "Connect with TLS");
+  command.add_option("--tls-ca", options.ca_file, "Connect with TLS, and trust this certificate")
+      ->check(CLI::ExistingFile);
+}
+
+void add_health(CLI::App& command, HealthOptions& options) {
+  add_local_settings(command, options.local);
+  command.add_flag("--ready", options.ready, "Ask whether it is ready, not only alive");
 }
 
 void add_run(CLI::App& command, RunOptions& options) {
@@ -112,6 +81,7 @@ void add_export(CLI::App& command, ExportOptions& options) {
 void add_load(CLI::App& command, LoadOptions& options) {
   client::LoadPlan& plan = options.plan;
   add_address(command, "--connect", plan.server, "The server's game port");
+  add_access(command, options.access);
   command.add_option("--clients", options.clients, "Connections; 10, or a recording's players")
       ->check(between(1, LoadOptions::most_clients));
   command.add_option("--seconds", options.seconds, "How long; 10, or a recording's length")
@@ -147,9 +117,48 @@ void add_load(CLI::App& command, LoadOptions& options) {
 void add_admin(CLI::App& admin, AdminOptions& options) {
   admin.require_subcommand(1);
   add_address(admin, "--connect", options.server, "The server's game port");
+  admin.get_option("--connect")->default_str("as `serve` would listen");
+  add_access(admin, options.access);
+  add_local_settings(admin, options.local);
+  add_json(admin, options.json);
+
+  v1::ClientMessage& request = options.request;
+  const auto add_order = [&](CLI::App& to, const std::string& name, const std::string& help, v1::Admin::Action action) {
+    return to.add_subcommand(name, help)->fallthrough()->preparse_callback([&request, action](std::size_t) {
+      request.mutable_admin()->set_action(action);
+      request.mutable_admin()->set_ticks(1);
+    });
+  };
+  admin.add_subcommand("status", "Show how it is doing")->fallthrough()->callback([&] {
+    request.mutable_ask_status();
+  });
+  add_order(admin, "clients", "List its clients", v1::Admin::ACTION_LIST_CLIENTS);
+  add_order(admin, "kick", "Close a client's connection", v1::Admin::ACTION_KICK)
+      ->add_option_function<std::uint64_t>(
+          "id", [&](auto id) { request.mutable_admin()->set_client(id); }, "From `clients`")
+      ->required()
+      ->check(between(1, 1e15));
+  add_order(admin, "pause", "Stop the ticks; edits wait", v1::Admin::ACTION_PAUSE);
+  add_order(admin, "step", "Run some ticks, and pause", v1::Admin::ACTION_STEP)
+      ->add_option_function<int>(
+          "ticks", [&](int ticks) { request.mutable_admin()->set_ticks(ticks); }, "1 if left out")
+      ->check(between(1, server::limits::ticks_per_step));
+  add_order(admin, "resume", "Let the ticks run", v1::Admin::ACTION_RESUME);
+  add_order(admin, "save", "Make a checkpoint, and wait for it", v1::Admin::ACTION_SAVE);
+  CLI::App& record = *admin.add_subcommand("record", "Start or stop recording")->fallthrough()->require_subcommand(1);
+  add_order(record, "start", "Record to a file in the server's --recordings", v1::Admin::ACTION_START_RECORDING)
+      ->add_option_function<std::string>("name", [&](const auto& name) { request.mutable_admin()->set_name(name); })
+      ->required();
+  add_order(record, "stop", "End the recording", v1::Admin::ACTION_STOP_RECORDING);
   CLI::App* wind = admin.add_subcommand("wind", "Set where the wind blows to")->fallthrough();
-  wind->add_option("x", options.wind_x, "Eastward")->required()->check(between(-1, 1));
-  wind->add_option("z", options.wind_z, "Southward")->required()->check(between(-1, 1));
+  wind->add_option_function<double>(
+          "x", [&](double x) { request.mutable_set_wind()->set_x(x); }, "Eastward")
+      ->required()
+      ->check(between(-1, 1));
+  wind->add_option_function<double>(
+          "z", [&](double z) { request.mutable_set_wind()->set_z(z); }, "Southward")
+      ->required()
+      ->check(between(-1, 1));
 }
 
 class CommandLine {
@@ -158,10 +167,11 @@ class CommandLine {
     app_.set_version_flag("--version", "cairn " CAIRN_VERSION);
     app_.option_defaults()->always_capture_default();
     app_.require_subcommand(0, 1);
-    add("serve", "Serve a world to game clients", add_serve, serve);
+    add("serve", "Serve a world to game clients", add_settings, serve);
     add("run", "Simulate a scene offline, as fast as possible", add_run, commands::run);
     add("check", "List what floats or is overloaded in a scene's starting world", add_check, check);
-    add("admin", "Change a running server", add_admin, set_wind);
+    add("admin", "Watch or change a running server", add_admin, admin);
+    add("health", "Ask the server on this host whether it is well", add_health, health);
     add("backup", "Copy a world, even while it is being served", add_backup, backup);
     add("info", "Describe a world, a recording or a bake", add_info, info);
     add("export", "Write a region of a world as a MagicaVoxel file", add_export, export_region);
@@ -187,7 +197,8 @@ class CommandLine {
     const auto options = std::make_shared<Options>();
     CLI::App* subcommand = app_.add_subcommand(name, help);
     add_options(*subcommand, *options);
-    subcommand->callback([this, options, command] { chosen_ = [options, command] { return command(*options); }; });
+    subcommand->final_callback(
+        [this, options, command] { chosen_ = [options, command] { return command(*options); }; });
   }
 
   CLI::App app_{"A physics server for voxel games", "cairn"};

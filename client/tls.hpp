@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+namespace cairn::client {
+
+/// Which servers a client believes over TLS.
+struct Trust {
+  std::string ca_file{};  ///< PEM. Empty for the system's authorities.
+  /// Off only when `ca_file` is the server's own certificate.
+  bool check_name = true;
+};
+
+/// A server's certificate chain and private key, as PEM files.
+struct Identity {
+  std::string certificate_file, key_file;
+};
+
+}  // namespace cairn::client

@@ -1,0 +1,103 @@
+#include "server/access/tokens.hpp"
+
+#include <openssl/crypto.h>
+#include <openssl/rand.h>
+#include <spdlog/fmt/fmt.h>
+#include <unistd.h>
+
+#include <sstream>
+
+#include "server/formats/input_error.hpp"
+#include "server/formats/text.hpp"
+#include "server/store/files.hpp"
+
+namespace cairn::server {
+namespace {
+
+constexpr std::array roles{v1::ROLE_OPERATOR, v1::ROLE_PLAYER, v1::ROLE_VIEWER};
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+std::string random_token() {
+  std::array<unsigned char, 16> bytes{};
+  if (RAND_bytes(bytes.data(), bytes.size()) != 1) throw std::runtime_error("the system has no randomness for tokens");
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
+}  // namespace
+
+std::string name_of(v1::Role role) { return formats::short_name(v1::Role_Name(role)); }
+
+Tokens::Tokens(const TokenOptions& options, const std::filesystem::path& data) {
+  const std::array given{&options.operator_, &options.player, &options.viewer};
+  for (std::size_t i = 0; i < roles.size(); ++i) {
+    if (given[i]->empty()) continue;
+    // A secret that was made from a file usually ends in a line break.
+    add(roles[i], given[i]->substr(0, given[i]->find_last_not_of(" \t\r\n") + 1), "--" + name_of(roles[i]) + "-token");
+  }
+  if (!options.file.empty()) read(options.file);
+  std::error_code unreadable;
+  if (empty() && !options.no_auth && !data.empty() && exists(file_in(data), unreadable)) read(file_in(data));
+}
+
+void Tokens::add(v1::Role role, const std::string& token, const std::string& origin) {
+  if (token.size() < shortest || token.size() > longest ||
+      !std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; })) {
+    throw formats::InputError(fmt::format("{}: a token is {} to {} ASCII letters, digits or signs, without spaces",
+                                          origin, shortest, longest));
+  }
+  if (const v1::Role known = role_of(token); known != v1::ROLE_UNSPECIFIED && known != role) {
+    throw formats::InputError(fmt::format("{}: that token is already the {}'s", origin, name_of(known)));
+  }
+  entries_.emplace_back(role, token);
+}
+
+void Tokens::read(const std::filesystem::path& file) {
+  std::string text = formats::read_file(file, most_file_bytes);
+  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  if (text.find('\0') != std::string::npos) throw formats::InputError(store::shown(file) + " must be saved as UTF-8");
+  std::istringstream lines(text);
+  const std::size_t before = entries_.size();
+  int number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    const std::string origin = fmt::format("{}:{}", store::shown(file), ++number);
+    std::string word, token, rest;
+    std::istringstream(line) >> word >> token >> rest;
+    if (word.empty() || word.starts_with('#')) continue;
+    const auto* role = std::ranges::find(roles, formats::lower_case(word), name_of);
+    if (role == roles.end() || !(rest.empty() || rest.starts_with('#'))) {
+      throw formats::InputError(origin + ": a line is 'operator', 'player' or 'viewer', a space, and a token");
+    }
+    add(*role, token, origin);
+  }
+  if (entries_.size() == before) throw formats::InputError(store::shown(file) + " holds no token");
+  file_ = file;
+}
+
+void Tokens::make(const std::filesystem::path& data) {
+  std::string text;
+  for (const v1::Role role : roles) text += name_of(role) + " " + random_token() + "\n";
+  std::string draft = data / "tokens-XXXXXX";
+  const int descriptor = mkstemp(draft.data());  // With mode 0600 from the start.
+  if (descriptor < 0) throw std::system_error(errno, std::generic_category(), "cannot write to " + store::shown(data));
+  close(descriptor);
+  store::write_file(draft, text);
+  store::sync_to_disk(draft);
+  std::filesystem::rename(draft, file_in(data));
+  store::sync_to_disk(data);
+  read(file_in(data));
+}
+
+v1::Role Tokens::role_of(std::string_view token) const {
+  v1::Role found = v1::ROLE_UNSPECIFIED;
+  for (const auto& [role, secret] : entries_) {
+    if (secret.size() == token.size() && CRYPTO_memcmp(secret.data(), token.data(), token.size()) == 0) found = role;
+  }
+  return found;
+}
+
+std::string Tokens::token_for(v1::Role role) const {
+  const auto found = std::ranges::find(entries_, role, &decltype(entries_)::value_type::first);
+  return found != entries_.end() ? found->second : "";
+}
+
+}  // namespace cairn::server

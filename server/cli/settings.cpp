@@ -1,0 +1,153 @@
+#include "server/cli/settings.hpp"
+
+#include "server/cli/options.hpp"
+#include "server/formats/config_file.hpp"
+#include "server/formats/input_error.hpp"
+#include "server/formats/text.hpp"
+
+namespace cairn::cli {
+namespace {
+
+constexpr const char* config_help = "A TOML file whose keys are the flags of `serve`";
+
+void add_path(CLI::App& command, const std::string& flag, std::string& path, const char* kind,
+              const std::string& help) {
+  command.add_option(flag, path, help)->type_name(kind);
+}
+
+void add_world(CLI::App& command, commands::ServeOptions& options) {
+  add_path(command, "scene", options.scene, "FILE", "A scene file; without one, the demo");
+  add_address(command, "--listen", options.listen, "Where game clients connect");
+  add_address(command, "--http", options.http, "Where the viewer, /metrics, /healthz and /readyz are");
+  add_path(command, "--data", options.data, "DIR", "Keep the world in this folder, or resume the one there");
+  // An unset shell variable would otherwise give a world that is lost on stopping.
+  command.get_option("--data")->check([](const std::string& path) { return path.empty() ? "is empty" : ""; });
+  command.add_option("--checkpoint-seconds", options.checkpoint_seconds, "Time between checkpoints")
+      ->check(between(0.01, 3600));
+  add_path(command, "--record", options.record, "FILE", "Record play to this file");
+  add_path(command, "--recordings", options.recordings, "DIR", "Where `admin record` writes; DATA/recordings");
+  add_path(command, "--play", options.play, "FILE", "Stream a bake, and simulate nothing");
+  command.add_flag("--loop", options.loop, "Start the bake again when it ends");
+  command.add_option("--tick-rate", options.tick_rate, "Ticks a second")->check(between(1, 1000));
+  add_threads(command, options.threads);
+  command
+      .add_option("--stop-when-empty", options.stop_when_empty, "Stop this many seconds after the last player leaves")
+      ->check(between(0, 86400));
+  add_path(command, "--viewer-dir", options.viewer_dir, "DIR", "Serve the viewer from this folder");
+  command.add_option("--log-format", options.log_format)->check(CLI::IsMember({"text", "json"}, CLI::ignore_case));
+  command.add_option("--log-level", options.log_level)
+      ->check(CLI::IsMember({"info", "warn", "error"}, CLI::ignore_case));
+}
+
+void add_access(CLI::App& command, commands::ServeOptions& options) {
+  command.option_defaults()->group("Access");
+  server::TokenOptions& tokens = options.tokens;
+  command.add_option("--operator-token", tokens.operator_, "May do anything");
+  command.add_option("--player-token", tokens.player, "May edit, within limits");
+  command.add_option("--viewer-token", tokens.viewer, "May watch");
+  add_path(command, "--tokens-file", tokens.file, "FILE", "Lines of ROLE TOKEN");
+  command.add_flag("--make-tokens", tokens.make, "If there are none, make some in DATA/tokens");
+  command.add_flag("--no-auth", tokens.no_auth, "Listen beyond loopback without tokens");
+  add_path(command, "--tls-cert", options.tls.certificate_file, "FILE", "A PEM chain; both ports then use TLS");
+  add_path(command, "--tls-key", options.tls.key_file, "FILE", "Its PEM key");
+  command.add_option("--allow-origin", options.origins, "Other pages that may open a WebSocket")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->default_str("");
+}
+
+void add_limits(CLI::App& command, server::Limits& limits) {
+  command.option_defaults()->group("Limits");
+  const auto add = [&](const std::string& flag, auto& limit, double least, double most, const std::string& help) {
+    command.add_option(flag, limit, help)->check(between(least, most));
+  };
+  add("--max-clients", limits.clients, 1, 65536, "On both ports together");
+  add("--max-clients-per-address", limits.clients_per_address, 1, 65536, "If not set, 64, and any number on loopback");
+  add("--max-message-kib", limits.message_kib, 4, 1024, "From a client");
+  add("--hello-seconds", limits.hello_seconds, 0.1, 600, "Time for the handshake");
+  add("--idle-seconds", limits.idle_seconds, 1, 86400, "Time that a client may be silent, or not read");
+  add("--edits-per-second", limits.edits_per_second, 1, 100000, "Of a player");
+  add("--cells-per-edit", limits.cells_per_edit, 1, server::limits::cells_per_edit, "Of a player");
+  add("--chunks-per-region", limits.chunks_per_region, 1, server::limits::chunks_per_region, "That a client watches");
+  add("--query-ms-per-second", limits.query_ms_per_second, 0, 1000, "Time for one client's what-if and awake queries");
+  add("--client-buffer-kib", limits.buffer_kib, 16, 65536, "Unsent to a client, beyond which its stream pauses");
+}
+
+void add_all(CLI::App& command, commands::ServeOptions& options) {
+  add_world(command, options);
+  add_access(command, options);
+  add_limits(command, options.limits);
+}
+
+std::string variable_for(const std::string& key) {
+  std::string name = "CAIRN_" + key;
+  for (char& c : name) c = c == '-' ? '_' : static_cast<char>(std::toupper(c));
+  return name;
+}
+
+/// An empty variable counts as none.
+std::optional<formats::Setting> from_environment(const std::string& key) {
+  const char* value = std::getenv(variable_for(key).c_str());
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return formats::Setting{{value}, variable_for(key)};
+}
+
+void give(CLI::Option& option, const formats::Setting& setting) try {
+  option.add_result(setting.values)->run_callback();
+} catch (const CLI::ParseError& error) {
+  // CLI11 would repeat the values.
+  const bool is_secret = option.get_single_name().ends_with("-token");
+  throw formats::InputError(setting.origin + ": " + (is_secret ? "must be one token" : formats::escaped(error.what())));
+}
+
+void fill_in(CLI::App& command, std::string config) {
+  if (const auto named = from_environment("config"); named && config.empty()) config = named->values.front();
+  const std::vector<CLI::Option*> options = command.get_options(
+      [](const CLI::Option* each) { return each->get_single_name() != "help" && each->get_single_name() != "config"; });
+  std::vector<std::string_view> keys;
+  keys.reserve(options.size());
+  for (const CLI::Option* option : options) keys.emplace_back(option->get_single_name());
+  auto in_file = config.empty() ? formats::Settings() : formats::read_config(config, keys);
+  for (CLI::Option* option : options) {
+    if (option->count() > 0) continue;
+    if (const auto variable = from_environment(option->get_single_name())) {
+      give(*option, *variable);
+    } else if (const auto entry = in_file.find(option->get_single_name()); entry != in_file.end()) {
+      const bool is_path = option->get_type_name() == "FILE" || option->get_type_name() == "DIR";
+      for (std::string& value : entry->second.values) {
+        if (is_path && !value.empty()) value = std::filesystem::path(config).parent_path() / value;
+      }
+      if (!entry->second.values.empty()) give(*option, entry->second);
+    }
+  }
+}
+
+std::shared_ptr<std::string> add_config(CLI::App& command) {
+  auto config = std::make_shared<std::string>();
+  add_path(command, "--config", *config, "FILE", config_help);
+  return config;
+}
+
+}  // namespace
+
+void add_settings(CLI::App& command, commands::ServeOptions& options) {
+  const auto config = add_config(command);
+  add_all(command, options);
+  command.footer(
+      "Each flag is also a variable: --tick-rate is CAIRN_TICK_RATE. A flag beats a variable, and that beats the "
+      "file.");
+  command.parse_complete_callback([&command, &options, config] {
+    fill_in(command, *config);
+    for (std::string* word : {&options.log_format, &options.log_level}) *word = formats::lower_case(*word);
+  });
+}
+
+void add_local_settings(CLI::App& command, commands::ServeOptions& options) {
+  command.parse_complete_callback([&options, config = add_config(command)] {
+    CLI::App serve;
+    add_all(serve, options);
+    fill_in(serve, *config);
+  });
+}
+
+}  // namespace cairn::cli

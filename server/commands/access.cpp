@@ -1,0 +1,27 @@
+// How commands find a server and get in.
+#include "server/access/tokens.hpp"
+#include "server/commands/commands.hpp"
+#include "server/formats/input_error.hpp"
+#include "server/formats/text.hpp"
+
+namespace cairn::commands {
+
+client::Address from_this_host(const client::Address& listening) {
+  if (listening.host == "0.0.0.0") return {"127.0.0.1", listening.port};
+  return {listening.host == "::" ? "::1" : listening.host, listening.port};
+}
+
+client::ClientOptions AccessOptions::for_role(v1::Role role) const {
+  client::ClientOptions options{.token = token.substr(0, token.find_last_not_of(" \t\r\n") + 1)};
+  if (tls || !ca_file.empty()) options.tls = client::Trust{ca_file};
+  if (tokens_file.empty()) return options;
+  server::TokenOptions source;
+  source.file = tokens_file;
+  options.token = server::Tokens(source, {}).token_for(role);
+  if (options.token.empty()) {
+    throw formats::InputError(formats::escaped(tokens_file) + " has no token for the role " + server::name_of(role));
+  }
+  return options;
+}
+
+}  // namespace cairn::commands

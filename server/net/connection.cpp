@@ -1,0 +1,194 @@
+#include "server/net/connection.hpp"
+
+#include <boost/asio/post.hpp>
+
+#include "server/refused.hpp"
+
+namespace cairn::server {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using boost::system::error_code;
+
+/// Small, so that a reply never waits long behind chunk data.
+constexpr std::size_t bytes_per_write = 32 << 10;
+constexpr int unsent_in_kernel_bytes = 32 << 10;
+constexpr std::chrono::seconds time_to_hear_goodbye{1};
+
+}  // namespace
+
+client::Address remote_address(client::Link& link) {
+  error_code ignored;
+  const tcp::endpoint remote = link.socket().remote_endpoint(ignored);
+  return {remote.address().to_string(), remote.port()};
+}
+
+Connection::Connection(std::unique_ptr<client::Link> link, Lobby& lobby, Set& open)
+    : link_(std::move(link)),
+      executor_(link_->socket().get_executor()),
+      timer_(executor_),
+      lobby_(lobby),
+      open_(open),
+      remote_(remote_address(*link_)) {
+  address = remote_.text();
+}
+
+void Connection::start() {
+  error_code ignored;
+  link_->socket().set_option(tcp::no_delay(true), ignored);
+  // Left to itself the kernel would queue megabytes, where replies cannot overtake and no budget sees them.
+  setsockopt(link_->socket().native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_in_kernel_bytes, sizeof(int));
+  open_.insert(shared_from_this());
+  after(std::chrono::round<Clock::duration>(std::chrono::duration<double>(lobby_.limits.hello_seconds)), [this] {
+    if (role == v1::ROLE_UNSPECIFIED) say_goodbye(make_goodbye(v1::Goodbye::REASON_TOO_SLOW, "no Hello came"));
+  });
+  const std::optional<v1::Goodbye> no_room = lobby_.enter(remote_);
+  entered_ = !no_room;
+  if (no_room) say_goodbye(*no_room);
+  link_->open([this, self = shared_from_this()](error_code error, std::size_t) {
+    if (error) return drop();
+    opened_ = true;
+    read();
+    write();
+  });
+}
+
+void Connection::after(Clock::duration delay, std::function<void()> action) {
+  timer_.expires_after(delay);
+  timer_.async_wait([self = shared_from_this(), action = std::move(action)](error_code error) {
+    if (!error) action();
+  });
+}
+
+void Connection::watch() {
+  if (closed_) return;
+  const Clock::duration patience = std::chrono::seconds(lobby_.limits.idle_seconds);
+  const Clock::time_point now = Clock::now();
+  if (!writing_.empty() && now - writing_since_ > patience) {
+    return say_goodbye(make_goodbye(v1::Goodbye::REASON_TOO_SLOW, "the client is not reading"));
+  }
+  if (now - last_heard_ > patience) {
+    return say_goodbye(make_goodbye(
+        v1::Goodbye::REASON_IDLE, "the client sent nothing for " + std::to_string(lobby_.limits.idle_seconds) + " s"));
+  }
+  after(patience / 8, [this] { watch(); });
+}
+
+void Connection::dismiss(v1::Goodbye::Reason reason, std::string detail) {
+  asio::post(executor_, [self = shared_from_this(), goodbye = make_goodbye(reason, std::move(detail))] {
+    self->say_goodbye(goodbye);
+  });
+}
+
+void Connection::say_goodbye(const v1::Goodbye& goodbye) {
+  if (closed_.exchange(true)) return;
+  lobby_.note(goodbye, remote_);
+  v1::ServerMessage message;
+  *message.mutable_goodbye() = goodbye;
+  stream_.clear();
+  replies_.push_back(make_frame(message));
+  write();
+  // Closing with input unread would reset the connection, and the client might never see why.
+  after(time_to_hear_goodbye, [this] { drop(); });
+}
+
+void Connection::hand_over(std::vector<Frame> frames, std::deque<Frame>& queue) {
+  for (const Frame& frame : frames) unsent_ += cost_of(frame);
+  asio::post(executor_, [this, self = shared_from_this(), frames = std::move(frames), &queue]() mutable {
+    if (closed_) return;
+    // Not before, since the world may take long to load.
+    if (!std::exchange(welcomed_, true)) {
+      last_heard_ = Clock::now();
+      watch();
+    }
+    std::ranges::move(frames, std::back_inserter(queue));
+    if (unsent_ > lobby_.limits.buffer_bytes() + limits::unsent_reply_bytes) {
+      say_goodbye(make_goodbye(v1::Goodbye::REASON_TOO_SLOW, "the client is not reading"));
+    } else {
+      write();
+    }
+  });
+}
+
+void Connection::read() {
+  link_->read_some(asio::buffer(incoming_), [this, self = shared_from_this()](error_code error, std::size_t size) {
+    if (error) return drop();
+    lobby_.metrics.received_bytes.Increment(static_cast<double>(size));
+    if (!closed_) take_in({incoming_.data(), size});
+    read();
+  });
+}
+
+void Connection::take_in(std::string_view bytes) try {
+  const auto longest = [&] {
+    return role == v1::ROLE_UNSPECIFIED ? limits::hello_bytes
+                                        : static_cast<std::size_t>(lobby_.limits.message_kib) << 10;
+  };
+  reader_.append(bytes);
+  for (v1::ClientMessage message; !closed_ && reader_.next(message, longest());) pass_on(message);
+} catch (const proto::TooLong& fault) {
+  say_goodbye(make_goodbye(v1::Goodbye::REASON_TOO_LARGE, fault.what()));
+} catch (const proto::Malformed& fault) {
+  say_goodbye(make_goodbye(v1::Goodbye::REASON_MALFORMED, fault.what()));
+}
+
+void Connection::greet(v1::Hello& hello) {
+  if (hello.version() != proto::version) {
+    return say_goodbye(make_goodbye(v1::Goodbye::REASON_WRONG_VERSION,
+                                    "this server speaks version " + std::to_string(proto::version)));
+  }
+  role = lobby_.role_of(hello.token(), remote_);
+  if (role == v1::ROLE_UNSPECIFIED) {
+    say_goodbye(make_goodbye(v1::Goodbye::REASON_BAD_TOKEN,
+                             hello.token().empty() ? "this server needs a token" : "the token is wrong"));
+  }
+  hello.clear_token();
+}
+
+void Connection::pass_on(v1::ClientMessage& message) {
+  if (message.has_hello() != (role == v1::ROLE_UNSPECIFIED))
+    throw proto::Malformed("Hello must come first, and only once");
+  if (message.has_hello()) greet(*message.mutable_hello());
+  last_heard_ = Clock::now();
+  const std::uint64_t number = message.number();
+  message.DiscardUnknownFields();
+  if (closed_ || lobby_.inbox.push({shared_from_this(), std::move(message), last_heard_})) return;
+  v1::ServerMessage busy = Refused(v1::Refusal::REASON_BUSY, "too many requests are unanswered").message();
+  busy.set_number(number);
+  lobby_.metrics.count(v1::Refusal::REASON_BUSY);
+  reply(make_frame(busy));
+}
+
+void Connection::write() {
+  if (!opened_ || !writing_.empty()) return;
+  std::size_t cost = 0;
+  for (std::deque<Frame>* queue : {&replies_, &stream_}) {
+    for (; !queue->empty() && writing_.size() < bytes_per_write; queue->pop_front()) {
+      cost += cost_of(queue->front());
+      writing_ += *queue->front();
+    }
+  }
+  if (writing_.empty()) {
+    if (closed_) link_->finish([self = shared_from_this()](error_code, std::size_t) {});
+    return;
+  }
+  writing_since_ = Clock::now();
+  link_->write(writing_, [this, self = shared_from_this(), cost](error_code error, std::size_t) {
+    if (error) return drop();
+    lobby_.metrics.sent_bytes.Increment(static_cast<double>(writing_.size()));
+    unsent_ -= std::min<std::size_t>(cost, unsent_);
+    writing_.clear();
+    write();
+  });
+}
+
+void Connection::drop() {
+  closed_ = true;
+  link_->close();
+  timer_.cancel();
+  if (std::exchange(entered_, false)) lobby_.leave(remote_);
+  open_.erase(shared_from_this());
+}
+
+}  // namespace cairn::server

@@ -1,0 +1,47 @@
+#include "server/net/lobby.hpp"
+
+#include <spdlog/spdlog.h>
+
+namespace cairn::server {
+
+v1::Goodbye make_goodbye(v1::Goodbye::Reason reason, std::string detail) {
+  v1::Goodbye goodbye;
+  goodbye.set_reason(reason);
+  goodbye.set_detail(std::move(detail));
+  return goodbye;
+}
+
+std::optional<v1::Goodbye> Lobby::enter(const client::Address& from) {
+  const std::scoped_lock lock(mutex_);
+  if (clients_ >= limits.clients) return make_goodbye(v1::Goodbye::REASON_FULL, "the server is full");
+  const int most = limits.clients_per_address.value_or(from.is_loopback() ? INT_MAX : limits::clients_per_address);
+  int& from_there = clients_by_host_[from.host];
+  if (from_there >= most) {
+    return make_goodbye(v1::Goodbye::REASON_TOO_MANY_FROM_ADDRESS,
+                        fmt::format("one address may connect {} times", most));
+  }
+  ++from_there;
+  ++clients_;
+  return std::nullopt;
+}
+
+void Lobby::leave(const client::Address& from) {
+  const std::scoped_lock lock(mutex_);
+  --clients_;
+  if (--clients_by_host_[from.host] == 0) clients_by_host_.erase(from.host);
+}
+
+v1::Role Lobby::role_of(std::string_view token, const client::Address& from) const {
+  if (!tokens.empty()) return tokens.role_of(token);
+  return from.is_loopback() ? v1::ROLE_OPERATOR : v1::ROLE_PLAYER;
+}
+
+void Lobby::note(const v1::Goodbye& goodbye, const client::Address& to) {
+  constexpr double lines_per_second = 10;
+  metrics.count(goodbye.reason());
+  if (goodbye.reason() == v1::Goodbye::REASON_SHUTDOWN) return;
+  const std::scoped_lock lock(mutex_);
+  if (log_lines_.take_one(lines_per_second, Clock::now())) spdlog::warn("closing {}: {}", to.text(), goodbye.detail());
+}
+
+}  // namespace cairn::server

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+
+#include "client/address.hpp"
+#include "server/access/tokens.hpp"
+#include "server/limits.hpp"
+#include "server/net/inbox.hpp"
+#include "server/observe/metrics.hpp"
+
+namespace cairn::server {
+
+/// What the clients of both ports share: who may come in, how many have, and the way to the tick. For any thread.
+class Lobby {
+ public:
+  Lobby(const Limits& limits, Tokens tokens, Metrics& metrics)
+      : limits(limits), tokens(std::move(tokens)), metrics(metrics) {}
+
+  /// Returns why not, if there is no room. Otherwise the client must `leave` in the end.
+  std::optional<v1::Goodbye> enter(const client::Address& from);
+  void leave(const client::Address& from);
+  /// ROLE_UNSPECIFIED if it may not come in.
+  [[nodiscard]] v1::Role role_of(std::string_view token, const client::Address& from) const;
+  /// Counts it, and logs it unless there is a stream of them.
+  void note(const v1::Goodbye& goodbye, const client::Address& to);
+
+  const Limits limits;
+  const Tokens tokens;
+  Metrics& metrics;
+  Inbox inbox;
+
+ private:
+  std::mutex mutex_;
+  int clients_ = 0;
+  std::map<std::string, int> clients_by_host_;
+  Allowance log_lines_;
+};
+
+v1::Goodbye make_goodbye(v1::Goodbye::Reason reason, std::string detail);
+
+}  // namespace cairn::server

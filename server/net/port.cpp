@@ -1,0 +1,91 @@
+#include "server/net/port.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
+#include <thread>
+
+#include "server/net/connection.hpp"
+#include "server/net/http_exchange.hpp"
+
+namespace cairn::server {
+
+struct Port::State {
+  using tcp = boost::asio::ip::tcp;
+  using error_code = boost::system::error_code;
+
+  void accept() {
+    acceptor.async_accept([this](error_code error, tcp::socket socket) {
+      if (!acceptor.is_open()) return;
+      if (!error) {
+        http ? http->take(make_link(std::move(socket))) : connect(make_link(std::move(socket)));
+        return accept();
+      }
+      // Out of descriptors, most likely: trying again at once would only spin.
+      spdlog::warn("cannot accept on {}: {}", address.text(), error.message());
+      pause.expires_after(std::chrono::milliseconds(250));
+      pause.async_wait([this](error_code) { accept(); });
+    });
+  }
+
+  void connect(std::unique_ptr<client::Link> link) {
+    if (acceptor.is_open()) std::make_shared<Connection>(std::move(link), lobby, open)->start();
+  }
+
+  void stop_when_empty() {
+    if (open.empty()) return io.stop();
+    pause.expires_after(std::chrono::milliseconds(5));
+    pause.async_wait([this](error_code) { stop_when_empty(); });
+  }
+
+  Lobby& lobby;
+  client::LinkMaker make_link;
+  client::Address address;
+  std::optional<HttpExchanges> http{};
+  boost::asio::io_context io{1};
+  Connection::Set open{};
+  tcp::acceptor acceptor{io};
+  boost::asio::steady_timer pause{io};
+  std::jthread thread{};
+};
+
+Port::Port(const client::Address& address, const std::optional<client::Identity>& tls, Lobby& lobby,
+           std::optional<Site> site)
+    : state_(new State{lobby, client::server_links(tls), address}) {
+  State& state = *state_;
+  try {
+    const auto endpoints = State::tcp::resolver(state.io).resolve(address.host, std::to_string(address.port));
+    state.acceptor = State::tcp::acceptor(state.io, *endpoints.begin());
+  } catch (const boost::system::system_error& error) {
+    throw std::runtime_error("cannot listen on " + address.text() + ": " + error.code().message());
+  }
+  state.address.port = state.acceptor.local_endpoint().port();
+  if (site) state.http.emplace(std::move(*site), [&state](auto link) { state.connect(std::move(link)); });
+  state.accept();
+  state.thread = std::jthread([&state] { state.io.run(); });
+}
+
+void Port::close() {
+  boost::asio::post(state_->io, [&state = *state_] {
+    if (!state.acceptor.is_open()) return;
+    state.acceptor.close();
+    for (const auto& connection : state.open) {
+      connection->dismiss(v1::Goodbye::REASON_SHUTDOWN, "the server is shutting down");
+    }
+    state.stop_when_empty();
+  });
+}
+
+// Posting fails only when memory runs out, and then ending the process is right.
+// NOLINTNEXTLINE(bugprone-exception-escape)
+Port::~Port() {
+  close();
+  state_->thread.join();
+  while (state_->lobby.inbox.pop()) {
+  }
+}
+
+const client::Address& Port::address() const { return state_->address; }
+
+}  // namespace cairn::server

@@ -1,0 +1,120 @@
+#include "tests/server/served.hpp"
+
+namespace cairn::server {
+namespace {
+
+class Streaming : public Served {
+ protected:
+  /// Of the deltas of the next ticks. The cells are counted in the client's own mirror.
+  double bytes_per_changed_cell(const Player& player, int ticks) {
+    const double bytes_before = metrics.delta_bytes.Value();
+    std::map<sim::ChunkPos, sim::Chunk> before;
+    std::uint64_t changed = 0;
+    for (int i = 0; i <= ticks; ++i) {
+      if (i > 0) tick();
+      for (const auto& [pos, chunk] : player->cells.chunks()) {
+        const bool is_delta = before.contains(pos);
+        sim::Chunk& old = before[pos];
+        for (int y = 0; y < sim::chunk_edge; ++y) {
+          const auto differs = [&, &now = chunk](sim::Plane plane) {
+            return std::memcmp(old.layer(plane, y), now.layer(plane, y), sim::layer_cells) != 0;
+          };
+          if (std::ranges::none_of(sim::planes, differs)) continue;
+          for (int spot = 0; is_delta && spot < sim::layer_cells; ++spot)
+            changed += old.at(spot, y) == chunk.at(spot, y) ? 0 : 1;
+          for (const sim::Plane plane : sim::planes) old.copy_layer(plane, y, chunk, plane);
+        }
+      }
+    }
+    EXPECT_GT(changed, 50'000U);
+    const double cost = (metrics.delta_bytes.Value() - bytes_before) / static_cast<double>(changed);
+    std::printf("%.3f bytes for each of %llu changed cells\n", cost, static_cast<unsigned long long>(changed));
+    return cost;
+  }
+};
+
+TEST_F(Streaming, AFloodCostsAtMostAByteForEachChangedCell) {
+  const Player player = join();
+  for (int i = 0; i < 40; ++i) {
+    const sim::CellPos foot{-24 + i * 37 % 64, -8, -44 + i * 53 % 84};
+    send(player, request::fill({foot, foot + sim::CellPos{i % 5, i % 7, i % 3}}, id("stone")));
+  }
+  ask(player, request::fill({bounds.low, {-30, 16, 47}}, id("water")));
+  EXPECT_LE(bytes_per_changed_cell(player, 200), 1);
+  expect_mirrored(player, bounds, false);
+}
+
+TEST_F(Streaming, ACollapseCostsAtMostAByteForEachChangedCellAndAFarClientIsStillAnswered) {
+  const Player player = join(), far_away = join({bounds.high, bounds.high});
+  const sim::Box building{{-32, -8, -32}, {31, 50, 31}};
+  for (int line = -32; line < 32; line += 7) {
+    send(player, request::fill({{line, -8, -32}, {line, 50, 31}}, id("brick")));
+    send(player, request::fill({{-32, -8, line}, {31, 50, line}}, id("stone")));
+  }
+  tick(2);
+  send(player, request::fill({building.low, {31, 14, 31}}, sim::air));
+  tick(2);
+  const std::uint64_t asked_at = source->tick();
+  EXPECT_EQ(ask(far_away, request::fill({{47, -8, 47}, {47, -8, 47}}, id("wood"))).ack().tick(), asked_at + 1);
+  EXPECT_LE(bytes_per_changed_cell(player, 60), 1);
+  EXPECT_TRUE(player->events.contains(v1::Event::KIND_LANDED));
+}
+
+TEST_F(Streaming, AClientWithAFullBufferIsSentNothingAndThenCatchesUp) {
+  const Player player = join();
+  ask(player, request::fill({{-20, 0, -20}, {20, 9, 20}}, id("water")));
+  player->backlog = settings.buffer_bytes();
+  const std::uint64_t streamed = service->streamer().bytes_streamed();
+  tick(30);
+  EXPECT_EQ(service->streamer().bytes_streamed(), streamed);
+  player->backlog = 0;
+  tick();
+  expect_mirrored(player, bounds, false);
+}
+
+TEST_F(Streaming, AChunkIsSentAgainOnRequest) {
+  const Player player = join();
+  ask(player, request::fill({{0, -8, 0}, {0, -8, 0}}, id("stone")));
+  player->cells = client::Mirror(v1::CHANNEL_CELLS);
+  EXPECT_TRUE(ask(player, request::resend({0, -1, 0})).has_ack());
+  expect_mirrored(player, bounds, false);
+  EXPECT_EQ(refusal_of(player, request::resend({INT32_MAX, 0, 0})), v1::Refusal::REASON_OUTSIDE_WORLD);
+  EXPECT_EQ(refusal_of(player, request::resend({}, static_cast<v1::Channel>(9))), v1::Refusal::REASON_UNSUPPORTED);
+}
+
+TEST_F(Streaming, AReturningClientIsSentOnlyWhatDiffers) {
+  const Player builder = join(), first = join();
+  ask(builder, request::fill({bounds.low, {47, -8, 47}}, id("stone")));
+  first->gone = true;
+  ask(builder, request::fill({{0, -7, 0}, {0, -7, 0}}, id("wood")));
+  ask(builder, request::fill({{-32, -8, 0}, {-1, -8, 31}}, sim::air));
+
+  const Player second = greet();
+  second->cells = std::move(first->cells);
+  const sim::Box region{bounds.low, {31, 55, 47}};
+  v1::ClientMessage subscribe = request::subscribe(region);
+  second->cells.list_known(subscribe.mutable_subscribe());
+  proto::write(sim::ChunkPos{INT32_MIN, 0, INT32_MAX}, subscribe.mutable_subscribe()->add_known()->mutable_chunk());
+  ask(second, subscribe);
+  EXPECT_EQ(second->snapshots, 2);
+  EXPECT_EQ(second->tick.pending_chunks(), 0U);
+  expect_mirrored(second, region, false);
+  ask(builder, request::fill({{-40, -7, -40}, {-40, -7, -40}}, id("wood")));
+  EXPECT_EQ(second->snapshots, 2);
+  expect_mirrored(second, region, false);
+}
+
+TEST_F(Streaming, TellsOfGenerationsAndOfWhatIsAwake) {
+  const Player player = join(bounds, true);
+  send(player, request::fill({{0, -8, 0}, {0, -6, 0}}, id("wood")));
+  ask(player, request::fill({{0, -6, 0}, {3, -6, 0}}, id("wood")));
+  EXPECT_EQ(player->stress.at({3, -6, 0}).material, 1 + 3);
+  ask(player, request::fill({{40, 50, 40}, {40, 50, 40}}, id("water")));
+  const v1::Awake awake = ask(player, request::ask_awake({{32, 32, 32}, bounds.high})).awake();
+  ASSERT_GT(awake.phases_size(), 0);
+  EXPECT_EQ(awake.phases(0).name(), "flow");
+  EXPECT_EQ(proto::read_chunk(awake.phases(0).chunks(0)), (sim::ChunkPos{1, 1, 1}));
+}
+
+}  // namespace
+}  // namespace cairn::server
