@@ -35,8 +35,12 @@ async function open(t: TestContext, fragment: string, ...options: string[]) {
 async function middlePixel(page: Page): Promise<number[]> {
   await drawn(page);
   const png = await page.screenshot({ clip: { ...middle, width: 1, height: 1 } });
+  const packed = [];
+  for (let at = png.indexOf("IDAT"); at >= 0; at = png.indexOf("IDAT", at + 1)) {
+    packed.push(png.subarray(at + 4, at + 4 + png.readUInt32BE(at - 4)));
+  }
   // No PNG filter alters a first pixel, which follows the row's filter byte.
-  return [...inflateSync(png.subarray(png.indexOf("IDAT") + 4)).subarray(1, 4)];
+  return [...inflateSync(Buffer.concat(packed)).subarray(1, 4)];
 }
 
 async function untilMiddleIs(page: Page, isRight: (colour: number[]) => boolean): Promise<void> {

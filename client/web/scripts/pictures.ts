@@ -3,6 +3,7 @@ import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
+import type { Client } from "@cairn/client";
 import type { Browser, Page } from "playwright-core";
 
 import { drawn, launchBrowser } from "../e2e/browser.js";
@@ -15,19 +16,29 @@ interface Picture {
   tick: number;
   camera: number[];
   size: { width: number; height: number };
-  arrange?(page: Page): Promise<void>;
+  arrange?(page: Page, operator: Client): Promise<void>;
 }
 
 const ROOT = join(WORKSPACE, "../..");
 const IMAGES = join(ROOT, "docs/images");
 
 const PICTURES: Picture[] = [
-  { name: "viewer", scene: "demo", tick: 345, camera: [112, 72, 196, 84, 24, 60], size: { width: 1440, height: 810 } },
+  {
+    name: "viewer",
+    scene: "demo",
+    tick: 330,
+    camera: [130, 84, 228, 88, 24, 64],
+    size: { width: 1440, height: 810 },
+    async arrange(_, operator) {
+      // The demo's own blast under the tower comes only once the fire is out.
+      await Promise.all([operator.explode({ x: 132, y: 15, z: 104 }, 9, 90), operator.step(16)]);
+    },
+  },
   {
     name: "viewer-utilisation",
     scene: "impossible-tower",
     tick: 50,
-    camera: [70, 60, 130, 32, 24, 32],
+    camera: [4, 52, -66, 32.5, 24.5, 32.5],
     size: { width: 1100, height: 620 },
     async arrange(page) {
       await page.getByLabel("Overlay").selectOption("utilisation");
@@ -45,7 +56,8 @@ async function take(browser: Browser, picture: Picture): Promise<void> {
     const page = await browser.newPage({ viewport: picture.size, reducedMotion: "reduce" });
     await operator.step(picture.tick - Number((await operator.askStatus()).tick));
     await page.goto(`${server.page}#camera=${picture.camera.join()}`);
-    await picture.arrange?.(page);
+    await picture.arrange?.(page, operator);
+    await page.locator("#tick", { hasText: String((await operator.askStatus()).tick) }).waitFor();
     await page.locator("#traffic", { hasText: "/s" }).waitFor();
     await drawn(page);
     await page.screenshot({ path: join(IMAGES, `${picture.name}.jpg`), quality: 84 });

@@ -1,7 +1,7 @@
 import { Disconnected, Refused } from "./errors.js";
 import { cellsOfChunk, intersection, type Point, type Region, regionOf } from "./geometry.js";
 import { Mirror } from "./mirror.js";
-import { type Ack, Channel, type Material, type Tick, type Welcome } from "./protocol.js";
+import { type Ack, Channel, Goodbye_Reason, type Material, type Tick, type Welcome } from "./protocol.js";
 import { Requests } from "./requests.js";
 import { type Reply, type ReplyName, type RequestBody, type ServerBody, Session } from "./session.js";
 import type { Dial } from "./transport.js";
@@ -180,6 +180,8 @@ export class Client extends Requests<ClientEvents> {
       streamed: (body) => this.#follow(body),
       ended: (why) => {
         this.#session = undefined;
+        // A server may be set to take less than 1 MiB. Offering it the same known chunks again would never work.
+        if (why.reason === Goodbye_Reason.TOO_LARGE) for (const mirror of this.#mirrors) mirror.keepOnly(() => false);
         if (why.lasting) this.#persists = false;
         if (this.#persists) this.#retryTimer = setTimeout(() => this.#open(token), this.#nextRetryMs());
         this.emit("disconnected", why, this.#persists);

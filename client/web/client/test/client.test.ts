@@ -140,6 +140,14 @@ test("a region that is refused after a reconnection empties the mirror", async (
   assert.equal(client.cell(origin).material, 0);
 });
 
+test("after a Goodbye for too large a message, no known chunks are offered", async (t) => {
+  const { server } = await subscribed(t);
+  server.send({ case: "goodbye", value: { reason: Goodbye_Reason.TOO_LARGE } });
+  await server.welcome();
+  const { body } = await server.answer(ack);
+  assert.deepEqual(body.case === "subscribe" && body.value.known, []);
+});
+
 test("a kicked client stays away", async (t) => {
   const { server, client } = await subscribed(t);
   const [loss, synced] = [nextLoss(client), client.synced()];

@@ -25,7 +25,8 @@ export class Pointer {
       if (this.#press && Math.hypot(x - this.#press.x, y - this.#press.y) > DRAG_PIXELS) this.#press = undefined;
       this.at = buttons === 0 || this.#press ? { x, y } : undefined;
     });
-    canvas.addEventListener("pointerup", () => {
+    canvas.addEventListener("pointerup", ({ clientX: x, clientY: y }) => {
+      this.at = { x, y };
       if (this.#press) onClick();
       this.#press = undefined;
     });

@@ -184,9 +184,17 @@ test("a liquid's surface is eased from where it was", () => {
   assert.deepEqual(new Set(tops.flatMap(({ rises }) => rises.map((rise) => rise.toFixed(2)))), new Set(["0.80"]));
 });
 
+test("a liquid that has risen into a new layer opens no gap under it while it is eased", () => {
+  const column = (height: number, level: number) =>
+    subjectOf([{ low: [5, 1, 5], size: [2, height, 2], material: WATER, level }]);
+  const quads = quadsOf(meshChunk(column(2, 255), column(1, 60)).clear);
+  const risesAtSeam = quads.flatMap(({ points, rises }) => rises.filter((_, corner) => points[corner][1] === 2));
+  assert.deepEqual(new Set(risesAtSeam), new Set([0]));
+});
+
 test("falling pieces and grains are eased from where they were, and standing blocks are not", () => {
   const at = (y: number, material: number, level: number) =>
-    subjectOf([{ low: [5, y, 5], size: [3, 1, 3], material, level }]);
+    subjectOf([{ low: [5, y, 5], size: [3, 5, 3], material, level }]);
   const rises = (now: Subject, before: Subject) => [
     ...new Set(quadsOf(meshChunk(now, before).opaque).flatMap((quad) => quad.rises)),
   ];

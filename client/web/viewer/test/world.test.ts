@@ -106,5 +106,9 @@ test("a brush rests on a face or sinks into it, within the world and the limit",
   assert.deepEqual(brushAt(hit, 3, "onto", cube(0, 99)), { low: { x: 2, y: 4, z: 4 }, high: { x: 4, y: 6, z: 6 } });
   assert.deepEqual(brushAt(hit, 3, "into", cube(0, 6)), { low: { x: 5, y: 4, z: 4 }, high: all(6) });
   assert.equal(brushAt(hit, 1, "onto", cube(5, 6)), undefined);
-  assert.deepEqual([0, 1, 999, 1000, 1 << 22].map(widestBrush), [16, 1, 9, 10, 16]);
+  assert.deepEqual(
+    [0, 1, 999, 1000, 1 << 22].map((limit) => widestBrush(limit, "edge")),
+    [16, 1, 9, 10, 16],
+  );
+  assert.equal(widestBrush(32 ** 3, "radius"), 15);
 });

@@ -19,6 +19,7 @@ interface Post {
   body: number;
   /** From 0 where it tumbles to 3 where it lies level. */
   calm: number;
+  continuesUp: boolean;
 }
 
 const merger = new FaceMerger();
@@ -32,7 +33,8 @@ export function meshLiquids(now: Subject, before: Subject | undefined, opaque: Q
     let post = measured.get(southEast);
     if (post) return post;
     post = measure(now, southEast);
-    if (before) post.rise = measure(before, southEast).height - post.height;
+    // A post that holds up the layer above stays put, or a gap would open.
+    if (before && !post.continuesUp) post.rise = measure(before, southEast).height - post.height;
     measured.set(southEast, post);
     return post;
   };
@@ -106,11 +108,11 @@ function measure(subject: Subject, southEast: number): Post {
       weight += PULL_OF_AIR;
     }
   }
-  if (weight === 0) return { height: LOWEST_SURFACE, rise: 0, body: 0, calm: 3 };
+  if (weight === 0) return { height: LOWEST_SURFACE, rise: 0, body: 0, calm: 3, continuesUp };
   const height = continuesUp ? 1 : Math.max(amount / weight, LOWEST_SURFACE);
   const isStep = continuesUp && endsHere && weight < AROUND_POST.length;
   const calm = tumbles ? 0 : isStep ? 1 : 3;
-  return { height, rise: 0, body: Math.sqrt(Math.min((amount + depth) / weight, 1)), calm };
+  return { height, rise: 0, body: Math.sqrt(Math.min((amount + depth) / weight, 1)), calm, continuesUp };
 }
 
 /** Only still and even faces merge: level tops, and others that span their whole cell. */

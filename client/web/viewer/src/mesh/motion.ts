@@ -13,7 +13,7 @@ export function findMotion(now: Subject, before: Subject | undefined): Uint8Arra
   const falling: number[] = [];
   const classify = (index: number) => {
     if (now.shape(index) === Shape.Powder) {
-      const fall = before ? fallOfGrain(now, before, index) : 0;
+      const fall = before ? fallOfGrain(now, before, index, motion[index - UP] & ~LOOSE) : 0;
       if (fall > 0) motion[index] = LOOSE | fall;
     } else if (now.cells.level[index] === 1) {
       falling.push(index);
@@ -25,13 +25,12 @@ export function findMotion(now: Subject, before: Subject | undefined): Uint8Arra
   return motion;
 }
 
-function fallOfGrain(now: Subject, before: Subject, index: number): number {
+function fallOfGrain(now: Subject, before: Subject, index: number, fallBelow: number): number {
   const material = now.cells.material[index];
-  if (before.cells.material[index] === material) return 0;
-  for (let fall = 1; fall <= LONGEST_POWDER_FALL; fall++) {
-    const above = index + fall * UP;
-    if (before.cells.material[above] === material && now.cells.material[above] !== material) return fall;
-  }
+  const cameFrom = (fall: number) => before.cells.material[index + fall * UP] === material;
+  // Inside a falling column a cell looks unchanged, so it goes with the grain under it.
+  if (cameFrom(0)) return cameFrom(fallBelow) ? fallBelow : 0;
+  for (let fall = 1; fall <= LONGEST_POWDER_FALL; fall++) if (cameFrom(fall)) return fall;
   return 0;
 }
 

@@ -10,7 +10,7 @@ import type { Stage } from "./stage.js";
 const MOST_BURSTS = 24;
 const LIFE_MS = 900;
 const DUST = 0xc9bca6;
-const FLASH = 0xffb347;
+const FLASH = 0xff8c2e;
 
 /** The flash of an explosion, and the dust of a landing, from a tick's events. */
 export class Bursts {
@@ -32,7 +32,7 @@ export class Bursts {
     const radius = Math.min(1.5 + Math.max(...reach) / 3, 8);
     const scattered = () => reach.map((most) => most * (Math.random() - 0.5) * 1.6);
     const puffs = Array.from({ length: isBlast ? 24 : 10 }, () => puff(Puff.Cloud, scattered(), radius, DUST, 0.5, 0));
-    if (isBlast) puffs.push(puff(Puff.Halo, [0, 0, 0], 2 * reach[0] + 2, FLASH, 1.6, 0));
+    if (isBlast) puffs.push(puff(Puff.Halo, [0, 0, 0], 1.5 * reach[0] + 1, FLASH, 1.1, 0));
 
     const mesh = new Mesh(puffGeometry(new Float32Array(puffs.flat())), materials.puffs);
     mesh.position.copy(centreOf(region));

@@ -81,7 +81,7 @@ export class Cameras {
     const at = new Vector3().copy(centreOf(region)).setY(region.low.y + 0.14 * height);
     const reach = Math.max(Math.hypot(width, depth), 1.9 * height, 24);
     const distance = 1.2 * reach * Math.max(1, 1.5 / this.stage.camera.aspect);
-    this.look(new Vector3(0.2, 0.5, 0.84).setLength(distance).add(at), at);
+    this.look(new Vector3(0.3, 0.48, 0.82).setLength(distance).add(at), at);
   }
 
   #turn(right: number, down: number): void {

@@ -41,6 +41,7 @@ export class Toolbar {
   #chosen = this.#entries[0];
   #materials: protocol.Material[] = [];
   #mayEdit = false;
+  #cellsPerEdit = 0;
 
   constructor(client: Client) {
     this.#buttons = this.#entries.map((entry, at) => {
@@ -65,7 +66,7 @@ export class Toolbar {
       this.#materials = materials.filter(
         ({ id, restricted }) => id !== 0 && (!restricted || role === protocol.Role.OPERATOR),
       );
-      this.#size.max = String(widestBrush(limits?.cellsPerEdit ?? 0));
+      this.#cellsPerEdit = limits?.cellsPerEdit ?? 0;
       this.#choose(this.#mayEdit ? this.#chosen : this.#entries[0]);
     });
     this.#choose(this.#chosen);
@@ -94,6 +95,7 @@ export class Toolbar {
     byId("material-choice", HTMLElement).hidden = chosen.material === undefined;
     byId("size-choice", HTMLElement).hidden = chosen.name === "look";
     setText("hint", this.#mayEdit ? chosen.hint : "Point at a cell for its figures.");
+    this.#size.max = String(widestBrush(this.#cellsPerEdit, chosen.name === "explode" ? "radius" : "edge"));
     this.#resize(chosen.size);
   }
 

@@ -5,10 +5,10 @@ import type { Hit } from "./pick.js";
 // Its cube is the most that one what-if takes.
 const WIDEST_BRUSH = 16;
 
-/** The widest brush whose cube is within the server's limit, where 0 is none. */
-export function widestBrush(cellsPerEdit: number): number {
+/** The largest size whose cube is within the server's limit, where 0 is none. */
+export function widestBrush(cellsPerEdit: number, sizeIs: "edge" | "radius"): number {
   let size = WIDEST_BRUSH;
-  while (cellsPerEdit > 0 && size ** 3 > cellsPerEdit) size--;
+  while (cellsPerEdit > 0 && size > 1 && (sizeIs === "edge" ? size : 2 * size + 1) ** 3 > cellsPerEdit) size--;
   return size;
 }
 

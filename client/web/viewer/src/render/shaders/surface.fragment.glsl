@@ -54,13 +54,13 @@ vec4 liquid(vec3 toEye, float sun) {
   // Tumbling liquid is lit as if level, which hides its steps.
   vec3 normal = normalize(facing + vec3(0, 0.5 + 3.0 * churn, 0) + 0.25 * vec3(ripple.x, 0, ripple.y));
   float mirrors = 0.03 + 0.45 * pow(1.0 - abs(dot(normal, toEye)), 5.0) * openness;
-  float glint = pow(max(dot(normal, normalize(toEye + toSun)), 0.0), 90.0) * sun;
+  float glint = pow(max(dot(normal, normalize(toEye + toSun)), 0.0), 160.0) * sun * openness;
   float streaks = noise(vec2(dot(place.xz, vec2(0.5, 1.5)), place.y * 0.3 + time * 2.5), 3.0);
   float foam = churn * (0.06 + 0.5 * pow(streaks, 3.0));
   vec3 froth = mix(paint.rgb, vec3(1), 0.1 + paint.b);
   vec3 body = mix(paint.rgb * (0.8 + 0.25 * ripple.x), froth, foam) * lightOn(normal, 0.25 + 0.75 * sun, 1.0);
   vec3 sky = pow(skyColour(reflect(-toEye, normal)), vec3(2.2));
-  return vec4(mix(body, sky, mirrors) + glint * 0.7, min(paint.a + 0.4 * (mirrors + foam), 1.0));
+  return vec4(mix(body, sky, mirrors) + glint * 0.3, min(paint.a + 0.4 * (mirrors + foam), 1.0));
 }
 
 vec3 lava() {
