@@ -62,7 +62,7 @@ groups:
           summary: "{{ $labels.instance }} was paused by an operator, and not resumed"
 
       - alert: CairnTurningClientsAway
-        expr: increase(cairn_goodbyes_total{reason=~"full|too_many_from_address|too_slow"}[10m]) > 10
+        expr: increase(cairn_goodbyes_total{reason=~"full|too_many_from_address"}[10m]) > 10
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.instance }} is dropping clients as {{ $labels.reason }}"
