@@ -77,9 +77,17 @@ class Client::Socket : public std::enable_shared_from_this<Socket> {
   template <class Next>
   Link::Done step(Next next) {
     return [self = shared_from_this(), next](error_code error, std::size_t size) {
-      if (error) self->close(error.message());
+      if (error)
+        self->close(error.message() +
+                    (self->failed_to_greet(error) ? " (do both sides agree on TLS and its certificate?)" : ""));
       if (self->owner_ != nullptr) next(size);
     };
+  }
+
+  [[nodiscard]] bool failed_to_greet(error_code error) const {
+    const bool hung_up = error == asio::error::eof || error == asio::error::connection_reset;
+    const bool from_tls = std::string_view(error.category().name()).starts_with("asio.ssl");
+    return owner_ != nullptr && owner_->bytes_received_ == 0 && (hung_up || from_tls);
   }
 
   void read() {
@@ -142,6 +150,11 @@ std::uint64_t Client::send(v1::ClientMessage request) {
   request.set_number(++last_number_);
   if (request.has_subscribe() && std::exchange(subscription_, last_number_) == 0) {
     for (const Mirror* mirror : {&cells_, &stress_, &heat_}) mirror->list_known(request.mutable_subscribe());
+    // A server that takes only short messages would close the connection. Starting afresh is the lesser cost.
+    if (welcome_ && welcome_->has_limits() && request.ByteSizeLong() > welcome_->limits().message_bytes()) {
+      request.mutable_subscribe()->clear_known();
+      for (Mirror* mirror : {&cells_, &stress_, &heat_}) mirror->clear();
+    }
   }
   socket_->send(proto::frame(request));
   return last_number_;

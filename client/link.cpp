@@ -134,9 +134,9 @@ LinkMaker server_links(const std::optional<Identity>& identity) {
 
 LinkMaker client_links(const std::optional<Trust>& trust, const std::string& host) {
   if (!trust) return make_plain;
-  return [context = trusting(trust->ca_file), check_name = trust->check_name, host](Link::Socket socket) {
+  return [context = trust->verify ? trusting(trust->ca_file) : make_context(), host](Link::Socket socket) {
     auto link = std::make_unique<TlsLink>(std::move(socket), *context, ssl::stream_base::client);
-    if (check_name) link->expect_name(host);
+    link->expect_name(host);
     return link;
   };
 }

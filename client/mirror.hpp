@@ -18,6 +18,7 @@ class Mirror {
   /// Takes in a snapshot, delta or unload of its channel, and ignores all else. Throws proto::Malformed.
   void apply(const v1::ServerMessage& message);
 
+  void clear() { *this = Mirror(channel_); }
   /// Tells the server what it holds.
   void list_known(v1::Subscribe* to) const;
 

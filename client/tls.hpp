@@ -7,8 +7,8 @@ namespace cairn::client {
 /// Which servers a client believes over TLS.
 struct Trust {
   std::string ca_file{};  ///< PEM. Empty for the system's authorities.
-  /// Off only when `ca_file` is the server's own certificate.
-  bool check_name = true;
+  /// Off only for a server on this host, whose certificate names another and may have been replaced on disk.
+  bool verify = true;
 };
 
 /// A server's certificate chain and private key, as PEM files.

@@ -1,11 +1,16 @@
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+# Apart from the libraries, so that the linter can have the headers without a build.
+protobuf_generate(PROTOS "${CMAKE_CURRENT_SOURCE_DIR}/cairn/v1/cairn.proto" OUT_VAR wire_messages)
+protobuf_generate(PROTOS "${CMAKE_CURRENT_SOURCE_DIR}/cairn/disk/v1/disk.proto" OUT_VAR disk_messages)
+add_custom_target(cairn_messages DEPENDS ${wire_messages} ${disk_messages})
+set_source_files_properties(${wire_messages} ${disk_messages} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_library(cairn_proto STATIC cairn/v1/cairn.proto chunk_codec.cpp edits.cpp framing.cpp)
-protobuf_generate(TARGET cairn_proto IMPORT_DIRS "${CMAKE_CURRENT_SOURCE_DIR}")
-target_include_directories(cairn_proto SYSTEM PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
+add_library(cairn_proto STATIC ${wire_messages} chunk_codec.cpp edits.cpp framing.cpp)
+add_dependencies(cairn_proto cairn_messages)
+target_include_directories(cairn_proto SYSTEM PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>")
 target_link_libraries(cairn_proto PUBLIC cairn_sim protobuf::libprotobuf PRIVATE PkgConfig::zstd)
+cairn_kit_library(proto)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/cairn/v1/cairn.pb.h" DESTINATION "${CAIRN_KIT_HEADERS}/cairn/v1" COMPONENT kit)
 
 # Apart, since clients have no use for it.
-add_library(cairn_disk_proto STATIC cairn/disk/v1/disk.proto sealing.cpp)
-protobuf_generate(TARGET cairn_disk_proto IMPORT_DIRS "${CMAKE_CURRENT_SOURCE_DIR}")
+add_library(cairn_disk_proto STATIC EXCLUDE_FROM_ALL ${disk_messages} sealing.cpp)
 target_link_libraries(cairn_disk_proto PUBLIC cairn_proto PRIVATE PkgConfig::zstd)

@@ -5,6 +5,7 @@ find_package(spdlog CONFIG REQUIRED)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
 
 add_subdirectory(formats)
+add_subdirectory(picture)
 add_subdirectory(store)
 add_subdirectory(tape)
 add_subdirectory(viewer)
@@ -59,7 +60,7 @@ add_executable(cairn
   commands/serve.cpp
   commands/starting_world.cpp
   main.cpp)
-target_link_libraries(cairn PRIVATE cairn_server cairn_load CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(cairn PRIVATE cairn_server cairn_load cairn_picture CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(cairn PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")
 set_target_properties(cairn PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 install(TARGETS cairn)

@@ -72,6 +72,7 @@ void Controls::kick(std::uint64_t client) {
   streamer_.for_each_client([&](Peer& peer, const Subscription&) {
     if (peer.id() != client) return;
     found = peer.standing.kicked = true;
+    spdlog::info("client {} at {} is kicked", client, peer.address);
     peer.dismiss(v1::Goodbye::REASON_KICKED, "an operator closed the connection");
   });
   require_possible(found, "no client has that id");

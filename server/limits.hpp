@@ -10,6 +10,8 @@ namespace limits {
 
 inline constexpr std::size_t hello_bytes = 4096;
 inline constexpr int clients_per_address = 64;
+/// Beyond both limits on clients, for those with an operator's token.
+inline constexpr int spare_seats = 4;
 
 inline constexpr std::size_t waiting_requests = 256;
 inline constexpr std::size_t waiting_request_bytes = std::size_t{2} << 20;

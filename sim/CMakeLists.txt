@@ -50,11 +50,14 @@ add_library(cairn_sim STATIC
   world/material_spec.cpp
   world/materials.cpp
   world/world.cpp)
-target_include_directories(cairn_sim PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(cairn_sim PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 target_compile_features(cairn_sim PUBLIC cxx_std_20)
 # Fused multiply-adds would make the few floating-point results depend on the processor.
 target_compile_options(cairn_sim PRIVATE -ffp-contract=off)
 target_link_libraries(cairn_sim PRIVATE TBB::tbb hwy::hwy PkgConfig::xxhash Threads::Threads)
+cairn_kit_library(sim)
+# Highway has this file include itself once for each instruction set.
+set_source_files_properties(rules/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CAIRN_SANITIZE MATCHES "thread")
   set_source_files_properties(workers.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_PLAIN_THREADS)
 endif()

@@ -52,6 +52,7 @@ void Permissions::describe(v1::Role role, v1::Welcome* welcome) const {
   told->set_edits_per_second(role == v1::ROLE_OPERATOR ? 0 : limits_.edits_per_second);
   told->set_cells_per_edit(role == v1::ROLE_OPERATOR ? limits::cells_per_edit : limits_.cells_per_edit);
   told->set_chunks_per_region(limits_.chunks_per_region);
+  told->set_message_bytes(limits_.message_kib << 10);
   told->set_idle_seconds(limits_.idle_seconds);
 }
 

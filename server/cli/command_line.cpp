@@ -3,6 +3,7 @@
 #include "client/requests.hpp"
 #include "server/cli/options.hpp"
 #include "server/cli/settings.hpp"
+#include "server/picture/picture.hpp"
 
 namespace cairn {
 namespace {
@@ -42,6 +43,14 @@ void add_run(CLI::App& command, RunOptions& options) {
   command.add_option("--simd", options.simd, "auto, scalar, or the name of an instruction set");
   command.add_option("--dump", options.dump, "Write each cell that is not air to this CSV file");
   command.add_option("--bake", options.bake, "Write each tick's changes to this file, for `serve --play`");
+  CLI::Option* file = command.add_option("--picture", options.picture, "Draw the last tick in this PNG file");
+  command.add_option("--slice", options.slice, "Draw one plane, such as y=12, and not the whole")->needs(file);
+  command.add_option("--colour", options.colour, "What the picture's colours show")
+      ->transform(CLI::IsMember({"material", "utilisation"}, CLI::ignore_case))
+      ->needs(file);
+  command.add_option("--picture-width", options.picture_width, "In pixels, at most")
+      ->check(between(16, picture::widest))
+      ->needs(file);
   add_json(command, options.json);
 }
 

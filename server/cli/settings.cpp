@@ -30,13 +30,14 @@ void add_world(CLI::App& command, commands::ServeOptions& options) {
   command.add_flag("--loop", options.loop, "Start the bake again when it ends");
   command.add_option("--tick-rate", options.tick_rate, "Ticks a second")->check(between(1, 1000));
   add_threads(command, options.threads);
+  command.add_flag("--wait-for-client", options.wait_for_client, "Run no tick until the first client has come");
   command
       .add_option("--stop-when-empty", options.stop_when_empty, "Stop this many seconds after the last player leaves")
       ->check(between(0, 86400));
   add_path(command, "--viewer-dir", options.viewer_dir, "DIR", "Serve the viewer from this folder");
-  command.add_option("--log-format", options.log_format)->check(CLI::IsMember({"text", "json"}, CLI::ignore_case));
+  command.add_option("--log-format", options.log_format)->transform(CLI::IsMember({"text", "json"}, CLI::ignore_case));
   command.add_option("--log-level", options.log_level)
-      ->check(CLI::IsMember({"info", "warn", "error"}, CLI::ignore_case));
+      ->transform(CLI::IsMember({"info", "warn", "error"}, CLI::ignore_case));
 }
 
 void add_access(CLI::App& command, commands::ServeOptions& options) {
@@ -136,10 +137,7 @@ void add_settings(CLI::App& command, commands::ServeOptions& options) {
   command.footer(
       "Each flag is also a variable: --tick-rate is CAIRN_TICK_RATE. A flag beats a variable, and that beats the "
       "file.");
-  command.parse_complete_callback([&command, &options, config] {
-    fill_in(command, *config);
-    for (std::string* word : {&options.log_format, &options.log_level}) *word = formats::lower_case(*word);
-  });
+  command.parse_complete_callback([&command, config] { fill_in(command, *config); });
 }
 
 void add_local_settings(CLI::App& command, commands::ServeOptions& options) {

@@ -18,7 +18,7 @@ client::ClientOptions way_in(const AdminOptions& options, const client::Address&
   if (options.server.port != 0 && !server.is_loopback()) return way;
   const ServeOptions& local = options.local;
   if (way.token.empty()) way.token = server::Tokens(local.tokens, local.data).token_for(v1::ROLE_OPERATOR);
-  if (!way.tls && !local.tls.certificate_file.empty()) way.tls = client::Trust{local.tls.certificate_file, false};
+  if (!way.tls && !local.tls.certificate_file.empty()) way.tls = client::Trust{.verify = false};
   return way;
 }
 

@@ -17,6 +17,7 @@ struct ServeOptions : server::HostOptions {
   std::vector<std::string> origins{};
   std::string viewer_dir{}, log_format = "text", log_level = "info";
   std::optional<double> stop_when_empty{};
+  bool wait_for_client = false;
 };
 int serve(const ServeOptions& options);
 
@@ -49,6 +50,8 @@ int info(const ReadOptions& options);
 
 struct RunOptions : ReadOptions {
   std::string dump, bake, simd = "auto";
+  std::string picture, slice, colour = "material";
+  int picture_width = 1200;
   std::uint64_t ticks = 0;
   bool until_rest = false;
 };

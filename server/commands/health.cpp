@@ -9,7 +9,7 @@ namespace cairn::commands {
 int health(const HealthOptions& options) {
   server::HttpCall call{from_this_host(options.local.http), options.ready ? "/readyz" : "/healthz",
                         std::chrono::seconds(3)};
-  if (const std::string& own = options.local.tls.certificate_file; !own.empty()) call.tls = client::Trust{own, false};
+  if (!options.local.tls.certificate_file.empty()) call.tls = client::Trust{.verify = false};
   const server::HttpReply reply = call.make();
   const std::string words = formats::escaped(reply.body.substr(0, reply.body.find('\n')));
   if (reply.status == 0)

@@ -72,6 +72,9 @@ Json describe_tape(const std::string& path, tape::Kind kind) {
 
 Json describe(const ReadOptions& options) {
   if (std::filesystem::is_directory(options.path)) return describe_world(options);
+  if (std::filesystem::path(options.path).filename() == store::WorldFile::name) {
+    throw formats::InputError("name the world's folder, not " + store::shown(options.path));
+  }
   if (const auto kind = tape::kind_of(options.path)) return describe_tape(options.path, *kind);
   const char* problem =
       std::filesystem::exists(options.path) ? " is not a world's folder, a recording or a bake" : " does not exist";

@@ -8,6 +8,7 @@
 #include "server/commands/progress_bar.hpp"
 #include "server/commands/starting_world.hpp"
 #include "server/formats/input_error.hpp"
+#include "server/picture/picture.hpp"
 #include "server/store/files.hpp"
 #include "server/tape/baker.hpp"
 
@@ -88,6 +89,8 @@ int run(const RunOptions& options) {
     throw formats::InputError("--dump would overwrite the scene");
   if (!options.dump.empty()) store::require_replaceable(options.dump, "x,y,z,", "a dump");
   if (!options.bake.empty()) store::require_replaceable(options.bake, magic_of(tape::Kind::bake), "a bake");
+  if (!options.picture.empty()) store::require_replaceable(options.picture, picture::png_magic, "a PNG picture");
+  const picture::Slice slice = options.slice.empty() ? picture::Slice{} : picture::Slice::parse(options.slice);
 
   Measures measures;
   Stopwatch phase;
@@ -97,8 +100,17 @@ int run(const RunOptions& options) {
   const auto world = starting_world(options.path, {options.threads, kernels, time_phase});
   sim::Simulation& simulation = *world;
   const double first_analysis_seconds = std::exchange(measures.phase_seconds, {})["analysis"];
+  if (!options.slice.empty()) std::ignore = slice.within(simulation.world().bounds());  // Before a long run.
   run_ticks(simulation, options, phase, measures);
 
+  if (!options.picture.empty()) {
+    const auto colouring =
+        options.colour == "material" ? picture::Colouring::material : picture::Colouring::utilisation;
+    const picture::Image image = options.slice.empty()
+                                     ? draw_isometric(simulation, colouring, options.picture_width)
+                                     : draw_slice(simulation, colouring, options.picture_width, slice);
+    store::write_file(options.picture, image.as_png());
+  }
   if (!options.dump.empty()) {
     std::ofstream dump(options.dump);
     dump_cells(simulation, dump);

@@ -74,13 +74,14 @@ bool tick_until_stopped(const ServeOptions& options, const store::WorldFolder* f
                sim::Settings{}.kernels->name);
 
   const auto period = Clock::duration(std::chrono::seconds(1)) / options.tick_rate;
+  while (options.wait_for_client && lobby.inbox.size() == 0 && !readiness.stopping) std::this_thread::sleep_for(period);
   std::optional<Stopwatch> since_watched;
   for (auto due = Clock::now(); !readiness.stopping; std::this_thread::sleep_until(due)) {
     host.tick(lobby.inbox);
     readiness.can_save = host.can_save();
     // After a slow tick the world runs late. Catching up in a burst would only stall it again.
     due = std::max(due + period, Clock::now());
-    if (host.service().streamer().is_watched()) {
+    if (host.service().streamer().has_players()) {
       since_watched.emplace();
     } else if (since_watched && options.stop_when_empty && since_watched->seconds() >= *options.stop_when_empty) {
       spdlog::info("everyone has left, so the server stops");

@@ -41,11 +41,10 @@ void Connection::start() {
   setsockopt(link_->socket().native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_in_kernel_bytes, sizeof(int));
   open_.insert(shared_from_this());
   after(std::chrono::round<Clock::duration>(std::chrono::duration<double>(lobby_.limits.hello_seconds)), [this] {
-    if (role == v1::ROLE_UNSPECIFIED) say_goodbye(make_goodbye(v1::Goodbye::REASON_TOO_SLOW, "no Hello came"));
+    if (role == v1::ROLE_UNSPECIFIED) say_goodbye(make_goodbye(v1::Goodbye::REASON_IDLE, "no Hello came"));
   });
-  const std::optional<v1::Goodbye> no_room = lobby_.enter(remote_);
-  entered_ = !no_room;
-  if (no_room) say_goodbye(*no_room);
+  seat_ = lobby_.enter(remote_);
+  if (!seat_.taken) say_goodbye(seat_.no_room.value());
   link_->open([this, self = shared_from_this()](error_code error, std::size_t) {
     if (error) return drop();
     opened_ = true;
@@ -143,6 +142,7 @@ void Connection::greet(v1::Hello& hello) {
     say_goodbye(make_goodbye(v1::Goodbye::REASON_BAD_TOKEN,
                              hello.token().empty() ? "this server needs a token" : "the token is wrong"));
   }
+  if (seat_.no_room && role != v1::ROLE_OPERATOR) say_goodbye(*seat_.no_room);
   hello.clear_token();
 }
 
@@ -187,7 +187,7 @@ void Connection::drop() {
   closed_ = true;
   link_->close();
   timer_.cancel();
-  if (std::exchange(entered_, false)) lobby_.leave(remote_);
+  if (std::exchange(seat_.taken, false)) lobby_.leave(remote_);
   open_.erase(shared_from_this());
 }
 

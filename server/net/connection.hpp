@@ -44,7 +44,8 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
   Lobby& lobby_;
   Set& open_;
   client::Address remote_;
-  bool entered_ = false, opened_ = false, welcomed_ = false;
+  Lobby::Seat seat_;
+  bool opened_ = false, welcomed_ = false;
   Clock::time_point last_heard_, writing_since_;
   proto::FrameReader reader_;
   std::array<char, 8192> incoming_{};

@@ -11,18 +11,24 @@ v1::Goodbye make_goodbye(v1::Goodbye::Reason reason, std::string detail) {
   return goodbye;
 }
 
-std::optional<v1::Goodbye> Lobby::enter(const client::Address& from) {
+Lobby::Seat Lobby::enter(const client::Address& from) {
   const std::scoped_lock lock(mutex_);
-  if (clients_ >= limits.clients) return make_goodbye(v1::Goodbye::REASON_FULL, "the server is full");
-  const int most = limits.clients_per_address.value_or(from.is_loopback() ? INT_MAX : limits::clients_per_address);
-  int& from_there = clients_by_host_[from.host];
-  if (from_there >= most) {
-    return make_goodbye(v1::Goodbye::REASON_TOO_MANY_FROM_ADDRESS,
-                        fmt::format("one address may connect {} times", most));
+  const int most =
+      limits.clients_per_address.value_or(from.is_loopback() ? limits.clients : limits::clients_per_address);
+  const int from_there = clients_by_host_.contains(from.host) ? clients_by_host_[from.host] : 0;
+  const int spare = tokens.empty() ? 0 : limits::spare_seats;
+  Seat seat{clients_ < limits.clients + spare && from_there < most + spare};
+  if (clients_ >= limits.clients) {
+    seat.no_room = make_goodbye(v1::Goodbye::REASON_FULL, "the server is full");
+  } else if (from_there >= most) {
+    seat.no_room =
+        make_goodbye(v1::Goodbye::REASON_TOO_MANY_FROM_ADDRESS, fmt::format("one address may connect {} times", most));
   }
-  ++from_there;
-  ++clients_;
-  return std::nullopt;
+  if (seat.taken) {
+    ++clients_by_host_[from.host];
+    ++clients_;
+  }
+  return seat;
 }
 
 void Lobby::leave(const client::Address& from) {

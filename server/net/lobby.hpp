@@ -16,8 +16,11 @@ class Lobby {
   Lobby(const Limits& limits, Tokens tokens, Metrics& metrics)
       : limits(limits), tokens(std::move(tokens)), metrics(metrics) {}
 
-  /// Returns why not, if there is no room. Otherwise the client must `leave` in the end.
-  std::optional<v1::Goodbye> enter(const client::Address& from);
+  struct Seat {
+    bool taken = false;                    ///< Then the client must `leave` in the end.
+    std::optional<v1::Goodbye> no_room{};  ///< If the seat is taken all the same, it is a spare one.
+  };
+  Seat enter(const client::Address& from);
   void leave(const client::Address& from);
   /// ROLE_UNSPECIFIED if it may not come in.
   [[nodiscard]] v1::Role role_of(std::string_view token, const client::Address& from) const;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int application_id = 0x4361726e;  // "Carn".
 constexpr int busy_timeout_ms = 2000;
-constexpr std::size_t chunks_at_a_time = 256;
+constexpr std::size_t rows_at_a_time = 256;
 
 constexpr const char* schema = R"(
   CREATE TABLE setup (id INTEGER PRIMARY KEY CHECK (id = 1), data BLOB NOT NULL);
@@ -128,7 +128,7 @@ bool WorldFile::read_chunks(const std::function<void(const Chunks&)>& take) cons
     proto::write(pos, chunk.mutable_position());
     read_row(row, keys.getColumn(3).getInt64(), chunk);
     digest ^= sim::share_of_hash(pos, chunk.checksum());
-    if (chunks.size() == chunks_at_a_time) take(std::exchange(chunks, {}));
+    if (chunks.size() == rows_at_a_time) take(std::exchange(chunks, {}));
   }
   take(chunks);
   return digest == checkpoint_.digest();

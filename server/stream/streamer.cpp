@@ -30,8 +30,10 @@ void Streamer::resend(const Peer& peer, v1::Channel channel, std::span<const sim
   for (const sim::ChunkPos chunk : chunks) found->second->views.at(channel).resend(chunk);
 }
 
-bool Streamer::is_watched() const {
-  return std::ranges::any_of(clients_, [](const Client& client) { return !client.subscription.region.empty(); });
+bool Streamer::has_players() const {
+  return std::ranges::any_of(clients_, [](const Client& client) {
+    return client.peer->role >= v1::ROLE_PLAYER && !client.subscription.region.empty();
+  });
 }
 
 void Streamer::for_each_client(const std::function<void(Peer&, const Subscription&)>& visit) const {

@@ -33,8 +33,8 @@ class Streamer {
   void publish(std::optional<sim::TickResult> ticked, Outbox& outbox);
 
   [[nodiscard]] std::size_t clients() const { return clients_.size(); }
-  /// Some client has a region. One that only gives orders has none.
-  [[nodiscard]] bool is_watched() const;
+  /// Some client that may edit has a region. One that only gives orders has none.
+  [[nodiscard]] bool has_players() const;
   void for_each_client(const std::function<void(Peer&, const Subscription&)>& visit) const;
   [[nodiscard]] std::uint64_t bytes_streamed() const { return bytes_streamed_; }
 

@@ -1,6 +1,8 @@
 #include "server/tape/replay.hpp"
 
 #include "proto/edits.hpp"
+#include "proto/framing.hpp"
+#include "server/limits.hpp"
 #include "server/store/files.hpp"
 
 namespace cairn::tape {
@@ -15,6 +17,13 @@ std::vector<sim::Edit> Replay::edits_of(const disk::v1::TapeTick& tick) {
   std::vector<sim::Edit> edits;
   for (const disk::v1::Request& request : tick.requests()) {
     if (!request.refused() && proto::is_edit(request.message())) edits.push_back(proto::read_edit(request.message()));
+  }
+  const sim::World& world = simulation_->world();
+  for (const sim::Edit& edit : edits) {
+    if (check(edit, world.bounds(), world.materials()) != sim::EditFault::none ||
+        size_of(edit) > server::limits::cells_per_edit) {
+      throw proto::Malformed("it has an edit that no server would have taken");
+    }
   }
   edits_ += edits.size();
   return edits;

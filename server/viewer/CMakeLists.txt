@@ -6,8 +6,9 @@ set(clear "${CMAKE_COMMAND}" -E rm -rf "${built}")
 if(CAIRN_VIEWER)
   find_program(NPM npm REQUIRED)
   set(web "${PROJECT_SOURCE_DIR}/client/web")
-  file(GLOB_RECURSE inputs CONFIGURE_DEPENDS "${web}/client/src/*.ts" "${web}/viewer/src/*" "${web}/viewer/public/*")
+  file(GLOB_RECURSE inputs CONFIGURE_DEPENDS "${web}/client/src/*.ts" "${web}/viewer/src/*" "${web}/scripts/*")
   list(FILTER inputs EXCLUDE REGEX "/generated/")
+  list(APPEND inputs "${web}/viewer/index.html" "${web}/viewer/viewer.css" "${web}/viewer/icon.svg")
   add_custom_command(OUTPUT "${web}/node_modules/.package-lock.json"
     COMMAND "${NPM}" ci --no-audit --no-fund --loglevel=error
     DEPENDS "${web}/package-lock.json"

@@ -9,20 +9,20 @@ namespace {
 constexpr int greatest_reach = 255;
 
 /// Full cells of one liquid, one on another, under at most one that is not full. Heights count from the floor.
-struct Run {
+struct LiquidRun {
   std::int16_t bottom, top;
   std::uint16_t spot;
 };
 
 /// In order of their tops. Works on a layer's bits at once, so that deep water costs little more than shallow.
-std::vector<Run> find_runs(const Tick& tick, const Column& column, MaterialId liquid) {
+std::vector<LiquidRun> find_runs(const Tick& tick, const Column& column, MaterialId liquid) {
   const int floor = tick.world.bounds().low.y;
   const int height = tick.world.bounds().size().y;
   const auto find = [&](Plane plane, int level, int least, int most) {
     return tick.kernels.find(column.layer(plane, floor + level), least, most);
   };
   const auto holds_fluid = [&](int y) { return !column.chunk(chunk_index(y)).is_zero(level_plane, within_chunk(y)); };
-  std::vector<Run> runs;
+  std::vector<LiquidRun> runs;
   std::array<std::int16_t, layer_cells> bottoms{};
   Footprint wet_below;
   Footprint resting_below;
@@ -57,11 +57,11 @@ std::vector<Run> find_runs(const Tick& tick, const Column& column, MaterialId li
 /// Runs grouped by spot, and which of them are connected.
 class RunMap {
  public:
-  explicit RunMap(const std::vector<Run>& found) : runs_(found.size()), parents_(found.size()) {
-    for (const Run& run : found) ++first_[run.spot + 1];
+  explicit RunMap(const std::vector<LiquidRun>& found) : runs_(found.size()), parents_(found.size()) {
+    for (const LiquidRun& run : found) ++first_[run.spot + 1];
     std::partial_sum(first_.begin(), first_.end(), first_.begin());
     auto next = first_;
-    for (const Run& run : found) runs_[next[run.spot]++] = run;
+    for (const LiquidRun& run : found) runs_[next[run.spot]++] = run;
     std::iota(parents_.begin(), parents_.end(), 0U);
     for (int spot = 0; spot < layer_cells; ++spot) {
       if (within_chunk(spot) > 0) join_spots(spot, spot - 1);
@@ -69,7 +69,7 @@ class RunMap {
     }
   }
 
-  [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
+  [[nodiscard]] const std::vector<LiquidRun>& runs() const { return runs_; }
   /// The first of the runs connected to this one.
   std::uint32_t root(std::uint32_t run) {
     while (parents_[run] != run) run = parents_[run] = parents_[parents_[run]];
@@ -89,7 +89,7 @@ class RunMap {
   }
 
   std::array<std::uint32_t, layer_cells + 1> first_{};
-  std::vector<Run> runs_;
+  std::vector<LiquidRun> runs_;
   std::vector<std::uint32_t> parents_;
 };
 
@@ -106,7 +106,7 @@ bool can_rise_into(const World& world, const Column& column, int spot, int y, Ma
   return air_needed == 0;
 }
 
-void add_surface(const World& world, const Column& column, const Run& run, Pool& pool) {
+void add_surface(const World& world, const Column& column, const LiquidRun& run, Pool& pool) {
   const Materials& materials = world.materials();
   const int y = world.bounds().low.y + run.top;
   const int level = column.layer(level_plane, y)[run.spot];
@@ -122,7 +122,7 @@ void add_surface(const World& world, const Column& column, const Run& run, Pool&
             {static_cast<std::uint8_t>(std::min(reach, room)), static_cast<std::uint8_t>(std::min(reach, depth))}});
 }
 
-void add_edges(const World& world, ColumnPos column, const Run& run, std::uint32_t pool, ColumnPools& found) {
+void add_edges(const World& world, ColumnPos column, const LiquidRun& run, std::uint32_t pool, ColumnPools& found) {
   const Box& bounds = world.bounds();
   const CellPos pos = cell_at(column, run.spot, bounds.low.y + run.bottom);
   const int x = within_chunk(pos.x);
@@ -170,7 +170,7 @@ ColumnPools find_pools(const Tick& tick, const Column& column, std::span<const M
   std::vector<MaterialId> by_weight(liquids.begin(), liquids.end());
   std::ranges::stable_sort(by_weight, {}, [&](MaterialId id) { return tick.world.materials()[id].rank; });
   for (const MaterialId liquid : by_weight) {
-    const std::vector<Run> runs = find_runs(tick, column, liquid);
+    const std::vector<LiquidRun> runs = find_runs(tick, column, liquid);
     if (runs.empty()) continue;
     RunMap map(runs);
     std::vector<std::uint32_t> pool_of(runs.size());

@@ -149,6 +149,13 @@ TEST_F(Access, ConnectionsAreLimitedInAllAndByAddress) {
   }
 }
 
+TEST_F(Access, AnOperatorGetsInToAFullServer) {
+  const Server server({scene, "--max-clients", "1", "--player-token", secret, "--operator-token", secret + "-o"});
+  const Guest player(server.game, {.token = secret});
+  EXPECT_EQ(Guest(server.game, {.token = secret}).goodbye.reason(), Goodbye::REASON_FULL);
+  EXPECT_TRUE(Guest(server.game, {.token = secret + "-o"}).client.welcome());
+}
+
 TEST_F(Access, SilenceAndLongMessagesEndAConnectionButAWatcherStays) {
   const Server server({scene, "--hello-seconds", "0.3", "--idle-seconds", "2", "--max-message-kib", "4"});
   Guest watcher(server.game);
@@ -160,7 +167,7 @@ TEST_F(Access, SilenceAndLongMessagesEndAConnectionButAWatcherStays) {
   watcher.client.send(request::set(std::vector<sim::Placement>(2000, {{9, 9, 9}})));
   watcher.await([&] { return watcher.client.closed().has_value(); });
   EXPECT_EQ(watcher.goodbye.reason(), Goodbye::REASON_TOO_LARGE);
-  EXPECT_EQ(last_word(round_trip(server.game.port, "")), Goodbye::REASON_TOO_SLOW);
+  EXPECT_EQ(last_word(round_trip(server.game.port, "")), Goodbye::REASON_IDLE);
 }
 
 }  // namespace

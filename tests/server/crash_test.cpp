@@ -71,12 +71,12 @@ TEST_F(Crash, KillsAtRandomMomentsUnderLoadLoseNoAcknowledgedEdit) {
 
 TEST_F(Crash, AFloodAFireAndACollapseResumeToTheHashOfARunThatNeverStopped) {
   const Words arguments{demo, "--data", data, "--checkpoint-seconds", "0.02", "--tick-rate", "1000"};
-  for (const std::uint64_t tick : {130, 300, 612, 630, 866}) {
+  for (const std::uint64_t tick : {530, 700, 1012, 1030, 1106}) {
     const Server server(arguments);
     Guest(server.game).await_tick(tick);
   }
   Server server(arguments);
-  Guest(server.game).await_tick(900);
+  Guest(server.game).await_tick(1140);
   ASSERT_EQ(server.stop(SIGTERM), 0);
   const json saved = report_of({"info", data});
   EXPECT_EQ(saved["checkpoint_tick"], saved["tick"]);

@@ -192,6 +192,15 @@ TEST_F(Operations, AdminPausesStepsSavesRecordsAndKicks) {
   EXPECT_EQ(player.goodbye.reason(), v1::Goodbye::REASON_KICKED);
 }
 
+TEST_F(Operations, AWorldCanWaitForItsFirstClient) {
+  const Server server({scene, "--wait-for-client"});
+  ASSERT_TRUE(server.await_page("/readyz", " 200 "));
+  std::this_thread::sleep_for(50ms);
+  Guest first(server.game);
+  EXPECT_EQ(first.client.welcome().value().tick(), 0U);
+  first.await_tick(5);
+}
+
 TEST_F(Operations, ASlowStartIsLiveButNotReadyAndStopsCleanly) {
   Server server({folder.write("endless.toml", endless), "--data", data});
   const Words local{"CAIRN_HTTP=127.0.0.1:" + std::to_string(server.http_port)};

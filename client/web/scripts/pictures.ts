@@ -26,7 +26,7 @@ const PICTURES: Picture[] = [
   {
     name: "viewer",
     scene: "demo",
-    tick: 330,
+    tick: 730,
     camera: [130, 84, 228, 88, 24, 64],
     size: { width: 1440, height: 810 },
     async arrange(_, operator) {

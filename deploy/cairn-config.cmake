@@ -1,0 +1,23 @@
+# Gives cairn::sim, the engine, and cairn::client. With `COMPONENTS sim`, the client's libraries are not needed.
+include(CMakeFindDependencyMacro)
+find_dependency(PkgConfig)
+find_dependency(Threads)
+find_dependency(TBB CONFIG)
+find_dependency(hwy CONFIG)
+pkg_check_modules(xxhash REQUIRED QUIET IMPORTED_TARGET libxxhash)
+include("${CMAKE_CURRENT_LIST_DIR}/cairn-sim.cmake")
+
+if(NOT cairn_FIND_COMPONENTS STREQUAL "sim" AND EXISTS "${CMAKE_CURRENT_LIST_DIR}/cairn-client.cmake")
+  find_dependency(Protobuf)
+  find_dependency(OpenSSL)
+  pkg_check_modules(zstd REQUIRED QUIET IMPORTED_TARGET libzstd)
+  include("${CMAKE_CURRENT_LIST_DIR}/cairn-proto.cmake")
+  include("${CMAKE_CURRENT_LIST_DIR}/cairn-client.cmake")
+endif()
+
+foreach(cairn_component IN LISTS cairn_FIND_COMPONENTS)
+  if(cairn_FIND_REQUIRED_${cairn_component} AND NOT TARGET cairn::${cairn_component})
+    set(cairn_FOUND FALSE)
+    set(cairn_NOT_FOUND_MESSAGE "this Cairn has no component ${cairn_component}")
+  endif()
+endforeach()

@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.22)
+project(landslide CXX)
+
+set(CAIRN_GIT_URL "" CACHE STRING "Build Cairn from this repository, and not use the installed one")
+set(CAIRN_GIT_TAG main CACHE STRING "The commit of it")
+if(CAIRN_GIT_URL)
+  include(FetchContent)
+  set(CAIRN_ENGINE_ONLY ON)
+  FetchContent_Declare(cairn GIT_REPOSITORY "${CAIRN_GIT_URL}" GIT_TAG "${CAIRN_GIT_TAG}")
+  FetchContent_MakeAvailable(cairn)
+else()
+  find_package(cairn 0.1 REQUIRED COMPONENTS sim)
+endif()
+
+add_executable(landslide landslide.cpp)
+target_link_libraries(landslide PRIVATE cairn::sim)

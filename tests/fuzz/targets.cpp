@@ -1,0 +1,124 @@
+#include "tests/fuzz/targets.hpp"
+
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+#include <zstd.h>
+
+#include "client/mirror.hpp"
+#include "proto/chunk_codec.hpp"
+#include "proto/sealing.hpp"
+#include "server/formats/input_error.hpp"
+#include "server/formats/vox_file.hpp"
+#include "server/service.hpp"
+#include "server/store/files.hpp"
+#include "server/tape/players.hpp"
+#include "server/tape/replay.hpp"
+
+namespace cairn::fuzz {
+namespace {
+
+struct Listener : server::Peer {
+  void reply(server::Frame) override {}
+  void stream(std::vector<server::Frame> frames) override {
+    proto::FrameReader reader;
+    for (const server::Frame& frame : frames) reader.append(*frame);
+    for (v1::ServerMessage message; reader.next(message);) cells.apply(message);
+  }
+  [[nodiscard]] std::size_t unsent_bytes() const override { return 0; }
+  [[nodiscard]] bool closed() const override { return false; }
+  void dismiss(v1::Goodbye::Reason, std::string) override {}
+
+  client::Mirror cells{v1::CHANNEL_CELLS};
+};
+
+void or_malformed(const std::function<void()>& parse) try { parse(); } catch (const proto::Malformed&) {
+  return;
+}
+
+void as_requests(std::string_view bytes) {
+  server::Inbox inbox;
+  const auto peer = std::make_shared<Listener>();
+  peer->role = bytes.size() % 2 == 0 ? v1::ROLE_OPERATOR : v1::ROLE_PLAYER;
+  or_malformed([&] {
+    proto::FrameReader reader;
+    reader.append(bytes);
+    for (v1::ClientMessage message; inbox.size() < 16 && reader.next(message);) {
+      if (message.has_hello() != (inbox.size() == 0)) return;
+      inbox.push({peer, message});
+    }
+  });
+  if (inbox.size() < 2) return;
+  static server::Metrics metrics;
+  server::TickMeter meter(metrics, 20);
+  server::LiveSource source(std::make_unique<sim::Simulation>(sim::Scene{{{-4, 0, -4}, {7, 7, 7}}}));
+  server::Service service(source, {20, {}, metrics, meter});
+  for (int tick = 0; tick < 3; ++tick) service.tick(inbox);
+  if (peer->cells.mismatches() > 0) throw std::logic_error("a mirror differs from the world");
+}
+
+std::string as_file(std::string_view bytes) {
+  disk::v1::TapeBlock whole;
+  if (bytes.starts_with(magic_of(tape::Kind::recording)) || !whole.ParseFromString(std::string(bytes)))
+    return std::string(bytes);
+  std::string file = std::string(magic_of(tape::Kind::recording)) + std::string{1, 0, 0, 0};
+  std::array<disk::v1::TapeBlock, 3> blocks;
+  *blocks[0].mutable_header() = whole.header();
+  *blocks[1].mutable_chunks() = whole.chunks();
+  *blocks[2].mutable_ticks() = whole.ticks();
+  for (const disk::v1::TapeBlock& block : blocks) {
+    const std::string sealed = proto::seal(block);
+    const auto size = static_cast<std::uint32_t>(sealed.size());
+    file.append(reinterpret_cast<const char*>(&size), sizeof size).append(sealed);
+  }
+  return file;
+}
+
+}  // namespace
+
+void wire(std::string_view bytes) {
+  spdlog::set_level(spdlog::level::off);
+  as_requests(bytes);
+  or_malformed([&] {
+    proto::FrameReader reader;
+    client::Mirror mirror(v1::CHANNEL_CELLS);
+    reader.append(bytes);
+    for (v1::ServerMessage message; reader.next(message);) mirror.apply(message);
+  });
+  for (const proto::ChunkFormat format : {proto::ChunkFormat::wire, proto::ChunkFormat::disk}) {
+    sim::Chunk chunk;
+    or_malformed([&] { proto::apply_delta(bytes, chunk, format); });
+    std::string packed(1 + ZSTD_compressBound(bytes.size()), static_cast<char>(format));
+    packed.resize(1 + ZSTD_compress(&packed[1], packed.size() - 1, bytes.data(), bytes.size(), 1));
+    or_malformed([&] { proto::apply_delta(packed, chunk, format); });
+  }
+}
+
+void vox(std::string_view bytes) try {
+  const formats::VoxModel model = formats::parse_vox(bytes);
+  for (const formats::Voxel& voxel : model.voxels) {
+    if (!sim::Box{{}, model.size - sim::CellPos{1, 1, 1}}.contains(voxel.pos))
+      throw std::logic_error("a voxel is outside");
+  }
+} catch (const formats::VoxError&) {
+  return;
+}
+
+void recording(std::string_view bytes) {
+  constexpr std::uint64_t most_ticks = 4;
+  const auto path = std::filesystem::temp_directory_path() / ("cairn-fuzz-" + std::to_string(getpid()));
+  store::write_file(path, as_file(bytes));
+  try {
+    tape::TapeReader tape(path, tape::Kind::recording);
+    // A vast world is slow, but no fault.
+    const sim::Box bounds = proto::read_box(tape.header().setup().bounds());
+    if (sim::Box::around({}, 64).contains(bounds) || !sim::Box::around({}, 1 << 25).contains(bounds)) {
+      tape::Replay replay(path, {});
+      replay.run(replay.simulation().tick() + most_ticks, bytes.size() % 4 == 0, [] {});
+    }
+    tape::read_session(tape, 60);
+  } catch (const formats::InputError&) {
+  }
+  remove(path);
+}
+
+}  // namespace cairn::fuzz
