@@ -13,6 +13,9 @@ namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
 
+/// How a ServerMessage that holds a delta begins.
+constexpr char delta_tag = v1::ServerMessage::kDeltaFieldNumber << 3 | 2;
+
 struct Loop::Context {
   asio::io_context io{1};
   asio::executor_work_guard<asio::io_context::executor_type> idle_guard{io.get_executor()};
@@ -110,8 +113,16 @@ class Client::Socket : public std::enable_shared_from_this<Socket> {
     owner_->bytes_received_ += bytes.size();
     reader_.append(bytes);
     try {
-      v1::ServerMessage message;
-      while (owner_ != nullptr && reader_.next(message)) owner_->receive(message);
+      while (owner_ != nullptr) {
+        const std::optional<std::string_view> next = reader_.next_bytes();
+        if (!next) return;
+        if (!owner_->options_.mirror && next->starts_with(delta_tag)) continue;
+        alignas(8) std::array<char, 8192> space;  // Spares the heap most of a message's many small parts.
+        google::protobuf::Arena arena(space.data(), space.size());
+        auto* message = google::protobuf::Arena::CreateMessage<v1::ServerMessage>(&arena);
+        proto::parse(*next, *message);
+        owner_->receive(*message);
+      }
     } catch (const proto::Malformed& fault) {
       close(fault.what());
     }

@@ -30,7 +30,7 @@ class Loop {
 };
 
 struct ClientOptions {
-  /// Without mirrors, chunk data is not decoded, and the region reads as air.
+  /// Without mirrors, snapshots are not decoded, deltas are skipped, and the region reads as air.
   bool mirror = true;
   std::string token{};
   std::optional<Trust> tls{};

@@ -17,7 +17,19 @@ std::string frame(const google::protobuf::MessageLite& message) {
 
 void FrameReader::append(std::string_view bytes) { buffer_.erase(0, std::exchange(consumed_, 0)).append(bytes); }
 
+void parse(std::string_view bytes, google::protobuf::MessageLite& message) {
+  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
+    throw Malformed("a message is not a valid " + message.GetTypeName());
+  }
+}
+
 bool FrameReader::next(google::protobuf::MessageLite& message, std::size_t longest) {
+  const std::optional<std::string_view> bytes = next_bytes(longest);
+  if (bytes) parse(*bytes, message);
+  return bytes.has_value();
+}
+
+std::optional<std::string_view> FrameReader::next_bytes(std::size_t longest) {
   constexpr std::size_t longest_varint = 10;
   const std::string_view unread = std::string_view(buffer_).substr(consumed_);
   google::protobuf::io::CodedInputStream stream(reinterpret_cast<const std::uint8_t*>(unread.data()),
@@ -25,16 +37,13 @@ bool FrameReader::next(google::protobuf::MessageLite& message, std::size_t longe
   std::uint64_t length = 0;
   if (!stream.ReadVarint64(&length)) {
     if (unread.size() >= longest_varint) throw Malformed("a message's length is not a varint");
-    return false;
+    return std::nullopt;
   }
   if (length > longest) throw TooLong("a message is longer than " + std::to_string(longest) + " bytes");
   const std::size_t start = stream.CurrentPosition();
-  if (unread.size() < start + length) return false;
-  if (!message.ParseFromArray(unread.data() + start, static_cast<int>(length))) {
-    throw Malformed("a message is not a valid " + message.GetTypeName());
-  }
+  if (unread.size() < start + length) return std::nullopt;
   consumed_ += start + length;
-  return true;
+  return unread.substr(start, length);
 }
 
 }  // namespace cairn::proto

@@ -3,6 +3,7 @@
 #include <google/protobuf/message_lite.h>
 
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -27,12 +28,17 @@ class TooLong : public Malformed {
 /// The message behind its length.
 std::string frame(const google::protobuf::MessageLite& message);
 
+/// Throws Malformed.
+void parse(std::string_view bytes, google::protobuf::MessageLite& message);
+
 /// Cuts a stream of bytes into messages.
 class FrameReader {
  public:
   void append(std::string_view bytes);
   /// Returns false if more bytes are needed. Throws Malformed, or TooLong as soon as the length is in.
   bool next(google::protobuf::MessageLite& message, std::size_t longest = largest_message);
+  /// As `next`, without parsing. The bytes are good until `append`.
+  std::optional<std::string_view> next_bytes(std::size_t longest = largest_message);
 
  private:
   std::string buffer_;

@@ -56,7 +56,9 @@ void Streamer::send_snapshots(std::size_t channel) {
 }
 
 Frame Streamer::tick_marker(const Client& client, const std::vector<sim::Event>& events, bool paused) const {
-  v1::ServerMessage message;
+  alignas(8) std::array<char, 8192> space;  // Spares the heap the events' many small parts.
+  google::protobuf::Arena arena(space.data(), space.size());
+  v1::ServerMessage& message = *google::protobuf::Arena::CreateMessage<v1::ServerMessage>(&arena);
   v1::Tick* tick = message.mutable_tick();
   tick->set_tick(source_.tick());
   for (const View& view : client.views) tick->set_pending_chunks(tick->pending_chunks() + view.pending());
