@@ -70,7 +70,8 @@ class Client::Socket : public std::enable_shared_from_this<Socket> {
     if (owner_ == nullptr) return;
     std::exchange(owner_, nullptr)->closed_ = std::move(reason);
     link_->close();
-    next_ping_.cancel();
+    error_code ignored;
+    next_ping_.cancel(ignored);
   }
 
   std::optional<std::size_t> bytes_per_second;
@@ -160,11 +161,12 @@ Client::~Client() { socket_->close({}); }
 std::uint64_t Client::send(v1::ClientMessage request) {
   request.set_number(++last_number_);
   if (request.has_subscribe() && std::exchange(subscription_, last_number_) == 0) {
-    for (const Mirror* mirror : {&cells_, &stress_, &heat_}) mirror->list_known(request.mutable_subscribe());
+    for (const Mirror* mirror : {&cells_, &stress_, &heat_, &quantity_})
+      mirror->list_known(request.mutable_subscribe());
     // A server that takes only short messages would close the connection. Starting afresh is the lesser cost.
     if (welcome_ && welcome_->has_limits() && request.ByteSizeLong() > welcome_->limits().message_bytes()) {
       request.mutable_subscribe()->clear_known();
-      for (Mirror* mirror : {&cells_, &stress_, &heat_}) mirror->clear();
+      for (Mirror* mirror : {&cells_, &stress_, &heat_, &quantity_}) mirror->clear();
     }
   }
   socket_->send(proto::frame(request));
@@ -176,6 +178,7 @@ void Client::inherit(Client& earlier) {
   std::swap(cells_, earlier.cells_);
   std::swap(stress_, earlier.stress_);
   std::swap(heat_, earlier.heat_);
+  std::swap(quantity_, earlier.quantity_);
 }
 
 void Client::throttle(std::size_t bytes_per_second) { socket_->bytes_per_second = bytes_per_second; }
@@ -197,12 +200,12 @@ double Client::temperature(sim::CellPos pos) const {
 
 bool Client::in_sync() const {
   return !within_tick_ && last_tick_.subscription() == subscription_ && last_tick_.pending_chunks() == 0 &&
-         cells_.verified() && stress_.verified() && heat_.verified();
+         cells_.verified() && stress_.verified() && heat_.verified() && quantity_.verified();
 }
 
 void Client::receive(const v1::ServerMessage& message) {
   if (options_.mirror) {
-    for (Mirror* mirror : {&cells_, &stress_, &heat_}) {
+    for (Mirror* mirror : {&cells_, &stress_, &heat_, &quantity_}) {
       const std::uint64_t mismatches = mirror->mismatches();
       mirror->apply(message);
       if (mirror->mismatches() == mismatches || !message.has_delta()) continue;

@@ -62,6 +62,7 @@ class Client {
   [[nodiscard]] const Mirror& cells() const { return cells_; }
   [[nodiscard]] const Mirror& stress() const { return stress_; }
   [[nodiscard]] const Mirror& heat() const { return heat_; }
+  [[nodiscard]] const Mirror& quantity() const { return quantity_; }
   /// In degrees Celsius, if the subscription asked for heat. Throws std::bad_optional_access before the welcome.
   [[nodiscard]] double temperature(sim::CellPos pos) const;
   [[nodiscard]] const v1::Tick& last_tick() const { return last_tick_; }
@@ -81,6 +82,7 @@ class Client {
   Mirror cells_{v1::CHANNEL_CELLS};
   Mirror stress_{v1::CHANNEL_STRESS};
   Mirror heat_{v1::CHANNEL_HEAT};
+  Mirror quantity_{v1::CHANNEL_QUANTITY};
   v1::Tick last_tick_;
   bool within_tick_ = true;
   std::uint64_t last_number_ = 0, subscription_ = 0, bytes_received_ = 0;

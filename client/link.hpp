@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "client/address.hpp"
 #include "client/tls.hpp"
@@ -21,7 +22,7 @@ class Link {
 
   virtual Socket& socket() = 0;
   /// Does the handshake, if there is one. It may call back at once.
-  virtual void open(Done done) { done({}, 0); }
+  virtual void open(Done done) { std::exchange(done, {})({}, 0); }
   virtual void read_some(boost::asio::mutable_buffer into, Done done) = 0;
   virtual void write(std::string_view bytes, Done done) = 0;
   /// Tells the other side that nothing more will come.

@@ -8,11 +8,13 @@
 /// Makes the messages that Client::send takes.
 namespace cairn::client::request {
 
-inline v1::ClientMessage subscribe(const sim::Box& region, bool stress = false, bool heat = false) {
+inline v1::ClientMessage subscribe(const sim::Box& region, bool stress = false, bool heat = false,
+                                   bool quantity = false) {
   v1::ClientMessage message;
   proto::write(region, message.mutable_subscribe()->mutable_region());
   message.mutable_subscribe()->set_stress(stress);
   message.mutable_subscribe()->set_heat(heat);
+  message.mutable_subscribe()->set_quantity(quantity);
   return message;
 }
 
@@ -39,6 +41,17 @@ inline v1::ClientMessage ignite(const sim::Box& box) { return proto::make_reques
 inline v1::ClientMessage explode(sim::CellPos centre, int radius, int force) {
   return proto::make_request(sim::Explode{centre, radius, force});
 }
+
+inline v1::ClientMessage spawn_ooze(sim::CellPos head, sim::MaterialId material, int particles) {
+  return proto::make_request(sim::SpawnOoze{head, material, particles});
+}
+
+/// Each part of the heading is -1, 0 or 1.
+inline v1::ClientMessage steer_ooze(std::uint32_t id, int x, int z) {
+  return proto::make_request(sim::SteerOoze{id, {x, 0, z}});
+}
+
+inline v1::ClientMessage dissolve_ooze(std::uint32_t id) { return proto::make_request(sim::SteerOoze{id, {}, true}); }
 
 inline v1::ClientMessage set_wind(double x, double z) {
   v1::ClientMessage message;

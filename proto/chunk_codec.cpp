@@ -17,8 +17,9 @@ constexpr int compression_level = 1;
 constexpr std::size_t largest_body = sizeof(Masks) + sim::stored_planes.size() * sim::chunk_edge * sim::layer_cells;
 
 std::span<const sim::Plane> planes_of(ChunkFormat format) {
-  return std::span(sim::stored_planes)
-      .first(format == ChunkFormat::wire ? sim::planes.size() : sim::stored_planes.size());
+  if (format == ChunkFormat::wire) return sim::planes;
+  if (format == ChunkFormat::disk_of_cells) return sim::cell_planes;
+  return sim::stored_planes;
 }
 
 std::size_t size_of_masks(ChunkFormat format) { return planes_of(format).size() * sizeof(sim::LayerMask); }
@@ -71,6 +72,8 @@ std::string encode_delta(const sim::Chunk& before, const sim::Chunk& after, sim:
 
 sim::LayerMask apply_delta(std::string_view delta, sim::Chunk& chunk, ChunkFormat format) {
   if (delta.empty()) return 0;
+  if (format == ChunkFormat::disk && delta.front() == static_cast<char>(ChunkFormat::disk_of_cells))
+    format = ChunkFormat::disk_of_cells;
   if (delta.front() != static_cast<char>(format)) throw Malformed("chunk data is in an unknown format");
   Scratch& scratch = thread_scratch();
   const std::size_t size = ZSTD_decompressDCtx(scratch.unpacker.get(), scratch.body.data(), scratch.body.size(),

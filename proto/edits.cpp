@@ -35,13 +35,26 @@ struct RequestWriter {
     message.mutable_explode()->set_force(edit.force);
   }
   void operator()(const sim::SetWind& edit) const { write(edit.wind, message.mutable_set_wind()); }
+  void operator()(const sim::SpawnOoze& edit) const {
+    v1::SpawnOoze* body = message.mutable_spawn_ooze();
+    write(edit.head, body->mutable_head());
+    body->set_material(edit.material);
+    body->set_particles(edit.particles);
+    write(edit.heading, body->mutable_heading());
+  }
+  void operator()(const sim::SteerOoze& edit) const {
+    message.mutable_steer_ooze()->set_ooze(edit.id);
+    write(edit.heading, message.mutable_steer_ooze()->mutable_heading());
+    message.mutable_steer_ooze()->set_dissolve(edit.dissolve);
+  }
+  void operator()(const sim::SetFocus& edit) const { write(edit.regions, message.mutable_focus()); }
 };
 
 }  // namespace
 
 bool is_edit(const v1::ClientMessage& message) {
   return message.has_set() || message.has_fill() || message.has_ignite() || message.has_explode() ||
-         message.has_set_wind();
+         message.has_set_wind() || message.has_spawn_ooze() || message.has_steer_ooze() || message.has_focus();
 }
 
 sim::Edit read_edit(const v1::ClientMessage& message) {
@@ -51,6 +64,16 @@ sim::Edit read_edit(const v1::ClientMessage& message) {
   if (message.has_explode()) {
     return sim::Explode{read_cell(message.explode().centre()), message.explode().radius(), message.explode().force()};
   }
+  if (message.has_spawn_ooze()) {
+    const v1::SpawnOoze& spawn = message.spawn_ooze();
+    return sim::SpawnOoze{read_cell(spawn.head()), read_byte(spawn.material()), static_cast<int>(spawn.particles()),
+                          read_cell(spawn.heading())};
+  }
+  if (message.has_steer_ooze()) {
+    const v1::SteerOoze& steer = message.steer_ooze();
+    return sim::SteerOoze{steer.ooze(), read_cell(steer.heading()), steer.dissolve()};
+  }
+  if (message.has_focus()) return sim::SetFocus{read_focus(message.focus())};
   if (!message.has_fill()) throw Malformed("an edit is of an unknown kind");
   const v1::Fill& fill = message.fill();
   return sim::Fill{read_box(fill.box()), read_byte(fill.material()), read_byte(fill.variant())};
@@ -68,6 +91,19 @@ v1::ClientMessage make_request(const sim::Edit& edit) {
   v1::ClientMessage message;
   std::visit(RequestWriter{message}, edit);
   return message;
+}
+
+sim::Focus::Regions read_focus(const v1::Focus& focus) {
+  if (focus.everywhere()) return std::nullopt;
+  std::vector<sim::Box> regions;
+  std::ranges::transform(focus.regions(), std::back_inserter(regions), read_box);
+  return regions;
+}
+
+void write(const sim::Focus::Regions& from, v1::Focus* to) {
+  to->set_everywhere(!from);
+  if (!from) return;
+  for (const sim::Box& region : *from) write(region, to->add_regions());
 }
 
 sim::Wind read_wind(const v1::Wind& wind) {

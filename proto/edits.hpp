@@ -14,5 +14,7 @@ v1::ClientMessage make_request(const sim::Edit& edit);
 
 sim::Wind read_wind(const v1::Wind& wind);
 void write(sim::Wind from, v1::Wind* to);
+sim::Focus::Regions read_focus(const v1::Focus& focus);
+void write(const sim::Focus::Regions& from, v1::Focus* to);
 
 }  // namespace cairn::proto

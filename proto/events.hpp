@@ -3,10 +3,11 @@
 #include "proto/enums.hpp"
 #include "proto/geometry.hpp"
 #include "sim/events.hpp"
+#include "sim/oozes/ooze.hpp"
 
 namespace cairn::proto {
 
-static_assert(on_wire<v1::Event::Kind>(sim::Event::Kind::exploded) == v1::Event::KIND_EXPLODED);
+static_assert(on_wire<v1::Event::Kind>(sim::Event::Kind::ooze_died) == v1::Event::KIND_OOZE_DIED);
 
 inline void write(const sim::Event& from, v1::Event* to) {
   to->set_kind(on_wire<v1::Event::Kind>(from.kind));
@@ -17,8 +18,21 @@ inline void write(const sim::Event& from, v1::Event* to) {
 
 /// Throws Malformed.
 inline sim::Event read_event(const v1::Event& from) {
-  return {off_wire(from.kind(), sim::Event::Kind::exploded), read_box(from.place()), from.blocks(),
+  return {off_wire(from.kind(), sim::Event::Kind::ooze_died), read_box(from.place()), from.blocks(),
           static_cast<int>(from.drop())};
+}
+
+inline void write(const sim::OozeReport& from, v1::Ooze* to) {
+  to->set_id(from.id);
+  to->set_material(from.material);
+  write(from.head, to->mutable_head());
+  write(from.heading, to->mutable_heading());
+  to->set_particles(from.particles);
+}
+
+inline sim::OozeReport read_ooze(const v1::Ooze& from) {
+  return {from.id(), static_cast<sim::MaterialId>(from.material()), read_cell(from.head()), read_cell(from.heading()),
+          static_cast<int>(from.particles())};
 }
 
 }  // namespace cairn::proto

@@ -11,6 +11,7 @@ add_subdirectory(tape)
 add_subdirectory(viewer)
 
 add_library(cairn_server STATIC
+  access/herd.cpp
   access/permissions.cpp
   access/tokens.cpp
   commands/census.cpp
@@ -35,6 +36,7 @@ add_library(cairn_server STATIC
   routes.cpp
   service.cpp
   stream/feed.cpp
+  stream/player_focus.cpp
   stream/streamer.cpp
   stream/view.cpp)
 target_link_libraries(cairn_server

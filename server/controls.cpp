@@ -93,8 +93,8 @@ void Controls::record(const Admin& order) {
   // So that those who are here already watch the same regions when the recording is used as load.
   streamer_.for_each_client([&](const Peer& peer, const Subscription& seen) {
     if (seen.region.empty()) return;
-    const auto request =
-        client::request::subscribe(seen.region, seen.wants[v1::CHANNEL_STRESS], seen.wants[v1::CHANNEL_HEAT]);
+    const auto request = client::request::subscribe(seen.region, seen.wants[v1::CHANNEL_STRESS],
+                                                    seen.wants[v1::CHANNEL_HEAT], seen.wants[v1::CHANNEL_QUANTITY]);
     studio->recorder()->hear(peer.id(), request, false);
   });
 }

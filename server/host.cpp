@@ -7,6 +7,7 @@
 #include "server/playback.hpp"
 #include "server/store/files.hpp"
 #include "server/store/recovery.hpp"
+#include "server/store/shelf_file.hpp"
 
 namespace cairn::server {
 namespace {
@@ -33,6 +34,8 @@ std::filesystem::path recordings_folder(const HostOptions& options) {
   return std::filesystem::path(options.data) / "recordings";
 }
 
+std::size_t memory_cap_of(const HostOptions& options) { return static_cast<std::size_t>(options.memory_mib) << 20; }
+
 store::SaveTimes measured_by(Metrics& metrics) {
   return {[&metrics](double seconds) { metrics.journal_write_seconds.Observe(seconds); },
           [&metrics](double seconds) {
@@ -45,7 +48,9 @@ store::SaveTimes measured_by(Metrics& metrics) {
 
 std::unique_ptr<sim::Simulation> Host::open_world(const HostOptions& options, const store::WorldFolder* folder) {
   const sim::Settings settings{.threads = options.threads,
-                               .after_phase = [this](std::string_view phase) { meter_.lap(phase); }};
+                               .after_phase = [this](std::string_view phase) { meter_.lap(phase); },
+                               .memory_cap = memory_cap_of(options),
+                               .shelf = std::make_shared<store::ShelfFile>(options.data)};
   if (folder == nullptr) {
     spdlog::info("without --data, the world is lost when the server stops");
     return build_world(options, settings);
@@ -75,7 +80,7 @@ Host::Host(const HostOptions& options, const store::WorldFolder* folder, Metrics
   if (options.play.empty()) {
     source_ = std::make_unique<LiveSource>(open_world(options, folder));
   } else {
-    source_ = std::make_unique<Playback>(options.play, options.loop, options.threads);
+    source_ = std::make_unique<Playback>(options.play, options.loop, options.threads, memory_cap_of(options));
   }
   if (!options.record.empty()) studio_.start(options.record, *source_->simulation());
   if (file_) {
@@ -85,7 +90,9 @@ Host::Host(const HostOptions& options, const store::WorldFolder* folder, Metrics
     metrics.last_checkpoint_time.SetToCurrentTime();
   }
   service_ = std::make_unique<Service>(
-      *source_, Service::Setup{options.tick_rate, options.limits, metrics, meter_, {saver_.get(), &studio_}});
+      *source_,
+      Service::Setup{
+          options.tick_rate, options.limits, metrics, meter_, {saver_.get(), &studio_}, options.simulation_distance});
 }
 
 void Host::tick(Inbox& inbox) {

@@ -13,6 +13,8 @@ struct HostOptions {
   int threads = 1;
   int tick_rate = 20;
   double checkpoint_seconds = 30;
+  int memory_mib = 1024;
+  int simulation_distance = 0;
   Limits limits{};
 };
 

@@ -2,6 +2,7 @@
 
 #include "proto/enums.hpp"
 #include "proto/geometry.hpp"
+#include "sim/automata/spread.hpp"
 #include "sim/structure/figures.hpp"
 
 namespace cairn::server {
@@ -43,8 +44,10 @@ void write_cell(Source& from, sim::CellPos pos, v1::CellInfo* to) {
   to->set_variant(cell.variant);
   to->set_burn(cell.burn);
   to->set_temperature(from.world().materials().degrees(cell.heat));
+  to->set_quantity(sim::quantity_at(from.world(), pos));
   sim::Simulation* simulation = from.simulation();
   if (simulation == nullptr) return;
+  simulation->examine(std::array{column_of(pos)});
   if (cell.material != sim::air && from.world().materials().is_fluid(cell.material)) {
     const auto [x, y, z] = simulation->flow_at(pos);
     to->mutable_flow()->set_x(x);
@@ -67,6 +70,7 @@ v1::Welcome make_welcome(const sim::Scene& scene, int ticks_per_second) {
   proto::write(scene.bounds, welcome.mutable_bounds());
   welcome.mutable_palette()->Add(scene.palette.begin(), scene.palette.end());
   welcome.set_ambient(scene.materials.climate().ambient);
+  welcome.set_has_quantity(!scene.rules.quantity.carriers.empty());
   for (const auto& [kind, material, top] : scene.edges) {
     proto::write_edge({kind, material, std::min(top, scene.bounds.high.y)}, welcome.add_edges());
   }
@@ -81,6 +85,7 @@ v1::Welcome make_welcome(const sim::Scene& scene, int ticks_per_second) {
     material->set_flammability(spec.flammability);
     material->set_anchor(spec.anchor);
     material->set_support(spec.support);
+    material->set_ooze(!spec.absorbs.empty());
   }
   return welcome;
 }

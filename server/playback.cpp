@@ -11,14 +11,15 @@
 
 namespace cairn::server {
 
-Playback::Playback(const std::filesystem::path& path, bool loop, int threads)
+Playback::Playback(const std::filesystem::path& path, bool loop, int threads, std::size_t memory_cap)
     : loop_(loop),
+      memory_cap_(memory_cap),
       workers_(threads),
       tape_(path, tape::Kind::bake),
       start_(tape_.read_start(workers_)),
       tick_(start_.progress.tick) {
   store::reading(path, [&] {
-    world_.emplace(start_.scene.bounds, start_.scene.materials, start_.scene.edges);
+    world_.emplace(start_.scene.bounds, start_.scene.materials, start_.scene.edges, sim::generator_of(start_.scene));
     show_start();
   });
 }
@@ -31,6 +32,7 @@ sim::Changes Playback::show_start() {
     if (!replaced.contains(pos)) chunks.push_back({pos});
   }
   world_->set_wind(start_.progress.wind);
+  oozes_.clear();
   tick_in_tape_ = start_.progress.tick;
   read_ahead();
   return sim::fill_with(*world_, chunks, workers_);
@@ -45,6 +47,8 @@ sim::Changes Playback::show(const disk::v1::TapeTick& tick) {
         proto::apply_delta(delta.data(), column.writable_chunk(pos.y), proto::ChunkFormat::disk);
     sim::for_each_bit(layers, [&](int y) { column.note_layer(sim::corner_of(pos).y + y, sim::inner_part); });
   }
+  oozes_.clear();
+  std::ranges::transform(tick.oozes(), std::back_inserter(oozes_), proto::read_ooze);
   if (tick.has_wind()) world_->set_wind(proto::read_wind(tick.wind()));
   return world_->collect_changes();
 }
@@ -55,7 +59,15 @@ void Playback::read_ahead() {
     spdlog::warn("{}", *complaint);
 }
 
+void Playback::tend_memory() {
+  sim::ColumnCache* cache = world_->cache();
+  if (cache == nullptr) return;
+  cache->age();
+  if (cache->bytes() > memory_cap_) world_->trim(workers_, memory_cap_ / 2, 2, [](sim::ColumnPos) { return false; });
+}
+
 sim::TickResult Playback::step(std::span<const sim::Edit>) {
+  tend_memory();
   ++tick_;
   sim::TickResult result;
   sim::Changes changes;

@@ -9,12 +9,15 @@ namespace cairn::server {
 class Playback final : public Source {
  public:
   /// Throws formats::InputError, as does `step`.
-  Playback(const std::filesystem::path& path, bool loop, int threads);
+  Playback(const std::filesystem::path& path, bool loop, int threads,
+           std::size_t memory_cap = sim::Settings{}.memory_cap);
 
   [[nodiscard]] const sim::Scene& scene() const override { return start_.scene; }
   [[nodiscard]] const sim::World& world() const override { return *world_; }
   [[nodiscard]] std::uint64_t tick() const override { return tick_; }
   [[nodiscard]] bool at_rest() const override { return next_ == nullptr && !loop_; }
+  [[nodiscard]] std::vector<sim::OozeReport> oozes() const override { return oozes_; }
+  void tend_memory() override;
   sim::Workers& workers() override { return workers_; }
   sim::Simulation* simulation() override { return nullptr; }
   sim::TickResult step(std::span<const sim::Edit> edits) override;
@@ -25,6 +28,8 @@ class Playback final : public Source {
   void read_ahead();
 
   bool loop_, complained_ = false;
+  std::size_t memory_cap_;
+  std::vector<sim::OozeReport> oozes_;
   sim::Workers workers_;
   tape::TapeReader tape_;
   sim::Saved start_;

@@ -51,9 +51,26 @@ void check_explosion(const v1::Explode& given, const sim::World& world) {
                             sim::Explode::greatest_force));
 }
 
+void check_ooze(const sim::Edit& edit, const sim::World& world) {
+  switch (check(edit, world.bounds(), world.materials())) {
+    case sim::EditFault::none:
+      return;
+    case sim::EditFault::outside_world:
+      throw Refused(v1::Refusal::REASON_OUTSIDE_WORLD, "that is outside the world");
+    case sim::EditFault::unknown_material:
+      throw Refused(v1::Refusal::REASON_UNKNOWN_MATERIAL, "oozes cannot be made of that material");
+    case sim::EditFault::out_of_range:
+      throw Refused(v1::Refusal::REASON_OUT_OF_RANGE,
+                    fmt::format("an ooze has 1 to {} particles, and a heading of -1, 0 or 1 along x and z",
+                                sim::Ooze::most_particles));
+  }
+}
+
 }  // namespace
 
 sim::Edit read_edit(const v1::ClientMessage& message, const sim::World& world) try {
+  if (message.has_focus()) throw Refused(v1::Refusal::REASON_FORBIDDEN, "only the server itself sets the focus");
+  if (message.has_spawn_ooze() || message.has_steer_ooze()) check_ooze(proto::read_edit(message), world);
   if (message.has_set()) check_cells(message.set(), limits::cells_per_set, world);
   if (message.has_ignite()) check_box(message.ignite().box(), world);
   if (message.has_explode()) check_explosion(message.explode(), world);
@@ -95,7 +112,7 @@ Subscription read_subscription(const v1::ClientMessage& message, const sim::Worl
   if (inside.empty()) return subscription;
   require_at_most(inside.chunk_count(), limits.chunks_per_region, "chunks");
   subscription.region = sim::Box::of(sim::chunk_of(inside.low)).joined(sim::Box::of(sim::chunk_of(inside.high)));
-  subscription.wants = {true, given.stress(), given.heat()};
+  subscription.wants = {true, given.stress(), given.heat(), given.quantity()};
   return subscription;
 }
 

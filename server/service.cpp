@@ -5,10 +5,14 @@
 #include "server/requests.hpp"
 #include "server/store/files.hpp"
 #include "server/store/saver.hpp"
+#include "server/stream/player_focus.hpp"
 #include "server/tape/studio.hpp"
 
 namespace cairn::server {
 namespace {
+
+/// Each change of focus is journalled whole, so it is not made in every tick.
+constexpr std::uint64_t ticks_between_refocusing = 5;
 
 bool needs_physics(const v1::ClientMessage& message) {
   return proto::is_edit(message) || is_costly(message) || message.has_ask_flow() || message.has_list_fields();
@@ -21,6 +25,7 @@ struct Service::Batch {
   std::optional<std::string> disk_fault;
   bool secret = false;  ///< The world holds edits that cannot be saved, so no one may see it.
   std::vector<Request> admitted;
+  std::map<std::uint64_t, std::uint32_t> spawned;  ///< By the turn of the request.
   std::int64_t flow_cells = 0;
   int costly_queries = 0, requests = 0;
 
@@ -56,6 +61,14 @@ v1::ServerMessage Service::ack() const {
   return reply;
 }
 
+v1::ServerMessage Service::ack_spawn(std::uint32_t id) const {
+  if (id == 0)
+    throw Refused(v1::Refusal::REASON_FAILED, "that cell is taken, or the world has all the oozes that it may");
+  v1::ServerMessage reply = ack();
+  reply.mutable_ack()->set_ooze(id);
+  return reply;
+}
+
 void Service::record(const Request& request, bool refused) const {
   const tape::Studio* studio = setup_.keeping.studio;
   if (studio != nullptr && studio->is_recording())
@@ -84,6 +97,7 @@ void Service::admit_edit(Request& request) {
   if (waiting_.full()) throw Refused(v1::Refusal::REASON_PAUSED, "the world is paused, and no more edits can wait");
   sim::Edit edit = read_edit(request.message, source_.world());
   permissions_.require_allowed(request, edit, *source_.simulation(), waiting_.edits);
+  herd_.admit(request, *source_.simulation(), waiting_.requests);
   waiting_.cells += sim::size_of(edit);
   waiting_.bytes += request.message.ByteSizeLong();
   waiting_.edits.push_back(std::move(edit));
@@ -126,6 +140,7 @@ void Service::take_requests(Inbox& inbox, Batch& batch) {
 }
 
 v1::ServerMessage Service::answer(const Request& request, const Batch& batch) try {
+  if (request.message.has_spawn_ooze()) return ack_spawn(batch.spawned.at(request.turn));
   if (proto::is_edit(request.message) || request.message.has_subscribe() || request.message.has_resend()) return ack();
   if (!request.message.has_ask_status()) return queries_.answer(request);
   v1::ServerMessage reply;
@@ -146,6 +161,13 @@ v1::ServerMessage Service::answer(const Request& request, const Batch& batch) tr
   return refused.message();
 }
 
+std::optional<sim::Edit> Service::refocus() const {
+  if (source_.simulation() == nullptr || source_.tick() % ticks_between_refocusing != 0) return std::nullopt;
+  sim::Focus::Regions wanted = focus_around_players(streamer_, setup_.simulation_distance);
+  if (wanted == source_.world().focus().regions()) return std::nullopt;
+  return sim::SetFocus{std::move(wanted)};
+}
+
 sim::TickResult Service::step(Batch& batch) {
   Edits due = std::exchange(waiting_, {});
   const auto [saver, studio] = setup_.keeping;
@@ -155,16 +177,28 @@ sim::TickResult Service::step(Batch& batch) {
     record(request, false);
     ++request.from->standing.edits;
   }
+  v1::ClientMessage own_edit;
+  if (std::optional<sim::Edit> focus = refocus()) {
+    messages.push_back(&(own_edit = proto::make_request(*focus)));
+    if (studio != nullptr && studio->is_recording()) studio->recorder()->hear(0, own_edit, false);
+    due.edits.push_back(std::move(*focus));
+  }
   if (saver != nullptr) saver->journal(messages);
   setup_.meter.lap("requests");
   sim::TickResult result = source_.step(due.edits);
   if (source_.simulation() == nullptr) setup_.meter.lap("playback");
   if (studio != nullptr && studio->is_recording()) studio->recorder()->end_tick();
   setup_.meter.lap("recording");
+  for (auto id = result.spawned.begin(); const Request& request : due.requests) {
+    if (!request.message.has_spawn_ooze()) continue;
+    batch.spawned[request.turn] = *id;
+    if (*id != 0) herd_.give(*id, request.from);
+    ++id;
+  }
   std::ranges::move(due.requests, std::back_inserter(batch.admitted));
   std::ranges::sort(batch.admitted, {}, &Request::turn);
   changed_chunks_ = result.changed.size();
-  setup_.metrics.edits.Increment(static_cast<double>(due.edits.size()));
+  setup_.metrics.edits.Increment(static_cast<double>(due.requests.size()));
   setup_.metrics.changed_cells.Increment(static_cast<double>(result.changed_cells));
   return result;
 }
@@ -184,6 +218,7 @@ bool Service::tick(Inbox& inbox) {
   std::optional<sim::TickResult> result;
   const bool ticks = !batch.disk_fault && controls_.take_tick();
   if (ticks) result = step(batch);
+  if (!ticks) source_.tend_memory();
 
   for (const Request& request : batch.admitted) outbox.reply(request.from, reply_to(request, answer(request, batch)));
   controls_.answer([&](const Request& order, v1::ServerMessage reply) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/access/herd.hpp"
 #include "server/access/permissions.hpp"
 #include "server/controls.hpp"
 #include "server/observe/tick_meter.hpp"
@@ -16,6 +17,7 @@ class Service {
     Metrics& metrics;
     TickMeter& meter;
     Keeping keeping{};  ///< With a saver, no client hears of an edit until it is on disk.
+    int simulation_distance = 0;
   };
 
   Service(Source& source, const Setup& setup);
@@ -48,7 +50,10 @@ class Service {
   void take_requests(Inbox& inbox, Batch& batch);
   void welcome(const Request& hello);
   void record(const Request& request, bool refused) const;
+  /// The edit that makes the focus follow the players, if one is due.
+  [[nodiscard]] std::optional<sim::Edit> refocus() const;
   sim::TickResult step(Batch& batch);
+  [[nodiscard]] v1::ServerMessage ack_spawn(std::uint32_t id) const;
   v1::ServerMessage answer(const Request& request, const Batch& batch);
   [[nodiscard]] v1::ServerMessage ack() const;
   Frame reply_to(const Request& request, v1::ServerMessage reply);
@@ -57,6 +62,7 @@ class Service {
   Setup setup_;
   v1::Welcome welcome_;
   Permissions permissions_;
+  Herd herd_;
   Queries queries_;
   Streamer streamer_;
   Controls controls_;

@@ -3,6 +3,12 @@ find_package(hwy CONFIG REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 add_library(cairn_sim STATIC
+  automata/automaton.cpp
+  automata/judge.cpp
+  automata/rule_table.cpp
+  automata/spread.cpp
+  automata/surroundings.cpp
+  automata/timers.cpp
   collapse/collapse.cpp
   collapse/failures.cpp
   collapse/falling_piece.cpp
@@ -12,8 +18,13 @@ add_library(cairn_sim STATIC
   collapse/tipping_piece.cpp
   edits/edit.cpp
   edits/explosion.cpp
+  generated.cpp
   ledger.cpp
+  oozes/crawl.cpp
+  oozes/flood.cpp
+  oozes/oozes.cpp
   phases.cpp
+  rules/conduction.cpp
   rules/currents.cpp
   rules/fire.cpp
   rules/flow.cpp
@@ -36,17 +47,25 @@ add_library(cairn_sim STATIC
   structure/footing.cpp
   structure/labels.cpp
   structure/loads.cpp
+  structure/on_demand.cpp
   structure/power_fields.cpp
   structure/stack_field.cpp
   structure/strength.cpp
   structure/structure.cpp
   structure/toppling.cpp
+  structure/window.cpp
+  terrain/caves.cpp
+  terrain/introductions.cpp
+  terrain/landscape.cpp
+  terrain/terrain.cpp
   workers.cpp
   world/builtin_materials.cpp
   world/census.cpp
   world/chunk.cpp
   world/column.cpp
+  world/column_cache.cpp
   world/edges.cpp
+  world/focus.cpp
   world/material_spec.cpp
   world/materials.cpp
   world/world.cpp)

@@ -3,7 +3,8 @@
 namespace cairn::sim {
 
 std::string_view name_of(Cause cause) {
-  return std::array{"start", "edits", "springs", "drains", "edges", "reactions", "heat", "fire", "fading", "breaking"}
+  return std::array{"start", "edits", "springs", "drains",   "edges", "reactions",
+                    "heat",  "fire",  "fading",  "breaking", "rules", "oozes"}
       .at(static_cast<std::size_t>(cause));
 }
 
@@ -17,7 +18,7 @@ Turnover Ledger::of(MaterialId material, Cause cause) const {
 }
 
 bool Ledger::balances(const Holdings& held) const {
-  decltype(held.amounts) expected{};
+  auto expected = held.generated;
   for (const auto& [key, turnover] : entries_) expected[key.first] += turnover.added - turnover.removed;
   return expected == held.amounts;
 }

@@ -9,9 +9,22 @@
 namespace cairn::sim {
 
 /// The ways in which matter may appear or vanish. Saved worlds hold their numbers, so add only at the end.
-enum class Cause : std::uint8_t { start, edits, springs, drains, edges, reactions, heat, fire, fading, breaking };
+enum class Cause : std::uint8_t {
+  start,
+  edits,
+  springs,
+  drains,
+  edges,
+  reactions,
+  heat,
+  fire,
+  fading,
+  breaking,
+  rules,
+  oozes
+};
 
-inline constexpr Cause last_cause = Cause::breaking;
+inline constexpr Cause last_cause = Cause::oozes;
 
 std::string_view name_of(Cause cause);
 
@@ -28,7 +41,7 @@ class Ledger {
 
   [[nodiscard]] const Entries& entries() const { return entries_; }
   [[nodiscard]] Turnover of(MaterialId material, Cause cause) const;
-  /// Whether, for each material, what was added less what was removed is what the world holds.
+  /// Whether, for each material, what was generated or added less what was removed is what the world holds.
   [[nodiscard]] bool balances(const Holdings& held) const;
 
  private:

@@ -1,4 +1,6 @@
 // The phases of a tick, in order.
+#include "sim/automata/automaton.hpp"
+#include "sim/automata/spread.hpp"
 #include "sim/rules/fire.hpp"
 #include "sim/rules/flow.hpp"
 #include "sim/rules/rolling.hpp"
@@ -9,8 +11,9 @@
 
 namespace cairn::sim {
 
-std::vector<Simulation::RulePhase> Simulation::make_rules(const World& world, std::vector<Reaction> reactions) {
+std::vector<Simulation::RulePhase> Simulation::make_rules(const World& world, const Scene& scene) {
   const Materials& materials = world.materials();
+  scene.rules.validate(materials);
   std::array rules{
       RulePhase{"flow", Cause::fading, std::make_unique<Flow>(materials)},
       RulePhase{"edges", Cause::edges, std::make_unique<Seams>()},
@@ -18,10 +21,13 @@ std::vector<Simulation::RulePhase> Simulation::make_rules(const World& world, st
       RulePhase{"pressure", Cause::edges, std::make_unique<Pressure>(materials)},
       RulePhase{"springs", Cause::springs, std::make_unique<Springs>(materials)},
       RulePhase{"drains", Cause::drains, std::make_unique<Drains>(materials)},
-      RulePhase{"reactions", Cause::reactions, std::make_unique<Reactions>(std::move(reactions), world)},
+      RulePhase{"reactions", Cause::reactions, std::make_unique<Reactions>(scene.reactions, world)},
       RulePhase{"heat", Cause::heat, std::make_unique<Conduction>(materials)},
       RulePhase{"transitions", Cause::heat, std::make_unique<Transitions>(materials)},
       RulePhase{"fire", Cause::fire, std::make_unique<Fire>(materials)},
+      RulePhase{"quantity", Cause::rules, std::make_unique<Spread>(scene.rules, materials)},
+      RulePhase{"rules", Cause::rules, std::make_unique<Automaton>(scene.rules, world)},
+      RulePhase{"oozes", Cause::oozes, std::make_unique<Oozes>()},
   };
   return {std::make_move_iterator(rules.begin()), std::make_move_iterator(rules.end())};
 }
@@ -43,14 +49,23 @@ TickResult Simulation::run_phases(std::span<const Edit> edits, bool timed) {
   };
 
   // Breaking comes first because it acts on the analysis with which the last tick ended.
-  if (scene_.collapse) phase("breaking", Cause::breaking, [&] { collapse_.break_failures(tick, structure_); });
+  if (scene_.collapse)
+    phase("breaking", Cause::breaking, [&] {
+      if (structure_.alarmed() && analysis_can_wait()) examine();
+      collapse_.break_failures(tick, structure_);
+    });
   phase("edits", Cause::edits, [&] {
     apply_due_edits(tick);
+    oozes_.take_spawned();
     for (const Edit& edit : edits) apply_edit(tick, edit);
+    result.spawned = oozes_.take_spawned();
+    if (const auto resumed = world_.focus().take_resumed(); !resumed.empty()) notice(as_if_changed(world_, resumed));
   });
   for (const RulePhase& each : rules_) phase(each.name, each.cause, [&] { each.rule->step(tick); });
   if (scene_.collapse) phase("falling", Cause::breaking, [&] { collapse_.move_pieces(tick, structure_); });
-  phase("analysis", Cause::breaking, [&] { structure_.update(workers_, result.events); });
+  phase("analysis", Cause::breaking, [&] {
+    if (!analysis_can_wait()) structure_.update(workers_, result.events);
+  });
 
   if (tick.number % Pressure::ticks_per_step == 0) currents_.forget();
   result.changed = changed.take();

@@ -51,15 +51,42 @@ Simulation::Simulation(Saved saved, Settings settings)
     world_.open_column(column_of(pos));
   }
   structure_.set_impacts(std::move(progress.impacts));
+  oozes_.restore(std::move(progress.oozes), world_);
+  require_valid(SetFocus{progress.focus});
+  const Box near = world_.bounds().grown(chunk_edge);
+  require(std::ranges::all_of(progress.paused, [&](ColumnPos column) { return near.reaches(column); }),
+          "a paused column is outside the world");
+  world_.focus() = Focus(std::move(progress.focus), {progress.paused.begin(), progress.paused.end()});
 
-  const Changes changes = fill_with(world_, saved.chunks, workers_);
-  saved.chunks.clear();
-  forget_unsaved();
-  start(changes);
+  const auto take = [&](std::vector<LooseChunk> chunks) {
+    const Changes changes = fill_with(world_, chunks, workers_);
+    chunks.clear();
+    forget_unsaved();
+    if (world_.cache() == nullptr) return notice(changes);
+    notice({.warm = changes.warm, .placed = changes.placed | world_.cache()->generator().materials()});
+    if (world_.cache()->bytes() > settings_.memory_cap) trim_memory(settings_.memory_cap, false);
+  };
+  take(std::move(saved.chunks));
+  if (saved.more_chunks) saved.more_chunks(take);
+
+  Changes restless = as_if_changed(world_, progress.restless);
+  for (const ColumnPos column : progress.restless) {
+    require(world_.cache() != nullptr && world_.bounds().reaches(column), "a restless column is outside the world");
+    restless.columns.push_back(
+        {column, {Footprint::of(Box::of({})), {}, world_.bounds().low.y, world_.bounds().high.y}});
+  }
+  start(restless);
 }
 
 Progress Simulation::progress() const {
-  return {tick_, settled_ticks_, world_.wind(), ledger_, collapse_.state(), structure_.impacts()};
+  const std::set<ColumnPos>& paused = world_.focus().paused();
+  Progress progress{tick_,          settled_ticks_,          world_.wind(),
+                    ledger_,        collapse_.state(),       structure_.impacts(),
+                    oozes_.state(), world_.focus().regions()};
+  if (world_.cache() == nullptr) return progress;
+  progress.restless = restless_columns();
+  progress.paused.assign(paused.begin(), paused.end());
+  return progress;
 }
 
 }  // namespace cairn::sim

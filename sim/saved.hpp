@@ -2,6 +2,7 @@
 
 #include "sim/collapse/collapse.hpp"
 #include "sim/ledger.hpp"
+#include "sim/oozes/oozes.hpp"
 #include "sim/scene.hpp"
 
 namespace cairn::sim {
@@ -17,13 +18,20 @@ struct Progress {
   Ledger ledger{};
   Collapse::State collapse{};
   Impacts impacts{};
+  Oozes::State oozes{};
+  Focus::Regions focus{};
+  /// Only for a world that is generated on demand, since that is not woken whole when it is loaded: where rules may
+  /// have work, and where they have put it aside.
+  std::vector<ColumnPos> restless{}, paused{};
 };
 
 /// A simulation between two ticks.
 struct Saved {
   Scene scene;  ///< Its edits up to `progress.tick` are ignored, as is its `settle`.
   Progress progress{};
-  std::vector<LooseChunk> chunks{};
+  std::vector<LooseChunk> chunks{};  ///< As World::exchange takes them.
+  /// If set, it hands over the rest some at a time, so that they need not all be in memory.
+  std::function<void(const std::function<void(std::vector<LooseChunk>)>&)> more_chunks{};
 };
 
 /// Trades chunks that were read from outside for a world's own, and collects the changes. Throws std::invalid_argument

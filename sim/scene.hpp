@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/automata/rule_table.hpp"
 #include "sim/edits/edit.hpp"
 #include "sim/rules/reactions.hpp"
+#include "sim/terrain/terrain_spec.hpp"
 
 namespace cairn::sim {
 
@@ -35,6 +37,11 @@ struct Scene {
   /// The starting world first runs until it rests, for at most this many ticks, which do not count as its own.
   std::uint64_t settle = 0;
   PlayerRights players{};
+  RuleTable rules{};
+  std::optional<TerrainSpec> terrain{};  ///< It is there before any edit.
 };
+
+/// Null unless the scene's terrain is made on demand. Throws std::invalid_argument as Terrain does.
+std::shared_ptr<const Generator> generator_of(const Scene& scene);
 
 }  // namespace cairn::sim

@@ -5,11 +5,6 @@
 #include <utility>
 
 namespace cairn::sim {
-namespace {
-
-ChunkChange all_of(ChunkPos chunk) { return {chunk, {all_layers, all_layers, all_layers, all_layers}}; }
-
-}  // namespace
 
 std::vector<ChunkLayers> TickResult::changed_or_conducted() const {
   WakeList both;
@@ -24,17 +19,23 @@ Simulation::Simulation(Empty, Scene scene, Settings settings)
       scene_(std::move(scene)),
       scheduled_(std::make_move_iterator(scene_.edits.begin()), std::make_move_iterator(scene_.edits.end())),
       workers_(settings_.threads),
-      world_(scene_.bounds, scene_.materials, scene_.edges),
-      rules_(make_rules(world_, scene_.reactions)),
-      currents_(world_, find_pressure()),
+      world_(scene_.bounds, scene_.materials, scene_.edges, generator_of(scene_), settings_.shelf),
+      rules_(make_rules(world_, scene_)),
+      oozes_(find_rule<Oozes>("oozes")),
+      currents_(world_, find_rule<Pressure>("pressure")),
       structure_(world_) {
   scene_.edits = std::vector<TimedEdit>();
   for (const TimedEdit& timed : scheduled_) require_valid(timed.edit);
   std::ranges::stable_sort(scheduled_, {}, &TimedEdit::tick);
+  for (const MaterialId id : scene_.materials.ids()) {
+    const Material& material = scene_.materials[id];
+    if (material.power > 0 || (scene_.collapse && is_solid(id) && !material.anchor)) breakable_.seek(id);
+  }
 }
 
 Simulation::Simulation(Scene scene, Settings settings) : Simulation(Empty{}, std::move(scene), std::move(settings)) {
   std::vector<Event> unheard;
+  build_terrain();
   apply_due_edits(make_tick(unheard));
   const Changes changes = world_.collect_changes();
   ledger_.enter(Cause::start, changes.tally);
@@ -56,16 +57,17 @@ void Simulation::start(const Changes& changes) {
   settings_.after_phase("analysis");
 }
 
-const Pressure& Simulation::find_pressure() const {
-  return dynamic_cast<const Pressure&>(*std::ranges::find(rules_, "pressure", &RulePhase::name)->rule);
+bool Simulation::analysis_can_wait() const {
+  return !scene_.rules.rules.empty() && world_.cache() == nullptr && breakable_.placed().empty();
 }
 
 Tick Simulation::make_tick(std::vector<Event>& events) {
-  return {settled_ticks_ + tick_, scene_.seed, world_, workers_, *settings_.kernels, events};
+  return {settled_ticks_ + tick_, scene_.seed, world_, workers_, *settings_.kernels, events, &oozes_};
 }
 
 TickResult Simulation::step(std::span<const Edit> edits) {
   for (const Edit& edit : edits) require_valid(edit);
+  tend_memory();
   ++tick_;
   return run_phases(edits, true);
 }
@@ -82,6 +84,11 @@ void Simulation::run_to(std::uint64_t last) {
 void Simulation::notice(const Changes& changes) {
   for (const RulePhase& each : rules_) each.rule->notice(world_, changes);
   structure_.notice(changes);
+  breakable_.notice(changes);
+  if (world_.cache() == nullptr) return;
+  changed_since_trim_ = true;
+  const Changes introduced = introductions_.make(world_, changes, tick_ + settled_ticks_, workers_);
+  for (const RulePhase& each : rules_) each.rule->notice(world_, introduced);
 }
 
 bool Simulation::rules_rest() const {
@@ -98,6 +105,7 @@ std::vector<Awake> Simulation::awake() {
     if (!each.rule->at_rest()) each.rule->list_awake(world_, all.emplace_back(Awake{each.name, {}}).chunks);
   }
   if (scene_.collapse && !collapse_.at_rest(structure_)) {
+    examine();
     collapse_.list_awake(structure_, workers_, all.emplace_back(Awake{"collapse", {}}).chunks);
   }
   for (auto& [phase, chunks] : all) {
@@ -123,9 +131,19 @@ void Simulation::apply_due_edits(const Tick& tick) {
 }
 
 std::uint64_t Simulation::hash(std::vector<ChunkHash>* differing) {
-  const std::uint64_t hash = combine(world_.hash(workers_, differing), collapse_.hash(structure_));
+  std::uint64_t hash = combine(world_.hash(workers_, differing), collapse_.hash(structure_));
+  if (const std::uint64_t of_oozes = oozes_.hash(); of_oozes != 0) hash = combine(hash, of_oozes);
+  if (const Focus::Regions& focus = world_.focus().regions()) {
+    hash = combine(hash, focus->size());
+    for (const Box& region : *focus) hash = combine(combine(hash, region.low), region.high);
+  }
   const Wind wind = world_.wind();
   return wind == Wind{} ? hash : combine(hash, CellPos{wind.x, 0, wind.z});
+}
+
+std::vector<Problem> Simulation::problems() {
+  examine();
+  return find_problems(structure_, workers_);
 }
 
 std::vector<Problem> Simulation::what_if(const Place& edit) {
@@ -167,13 +185,9 @@ void Simulation::wake_at_edges() {
 }
 
 void Simulation::wake_everything() {
-  Changes everything;
-  for (const Column* column : world_.columns()) {
-    for (int y = column->lowest_chunk(); y <= column->highest_chunk(); ++y) {
-      everything.chunks.push_back(all_of({column->pos().x, y, column->pos().z}));
-    }
-  }
-  notice(everything);
+  std::vector<ColumnPos> columns;
+  for (const Column* column : world_.columns()) columns.push_back(column->pos());
+  notice(as_if_changed(world_, columns));
   wake_at_edges();
   structure_.set_alarmed(true);
 }

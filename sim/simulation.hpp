@@ -8,6 +8,7 @@
 #include "sim/collapse/problems.hpp"
 #include "sim/rules/currents.hpp"
 #include "sim/saved.hpp"
+#include "sim/terrain/introductions.hpp"
 
 namespace cairn::sim {
 
@@ -17,13 +18,18 @@ struct Settings {
   const Kernels* kernels = &supported_kernels().front();
   /// Called as each phase ends, for those who want to time them.
   std::function<void(std::string_view phase)> after_phase = [](std::string_view) {};
+  /// For a world that is generated on demand: the bytes that its cells and their analysis should keep within, and where
+  /// changed columns go when they leave memory. Without a shelf, those stay.
+  std::size_t memory_cap = std::size_t{1} << 30;
+  std::shared_ptr<Shelf> shelf{};
 };
 
 struct TickResult {
   std::vector<ChunkLayers> changed;    ///< In order.
-  std::vector<ChunkLayers> conducted;  ///< Where heat alone changed, in order.
+  std::vector<ChunkLayers> conducted;  ///< Where no matter changed, but heat, a timer or the quantity did.
   std::vector<Event> events;
   std::uint64_t changed_cells = 0;
+  std::vector<std::uint32_t> spawned{};  ///< For each SpawnOoze given to the tick, the new id, or 0.
 
   [[nodiscard]] std::vector<ChunkLayers> changed_or_conducted() const;
 };
@@ -66,24 +72,32 @@ class Simulation {
   [[nodiscard]] const std::deque<TimedEdit>& scheduled() const { return scheduled_; }
   [[nodiscard]] Progress progress() const;
   /// Lends the chunks that changed since the last loan, or since `forget_unsaved`. See World::lend.
-  std::span<const LooseChunk> lend_unsaved() { return world_.lend(world_.take_unsaved()); }
+  std::span<const LooseChunk> lend_unsaved() { return world_.lend(world_.take_unsaved(), workers_); }
   std::vector<LooseChunk> end_loan() { return world_.end_loan(); }
   void forget_unsaved() { world_.take_unsaved(); }
 
   [[nodiscard]] const World& world() const { return world_; }
+  /// In a world that has a rule table or is generated on demand, `examine` first.
   [[nodiscard]] const Structure& structure() const { return structure_; }
+  /// Brings the analysis of these columns up to date, until the next tick. It changes nothing that is simulated.
+  void examine(std::span<const ColumnPos> columns = {}) { structure_.examine(columns, workers_); }
+  [[nodiscard]] std::vector<OozeReport> oozes() const { return oozes_.report(); }
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
   Velocity flow_at(CellPos pos) { return currents_.at(pos); }
   Workers& workers() { return workers_; }
 
-  std::vector<Problem> problems() { return find_problems(structure_, workers_); }
+  std::vector<Problem> problems();
   /// The problems that an edit would add. The world is left as it was. Throws as `step` does.
   std::vector<Problem> what_if(const Place& edit);
   std::vector<ChunkPos> take_restressed() { return structure_.take_restressed(); }
 
   /// Has every rule look at every cell again. Sleep is only a saving, so this changes nothing that follows.
   void wake_everything();
+  /// Keeps a generated world within its memory cap. Each tick does this, so call it only while none runs.
+  void tend_memory();
+  /// Evicts at once, down to this cap. Memory is only a cache, so this too changes nothing that follows.
+  void trim_memory(std::size_t cap, bool spare_recent);
 
  private:
   struct RulePhase {
@@ -96,8 +110,15 @@ class Simulation {
 
   /// A world of air, with the scene's edits scheduled.
   Simulation(Empty, Scene scene, Settings settings);
-  static std::vector<RulePhase> make_rules(const World& world, std::vector<Reaction> reactions);
-  [[nodiscard]] const Pressure& find_pressure() const;
+  static std::vector<RulePhase> make_rules(const World& world, const Scene& scene);
+  template <class Kind>
+  Kind& find_rule(std::string_view name) {
+    return dynamic_cast<Kind&>(*std::ranges::find(rules_, name, &RulePhase::name)->rule);
+  }
+  void build_terrain();
+  [[nodiscard]] std::vector<ColumnPos> restless_columns() const;
+  /// A rule table can change every block in every tick, so while nothing could break they are analysed only on request.
+  [[nodiscard]] bool analysis_can_wait() const;
   TickResult run_phases(std::span<const Edit> edits, bool timed);
   [[nodiscard]] bool rules_rest() const;
   /// What an open edge supplies is there from the start, without any change to say so.
@@ -117,9 +138,14 @@ class Simulation {
   World world_;
   Ledger ledger_;
   std::vector<RulePhase> rules_;
+  Oozes& oozes_;
   Currents currents_;
   Structure structure_;
   Collapse collapse_;
+  SoughtMaterials breakable_;
+  Introductions introductions_;
+  std::uint64_t since_trim_ = 0;
+  bool changed_since_trim_ = false;
 };
 
 }  // namespace cairn::sim

@@ -10,6 +10,8 @@
 
 namespace cairn::sim {
 
+class Oozes;
+
 /// What a phase of a tick works with.
 struct Tick {
   std::uint64_t number;
@@ -18,6 +20,7 @@ struct Tick {
   Workers& workers;
   const Kernels& kernels;
   std::vector<Event>& events;
+  Oozes* oozes = nullptr;  ///< For the edits that need them.
 
   [[nodiscard]] Chance chance(Chance::Use use) const { return {seed, number, use}; }
 };

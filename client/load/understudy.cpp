@@ -82,6 +82,10 @@ v1::ClientMessage Understudy::next() {
   if (message.has_what_if()) move(message.mutable_what_if());
   if (message.has_ignite()) move(message.mutable_ignite()->mutable_box());
   if (message.has_explode()) move(message.mutable_explode()->mutable_centre());
+  if (message.has_spawn_ooze()) {
+    move(message.mutable_spawn_ooze()->mutable_head());
+    message.mutable_spawn_ooze()->set_material(translate(message.spawn_ooze().material()));
+  }
   if (message.has_inspect()) move(message.mutable_inspect()->mutable_position());
   if (message.has_ask_flow()) move(message.mutable_ask_flow()->mutable_box());
   if (message.has_list_fields()) move(message.mutable_list_fields()->mutable_box());

@@ -13,6 +13,7 @@ std::vector<sim::Box> reach_of(const sim::Edit& edit) {
   if (const auto* fill = std::get_if<sim::Fill>(&edit)) return {fill->box};
   if (const auto* fire = std::get_if<sim::Ignite>(&edit)) return {fire->box};
   if (const auto* blast = std::get_if<sim::Explode>(&edit)) return {sim::Box::around(blast->centre, blast->radius)};
+  if (const auto* spawn = std::get_if<sim::SpawnOoze>(&edit)) return {{spawn->head, spawn->head}};
   std::vector<sim::Box> cells;
   if (const auto* place = std::get_if<sim::Place>(&edit)) {
     for (const sim::Placement& cell : place->cells) cells.push_back({cell.pos, cell.pos});

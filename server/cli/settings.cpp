@@ -30,6 +30,12 @@ void add_world(CLI::App& command, commands::ServeOptions& options) {
   command.add_flag("--loop", options.loop, "Start the bake again when it ends");
   command.add_option("--tick-rate", options.tick_rate, "Ticks a second")->check(between(1, 1000));
   add_threads(command, options.threads);
+  command.add_option("--memory-mib", options.memory_mib, "For terrain that is made on demand; the rest is evicted")
+      ->check(between(1, 1 << 20));
+  command
+      .add_option("--simulation-distance", options.simulation_distance,
+                  "Pause what is further than this many cells from every player; 0 for never")
+      ->check(between(0, 1 << 20));
   command.add_flag("--wait-for-client", options.wait_for_client, "Run no tick until the first client has come");
   command
       .add_option("--stop-when-empty", options.stop_when_empty, "Stop this many seconds after the last player leaves")

@@ -18,6 +18,7 @@ Json ledger_as_json(const sim::Simulation& simulation, const sim::Holdings& held
     Json& material = ledger[simulation.world().materials().name(key.first)];
     if (material.is_null())
       material = {{"held", held.amounts[key.first]}, {"added", Json::object()}, {"removed", Json::object()}};
+    if (held.generated[key.first] != 0) material["added"]["terrain"] = held.generated[key.first];
     const std::string cause(name_of(key.second));
     if (turnover.added != 0) material["added"][cause] = turnover.added;
     if (turnover.removed != 0) material["removed"][cause] = turnover.removed;
@@ -37,7 +38,8 @@ void print_ledger(const sim::Simulation& simulation, const sim::Holdings& held) 
   fmt::print("\nThe ledger {}.\n", simulation.ledger().balances(held) ? "balances" : "DOES NOT BALANCE");
   for (const auto& [id, line] : lines) {
     const sim::Turnover start = simulation.ledger().of(id, sim::Cause::start);
-    fmt::print("{:<12} start {}{}\n", simulation.world().materials().name(id), start.added - start.removed, line);
+    fmt::print("{:<12} start {}{}\n", simulation.world().materials().name(id),
+               held.generated[id] + start.added - start.removed, line);
   }
 }
 

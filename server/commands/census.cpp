@@ -2,6 +2,7 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include "sim/automata/spread.hpp"
 #include "sim/structure/figures.hpp"
 
 namespace cairn::commands {
@@ -29,7 +30,7 @@ class FigureReader {
 
 Census take_census(const sim::World& world) {
   Census census{sim::count_holdings(world)};
-  const auto& [cells, units] = census.held;
+  const auto& [cells, units, generated] = census.held;
   for (const sim::MaterialId id : world.materials().ids()) {
     if (cells[id] == 0) continue;
     census.cells[world.materials().name(id)] = cells[id];
@@ -38,11 +39,12 @@ Census take_census(const sim::World& world) {
   return census;
 }
 
-void dump_cells(const sim::Simulation& simulation, std::ostream& out) {
+void dump_cells(sim::Simulation& simulation, std::ostream& out) {
   const sim::Materials& materials = simulation.world().materials();
-  out << "x,y,z,material,level,generation,load,utilisation,stress,variant,burning,falling,temperature\n";
+  out << "x,y,z,material,level,generation,load,utilisation,stress,variant,burning,falling,temperature,quantity\n";
   FigureReader reader(simulation.structure());
   for (const sim::Column* column : simulation.world().columns()) {
+    simulation.examine(std::array{column->pos()});
     std::vector<int> heights;
     sim::for_each_filled_layer(*column, [&](int y) { heights.push_back(y); });
     for (int spot = 0; spot < sim::layer_cells; ++spot) {
@@ -58,8 +60,8 @@ void dump_cells(const sim::Simulation& simulation, std::ostream& out) {
           out << fmt::format(",{},{},{},{}", block.generation, sim::to_double(block.load),
                              sim::to_double(block.utilisation), sim::to_double(block.stress));
         }
-        out << fmt::format(",{},{:d},{:d},{}\n", cell.variant, cell.burn != 0, cell.falling(),
-                           materials.degrees(cell.heat));
+        out << fmt::format(",{},{:d},{:d},{},{}\n", cell.variant, cell.burn != 0, cell.falling(),
+                           materials.degrees(cell.heat), sim::quantity_at(simulation.world(), pos));
       }
     }
   }

@@ -18,6 +18,6 @@ struct Census {
 Census take_census(const sim::World& world);
 
 /// CSV, with a row for each cell that is not air.
-void dump_cells(const sim::Simulation& simulation, std::ostream& out);
+void dump_cells(sim::Simulation& simulation, std::ostream& out);
 
 }  // namespace cairn::commands

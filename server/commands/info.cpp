@@ -47,6 +47,7 @@ Json describe_tape(const std::string& path, tape::Kind kind) {
   while (const disk::v1::TapeTick* tick = tape.next_tick()) {
     deltas += tick->deltas_size();
     for (const disk::v1::Request& request : tick->requests()) {
+      if (request.message().has_focus()) continue;
       clients.insert(request.client());
       requests += request.has_message() ? 1 : 0;
       edits += !request.refused() && proto::is_edit(request.message()) ? 1 : 0;

@@ -3,13 +3,15 @@
 #include "server/formats/scene_file.hpp"
 #include "server/store/files.hpp"
 #include "server/store/recovery.hpp"
+#include "server/store/shelf_file.hpp"
 #include "server/store/world_folder.hpp"
 #include "server/tape/tape.hpp"
 
 namespace cairn::commands {
 
-std::unique_ptr<sim::Simulation> starting_world(const std::filesystem::path& path, const sim::Settings& settings,
+std::unique_ptr<sim::Simulation> starting_world(const std::filesystem::path& path, sim::Settings settings,
                                                 bool settle) {
+  settings.shelf = std::make_shared<store::ShelfFile>();
   if (is_directory(path)) return store::recover(*store::open_world(path), settings).simulation;
   if (const auto kind = tape::kind_of(path)) {
     throw formats::InputError(store::shown(path) + " is a " + std::string(name_of(*kind)) +

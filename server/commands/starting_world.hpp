@@ -7,7 +7,7 @@
 namespace cairn::commands {
 
 /// From a scene file, or from a world's folder, which is only read. Throws formats::InputError.
-std::unique_ptr<sim::Simulation> starting_world(const std::filesystem::path& path, const sim::Settings& settings,
+std::unique_ptr<sim::Simulation> starting_world(const std::filesystem::path& path, sim::Settings settings,
                                                 bool settle = true);
 
 }  // namespace cairn::commands

@@ -15,6 +15,8 @@ add_library(cairn_formats STATIC
   scene_file.cpp
   scene_materials.cpp
   scene_reactions.cpp
+  scene_rules.cpp
+  scene_terrain.cpp
   scene_world.cpp
   text.cpp
   vox_chunks.cpp

@@ -29,6 +29,8 @@ class Field {
   [[nodiscard]] double number() const;
   [[nodiscard]] double number(double least, double most) const;
   [[nodiscard]] bool is_table() const { return node_->is_table(); }
+  [[nodiscard]] bool is_list() const { return node_->is_array(); }
+  [[nodiscard]] bool is_text() const { return node_->is_string(); }
   [[nodiscard]] bool is_false() const { return node_->value_exact<bool>() == false; }
   [[nodiscard]] bool flag() const;
   [[nodiscard]] const std::string& text() const;

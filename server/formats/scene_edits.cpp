@@ -12,6 +12,7 @@
 #include "server/formats/scene_materials.hpp"
 #include "server/formats/scene_world.hpp"
 #include "server/formats/text.hpp"
+#include "sim/oozes/ooze.hpp"
 
 namespace cairn::formats {
 namespace {
@@ -19,8 +20,9 @@ namespace {
 using sim::Box;
 using sim::CellPos;
 
-constexpr auto edit_keys = std::to_array<std::string_view>(
-    {"tick", "box", "material", "variant", "ignite", "vox", "at", "palette", "explode", "radius", "force", "wind"});
+constexpr auto edit_keys =
+    std::to_array<std::string_view>({"tick", "box", "material", "variant", "ignite", "vox", "at", "palette", "explode",
+                                     "radius", "force", "wind", "ooze", "particles", "heading"});
 
 /// Refuses keys that belong to another kind of edit.
 void allow_with(const Field& edit, std::string_view main_key, std::initializer_list<std::string_view> others) {
@@ -55,7 +57,8 @@ class EditReader {
     if (edit.find("box")) return read_box_edit(edit);
     if (edit.find("vox")) return read_model(edit);
     if (edit.find("explode")) return read_explosion(edit);
-    if (!edit.find("wind")) edit.refuse("needs one of 'box', 'vox', 'explode' and 'wind'");
+    if (edit.find("ooze")) return read_ooze(edit);
+    if (!edit.find("wind")) edit.refuse("needs one of 'box', 'vox', 'explode', 'ooze' and 'wind'");
     allow_with(edit, "wind", {});
     return read_wind(edit.require("wind"));
   }
@@ -132,6 +135,22 @@ class EditReader {
     require_inside(scene_.bounds, {blast.centre, blast.centre}, centre, "the centre " + to_text(blast.centre));
     budget_.spend_on_box(Box::around(blast.centre, blast.radius).clipped(scene_.bounds), centre);
     return blast;
+  }
+
+  [[nodiscard]] sim::SpawnOoze read_ooze(const Field& edit) const {
+    allow_with(edit, "ooze", {"material", "particles", "heading"});
+    const Field head = edit.require("ooze");
+    const Field material = edit.require("material");
+    sim::SpawnOoze spawn{head.triple(), named_material(material, scene_.materials),
+                         static_cast<int>(edit.require("particles").whole(1, sim::Ooze::most_particles))};
+    require_inside(scene_.bounds, {spawn.head, spawn.head}, head, "the head " + to_text(spawn.head));
+    if (scene_.materials[spawn.material].absorbs == sim::air) material.refuse("must be a solid that has 'absorbs'");
+    if (const auto heading = edit.find("heading")) {
+      const std::vector<Field> parts = heading->items("[x, z], each -1, 0 or 1");
+      if (parts.size() != 2) heading->refuse("must be [x, z], each -1, 0 or 1");
+      spawn.heading = {static_cast<int>(parts[0].whole(-1, 1)), 0, static_cast<int>(parts[1].whole(-1, 1))};
+    }
+    return spawn;
   }
 
   const sim::Scene& scene_;

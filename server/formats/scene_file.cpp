@@ -8,6 +8,8 @@
 #include "server/formats/limits.hpp"
 #include "server/formats/scene_edits.hpp"
 #include "server/formats/scene_reactions.hpp"
+#include "server/formats/scene_rules.hpp"
+#include "server/formats/scene_terrain.hpp"
 #include "server/formats/scene_world.hpp"
 #include "server/formats/text.hpp"
 
@@ -16,8 +18,8 @@ namespace {
 
 constexpr std::int64_t newest_version = 1;
 constexpr std::int64_t largest_integer = std::numeric_limits<std::int64_t>::max();
-constexpr auto scene_keys =
-    std::to_array<std::string_view>({"version", "world", "materials", "reaction", "players", "edit"});
+constexpr auto scene_keys = std::to_array<std::string_view>(
+    {"version", "world", "materials", "terrain", "reaction", "quantity", "rule", "players", "edit"});
 
 void require_known_version(const Field& field) {
   const std::int64_t version = field.whole(1, largest_integer);
@@ -39,6 +41,12 @@ sim::Scene parse_scene(std::string_view text, const std::filesystem::path& path)
   sim::Scene scene = read_world(*world, root.find("materials"));
   scene.reactions = sim::builtin_reactions(scene.materials);
   if (const auto reactions = root.find("reaction")) read_reactions(*reactions, scene);
+  if (const auto quantity = root.find("quantity")) scene.rules.quantity = read_quantity(*quantity, scene.materials);
+  if (const auto terrain = root.find("terrain")) {
+    scene.terrain = read_terrain(*terrain, scene);
+    require_terrain_at_rest(*terrain, scene);
+  }
+  if (const auto rules = root.find("rule")) read_rules(*rules, scene);
   if (const auto players = root.find("players")) scene.players = read_players(*players, scene);
   if (const auto edits = root.find("edit")) read_edits(*edits, path.parent_path(), scene);
   return scene;

@@ -89,15 +89,17 @@ void read_properties(const Field& entry, MaterialSpec& spec) {
   }
 }
 
-[[noreturn]] void refuse_unknown_material(const Field& field, std::span<const std::string_view> names) {
-  field.refuse("unknown material " + in_quotes(field.text()) + suggestion(field.text(), names));
+[[noreturn]] void refuse_unknown_material(std::string_view name, const Field& field,
+                                          std::span<const std::string_view> names) {
+  field.refuse("unknown material " + in_quotes(name) + suggestion(name, names));
 }
 
 void require_known_names(const Field& entry, std::span<const std::string_view> names) {
   const auto require_known = [&](std::string_view key) {
     const auto field = entry.find(key);
     if (!field || (key == "emits" && field->text().empty())) return;
-    if (std::ranges::find(names, lower_case(field->text())) == names.end()) refuse_unknown_material(*field, names);
+    if (std::ranges::find(names, lower_case(field->text())) == names.end())
+      refuse_unknown_material(field->text(), *field, names);
   };
   for (const auto& property : sim::name_properties()) require_known(property.key);
   for (const auto& property : sim::change_properties()) require_known(property.into_key);
@@ -135,10 +137,14 @@ sim::Materials read_materials(const Field& table, const sim::Climate& climate) {
 }
 
 sim::MaterialId named_material(const Field& field, const sim::Materials& materials) {
-  if (const auto id = materials.find(lower_case(field.text()))) return *id;
+  return material_called(field.text(), field, materials);
+}
+
+sim::MaterialId material_called(std::string_view name, const Field& field, const sim::Materials& materials) {
+  if (const auto id = materials.find(lower_case(name))) return *id;
   std::vector<std::string_view> names;
   for (const sim::MaterialId id : materials.ids()) names.emplace_back(materials.name(id));
-  refuse_unknown_material(field, names);
+  refuse_unknown_material(name, field, names);
 }
 
 }  // namespace cairn::formats

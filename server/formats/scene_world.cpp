@@ -12,7 +12,7 @@ using sim::CellPos;
 using sim::Edge;
 
 constexpr auto world_keys = std::to_array<std::string_view>(
-    {"size", "origin", "seed", "edges", "collapse", "fire", "fire_speed", "wind", "ambient", "settle"});
+    {"size", "origin", "seed", "edges", "collapse", "fire", "fire_speed", "wind", "ambient", "settle", "rule_speed"});
 /// In the order of sim::sides.
 constexpr auto side_keys = std::to_array<std::string_view>({"east", "south", "west", "north"});
 constexpr auto player_keys = std::to_array<std::string_view>({"may_edit", "protect"});
@@ -60,6 +60,7 @@ Edge read_edge(const Field& field, const sim::Scene& scene) {
   }
   if (const auto material = scene.materials.find(name)) return {Edge::Kind::open, *material};
   std::vector<std::string_view> names;
+  names.reserve(edge_kinds.size() + scene.materials.ids().size());
   for (const auto& kind : edge_kinds) names.push_back(kind.first);
   for (const sim::MaterialId id : scene.materials.ids()) names.emplace_back(scene.materials.name(id));
   field.refuse(in_quotes(field.text()) + " is not 'wall', 'void', 'wrap', 'reflect' or a material" +
@@ -144,6 +145,7 @@ sim::Scene read_world(const Field& world, const std::optional<Field>& materials)
   if (const auto collapse = world.find("collapse")) scene.collapse = collapse->flag();
   if (const auto edges = world.find("edges")) scene.edges = read_edges(*edges, scene);
   if (const auto settle = world.find("settle")) scene.settle = settle->whole(0, most_settling_ticks);
+  if (const auto speed = world.find("rule_speed")) scene.rules.speed = speed->number(0, sim::RuleTable::fastest);
   if (const auto wind = world.find("wind")) scene.edits.push_back({0, read_wind(*wind)});
   return scene;
 }

@@ -4,6 +4,7 @@
 
 #include "server/formats/input_error.hpp"
 #include "server/formats/limits.hpp"
+#include "server/formats/region_limit.hpp"
 
 namespace cairn::formats {
 namespace {
@@ -65,7 +66,7 @@ class Palette {
 
 template <class Visit>
 void for_each_visible(const sim::World& world, const Box& region, Visit visit) {
-  for (const sim::ChunkPos pos : world.filled_chunks()) {
+  for (const sim::ChunkPos pos : world.chunks_within(region)) {
     const sim::Chunk& cells = world.chunk(pos);
     Box::of(pos).clipped(region).for_each_cell([&](CellPos at) {
       const sim::Cell cell = cells.at(sim::spot_of(at.x, at.z), sim::within_chunk(at.y));
@@ -96,6 +97,7 @@ std::string shapes_and_graph(const std::map<CellPos, std::string>& shapes, CellP
 }  // namespace
 
 VoxExport export_vox(const sim::World& world, std::span<const std::uint32_t> palette, const Box& region) {
+  require_holdable(world, region, "choose a smaller --box");
   VoxExport made;
   for_each_visible(world, region, [&](CellPos pos, sim::Cell) {
     made.box = made.voxels == 0 ? Box{pos, pos} : made.box.joined({pos, pos});

@@ -1,4 +1,5 @@
 // Casts parallel rays through the cells, so the cost follows the picture's size and not the world's.
+#include "server/formats/region_limit.hpp"
 #include "server/picture/picture.hpp"
 #include "sim/world/census.hpp"
 
@@ -51,9 +52,14 @@ void cast(sim::WorldReader& cells, const sim::Box& box, const Vector& from, cons
   }
 }
 
-/// A box that holds all but air: of whole columns, and tight in height.
+/// A box that holds all but air: of whole columns, and tight in height. Of a large generated world, all that was
+/// changed.
 sim::Box filled_box(const sim::World& world) {
   std::optional<sim::Box> box;
+  if (world.cache() != nullptr && formats::can_hold(world, world.bounds())) {
+    box = world.bounds();
+    box->high.y = world.cache()->generator().highest();
+  }
   for (const sim::Column* column : world.columns()) {
     sim::for_each_filled_layer(*column, [&](int y) {
       const sim::Box layer{sim::cell_at(column->pos(), 0, y), sim::cell_at(column->pos(), sim::layer_cells - 1, y)};
@@ -90,6 +96,7 @@ Colour trace(sim::WorldReader& cells, const sim::Box& box, const Palette& palett
 
 Image draw_isometric(sim::Simulation& simulation, Colouring colouring, int width) {
   const sim::Box box = filled_box(simulation.world());
+  formats::require_holdable(simulation.world(), box, "`cairn generate` draws a map of a large world");
   const Palette palette(simulation, colouring, box);
   const Vector size = as_vector(box.size());
   const auto extent = [&](const Vector& along) {

@@ -19,8 +19,9 @@ Colour Colour::of(std::uint32_t rgb) {
 Palette::Palette(sim::Simulation& simulation, Colouring colouring, const sim::Box& region)
     : scene_(simulation.scene()), colouring_(colouring) {
   if (colouring != Colouring::utilisation) return;
-  for (const sim::ChunkPos chunk : simulation.world().filled_chunks()) {
-    if (region.reaches(chunk)) sim::map_utilisation(simulation.structure(), chunk, stress_[chunk]);
+  for (const sim::ChunkPos chunk : simulation.world().chunks_within(region)) {
+    simulation.examine(std::array{chunk.column()});
+    sim::map_utilisation(simulation.structure(), chunk, stress_[chunk]);
   }
 }
 

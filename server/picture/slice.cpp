@@ -1,6 +1,7 @@
 #include <charconv>
 
 #include "server/formats/input_error.hpp"
+#include "server/formats/region_limit.hpp"
 #include "server/formats/text.hpp"
 #include "server/picture/picture.hpp"
 
@@ -34,6 +35,7 @@ sim::Box Slice::within(const sim::Box& bounds) const {
 
 Image draw_slice(sim::Simulation& simulation, Colouring colouring, int width, const Slice& slice) {
   const sim::Box plane = slice.within(simulation.world().bounds());
+  formats::require_holdable(simulation.world(), plane, "`cairn generate` draws a map of a large world");
   const Palette palette(simulation, colouring, plane);
   const auto across = coordinate(slice.axis == 'x' ? 'z' : 'x'), down = coordinate(slice.axis == 'y' ? 'z' : 'y');
   const sim::CellPos size = plane.size();

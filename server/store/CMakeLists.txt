@@ -2,11 +2,13 @@ find_package(SQLite3 REQUIRED)
 find_package(SQLiteCpp CONFIG REQUIRED)
 
 add_library(cairn_store STATIC
+  design_codec.cpp
   disk_thread.cpp
   files.cpp
   material_codec.cpp
   recovery.cpp
   saver.cpp
+  shelf_file.cpp
   state_codec.cpp
   world_file.cpp
   world_folder.cpp)

@@ -12,14 +12,15 @@ namespace {
 constexpr std::size_t most_named_chunks = 8;
 constexpr const char* way_out = ". Restore a backup, or copy the rest with `cairn backup --drop-damaged`";
 
-/// Returns the damaged chunks. Without `kept`, the sound ones are forgotten as it goes.
+/// Returns the damaged chunks. It hands over the sound ones as it goes.
 std::vector<sim::ChunkPos> read_chunks(const WorldFile& file, int threads, Damage damage,
-                                       std::vector<sim::LooseChunk>* kept) {
+                                       const std::function<void(std::vector<sim::LooseChunk>)>& take) {
   sim::Workers workers(threads);
   std::vector<sim::ChunkPos> damaged;
   const bool all_there = file.read_chunks([&](const Chunks& chunks) {
-    std::vector<sim::LooseChunk> forgotten;
-    std::ranges::copy(decode_chunks(chunks, workers, kept != nullptr ? *kept : forgotten), std::back_inserter(damaged));
+    std::vector<sim::LooseChunk> sound;
+    std::ranges::copy(decode_chunks(chunks, workers, sound), std::back_inserter(damaged));
+    take(std::move(sound));
   });
   if (damage == Damage::drop && !all_there)
     spdlog::warn("some chunks are not as they were saved; any that are missing are air in the copy");
@@ -47,7 +48,9 @@ Recovered recover(const WorldFile& file, const sim::Settings& settings, Damage d
   Recovered recovered{nullptr, progress.tick()};
   reading(file.path(), [&] {
     sim::Saved saved{read_scene(file.setup()), read_progress(progress)};
-    recovered.dropped = read_chunks(file, settings.threads, damage, &saved.chunks);
+    saved.more_chunks = [&](const auto& take) {
+      recovered.dropped = read_chunks(file, settings.threads, damage, take);
+    };
     const std::vector<disk::v1::JournalEntry> journal = read_journal(file, damage);
     if (!journal.empty() && progress.rules() != sim::rules_version) {
       spdlog::warn(
@@ -71,7 +74,7 @@ std::uint64_t verify(const WorldFile& file, int threads) {
   std::uint64_t tick = file.checkpoint().progress().tick();
   reading(file.path(), [&] {
     read_scene(file.setup());
-    read_chunks(file, threads, Damage::refuse, nullptr);
+    read_chunks(file, threads, Damage::refuse, [](const auto&) {});
     for (const disk::v1::JournalEntry& entry : read_journal(file, Damage::refuse)) tick = entry.tick();
   });
   return tick;

@@ -3,6 +3,8 @@
 #include "proto/chunk_codec.hpp"
 #include "proto/edits.hpp"
 #include "proto/enums.hpp"
+#include "proto/events.hpp"
+#include "server/store/design_codec.hpp"
 #include "server/store/material_codec.hpp"
 
 namespace cairn::store {
@@ -80,6 +82,36 @@ sim::TippingPiece::State read_piece(const disk::v1::TippingPiece& piece) {
           piece.speed()};
 }
 
+void write(const sim::Ooze& from, disk::v1::Ooze* to) {
+  proto::write(sim::OozeReport{from.id, from.material, from.head, from.heading, from.particles()},
+               to->mutable_summary());
+  for (const sim::CellPos cell : from.cells) append(cell, to->mutable_cells());
+  to->set_unformed(from.unformed);
+}
+
+sim::Ooze read_ooze(const disk::v1::Ooze& ooze) {
+  const sim::OozeReport summary = proto::read_ooze(ooze.summary());
+  return {summary.id,
+          summary.material,
+          summary.head,
+          summary.heading,
+          read_positions(ooze.cells(), ooze.cells_size() / 3),
+          ooze.unformed()};
+}
+
+void write(const std::vector<sim::ColumnPos>& from, Numbers* to) {
+  for (const auto [x, z] : from) {
+    to->Add(x);
+    to->Add(z);
+  }
+}
+
+std::vector<sim::ColumnPos> read_columns(const Numbers& from) {
+  std::vector<sim::ColumnPos> columns;
+  for (int i = 0; i + 1 < from.size(); i += 2) columns.push_back({from[i], from[i + 1]});
+  return columns;
+}
+
 bool decode(const disk::v1::Chunk& chunk, sim::Chunk& cells) try {
   proto::apply_delta(chunk.data(), cells, proto::ChunkFormat::disk);
   return cells.checksum(sim::stored_planes) == chunk.checksum();
@@ -115,6 +147,8 @@ disk::v1::Setup encode_setup(const sim::Simulation& simulation) {
   }
   for (const sim::Edge& edge : scene.edges) proto::write_edge(edge, setup.add_edges());
   setup.mutable_palette()->Add(scene.palette.begin(), scene.palette.end());
+  store::write(scene.rules, setup.mutable_rules());
+  if (scene.terrain) store::write(*scene.terrain, setup.mutable_terrain());
   for (const sim::TimedEdit& edit : simulation.scheduled()) write(edit, setup.add_edits());
   return setup;
 }
@@ -139,6 +173,8 @@ sim::Scene read_scene(const disk::v1::Setup& setup) {
   for (const v1::Box& region : setup.protected_regions()) {
     scene.players.protected_regions.push_back(proto::read_box(region));
   }
+  if (setup.has_rules()) scene.rules = read_rules(setup.rules());
+  if (setup.has_terrain()) scene.terrain = read_terrain(setup.terrain());
   return scene;
 }
 
@@ -162,6 +198,11 @@ disk::v1::Progress encode_progress(const sim::Progress& progress) {
     proto::write(pos, impact->mutable_position());
     impact->set_weight(weight);
   }
+  for (const sim::Ooze& ooze : progress.oozes.oozes) write(ooze, message.add_oozes());
+  message.set_last_ooze(progress.oozes.last_id);
+  if (progress.focus) proto::write(progress.focus, message.mutable_focus());
+  write(progress.restless, message.mutable_restless());
+  write(progress.paused, message.mutable_paused());
   return message;
 }
 
@@ -178,6 +219,11 @@ sim::Progress read_progress(const disk::v1::Progress& progress) {
   for (const auto& piece : progress.falling()) read.collapse.falling.push_back(read_piece(piece));
   for (const auto& piece : progress.tipping()) read.collapse.tipping.push_back(read_piece(piece));
   for (const auto& impact : progress.impacts()) read.impacts[proto::read_cell(impact.position())] = impact.weight();
+  for (const auto& ooze : progress.oozes()) read.oozes.oozes.push_back(read_ooze(ooze));
+  read.oozes.last_id = progress.last_ooze();
+  if (progress.has_focus()) read.focus = proto::read_focus(progress.focus());
+  read.restless = read_columns(progress.restless());
+  read.paused = read_columns(progress.paused());
   return read;
 }
 
@@ -193,18 +239,23 @@ void encode_all_chunks(sim::Simulation& simulation, const std::function<void(Chu
   const std::vector<sim::ChunkPos> filled = simulation.world().filled_chunks();
   for (std::size_t first = 0; first < filled.size(); first += chunks_at_a_time) {
     const auto some = std::span(filled).subspan(first, std::min(chunks_at_a_time, filled.size() - first));
-    take(simulation.workers().gather<disk::v1::Chunk>(some, 4, [&](sim::ChunkPos pos, Chunks& chunks) {
-      chunks.push_back(encode_chunk(pos, simulation.world().chunk(pos)));
+    const std::vector<sim::LooseChunk> copies = simulation.world().copy(some, simulation.workers());
+    take(simulation.workers().gather<disk::v1::Chunk>(copies, 4, [&](const sim::LooseChunk& copy, Chunks& chunks) {
+      chunks.push_back(encode_chunk(copy.pos, *copy.cells));
     }));
   }
 }
 
+sim::LooseChunk decode_chunk(const disk::v1::Chunk& chunk) {
+  sim::LooseChunk loose{proto::read_chunk(chunk.position())};
+  if (!decode(chunk, *loose.cells)) loose.cells.reset();
+  return loose;
+}
+
 std::vector<sim::ChunkPos> decode_chunks(const Chunks& chunks, sim::Workers& workers,
                                          std::vector<sim::LooseChunk>& decoded) {
-  auto tried = workers.gather<sim::LooseChunk>(chunks, 4, [](const disk::v1::Chunk& chunk, auto& results) {
-    sim::LooseChunk& loose = results.emplace_back(sim::LooseChunk{proto::read_chunk(chunk.position())});
-    if (!decode(chunk, *loose.cells)) loose.cells.reset();
-  });
+  auto tried = workers.gather<sim::LooseChunk>(
+      chunks, 4, [](const disk::v1::Chunk& chunk, auto& results) { results.push_back(decode_chunk(chunk)); });
   std::vector<sim::ChunkPos> damaged;
   for (sim::LooseChunk& chunk : tried) {
     if (!chunk.cells) {

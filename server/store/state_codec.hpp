@@ -29,6 +29,8 @@ disk::v1::Chunk encode_chunk(sim::ChunkPos pos, const sim::Chunk& cells);
 /// Hands over each chunk that is not blank, some at a time.
 void encode_all_chunks(sim::Simulation& simulation, const std::function<void(Chunks)>& take);
 
+/// Its cells are null if it is damaged.
+sim::LooseChunk decode_chunk(const disk::v1::Chunk& chunk);
 /// Adds the sound chunks to `decoded`, and returns the others' positions.
 std::vector<sim::ChunkPos> decode_chunks(const Chunks& chunks, sim::Workers& workers,
                                          std::vector<sim::LooseChunk>& decoded);

@@ -1,5 +1,7 @@
 #include "server/stream/feed.hpp"
 
+#include <set>
+
 #include "proto/chunk_codec.hpp"
 #include "proto/geometry.hpp"
 #include "sim/structure/figures.hpp"
@@ -7,16 +9,16 @@
 namespace cairn::server {
 
 const sim::Chunk& Feed::source_of(sim::ChunkPos pos, std::optional<sim::Chunk>& scratch) const {
-  const sim::Chunk& cells = source_.world().chunk(pos);
-  if (channel_ == v1::CHANNEL_CELLS) return cells;
+  if (channel_ == v1::CHANNEL_CELLS) return source_.world().chunk(pos);
   sim::Chunk& made = scratch.emplace();
   if (channel_ == v1::CHANNEL_STRESS) {
     if (source_.simulation() != nullptr) sim::map_utilisation(source_.simulation()->structure(), pos, made);
     return made;
   }
+  const sim::Chunk& cells = source_.world().chunk(pos);
+  const sim::PlanePair pair = channel_ == v1::CHANNEL_HEAT ? sim::heat_planes : sim::quantity_planes;
   for (int y = 0; y < sim::chunk_edge; ++y) {
-    for (std::size_t i = 0; i < sim::heat_planes.size(); ++i)
-      made.copy_layer(sim::planes[i], y, cells, sim::heat_planes[i]);
+    for (std::size_t i = 0; i < pair.size(); ++i) made.copy_layer(sim::planes[i], y, cells, pair[i]);
   }
   return made;
 }
@@ -41,7 +43,24 @@ void Feed::describe(sim::ChunkPos pos, std::string data, std::uint64_t checksum,
   to->set_checksum(checksum);
 }
 
+void Feed::prepare(std::span<const sim::ChunkPos> chunks) {
+  if (source_.world().cache() == nullptr && channel_ != v1::CHANNEL_STRESS) return;
+  std::set<sim::ColumnPos> distinct;
+  for (const sim::ChunkPos chunk : chunks) distinct.insert(chunk.column());
+  const std::vector<sim::ColumnPos> columns(distinct.begin(), distinct.end());
+  source_.world().preload(columns, source_.workers());
+  if (channel_ == v1::CHANNEL_STRESS && source_.simulation() != nullptr && !columns.empty())
+    source_.simulation()->examine(columns);
+}
+
 std::vector<Feed::Change> Feed::advance(const std::vector<sim::ChunkLayers>& changed) {
+  if (channel_ == v1::CHANNEL_STRESS) {
+    std::vector<sim::ChunkPos> watched;
+    for (const sim::ChunkLayers& change : changed) {
+      if (entries_.contains(change.chunk)) watched.push_back(change.chunk);
+    }
+    prepare(watched);
+  }
   constexpr std::size_t chunks_per_task = 8;
   return source_.workers().gather<Change>(
       changed, chunks_per_task, [&](const sim::ChunkLayers& change, std::vector<Change>& changes) {
@@ -67,6 +86,7 @@ bool Feed::has_snapshot(sim::ChunkPos pos) const {
 }
 
 void Feed::encode_snapshots(const std::vector<sim::ChunkPos>& chunks) {
+  prepare(chunks);
   source_.workers().for_each(chunks.size(), [&](std::size_t i) {
     Entry& entry = entries_.at(chunks[i]);
     v1::ServerMessage message;

@@ -18,7 +18,7 @@ class Feed {
   Feed(v1::Channel channel, Source& source) : channel_(channel), source_(source) {}
 
   [[nodiscard]] v1::Channel channel() const { return channel_; }
-  [[nodiscard]] bool is_blank(sim::ChunkPos pos) const { return source_.world().chunk(pos).is_blank(); }
+  [[nodiscard]] bool is_blank(sim::ChunkPos pos) const { return source_.world().is_known_blank(pos); }
 
   /// Catches up with a tick. Leaves out the watched chunks that turn out to be the same.
   std::vector<Change> advance(const std::vector<sim::ChunkLayers>& changed);
@@ -41,6 +41,8 @@ class Feed {
     std::uint64_t checksum = 0;
   };
 
+  /// Generates and analyses what reading these chunks will need.
+  void prepare(std::span<const sim::ChunkPos> chunks);
   /// What the channel shows of a chunk.
   const sim::Chunk& source_of(sim::ChunkPos pos, std::optional<sim::Chunk>& scratch) const;
   /// Makes the shadow current in these layers, and returns the delta that does the same.

@@ -9,7 +9,8 @@ Streamer::Streamer(Source& source, const Limits& limits, Metrics& metrics)
     : source_(source),
       buffer_bytes_(limits.buffer_bytes()),
       metrics_(metrics),
-      feeds_{Feed(v1::CHANNEL_CELLS, source), Feed(v1::CHANNEL_STRESS, source), Feed(v1::CHANNEL_HEAT, source)} {}
+      feeds_{Feed(v1::CHANNEL_CELLS, source), Feed(v1::CHANNEL_STRESS, source), Feed(v1::CHANNEL_HEAT, source),
+             Feed(v1::CHANNEL_QUANTITY, source)} {}
 
 void Streamer::join(const std::shared_ptr<Peer>& peer) { by_peer_[peer.get()] = &clients_.emplace_back(peer, feeds_); }
 
@@ -66,6 +67,9 @@ Frame Streamer::tick_marker(const Client& client, const std::vector<sim::Event>&
   tick->set_at_rest(source_.at_rest());
   tick->set_paused(paused);
   if (const sim::Wind wind = source_.world().wind(); wind != sim::Wind{}) proto::write(wind, tick->mutable_wind());
+  for (const sim::OozeReport& ooze : oozes_) {
+    if (client.subscription.region.contains(ooze.head)) proto::write(ooze, tick->add_oozes());
+  }
   for (const sim::Event& event : events) {
     if (tick->events().size() == limits::events_per_tick) break;
     if (event.place.overlaps(client.subscription.region)) proto::write(event, tick->add_events());
@@ -92,11 +96,17 @@ void Streamer::publish(std::optional<sim::TickResult> ticked, Outbox& outbox) {
 
   std::vector<sim::ChunkLayers> restressed;
   if (sim::Simulation* simulation = source_.simulation()) {
+    const auto wants_stress = [](const Client& client) { return client.subscription.wants[v1::CHANNEL_STRESS]; };
+    if (std::ranges::any_of(clients_, wants_stress)) simulation->examine();
     for (const sim::ChunkPos chunk : simulation->take_restressed()) restressed.push_back({chunk, sim::all_layers});
   }
-  const std::array changes{feeds_[v1::CHANNEL_CELLS].advance(result.changed),
-                           feeds_[v1::CHANNEL_STRESS].advance(restressed),
-                           feeds_[v1::CHANNEL_HEAT].advance(result.changed_or_conducted())};
+  const std::vector<sim::ChunkLayers> graded = result.changed_or_conducted();
+  const bool has_quantity = !source_.scene().rules.quantity.carriers.empty();
+  oozes_ = source_.oozes();
+  const std::array changes{
+      feeds_[v1::CHANNEL_CELLS].advance(result.changed), feeds_[v1::CHANNEL_STRESS].advance(restressed),
+      feeds_[v1::CHANNEL_HEAT].advance(graded),
+      feeds_[v1::CHANNEL_QUANTITY].advance(has_quantity ? graded : std::vector<sim::ChunkLayers>())};
 
   for (Client& client : clients_) {
     auto& [number, region, wants, known] = client.subscription;

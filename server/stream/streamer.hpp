@@ -41,7 +41,7 @@ class Streamer {
  private:
   struct Client {
     Client(std::shared_ptr<Peer> to, std::array<Feed, channels>& feeds)
-        : peer(std::move(to)), views{View(feeds[0]), View(feeds[1]), View(feeds[2])} {}
+        : peer(std::move(to)), views{View(feeds[0]), View(feeds[1]), View(feeds[2]), View(feeds[3])} {}
 
     std::shared_ptr<Peer> peer;
     Subscription subscription;
@@ -58,6 +58,7 @@ class Streamer {
   std::size_t buffer_bytes_;
   Metrics& metrics_;
   std::array<Feed, channels> feeds_;
+  std::vector<sim::OozeReport> oozes_;
   std::list<Client> clients_;
   std::unordered_map<const Peer*, Client*> by_peer_;
   std::uint64_t bytes_streamed_ = 0;

@@ -29,9 +29,18 @@ Baker::Baker(const std::filesystem::path& path, sim::Simulation& simulation)
   }
 }
 
+void Baker::add_shadow(sim::ChunkPos pos) {
+  const auto [entry, is_new] = shadows_.try_emplace(pos);
+  const sim::ColumnCache* cache = simulation_.world().cache();
+  if (!is_new || cache == nullptr) return;
+  const sim::LooseChunk generated{pos};
+  cache->toggle_generated({&generated, 1});
+  entry->second.swap(*generated.cells);
+}
+
 void Baker::add(const sim::TickResult& result) {
   const std::vector<sim::ChunkLayers> changed = result.changed_or_conducted();
-  for (const sim::ChunkLayers& change : changed) shadows_.try_emplace(change.chunk);
+  for (const sim::ChunkLayers& change : changed) add_shadow(change.chunk);
   store::Chunks deltas = simulation_.workers().gather<disk::v1::Chunk>(
       changed, 4, [&](const sim::ChunkLayers& change, store::Chunks& made) {
         sim::Chunk& shadow = shadows_.at(change.chunk);
@@ -43,12 +52,14 @@ void Baker::add(const sim::TickResult& result) {
         made.back().set_data(std::move(data));
       });
   const bool wind_changed = std::exchange(wind_, simulation_.world().wind()) != simulation_.world().wind();
-  if (deltas.empty() && result.events.empty() && !wind_changed) return;
+  const bool oozes_changed = std::exchange(oozes_, simulation_.oozes()) != simulation_.oozes();
+  if (deltas.empty() && result.events.empty() && !wind_changed && !oozes_changed) return;
 
   disk::v1::TapeTick* tick = block_.add_ticks();
   tick->set_tick(last_tick_ = simulation_.tick());
   for (disk::v1::Chunk& delta : deltas) *tick->add_deltas() = std::move(delta);
   for (const sim::Event& event : result.events) proto::write(event, tick->add_events());
+  for (const sim::OozeReport& ooze : oozes_) proto::write(ooze, tick->add_oozes());
   if (wind_changed) proto::write(wind_, tick->mutable_wind());
   block_bytes_ += tick->ByteSizeLong();
   if (block_bytes_ < bytes_per_block) return;

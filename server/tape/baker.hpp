@@ -16,10 +16,13 @@ class Baker {
   void finish();
 
  private:
+  void add_shadow(sim::ChunkPos pos);
+
   sim::Simulation& simulation_;
   TapeWriter writer_;
   std::unordered_map<sim::ChunkPos, sim::Chunk, sim::PosHash> shadows_;
   sim::Wind wind_;
+  std::vector<sim::OozeReport> oozes_;
   disk::v1::TapeBlock block_;
   std::size_t block_bytes_ = 0;
   std::uint64_t last_tick_;

@@ -15,7 +15,7 @@ client::Session read_session(TapeReader& tape, double seconds) {
   std::size_t bytes = 0;
   while (const disk::v1::TapeTick* tick = tape.next_tick()) {
     for (const disk::v1::Request& request : tick->requests()) {
-      if (request.message().has_hello() || request.message().has_admin()) continue;
+      if (request.message().has_hello() || request.message().has_admin() || request.message().has_focus()) continue;
       if (!request.has_message() && !script_of.contains(request.client())) continue;
       if (session.scripts.empty()) first_tick = tick->tick();
       const double time = static_cast<double>(tick->tick() - first_tick) * tick_length;

@@ -4,13 +4,16 @@
 #include "proto/framing.hpp"
 #include "server/limits.hpp"
 #include "server/store/files.hpp"
+#include "server/store/shelf_file.hpp"
 
 namespace cairn::tape {
 
 Replay::Replay(const std::filesystem::path& path, const sim::Settings& settings) : tape_(path, Kind::recording) {
   sim::Workers workers(settings.threads);
   sim::Saved start = tape_.read_start(workers);
-  store::reading(path, [&] { simulation_ = std::make_unique<sim::Simulation>(std::move(start), settings); });
+  sim::Settings shelved = settings;
+  shelved.shelf = std::make_shared<store::ShelfFile>();
+  store::reading(path, [&] { simulation_ = std::make_unique<sim::Simulation>(std::move(start), shelved); });
 }
 
 std::vector<sim::Edit> Replay::edits_of(const disk::v1::TapeTick& tick) {

@@ -1,6 +1,7 @@
 #include "sim/edits/edit.hpp"
 
 #include "sim/edits/explosion.hpp"
+#include "sim/oozes/oozes.hpp"
 #include "sim/rules/fire.hpp"
 
 namespace cairn::sim {
@@ -33,6 +34,18 @@ struct Check {
     const bool in_range = Box::around({}, Wind::gale).contains(CellPos{edit.wind.x, 0, edit.wind.z});
     return in_range ? EditFault::none : EditFault::out_of_range;
   }
+  EditFault operator()(const SteerOoze& edit) const {
+    return Ooze::headings.contains(edit.heading) ? EditFault::none : EditFault::out_of_range;
+  }
+  EditFault operator()(const SpawnOoze& edit) const {
+    if (!bounds.contains(edit.head)) return EditFault::outside_world;
+    if (materials[edit.material].absorbs == air) return EditFault::unknown_material;
+    if (edit.particles < 1 || edit.particles > Ooze::most_particles) return EditFault::out_of_range;
+    return (*this)(SteerOoze{.heading = edit.heading});
+  }
+  EditFault operator()(const SetFocus& edit) const {
+    return edit.regions && edit.regions->size() > Focus::most_regions ? EditFault::out_of_range : EditFault::none;
+  }
 };
 
 struct Size {
@@ -41,6 +54,9 @@ struct Size {
   std::int64_t operator()(const Place& edit) const { return std::ssize(edit.cells); }
   std::int64_t operator()(const Explode& edit) const { return Box::around({}, edit.radius).volume(); }
   std::int64_t operator()(const SetWind&) const { return 0; }
+  std::int64_t operator()(const SpawnOoze& edit) const { return edit.particles; }
+  std::int64_t operator()(const SteerOoze&) const { return 0; }
+  std::int64_t operator()(const SetFocus&) const { return 0; }
 };
 
 struct Apply {
@@ -76,6 +92,9 @@ struct Apply {
   }
   void operator()(const Explode& edit) const { explode(tick, edit); }
   void operator()(const SetWind& edit) const { tick.world.set_wind(edit.wind); }
+  void operator()(const SpawnOoze& edit) const { tick.oozes->spawn(tick.world, edit); }
+  void operator()(const SteerOoze& edit) const { tick.oozes->steer(tick, edit); }
+  void operator()(const SetFocus& edit) const { tick.world.focus().set(edit.regions); }
 };
 
 }  // namespace

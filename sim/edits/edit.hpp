@@ -42,8 +42,25 @@ struct SetWind {
   Wind wind;
 };
 
+struct SpawnOoze {
+  CellPos head;
+  MaterialId material = air;
+  int particles = 0;
+  CellPos heading{};
+};
+
+struct SteerOoze {
+  std::uint32_t id = 0;
+  CellPos heading{};  ///< From -1 to 1 along x and z.
+  bool dissolve = false;
+};
+
+struct SetFocus {
+  Focus::Regions regions;
+};
+
 /// The only way in which anything outside the simulation changes it.
-using Edit = std::variant<Fill, Ignite, Place, Explode, SetWind>;
+using Edit = std::variant<Fill, Ignite, Place, Explode, SetWind, SpawnOoze, SteerOoze, SetFocus>;
 
 enum class EditFault : std::uint8_t { none, outside_world, unknown_material, out_of_range };
 

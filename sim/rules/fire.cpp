@@ -168,7 +168,7 @@ void Fire::notice(const World& world, const Changes& changes) {
 
 void Fire::step(const Tick& tick) {
   if (awake_.empty()) return;
-  const std::vector<ChunkLayers> awake = awake_.take();
+  const std::vector<ChunkLayers> awake = tick.world.focus().sift(awake_.take());
   const Reach reach(tick.world.wind());
   const auto writes = tick.workers.gather<CellWrite>(awake, 1, [&](const ChunkLayers& entry, auto& decided) {
     const Chunk& chunk = tick.world.chunk(entry.chunk);

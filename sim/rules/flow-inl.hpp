@@ -124,7 +124,7 @@ void fall(Step& step, bool may_rise) {
     if constexpr (carry) {
       if (!any(hn::Or(swap, hn::Or(lower_empty, upper_empty)))) continue;
       for (int plane = variant_plane; plane < step.lower.depth; ++plane) {
-        swap_and_clear(step, stored_planes[plane], at, swap, lower_empty, upper_empty);
+        swap_and_clear(step, cell_planes[plane], at, swap, lower_empty, upper_empty);
       }
     }
   }

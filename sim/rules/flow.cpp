@@ -119,9 +119,15 @@ struct TileWork {
 
 }  // namespace
 
-Flow::Flow(const Materials& materials) : tables_(materials) {}
+Flow::Flow(const Materials& materials) : tables_(materials) {
+  for (const MaterialId id : materials.ids()) {
+    if (id != air && !is_solid(id)) loose_.seek(id);
+  }
+}
 
 void Flow::notice(const World&, const Changes& changes) {
+  loose_.notice(changes);
+  if (loose_.placed().empty()) return;
   for (const ChunkChange& change : changes.chunks) {
     const auto [x, y, z] = change.chunk;
     awake_[0].add_with_below(change.chunk, change.layers());
@@ -136,7 +142,7 @@ void Flow::step(const Tick& tick) {
   const bool shifted = (tick.number & 1) != 0;
   WakeList& list = awake_[shifted ? 1 : 0];
   if (list.empty()) return;
-  const std::vector<ChunkLayers> awake = list.take();
+  const std::vector<ChunkLayers> awake = tick.world.focus().sift(list.take());
   tables_.begin_tick(tick.world.materials(), tick.number);
 
   // Shifted tiles that touch share a column, so they take turns in a pattern of four.

@@ -24,6 +24,7 @@ class Flow final : public Rule {
 
  private:
   FlowTables tables_;
+  SoughtMaterials loose_;
   std::array<WakeList, 2> awake_;  ///< Aligned, shifted.
 };
 

@@ -33,7 +33,7 @@ HWY_INLINE Bytes look_up_any(const FlowTables::Table& table, const HeatTables& t
 inline void read_heat(const Chunk& chunk, int y, const HeatTables& tables, HeatLayer& layer) {
   for (int spot = 0; spot < layer_cells; spot += lanes) {
     const int at = HeatLayer::index(within_chunk(spot), chunk_index(spot));
-    hn::StoreInterleaved2(load(chunk.layer(low_heat_plane, y) + spot), load(chunk.layer(high_heat_plane, y) + spot),
+    hn::StoreInterleaved2(load(chunk.layer(tables.planes[0], y) + spot), load(chunk.layer(tables.planes[1], y) + spot),
                           tag, reinterpret_cast<std::uint8_t*>(&layer.heat[at]));
     store(look_up_any(tables.conductivity, tables, load(chunk.layer(material_plane, y) + spot)),
           &layer.conductivity[at]);
@@ -41,7 +41,8 @@ inline void read_heat(const Chunk& chunk, int y, const HeatTables& tables, HeatL
 }
 
 /// The heat of the cells from `at` on, after a step.
-HWY_INLINE Words conducted(const std::array<const HeatLayer*, 3>& layers, int at, Words cooling, Words response) {
+HWY_INLINE Words conducted(const std::array<const HeatLayer*, 3>& layers, int at, Words cooling, Words response,
+                           bool ebbs) {
   constexpr int spare_bits = 4;  // Dropped, so that the product fits.
   constexpr int fraction_bits = HeatTables::share_bits - spare_bits + 8;
   const HeatLayer& here = *layers[1];
@@ -60,8 +61,7 @@ HWY_INLINE Words conducted(const std::array<const HeatLayer*, 3>& layers, int at
   }
   const Words start = hn::ShiftLeft<fraction_bits>(heat);
   const Words goal = hn::Add(start, hn::Mul(hn::ShiftRight<spare_bits>(gain), response));
-  // One unit more toward the ambient, or cooling by shares would never arrive.
-  const Words one = hn::Set(wide, 1 << fraction_bits);
+  const Words one = hn::Set(wide, ebbs ? 1 << fraction_bits : 0);
   const Words change = hn::Sub(hn::Sub(goal, hn::Max(hn::Neg(one), hn::Min(goal, one))), start);
   const Words size = hn::ShiftRight<fraction_bits>(hn::Abs(change));
   const Words whole = hn::IfThenElse(hn::Lt(change, hn::Zero(wide)), hn::Neg(size), size);
@@ -79,7 +79,7 @@ inline void conduct(const std::array<const HeatLayer*, 3>& layers, const std::ui
   const hn::Rebind<Heat, WideTag> narrow;
   for (int spot = 0; spot < layer_cells; spot += wide_lanes) {
     const int at = HeatLayer::index(within_chunk(spot), chunk_index(spot));
-    const Words result = conducted(layers, at, load_wide(&cooling[spot]), load_wide(&response[spot]));
+    const Words result = conducted(layers, at, load_wide(&cooling[spot]), load_wide(&response[spot]), tables.ebbs);
     hn::StoreU(hn::DemoteTo(narrow, result), narrow, &heat[spot]);
   }
   for (int spot = 0; spot < layer_cells; spot += lanes) {
@@ -95,12 +95,12 @@ HWY_INLINE Mask is_hotter(Bytes low, Bytes high, Bytes other_low, Bytes other_hi
   return hn::Or(hn::Gt(high, other_high), hn::And(hn::Eq(high, other_high), hn::Gt(low, other_low)));
 }
 
-inline Footprint find_heat_beyond(const Chunk& chunk, int y, Heat least, Heat most) {
+inline Footprint find_beyond(const Chunk& chunk, PlanePair planes, int y, Heat least, Heat most) {
   constexpr int sign = 0x80;
   Footprint found;
   for (int spot = 0; spot < layer_cells; spot += lanes) {
-    const Bytes low = load(chunk.layer(low_heat_plane, y) + spot);
-    const Bytes high = hn::Xor(load(chunk.layer(high_heat_plane, y) + spot), splat(sign));
+    const Bytes low = load(chunk.layer(planes[0], y) + spot);
+    const Bytes high = hn::Xor(load(chunk.layer(planes[1], y) + spot), splat(sign));
     mark(found, spot,
          hn::Or(is_hotter(low, high, splat(most), splat((most >> 8) ^ sign)),
                 is_hotter(splat(least), splat((least >> 8) ^ sign), low, high)));

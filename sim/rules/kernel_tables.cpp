@@ -45,6 +45,7 @@ HeatTables::HeatTables(const Materials& materials) {
     // At most an eighth through each face and an eighth to cooling, so that a step cannot overshoot.
     conductivity[id] = to_byte(spec.conductivity * (1 << share_bits) / 8);
     cooling[id] = to_byte(spec.cooling * (1 << share_bits));
+    at_edge[id] = materials[id].heat;
     response[id] = spec.keeps_temperature ? 0 : to_byte(255 / spec.heat_capacity);
   }
 }

@@ -9,6 +9,7 @@
 #define HWY_TARGET_INCLUDE "sim/rules/kernels.cpp"
 #include <hwy/foreach_target.h>
 
+#include "sim/rules/counts-inl.hpp"
 #include "sim/rules/flow-inl.hpp"
 #include "sim/rules/heat-inl.hpp"
 
@@ -74,7 +75,10 @@ Footprint find(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most)
   return found;
 }
 
-Kernels kernels() { return {survey, step_layers, compare, find, read_heat, conduct, find_heat_beyond, {}}; }
+Kernels kernels() {
+  return {survey,      step_layers,      compare,     find,  read_heat, conduct,
+          find_beyond, count_neighbours, find_listed, paint, {}};
+}
 
 }  // namespace cairn::sim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

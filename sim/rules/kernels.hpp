@@ -43,7 +43,7 @@ struct FlowTables {
 
 /// One layer of a tile, copied out of the world to be worked on.
 struct TileLayer {
-  alignas(64) std::array<std::array<std::uint8_t, layer_cells>, stored_planes.size()> planes;
+  alignas(64) std::array<std::array<std::uint8_t, layer_cells>, cell_planes.size()> planes;
   std::uint8_t contents = 0;
   int depth = variant_plane;  ///< The planes from this one on are all zero, and are not filled in.
 };
@@ -64,16 +64,19 @@ struct StepResult {
 
 struct LayerDifference {
   Footprint cells, blocks, liquid;  ///< The last two as in WeightChange.
-  std::array<bool, stored_planes.size()> planes{};
+  std::array<bool, cell_planes.size()> planes{};
 };
 
-/// The materials' thermal properties, for a step of conduction.
+/// The materials' properties for a step of conduction, of heat or of whatever else spreads as it does.
 struct HeatTables {
   /// `conductivity` and `cooling` are shares of a difference in heat, in units of 2^-11.
   static constexpr int share_bits = 11;
 
   explicit HeatTables(const Materials& materials);
 
+  PlanePair planes = heat_planes;
+  bool ebbs = true;  ///< Each step also takes one unit toward zero, since losing a share would never arrive.
+  std::array<Heat, 256> at_edge{};  ///< The value of what an open edge supplies.
   FlowTables::Table conductivity{}, cooling{};
   FlowTables::Table response{};  ///< 255 over the heat capacity; 0 if it keeps its temperature.
   int loose_pages = 0, solid_pages = 0;
@@ -90,6 +93,26 @@ struct HeatLayer {
 
 using HeatPlanes = std::array<std::array<std::uint8_t, layer_cells>, heat_planes.size()>;
 
+/// A layer of a chunk's materials, with a border as wide as the widest neighbourhood.
+struct WideLayer {
+  static constexpr int margin = 2, width = chunk_edge + 2 * margin;
+  static constexpr int index(int x, int z) { return (z + margin) * width + x + margin; }
+
+  std::array<std::uint8_t, 41 * chunk_edge> cells;  ///< A whole number of vectors.
+};
+/// From the bottom, around the middle one. Those beyond a count's reach may be null.
+using WideLayers = std::array<const WideLayer*, 2 * WideLayer::margin + 1>;
+
+/// Which neighbours of a cell are counted.
+struct NeighbourCount {
+  std::vector<MaterialId> materials;
+  CellPos reach;
+  bool faces_only = false;
+
+  bool operator==(const NeighbourCount&) const = default;
+};
+using Counts = std::array<std::uint8_t, layer_cells>;
+
 /// The vector code, for one instruction set. All sets give the same results, bit for bit.
 struct Kernels {
   /// The `Contents` of a layer of materials.
@@ -104,8 +127,12 @@ struct Kernels {
   /// One step for the middle of three layers, whose materials are given.
   void (*conduct)(const std::array<const HeatLayer*, 3>& layers, const std::uint8_t* materials,
                   const HeatTables& tables, HeatPlanes& after);
-  /// The cells of a layer whose heat is not from `least` to `most`.
-  Footprint (*find_heat_beyond)(const Chunk& chunk, int y, Heat least, Heat most);
+  /// The cells of a layer whose value in two planes is not from `least` to `most`.
+  Footprint (*find_beyond)(const Chunk& chunk, PlanePair planes, int y, Heat least, Heat most);
+  void (*count_neighbours)(const WideLayers& layers, const NeighbourCount& which, Counts& counts);
+  /// The cells whose value has an entry other than 0, within the table's first pages of 16.
+  Footprint (*find_listed)(const std::uint8_t* layer, const FlowTables::Table& table, int pages);
+  void (*paint)(std::uint8_t* layer, const Footprint& cells, std::uint8_t value);
   std::string name;
 };
 

@@ -48,7 +48,7 @@ std::vector<ChunkLayers> MaterialWatch::take_awake(const Tick& tick, int reach) 
     for (int i = 0; i < reach; ++i) near = with_neighbours(tick.world, near);
     for (const ChunkLayers& entry : near) awake_.add(entry.chunk, indexed(entry));
   }
-  return awake_.take();
+  return tick.world.focus().sift(awake_.take());
 }
 
 }  // namespace cairn::sim

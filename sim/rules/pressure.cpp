@@ -113,9 +113,9 @@ void Pressure::notice(const World& world, const Changes& changes) {
     // Liquid comes to rest by a change in its own layer or in the one below.
     const auto [x, y, z] = change.chunk;
     const LayerMask layers = change.layers();
-    if (sites_.contains({x, z}) || has_levels(change.chunk, layers | layers << 1) ||
+    if (world.cache() != nullptr || sites_.contains({x, z}) || has_levels(change.chunk, layers | layers << 1) ||
         has_levels({x, y + 1, z}, layers >> chunk_last)) {
-      changed_.insert({x, z});
+      if (world.bounds().reaches(change.chunk)) changed_.insert({x, z});
     }
   }
 }
@@ -153,10 +153,10 @@ void Pressure::link(const Borders& borders, Site& site) {
   }
 }
 
-void Pressure::refresh_sites(const Tick& tick) {
+void Pressure::refresh_sites(const Tick& tick, const std::set<ColumnPos>& columns) {
   std::vector<Site*> work;
-  std::set<ColumnPos> around = changed_;
-  for (const ColumnPos pos : changed_) {
+  std::set<ColumnPos> around = columns;
+  for (const ColumnPos pos : columns) {
     work.push_back(&sites_[pos]);
     work.back()->pos = pos;
     for (std::size_t side = 0; side < sides.size(); ++side) {
@@ -166,7 +166,7 @@ void Pressure::refresh_sites(const Tick& tick) {
   tick.workers.for_each(work.size(), [&](std::size_t i) {
     work[i]->found = find_pools(tick, *tick.world.find_column(work[i]->pos), liquids_.placed());
   });
-  for (const ColumnPos pos : changed_) {
+  for (const ColumnPos pos : columns) {
     if (sites_.at(pos).found.pools.empty()) sites_.erase(pos);
   }
   work.clear();
@@ -174,6 +174,31 @@ void Pressure::refresh_sites(const Tick& tick) {
     if (Site* site = find_site(pos)) work.push_back(site);
   }
   tick.workers.for_each(work.size(), [&](std::size_t i) { link(tick.world.borders(), *work[i]); });
+}
+
+void Pressure::find_missing_sites(const Tick& tick, const std::set<ColumnPos>& seeds) {
+  std::set<ColumnPos> seen = seeds;
+  for (std::set<ColumnPos> front = seeds; !front.empty();) {
+    std::set<ColumnPos> missing;
+    for (const ColumnPos pos : front) {
+      if (!sites_.contains(pos) && !changed_.contains(pos)) missing.insert(pos);
+    }
+    refresh_sites(tick, missing);
+    for (const ColumnPos pos : std::exchange(front, {})) {
+      const Site* site = find_site(pos);
+      for (std::size_t side = 0; site != nullptr && side < sides.size(); ++side) {
+        const std::optional<ColumnPos> next = tick.world.borders().beside(pos, side);
+        if (next && !site->found.edges[side].empty() && seen.insert(*next).second) front.insert(*next);
+      }
+    }
+  }
+}
+
+void Pressure::forget(const World& world, ColumnPos column) {
+  if (sites_.erase(column) == 0) return;
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    if (Site* site = find_site(world.borders().beside(column, side).value_or(column))) link(world.borders(), *site);
+  }
 }
 
 Pressure::Body Pressure::gather_body(PoolRef first, std::uint64_t tick) {
@@ -289,9 +314,11 @@ void Pressure::step(const Tick& tick) {
   if (tick.number % ticks_per_step != 0) return;
   transfers_.clear();
   if (changed_.empty()) return;
-  refresh_sites(tick);
-  std::set<ColumnPos> seeds = std::exchange(changed_, {});
-  seeds.merge(std::exchange(unlevel_, {}));
+  refresh_sites(tick, changed_);
+  std::set<ColumnPos> seeds = std::exchange(unlevel_, {});
+  seeds.insert(changed_.begin(), changed_.end());
+  if (tick.world.cache() != nullptr) find_missing_sites(tick, seeds);
+  changed_.clear();
   std::vector<Body> bodies;
   for (const ColumnPos pos : seeds) {
     Site* site = find_site(pos);
@@ -299,6 +326,12 @@ void Pressure::step(const Tick& tick) {
       if (Body body = gather_body({site, i}, tick.number); !body.empty()) bodies.push_back(std::move(body));
     }
   }
+  Focus& focus = tick.world.focus();
+  std::erase_if(bodies, [&](const Body& body) {
+    if (std::ranges::any_of(body, [&](const PoolRef& part) { return focus.covers(part.site->pos); })) return false;
+    for (const PoolRef& part : body) focus.pause(part.site->pos);
+    return true;
+  });
   transfers_ = tick.workers.gather<Transfer>(bodies, 16, [&](Body body, std::vector<Transfer>& moving) {
     if (Transfer transfer = give_orders(body, tick.world.bounds().low.y); transfer.units > 0)
       moving.push_back(std::move(transfer));

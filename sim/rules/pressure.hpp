@@ -34,6 +34,7 @@ class Pressure final : public Rule {
   void step(const Tick& tick) override;
   [[nodiscard]] bool at_rest() const override { return changed_.empty(); }
   void list_awake(const World& world, std::vector<ChunkPos>& chunks) const override;
+  void forget(const World& world, ColumnPos column) override;
 
   /// Those of the last step.
   [[nodiscard]] const std::vector<Transfer>& transfers() const { return transfers_; }
@@ -66,7 +67,9 @@ class Pressure final : public Rule {
   using Body = std::vector<PoolRef>;
 
   Site* find_site(ColumnPos pos);
-  void refresh_sites(const Tick& tick);
+  void refresh_sites(const Tick& tick, const std::set<ColumnPos>& columns);
+  /// In a generated world, a body may run on into columns that were never looked at, or were forgotten.
+  void find_missing_sites(const Tick& tick, const std::set<ColumnPos>& seeds);
   void link(const Borders& borders, Site& site);
   static Body gather_body(PoolRef first, std::uint64_t tick);
   /// Leaves the units at 0 if the body is level.

@@ -20,6 +20,8 @@ class Rule {
   [[nodiscard]] virtual bool at_rest() const = 0;
   /// Adds the chunks that it will look at, in any order and perhaps more than once.
   virtual void list_awake(const World& world, std::vector<ChunkPos>& chunks) const = 0;
+  /// A column of a generated world has left memory, so what is cached of it should too.
+  virtual void forget(const World&, ColumnPos) {}
 };
 
 /// Calls `visit(position, cell)` for each cell of a material in these layers.

@@ -164,7 +164,8 @@ void Seams::step(const Tick& tick) {
   const std::size_t axis = tick.number % 2;
   if (awake_[axis].empty()) return;
   std::vector<std::vector<Stretch>> rows;
-  for (auto& row : plan(tick.world, axis, awake_[axis].take())) rows.push_back(std::move(row.second));
+  for (auto& row : plan(tick.world, axis, tick.world.focus().sift(awake_[axis].take())))
+    rows.push_back(std::move(row.second));
   tick.workers.for_each(rows.size(), [&](std::size_t i) {
     for (Stretch& stretch : rows[i]) stretch.awake.layers = cross_edge(tick, stretch);
   });

@@ -24,13 +24,6 @@ std::array<bool, parts.size()> parts_of_aligned(const Footprint& cells) {
   return {later_rows > 1, (later_rows & 1) != 0, first > 1, (first & 1) != 0};
 }
 
-int count(const Footprint& cells) {
-  int total = 0;
-  for (int z = 0; z < chunk_edge; z += 2)
-    total += std::popcount(std::uint64_t{cells.rows[z]} << 32 | cells.rows[z + 1]);
-  return total;
-}
-
 }  // namespace
 
 Tile::Tile(World& world, ColumnPos pos, bool shifted) : pos_(pos), shifted_(shifted), top_(world.bounds().high.y) {
@@ -63,13 +56,12 @@ void Tile::read(int y, TileLayer& layer) const {
   for (const Part part : parts) {
     const Chunk& cells = chunk(part, y);
     if (!cells.is_ambient(within_chunk(y))) {
-      layer.depth = stored_planes.size();
+      layer.depth = cell_planes.size();
     } else if (!cells.is_zero(variant_plane, within_chunk(y)) || !cells.is_zero(burn_plane, within_chunk(y))) {
       layer.depth = std::max(layer.depth, plane_count);
     }
   }
-  for (const Plane plane : std::span(stored_planes).first(layer.depth))
-    read_plane(plane, y, layer.planes[plane].data());
+  for (const Plane plane : std::span(cell_planes).first(layer.depth)) read_plane(plane, y, layer.planes[plane].data());
   mark_outside(layer, outside);
 }
 
@@ -98,17 +90,17 @@ void Tile::write(int y, TileLayer& layer, const LayerDifference& difference) {
     if (!changed[part]) continue;
     counter = columns_[shifted_ ? part : inner_part];
     counter->note_layer(y, part);
-    for (const Plane plane : stored_planes) {
+    for (const Plane plane : cell_planes) {
       if (shifted_ && difference.planes[plane]) write_part(part, plane, y, layer.planes[plane].data());
     }
   }
   if (counter == nullptr) return;
-  for (const Plane plane : stored_planes) {
+  for (const Plane plane : cell_planes) {
     if (shifted_ || !difference.planes[plane]) continue;
     std::uint8_t* to = counter->writable_chunk(chunk_index(y)).writable_layer(plane, within_chunk(y));
     std::memcpy(to, layer.planes[plane].data(), layer_cells);
   }
-  counter->note_cells(count(difference.cells));
+  counter->note_cells(difference.cells.count());
   if (difference.blocks.any() || difference.liquid.any()) weights_ |= {difference.blocks, difference.liquid, y, y};
 }
 

@@ -107,7 +107,7 @@ Footprint embers(const Tick& tick, CellPos in_layer, Heat ignition) {
   const Chunk& chunk = tick.world.chunk(chunk_of(in_layer));
   const int y = within_chunk(in_layer.y);
   if (chunk.is_ambient(y) && ignition >= 0) return {};
-  Footprint found = tick.kernels.find_heat_beyond(chunk, y, INT16_MIN, ignition);
+  Footprint found = tick.kernels.find_beyond(chunk, heat_planes, y, INT16_MIN, ignition);
   if (!found.any()) return found;
   found &= tick.kernels.find(chunk.layer(burn_plane, y), 0, 0);
   found &= tick.kernels.find(chunk.layer(material_plane, y), tick.world.materials().first_liquid(), outside);
@@ -140,7 +140,7 @@ bool judge_layer(const Tick& tick, CellPos corner, MaterialId id, Judge& judge) 
   const bool only_burns = material.hotter.point == INT16_MAX && material.colder.point == INT16_MIN;
   if (only_burns && cells.any()) cells &= tick.kernels.find(chunk.layer(burn_plane, y), 0, 0);
   if (!cells.any()) return false;
-  Footprint affected = tick.kernels.find_heat_beyond(chunk, y, material.colder.point, hottest_stable(material));
+  Footprint affected = tick.kernels.find_beyond(chunk, heat_planes, y, material.colder.point, hottest_stable(material));
   if (may_burn) affected |= near_embers(tick, corner, material.ignition);
   cells &= affected;
   bool busy = false;

@@ -38,6 +38,7 @@ class PowerFields {
   bool update(const Materials& materials, const FindStacks& find, Workers& workers, std::vector<Event>& events);
 
   [[nodiscard]] const std::vector<PowerField>& fields() const { return fields_; }
+  [[nodiscard]] bool covers(ColumnPos column) const { return covers_.contains(column); }
   /// The field around a cell, if any.
   [[nodiscard]] const PowerField* field_at(CellPos pos) const;
   [[nodiscard]] bool protects(CellPos pos) const {

@@ -99,8 +99,10 @@ void StackField::scan(int spot, std::span<const Band> bands, std::vector<Stack>&
       continue;
     }
     if (band.levels[spot] == falling_level) continue;
+    // An ooze weighs and bears as powder does: it holds nothing from the side.
+    const bool rigid = is_solid(id) && band.levels[spot] != living_level;
     const bool touches = !found.empty() && found.back().top + 1 == band.low;
-    if (!touches || (found.back().has_solid() && !is_solid(id))) {
+    if (!touches || (found.back().has_solid() && !rigid)) {
       if (touches) found.back().under_stack = true;
       found.push_back({.field = this, .bottom = band.low, .solid_from = band.low, .on_stack = touches});
       found.back().spot = static_cast<std::uint16_t>(spot);
@@ -108,7 +110,7 @@ void StackField::scan(int spot, std::span<const Band> bands, std::vector<Stack>&
     Stack& stack = found.back();
     stack.top = band.high;
     stack.weight += weight;
-    if (is_solid(id)) {
+    if (rigid) {
       add_solids(stack, id, materials_, band.low, band.high);
       stack.charred |= is_charred(band.burns[spot]);
       if (stack.charred) stack.material = air;

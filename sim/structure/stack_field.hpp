@@ -48,6 +48,7 @@ class StackField {
   /// A number below `places()` that no other stack here has.
   [[nodiscard]] std::size_t place_of(const Stack& stack) const { return &stack - pool_.data(); }
   [[nodiscard]] std::size_t places() const { return pool_.size(); }
+  [[nodiscard]] std::size_t bytes() const { return sizeof(StackField) + pool_.capacity() * sizeof(Stack); }
   template <class Visit>
   void for_each_stack(Visit visit) {
     for (int spot = 0; spot < layer_cells; ++spot) {

@@ -30,14 +30,20 @@ struct Structure::Touched {
   }
 };
 
+Structure::Structure(const World& world) : world_(world) {
+  if (world.cache() != nullptr) window_.emplace(world.bounds());
+}
+
 void Structure::notice(const Changes& changes) {
   for (const ColumnChange& change : changes.columns) pending_[change.column] |= change.weights;
 }
 
+WeightChange Structure::whole_column() const {
+  return {Footprint::of(Box::of({})), {}, world_.bounds().low.y, world_.bounds().high.y};
+}
+
 void Structure::notice_everything() {
-  WeightChange everything{.blocks = Footprint::of(Box::of({})), .liquid = {}};
-  everything.add_heights(world_.bounds().low.y, world_.bounds().high.y);
-  for (const Column* column : world_.columns()) pending_[column->pos()] = everything;
+  for (const Column* column : world_.columns()) pending_[column->pos()] = whole_column();
 }
 
 void Structure::set_impacts(Impacts impacts) {
@@ -65,6 +71,7 @@ StackField& Structure::make_field(ColumnPos pos) {
   std::unique_ptr<StackField>& field = fields_[pos];
   if (field) return *field;
   field = std::make_unique<StackField>(world_, *world_.find_column(pos), impacts_);
+  bytes_ += field->bytes();
   for (std::size_t side = 0; side < sides.size(); ++side) {
     StackField* other = find_field({pos.x + sides[side].x, pos.z + sides[side].z});
     field->neighbours[side] = other;
@@ -84,10 +91,12 @@ Structure::Touched Structure::rebuild_stacks(Workers& workers) {
   std::vector<Work> work;
   work.reserve(pending_.size());
   for (const auto& [pos, change] : pending_) work.push_back({&make_field(pos), &change, {}});
+  for (const Work& each : work) bytes_ -= each.field->bytes();
   workers.for_each(work.size(), [&](std::size_t i) { work[i].rebuilt = work[i].field->rebuild(*work[i].change); });
 
   std::vector<Stack> vanished;
   for (Work& done : work) {
+    bytes_ += done.field->bytes();
     const StackField::Rebuilt rebuilt = std::move(done.rebuilt);
     if (!rebuilt.spots.any()) continue;
     for (Stack* stack : rebuilt.fresh) touched.add(stack);
@@ -111,8 +120,7 @@ Structure::Touched Structure::rebuild_stacks(Workers& workers) {
   return touched;
 }
 
-void Structure::update(Workers& workers, std::vector<Event>& events) {
-  if (pending_.empty()) return;
+Structure::Seeds Structure::reanalyse(Workers& workers) {
   last_noted_ = {};
   Touched touched = rebuild_stacks(workers);
   const std::vector<Relabelled> renumbered = update_generations(touched.stacks, workers);
@@ -121,6 +129,7 @@ void Structure::update(Workers& workers, std::vector<Event>& events) {
   // A change reaches a cut above it only through a stack that hangs, or used to hang, at that cut.
   int highest_cut = touched.highest_change + 1;
   for (const auto& [stack, before] : regrounded) {
+    if (window_ && reaches_far(*stack)) suspects_.insert(stack->field->pos());
     const int old_height = static_cast<int>(before >> grounding_step_bits);
     if (old_height == stack->grounding_height()) continue;
     highest_cut = std::max(highest_cut, old_height);
@@ -128,9 +137,7 @@ void Structure::update(Workers& workers, std::vector<Event>& events) {
     if (stack->under_stack) touched.add(stack->above());
   }
   for (Stack* stack : touched.reweighed) touched.add(stack);
-  const std::vector<Lean> leans = find_leans(touched.stacks, highest_cut, workers);
-  for (const Lean& lean : leans) leaning_feet_.insert(lean.foot);
-  alarmed_ |= !leans.empty();
+  const std::size_t seeds = touched.stacks.size();
 
   for (const Relabelled& change : renumbered) touched.add(change.stack);
   touched.add_neighbours(renumbered, workers, [](const Relabelled& r, auto add) { for_each_neighbour(*r.stack, add); });
@@ -139,13 +146,25 @@ void Structure::update(Workers& workers, std::vector<Event>& events) {
     power_.touch(*stack);
   }
   update_loads(touched.stacks, workers, [&](const Stack& stack) { note_checked(stack); });
+  touched.stacks.resize(seeds);
+  return {std::move(touched.stacks), highest_cut};
+}
+
+void Structure::update(Workers& workers, std::vector<Event>& events) {
+  if (pending_.empty()) return;
+  const std::vector<Lean> leans = find_sure_leans(window_ ? reanalyse_on_demand(workers) : reanalyse(workers), workers);
+  for (const Lean& lean : leans) leaning_feet_.insert(lean.foot);
+  alarmed_ |= !leans.empty();
   alarmed_ |= power_.update(
       world_.materials(), [&](ColumnPos pos) { return find_field(pos); }, workers, events);
 }
 
 void Structure::note_checked(const Stack& stack) {
   ++stacks_checked_;
-  if (last_noted_.field != stack.field) last_noted_ = {stack.field, &restressed_[stack.field->pos()]};
+  if (last_noted_.field != stack.field) {
+    last_noted_ = {stack.field, &restressed_[stack.field->pos()]};
+    if (window_) suspects_.insert(stack.field->pos());
+  }
   if ((stack.floats() || stack.overloaded) && !std::exchange(last_noted_.troubled, true)) {
     troubled_columns_.insert(stack.field->pos());
     alarmed_ = true;
@@ -169,6 +188,7 @@ std::vector<ChunkPos> Structure::take_restressed() {
 std::vector<Stack*> Structure::troubled_stacks() {
   std::vector<Stack*> troubled;
   std::erase_if(troubled_columns_, [&](ColumnPos pos) {
+    if (window_ && !window_->trusts(pos)) return true;
     const std::size_t before = troubled.size();
     find_field(pos)->for_each_stack([&](Stack& stack) {
       if (stack.floats() || stack.overloaded) troubled.push_back(&stack);
@@ -185,7 +205,7 @@ std::vector<Lean> Structure::leans(Workers& workers) {
     if (Stack* stack = find_field(column_of(foot))->stack_at(foot)) feet.push_back(stack);
     highest_cut = std::max(highest_cut, foot.y - world_.bounds().low.y);
   }
-  std::vector<Lean> found = find_leans(feet, highest_cut, workers);
+  std::vector<Lean> found = find_sure_leans({feet, highest_cut}, workers);
   for (const Lean& lean : found) leaning_feet_.insert(lean.foot);
   return found;
 }

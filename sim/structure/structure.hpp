@@ -8,6 +8,7 @@
 
 #include "sim/structure/power_fields.hpp"
 #include "sim/structure/toppling.hpp"
+#include "sim/structure/window.hpp"
 
 namespace cairn::sim {
 
@@ -16,7 +17,7 @@ namespace cairn::sim {
 /// Its state is a function of the cells and the impacts alone: whatever edits led there, it equals a full analysis.
 class Structure {
  public:
-  explicit Structure(const World& world) : world_(world) {}
+  explicit Structure(const World& world);
 
   void notice(const Changes& changes);
   /// Has the next update analyse all of the world's columns.
@@ -28,6 +29,14 @@ class Structure {
   /// Once for all that was noticed since the last time. The rest of this class reads the world too, so it is only
   /// good while the cells are as they were then.
   void update(Workers& workers, std::vector<Event>& events);
+
+  /// Updates, and makes sure of these columns. In a generated world, the figures of any other may be absent or wrong.
+  void examine(std::span<const ColumnPos> columns, Workers& workers);
+  /// The columns of a generated world that must stay analysed: those with trouble, or a power source.
+  std::set<ColumnPos> needed_columns() const;
+  /// Frees what it can of a generated world's analysis. It must be up to date.
+  void shrink(const std::set<ColumnPos>& in_use, Workers& workers);
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
   [[nodiscard]] StackField* find_field(ColumnPos pos) const;
   [[nodiscard]] const Stack* stack_at(CellPos pos) const;
@@ -59,6 +68,20 @@ class Structure {
     bool troubled = false;
   };
 
+  /// Where to look for toppling.
+  struct Seeds {
+    std::vector<Stack*> stacks;
+    int highest_cut = 0;
+  };
+
+  [[nodiscard]] WeightChange whole_column() const;
+  /// Takes in what is pending, as far as labels and loads.
+  Seeds reanalyse(Workers& workers);
+  Seeds reanalyse_on_demand(Workers& workers);
+  /// Trusts these columns, and all that they need. Returns those that were not trusted before.
+  std::vector<ColumnPos> widen(std::set<ColumnPos> wanted, Workers& workers);
+  std::vector<Lean> find_sure_leans(const Seeds& seeds, Workers& workers);
+  std::vector<ColumnPos> island_of(ColumnPos start, std::set<ColumnPos>& unvisited) const;
   StackField& make_field(ColumnPos pos);
   Touched rebuild_stacks(Workers& workers);
   void note_checked(const Stack& stack);
@@ -68,6 +91,9 @@ class Structure {
   std::map<ColumnPos, WeightChange> pending_;
   std::unordered_map<ColumnPos, std::unique_ptr<StackField>, PosHash> fields_;
   PowerFields power_;
+  std::size_t bytes_ = 0;
+  std::optional<Window> window_;  ///< Only a generated world has one.
+  std::set<ColumnPos> suspects_;  ///< Those in which a stack may have come to reach far, or a power source to stand.
 
   // These may hold more than is still true. They are checked when read.
   std::set<ColumnPos> troubled_columns_;

@@ -29,7 +29,7 @@ int lowest_footing(const Stack& stack) {
 /// Grows the piece around a seed downward, cut by cut.
 class Descent {
  public:
-  explicit Descent(std::vector<Lean>& leans) : leans_(leans) {}
+  Descent(LeanSearch& found, const Window* window) : found_(found), window_(window) {}
 
   void run(const Stack& seed, int first_cut) {
     start(seed);
@@ -76,6 +76,10 @@ class Descent {
       if (visit.descent == descent_) continue;
       if (visit.height >= cut_) return false;  // An earlier descent had this very piece.
       visit = {descent_, cut_};
+      if (window_ != nullptr && !window_->is_sure(stack)) {
+        found_.unsure.push_back(stack.field->pos());
+        return false;
+      }
       // A piece that holds an anchor cannot topple.
       highest_anchor_ = std::max<int>(highest_anchor_, stack.highest_anchor);
       if (highest_anchor_ >= cut_) return false;
@@ -144,11 +148,12 @@ class Descent {
     for (std::size_t i = 0; i < feet_.size(); ++i) mass.add(weigh(*feet_[i].stack, legs_[i], cut_), feet_[i].offset);
     if (is_balanced(mass, feet_)) return true;
     const Lean lean = lean_of(mass, feet_, cut_);
-    if (lean.utilisation > breaking_point) leans_.push_back(lean);
+    if (lean.utilisation > breaking_point) found_.leans.push_back(lean);
     return false;
   }
 
-  std::vector<Lean>& leans_;
+  LeanSearch& found_;
+  const Window* window_;
   StackTable<Visit> visits_;
   std::uint32_t descent_ = 0;
 
@@ -164,9 +169,9 @@ class Descent {
 
 }  // namespace
 
-std::vector<Lean> find_leans(std::span<Stack* const> seeds, int highest_cut, Workers& workers) {
+LeanSearch find_leans(std::span<Stack* const> seeds, int highest_cut, Workers& workers, const Window* window) {
   const std::size_t batch_size = std::clamp(seeds.size() / workers.threads() + 1, smallest_batch, largest_batch);
-  auto leans = workers.gather_batches<Lean>(seeds, batch_size, [&](auto batch, std::vector<Lean>& found) {
+  const auto searches = workers.gather_batches<LeanSearch>(seeds, batch_size, [&](auto batch, auto& found) {
     // Highest first, since a search ends where it meets one that passed at the same cut or above.
     std::map<int, std::vector<const Stack*>, std::greater<>> seeds_by_cut;
     for (const Stack* seed : batch) {
@@ -174,14 +179,19 @@ std::vector<Lean> find_leans(std::span<Stack* const> seeds, int highest_cut, Wor
       const int cut = std::max(std::min<int>(highest_cut, seed->top), seed->grounding_height());
       if (cut > std::max<int>(0, seed->highest_anchor)) seeds_by_cut[cut].push_back(seed);
     }
-    Descent descent(found);
+    Descent descent(found.emplace_back(), window);
     for (const auto& [cut, level] : seeds_by_cut) {
       for (const Stack* seed : level) descent.run(*seed, cut);
     }
   });
-  std::ranges::sort(leans);
-  leans.erase(std::unique(leans.begin(), leans.end()), leans.end());
-  return leans;
+  LeanSearch all;
+  for (const LeanSearch& search : searches) {
+    all.leans.insert(all.leans.end(), search.leans.begin(), search.leans.end());
+    all.unsure.insert(all.unsure.end(), search.unsure.begin(), search.unsure.end());
+  }
+  std::ranges::sort(all.leans);
+  all.leans.erase(std::unique(all.leans.begin(), all.leans.end()), all.leans.end());
+  return all;
 }
 
 std::vector<PiecePart> piece_above(const Stack& foot, int height) {

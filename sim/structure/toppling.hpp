@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/structure/footing.hpp"
+#include "sim/structure/window.hpp"
 #include "sim/workers.hpp"
 
 namespace cairn::sim {
@@ -11,9 +12,14 @@ namespace cairn::sim {
 // Cut the world at a height. What is joined to an anchor through lower blocks alone is ground. The rest falls into
 // pieces, each of which stands on the ground with some footing at that height. Lowering the cut only ever joins pieces.
 
+struct LeanSearch {
+  std::vector<Lean> leans{};
+  std::vector<ColumnPos> unsure{};  ///< If there are any, the search must be made again once the window trusts them.
+};
+
 /// Every lean of a piece that holds one of the seeds, in order and without repeats. Cuts above `highest_cut` are tried
 /// only where a seed hangs.
-std::vector<Lean> find_leans(std::span<Stack* const> seeds, int highest_cut, Workers& workers);
+LeanSearch find_leans(std::span<Stack* const> seeds, int highest_cut, Workers& workers, const Window* window);
 
 struct PiecePart {
   const Stack* stack;

@@ -18,6 +18,8 @@ constexpr bool is_solid(MaterialId id) { return id >= first_solid; }
 inline constexpr std::uint8_t full_level = 255;
 /// The level of a solid that belongs to a piece in flight.
 inline constexpr std::uint8_t falling_level = 1;
+/// The level of a solid that is a particle of an ooze.
+inline constexpr std::uint8_t living_level = 2;
 /// `burn` counts down from this to 1, and then the cell is used up.
 inline constexpr std::uint8_t burn_stages = 8;
 /// From this stage down, a burning solid is charred, and weaker.
@@ -31,14 +33,35 @@ inline constexpr int heat_per_degree = 8;
 
 constexpr Heat heat_from(std::uint8_t low, std::uint8_t high) { return static_cast<Heat>(high << 8 | low); }
 
-/// Each byte of a cell is stored in a plane of its own.
-enum Plane : std::uint8_t { material_plane, level_plane, variant_plane, burn_plane, low_heat_plane, high_heat_plane };
+/// Each byte of a cell is stored in a plane of its own. The timer and the quantity belong to a place, not to its
+/// matter.
+enum Plane : std::uint8_t {
+  material_plane,
+  level_plane,
+  variant_plane,
+  burn_plane,
+  low_heat_plane,
+  high_heat_plane,
+  timed_rule_plane,
+  low_timer_plane,
+  high_timer_plane,
+  low_quantity_plane,
+  high_quantity_plane
+};
 /// Those that clients are sent by default.
 inline constexpr std::array planes{material_plane, level_plane, variant_plane, burn_plane};
 inline constexpr int plane_count = planes.size();
-inline constexpr std::array heat_planes{low_heat_plane, high_heat_plane};
-inline constexpr std::array stored_planes{material_plane, level_plane,    variant_plane,
-                                          burn_plane,     low_heat_plane, high_heat_plane};
+/// A 16-bit value: its low byte, and its high one.
+using PlanePair = std::array<Plane, 2>;
+inline constexpr PlanePair heat_planes{low_heat_plane, high_heat_plane};
+inline constexpr PlanePair quantity_planes{low_quantity_plane, high_quantity_plane};
+inline constexpr std::array timer_planes{timed_rule_plane, low_timer_plane, high_timer_plane};
+/// Those of a `Cell`, which travel with it.
+inline constexpr std::array cell_planes{material_plane, level_plane,    variant_plane,
+                                        burn_plane,     low_heat_plane, high_heat_plane};
+inline constexpr std::array stored_planes{material_plane,   level_plane,        variant_plane,      burn_plane,
+                                          low_heat_plane,   high_heat_plane,    timed_rule_plane,   low_timer_plane,
+                                          high_timer_plane, low_quantity_plane, high_quantity_plane};
 
 /// Air at the ambient temperature is all zeros.
 struct Cell {
@@ -51,6 +74,7 @@ struct Cell {
   bool operator==(const Cell&) const = default;
 
   [[nodiscard]] constexpr bool falling() const { return is_solid(material) && level == falling_level; }
+  [[nodiscard]] constexpr bool living() const { return is_solid(material) && level == living_level; }
   [[nodiscard]] constexpr std::uint8_t field(Plane plane) const {
     const auto low = static_cast<std::uint8_t>(heat);
     const auto high = static_cast<std::uint8_t>(heat >> 8);

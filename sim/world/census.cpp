@@ -1,21 +1,33 @@
 #include "sim/world/census.hpp"
 
 namespace cairn::sim {
+namespace {
 
-Holdings count_holdings(const World& world) {
-  Holdings held;
-  for (const Column* column : world.columns()) {
-    for_each_filled_layer(*column, [&](int y) {
-      const std::uint8_t* material = column->layer(material_plane, y);
-      const std::uint8_t* level = column->layer(level_plane, y);
-      for (int spot = 0; spot < layer_cells; ++spot) {
-        ++held.cells[material[spot]];
-        held.amounts[material[spot]] += level[spot];
-      }
-    });
+void count_chunk(const Chunk& chunk, const Materials& materials, Holdings& held) {
+  for (int y = 0; y < chunk_edge; ++y) {
+    if (chunk.is_zero(material_plane, y)) continue;
+    const std::uint8_t* material = chunk.layer(material_plane, y);
+    const std::uint8_t* level = chunk.layer(level_plane, y);
+    for (int spot = 0; spot < layer_cells; ++spot) {
+      ++held.cells[material[spot]];
+      held.amounts[material[spot]] += materials.is_fluid(material[spot]) ? level[spot] : 1;
+    }
   }
   held.cells[air] = 0;
-  for (int id = world.materials().first_powder(); id < outside; ++id) held.amounts[id] = held.cells[id];
+}
+
+}  // namespace
+
+Holdings count_holdings(const World& world) {
+  Holdings held, generated;
+  for (const Column* column : world.columns()) {
+    for (int y = column->lowest_chunk(); y <= column->highest_chunk(); ++y)
+      count_chunk(column->chunk(y), world.materials(), held);
+    if (world.cache() == nullptr) continue;
+    for (const LooseChunk& chunk : world.cache()->generator().generate(column->pos()))
+      count_chunk(*chunk.cells, world.materials(), generated);
+  }
+  held.generated = generated.amounts;
   return held;
 }
 

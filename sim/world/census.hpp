@@ -8,6 +8,8 @@ namespace cairn::sim {
 struct Holdings {
   std::array<std::uint64_t, 256> cells{};
   std::array<std::uint64_t, 256> amounts{};  ///< Units of a liquid or gas, and otherwise blocks.
+  /// Of a generated world, only the changed columns are counted. These are the amounts that they began with.
+  std::array<std::uint64_t, 256> generated{};
 };
 
 Holdings count_holdings(const World& world);

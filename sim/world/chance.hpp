@@ -52,13 +52,29 @@ class Roll {
 /// Chance as a function of seed, tick and position, so that no order of work can change it.
 class Chance {
  public:
-  enum class Use : std::uint8_t { flow, fire, burning_pace, splash, reaction, transition, seam, rolling };
+  enum class Use : std::uint8_t {
+    flow,
+    fire,
+    burning_pace,
+    splash,
+    reaction,
+    transition,
+    seam,
+    rolling,
+    rule,
+    timer,
+    spread
+  };
 
   constexpr Chance(std::uint64_t seed, std::uint64_t tick, Use use)
       : key_(combine(combine(scramble(seed), tick), static_cast<std::uint64_t>(use))) {}
 
   /// Each `number` gives another roll for the same cell.
   [[nodiscard]] constexpr Roll at(CellPos p, int number = 0) const { return Roll{combine(key_ + number, p)}; }
+  /// For chances finer than `Odds` can hold.
+  [[nodiscard]] constexpr std::uint32_t wide_draw(CellPos p, int number) const {
+    return combine(key_ + number, p) >> 32;
+  }
 
  private:
   std::uint64_t key_;

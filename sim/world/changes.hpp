@@ -29,6 +29,8 @@ struct ChunkChange {
   }
 };
 
+inline ChunkChange all_of(ChunkPos chunk) { return {chunk, {all_layers, all_layers, all_layers, all_layers}}; }
+
 /// Seen from above: where, in a column of chunks, something changed that a structure can feel.
 struct WeightChange {
   Footprint blocks;  ///< A powder, or a solid that is not in flight, came, went or charred.
@@ -55,14 +57,14 @@ struct ColumnChange {
 
 /// All that was written since changes were last collected, in order of position.
 struct Changes {
-  std::vector<ChunkChange> chunks;
-  std::vector<ColumnChange> columns;
-  std::vector<ChunkLayers> conducted;  ///< Where heat changed by itself. It may also have changed with the cells.
+  std::vector<ChunkChange> chunks{};
+  std::vector<ColumnChange> columns{};
+  std::vector<ChunkLayers> conducted{};  ///< Where heat, a timer or the quantity changed, but no matter.
   std::uint64_t cells = 0;
-  Tally tally;
+  Tally tally{};
   bool warm = false;  ///< Something was placed that is not at the ambient temperature.
   /// The materials that were put somewhere, not just moved by flow. A rule can ignore those that never were.
-  std::bitset<256> placed;
+  std::bitset<256> placed{};
 
   [[nodiscard]] bool any() const { return !chunks.empty() || !conducted.empty(); }
 };

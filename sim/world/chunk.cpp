@@ -40,6 +40,30 @@ Chunk::~Chunk() {
 
 bool Chunk::is_blank() const { return mixed_ == decltype(mixed_){} && layers_ == blank().layers_; }
 
+std::size_t Chunk::bytes() const {
+  std::size_t total = sizeof(Chunk);
+  for (const LayerMask owned : owned_) total += std::size_t{layer_cells} * std::popcount(owned);
+  return total;
+}
+
+void Chunk::toggle(const Chunk& other) {
+  for (const Plane plane : stored_planes) {
+    for (int y = 0; y < chunk_edge; ++y) {
+      if (other.is_zero(plane, y)) continue;
+      if (((mixed_[plane] | other.mixed_[plane]) & bit(y)) == 0) {
+        fill_layer(plane, y, layer(plane, y)[0] ^ other.layer(plane, y)[0]);
+        continue;
+      }
+      // A copy cannot alias the cells, so the loop is vectorised.
+      std::array<std::uint8_t, layer_cells> mask;
+      std::memcpy(mask.data(), other.layer(plane, y), layer_cells);
+      std::uint8_t* cells = writable_layer(plane, y);
+      for (int spot = 0; spot < layer_cells; ++spot) cells[spot] ^= mask[spot];
+    }
+  }
+  pack();
+}
+
 void Chunk::unshare(Plane plane, int y) {
   auto* own = new std::uint8_t[layer_cells];
   std::memcpy(own, layers_[y][plane], layer_cells);

@@ -29,8 +29,11 @@ class Chunk {
   [[nodiscard]] bool is_zero(Plane plane, int y) const {
     return (mixed_[plane] & bit(y)) == 0 && layers_[y][plane][0] == 0;
   }
-  [[nodiscard]] bool is_ambient(int y) const { return is_zero(low_heat_plane, y) && is_zero(high_heat_plane, y); }
+  [[nodiscard]] bool is_zero(PlanePair pair, int y) const { return is_zero(pair[0], y) && is_zero(pair[1], y); }
+  [[nodiscard]] bool is_ambient(int y) const { return is_zero(heat_planes, y); }
   [[nodiscard]] bool is_blank() const;
+  /// The memory that it owns.
+  [[nodiscard]] std::size_t bytes() const;
 
   [[nodiscard]] Cell at(int spot, int y) const {
     const auto& layer = layers_[y];
@@ -38,6 +41,12 @@ class Chunk {
             heat_from(layer[low_heat_plane][spot], layer[high_heat_plane][spot])};
   }
 
+  [[nodiscard]] std::int16_t at(PlanePair pair, int spot, int y) const {
+    return heat_from(layers_[y][pair[0]][spot], layers_[y][pair[1]][spot]);
+  }
+
+  /// XORs each byte with the other's, so that doing it twice changes nothing.
+  void toggle(const Chunk& other);
   /// Makes a layer equal to one of another chunk.
   void copy_layer(Plane plane, int y, const Chunk& from, Plane from_plane);
   std::uint8_t* writable_layer(Plane plane, int y) {
@@ -47,7 +56,7 @@ class Chunk {
   }
   void fill_layer(Plane plane, int y, std::uint8_t value);
   void set(int spot, int y, Cell cell) {
-    for (const Plane plane : stored_planes) {
+    for (const Plane plane : cell_planes) {
       if (layers_[y][plane][spot] != cell.field(plane)) writable_layer(plane, y)[spot] = cell.field(plane);
     }
   }

@@ -48,7 +48,8 @@ void Column::replace(int spot, int y, Cell old, Cell cell) {
   const auto liquid = [&](Cell c) {
     return materials_.is_liquid(c.material) && c.level == full_level ? c.material : air;
   };
-  if (block(old) != block(cell) || (is_solid(block(cell)) && is_charred(old.burn) != is_charred(cell.burn))) {
+  if (block(old) != block(cell) || old.living() != cell.living() ||
+      (is_solid(block(cell)) && is_charred(old.burn) != is_charred(cell.burn))) {
     weights_.blocks.add(spot);
     weights_.add_heights(y, y);
   } else if (liquid(old) != liquid(cell)) {
@@ -69,7 +70,7 @@ void Column::fill(const Box& box, Cell cell) {
 void Column::fill_layer(int y, Cell cell) {
   const Chunk& old = chunk(chunk_index(y));
   const bool uniform =
-      std::ranges::none_of(stored_planes, [&](Plane p) { return old.mixed_layers(p) & bit(within_chunk(y)); });
+      std::ranges::none_of(cell_planes, [&](Plane p) { return old.mixed_layers(p) & bit(within_chunk(y)); });
   int differing = 0;
   const int alike = uniform ? layer_cells : 1;
   for (int spot = 0; spot < layer_cells; spot += alike) {
@@ -80,7 +81,7 @@ void Column::fill_layer(int y, Cell cell) {
   }
   if (differing == 0) return;
 
-  for (const Plane plane : stored_planes)
+  for (const Plane plane : cell_planes)
     writable_chunk(chunk_index(y)).fill_layer(plane, within_chunk(y), cell.field(plane));
   for (const Part part : parts) note_layer(y, part);
   weights_.blocks.rows.fill(all_layers);
@@ -88,6 +89,23 @@ void Column::fill_layer(int y, Cell cell) {
   placed_[cell.material] = true;
   warm_ |= cell.heat != 0;
   changed_cells_ += differing;
+}
+
+void Column::note_conversion(int y, const Footprint& cells, MaterialId from, MaterialId to) {
+  const int count = cells.count();
+  for (const Part part : parts) note_layer(y, part);
+  changed_cells_ += count;
+  if (from != air) tally_.add(from, -count);
+  if (to != air) tally_.add(to, count);
+  placed_[to] = true;
+  weights_.blocks |= cells;
+  weights_.add_heights(y, y);
+}
+
+std::size_t Column::bytes() const {
+  std::size_t total = sizeof(Column) + slots_.size() * sizeof(Slot);
+  for (const Slot& slot : slots_) total += slot.owned ? slot.owned->bytes() : 0;
+  return total;
 }
 
 void Column::exchange(int chunk_y, Chunk& cells) {
@@ -118,6 +136,7 @@ void Column::collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hash
   for (int y = lowest_chunk_; Slot & slot : slots_) {
     slot.change.chunk = {pos_.x, y++, pos_.z};
     if ((slot.change.layers() | slot.conducted) == 0) continue;
+    changed_in_memory_ = true;
     if (!std::exchange(slot.hash_is_stale, true)) stale_hashes.push_back(slot.change.chunk);
     if (!std::exchange(slot.unsaved, true)) unsaved.push_back(slot.change.chunk);
     if (slot.conducted != 0) changes.conducted.push_back({slot.change.chunk, std::exchange(slot.conducted, 0)});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <vector>
 
@@ -43,10 +44,14 @@ class Column {
   Tally& tally() { return tally_; }
   void note_weights(const WeightChange& change) { weights_ |= change; }
   void note_cells(std::uint64_t count) { changed_cells_ += count; }
+  /// All that there is to note when only the material of some cells changed, between air, powders and solids.
+  void note_conversion(int y, const Footprint& cells, MaterialId from, MaterialId to);
 
   void pack();
+  [[nodiscard]] std::size_t bytes() const;
 
  private:
+  friend class ColumnCache;
   friend class World;
 
   struct Slot {
@@ -55,6 +60,7 @@ class Column {
     ChunkChange change;
     LayerMask conducted = 0;
     std::uint64_t hash = 0;
+    std::uint64_t generated_checksum = 0;
     bool hash_is_stale = false;
     bool unsaved = false;
   };
@@ -75,6 +81,8 @@ class Column {
   Tally tally_;
   bool warm_ = false;
   bool opened_ = false;
+  bool changed_in_memory_ = false;
+  mutable std::atomic<std::uint64_t> last_used_ = 0;
 };
 
 }  // namespace cairn::sim

@@ -67,6 +67,14 @@ inline constexpr CellPos up{0, 1, 0};
 inline constexpr std::array<CellPos, 4> sides{{{1, 0, 0}, {0, 0, 1}, {-1, 0, 0}, {0, 0, -1}}};
 inline constexpr std::array<CellPos, 6> faces{{{0, -1, 0}, {1, 0, 0}, {0, 0, 1}, {-1, 0, 0}, {0, 0, -1}, {0, 1, 0}}};
 
+/// Calls `visit` for a column and those within `reach` of it, whether or not they are in a world.
+template <class Visit>
+void for_each_column_around(ColumnPos middle, int reach, Visit visit) {
+  for (int x = middle.x - reach; x <= middle.x + reach; ++x) {
+    for (int z = middle.z - reach; z <= middle.z + reach; ++z) visit(ColumnPos{x, z});
+  }
+}
+
 /// Both corners are included.
 struct Box {
   CellPos low, high;
@@ -106,6 +114,9 @@ struct Box {
     const ChunkPos last = chunk_of(high);
     return Box{{first.x, first.y, first.z}, {last.x, last.y, last.z}}.contains(CellPos{chunk.x, chunk.y, chunk.z});
   }
+  [[nodiscard]] constexpr bool reaches(ColumnPos column) const {
+    return reaches(ChunkPos{column.x, chunk_index(low.y), column.z});
+  }
   [[nodiscard]] constexpr std::int64_t chunk_count() const {
     const ChunkPos first = chunk_of(low);
     const ChunkPos last = chunk_of(high);
@@ -129,6 +140,11 @@ struct Box {
         for (int y = chunk_index(low.y); y <= chunk_index(high.y); ++y) visit(ChunkPos{x, y, z});
       }
     }
+  }
+
+  template <class Visit>
+  void for_each_column(Visit visit) const {
+    Box{low, {high.x, low.y, high.z}}.for_each_chunk([&](ChunkPos chunk) { visit(chunk.column()); });
   }
 
  private:

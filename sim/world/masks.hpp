@@ -46,6 +46,12 @@ struct Footprint {
   [[nodiscard]] bool has(int spot) const { return (rows[chunk_index(spot)] & bit(within_chunk(spot))) != 0; }
   [[nodiscard]] bool any() const { return *this != Footprint{}; }
 
+  [[nodiscard]] int count() const {
+    int total = 0;
+    for (int z = 0; z < chunk_edge; z += 2) total += std::popcount(std::uint64_t{rows[z]} << 32 | rows[z + 1]);
+    return total;
+  }
+
   /// With the cells beside these.
   [[nodiscard]] Footprint grown() const {
     Footprint result;
@@ -62,6 +68,11 @@ struct Footprint {
   }
   Footprint& operator&=(const Footprint& other) {
     for (int z = 0; z < chunk_edge; ++z) rows[z] &= other.rows[z];
+    return *this;
+  }
+
+  Footprint& operator-=(const Footprint& other) {
+    for (int z = 0; z < chunk_edge; ++z) rows[z] &= ~other.rows[z];
     return *this;
   }
 

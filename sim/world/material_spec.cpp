@@ -34,6 +34,7 @@ constexpr std::array numbers{
 constexpr std::array temperatures{
     TemperatureProperty{"temperature", &MaterialSpec::temperature},
     TemperatureProperty{"ignites_at", &MaterialSpec::ignites_at},
+    TemperatureProperty{"harmed_at", &MaterialSpec::harmed_at},
 };
 
 constexpr std::array changes{
@@ -44,10 +45,9 @@ constexpr std::array changes{
 };
 
 constexpr std::array names{
-    NameProperty{"breaks_into", &MaterialSpec::breaks_into},
-    NameProperty{"emits", &MaterialSpec::emits},
-    NameProperty{"burns_into", &MaterialSpec::burns_into},
-    NameProperty{"smoke", &MaterialSpec::smoke},
+    NameProperty{"breaks_into", &MaterialSpec::breaks_into}, NameProperty{"emits", &MaterialSpec::emits},
+    NameProperty{"burns_into", &MaterialSpec::burns_into},   NameProperty{"smoke", &MaterialSpec::smoke},
+    NameProperty{"absorbs", &MaterialSpec::absorbs},
 };
 
 constexpr std::array flags{
@@ -57,6 +57,7 @@ constexpr std::array flags{
     FlagProperty{"drains", &MaterialSpec::drains},
     FlagProperty{"keeps_temperature", &MaterialSpec::keeps_temperature},
     FlagProperty{"crusts", &MaterialSpec::crusts},
+    FlagProperty{"harmful", &MaterialSpec::harmful},
 };
 
 void require_in_range(const MaterialSpec& spec, const NumberProperty& property, double value) {
@@ -129,6 +130,9 @@ void validate(const MaterialSpec& spec) {
   require(spec.power == 0 || spec.radius > 0, "power", "a power source also needs a radius");
   require(solid || !spec.drains, "drains", "only a solid can be a drain");
   require(!spec.drains || spec.emits.empty(), "drains", "a spring cannot also be a drain");
+  require(spec.absorbs.empty() || (solid && !spec.anchor && spec.power == 0), "absorbs",
+          "an ooze's body must be a solid, and neither an anchor nor a power source");
+  require(spec.kind <= Kind::liquid || !spec.harmful, "harmful", "only a liquid or gas can be harmful");
   require(spec.kind == Kind::powder || spec.roll == 0, "roll", "only a powder can roll");
   require(!spec.keeps_temperature || spec.temperature, "keeps_temperature", "also needs a temperature");
   require(!spec.boils.at || !spec.freezes.at || *spec.freezes.at <= *spec.boils.at, "boils_at",

@@ -43,6 +43,10 @@ struct MaterialSpec {
   bool drains = false;
   double roll = 0;
 
+  std::string absorbs{};
+  std::optional<double> harmed_at = 300;
+  bool harmful = false;
+
   double viscosity = 1;
   bool pressure = true;
   double fade = 0;

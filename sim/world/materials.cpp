@@ -94,6 +94,13 @@ Material Materials::compile(const MaterialSpec& spec) const {
     material.drop = static_cast<int>(spec.drop);
   }
   if (!spec.emits.empty()) material.emits = resolve(spec, "emits", spec.emits, Kind::liquid);
+  if (!spec.absorbs.empty()) {
+    material.absorbs = resolve(spec, "absorbs", spec.absorbs);
+    if (!is_liquid(material.absorbs))
+      throw MaterialError(spec.name, "absorbs", "'" + spec.absorbs + "' is not a liquid");
+  }
+  if (spec.harmed_at) material.harm = heat_at(*spec.harmed_at);
+  material.harmful = spec.harmful;
   material.roll = static_cast<int>(spec.roll);
   material.fluidity = to_odds(1 / spec.viscosity);
   material.fade = to_fixed(spec.fade);
@@ -151,7 +158,8 @@ Cell Materials::changed(Cell from, MaterialId into, Roll& roll) const {
 }
 
 Cell Materials::broken(Cell solid) const {
-  Cell debris = changed(solid, table_[solid.material].breaks_into);
+  const Material& material = table_[solid.material];
+  Cell debris = changed(solid, solid.living() ? material.absorbs : material.breaks_into);
   if (debris.material != air) debris.variant = solid.variant;
   if (table_[debris.material].flammability > 0) debris.burn = solid.burn;
   return debris;

@@ -46,6 +46,10 @@ struct Material {
   int drop = 0;
   int roll = 0;
 
+  MaterialId absorbs = air;  ///< If it is not air, oozes can be made of this material.
+  Heat harm = INT16_MAX;
+  bool harmful = false;
+
   Odds fluidity = 0;
   Fixed fade = 0;
 

@@ -1,11 +1,32 @@
 #include "sim/world/world.hpp"
 
 #include <stdexcept>
+#include <tuple>
 #include <utility>
 
 namespace cairn::sim {
+namespace {
 
-World::World(const Box& bounds, Materials materials, const Edges& edges)
+/// Splits items that are in order into one stretch for each column.
+template <class Item, class PosOf>
+std::vector<std::span<const Item>> split_by_column(std::span<const Item> items, PosOf pos_of) {
+  std::vector<std::span<const Item>> stretches;
+  for (auto first = items.begin(); first != items.end();) {
+    const auto is_elsewhere = [&](const Item& item) { return pos_of(item).column() != pos_of(*first).column(); };
+    first = stretches.emplace_back(first, std::find_if(first, items.end(), is_elsewhere)).end();
+  }
+  return stretches;
+}
+
+void sort_and_merge(std::vector<ChunkPos>& chunks) {
+  std::ranges::sort(chunks);
+  chunks.erase(std::unique(chunks.begin(), chunks.end()), chunks.end());
+}
+
+}  // namespace
+
+World::World(const Box& bounds, Materials materials, const Edges& edges, std::shared_ptr<const Generator> generator,
+             std::shared_ptr<Shelf> shelf)
     : borders_(bounds, edges), materials_(std::move(materials)) {
   const bool near = Box::around({}, farthest_origin).contains(bounds.low) &&
                     Box::around({}, farthest_origin + widest_world).contains(bounds.high);
@@ -15,15 +36,33 @@ World::World(const Box& bounds, Materials materials, const Edges& edges)
   if (!std::ranges::all_of(edges, [&](const Edge& edge) { return materials_.has(edge.material); })) {
     throw std::invalid_argument("an edge is of an unknown material");
   }
+  if (generator) cache_ = std::make_unique<ColumnCache>(bounds, materials_, std::move(generator), std::move(shelf));
+}
+
+void World::preload(std::span<const ColumnPos> columns, Workers& workers) const {
+  if (cache_) workers.for_each(columns.size(), [&](std::size_t i) { std::ignore = find_column(columns[i]); });
+}
+
+std::vector<ColumnPos> World::trim(Workers& workers, std::size_t most_bytes, std::uint64_t spared,
+                                   const std::function<bool(ColumnPos)>& is_pinned) {
+  hash(workers);
+  return cache_->trim(most_bytes, spared, is_pinned);
 }
 
 const Column* World::find_column(ColumnPos pos) const {
+  if (cache_) return bounds().reaches(pos) ? &cache_->load(pos) : nullptr;
   const auto found = columns_.find(pos);
   return found == columns_.end() ? nullptr : found->second.get();
 }
 
 std::vector<const Column*> World::columns() const {
   std::vector<const Column*> all;
+  if (cache_) {
+    for (const ChunkPos chunk : filled_chunks()) {
+      if (all.empty() || all.back()->pos() != chunk.column()) all.push_back(find_column(chunk.column()));
+    }
+    return all;
+  }
   all.reserve(columns_.size());
   for (const auto& entry : columns_) all.push_back(entry.second.get());
   std::ranges::sort(all, {}, &Column::pos);
@@ -36,14 +75,25 @@ const Chunk& World::chunk(ChunkPos pos) const {
   return column->chunk(pos.y);
 }
 
+bool World::is_known_blank(ChunkPos pos) const {
+  if (!cache_) return chunk(pos).is_blank();
+  if (!bounds().reaches(pos)) return true;
+  if (const Column* column = cache_->find(pos.column())) return column->chunk(pos.y).is_blank();
+  return corner_of(pos).y > cache_->generator().highest() && !cache_->altered().contains(pos);
+}
+
 Cell World::at(CellPos pos) const { return WorldReader(*this).at(pos); }
 
 Column& World::open_column(ColumnPos pos) {
   if (!opened_.empty() && opened_.back()->pos() == pos) return *opened_.back();
-  std::unique_ptr<Column>& column = columns_[pos];
-  if (!column) column = std::make_unique<Column>(pos, bounds(), materials_);
-  if (!std::exchange(column->opened_, true)) opened_.push_back(column.get());
-  return *column;
+  const auto own = [&]() -> Column& {
+    std::unique_ptr<Column>& held = columns_[pos];
+    if (!held) held = std::make_unique<Column>(pos, bounds(), materials_);
+    return *held;
+  };
+  Column& column = cache_ ? cache_->load(pos) : own();
+  if (!std::exchange(column.opened_, true)) opened_.push_back(&column);
+  return column;
 }
 
 void World::apply(std::span<const CellWrite> writes, Workers& workers) {
@@ -57,6 +107,13 @@ void World::apply(std::span<const CellWrite> writes, Workers& workers) {
 
 void World::exchange(std::span<const LooseChunk> chunks, Workers& workers) {
   if (!loan_.empty()) throw std::logic_error("chunks cannot leave a world during a loan");
+  if (cache_) {
+    const auto stretches = split_by_column(chunks, [](const LooseChunk& chunk) { return chunk.pos; });
+    workers.for_each(stretches.size(), [&](std::size_t i) {
+      cache_->load(stretches[i].front().pos.column());
+      cache_->toggle_generated(stretches[i]);
+    });
+  }
   const auto pos_of = [](const LooseChunk& chunk) { return corner_of(chunk.pos); };
   const auto trade = [](Column& column, const LooseChunk& chunk) { column.exchange(chunk.pos.y, *chunk.cells); };
   write_by_column(*this, workers, chunks, pos_of, trade, 16);
@@ -77,12 +134,14 @@ std::uint64_t World::hash(Workers& workers, std::vector<ChunkHash>* differing) {
   std::vector<std::uint64_t> differences(stale_hashes_.size());
   workers.for_each(stale_hashes_.size(), [&](std::size_t i) {
     Column::Slot& slot = slot_of(stale_hashes_[i]);
-    const std::uint64_t fresh = share_of_hash(stale_hashes_[i], slot.readable->checksum(stored_planes));
+    const std::uint64_t fresh =
+        share_of_hash(stale_hashes_[i], slot.readable->checksum(stored_planes) ^ slot.generated_checksum);
     differences[i] = std::exchange(slot.hash, fresh) ^ fresh;
     slot.hash_is_stale = false;
   });
   for (std::size_t i = 0; i < differences.size(); ++i) {
     hash_ ^= differences[i];
+    if (cache_) cache_->note_altered(stale_hashes_[i], slot_of(stale_hashes_[i]).hash != 0);
     if (differing != nullptr && differences[i] != 0)
       differing->push_back({stale_hashes_[i], slot_of(stale_hashes_[i]).hash});
   }
@@ -92,6 +151,12 @@ std::uint64_t World::hash(Workers& workers, std::vector<ChunkHash>* differing) {
 
 std::vector<ChunkPos> World::filled_chunks() const {
   std::vector<ChunkPos> filled;
+  if (cache_) {
+    filled.assign(cache_->altered().begin(), cache_->altered().end());
+    filled.insert(filled.end(), stale_hashes_.begin(), stale_hashes_.end());
+    sort_and_merge(filled);
+    return filled;
+  }
   for (const Column* column : columns()) {
     for (int y = column->lowest_chunk(); y <= column->highest_chunk(); ++y) {
       if (!column->chunk(y).is_blank()) filled.push_back({column->pos().x, y, column->pos().z});
@@ -100,14 +165,38 @@ std::vector<ChunkPos> World::filled_chunks() const {
   return filled;
 }
 
+std::vector<ChunkPos> World::chunks_within(const Box& region) const {
+  std::vector<ChunkPos> chunks;
+  if (cache_) {
+    region.clipped(bounds()).for_each_chunk([&](ChunkPos pos) { chunks.push_back(pos); });
+  } else {
+    chunks = filled_chunks();
+  }
+  std::erase_if(chunks, [&](ChunkPos pos) { return !region.reaches(pos) || chunk(pos).is_blank(); });
+  return chunks;
+}
+
+std::vector<LooseChunk> World::copy(std::span<const ChunkPos> chunks, Workers& workers) const {
+  return workers.gather<LooseChunk>(split_by_column(chunks, std::identity{}), 1, [&](auto stretch, auto& copies) {
+    if (cache_) {
+      std::ranges::move(cache_->differences(stretch), std::back_inserter(copies));
+    } else {
+      for (const ChunkPos pos : stretch) copies.emplace_back(LooseChunk{pos}).cells->toggle(chunk(pos));
+    }
+  });
+}
+
 std::vector<ChunkPos> World::take_unsaved() {
-  for (const ChunkPos chunk : unsaved_) slot_of(chunk).unsaved = false;
-  std::ranges::sort(unsaved_);
+  for (const ChunkPos chunk : unsaved_) {
+    if (!cache_ || cache_->find(chunk.column()) != nullptr) slot_of(chunk).unsaved = false;
+  }
+  sort_and_merge(unsaved_);
   return std::exchange(unsaved_, {});
 }
 
-std::span<const LooseChunk> World::lend(std::span<const ChunkPos> chunks) {
+std::span<const LooseChunk> World::lend(std::span<const ChunkPos> chunks, Workers& workers) {
   if (!loan_.empty()) throw std::logic_error("a world can make one loan at a time");
+  if (cache_) return loan_ = copy(chunks, workers);
   loan_.reserve(chunks.size());
   for (const ChunkPos chunk : chunks) {
     Chunk& borrower = *loan_.emplace_back(LooseChunk{chunk}).cells;
@@ -117,6 +206,7 @@ std::span<const LooseChunk> World::lend(std::span<const ChunkPos> chunks) {
 }
 
 std::vector<LooseChunk> World::end_loan() {
+  if (cache_) return std::exchange(loan_, {});
   for (const LooseChunk& chunk : loan_) {
     if (const auto& owned = slot_of(chunk.pos).owned) owned->take_back(*chunk.cells);
   }

@@ -7,8 +7,9 @@
 
 #include "sim/workers.hpp"
 #include "sim/world/chance.hpp"
-#include "sim/world/column.hpp"
+#include "sim/world/column_cache.hpp"
 #include "sim/world/edges.hpp"
+#include "sim/world/focus.hpp"
 
 namespace cairn::sim {
 
@@ -42,16 +43,12 @@ struct ChunkHash {
   auto operator<=>(const ChunkHash&) const = default;
 };
 
-/// What a chunk with this checksum of its stored planes adds, by XOR, to the hash of a world.
-inline std::uint64_t share_of_hash(ChunkPos chunk, std::uint64_t checksum) {
-  return checksum == 0 ? 0 : combine(checksum, corner_of(chunk));
-}
-
-/// The cells, as a sparse map of columns. What is absent is air.
+/// The cells, as a sparse map of columns. What is absent is air or, in a world with a generator, made on first need.
 class World {
  public:
   /// Throws std::invalid_argument if the bounds pass the limits above, or the edges make no sense.
-  World(const Box& bounds, Materials materials, const Edges& edges = {});
+  World(const Box& bounds, Materials materials, const Edges& edges = {},
+        std::shared_ptr<const Generator> generator = nullptr, std::shared_ptr<Shelf> shelf = nullptr);
   World(const World&) = delete;
   World& operator=(const World&) = delete;
 
@@ -61,11 +58,23 @@ class World {
 
   [[nodiscard]] Wind wind() const { return wind_; }
   void set_wind(Wind wind) { wind_ = wind; }
+  [[nodiscard]] const Focus& focus() const { return focus_; }
+  Focus& focus() { return focus_; }
+
+  /// Null unless the world is generated on demand.
+  [[nodiscard]] ColumnCache* cache() const { return cache_.get(); }
+  /// Brings columns into memory in parallel, which is quicker than leaving each to its first reader.
+  void preload(std::span<const ColumnPos> columns, Workers& workers) const;
+  /// As ColumnCache::trim, between ticks.
+  std::vector<ColumnPos> trim(Workers& workers, std::size_t most_bytes, std::uint64_t spared,
+                              const std::function<bool(ColumnPos)>& is_pinned);
 
   [[nodiscard]] const Column* find_column(ColumnPos pos) const;
-  /// In order of position.
+  /// In order of position. Of a generated world, those that have been changed.
   [[nodiscard]] std::vector<const Column*> columns() const;
   [[nodiscard]] const Chunk& chunk(ChunkPos pos) const;
+  /// It generates nothing, so it may say false of a blank chunk that is out of memory.
+  [[nodiscard]] bool is_known_blank(ChunkPos pos) const;
   /// Beyond the bounds, the material is `outside`.
   [[nodiscard]] Cell at(CellPos pos) const;
 
@@ -76,7 +85,8 @@ class World {
   /// Has the effect of applying the writes in order.
   void apply(std::span<const CellWrite> writes, Workers& workers);
 
-  /// Trades whole chunks, which must overlap the bounds, for those in their places.
+  /// Trades whole chunks, which must overlap the bounds, for those in their places. A generated world takes
+  /// differences, in order.
   void exchange(std::span<const LooseChunk> chunks, Workers& workers);
 
   Changes collect_changes();
@@ -85,22 +95,30 @@ class World {
   /// share of it differs from then are added to `differing`, in no order.
   std::uint64_t hash(Workers& workers, std::vector<ChunkHash>* differing = nullptr);
 
-  /// The chunks that are not blank, in order.
+  /// The chunks that are not blank, in order. Of a generated world, those whose differences may not be.
   [[nodiscard]] std::vector<ChunkPos> filled_chunks() const;
+  /// Those that reach into a region and are not blank, in order. A generated world makes them all.
+  [[nodiscard]] std::vector<ChunkPos> chunks_within(const Box& region) const;
+  /// Copies of some chunks, which must be in order, in the form that `exchange` takes.
+  std::vector<LooseChunk> copy(std::span<const ChunkPos> chunks, Workers& workers) const;
   /// The chunks that changed since the last call, in order.
   std::vector<ChunkPos> take_unsaved();
   /// Returns these chunks as they are now, for any thread to read while the world goes on. No cell is copied until
-  /// it is written to. There can be one loan at a time; it stays good until `end_loan`.
-  std::span<const LooseChunk> lend(std::span<const ChunkPos> chunks);
+  /// it is written to; a generated world lends differences. There can be one loan at a time, good until `end_loan`.
+  std::span<const LooseChunk> lend(std::span<const ChunkPos> chunks, Workers& workers);
   /// Returns what is left of the loan. It is only good for freeing, which any thread may do.
   std::vector<LooseChunk> end_loan();
 
  private:
-  Column::Slot& slot_of(ChunkPos chunk) { return columns_.at(chunk.column())->slot_of(corner_of(chunk).y); }
+  Column::Slot& slot_of(ChunkPos chunk) {
+    return (cache_ ? cache_->load(chunk.column()) : *columns_.at(chunk.column())).slot_of(corner_of(chunk).y);
+  }
 
   Borders borders_;
   Materials materials_;
   Wind wind_;
+  Focus focus_;
+  std::unique_ptr<ColumnCache> cache_;  ///< If there is one, `columns_` stays empty.
   std::unordered_map<ColumnPos, std::unique_ptr<Column>, PosHash> columns_;
   std::vector<Column*> opened_;
   std::vector<ChunkPos> stale_hashes_, unsaved_;

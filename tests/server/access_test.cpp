@@ -29,7 +29,7 @@ class Access : public Cairn {
   }
   /// Returns the certificate's file. The key is beside it.
   std::string certify(const std::string& name, const std::string& subject) {
-    const std::string path = folder.path(name);
+    std::string path = folder.path(name);
     const std::string command =
         "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=" +
         subject + " -out " + path + " -keyout " + path + ".key 2>/dev/null";

@@ -133,16 +133,11 @@ inline std::vector<Event> of_kind(std::vector<Event> events, Event::Kind kind) {
 }
 
 /// A new simulation from what saving keeps of this one.
-inline std::unique_ptr<Simulation> restored(const Simulation& sim) {
-  Saved saved{sim.scene(), sim.progress()};
+inline std::unique_ptr<Simulation> restored(const Simulation& sim, const Settings& settings = {}) {
+  Workers alone(1);
+  Saved saved{sim.scene(), sim.progress(), sim.world().copy(sim.world().filled_chunks(), alone)};
   saved.scene.edits.assign(sim.scheduled().begin(), sim.scheduled().end());
-  for (const ChunkPos pos : sim.world().filled_chunks()) {
-    Chunk& copy = *saved.chunks.emplace_back(LooseChunk{pos}).cells;
-    for (const Plane plane : stored_planes) {
-      for (int y = 0; y < chunk_edge; ++y) copy.copy_layer(plane, y, sim.world().chunk(pos), plane);
-    }
-  }
-  return std::make_unique<Simulation>(std::move(saved));
+  return std::make_unique<Simulation>(std::move(saved), settings);
 }
 
 }  // namespace cairn::sim

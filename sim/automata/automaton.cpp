@@ -1,0 +1,122 @@
+#include "sim/automata/automaton.hpp"
+
+#include <stdexcept>
+
+namespace cairn::sim {
+namespace {
+
+void convert(const Tick& tick, Column& column, const Verdict::Conversion& conversion) {
+  const Materials& materials = tick.world.materials();
+  const auto& [y, from, to, cells] = conversion;
+  const Material& made = materials[to];
+  Chunk& chunk = column.writable_chunk(chunk_index(y));
+  const auto has_level = [&](MaterialId id) { return id != air && materials.is_fluid(id); };
+  const bool has_own_heat = made.heat != 0 || made.keeps_heat;
+  if (!has_level(from) && !has_level(to) && !has_own_heat &&
+      chunk.is_zero({variant_plane, burn_plane}, within_chunk(y))) {
+    tick.kernels.paint(chunk.writable_layer(material_plane, within_chunk(y)), cells, to);
+    column.note_conversion(y, cells, from, to);
+    return;
+  }
+  cells.for_each_spot([&](int spot) {
+    Cell cell = materials.changed(column.at(spot, conversion.y), conversion.to);
+    if (has_own_heat) cell.heat = made.heat;
+    column.set(spot, conversion.y, cell);
+  });
+}
+
+void carry_out_verdict(const Tick& tick, Column& column, const Verdict& verdict) {
+  for (const Verdict::Conversion& conversion : verdict.conversions) convert(tick, column, conversion);
+  for (const auto& [y, timers] : verdict.timers) {
+    for (std::size_t i = 0; i < timer_planes.size(); ++i) {
+      std::ranges::copy((*timers)[i],
+                        column.writable_chunk(verdict.chunk.y).writable_layer(timer_planes[i], within_chunk(y)));
+    }
+    column.note_conducted(y);
+  }
+  column.pack();
+}
+
+}  // namespace
+
+Automaton::Automaton(const RuleTable& table, const World& world) : rules_(table) {
+  bool starts_in_air = false;
+  for (const CompiledRules::Line& line : rules_.lines) {
+    tests_quantity_ |= line.rule.least_quantity > 0 || line.rule.most_quantity < whole_quantity;
+    starts_in_air |= line.rule.can_start_among(std::bitset<256>().set(air));
+  }
+  // No change ever tells of the chunks that are empty.
+  if (starts_in_air && (world.cache() != nullptr || world.bounds().chunk_count() > RuleTable::most_chunks_to_fill)) {
+    throw std::invalid_argument("a rule that changes open air needs a smaller world");
+  }
+  if (starts_in_air) world.bounds().for_each_chunk([&](ChunkPos chunk) { awake_.add(chunk, all_layers); });
+}
+
+void Automaton::notice(const World&, const Changes& changes) {
+  if (rules_.lines.empty()) return;
+  for (const ChunkChange& change : changes.chunks) changed_.add(change.chunk, change.layers());
+  if (!tests_quantity_) return;
+  for (const ChunkLayers& change : changes.conducted) awake_.add(change.chunk, change.layers);
+}
+
+std::vector<ChunkLayers> Automaton::due(const Borders& borders) const {
+  WakeList seen;
+  for (const auto& [chunk, layers] : changed_.entries()) {
+    LayerMask own = layers, below = 0, above = 0;
+    for (int step = 1; step <= rules_.upward_reach; ++step) {
+      own |= layers << step | layers >> step;
+      below |= layers << (chunk_edge - step);
+      above |= layers >> (chunk_edge - step);
+    }
+    seen.add({chunk.x, chunk.y - 1, chunk.z}, below);
+    seen.add(chunk, own);
+    seen.add({chunk.x, chunk.y + 1, chunk.z}, above);
+  }
+  const std::vector<ChunkLayers> changed = seen.take();
+  // Where all is changing, nearly every neighbour is in that list already, and looking it up is quicker than sorting.
+  std::vector<ChunkLayers> all = changed;
+  WakeList more = awake_;
+  for (std::size_t i = 0; i < changed.size(); ++i) {
+    auto near = all.begin();
+    for_each_column_in_sight(borders, changed[i].chunk.column(), [&](ColumnPos column) {
+      const ChunkPos chunk{column.x, changed[i].chunk.y, column.z};
+      if (near != all.end()) ++near;
+      if (near == all.end() || near->chunk != chunk)
+        near = std::ranges::lower_bound(all, chunk, {}, &ChunkLayers::chunk);
+      if (near != all.end() && near->chunk == chunk) {
+        near->layers |= changed[i].layers;
+      } else {
+        more.add(chunk, changed[i].layers);
+      }
+    });
+  }
+  for (const auto& [chunk, layers] : all) more.add(chunk, layers);
+  all = more.take();
+  std::erase_if(all, [&](const ChunkLayers& entry) { return (entry.layers & borders.layers_of(entry.chunk)) == 0; });
+  return all;
+}
+
+void Automaton::list_awake(const World& world, std::vector<ChunkPos>& chunks) const {
+  for (const ChunkLayers& entry : due(world.borders())) chunks.push_back(entry.chunk);
+}
+
+void Automaton::step(const Tick& tick) {
+  if (at_rest()) return;
+  const std::vector<ChunkLayers> awake = tick.world.focus().sift(due(tick.world.borders()));
+  changed_ = awake_ = {};
+  // Enough to a task that a flat world, with one layer to a chunk, is not all overhead.
+  const std::size_t batch = std::clamp<std::size_t>(awake.size() / tick.workers.threads() / 8, 1, 32);
+  auto verdicts = tick.workers.gather_batches<Verdict>(std::span(awake), batch, [&](auto entries, auto& decided) {
+    Judge judge(tick, rules_);
+    for (const ChunkLayers& entry : entries) decided.push_back(judge.decide(entry));
+  });
+  for (const Verdict& verdict : verdicts) awake_.add(verdict.chunk, verdict.waiting);
+  std::erase_if(verdicts, [](const Verdict& verdict) { return verdict.conversions.empty() && verdict.timers.empty(); });
+  constexpr std::size_t chunks_worth_sharing = 16;
+  write_by_column(
+      tick.world, tick.workers, std::span<const Verdict>(verdicts),
+      [](const Verdict& verdict) { return corner_of(verdict.chunk); },
+      [&](Column& column, const Verdict& verdict) { carry_out_verdict(tick, column, verdict); }, chunks_worth_sharing);
+}
+
+}  // namespace cairn::sim

@@ -1,0 +1,194 @@
+#include "sim/oozes/crawl.hpp"
+
+#include <set>
+
+#include "sim/oozes/flood.hpp"
+
+namespace cairn::sim {
+namespace {
+
+constexpr int ticks_per_stride = 2;
+/// The head waits while more than one particle in this many lags behind.
+constexpr std::size_t lag_share = 4;
+
+bool is_harmful(WorldReader& cells, CellPos pos, const Material& body) {
+  const Cell cell = cells.at(pos);
+  return cell.burn != 0 || cell.heat > body.harm || cells.world().materials()[cell.material].harmful ||
+         std::ranges::any_of(faces, [&](CellPos face) { return cells.across(pos + face).burn != 0; });
+}
+
+bool has_room_for(const Ooze& ooze, int units) {
+  return std::ssize(ooze.cells) * full_level + ooze.unformed + units <= Ooze::most_particles * full_level;
+}
+
+/// Where the fluid goes that a new particle displaces: the first air above, with no wall between.
+std::optional<CellPos> outlet_over(const World& world, CellPos pos) {
+  WorldReader cells(world);
+  for (; cells.material(pos) != air; ++pos.y) {
+    if (!world.materials().is_fluid(cells.material(pos)) && !cells.at(pos).living()) return std::nullopt;
+  }
+  return pos;
+}
+
+class CrawlPlanner {
+ public:
+  CrawlPlanner(const Tick& tick, const Ooze& ooze)
+      : tick_(tick),
+        ooze_(ooze),
+        body_(tick.world.materials()[ooze.material]),
+        cells_(tick.world),
+        passages_(tick.world, own_) {}
+
+  Crawl plan() {
+    crawl_.seen = {ooze_.head, ooze_.head};
+    review_body();
+    crawl_.head = find_head();
+    const std::size_t particles = own_.size() + ooze_.unformed / full_level;
+    if (!crawl_.head || particles == 0) return std::move(crawl_);
+
+    const std::vector<Reached> reached = flood_from(*crawl_.head, passages_, particles, own_.size());
+    for (const Reached& cell : reached) crawl_.seen = crawl_.seen.joined({cell.pos, cell.pos});
+    crawl_.seen = crawl_.seen.grown(2);
+    const auto wanted = std::span(reached).first(std::min(particles, reached.size()));
+    std::vector<CellPos> lagging;
+    for (const Reached& cell : std::span(reached).subspan(wanted.size())) {
+      if (passages_.is_own(cell.pos)) lagging.push_back(cell.pos);
+    }
+    choose_hops(wanted, lagging, (particles * body_.fluidity + certain - 1) / certain);
+    crawl_.restless = !crawl_.hops.empty() || !crawl_.burnt.empty() || !crawl_.slime.empty();
+    if (lagging.size() * lag_share <= particles) move_head(*crawl_.head, wanted);
+    return std::move(crawl_);
+  }
+
+ private:
+  void review_body() {
+    for (const CellPos pos : ooze_.cells) {
+      const Cell cell = cells_.at(pos);
+      if (cell.material != ooze_.material || !cell.living()) continue;
+      crawl_.seen = crawl_.seen.joined({pos, pos});
+      (is_harmful(cells_, pos, body_) ? crawl_.burnt : crawl_.kept).push_back(pos);
+    }
+    own_.insert(crawl_.kept.begin(), crawl_.kept.end());
+    const int held = static_cast<int>(own_.size()) * full_level + ooze_.unformed;
+    for (const CellPos pos : crawl_.kept) {
+      for (const CellPos face : faces) {
+        const CellPos beside = tick_.world.borders().fold(pos + face);
+        if (cells_.material(beside) == body_.absorbs &&
+            held + cells_.at(beside).level <= Ooze::most_particles * full_level) {
+          crawl_.slime.push_back(beside);
+        }
+      }
+    }
+  }
+
+  /// A head that has been built over moves to the nearest particle.
+  std::optional<CellPos> find_head() {
+    if (passages_.is_open(ooze_.head)) return ooze_.head;
+    if (crawl_.kept.empty()) return std::nullopt;
+    return std::ranges::min(crawl_.kept, {}, [&](CellPos pos) {
+      const auto [x, y, z] = pos - ooze_.head;
+      return std::abs(x) + std::abs(y) + std::abs(z);
+    });
+  }
+
+  /// Takes from the end of `lagging`, which is the costliest.
+  void choose_hops(std::span<const Reached> wanted, std::vector<CellPos>& lagging, std::size_t most) {
+    int unformed = ooze_.unformed / full_level;
+    for (const Reached& cell : wanted) {
+      if (crawl_.hops.size() == most) return;
+      if (passages_.is_own(cell.pos)) continue;
+      const bool fatal = is_harmful(cells_, cell.pos, body_);
+      if (unformed > 0 && (fatal || outlet_over(tick_.world, cell.pos))) {
+        --unformed;
+        crawl_.hops.push_back({std::nullopt, cell.pos, fatal});
+      } else if (!lagging.empty()) {
+        crawl_.hops.push_back({lagging.back(), cell.pos, fatal});
+        lagging.pop_back();
+      }
+    }
+    // What lies above the body decides whether the rest can form.
+    if (unformed > 0) crawl_.seen.high.y = tick_.world.bounds().high.y;
+  }
+
+  /// Straight ahead, or else the part of the body on the ground that gains most for its cost. That is how the head
+  /// gets round corners, up steps and through gaps.
+  std::optional<CellPos> stride_from(CellPos head, std::span<const Reached> wanted) {
+    if (ooze_.heading == CellPos{}) return std::nullopt;
+    if (const auto ahead = passages_.step(head, ooze_.heading)) return ahead;
+    const auto gain = [&](const Reached& cell) {
+      return cell.offset.x * ooze_.heading.x + cell.offset.z * ooze_.heading.z;
+    };
+    const Reached* best = nullptr;
+    for (const Reached& cell : wanted) {
+      if (gain(cell) <= 0 || !passages_.is_own(cell.pos) || !passages_.is_grounded(cell.pos)) continue;
+      if (best == nullptr || gain(cell) * best->cost > gain(*best) * cell.cost) best = &cell;
+    }
+    return best != nullptr ? std::optional(best->pos) : std::nullopt;
+  }
+
+  void move_head(CellPos& head, std::span<const Reached> wanted) {
+    const bool falls = !passages_.is_grounded(head);
+    const std::optional<CellPos> next = falls ? head - up : stride_from(head, wanted);
+    crawl_.restless |= next.has_value();
+    if (next && (falls || tick_.number % ticks_per_stride == 0)) head = *next;
+  }
+
+  const Tick& tick_;
+  const Ooze& ooze_;
+  const Material& body_;
+  WorldReader cells_;
+  CellSet own_;
+  Passages passages_;
+  Crawl crawl_;
+};
+
+void absorb(World& world, CellPos pos, Ooze& ooze) {
+  const Cell cell = world.at(pos);
+  if (cell.material != world.materials()[ooze.material].absorbs || !has_room_for(ooze, cell.level)) return;
+  ooze.unformed += cell.level;
+  world.set(pos, {});
+}
+
+/// Returns whether the particle has left where it was.
+bool hop(World& world, const Crawl::Hop& hop, MaterialId material) {
+  const Cell displaced = world.at(hop.to);
+  if (!world.materials().is_fluid(displaced.material)) return false;
+  if (hop.fatal) {
+    if (hop.from) world.set(*hop.from, {});
+  } else if (hop.from) {
+    world.shift(hop.to, world.at(*hop.from));
+    world.shift(*hop.from, displaced);
+  } else {
+    const std::optional<CellPos> outlet = outlet_over(world, hop.to);
+    if (!outlet) return false;
+    world.shift(*outlet, displaced);
+    world.shift(hop.to, {});
+    world.set(hop.to, {.material = material, .level = living_level});
+  }
+  return true;
+}
+
+}  // namespace
+
+Crawl plan_crawl(const Tick& tick, const Ooze& ooze) { return CrawlPlanner(tick, ooze).plan(); }
+
+void carry_out_crawl(World& world, const Crawl& crawl, Ooze& ooze) {
+  ooze.cells = crawl.kept;
+  ooze.head = crawl.head.value_or(ooze.head);
+  if (!crawl.head) ooze.unformed = 0;
+  for (const CellPos pos : crawl.burnt) world.set(pos, {});
+  for (const CellPos pos : crawl.slime) absorb(world, pos, ooze);
+  for (const Crawl::Hop& each : crawl.hops) absorb(world, each.to, ooze);
+  if (crawl.hops.empty()) return;
+
+  std::set<CellPos> cells(ooze.cells.begin(), ooze.cells.end());
+  for (const Crawl::Hop& each : crawl.hops) {
+    if (!hop(world, each, ooze.material)) continue;
+    if (each.from) cells.erase(*each.from);
+    if (!each.from) ooze.unformed -= full_level;
+    if (!each.fatal) cells.insert(each.to);
+  }
+  ooze.cells.assign(cells.begin(), cells.end());
+}
+
+}  // namespace cairn::sim

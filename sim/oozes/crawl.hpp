@@ -1,0 +1,28 @@
+#pragma once
+
+#include "sim/oozes/ooze.hpp"
+#include "sim/tick.hpp"
+
+namespace cairn::sim {
+
+/// What one ooze does in a tick.
+struct Crawl {
+  struct Hop {
+    std::optional<CellPos> from;  ///< Absent for a particle that has no cell yet.
+    CellPos to;
+    bool fatal;
+  };
+
+  std::vector<CellPos> kept{}, burnt{}, slime{};
+  std::vector<Hop> hops{};
+  std::optional<CellPos> head{};  ///< Absent if there is no place left for it.
+  Box seen{};                     ///< Nothing outside of this played a part.
+  bool restless = false;          ///< Something moved, or could in another tick.
+};
+
+/// It only reads, so oozes can plan side by side.
+Crawl plan_crawl(const Tick& tick, const Ooze& ooze);
+/// Leaves out what another ooze has made impossible since the plan.
+void carry_out_crawl(World& world, const Crawl& crawl, Ooze& ooze);
+
+}  // namespace cairn::sim

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <unordered_map>
+#include <vector>
+
+#include "sim/world/masks.hpp"
+
+namespace cairn::sim {
+
+/// The columns in which rules run. Elsewhere they put their work aside, and take it up when the focus returns.
+class Focus {
+ public:
+  static constexpr std::size_t most_regions = 4096;
+  /// Heights play no part. Absent: everywhere.
+  using Regions = std::optional<std::vector<Box>>;
+
+  Focus() = default;
+  Focus(Regions regions, std::set<ColumnPos> paused) : regions_(std::move(regions)), paused_(std::move(paused)) {}
+
+  [[nodiscard]] const Regions& regions() const { return regions_; }
+  void set(Regions regions);
+  bool covers(ColumnPos column);
+
+  /// Returns the work that is in focus, and pauses the columns of the rest.
+  std::vector<ChunkLayers> sift(std::vector<ChunkLayers> work);
+  void pause(ColumnPos column) { paused_.insert(column); }
+  /// Where work was put aside.
+  [[nodiscard]] const std::set<ColumnPos>& paused() const { return paused_; }
+  /// The paused columns that are in focus again. Rules must look at all of them.
+  std::vector<ColumnPos> take_resumed();
+
+ private:
+  Regions regions_;
+  std::set<ColumnPos> paused_;
+  std::unordered_map<ColumnPos, bool, PosHash> answers_;
+  bool moved_ = false;
+};
+
+}  // namespace cairn::sim
