@@ -20,9 +20,13 @@ int colour_distance(std::uint32_t a, std::uint32_t b) {
 
 }  // namespace
 
-const ModelLibrary::Entry& ModelLibrary::load(const Field& field) {
+std::filesystem::path ModelLibrary::path_of(const Field& field) const {
   if (field.text().empty() || field.text().find('\0') != std::string::npos) field.refuse("must be the path of a file");
-  const std::filesystem::path path = folder_ / field.text();
+  return folder_ / field.text();
+}
+
+const ModelLibrary::Entry& ModelLibrary::load(const Field& field) {
+  const std::filesystem::path path = path_of(field);
   if (const auto known = entries_.find(path); known != entries_.end()) return known->second;
 
   Entry entry{read(field, path)};

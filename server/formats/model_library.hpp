@@ -23,11 +23,14 @@ class ModelLibrary {
 
   /// The model whose path the field gives.
   const Entry& load(const Field& field);
+  /// Of any file that the scene names.
+  [[nodiscard]] std::filesystem::path path_of(const Field& field) const;
+  /// Adds the colour to the palette, or finds the nearest if that is full.
+  std::uint8_t variant_for(std::uint32_t colour);
   [[nodiscard]] const std::vector<std::uint32_t>& palette() const { return palette_; }
 
  private:
   VoxModel read(const Field& field, const std::filesystem::path& path);
-  std::uint8_t variant_for(std::uint32_t colour);
 
   std::filesystem::path folder_;
   std::map<std::filesystem::path, Entry> entries_;
