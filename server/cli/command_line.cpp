@@ -34,6 +34,12 @@ void add_health(CLI::App& command, HealthOptions& options) {
   command.add_flag("--ready", options.ready, "Ask whether it is ready, not only alive");
 }
 
+CLI::Option* add_picture(CLI::App& command, std::string& path, int& width, const std::string& help) {
+  CLI::Option* file = command.add_option("--picture", path, help);
+  command.add_option("--picture-width", width, "In pixels, at most")->check(between(16, picture::widest))->needs(file);
+  return file;
+}
+
 void add_run(CLI::App& command, RunOptions& options) {
   add_input(command, options, "scene", scene_or_world);
   command.add_option("--ticks", options.ticks, "Ticks to run; 0 gives the starting world")
@@ -43,19 +49,33 @@ void add_run(CLI::App& command, RunOptions& options) {
   command.add_option("--simd", options.simd, "auto, scalar, or the name of an instruction set");
   command.add_option("--dump", options.dump, "Write each cell that is not air to this CSV file");
   command.add_option("--bake", options.bake, "Write each tick's changes to this file, for `serve --play`");
-  CLI::Option* file = command.add_option("--picture", options.picture, "Draw the last tick in this PNG file");
+  CLI::Option* file =
+      add_picture(command, options.picture, options.picture_width, "Draw the last tick in this PNG file");
   command.add_option("--slice", options.slice, "Draw one plane, such as y=12, and not the whole")->needs(file);
   command.add_option("--colour", options.colour, "What the picture's colours show")
       ->transform(CLI::IsMember({"material", "utilisation"}, CLI::ignore_case))
-      ->needs(file);
-  command.add_option("--picture-width", options.picture_width, "In pixels, at most")
-      ->check(between(16, picture::widest))
       ->needs(file);
   add_json(command, options.json);
 }
 
 void add_check(CLI::App& command, ReadOptions& options) {
   add_input(command, options, "scene", scene_or_world);
+  add_json(command, options.json);
+}
+
+void add_generate(CLI::App& command, GenerateOptions& options) {
+  add_input(command, options, "scene", "A scene file with [tiles]");
+  CLI::Option* load = command.add_option("--load", options.load, "Take the map and its tiles from this saved table");
+  command.add_option("--map-seed", options.map_seed, "Make another map, from this seed")
+      ->check(between(0, 1e15))
+      ->excludes(load);
+  command.add_option("--reroll", options.reroll, "Choose the same map's tiles again, from this seed")
+      ->check(between(0, 1e15));
+  command.add_option("--pin", options.pins, "Give a room this tile, or one of this family; may be repeated")
+      ->allow_extra_args(false)
+      ->option_text("X,STOREY,Z=TILE[@TURN]");
+  command.add_option("--save", options.save, "Write the tile table to this file");
+  add_picture(command, options.picture, options.picture_width, "Draw the starting world in this PNG file");
   add_json(command, options.json);
 }
 
@@ -179,6 +199,7 @@ class CommandLine {
     add("serve", "Serve a world to game clients", add_settings, serve);
     add("run", "Simulate a scene offline, as fast as possible", add_run, commands::run);
     add("check", "List what floats or is overloaded in a scene's starting world", add_check, check);
+    add("generate", "Make a scene's tile map, and show or save it", add_generate, generate);
     add("admin", "Watch or change a running server", add_admin, admin);
     add("health", "Ask the server on this host whether it is well", add_health, health);
     add("backup", "Copy a world, even while it is being served", add_backup, backup);

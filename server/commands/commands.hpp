@@ -76,6 +76,14 @@ struct ExportOptions : ReadOptions {
 };
 int export_region(const ExportOptions& options);
 
+struct GenerateOptions : ReadOptions {
+  std::optional<std::uint64_t> map_seed, reroll;
+  std::vector<std::string> pins;
+  std::string load, save, picture;
+  int picture_width = RunOptions{}.picture_width;
+};
+int generate(const GenerateOptions& options);
+
 struct LoadOptions {
   static constexpr int most_clients = 4096;
   static constexpr double most_seconds = 86400;

@@ -1,0 +1,28 @@
+#include "server/commands/commands.hpp"
+#include "server/commands/tile_report.hpp"
+#include "server/formats/input_error.hpp"
+#include "server/picture/picture.hpp"
+#include "server/store/files.hpp"
+
+namespace cairn::commands {
+
+int generate(const GenerateOptions& options) {
+  if (!options.save.empty()) store::require_replaceable(options.save, formats::tile_table_magic, "a tile table");
+  if (!options.picture.empty()) store::require_replaceable(options.picture, picture::png_magic, "a PNG picture");
+  formats::TiledScene loaded =
+      formats::load_tiled_scene(options.path, {options.map_seed, options.reroll, options.load, options.pins});
+  if (!loaded.tiles) {
+    throw formats::InputError(store::shown(options.path) + " has no [tiles] table, so there is nothing to generate");
+  }
+  if (!options.save.empty()) store::write_file(options.save, formats::tile_table_text(loaded.tiles->map));
+  if (!options.picture.empty()) {
+    loaded.scene.settle = 0;
+    sim::Simulation simulation(std::move(loaded.scene), {options.threads});
+    store::write_file(options.picture,
+                      draw_isometric(simulation, picture::Colouring::material, options.picture_width).as_png());
+  }
+  options.json ? print_tiles_as_json(*loaded.tiles) : print_tile_map(*loaded.tiles);
+  return 0;
+}
+
+}  // namespace cairn::commands
