@@ -83,8 +83,7 @@ class Mason {
     for (int x = 0; x < last_cell; ++x) look_.wall(brush, x, covered_);
     if (opening == Opening::wall) return;
     const int half = opening == Opening::wide ? 4 : 1;
-    const int clear_to = !covered_ ? top_layer : opening == Opening::wide ? top_layer - 2 : builtin_room.floor + 2;
-    brush.fill({middle - half, builtin_room.floor, 0}, {middle + half, clear_to, 0}, {});
+    brush.fill({middle - half, builtin_room.floor, 0}, {middle + half, top_layer, 0}, {});
     if (opening == Opening::path) look_.gate(brush);
   }
 

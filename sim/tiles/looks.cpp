@@ -33,12 +33,11 @@ void draw_portal(const Brush& brush, Paint posts, Paint lintel) {
 // The dungeon.
 
 void dungeon_wall(const Brush& brush, int x, bool covered) {
-  for (int y = 2; y <= (covered ? 7 : 4); ++y) {
+  for (int y = 2; y <= (covered ? 6 : 4); ++y) {
     const int wear = brush.noise({x, y, 0}, 12);
     brush.set({x, y, 0}, wear == 0 && y < 4 ? moss : wear < 3 ? dark_granite : granite);
   }
   if (!covered && x % 2 == 0) brush.set({x, 5, 0}, pale_granite);
-  if (covered && (x == 3 || x == 11)) brush.fill({x, 5, 0}, {x, 6, 0}, {});
 }
 
 void dungeon_gate(const Brush& brush) {

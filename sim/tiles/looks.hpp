@@ -18,7 +18,8 @@ struct Look {
   std::string_view name;
   char letter = 0;
   Paint masonry, trim, ground, speckle, paving, inlay;
-  /// Draws one column of the north wall, at least two cells high, so that no walker gets over it.
+  /// Draws one column of the north wall, at least two cells high, so that no walker gets over it. Walls and gates
+  /// end below layer 7. One that met the beam would join the storeys, and crush any hedge that stood beside it.
   void (*wall)(const Brush&, int x, bool covered) = nullptr;
   /// Draws the frame of a narrow doorway in the north wall.
   void (*gate)(const Brush&) = nullptr;
