@@ -105,12 +105,15 @@ void paint_stairs(RoomMap& map, const Mark& mark) {
   add_stairs(map, foot);
 }
 
-void paint_way(RoomMap& map, const Mark& mark) {
-  if (mark.offset == 0) return paint_door(map, mark, tiles::south);
-  if (mark.sign == '-') return paint_door(map, mark, tiles::east);
-  if (mark.offset == 1 && (mark.sign == '^' || mark.sign == 'v')) return paint_stairs(map, mark);
+void require_in_place(const Mark& mark) {
+  if (mark.offset == 0 || mark.sign == '-' || (mark.offset == 1 && (mark.sign == '^' || mark.sign == 'v'))) return;
   mark.refuse(
       "is out of place; a room takes three columns, as in 'd--', 'd^-' or 'dv ', and '|' goes under its letter");
+}
+
+void paint_way(RoomMap& map, const Mark& mark) {
+  if (mark.sign == '^' || mark.sign == 'v') return paint_stairs(map, mark);
+  paint_door(map, mark, mark.sign == '-' ? tiles::east : tiles::south);
 }
 
 std::string as_painted_line(std::string text) { return text.erase(text.find_last_not_of(' ') + 1) + '\n'; }
@@ -119,6 +122,7 @@ std::string as_painted_line(std::string text) { return text.erase(text.find_last
 
 RoomMap parse_map(std::span<const std::string> storeys, std::span<const tiles::Landscape> landscapes) {
   const std::vector<Mark> marks = marks_of(storeys, map_pitch);
+  std::ranges::for_each(marks, require_in_place);
   RoomMap map = rooms_of(marks, landscapes);
   for (const Mark& mark : marks) {
     if (!is_room_mark(mark)) paint_way(map, mark);
