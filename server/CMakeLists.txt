@@ -52,6 +52,7 @@ add_executable(cairn
   commands/backup.cpp
   commands/check.cpp
   commands/export.cpp
+  commands/generate.cpp
   commands/health.cpp
   commands/info.cpp
   commands/load.cpp
@@ -61,6 +62,7 @@ add_executable(cairn
   commands/run.cpp
   commands/serve.cpp
   commands/starting_world.cpp
+  commands/tile_report.cpp
   main.cpp)
 target_link_libraries(cairn PRIVATE cairn_server cairn_load cairn_picture CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(cairn PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")

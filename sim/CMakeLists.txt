@@ -58,6 +58,17 @@ add_library(cairn_sim STATIC
   terrain/introductions.cpp
   terrain/landscape.cpp
   terrain/terrain.cpp
+  tiles/blocks.cpp
+  tiles/builtin_tiles.cpp
+  tiles/ground_plan.cpp
+  tiles/looks.cpp
+  tiles/macro_step.cpp
+  tiles/micro_step.cpp
+  tiles/prefabs.cpp
+  tiles/room_map.cpp
+  tiles/tile_index.cpp
+  tiles/tile_set.cpp
+  tiles/walking.cpp
   workers.cpp
   world/builtin_materials.cpp
   world/census.cpp

@@ -22,6 +22,7 @@ find_package(SQLiteCpp CONFIG REQUIRED)
 add_executable(server_tests
   formats/fluid_scenes_test.cpp
   formats/formats_test.cpp
+  formats/tile_maps_test.cpp
   fuzz/corpus_test.cpp
   proto/vectors_test.cpp
   proto/wire_test.cpp

@@ -10,6 +10,7 @@ add_library(cairn_formats STATIC
   budget.cpp
   config_file.cpp
   field.cpp
+  map_text.cpp
   model_library.cpp
   scene_edits.cpp
   scene_file.cpp
@@ -17,8 +18,11 @@ add_library(cairn_formats STATIC
   scene_reactions.cpp
   scene_rules.cpp
   scene_terrain.cpp
+  scene_tile_set.cpp
+  scene_tiles.cpp
   scene_world.cpp
   text.cpp
+  tile_table.cpp
   vox_chunks.cpp
   vox_file.cpp
   vox_writer.cpp)

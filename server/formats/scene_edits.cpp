@@ -50,7 +50,8 @@ std::pair<int, int> index_range(const Field& entry) {
 
 class EditReader {
  public:
-  EditReader(const sim::Scene& scene, ModelLibrary& models) : scene_(scene), models_(models) {}
+  EditReader(const sim::Scene& scene, ModelLibrary& models, Budget& budget)
+      : scene_(scene), models_(models), budget_(budget) {}
 
   sim::Edit read(const Field& edit) {
     edit.allow_only(edit_keys);
@@ -84,31 +85,12 @@ class EditReader {
     return fill;
   }
 
-  [[nodiscard]] std::array<sim::MaterialId, 256> materials_by_index(const Field& edit) const {
-    const auto material = edit.find("material");
-    std::array<sim::MaterialId, 256> materials{};
-    materials.fill(material ? named_material(*material, scene_.materials) : scene_.materials.id("stone"));
-    const auto palette = edit.find("palette");
-    if (!palette) return materials;
-    std::bitset<256> mapped;
-    for (const Field& entry : palette->entries()) {
-      const auto [first, last] = index_range(entry);
-      const sim::MaterialId id = named_material(entry, scene_.materials);
-      for (int index = first; index <= last; ++index) {
-        if (mapped[index]) entry.refuse("index " + std::to_string(index) + " already has a material");
-        mapped.set(index);
-        materials[index] = id;
-      }
-    }
-    return materials;
-  }
-
   sim::Place read_model(const Field& edit) {
     allow_with(edit, "vox", {"at", "material", "palette"});
     const Field path = edit.require("vox");
     const Field at = edit.require("at");
     const CellPos corner = at.triple();
-    const auto materials = materials_by_index(edit);
+    const auto materials = materials_by_index(edit, scene_.materials);
     const auto& [model, variants] = models_.load(path);
     require_inside(scene_.bounds, {corner, corner + model.size - CellPos{1, 1, 1}}, at,
                    "the model, of size " + to_text(model.size) + " at " + to_text(corner) + ",");
@@ -155,22 +137,39 @@ class EditReader {
 
   const sim::Scene& scene_;
   ModelLibrary& models_;
-  Budget budget_;
+  Budget& budget_;
 };
 
 }  // namespace
 
-void read_edits(const Field& list, const std::filesystem::path& folder, sim::Scene& scene) {
+std::array<sim::MaterialId, 256> materials_by_index(const Field& edit, const sim::Materials& known) {
+  const auto material = edit.find("material");
+  std::array<sim::MaterialId, 256> materials{};
+  materials.fill(material ? named_material(*material, known) : known.id("stone"));
+  const auto palette = edit.find("palette");
+  if (!palette) return materials;
+  std::bitset<256> mapped;
+  for (const Field& entry : palette->entries()) {
+    const auto [first, last] = index_range(entry);
+    const sim::MaterialId id = named_material(entry, known);
+    for (int index = first; index <= last; ++index) {
+      if (mapped[index]) entry.refuse("index " + std::to_string(index) + " already has a material");
+      mapped.set(index);
+      materials[index] = id;
+    }
+  }
+  return materials;
+}
+
+void read_edits(const Field& list, ModelLibrary& models, Budget& budget, sim::Scene& scene) {
   const std::vector<Field> edits = list.items("a list of tables, each headed [[edit]]");
   if (edits.size() > most_edits)
     edits[most_edits].refuse("passes the limit of " + std::to_string(most_edits) + " edits");
-  ModelLibrary models(folder);
-  EditReader reader(scene, models);
+  EditReader reader(scene, models, budget);
   for (const Field& edit : edits) {
     const auto tick = edit.find("tick");
     scene.edits.push_back({static_cast<std::uint64_t>(tick ? tick->whole(0, last_tick) : 0), reader.read(edit)});
   }
-  scene.palette = models.palette();
 }
 
 }  // namespace cairn::formats

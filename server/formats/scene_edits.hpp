@@ -1,13 +1,15 @@
 #pragma once
 
-#include <filesystem>
-
-#include "server/formats/field.hpp"
+#include "server/formats/budget.hpp"
+#include "server/formats/model_library.hpp"
 #include "sim/scene.hpp"
 
 namespace cairn::formats {
 
-/// Gives edits and a palette to a scene that has its bounds and materials. Models are looked for from `folder`.
-void read_edits(const Field& list, const std::filesystem::path& folder, sim::Scene& scene);
+/// Gives edits to a scene that has its bounds and materials.
+void read_edits(const Field& list, ModelLibrary& models, Budget& budget, sim::Scene& scene);
+
+/// What the keys `material` and `palette` make of each index of a model.
+std::array<sim::MaterialId, 256> materials_by_index(const Field& edit, const sim::Materials& known);
 
 }  // namespace cairn::formats

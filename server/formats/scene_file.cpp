@@ -10,6 +10,7 @@
 #include "server/formats/scene_reactions.hpp"
 #include "server/formats/scene_rules.hpp"
 #include "server/formats/scene_terrain.hpp"
+#include "server/formats/scene_tiles.hpp"
 #include "server/formats/scene_world.hpp"
 #include "server/formats/text.hpp"
 
@@ -19,7 +20,7 @@ namespace {
 constexpr std::int64_t newest_version = 1;
 constexpr std::int64_t largest_integer = std::numeric_limits<std::int64_t>::max();
 constexpr auto scene_keys = std::to_array<std::string_view>(
-    {"version", "world", "materials", "terrain", "reaction", "quantity", "rule", "players", "edit"});
+    {"version", "world", "materials", "terrain", "reaction", "quantity", "rule", "players", "tiles", "edit"});
 
 void require_known_version(const Field& field) {
   const std::int64_t version = field.whole(1, largest_integer);
@@ -29,7 +30,7 @@ void require_known_version(const Field& field) {
   }
 }
 
-sim::Scene parse_scene(std::string_view text, const std::filesystem::path& path) {
+TiledScene parse_scene(std::string_view text, const std::filesystem::path& path, const TileOverrides& overrides) {
   const std::string file_name = path.string();
   const toml::table document = parse_toml(text, file_name);
   const Field root(document, file_name);
@@ -48,16 +49,23 @@ sim::Scene parse_scene(std::string_view text, const std::filesystem::path& path)
   }
   if (const auto rules = root.find("rule")) read_rules(*rules, scene);
   if (const auto players = root.find("players")) scene.players = read_players(*players, scene);
-  if (const auto edits = root.find("edit")) read_edits(*edits, path.parent_path(), scene);
-  return scene;
+  ModelLibrary models(path.parent_path());
+  Budget budget;
+  std::optional<SceneTiles> tiled;
+  if (const auto table = root.find("tiles")) tiled = read_tiles(*table, overrides, models, budget, scene);
+  if (const auto edits = root.find("edit")) read_edits(*edits, models, budget, scene);
+  scene.palette = models.palette();
+  return {std::move(scene), std::move(tiled)};
 }
 
 }  // namespace
 
-sim::Scene load_scene(const std::filesystem::path& path) {
-  return parse_scene(read_file(path, most_scene_bytes), path);
+TiledScene load_tiled_scene(const std::filesystem::path& path, const TileOverrides& overrides) {
+  return parse_scene(read_file(path, most_scene_bytes), path, overrides);
 }
 
-sim::Scene demo_scene() { return parse_scene(demo_text(), "demo.toml"); }
+sim::Scene load_scene(const std::filesystem::path& path) { return load_tiled_scene(path, {}).scene; }
+
+sim::Scene demo_scene() { return parse_scene(demo_text(), "demo.toml", {}).scene; }
 
 }  // namespace cairn::formats
