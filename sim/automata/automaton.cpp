@@ -73,20 +73,26 @@ std::vector<ChunkLayers> Automaton::due(const Borders& borders) const {
     seen.add({chunk.x, chunk.y + 1, chunk.z}, above);
   }
   const std::vector<ChunkLayers> changed = seen.take();
-  // Where all is changing, nearly every neighbour is in that list already, and looking it up is quicker than sorting.
+  // Where all is changing, nearly every neighbour is in that list already, and just after the last one in its row.
   std::vector<ChunkLayers> all = changed;
   WakeList more = awake_;
-  for (std::size_t i = 0; i < changed.size(); ++i) {
-    auto near = all.begin();
-    for_each_column_in_sight(borders, changed[i].chunk.column(), [&](ColumnPos column) {
-      const ChunkPos chunk{column.x, changed[i].chunk.y, column.z};
-      if (near != all.end()) ++near;
-      if (near == all.end() || near->chunk != chunk)
-        near = std::ranges::lower_bound(all, chunk, {}, &ChunkLayers::chunk);
-      if (near != all.end() && near->chunk == chunk) {
-        near->layers |= changed[i].layers;
+  std::array<std::size_t, 4> row_starts{};
+  for (const ChunkLayers& change : changed) {
+    std::size_t near = 0;
+    int row = INT32_MIN;
+    for_each_column_in_sight(borders, change.chunk.column(), [&](ColumnPos column) {
+      const ChunkPos chunk{column.x, change.chunk.y, column.z};
+      const bool starts_row = std::exchange(row, column.x) != column.x;
+      if (starts_row) near = row_starts[row & 3];
+      if (near + 1 < all.size() && all[near].chunk != chunk) ++near;
+      if (all[near].chunk != chunk) {
+        near = std::ranges::lower_bound(all.begin(), all.end() - 1, chunk, {}, &ChunkLayers::chunk) - all.begin();
+      }
+      if (starts_row) row_starts[row & 3] = near;
+      if (all[near].chunk == chunk) {
+        all[near].layers |= change.layers;
       } else {
-        more.add(chunk, changed[i].layers);
+        more.add(chunk, change.layers);
       }
     });
   }

@@ -16,7 +16,9 @@ std::vector<ColumnPos> Structure::widen(std::set<ColumnPos> wanted, Workers& wor
       for_each_column_around(column, 1, [&](ColumnPos near) {
         if (!world_.bounds().reaches(near)) return;
         suspects_.insert(near);
-        if (find_field(near) == nullptr && pending_.try_emplace(near, whole_column()).second) missing.push_back(near);
+        if (find_field(near) != nullptr || pending_.find(near) != nullptr) return;
+        pending_[near] = whole_column();
+        missing.push_back(near);
       });
     }
     world_.preload(missing, workers);
@@ -39,12 +41,11 @@ std::vector<ColumnPos> Structure::widen(std::set<ColumnPos> wanted, Workers& wor
 Structure::Seeds Structure::reanalyse_on_demand(Workers& workers) {
   std::set<ColumnPos> changed;
   std::map<ColumnPos, Footprint> unwatched;
-  std::erase_if(pending_, [&](const auto& entry) {
-    const auto& [column, change] = entry;
+  for (const auto& [column, change] : pending_.take()) {
     changed.insert(column);
     if (!window_->trusts(column)) (unwatched[column] = change.blocks) |= change.liquid;
-    return find_field(column) == nullptr;
-  });
+    if (find_field(column) != nullptr) pending_[column] = change;
+  }
   Seeds seeds = reanalyse(workers);
   const std::vector<ColumnPos> added = widen(changed, workers);
   if (added.empty()) return seeds;

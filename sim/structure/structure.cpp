@@ -89,8 +89,9 @@ Structure::Touched Structure::rebuild_stacks(Workers& workers) {
   Touched touched;
   touched.has_all = fields_.empty();
   std::vector<Work> work;
-  work.reserve(pending_.size());
-  for (const auto& [pos, change] : pending_) work.push_back({&make_field(pos), &change, {}});
+  const auto pending = pending_.take();
+  work.reserve(pending.size());
+  for (const auto& [pos, change] : pending) work.push_back({&make_field(pos), &change, {}});
   for (const Work& each : work) bytes_ -= each.field->bytes();
   workers.for_each(work.size(), [&](std::size_t i) { work[i].rebuilt = work[i].field->rebuild(*work[i].change); });
 
@@ -107,7 +108,6 @@ Structure::Touched Structure::rebuild_stacks(Workers& workers) {
     if (rebuilt.sources_changed) power_.set_sources(*done.field);
     power_.touch(done.field->pos(), rebuilt.spots);
   }
-  pending_.clear();
 
   touched.add_neighbours(touched.stacks, workers,
                          [](const Stack* fresh, auto add) { for_each_neighbour(*fresh, add); });

@@ -88,7 +88,7 @@ class Structure {
 
   const World& world_;
   Impacts impacts_;
-  std::map<ColumnPos, WeightChange> pending_;
+  ColumnMap<WeightChange> pending_;
   std::unordered_map<ColumnPos, std::unique_ptr<StackField>, PosHash> fields_;
   PowerFields power_;
   std::size_t bytes_ = 0;

@@ -18,7 +18,7 @@ enum LandStream : std::uint8_t {
 /// By Biome: the hundredths of the hills' height that it reaches.
 constexpr std::array<int, biome_names.size()> reliefs{14, 34, 100, 24, 10};
 /// Of a lake's distance: the water's edge, the end of the beach, and where the land is itself again.
-constexpr int waterline = Noise::one * 33 / 100, beach_end = Noise::one * 37 / 100, basin_end = Noise::one / 2;
+constexpr int waterline = Noise::one * 38 / 100, beach_end = Noise::one * 42 / 100, basin_end = Noise::one / 2;
 
 int wrapped(int index, std::size_t size) {
   return index - floor_divide(index, static_cast<int>(size)) * static_cast<int>(size);
@@ -56,7 +56,8 @@ std::optional<int> Landscape::lake_distance(int x, int z) const {
   const int down = (z - row * size) * Noise::one / size - Noise::one / 2;
   // IEEE 754 fixes a square root's result. The noise only adds, so the basin ends within the square.
   const auto distance = static_cast<int>(std::sqrt(across * across + down * down));
-  return distance + distance * noise(shore_stream).at(x, z, 5) / (2 * Noise::one);
+  const int bays = noise(shore_stream).at(x, z, 5) + noise(shore_stream).at(x, z, 4);
+  return distance + distance * std::max(0, bays - Noise::one * 3 / 5) / Noise::one;
 }
 
 Landscape::Spot Landscape::at(int x, int z) const {
@@ -67,14 +68,15 @@ Landscape::Spot Landscape::at(int x, int z) const {
   const int wander = spec_.biome_size / 5;
   const Biome seen = biome(floor_divide(x + noise(border_x_stream).swing(x, z, 5, wander), spec_.biome_size),
                            floor_divide(z + noise(border_z_stream).swing(x, z, 5, wander), spec_.biome_size));
-  const int distance = lake_distance(x, z).value_or(basin_end);
+  const std::optional<int> from_lake = lake_distance(x, z);
+  const int distance = from_lake.value_or(basin_end);
   if (distance < waterline) {
     const int inward = Noise::one - distance * Noise::one / waterline;
-    return {spec_.ground - 1 - Noise::ease(inward) * (deepest_lake - 1) / Noise::one, Biome::lake, true};
+    return {spec_.ground - 1 - Noise::ease(inward) * (deepest_lake - 1) / Noise::one, Biome::lake, true, true};
   }
   if (distance < basin_end)
     rise = rise * Noise::ease((distance - waterline) * Noise::one / (basin_end - waterline)) / Noise::one;
-  return {spec_.ground + rise / Noise::one, seen, distance < beach_end};
+  return {spec_.ground + rise / Noise::one, seen, distance < beach_end, from_lake.has_value()};
 }
 
 }  // namespace cairn::sim

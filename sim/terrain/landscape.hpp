@@ -19,7 +19,8 @@ class Landscape {
   struct Spot {
     int height;  ///< Of the top block.
     Biome biome;
-    bool shore;  ///< In a lake, or near one.
+    bool shore;    ///< In a lake, or on its beach.
+    bool by_lake;  ///< In a lake's square of the map.
   };
 
   explicit Landscape(TerrainSpec spec) : spec_(std::move(spec)) {}

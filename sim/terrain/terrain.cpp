@@ -10,7 +10,7 @@ namespace {
 constexpr std::array cave_depths{16, 30};
 constexpr int thinnest_roof = 6;
 /// Under more rock than this, the wall between two tunnels could be crushed.
-constexpr int thickest_roof = 64;
+constexpr int thickest_roof = 40;
 /// Nothing beyond the world's edge holds a roof.
 constexpr int solid_rim = 4;
 constexpr int soil_depth = 2;
@@ -90,7 +90,7 @@ bool Terrain::dig(CellPos place, const Landscape::Spot& land, Plan& plan, int sp
     const auto [floor, height, shaft] = tunnels_[level].at(place.x, place.z);
     const int roof = land.height + 1 - floor - height;
     if (height == 0 || roof < thinnest_roof || roof > thickest_roof) continue;
-    const bool opens = shaft && !land.shore;
+    const bool opens = shaft && !land.by_lake;
     opened |= opens;
     if (spot < 0) continue;
     plan.hollows[level].from[spot] = static_cast<std::int16_t>(floor);

@@ -47,9 +47,15 @@ struct Footprint {
   [[nodiscard]] bool any() const { return *this != Footprint{}; }
 
   [[nodiscard]] int count() const {
-    int total = 0;
-    for (int z = 0; z < chunk_edge; z += 2) total += std::popcount(std::uint64_t{rows[z]} << 32 | rows[z + 1]);
-    return total;
+    // The baseline instruction set has no popcount, and this is vectorised where a call for each row is not.
+    std::uint32_t sums = 0;
+    for (std::uint32_t row : rows) {
+      row -= row >> 1 & 0x55555555U;
+      row = (row & 0x33333333U) + (row >> 2 & 0x33333333U);
+      row = (row + (row >> 4)) & 0x0f0f0f0fU;
+      sums += (row + (row >> 8)) & 0x00ff00ffU;
+    }
+    return static_cast<int>((sums & 0xffff) + (sums >> 16));
   }
 
   /// With the cells beside these.
@@ -106,8 +112,10 @@ class WakeList {
 
   /// Empties the list. Each chunk comes once, in order.
   std::vector<ChunkLayers> take() {
-    std::ranges::sort(entries_, {}, &ChunkLayers::chunk);
+    if (!std::ranges::is_sorted(entries_, {}, &ChunkLayers::chunk))
+      std::ranges::sort(entries_, {}, &ChunkLayers::chunk);
     std::vector<ChunkLayers> merged;
+    merged.reserve(entries_.size());
     for (const ChunkLayers& entry : entries_) {
       if (merged.empty() || merged.back().chunk != entry.chunk) merged.push_back({entry.chunk, 0});
       merged.back().layers |= entry.layers;

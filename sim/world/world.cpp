@@ -49,12 +49,6 @@ std::vector<ColumnPos> World::trim(Workers& workers, std::size_t most_bytes, std
   return cache_->trim(most_bytes, spared, is_pinned);
 }
 
-const Column* World::find_column(ColumnPos pos) const {
-  if (cache_) return bounds().reaches(pos) ? &cache_->load(pos) : nullptr;
-  const auto found = columns_.find(pos);
-  return found == columns_.end() ? nullptr : found->second.get();
-}
-
 std::vector<const Column*> World::columns() const {
   std::vector<const Column*> all;
   if (cache_) {
@@ -63,8 +57,8 @@ std::vector<const Column*> World::columns() const {
     }
     return all;
   }
-  all.reserve(columns_.size());
-  for (const auto& entry : columns_) all.push_back(entry.second.get());
+  all.reserve(columns_.entries().size());
+  for (const auto& entry : columns_.entries()) all.push_back(entry.second.get());
   std::ranges::sort(all, {}, &Column::pos);
   return all;
 }
@@ -121,7 +115,9 @@ void World::exchange(std::span<const LooseChunk> chunks, Workers& workers) {
 
 Changes World::collect_changes() {
   Changes changes;
-  std::ranges::sort(opened_, {}, &Column::pos);
+  if (!std::ranges::is_sorted(opened_, {}, &Column::pos)) std::ranges::sort(opened_, {}, &Column::pos);
+  changes.chunks.reserve(opened_.size());
+  changes.columns.reserve(opened_.size());
   for (Column* column : opened_) {
     column->opened_ = false;
     column->collect_changes(changes, stale_hashes_, unsaved_);

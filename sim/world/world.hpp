@@ -8,6 +8,7 @@
 #include "sim/workers.hpp"
 #include "sim/world/chance.hpp"
 #include "sim/world/column_cache.hpp"
+#include "sim/world/column_map.hpp"
 #include "sim/world/edges.hpp"
 #include "sim/world/focus.hpp"
 
@@ -69,7 +70,11 @@ class World {
   std::vector<ColumnPos> trim(Workers& workers, std::size_t most_bytes, std::uint64_t spared,
                               const std::function<bool(ColumnPos)>& is_pinned);
 
-  [[nodiscard]] const Column* find_column(ColumnPos pos) const;
+  [[nodiscard]] const Column* find_column(ColumnPos pos) const {
+    if (cache_) return bounds().reaches(pos) ? &cache_->load(pos) : nullptr;
+    const auto* found = columns_.find(pos);
+    return found != nullptr ? found->get() : nullptr;
+  }
   /// In order of position. Of a generated world, those that have been changed.
   [[nodiscard]] std::vector<const Column*> columns() const;
   [[nodiscard]] const Chunk& chunk(ChunkPos pos) const;
@@ -111,7 +116,7 @@ class World {
 
  private:
   Column::Slot& slot_of(ChunkPos chunk) {
-    return (cache_ ? cache_->load(chunk.column()) : *columns_.at(chunk.column())).slot_of(corner_of(chunk).y);
+    return (cache_ ? cache_->load(chunk.column()) : **columns_.find(chunk.column())).slot_of(corner_of(chunk).y);
   }
 
   Borders borders_;
@@ -119,7 +124,7 @@ class World {
   Wind wind_;
   Focus focus_;
   std::unique_ptr<ColumnCache> cache_;  ///< If there is one, `columns_` stays empty.
-  std::unordered_map<ColumnPos, std::unique_ptr<Column>, PosHash> columns_;
+  ColumnMap<std::unique_ptr<Column>> columns_;
   std::vector<Column*> opened_;
   std::vector<ChunkPos> stale_hashes_, unsaved_;
   std::vector<LooseChunk> loan_;
@@ -174,27 +179,28 @@ class WorldReader {
 template <class Item, class PosOf, class Write>
 void write_by_column(World& world, Workers& workers, std::span<const Item> items, PosOf pos_of, Write write,
                      std::size_t worth_sharing = 256) {
-  struct Batch {
+  struct Stretch {
     Column* column;
-    std::vector<std::span<const Item>> stretches;
+    std::span<const Item> items;
   };
-  std::vector<Batch> batches;
-  std::unordered_map<ColumnPos, std::size_t, PosHash> batch_of;
+  std::vector<Stretch> stretches;
   for (auto first = items.begin(); first != items.end();) {
     const ColumnPos pos = column_of(pos_of(*first));
     const auto last =
         std::find_if(first, items.end(), [&](const Item& item) { return column_of(pos_of(item)) != pos; });
-    const auto [entry, is_new] = batch_of.try_emplace(pos, batches.size());
-    if (is_new) batches.push_back({&world.open_column(pos), {}});
-    batches[entry->second].stretches.emplace_back(first, last);
+    stretches.push_back({&world.open_column(pos), {first, last}});
     first = last;
   }
-  const auto write_batch = [&](std::size_t i) {
-    for (const auto& stretch : batches[i].stretches) {
-      for (const Item& item : stretch) write(*batches[i].column, item);
+  const auto place = [](const Stretch& stretch) { return stretch.column->pos(); };
+  if (!std::ranges::is_sorted(stretches, {}, place)) std::ranges::stable_sort(stretches, {}, place);
+  const auto write_column = [&](std::size_t i) {
+    Column* column = stretches[i].column;
+    if (i > 0 && stretches[i - 1].column == column) return;
+    for (; i < stretches.size() && stretches[i].column == column; ++i) {
+      for (const Item& item : stretches[i].items) write(*column, item);
     }
   };
-  workers.for_each(batches.size(), write_batch, items.size() >= worth_sharing);
+  workers.for_each(stretches.size(), write_column, items.size() >= worth_sharing);
 }
 
 }  // namespace cairn::sim

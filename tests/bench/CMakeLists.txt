@@ -1,5 +1,7 @@
-add_executable(collapse_bench collapse_bench.cpp)
-target_link_libraries(collapse_bench PRIVATE cairn_sim)
+foreach(name collapse life terrain)
+  add_executable(${name}_bench ${name}_bench.cpp)
+  target_link_libraries(${name}_bench PRIVATE cairn_sim)
+endforeach()
 
 if(TARGET cairn)
   add_executable(checkpoint_bench checkpoint_bench.cpp)

@@ -1,0 +1,206 @@
+#include "sim/terrain/terrain.hpp"
+
+#include <map>
+#include <mutex>
+#include <random>
+
+#include "tests/sim/caves.hpp"
+
+namespace cairn::sim {
+namespace {
+
+Scene land(CellPos size, const TerrainSpec& spec, CellPos origin = {}) {
+  Stage stage(size);
+  stage.scene.bounds = {origin, origin + size - CellPos{1, 1, 1}};
+  stage.scene.edits.clear();
+  stage.scene.terrain = spec;
+  return stage.scene;
+}
+
+Scene on_demand(Scene scene) {
+  if (scene.terrain) scene.terrain->on_demand = true;
+  return scene;
+}
+
+class MemoryShelf final : public Shelf {
+ public:
+  bool put(ColumnPos column, std::span<const LooseChunk> chunks) override {
+    const std::lock_guard lock(mutex_);
+    columns_[column] = copies_of(chunks);
+    return true;
+  }
+  std::vector<LooseChunk> get(ColumnPos column) override {
+    const std::lock_guard lock(mutex_);
+    ++reads;
+    return copies_of(columns_.at(column));
+  }
+
+  int reads = 0;
+
+ private:
+  static std::vector<LooseChunk> copies_of(std::span<const LooseChunk> chunks) {
+    std::vector<LooseChunk> copies;
+    for (const LooseChunk& chunk : chunks) copies.emplace_back(LooseChunk{chunk.pos}).cells->toggle(*chunk.cells);
+    return copies;
+  }
+
+  std::mutex mutex_;
+  std::map<ColumnPos, std::vector<LooseChunk>> columns_;
+};
+
+int surface_at(const World& world, int x, int z) {
+  int y = world.bounds().high.y;
+  while (world.at({x, y, z}).material == air) --y;
+  return y;
+}
+
+TEST(Terrain, StandsAndIsAtRestOverTwentySeeds) {
+  std::map<std::string, std::uint64_t> cells;
+  for (int seed = 0; seed < 20; ++seed) {
+    const TerrainSpec spec{
+        .seed = static_cast<std::uint64_t>(seed), .ground = 40, .hills = seed % 4 * 32, .biome_size = 64};
+    Simulation sim(land({96, 56 + spec.hills, 90}, spec, {-seed, seed, 3 * seed}));
+    EXPECT_TRUE(sim.problems().empty()) << "seed " << seed;
+    for (int tick = 0; tick < 200; ++tick) ASSERT_TRUE(sim.step().changed.empty()) << "seed " << seed;
+    EXPECT_TRUE(sim.at_rest());
+    const Holdings held = count_holdings(sim.world());
+    EXPECT_TRUE(sim.ledger().balances(held));
+    for (const MaterialId id : sim.world().materials().ids()) cells[sim.world().materials().name(id)] += held.cells[id];
+    const int cave = sim.world().bounds().low.y + 26;
+    sim.world().bounds().for_each_column([&](ColumnPos column) {
+      for (int spot = 0; spot < layer_cells; ++spot)
+        cells["cave"] += sim.world().at(cell_at(column, spot, cave)).material == air ? 1 : 0;
+    });
+  }
+  for (const char* name : {"dirt", "sand", "water", "wood", "leaves", "cave"}) EXPECT_GT(cells[name], 1000U) << name;
+}
+
+// Saved worlds hold only how they differ from this.
+TEST(Terrain, VersionOneNeverChanges) {
+  Simulation sim(
+      land({128, 96, 128},
+           {.seed = 3, .biome_size = 64, .map = {{Biome::lake, Biome::hills}, {Biome::forest, Biome::desert}}}));
+  EXPECT_EQ(sim.hash(), 0U);
+}
+
+/// A flood from a breached lake, a long bridge that loses its pier, a crane that topples, a felled tree, a blast in a
+/// cave and a field that fails, each across the borders of columns.
+Scene eventful_land(unsigned seed) {
+  Stage stage({1, 1, 1});
+  const TerrainSpec spec{
+      .seed = seed, .ground = 24, .hills = 8, .biome_size = 64, .map = {{Biome::lake, Biome::forest, Biome::plains}}};
+  stage.scene = land({224, 64, 96}, spec);
+  stage.box({30, 6, 30}, {33, 20, 33}, "air", 2).box({30, 6, 30}, {100, 8, 32}, "air", 2);
+  stage.box({70, 20, 70}, {70, 45, 70}, "steel")
+      .box({200, 20, 70}, {200, 45, 70}, "steel")
+      .box({135, 20, 70}, {135, 45, 70}, "steel");
+  stage.box({70, 46, 70}, {200, 46, 70}, "steel")
+      .box({135, 40, 70}, {135, 42, 70}, "air", 20)
+      .box({70, 40, 70}, {70, 42, 70}, "air", 30);
+  stage.box({160, 20, 20}, {161, 50, 21}, "wood")
+      .box({135, 51, 20}, {186, 52, 21}, "wood")
+      .box({162, 51, 20}, {186, 52, 21}, "air", 25);
+  stage.box({135, 53, 20}, {138, 53, 21}, "stone", 26);
+  stage.box({90, 55, 50}, {99, 55, 50}, "brick", 3)
+      .box({100, 20, 50}, {100, 35, 50}, "core", 3)
+      .box({100, 20, 50}, {100, 35, 50}, "air", 40);
+  stage.box({64, 29, 0}, {127, 29, 20}, "air", 12).add(Explode{{127, 12, 63}, 9, 200}, 15);
+  stage.box({190, 40, 30}, {194, 42, 34}, "lava", 5).add(Ignite{{{96, 28, 80}, {127, 40, 95}}}, 6);
+  return stage.scene;
+}
+
+class GeneratedWorld : public testing::TestWithParam<unsigned> {};
+
+TEST_P(GeneratedWorld, IsTheSameBuiltWholeOrOnDemandUnderAnyCapAndWhateverIsLookedAt) {
+  const Scene scene = eventful_land(GetParam());
+  const auto shelf = std::make_shared<MemoryShelf>();
+  Simulation whole(scene), roomy(on_demand(scene)), cramped(on_demand(scene), {.threads = 3, .shelf = shelf});
+  std::unique_ptr<Simulation> broken = restored(roomy);
+  std::mt19937 random(GetParam());
+  std::set<Event::Kind> happened;
+  for (int tick = 1; tick <= 70; ++tick) {
+    const CellPos seen{static_cast<int>(random() % 224), 20, static_cast<int>(random() % 96)};
+    if (tick % 3 == 0) cramped.trim_memory(0, false);
+    cramped.examine(std::array{column_of(seen)});
+    ASSERT_EQ(figures(cramped, seen), figures(whole, seen)) << seen << " in tick " << tick;
+    if (tick % 9 == 0) broken = restored(*broken, {.memory_cap = 1, .shelf = std::make_shared<MemoryShelf>()});
+
+    const std::vector<Event> events = whole.step().events;
+    for (const Event& event : events) happened.insert(event.kind);
+    for (Simulation* sim : {&roomy, &cramped, broken.get()}) ASSERT_EQ(sim->step().events, events) << "tick " << tick;
+    ASSERT_EQ(cramped.hash(), roomy.hash()) << "tick " << tick;
+    ASSERT_EQ(broken->hash(), roomy.hash()) << "tick " << tick;
+  }
+  scene.bounds.for_each_chunk([&](ChunkPos pos) {
+    EXPECT_EQ(cramped.world().chunk(pos).checksum(stored_planes), whole.world().chunk(pos).checksum(stored_planes));
+  });
+  EXPECT_TRUE(balances(cramped));
+  EXPECT_GT(shelf->reads, 20);
+  EXPECT_LT(whole.world().at({12, 24, 32}).level + whole.world().at({24, 24, 32}).level, 2 * full_level)
+      << "the lake did not drain";
+  using enum Event::Kind;
+  for (const Event::Kind kind : {broke, came_loose, toppled, landed, field_failed})
+    EXPECT_TRUE(happened.contains(kind)) << static_cast<int>(kind);
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, GeneratedWorld, testing::Values(1U, 2U));
+
+TEST(LargeWorld, LookingChangesNothingAndMemoryKeepsToTheCap) {
+  constexpr std::size_t cap = 4 << 20;
+  Simulation sim(on_demand(land({widest_world, 1024, widest_world}, {.seed = 1})),
+                 {.memory_cap = cap, .shelf = std::make_shared<MemoryShelf>()});
+  const std::uint64_t untouched = sim.hash();
+  const CellPos far{widest_world - 1, surface_at(sim.world(), widest_world - 1, 77) + 1, 77};
+  for (int x = 0; x < 200; ++x) {
+    surface_at(sim.world(), 5000 * x, 0);
+    if (x % 20 == 0) sim.examine(std::array{column_of({5000 * x, 0, 0})});
+    sim.step();
+    ASSERT_LT(sim.world().cache()->bytes() + sim.structure().bytes(), 2 * cap);
+  }
+  EXPECT_EQ(sim.hash(), untouched);
+  EXPECT_TRUE(sim.world().filled_chunks().empty());
+  edit(sim, Fill{{far, far}, sim.world().materials().id("brick")});
+  settle(sim);
+  sim.trim_memory(0, false);
+  EXPECT_EQ(sim.world().cache()->size(), 0U);
+  EXPECT_EQ(name_at(sim, far), "brick");
+  edit(sim, Fill{{far, far}});
+  EXPECT_EQ(sim.hash(), untouched);
+}
+
+TEST(Focus, WhatIsOutOfItPausesAndResumesWithNothingLost) {
+  Stage stage({128, 16, 8});
+  stage.cell({4, 12, 4}, "sand").cell({100, 12, 4}, "sand").box({96, 8, 0}, {99, 9, 3}, "water");
+  stage.add(SetFocus{std::vector{Box::of({})}});
+  Simulation sim(stage.scene);
+  settle(sim);
+  EXPECT_EQ(where(sim, "sand"), (std::vector<CellPos>{{4, 1, 4}, {100, 12, 4}}));
+  EXPECT_EQ(extent(sim, "water").low.y, 8);
+  edit(sim, SetFocus{});
+  settle(sim);
+  EXPECT_EQ(extent(sim, "sand").high.y, 1);
+  EXPECT_EQ(extent(sim, "water").low.y, 1);
+  EXPECT_EQ(volume(sim, "water"), 32 * full_level);
+}
+
+TEST(Focus, AMovingOneGivesTheSameWorldWhateverSleepsOrIsSaved) {
+  for (unsigned seed = 0; seed < 4; ++seed) {
+    Scene scene = random_cave(seed, false);
+    for (int turn = 0; turn < 8; ++turn) {
+      scene.edits.push_back({7U * turn + 1, SetFocus{std::vector{Box::of({-(turn & 1), 0, -(turn / 2 & 1)})}}});
+    }
+    Simulation sleepy(scene), wakeful(scene);
+    std::unique_ptr<Simulation> broken = restored(sleepy);
+    for (int tick = 1; tick <= 60; ++tick) {
+      if (tick % 5 == 0) broken = restored(*broken);
+      wakeful.wake_everything();
+      for (Simulation* sim : {&sleepy, &wakeful, broken.get()}) sim->step();
+      ASSERT_EQ(sleepy.hash(), wakeful.hash()) << "seed " << seed << ", tick " << tick;
+      ASSERT_EQ(sleepy.hash(), broken->hash()) << "seed " << seed << ", tick " << tick;
+    }
+    EXPECT_TRUE(balances(sleepy));
+  }
+}
+
+}  // namespace
+}  // namespace cairn::sim
