@@ -50,6 +50,7 @@ add_executable(cairn
   commands/accounts.cpp
   commands/admin.cpp
   commands/backup.cpp
+  commands/biome_report.cpp
   commands/check.cpp
   commands/export.cpp
   commands/generate.cpp

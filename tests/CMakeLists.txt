@@ -20,6 +20,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(SQLiteCpp CONFIG REQUIRED)
 add_executable(server_tests
+  formats/design_scenes_test.cpp
   formats/fluid_scenes_test.cpp
   formats/formats_test.cpp
   formats/tile_maps_test.cpp
@@ -28,6 +29,7 @@ add_executable(server_tests
   proto/wire_test.cpp
   server/access_test.cpp
   server/crash_test.cpp
+  server/designed_worlds_test.cpp
   server/operations_test.cpp
   server/permissions_test.cpp
   server/picture_test.cpp

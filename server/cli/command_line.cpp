@@ -199,7 +199,8 @@ class CommandLine {
     add("serve", "Serve a world to game clients", add_settings, serve);
     add("run", "Simulate a scene offline, as fast as possible", add_run, commands::run);
     add("check", "List what floats or is overloaded in a scene's starting world", add_check, check);
-    add("generate", "Make a scene's tile map, and show or save it", add_generate, generate);
+    add("generate", "Make a scene's tile map and show or save it, or show its terrain's biomes", add_generate,
+        generate);
     add("admin", "Watch or change a running server", add_admin, admin);
     add("health", "Ask the server on this host whether it is well", add_health, health);
     add("backup", "Copy a world, even while it is being served", add_backup, backup);

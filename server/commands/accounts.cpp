@@ -43,6 +43,14 @@ void print_ledger(const sim::Simulation& simulation, const sim::Holdings& held) 
   }
 }
 
+Json oozes_as_json(const sim::Simulation& simulation) {
+  Json list = Json::array();
+  for (const sim::OozeReport& ooze : simulation.oozes()) {
+    list.push_back({{"id", ooze.id}, {"head", {ooze.head.x, ooze.head.y, ooze.head.z}}, {"particles", ooze.particles}});
+  }
+  return list;
+}
+
 Json awake_as_json(const std::vector<sim::Awake>& awake) {
   Json list = Json::array();
   for (const sim::Awake& each : awake) {

@@ -11,6 +11,8 @@ Json ledger_as_json(const sim::Simulation& simulation, const sim::Holdings& held
 /// Only the materials that changed after the start.
 void print_ledger(const sim::Simulation& simulation, const sim::Holdings& held);
 
+Json oozes_as_json(const sim::Simulation& simulation);
+
 Json awake_as_json(const std::vector<sim::Awake>& awake);
 /// A line for each phase.
 std::vector<std::string> describe_awake(const std::vector<sim::Awake>& awake);

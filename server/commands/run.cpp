@@ -72,6 +72,7 @@ void print_summary(sim::Simulation& simulation, const Measures& measures, const 
   fmt::print("threads  {}, with {} kernels\n", simulation.settings().threads, simulation.settings().kernels->name);
   fmt::print("changed  {} cells\nmemory   {} MiB at peak\nhash     {:016x}\n\n", measures.changed_cells,
              peak_rss_bytes() >> 20, simulation.hash());
+  if (simulation.world().cache() != nullptr) fmt::print("In the columns that differ from the terrain:\n");
   for (const auto& [name, count] : census.cells) {
     const auto units = census.volume.find(name);
     fmt::print("{:<12} {:>12} cells{}\n", name, count,
@@ -132,6 +133,7 @@ int run(const RunOptions& options) {
               {"ledger", ledger_as_json(simulation, census.held)},
               {"ledger_balances", simulation.ledger().balances(census.held)},
               {"awake", awake_as_json(simulation.awake())},
+              {"oozes", oozes_as_json(simulation)},
               {"settled_ticks", simulation.settled_ticks()},
               {"threads", options.threads},
               {"simd", kernels->name},

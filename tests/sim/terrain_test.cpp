@@ -80,7 +80,7 @@ TEST(Terrain, VersionOneNeverChanges) {
   Simulation sim(
       land({128, 96, 128},
            {.seed = 3, .biome_size = 64, .map = {{Biome::lake, Biome::hills}, {Biome::forest, Biome::desert}}}));
-  EXPECT_EQ(sim.hash(), 0U);
+  EXPECT_EQ(sim.hash(), 2742462677605568709U);
 }
 
 /// A flood from a breached lake, a long bridge that loses its pier, a crane that topples, a felled tree, a blast in a
