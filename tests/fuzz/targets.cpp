@@ -50,7 +50,10 @@ void as_requests(std::string_view bytes) {
   if (inbox.size() < 2) return;
   static server::Metrics metrics;
   server::TickMeter meter(metrics, 20);
-  server::LiveSource source(std::make_unique<sim::Simulation>(sim::Scene{{{-4, 0, -4}, {7, 7, 7}}}));
+  std::vector<sim::MaterialSpec> specs = sim::builtin_materials();
+  specs.push_back({.name = "zooid", .absorbs = "oil"});
+  server::LiveSource source(std::make_unique<sim::Simulation>(
+      sim::Scene{.bounds = {{-4, 0, -4}, {7, 7, 7}}, .materials = sim::Materials(specs)}));
   server::Service service(source, {20, {}, metrics, meter});
   for (int tick = 0; tick < 3; ++tick) service.tick(inbox);
   if (peer->cells.mismatches() > 0) throw std::logic_error("a mirror differs from the world");

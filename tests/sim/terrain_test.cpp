@@ -77,10 +77,16 @@ TEST(Terrain, StandsAndIsAtRestOverTwentySeeds) {
 
 // Saved worlds hold only how they differ from this.
 TEST(Terrain, VersionOneNeverChanges) {
-  Simulation sim(
+  Scene scene =
       land({128, 96, 128},
-           {.seed = 3, .biome_size = 64, .map = {{Biome::lake, Biome::hills}, {Biome::forest, Biome::desert}}}));
-  EXPECT_EQ(sim.hash(), 2742462677605568709U);
+           {.seed = 3, .biome_size = 64, .map = {{Biome::lake, Biome::hills}, {Biome::forest, Biome::desert}}});
+  // A new built-in material would shift the ids.
+  std::vector<MaterialSpec> specs{
+      {"air", Kind::gas}, {"water", Kind::liquid}, {"sand", Kind::powder}, {"rubble", Kind::powder}};
+  for (const char* name : {"bedrock", "stone", "dirt", "wood", "leaves"}) specs.push_back({name});
+  scene.materials = Materials(specs);
+  scene.reactions.clear();
+  EXPECT_EQ(Simulation(scene).hash(), 12827701905485336074U);
 }
 
 /// A flood from a breached lake, a long bridge that loses its pier, a crane that topples, a felled tree, a blast in a
