@@ -116,6 +116,8 @@ void Host::update_gauges(const Inbox& inbox) {
   sim::Simulation* simulation = source_->simulation();
   if (simulation == nullptr) return;
   raise_to(metrics_.stress_stacks, static_cast<double>(simulation->structure().stacks_checked()));
+  if (const sim::ColumnCache* cache = simulation->world().cache())
+    set(metrics_.terrain_memory_bytes, cache->bytes() + simulation->structure().bytes());
   // Listing them costs about what waking them did.
   if (since_count_of_awake_.seconds() < 1) return;
   since_count_of_awake_ = {};

@@ -12,12 +12,13 @@ constexpr double move_period = 1;
 
 }  // namespace
 
-Bot::Bot(const Client& client, const Atlas& atlas, std::uint64_t seed, double edits_per_second)
+Bot::Bot(const Client& client, const Atlas& atlas, std::uint64_t seed, double edits_per_second, int flight_speed)
     : client_(client),
       atlas_(atlas),
       random_(seed),
       world_(proto::read_box(client.welcome().value().bounds())),
       place_{between(world_.low.x, world_.high.x), world_.low.y, between(world_.low.z, world_.high.z)},
+      flight_{flight_speed, 0, flight_speed > 0 ? between(-flight_speed, flight_speed) / 2 : 0},
       edit_period_(edits_per_second > 0 ? 1 / edits_per_second : INFINITY),
       next_edit_(edit_period_ * between(1, 1000) / 1000) {}
 
@@ -32,7 +33,9 @@ v1::ClientMessage Bot::next() {
     return edit();
   }
   next_move_ += about(move_period);
-  place_ = ground_near(stride);
+  if (!world_.contains(place_ + sim::CellPos{flight_.x, 0, 0})) flight_.x = -flight_.x;
+  if (!world_.contains(place_ + sim::CellPos{0, 0, flight_.z})) flight_.z = -flight_.z;
+  place_ = world_.clamp(ground_near(stride) + flight_);
   return request::subscribe(sim::Box::around(place_, view_radius));
 }
 

@@ -8,11 +8,11 @@
 
 namespace cairn::client {
 
-/// A made-up player: it wanders, watches what is around it, and builds, digs, floods and burns.
+/// A made-up player: it wanders or flies, watches what is around it, and builds, digs, floods and burns.
 class Bot final : public Actor {
  public:
   /// The client must have had its welcome.
-  Bot(const Client& client, const Atlas& atlas, std::uint64_t seed, double edits_per_second);
+  Bot(const Client& client, const Atlas& atlas, std::uint64_t seed, double edits_per_second, int flight_speed);
 
   [[nodiscard]] double due() const override { return std::min(next_move_, next_edit_); }
   v1::ClientMessage next() override;
@@ -29,6 +29,7 @@ class Bot final : public Actor {
   std::mt19937_64 random_;
   sim::Box world_;
   sim::CellPos place_;
+  sim::CellPos flight_;  ///< Its step in each second.
   double edit_period_, next_edit_, next_move_ = 0;
 };
 

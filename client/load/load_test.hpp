@@ -19,6 +19,7 @@ struct LoadPlan {
   int verifying_clients = 10, slow_clients = 0;
   std::size_t slow_bytes_per_second = 16384;
   double edits_per_second = 1;       ///< Of each bot.
+  int flight_speed = 0;              ///< Cells a second. At 0, bots wander.
   const Session* session = nullptr;  ///< If set, its players take the place of bots.
   double speed = 1;
 };

@@ -28,7 +28,7 @@ void Player::start() {
   if (plan.session != nullptr) {
     actor_ = std::make_unique<Understudy>(*plan.session, index_, client_.welcome().value(), seed, plan.speed);
   } else {
-    actor_ = std::make_unique<Bot>(client_, ground_.atlas, seed, plan.edits_per_second);
+    actor_ = std::make_unique<Bot>(client_, ground_.atlas, seed, plan.edits_per_second, plan.flight_speed);
   }
   if (slow_) client_.throttle(plan.slow_bytes_per_second);
   welcomed_at_ = ground_.clock.seconds();

@@ -121,6 +121,11 @@ void add_load(CLI::App& command, LoadOptions& options) {
   CLI::Option* recording =
       command.add_option("--recording", options.recording, "Play this recording's players, not bots");
   command.add_option("--speed", plan.speed, "Of the recording")->check(between(0.01, 1000))->needs(recording);
+  command
+      .add_option("--fly", plan.flight_speed,
+                  "Cells a second that each bot flies east or west, to explore a large world")
+      ->check(between(0, 1000))
+      ->excludes(recording);
   command.add_option("--edit-rate", plan.edits_per_second, "Edits a second of each bot")
       ->check(between(0, 1000))
       ->excludes(recording);

@@ -50,6 +50,7 @@ Metrics::Metrics()
       disk_failing(gauge(registry_, "cairn_disk_failing", "1 while the world cannot be saved")),
       recording(gauge(registry_, "cairn_recording", "1 while play is recorded")),
       awake_chunks(gauge(registry_, "cairn_awake_chunks", "Chunks in which a rule has work")),
+      terrain_memory_bytes(gauge(registry_, "cairn_terrain_memory_bytes", "Held for terrain that is made on demand")),
       clients(gauge(registry_, "cairn_clients", "Clients that have been welcomed")),
       waiting_requests(gauge(registry_, "cairn_waiting_requests", "Requests that wait for a tick")),
       unsent_bytes(gauge(registry_, "cairn_unsent_bytes", "Bytes queued for all clients")),

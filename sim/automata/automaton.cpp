@@ -113,7 +113,7 @@ void Automaton::step(const Tick& tick) {
   // Enough to a task that a flat world, with one layer to a chunk, is not all overhead.
   const std::size_t batch = std::clamp<std::size_t>(awake.size() / tick.workers.threads() / 8, 1, 32);
   auto verdicts = tick.workers.gather_batches<Verdict>(std::span(awake), batch, [&](auto entries, auto& decided) {
-    Judge judge(tick, rules_);
+    RuleJudge judge(tick, rules_);
     for (const ChunkLayers& entry : entries) decided.push_back(judge.decide(entry));
   });
   for (const Verdict& verdict : verdicts) awake_.add(verdict.chunk, verdict.waiting);

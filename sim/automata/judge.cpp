@@ -20,8 +20,8 @@ CompiledRules::CompiledRules(const RuleTable& table) {
   }
 }
 
-Footprint Judge::passing(const CompiledRules::Line& line, Footprint cells, const Chunk& chunk, int y,
-                         Surroundings& surroundings) {
+Footprint RuleJudge::passing(const CompiledRules::Line& line, Footprint cells, const Chunk& chunk, int y,
+                             Surroundings& surroundings) {
   const CellRule& rule = line.rule;
   cells &= tick_.kernels.find(chunk.layer(material_plane, y), rule.from, rule.from);
   if (is_solid(rule.from) && !chunk.is_zero(level_plane, y)) {
@@ -43,7 +43,7 @@ Footprint Judge::passing(const CompiledRules::Line& line, Footprint cells, const
   return cells;
 }
 
-void Judge::decide_layer(const Chunk& chunk, int y, Surroundings& surroundings, Verdict& verdict) {
+void RuleJudge::decide_layer(const Chunk& chunk, int y, Surroundings& surroundings, Verdict& verdict) {
   const CellPos corner = corner_of(verdict.chunk) + CellPos{0, y, 0};
   const Chance chance = tick_.chance(Chance::Use::rule);
   Footprint undecided = Footprint::of(Box::of(verdict.chunk).clipped(tick_.world.bounds()));
@@ -69,7 +69,7 @@ void Judge::decide_layer(const Chunk& chunk, int y, Surroundings& surroundings, 
   if (auto changed = timers.take_changed()) verdict.timers.emplace_back(corner.y, std::move(changed));
 }
 
-Verdict Judge::decide(const ChunkLayers& awake) {
+Verdict RuleJudge::decide(const ChunkLayers& awake) {
   Verdict verdict{awake.chunk};
   verdict.conversions.reserve(2);
   const Chunk& chunk = tick_.world.chunk(awake.chunk);

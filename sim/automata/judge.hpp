@@ -41,9 +41,9 @@ struct Verdict {
 };
 
 /// Decides, reading only. It keeps scratch space, so each thread needs its own.
-class Judge {
+class RuleJudge {
  public:
-  Judge(const Tick& tick, const CompiledRules& rules) : tick_(tick), rules_(rules), counts_(rules.counts.size()) {}
+  RuleJudge(const Tick& tick, const CompiledRules& rules) : tick_(tick), rules_(rules), counts_(rules.counts.size()) {}
 
   Verdict decide(const ChunkLayers& awake);
 
