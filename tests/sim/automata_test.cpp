@@ -163,8 +163,8 @@ TEST(RuleChances, ScaleWithTheSpeedAndALostRollLeavesTheCellToLaterRules) {
                        .speed = 2};
   Simulation sim(stage.scene);
   sim.step();
-  EXPECT_NEAR(count(sim, "blue"), 4096 / 4, 100);
-  EXPECT_NEAR(count(sim, "red"), 4096 * 3 / 8, 100);
+  EXPECT_NEAR(count(sim, "blue"), 1024, 100);
+  EXPECT_NEAR(count(sim, "red"), 1536, 100);
 }
 
 TEST(RuleChances, ACellThatWaitsOnOneDoesNotSleepEvenInAnEmptyWorld) {
