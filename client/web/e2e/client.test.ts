@@ -2,17 +2,17 @@ import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
-import { Client, type Dial, keyOf, protocol } from "@cairn/client";
+import { Client, type Dial, keyOf, pointsIn, protocol, STILL } from "@cairn/client";
 import { tcp, webSocket } from "@cairn/client/node";
 
-import { Server, until, YARD } from "./server.js";
+import { example, Server, until, YARD } from "./server.js";
 
 const { Goodbye_Reason, Problem_Kind, Refusal_Reason, Role, ServerMessageSchema } = protocol;
 const timeout = 120_000;
 const at = (x: number, y: number, z: number) => ({ x, y, z });
 
-async function serve(t: TestContext, ...options: string[]): Promise<Server> {
-  const server = await Server.start([YARD, "--tick-rate", "100", ...options]);
+async function serve(t: TestContext, scene = YARD, ...options: string[]): Promise<Server> {
+  const server = await Server.start([scene, "--tick-rate", "100", ...options]);
   t.after(() => server.stop());
   return server;
 }
@@ -102,6 +102,42 @@ test("each query and command gets its reply", { timeout }, async (t) => {
   assert.equal(await kicked, Goodbye_Reason.KICKED);
 });
 
+test("an ooze is spawned, steered, reported and dissolved", { timeout }, async (t) => {
+  const client = await (await serve(t, example("ooze"))).connect();
+  const lane = { low: at(0, 3, 0), high: at(39, 10, 14) };
+  await client.subscribe(lane);
+  const material = client.material("ooze").id;
+  await assert.rejects(client.spawnOoze(at(8, 0, 6), material, 30), { reason: Refusal_Reason.FAILED });
+  const { ooze: id } = await client.spawnOoze(at(8, 3, 6), material, 30);
+  const reported = () => client.oozes.find((ooze) => ooze.id === id);
+  const particles = () => [...pointsIn(lane)].filter((cell) => client.isParticle(cell));
+  await until(client, () => particles().length === 30);
+  assert.deepEqual(reported(), { id, material, head: at(8, 3, 6), heading: STILL, particles: 30 });
+
+  await client.steerOoze(id, { x: -1, z: 0 });
+  await until(client, () => reported()?.head.x === 0 && particles().every(({ x }) => x < 5));
+  assert.deepEqual(reported()?.heading, { x: -1, z: 0 });
+
+  const events: protocol.Event_Kind[] = [];
+  client.on("tick", (tick) => events.push(...tick.events.map(({ kind }) => kind)));
+  await client.dissolveOoze(id);
+  await until(client, () => !reported());
+  assert.deepEqual([particles(), events], [[], [protocol.Event_Kind.OOZE_DIED]]);
+  await assert.rejects(client.steerOoze(id, STILL), { reason: Refusal_Reason.FAILED });
+});
+
+test("the quantity's mirror agrees with the server", { timeout }, async (t) => {
+  const client = await (await serve(t, example("mood"))).connect();
+  assert.ok(client.welcome.hasQuantity);
+  await client.subscribe(client.bounds, { quantity: true });
+  const listener = at(42, 0, 47);
+  await until(client, () => client.quantityAt(listener) > 0.1);
+  await client.pause();
+  const { quantity, tick } = await client.inspect(listener);
+  while ((await client.synced()).tick < tick);
+  assert.equal(client.quantityAt(listener), quantity);
+});
+
 test("a delta that is lost on the way is mended by Resend", { timeout }, async (t) => {
   const dial = tapped(await serve(t), ({ body }) => {
     if (body.case === "delta") body.value.data = new Uint8Array();
@@ -137,7 +173,7 @@ test("a client that comes back is sent only the chunks that changed meanwhile", 
 });
 
 test("a token decides the role", { timeout }, async (t) => {
-  const server = await serve(t, "--viewer-token", "only-for-looking-on");
+  const server = await serve(t, YARD, "--viewer-token", "only-for-looking-on");
   await assert.rejects(server.connect("not-the-right-token"), { reason: Goodbye_Reason.BAD_TOKEN });
   const viewer = await server.connect("only-for-looking-on");
   assert.equal(viewer.welcome.role, Role.VIEWER);

@@ -55,6 +55,10 @@ export class Server {
 
 export const YARD = fileURLToPath(new URL("yard.toml", import.meta.url));
 
+export function example(name: string): string {
+  return fileURLToPath(new URL(`../../../examples/${name}.toml`, import.meta.url));
+}
+
 /** Waits for the first tick at which the mirror is whole and `holds` is true. */
 export async function until(client: Client, holds: () => boolean): Promise<void> {
   do await client.synced();

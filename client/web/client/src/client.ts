@@ -1,6 +1,7 @@
 import { Disconnected, Refused } from "./errors.js";
 import { cellsOfChunk, intersection, type Point, type Region, regionOf } from "./geometry.js";
 import { Mirror } from "./mirror.js";
+import { type Ooze, oozeOf, PARTICLE_LEVEL } from "./ooze.js";
 import { type Ack, Channel, Goodbye_Reason, type Material, type Tick, type Welcome } from "./protocol.js";
 import { Requests } from "./requests.js";
 import { type Reply, type ReplyName, type RequestBody, type ServerBody, Session } from "./session.js";
@@ -18,6 +19,7 @@ export interface ClientOptions {
 export interface Channels {
   stress?: boolean;
   heat?: boolean;
+  quantity?: boolean;
 }
 
 export interface Cell {
@@ -51,17 +53,20 @@ interface KnownChunk {
 // So many always fit in one message.
 const MOST_KNOWN_CHUNKS = 28_000;
 const MOST_CHUNKS_TO_RESEND = 128;
+const FULL_QUANTITY = 16_384;
 
 /** A connection to a Cairn server that mirrors a region and outlives outages. */
 export class Client extends Requests<ClientEvents> {
   readonly cells = new Mirror(Channel.CELLS);
   readonly stress = new Mirror(Channel.STRESS);
   readonly heat = new Mirror(Channel.HEAT);
-  readonly #mirrors = [this.cells, this.stress, this.heat];
+  readonly quantity = new Mirror(Channel.QUANTITY);
+  readonly #mirrors = [this.cells, this.stress, this.heat, this.quantity];
   readonly #dial: Dial;
   readonly #options: Required<ClientOptions>;
   #session?: Session;
   #welcome?: Welcome;
+  #oozes: Ooze[] = [];
   #retryTimer?: ReturnType<typeof setTimeout>;
   #failures = 0;
   #persists = false;
@@ -105,6 +110,11 @@ export class Client extends Requests<ClientEvents> {
     return regionOf(this.welcome.bounds);
   }
 
+  /** Those whose heads were in the region at the latest tick. */
+  get oozes(): readonly Ooze[] {
+    return this.#oozes;
+  }
+
   material(name: string): Material {
     const material = this.welcome.materials.find((each) => each.name === name);
     if (!material) throw new RangeError(`this world has no material called ${name}`);
@@ -116,6 +126,12 @@ export class Client extends Requests<ClientEvents> {
     return { material, level, variant, burn };
   }
 
+  /** Whether a cell is part of a living ooze, and not a mere block of its material. */
+  isParticle(position: Point): boolean {
+    const { material, level } = this.cell(position);
+    return level === PARTICLE_LEVEL && this.welcome.materials.some(({ id, ooze }) => ooze && id === material);
+  }
+
   /** From the stress channel: 1 is the limit. */
   utilisation(position: Point): number {
     return this.stress.byte(position, 1) / 100;
@@ -124,6 +140,11 @@ export class Client extends Requests<ClientEvents> {
   /** From the heat channel, in degrees Celsius. */
   temperature(position: Point): number {
     return this.welcome.ambient + degreesAboveAmbient(this.heat.byte(position, 0), this.heat.byte(position, 1));
+  }
+
+  /** From the quantity channel: from 0 to 1. */
+  quantityAt(position: Point): number {
+    return (this.quantity.byte(position, 0) | (this.quantity.byte(position, 1) << 8)) / FULL_QUANTITY;
   }
 
   /** Replaces the region, for this connection and later ones. If it is refused, the old region stays. */
@@ -172,6 +193,7 @@ export class Client extends Requests<ClientEvents> {
     this.#session = new Session(this.#dial, token, this.#options.silenceMs, {
       welcomed: (welcome) => {
         this.#welcome = welcome;
+        this.#oozes = [];
         this.#persists = this.#options.reconnect;
         this.#restoreSubscription();
         this.emit("connected", welcome);
@@ -214,7 +236,7 @@ export class Client extends Requests<ClientEvents> {
     this.#subscriptionNumber = 0n;
     const subscription = this.#subscription;
     const region = subscription.region && intersection(subscription.region, this.bounds);
-    const wanted = [true, subscription.stress, subscription.heat];
+    const wanted = [true, subscription.stress, subscription.heat, subscription.quantity];
     const known: KnownChunk[] = [];
     for (const mirror of this.#mirrors) {
       mirror.keepOnly(({ position, checksum }) => {
@@ -240,6 +262,7 @@ export class Client extends Requests<ClientEvents> {
       for (const chunk of body.value.chunks) this.#mirrorOf(body.value.channel)?.drop(chunk);
     } else if (body.case === "tick") {
       this.#failures = 0;
+      this.#oozes = body.value.oozes.map(oozeOf);
       for (const mirror of this.#mirrors) {
         mirror.repair(MOST_CHUNKS_TO_RESEND, (chunks) =>
           this.request({ case: "resend", value: { channel: mirror.channel, chunks } }, "ack"),

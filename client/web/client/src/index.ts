@@ -4,6 +4,7 @@ export * from "./errors.js";
 export * from "./framing.js";
 export * from "./geometry.js";
 export * from "./mirror.js";
+export { type Heading, type Ooze, PARTICLE_LEVEL, STILL } from "./ooze.js";
 export * as protocol from "./protocol.js";
 export type { CellToSet } from "./requests.js";
 export * from "./transport.js";

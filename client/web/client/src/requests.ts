@@ -1,5 +1,6 @@
 import { Emitter } from "./emitter.js";
 import type { Point, Region } from "./geometry.js";
+import { type Heading, STILL } from "./ooze.js";
 import {
   type Ack,
   Admin_Action,
@@ -37,6 +38,21 @@ export abstract class Requests<Events extends { [Name in keyof Events]: unknown[
 
   explode(centre: Point, radius: number, force: number): Promise<Ack> {
     return this.request({ case: "explode", value: { centre, radius, force } }, "ack");
+  }
+
+  /** The Ack's `ooze` is its id. `head` must be a cell of air, gas or liquid. */
+  spawnOoze(head: Point, material: number, particles: number, heading: Heading = STILL): Promise<Ack> {
+    return this.request({ case: "spawnOoze", value: { head, material, particles, heading } }, "ack");
+  }
+
+  /** It goes that way until it is told otherwise, even if this client leaves. */
+  steerOoze(ooze: number, heading: Heading): Promise<Ack> {
+    return this.request({ case: "steerOoze", value: { ooze, heading } }, "ack");
+  }
+
+  /** It dies, and leaves its slime. */
+  dissolveOoze(ooze: number): Promise<Ack> {
+    return this.request({ case: "steerOoze", value: { ooze, dissolve: true } }, "ack");
   }
 
   setWind(x: number, z: number): Promise<Ack> {

@@ -130,6 +130,21 @@ test("a reconnection offers the chunks of its region, and drops the rest", async
   assert.deepEqual([[...client.cells.chunks()].length, [...client.heat.chunks()].length], [1, 0]);
 });
 
+test("a reconnection keeps the quantity's chunks, and forgets the oozes until its first tick", async (t) => {
+  const { server, client } = await subscribed(t);
+  await Promise.all([client.subscribe(world, { quantity: true }), server.answer(ack)]);
+  const threeQuarters = cellsFrom([[1, 0, 1, 0x30]]);
+  server.send({ case: "snapshot", value: { channel: Channel.QUANTITY, ...encode(air, threeQuarters) } });
+  server.send({ case: "tick", value: { oozes: [{ id: 3, material: 9, particles: 40 }] } });
+  assert.deepEqual(client.oozes, [{ id: 3, material: 9, particles: 40, head: origin, heading: { x: 0, z: 0 } }]);
+  server.hangUp();
+  await server.welcome();
+  const { body } = await server.answer(ack);
+  assert.ok(body.case === "subscribe" && body.value.quantity);
+  assert.ok(body.value.known.some(({ channel }) => channel === Channel.QUANTITY));
+  assert.deepEqual([client.quantityAt(origin), client.oozes], [0.75, []]);
+});
+
 test("a region that is refused after a reconnection empties the mirror", async (t) => {
   const { server, client } = await subscribed(t);
   const reason = new Promise((resolve) => client.on("unsubscribed", (why) => resolve(why.reason)));
