@@ -1,5 +1,6 @@
 import { type Client, contains, keyOf, messageOf, type Point, type protocol, Refused, regionOf } from "@cairn/client";
 
+import type { Driver } from "./ooze/driver.js";
 import { Pointer } from "./pointer.js";
 import { poll } from "./poll.js";
 import { type Outline, Outlines } from "./render/outlines.js";
@@ -18,6 +19,7 @@ const BRUSH_COLOURS: Record<ToolName, number> = {
   pour: 0x6cc4ff,
   ignite: 0xffa033,
   explode: 0xff6a3d,
+  ooze: 0xb6ff7a,
 };
 const STANDS = 0x3ddc84;
 const FAILS = 0xff3b3b;
@@ -45,6 +47,7 @@ export class Hand {
     private readonly view: View,
     private readonly toolbar: Toolbar,
     private readonly card: HoverCard,
+    private readonly driver: Driver,
   ) {
     this.#pointer = new Pointer(stage, view, () => {
       this.#takeAim();
@@ -66,13 +69,13 @@ export class Hand {
 
   #takeAim(): void {
     const { tool } = this.toolbar;
-    const hit = this.client.connected ? this.#pointer.hit(tool.name === "place") : undefined;
+    const hit = this.client.connected ? this.#pointer.hit(tool.name === "place" || tool.name === "ooze") : undefined;
     const aim = hit ? JSON.stringify([hit, tool]) : "";
     if (aim === this.#aim && !this.#worldChanged) return;
     this.#aim = aim;
     this.#worldChanged = false;
     this.#cell = hit && contains(this.client.bounds, hit.cell) ? hit.cell : undefined;
-    this.#plan = hit && planFor(tool, hit, this.client, this.view);
+    this.#plan = hit && planFor(tool, hit, this.client, this.view, this.driver);
   }
 
   #show(): void {

@@ -2,9 +2,11 @@ import { Client, messageOf, webSocket } from "@cairn/client";
 
 import { socketAddress, takeToken } from "./address.js";
 import { Hand } from "./hand.js";
+import { Driver } from "./ooze/driver.js";
 import { Overlays } from "./overlays.js";
 import { Bursts } from "./render/bursts.js";
 import { Cameras } from "./render/cameras.js";
+import { Eyes } from "./render/eyes.js";
 import { Stage } from "./render/stage.js";
 import { Terrain } from "./render/terrain.js";
 import { wireCameraChoice, wireCutaway } from "./ui/controls.js";
@@ -23,9 +25,10 @@ function start(): void {
   const cameras = new Cameras(stage);
   const terrain = new Terrain(stage);
   const bursts = new Bursts(stage);
+  const eyes = new Eyes(stage, terrain);
   const remesher = new Remesher(client, terrain, () => cameras.focus, showNotice);
   const view = new View(client, stage, cameras, remesher);
-  new Hand(client, stage, view, new Toolbar(client), new HoverCard(client));
+  new Hand(client, stage, view, new Toolbar(client), new HoverCard(client), new Driver(client, stage, cameras));
   new Overlays(client, stage, view);
   wireCameraChoice(cameras);
   wireCutaway(stage, view);
@@ -37,6 +40,7 @@ function start(): void {
   client.on("tick", (tick) => {
     synced = client.isSynced(tick);
     stage.animated = !tick.atRest && !tick.paused;
+    eyes.show(client.oozes);
     if (!document.hidden) for (const event of tick.events) bursts.add(event);
   });
   stage.everyFrame(() => {

@@ -16,6 +16,7 @@ const SCALE_TEXTS: Record<ScaleName, { caption: string; label(value: number, amb
     label: (value) => (value > FARTHEST_GENERATION ? "loose" : String(value)),
   },
   heat: { caption: "Temperature in °C.", label: (value, ambient) => String(Math.round(value + ambient)) },
+  quantity: { caption: "The scene's graded quantity.", label: (value) => String(value) },
 };
 const PHASE_COLOURS = [0x38b6ff, 0xffb020, 0xff4f9a, 0x6fe26f, 0xb388ff, 0xff6a3d, 0x3ee6d2, 0xf4f06a];
 const MOST_CHUNKS_OF_A_PHASE = 512;
@@ -43,7 +44,12 @@ export class Overlays {
   ) {
     this.#outlines = new Outlines(stage);
     this.#choice.addEventListener("change", () => this.#choose());
-    client.on("connected", () => this.#choose());
+    client.on("connected", ({ hasQuantity }) => {
+      const option = byId("quantity-option", HTMLOptionElement);
+      option.hidden = option.disabled = !hasQuantity;
+      if (option.selected && !hasQuantity) this.#choice.value = "none";
+      this.#choose();
+    });
     poll(client, 400, () => this.#mark());
   }
 

@@ -1,11 +1,21 @@
-import { type CellToSet, type Client, pointFrom, pointsIn, protocol, type Region } from "@cairn/client";
+import {
+  AXES,
+  type CellToSet,
+  type Client,
+  type Ooze,
+  pointFrom,
+  pointsIn,
+  protocol,
+  type Region,
+} from "@cairn/client";
 
 import { isBlock, Shape } from "./mesh/looks.js";
+import type { Driver } from "./ooze/driver.js";
 import type { View } from "./view.js";
 import { brushAt } from "./world/brush.js";
 import type { Hit } from "./world/pick.js";
 
-export type ToolName = "look" | "place" | "dig" | "pour" | "ignite" | "explode";
+export type ToolName = "look" | "place" | "dig" | "pour" | "ignite" | "explode" | "ooze";
 
 export interface Tool {
   name: ToolName;
@@ -24,9 +34,14 @@ export interface Plan {
 // Enough to break stone through most of the radius.
 const FORCE_PER_CELL_OF_RADIUS = 14;
 
-export function planFor({ name, size, material }: Tool, hit: Hit, client: Client, view: View): Plan | undefined {
+/** As many as the brush has cells, so the largest brush makes the largest ooze. */
+export const particlesFor = (size: number) => size ** 3;
+
+export function planFor(tool: Tool, hit: Hit, client: Client, view: View, driver: Driver): Plan | undefined {
+  const { name, size, material } = tool;
   const { visible } = view;
   if (!visible || name === "look") return undefined;
+  if (name === "ooze") return planForOoze(tool, hit, client, driver);
   if (name === "explode") {
     const centre = brushAt(hit, 1, "into", visible)?.low;
     if (!centre) return undefined;
@@ -50,4 +65,16 @@ export function planFor({ name, size, material }: Tool, hit: Hit, client: Client
     .map((position) => ({ position, material: adds ? material : 0 }));
   if (cells.length === 0) return undefined;
   return { region, cells: name === "pour" ? undefined : cells, apply: () => client.set(cells) };
+}
+
+function planForOoze({ size, material }: Tool, hit: Hit, client: Client, driver: Driver): Plan | undefined {
+  if (!client.isParticle(hit.cell)) {
+    const region = brushAt(hit, 1, "onto", client.bounds);
+    return region && { region, apply: () => driver.spawn(region.low, material, particlesFor(size)) };
+  }
+  // A particle does not say whose it is, so the nearest head will have to do.
+  const distanceTo = ({ head }: Ooze) => Math.hypot(...AXES.map((axis) => head[axis] - hit.cell[axis]));
+  const alike = client.oozes.filter((ooze) => ooze.material === client.cell(hit.cell).material);
+  const ooze = alike.sort((a, b) => distanceTo(a) - distanceTo(b)).at(0);
+  return ooze && { region: { low: ooze.head, high: ooze.head }, apply: () => driver.takeOver(ooze.id) };
 }

@@ -1,14 +1,16 @@
-import { type Axis, cellsOfChunk, type Client, intersection, type Point, pointFrom, type Region } from "@cairn/client";
+import { type Axis, type Client, contains, intersection, type Point, pointFrom, type Region } from "@cairn/client";
 
 import { cameraInAddress } from "./address.js";
 import { type Looks, type Shape } from "./mesh/looks.js";
-import type { ScaleName } from "./mesh/scales.js";
+import { type ScaleName, SCALES } from "./mesh/scales.js";
 import { poll } from "./poll.js";
+import { Board } from "./render/board.js";
 import type { Cameras } from "./render/cameras.js";
 import type { Stage } from "./render/stage.js";
 import { looksOf } from "./world/materials.js";
 import { centreOf, regionAround } from "./world/region.js";
 import type { Remesher } from "./world/remesher.js";
+import { extentOf, groundAt, isFlat } from "./world/survey.js";
 
 /** Hides what is beyond `at` along an axis: above it if `hides` is "high". */
 export interface Cut {
@@ -24,6 +26,7 @@ const TALLEST_FIRST_VIEW = 160;
 export class View {
   /** Absent until the first subscription. */
   region?: Region;
+  readonly #board: Board;
   #looks?: Looks;
   #scale?: ScaleName;
   #cut?: Cut;
@@ -36,6 +39,7 @@ export class View {
     private readonly cameras: Cameras,
     private readonly remesher: Remesher,
   ) {
+    this.#board = new Board(stage);
     client.on("connected", (welcome) => {
       const looks = looksOf(welcome);
       if (JSON.stringify(looks) !== JSON.stringify(this.#looks)) this.#looks = looks;
@@ -85,8 +89,8 @@ export class View {
   }
 
   #wanted() {
-    const heat = this.#scale === "heat";
-    return { region: this.#around(this.cameras.focus), channels: { heat, stress: this.#scale !== undefined && !heat } };
+    const channels = this.#scale ? { [SCALES[this.#scale].channel]: true } : {};
+    return { region: this.#around(this.cameras.focus), channels };
   }
 
   async #follow(): Promise<void> {
@@ -106,6 +110,7 @@ export class View {
   #adopt(region: Region): void {
     this.region = region;
     this.stage.setRegion(region, this.client.bounds);
+    this.#board.layUnder(region, this.client.bounds);
   }
 
   #obeyAddress(): boolean {
@@ -123,19 +128,25 @@ export class View {
       this.#adopt(column);
       await this.client.subscribe(column);
       await this.client.synced();
-      const found = this.#extentOfMirror();
+      const found = extentOf(this.client.cells, bounds);
       if (!found) continue;
-      found.low.y = Math.max(found.low.y, found.high.y - TALLEST_FIRST_VIEW);
-      this.cameras.frame(found);
+      // An automaton will spread over all of its board, which is in view already.
+      if (!isFlat(bounds)) this.#behold(found);
       return;
     }
   }
 
-  #extentOfMirror(): Region | undefined {
-    const filled = [...this.client.cells.chunks()].filter((chunk) => chunk.checksum !== 0n);
-    const boxes = filled.map((chunk) => cellsOfChunk(chunk.position));
-    const low = pointFrom((axis) => Math.min(...boxes.map((box) => box.low[axis])));
-    const high = pointFrom((axis) => Math.max(...boxes.map((box) => box.high[axis])));
-    return intersection({ low, high }, this.client.bounds);
+  #behold(found: Region): void {
+    const { bounds, cells } = this.client;
+    const middle = centreOf(found);
+    const mirrored = this.#around(middle);
+    const fits = [bounds.low, bounds.high].every((corner) => contains(mirrored, { ...corner, y: middle.y }));
+    const ground = fits ? undefined : groundAt(middle, cells, found);
+    if (ground) this.cameras.hoverOver(ground);
+    else
+      this.cameras.frame({
+        ...found,
+        low: { ...found.low, y: Math.max(found.low.y, found.high.y - TALLEST_FIRST_VIEW) },
+      });
   }
 }

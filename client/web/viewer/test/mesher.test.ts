@@ -18,6 +18,7 @@ const looks: Looks = {
   colours: [0, 0x808080, 0xd0c080, 0xc0e0ff, 0x2060d0, 0x303030],
   glows: [0, 0, 0, 0, 0, 0],
   palette: [0xff0000],
+  oozes: [],
 };
 
 interface Box {
@@ -37,6 +38,7 @@ function subjectOf(boxes: Box[], scale?: ScaleName): Subject {
     variant: plane(),
     burn: plane(),
     readings: [plane(), plane()],
+    particles: new Map(),
   };
   for (const { low, size = [1, 1, 1], ...values } of boxes) {
     const [east, top, south] = low.map((start, axis) => Math.min(start + size[axis], 33));

@@ -13,7 +13,9 @@ export function paddedIndex(x: number, y: number, z: number): number {
   return (x + 1) * EAST + (y + 1) * UP + (z + 1) * SOUTH;
 }
 
-/** A chunk with a border of one cell, which is all that its mesh depends on. */
+export type Triple = [x: number, y: number, z: number];
+
+/** All that a chunk's mesh depends on. The planes have a border of one cell. */
 export interface Neighbourhood {
   material: Uint8Array;
   level: Uint8Array;
@@ -21,6 +23,8 @@ export interface Neighbourhood {
   burn: Uint8Array;
   /** Planes 0 and 1 of the overlay's channel, if there is one. */
   readings: Uint8Array[];
+  /** The oozes' particles in and near it, by material, in cells from its corner. */
+  particles: Map<number, Triple[]>;
 }
 
 /** One of a cell's six faces. Its axes `u` and `v` turn anticlockwise as seen from outside. */

@@ -21,6 +21,8 @@ export interface Looks {
   /** From 0 to 255. */
   glows: number[];
   palette: number[];
+  /** The materials that oozes can be made of. */
+  oozes: number[];
 }
 
 export function colourOf(looks: Looks, material: number, variant: number): number {

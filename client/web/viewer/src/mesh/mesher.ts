@@ -1,3 +1,4 @@
+import { meshBlobs } from "./blobs.js";
 import { meshBlocks } from "./blocks.js";
 import { meshLiquids } from "./liquids.js";
 import { type Light, meshPuffs } from "./puffs.js";
@@ -7,6 +8,7 @@ import type { Subject } from "./subject.js";
 export interface ChunkMesh {
   opaque?: Surface;
   clear?: Surface;
+  blobs?: Surface;
   puffs: Float32Array;
   lights: Light[];
 }
@@ -16,5 +18,5 @@ export function meshChunk(now: Subject, before?: Subject): ChunkMesh {
   const [opaque, clear] = [new QuadWriter(), new QuadWriter()];
   meshBlocks(now, before, opaque, clear);
   meshLiquids(now, before, opaque, clear);
-  return { opaque: opaque.finish(), clear: clear.finish(), ...meshPuffs(now, before) };
+  return { opaque: opaque.finish(), clear: clear.finish(), blobs: meshBlobs(now, before), ...meshPuffs(now, before) };
 }

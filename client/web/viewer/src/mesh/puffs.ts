@@ -1,5 +1,6 @@
-import { FACES, paddedIndex } from "./grid.js";
+import { EDGE, FACES, paddedIndex } from "./grid.js";
 import { isOpen } from "./looks.js";
+import { SCALES } from "./scales.js";
 import { BURNING, GASES, MOLTEN, type Subject } from "./subject.js";
 
 /** How the puff shader draws a sprite. */
@@ -22,6 +23,7 @@ export interface Light {
 
 const FIRE = 0xff6614;
 const LIGHT_EDGE = 16;
+const FAINTEST_MIST = 0.01;
 
 export function puff(kind: Puff, at: number[], radius: number, colour: number, was: number, opacity = was): number[] {
   const rgb = [16, 8, 0].map((shift) => ((colour >> shift) & 255) / 255);
@@ -32,6 +34,7 @@ export function puff(kind: Puff, at: number[], radius: number, colour: number, w
 export function meshPuffs(now: Subject, before: Subject | undefined): { puffs: Float32Array; lights: Light[] } {
   const puffs: number[] = [];
   addClouds(now, before, puffs);
+  if (now.scale === "quantity") addMist(now, puffs);
   const lights = now.scale ? [] : addFlames(now, before, puffs);
   for (const { x, y, z, cells } of lights) {
     puffs.push(...puff(Puff.Halo, [x, y + 1, z], 3 + Math.min(Math.sqrt(cells), 10), FIRE, 0.12));
@@ -62,6 +65,23 @@ function addClouds(now: Subject, before: Subject | undefined, puffs: number[]): 
   const opacityOf = (units: number) => (now.scale ? 0.22 : 0.55) * Math.sqrt(units / (8 * 255));
   for (const { at, colour, units } of clouds.values()) {
     puffs.push(...puff(Puff.Cloud, at, 2.6, colour, opacityOf(units[0]), opacityOf(units[1])));
+  }
+}
+
+/** The quantity in air, which has no faces to colour. Each sprite shows the most of its eight cells. */
+function addMist(now: Subject, puffs: number[]): void {
+  const [low, high] = now.cells.readings;
+  const thickest = new Map<number, { at: number[]; index: number; amount: number }>();
+  for (let cell = 0; cell < EDGE ** 3; cell++) {
+    const [x, y, z] = [cell & 31, cell >> 10, (cell >> 5) & 31];
+    const index = paddedIndex(x, y, z);
+    const amount = now.cells.material[index] === 0 ? SCALES.quantity.read(low[index], high[index]) : 0;
+    if (amount < FAINTEST_MIST) continue;
+    const key = paddedIndex(x | 1, y | 1, z | 1);
+    if (amount > (thickest.get(key)?.amount ?? 0)) thickest.set(key, { at: [x | 1, y | 1, z | 1], index, amount });
+  }
+  for (const { at, index, amount } of thickest.values()) {
+    puffs.push(...puff(Puff.Cloud, at, 2.2, now.colour(index), 0.5 * Math.sqrt(amount)));
   }
 }
 

@@ -1,8 +1,9 @@
 import { blend } from "./looks.js";
 
-export type ScaleName = "utilisation" | "generation" | "heat";
+export type ScaleName = "utilisation" | "generation" | "heat" | "quantity";
 
 export interface Scale {
+  channel: "stress" | "heat" | "quantity";
   stops: { value: number; colour: number }[];
   /** From planes 0 and 1 of the scale's channel. */
   read(low: number, high: number): number;
@@ -14,10 +15,12 @@ export const FARTHEST_GENERATION = 64;
 
 export const SCALES: Record<ScaleName, Scale> = {
   utilisation: {
+    channel: "stress",
     stops: stops([0, 10, 25, 50, 75, 100], [0xd9dde3, 0x3d8fd9, 0x35c2a0, 0xf2e04b, 0xf78f2e, 0xe02828]),
     read: (_, hundredths) => hundredths,
   },
   generation: {
+    channel: "stress",
     stops: stops(
       [0, 1, 4, 16, FARTHEST_GENERATION, FARTHEST_GENERATION + 1],
       [0xd9dde3, 0x4a62d8, 0x2cb5c9, 0x6fd65a, 0xfbe540, 0xe0289c],
@@ -26,8 +29,14 @@ export const SCALES: Record<ScaleName, Scale> = {
   },
   // In degrees above the ambient.
   heat: {
+    channel: "heat",
     stops: stops([-30, 0, 30, 150, 500, 1200], [0x7fdcff, 0x4a5268, 0x8e3a9e, 0xe2432f, 0xffa325, 0xfff7c2]),
     read: (low, high) => Math.round((((high << 24) >> 16) | low) / 8),
+  },
+  quantity: {
+    channel: "quantity",
+    stops: stops([0, 0.1, 0.25, 0.5, 0.75, 1], [0x2b2f4a, 0x4a4fb0, 0x2a9bc4, 0x3fc98a, 0xc4e046, 0xfff3a8]),
+    read: (low, high) => ((high << 8) | low) / 16_384,
   },
 };
 

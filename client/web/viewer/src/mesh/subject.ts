@@ -33,6 +33,10 @@ export class Subject {
       }
       this.#rows[row] = held;
     }
+    // Particles are drawn as blobs, which do not fill their cells, and so hide nothing.
+    for (const cell of [...cells.particles.values()].flat()) {
+      if (cell.every((part) => part >= -1 && part <= EDGE)) shapes[paddedIndex(...cell)] = Shape.Empty;
+    }
   }
 
   shape(index: number): Shape {
@@ -54,7 +58,7 @@ export class Subject {
 
   /** Whether the overlay colours this cell. Only blocks have structural figures. */
   isTinted(index: number): boolean {
-    return this.scale !== undefined && (this.scale === "heat" || isBlock(this.shape(index)));
+    return this.scale !== undefined && (SCALES[this.scale].channel !== "stress" || isBlock(this.shape(index)));
   }
 
   /** A byte that, with the material, decides the colour. */

@@ -24,8 +24,8 @@ function remember(key: string, subject: Subject): void {
   }
 }
 
-function buffersOf({ opaque, clear, puffs }: ChunkMesh): ArrayBufferLike[] {
-  const arrays = [opaque, clear].flatMap((each) =>
+function buffersOf({ opaque, clear, blobs, puffs }: ChunkMesh): ArrayBufferLike[] {
+  const arrays = [opaque, clear, blobs].flatMap((each) =>
     each ? [each.corners, each.colours, each.details, each.indices] : [],
   );
   return [puffs, ...arrays].map((array) => array.buffer);

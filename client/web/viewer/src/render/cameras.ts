@@ -4,6 +4,7 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 import { isShortcut } from "../ui/dom.js";
 import { centreOf } from "../world/region.js";
+import { isFlat } from "../world/survey.js";
 import type { Stage } from "./stage.js";
 
 export type CameraMode = "orbit" | "fly";
@@ -20,12 +21,21 @@ const MOVES = new Map([
 const FLYING_CELLS_PER_SECOND = 36;
 const RADIANS_PER_PIXEL = 0.004;
 const FLYING_FOCUS_DISTANCE = 48;
+/** From what is looked at to the camera. */
+const FROM_SOUTH_EAST = new Vector3(0.3, 0.48, 0.82);
+const FROM_OVERHEAD = new Vector3(0, 0.95, 0.3);
+const LANDSCAPE_DISTANCE = 150;
+/** Long enough to smooth out a head that moves a whole cell at a time. */
+const FOLLOWING_LAG_SECONDS = 0.3;
+const CLOSE_ENOUGH = 0.02;
 
 /** Moves the camera: around a point, or freely. */
 export class Cameras {
   readonly #orbit: OrbitControls;
   readonly #held = new Set<string>();
   #hurries = false;
+  /** The camera moves as `reached` does, so the keys and the mouse can still move it too. */
+  #chase?: { goal: Vector3; reached: Vector3 };
 
   constructor(private readonly stage: Stage) {
     const { camera, canvas } = stage;
@@ -49,7 +59,10 @@ export class Cameras {
       if (this.mode === "fly") this.#move(new Vector3(0, 0, 4 * Math.sign(deltaY)));
     };
     canvas.addEventListener("wheel", onWheel, { passive: true });
-    stage.everyFrame((seconds) => this.#travel(seconds));
+    stage.everyFrame((seconds) => {
+      this.#travel(seconds);
+      this.#keepUp(seconds);
+    });
   }
 
   get mode(): CameraMode {
@@ -68,6 +81,18 @@ export class Cameras {
     return camera.getWorldDirection(new Vector3()).multiplyScalar(FLYING_FOCUS_DISTANCE).add(camera.position);
   }
 
+  /** How far it has turned left from north, in radians. */
+  get yaw(): number {
+    const right = new Vector3(1, 0, 0).applyQuaternion(this.stage.camera.quaternion);
+    return Math.atan2(-right.z, right.x);
+  }
+
+  /** Glides to a cell, and then keeps up with each that it is given. With none, it stays where it is. */
+  follow(cell: Point | undefined): void {
+    const reached = this.#chase?.reached ?? new Vector3().copy(this.focus);
+    this.#chase = cell && { goal: new Vector3().copy(cell).addScalar(0.5), reached };
+  }
+
   look(from: Point, at: Point): void {
     this.stage.camera.position.copy(from);
     this.#orbit.target.copy(at);
@@ -75,13 +100,30 @@ export class Cameras {
     this.stage.redraw();
   }
 
-  /** Takes in a whole region, from the south-east and above. */
+  /** Takes in a whole region, from the south-east and above, or a flat one from overhead. */
   frame(region: Region): void {
     const [width, height, depth] = AXES.map((axis) => region.high[axis] - region.low[axis] + 1);
     const at = new Vector3().copy(centreOf(region)).setY(region.low.y + 0.14 * height);
     const reach = Math.max(Math.hypot(width, depth), 1.9 * height, 24);
-    const distance = 1.2 * reach * Math.max(1, 1.5 / this.stage.camera.aspect);
-    this.look(new Vector3(0.3, 0.48, 0.82).setLength(distance).add(at), at);
+    const flat = isFlat(region);
+    // The toolbar would hide the nearest rows.
+    if (flat) at.z += 0.15 * depth;
+    const distance = (flat ? 1.4 : 1.2) * reach * Math.max(1, 1.5 / this.stage.camera.aspect);
+    this.look((flat ? FROM_OVERHEAD : FROM_SOUTH_EAST).clone().setLength(distance).add(at), at);
+  }
+
+  /** For land too wide to take in. */
+  hoverOver(ground: Point): void {
+    this.look(FROM_SOUTH_EAST.clone().setLength(LANDSCAPE_DISTANCE).add(ground), ground);
+  }
+
+  #keepUp(seconds: number): void {
+    if (!this.#chase) return;
+    const gap = this.#chase.goal.clone().sub(this.#chase.reached);
+    if (gap.length() < CLOSE_ENOUGH) return;
+    gap.multiplyScalar(1 - Math.exp(-seconds / FOLLOWING_LAG_SECONDS));
+    this.#chase.reached.add(gap);
+    this.#shift(gap);
   }
 
   #turn(right: number, down: number): void {
@@ -107,8 +149,12 @@ export class Cameras {
     if (this.mode === "orbit") angles.x = 0;
     const shift = new Vector3(step.x, 0, step.z).applyEuler(angles);
     shift.y += step.y;
-    camera.position.add(shift);
-    this.#orbit.target.add(shift);
+    this.#shift(shift);
+  }
+
+  #shift(by: Vector3): void {
+    this.stage.camera.position.add(by);
+    this.#orbit.target.add(by);
     this.stage.redraw();
   }
 }

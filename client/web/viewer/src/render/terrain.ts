@@ -2,6 +2,7 @@ import { cellsOfChunk, keyOf, type Point } from "@cairn/client";
 import { type BufferGeometry, Mesh, type ShaderMaterial, Sphere, Vector3, Vector4 } from "three";
 
 import type { ChunkMesh } from "../mesh/mesher.js";
+import type { Surface } from "../mesh/quads.js";
 import type { MeshSink } from "../world/remesher.js";
 import { puffGeometry, surfaceGeometry } from "./geometry.js";
 import { materials, MOST_FIRES, setProgress, uniforms } from "./shading.js";
@@ -9,6 +10,8 @@ import type { Stage } from "./stage.js";
 import { SHADOW_LAYER } from "./sun.js";
 
 interface Shown {
+  chunk: Point;
+  blobs?: Surface;
   parts: Mesh[];
   fires: Vector4[];
   sinceMs: number;
@@ -22,10 +25,19 @@ const LONGEST_EASE_MS = 250;
 export class Terrain implements MeshSink {
   /** How long a change is eased for when it follows no other. */
   tickMs = 50;
+  onBlobChange?: () => void;
   readonly #shown = new Map<string, Shown>();
 
   constructor(private readonly stage: Stage) {
     stage.beforeDrawing(() => this.#chooseFires());
+  }
+
+  chunks(): Point[] {
+    return [...this.#shown.values()].map(({ chunk }) => chunk);
+  }
+
+  blobOf(chunk: Point): Surface | undefined {
+    return this.#shown.get(keyOf(chunk))?.blobs;
   }
 
   show(chunk: Point, mesh: ChunkMesh | undefined): void {
@@ -42,6 +54,7 @@ export class Terrain implements MeshSink {
     const gapMs = sinceMs - (last?.sinceMs ?? -Infinity);
     const easeMs = Math.min(gapMs < LONGEST_EASE_MS ? Math.max(gapMs, this.tickMs) : this.tickMs, LONGEST_EASE_MS);
     this.stage.worldChanged(easeMs);
+    if (last?.blobs ?? mesh?.blobs) this.onBlobChange?.();
     if (!mesh) return;
 
     const origin = cellsOfChunk(chunk).low;
@@ -56,13 +69,15 @@ export class Terrain implements MeshSink {
       this.stage.scene.add(part);
       return part;
     };
-    if (mesh.opaque) add(surfaceGeometry(mesh.opaque), materials.opaque, 0).layers.enable(SHADOW_LAYER);
+    for (const solid of [mesh.opaque, mesh.blobs]) {
+      if (solid) add(surfaceGeometry(solid), materials.opaque, 0).layers.enable(SHADOW_LAYER);
+    }
     if (mesh.clear) add(surfaceGeometry(mesh.clear), materials.clear, 1);
     if (mesh.puffs.length > 0) add(puffGeometry(mesh.puffs), materials.puffs, 2);
     const fires = mesh.lights.map(
       ({ x, y, z, cells }) => new Vector4(origin.x + x, origin.y + y + 2, origin.z + z, 9 * Math.sqrt(cells)),
     );
-    this.#shown.set(keyOf(chunk), { parts, fires, sinceMs });
+    this.#shown.set(keyOf(chunk), { chunk, blobs: mesh.blobs, parts, fires, sinceMs });
   }
 
   /** Only the fires that look brightest from the camera cast light. */

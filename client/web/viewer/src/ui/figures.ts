@@ -31,8 +31,14 @@ export function describeProblems(problems: protocol.Problem[]): string {
   return `${figure(blocks)} ${blocks === 1n ? "block" : "blocks"} ${FAILURES.get(kind) ?? "would fail"}${more}`;
 }
 
-export function describeCell({ level, burn, flow, figures, temperature, field }: protocol.CellInfo): string[][] {
+export function describeParticles(count: number): string {
+  return `${figure(count)} ${count === 1 ? "particle" : "particles"}`;
+}
+
+export function describeCell(info: protocol.CellInfo, hasQuantity: boolean): string[][] {
+  const { level, burn, flow, figures, temperature, field, quantity } = info;
   const rows = [["Temperature", `${figure(temperature)} °C`]];
+  if (hasQuantity) rows.unshift(["Quantity", quantity.toFixed(3)]);
   if (burn > 0) rows.push(["Burning", `${burn} of 8 left`]);
   if (flow) {
     rows.push(["Level", `${level} of 255`], ["Flow", `${Math.hypot(flow.x, flow.y, flow.z).toFixed(2)} cells a tick`]);

@@ -26,7 +26,7 @@ export class HoverCard {
     const id = cell && this.client.cells.byte(cell, 0);
     const name = this.client.welcome.materials.find((material) => material.id === id)?.name ?? "";
     const place = cell ? `${cell.x}, ${cell.y}, ${cell.z}` : "";
-    const rows = info ? describeCell(info) : [];
+    const rows = info ? describeCell(info, this.client.welcome.hasQuantity) : [];
     const verdict = problems && describeProblems(problems);
 
     const described = JSON.stringify([name, place, rows, verdict]);

@@ -1,9 +1,10 @@
 import { type Client, protocol } from "@cairn/client";
 
-import type { Tool, ToolName } from "../tools.js";
+import { particlesFor, type Tool, type ToolName } from "../tools.js";
 import { widestBrush } from "../world/brush.js";
 import { isFluid } from "../world/materials.js";
 import { byId, cssColour, element, isShortcut, setText } from "./dom.js";
+import { describeParticles } from "./figures.js";
 
 interface Entry {
   name: ToolName;
@@ -12,7 +13,11 @@ interface Entry {
   size: number;
   /** By name, since ids change with the world. */
   material?: string;
+  /** Which materials it offers; all, if this is absent. */
+  takes?: (material: protocol.Material) => boolean;
 }
+
+const pours = (material: protocol.Material) => isFluid(material) || material.kind === protocol.Material_Kind.POWDER;
 
 /** The choice of tool, with each tool's own size and material. */
 export class Toolbar {
@@ -31,9 +36,17 @@ export class Toolbar {
       material: "wood",
     },
     { name: "dig", label: "Dig", hint: "Click to remove. Red means that something would fall.", size: 3 },
-    { name: "pour", label: "Pour", hint: "Click, or hold still, to pour.", size: 4, material: "water" },
+    { name: "pour", label: "Pour", hint: "Click, or hold still, to pour.", size: 4, material: "water", takes: pours },
     { name: "ignite", label: "Ignite", hint: "Click something that burns, such as wood, leaves or oil.", size: 3 },
     { name: "explode", label: "Explode", hint: "Click to blast. The size is the radius.", size: 8 },
+    {
+      name: "ooze",
+      label: "Ooze",
+      hint: "Click to spawn one, or click one to take it over.",
+      size: 6,
+      material: "ooze",
+      takes: ({ ooze }) => ooze,
+    },
   ];
   readonly #buttons: HTMLButtonElement[];
   readonly #size = byId("size", HTMLInputElement);
@@ -58,7 +71,7 @@ export class Toolbar {
     });
     addEventListener("keydown", (event) => {
       if (!isShortcut(event)) return;
-      this.#buttons.find((_, at) => event.code === `Digit${at + 1}`)?.click();
+      this.#buttons.find(({ hidden }, at) => !hidden && event.code === `Digit${at + 1}`)?.click();
       if (event.key === "[" || event.key === "]") this.#resize(this.#chosen.size + (event.key === "[" ? -1 : 1));
     });
     client.on("connected", ({ role, materials, limits }) => {
@@ -67,13 +80,17 @@ export class Toolbar {
         ({ id, restricted }) => id !== 0 && (!restricted || role === protocol.Role.OPERATOR),
       );
       this.#cellsPerEdit = limits?.cellsPerEdit ?? 0;
-      this.#choose(this.#mayEdit ? this.#chosen : this.#entries[0]);
+      this.#choose(this.#mayEdit && this.#isOffered(this.#chosen) ? this.#chosen : this.#entries[0]);
     });
     this.#choose(this.#chosen);
   }
 
   get tool(): Tool {
     return { name: this.#chosen.name, size: this.#chosen.size, material: this.#chosenMaterial()?.id ?? 0 };
+  }
+
+  #isOffered({ name }: Entry): boolean {
+    return name !== "ooze" || this.#materials.some(({ ooze }) => ooze);
   }
 
   #chosenMaterial(): protocol.Material | undefined {
@@ -85,9 +102,9 @@ export class Toolbar {
     this.#entries.forEach((entry, at) => {
       this.#buttons[at].setAttribute("aria-pressed", String(entry === chosen));
       this.#buttons[at].disabled = entry.name !== "look" && !this.#mayEdit;
+      this.#buttons[at].hidden = !this.#isOffered(entry);
     });
-    const pours = (material: protocol.Material) => isFluid(material) || material.kind === protocol.Material_Kind.POWDER;
-    const names = this.#materials.filter((each) => chosen.name !== "pour" || pours(each)).map(({ name }) => name);
+    const names = this.#materials.filter((each) => chosen.takes?.(each) ?? true).map(({ name }) => name);
     this.#material.replaceChildren(
       ...names.sort().map((name) => new Option(name, name, false, name === chosen.material)),
     );
@@ -103,6 +120,7 @@ export class Toolbar {
     // The slider holds it to its range.
     this.#size.valueAsNumber = size;
     this.#chosen.size = this.#size.valueAsNumber;
-    setText("size-value", this.#size.value);
+    const isOoze = this.#chosen.name === "ooze";
+    setText("size-value", isOoze ? describeParticles(particlesFor(this.#chosen.size)) : this.#size.value);
   }
 }

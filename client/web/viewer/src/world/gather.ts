@@ -1,26 +1,29 @@
 import {
   cellsOfChunk,
-  chunkOf,
   indexInChunk,
   intersection,
   type Mirror,
   type Point,
-  pointFrom,
   pointsIn,
   type Region,
 } from "@cairn/client";
 
-import { EDGE, type Neighbourhood, PADDED_CELLS, paddedIndex } from "../mesh/grid.js";
+import { type Neighbourhood, PADDED_CELLS, paddedIndex } from "../mesh/grid.js";
+import { chunksOf, grown } from "./region.js";
 
 /** Copies a chunk and its border. What lies outside `visible` becomes air, so a cutaway gets solid faces. */
-export function gather(chunk: Point, visible: Region, cells: Mirror, readings?: Mirror): Neighbourhood {
+export function gather(
+  chunk: Point,
+  visible: Region,
+  cells: Mirror,
+  readings?: Mirror,
+): Omit<Neighbourhood, "particles"> {
   const origin = cellsOfChunk(chunk).low;
-  const padded = { low: pointFrom((axis) => origin[axis] - 1), high: pointFrom((axis) => origin[axis] + EDGE) };
-  const wanted = intersection(padded, visible);
+  const wanted = intersection(grown(cellsOfChunk(chunk), 1), visible);
   const copy = (mirror: Mirror, count: number) => {
     const planes = Array.from({ length: count }, () => new Uint8Array(PADDED_CELLS));
     if (!wanted) return planes;
-    for (const position of pointsIn({ low: chunkOf(wanted.low), high: chunkOf(wanted.high) })) {
+    for (const position of pointsIn(chunksOf(wanted))) {
       const part = intersection(wanted, cellsOfChunk(position));
       planes.forEach((target, plane) => {
         const source = mirror.chunk(position)?.planes[plane];

@@ -24,7 +24,8 @@ const SHAPES_BY_KIND = new Map([
 
 export function looksOf({ materials, palette }: Pick<protocol.Welcome, "materials" | "palette">): Looks {
   const table = <Value>(value: Value) => new Array<Value>(256).fill(value);
-  const looks = { shapes: table<Shape>(Shape.Empty), colours: table(0), glows: table(0), palette };
+  const oozes = materials.filter(({ ooze }) => ooze).map(({ id }) => id);
+  const looks = { shapes: table<Shape>(Shape.Empty), colours: table(0), glows: table(0), palette, oozes };
   for (const { id, name, kind, colour } of materials) {
     looks.shapes[id] = SHAPES_BY_NAME.get(name) ?? SHAPES_BY_KIND.get(kind) ?? Shape.Solid;
     looks.colours[id] = colour;

@@ -12,6 +12,15 @@ export function centreOf({ low, high }: Region): Point {
   return pointFrom((axis) => (low[axis] + high[axis] + 1) / 2);
 }
 
+export function grown({ low, high }: Region, by: number): Region {
+  return { low: pointFrom((axis) => low[axis] - by), high: pointFrom((axis) => high[axis] + by) };
+}
+
+/** The chunks that a region of cells touches. */
+export function chunksOf({ low, high }: Region): Region {
+  return { low: chunkOf(low), high: chunkOf(high) };
+}
+
 export function nearestCellIn({ low, high }: Region, point: Point): Point {
   return pointFrom((axis) => Math.min(Math.max(Math.floor(point[axis]), low[axis]), high[axis]));
 }
@@ -19,7 +28,7 @@ export function nearestCellIn({ low, high }: Region, point: Point): Point {
 /** Whole chunks around `focus`, as many as the server allows and a browser can draw. A limit of 0 is none. */
 export function regionAround(focus: Point, bounds: Region, chunkLimit: number, reach = REACH_IN_CHUNKS): Region {
   const budget = Math.min(chunkLimit || Infinity, MOST_CHUNKS);
-  const world = { low: chunkOf(bounds.low), high: chunkOf(bounds.high) };
+  const world = chunksOf(bounds);
   const centre = chunkOf(nearestCellIn(bounds, focus));
   const chunks = { low: { ...centre }, high: { ...centre } };
   const widest = (axis: keyof Point) => 2 * reach[axis];

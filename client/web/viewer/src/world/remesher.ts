@@ -6,16 +6,18 @@ import {
   keyOf,
   type Mirror,
   type Point,
-  pointFrom,
   type Region,
 } from "@cairn/client";
 
+import { INFLUENCE } from "../mesh/density.js";
 import type { Looks } from "../mesh/looks.js";
 import type { ChunkMesh } from "../mesh/mesher.js";
-import type { ScaleName } from "../mesh/scales.js";
+import { type ScaleName, SCALES } from "../mesh/scales.js";
 import type { Batch } from "../mesh/worker.js";
 import { Borders } from "./borders.js";
 import { gather } from "./gather.js";
+import { Particles } from "./particles.js";
+import { grown } from "./region.js";
 
 export interface Appearance {
   looks: Looks;
@@ -26,6 +28,8 @@ export interface Appearance {
 export interface MeshSink {
   /** With no mesh, the chunk is gone. */
   show(chunk: Point, mesh: ChunkMesh | undefined): void;
+  /** Those that have a mesh. */
+  chunks(): Point[];
 }
 
 interface StaleChunk {
@@ -41,6 +45,7 @@ const CHUNKS_PER_BATCH = 48;
 export class Remesher {
   readonly #workers: Worker[];
   readonly #stale = new Map<string, StaleChunk>();
+  #particles = new Particles([]);
   #appearance?: Appearance;
   #busy = false;
   #midTick = false;
@@ -58,9 +63,11 @@ export class Remesher {
     const borders = new Borders();
     client.cells.on("change", (position) => {
       this.#midTick = true;
-      for (const affected of borders.affectedBy(position, client.cells.chunk(position))) this.#mark(affected, true);
+      const chunk = client.cells.chunk(position);
+      for (const affected of borders.affectedBy(position, chunk)) this.#mark(affected, true);
+      for (const affected of this.#particles.update(position, chunk)) this.#mark(affected, true);
     });
-    for (const mirror of [client.stress, client.heat]) {
+    for (const mirror of [client.stress, client.heat, client.quantity]) {
       mirror.on("change", (position) => {
         if (mirror === this.#readings()) this.#mark(position, true);
       });
@@ -82,7 +89,9 @@ export class Remesher {
     const last = this.#appearance;
     this.#appearance = next;
     const isRepainted = last?.looks !== next.looks || last.scale !== next.scale;
-    for (const { position } of this.client.cells.chunks()) {
+    if (last?.looks !== next.looks) this.#findParticles(next.looks);
+    const mirrored = [...this.client.cells.chunks(), ...(this.#readings()?.chunks() ?? [])];
+    for (const position of [...mirrored.map((chunk) => chunk.position), ...this.sink.chunks()]) {
       if (isRepainted || visiblePart(position, last.visible) !== visiblePart(position, next.visible)) {
         this.#mark(position, false);
       }
@@ -90,9 +99,22 @@ export class Remesher {
     void this.#work();
   }
 
+  #findParticles({ oozes }: Looks): void {
+    this.#particles = new Particles(oozes);
+    for (const chunk of this.client.cells.chunks()) {
+      for (const affected of this.#particles.update(chunk.position, chunk)) this.#mark(affected, false);
+    }
+  }
+
+  /** A chunk of air is not mirrored, yet a blob may bulge into it, or the quantity hang in it. */
+  #hasSomethingToShow(chunk: Point, { scale, visible }: Appearance): boolean {
+    if (this.client.cells.chunk(chunk) || (scale === "quantity" && this.client.quantity.chunk(chunk))) return true;
+    return this.#particles.around(chunk, visible).size > 0;
+  }
+
   #readings(): Mirror | undefined {
     const scale = this.#appearance?.scale;
-    return scale && (scale === "heat" ? this.client.heat : this.client.stress);
+    return scale && this.client[SCALES[scale].channel];
   }
 
   #mark(position: Point, eases: boolean): void {
@@ -111,8 +133,9 @@ export class Remesher {
     this.#busy = false;
   }
 
-  async #meshBatch({ looks, scale, visible }: Appearance): Promise<void> {
-    const batch = this.#takeBatch();
+  async #meshBatch(appearance: Appearance): Promise<void> {
+    const { looks, scale, visible } = appearance;
+    const batch = this.#takeBatch(appearance);
     const done = await Promise.all(
       this.#workers.map(async (worker, number) => {
         // A chunk always goes to the same worker, which remembers how it last was.
@@ -120,7 +143,12 @@ export class Remesher {
           ({ position: { x, y, z } }) => Math.abs(x + y + 3 * z) % this.#workers.length === number,
         );
         const jobs = share.map(({ position, eases }) => {
-          return { key: keyOf(position), eases, cells: gather(position, visible, this.client.cells, this.#readings()) };
+          const planes = gather(position, visible, this.client.cells, this.#readings());
+          return {
+            key: keyOf(position),
+            eases,
+            cells: { ...planes, particles: this.#particles.around(position, visible) },
+          };
         });
         const meshes = await ask(worker, { looks, scale, jobs });
         return share.map(({ position }, at) => ({ position, mesh: meshes[at] }));
@@ -130,9 +158,9 @@ export class Remesher {
   }
 
   /** The nearest first, but a distant chunk gains on them while it waits, so that a busy scene cannot starve it. */
-  #takeBatch(): StaleChunk[] {
+  #takeBatch(appearance: Appearance): StaleChunk[] {
     for (const [key, { position }] of this.#stale) {
-      if (this.client.cells.chunk(position)) continue;
+      if (this.#hasSomethingToShow(position, appearance)) continue;
       this.sink.show(position, undefined);
       this.#stale.delete(key);
     }
@@ -147,11 +175,9 @@ export class Remesher {
   }
 }
 
-/** What shows of a chunk and its border, as text to compare. */
+/** What shows of the cells that shape a chunk's mesh, as text to compare. */
 function visiblePart(chunk: Point, visible: Region): string {
-  const { low, high } = cellsOfChunk(chunk);
-  const padded = { low: pointFrom((axis) => low[axis] - 1), high: pointFrom((axis) => high[axis] + 1) };
-  return JSON.stringify(intersection(padded, visible) ?? null);
+  return JSON.stringify(intersection(grown(cellsOfChunk(chunk), INFLUENCE), visible) ?? null);
 }
 
 function ask(worker: Worker, batch: Batch): Promise<ChunkMesh[]> {

@@ -10,7 +10,7 @@ centroid in vec3 place;
 centroid in vec3 restingPlace;
 centroid in vec4 paint;
 centroid in float openness;
-flat in vec3 facing;
+centroid in vec3 facing;
 flat in float glow;
 flat in int finish;
 
@@ -63,6 +63,20 @@ vec4 liquid(vec3 toEye, float sun) {
   return vec4(mix(body, sky, mirrors) + glint * 0.3, min(paint.a + 0.4 * (mirrors + foam), 1.0));
 }
 
+vec3 skin(vec3 toEye, float sun) {
+  vec3 normal = normalize(facing);
+  float grazing = 1.0 - max(dot(normal, toEye), 0.0);
+  // Jelly scatters light within it, so its shaded side glows and its thin rim is paler.
+  vec3 body = paint.rgb * (0.72 * lightOn(normal, 0.3 + 0.7 * sun, 1.0) + 0.08 + 0.5 * grazing * grazing);
+  vec3 mirrored = reflect(-toEye, normal);
+  vec3 sky = pow(skyColour(mirrored), vec3(2.2));
+  float towardSun = max(dot(mirrored, toSun), 0.0);
+  float glint = (1.3 * pow(towardSun, 70.0) + 0.1 * pow(towardSun, 8.0)) * sun;
+  // A patch of bright sky overhead keeps it wet in the shade.
+  float sheen = 0.2 * pow(max(mirrored.y, 0.0), 24.0);
+  return mix(body, sky, 0.02 + 0.25 * pow(grazing, 4.0)) + glint + sheen;
+}
+
 vec3 lava() {
   vec2 at = place.xz + place.y * 0.7;
   float heat = 0.6 * noise(at * 0.35 + time * 0.15, 4.0) + 0.4 * noise(at * 1.1 - time * 0.2, 5.0);
@@ -97,6 +111,8 @@ void main() {
   vec4 colour = paint;
   if (finish == FINISH_Liquid) {
     colour = liquid(toEye, sun);
+  } else if (finish == FINISH_Skin) {
+    colour.rgb = skin(toEye, sun);
   } else {
     colour.rgb = finish == FINISH_Molten ? lava() : block(detail, sun);
   }

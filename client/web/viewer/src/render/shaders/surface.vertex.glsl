@@ -7,19 +7,21 @@ centroid out vec3 place;
 centroid out vec3 restingPlace;
 centroid out vec4 paint;
 centroid out float openness;
-flat out vec3 facing;
+centroid out vec3 facing;
 flat out float glow;
 flat out int finish;
 
 void main() {
   int face = int(detail.x);
   facing = vec3(equal(ivec3(face / 2), ivec3(0, 1, 2))) * (face % 2 == 0 ? 1.0 : -1.0);
-  restingPlace = modelMatrix[3].xyz + corner.xyz / UNITS_PER_CELL;
-  vec3 local = (corner.xyz + vec3(0, corner.w * (1.0 - progress), 0)) / UNITS_PER_CELL;
-  place = modelMatrix[3].xyz + local;
+  finish = int(detail.w);
+  vec3 easedAlong = vec3(0, 1, 0);
+  if (finish == FINISH_Skin) easedAlong = facing = detail.xyz / 127.5 - 1.0;
+  restingPlace = (modelMatrix * vec4(corner.xyz / UNITS_PER_CELL, 1)).xyz;
+  vec3 local = (corner.xyz + easedAlong * corner.w * (1.0 - progress)) / UNITS_PER_CELL;
+  place = (modelMatrix * vec4(local, 1)).xyz;
   paint = vec4(pow(colour.rgb, vec3(2.2)), colour.a);
   openness = detail.y / 3.0;
   glow = detail.z / 255.0;
-  finish = int(detail.w);
   gl_Position = projectionMatrix * modelViewMatrix * vec4(local, 1);
 }
