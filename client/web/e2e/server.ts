@@ -54,6 +54,7 @@ export class Server {
 }
 
 export const YARD = fileURLToPath(new URL("yard.toml", import.meta.url));
+export const PEN = fileURLToPath(new URL("pen.toml", import.meta.url));
 
 export function example(name: string): string {
   return fileURLToPath(new URL(`../../../examples/${name}.toml`, import.meta.url));

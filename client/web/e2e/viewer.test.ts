@@ -1,59 +1,14 @@
 import assert from "node:assert/strict";
-import { after, test, type TestContext } from "node:test";
-import { inflateSync } from "node:zlib";
+import { test } from "node:test";
 
-import type { Page } from "playwright-core";
-
-import { drawn, launchBrowser } from "./browser.js";
+import { above, chooseTool, middle, middlePixel, open, shows, timeout, untilMiddleIs } from "./page.js";
 import { Server, until, YARD } from "./server.js";
-
-const timeout = 180_000;
-const viewport = { width: 720, height: 440 };
-const middle = { x: viewport.width / 2, y: viewport.height / 2 };
-const browser = await launchBrowser();
-after(() => browser.close());
-
-/** Puts the top of a cell in the middle of the canvas. */
-const above = (x: number, y: number, z: number) => `camera=${[x + 0.5, y + 12, z + 4, x + 0.5, y + 1, z + 0.5].join()}`;
-
-async function open(t: TestContext, fragment: string, ...options: string[]) {
-  const server = await Server.start([YARD, ...options]);
-  t.after(() => server.stop());
-  const page = await browser.newPage({ viewport, reducedMotion: "reduce" });
-  t.after(() => page.close());
-  page.setDefaultTimeout(60_000);
-  // Faults in shaders and breaches of the content security policy show only here.
-  const faults: string[] = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => {
-    if (message.type() === "error" && !message.text().startsWith("WebSocket connection")) faults.push(message.text());
-  });
-  await page.goto(`${server.page}#${fragment}`);
-  return { server, page, faults };
-}
-
-async function middlePixel(page: Page): Promise<number[]> {
-  await drawn(page);
-  const png = await page.screenshot({ clip: { ...middle, width: 1, height: 1 } });
-  const packed = [];
-  for (let at = png.indexOf("IDAT"); at >= 0; at = png.indexOf("IDAT", at + 1)) {
-    packed.push(png.subarray(at + 4, at + 4 + png.readUInt32BE(at - 4)));
-  }
-  // No PNG filter alters a first pixel, which follows the row's filter byte.
-  return [...inflateSync(Buffer.concat(packed)).subarray(1, 4)];
-}
-
-async function untilMiddleIs(page: Page, isRight: (colour: number[]) => boolean): Promise<void> {
-  while (!isRight(await middlePixel(page)));
-}
 
 const isRed = ([red, green, blue]: number[]) => red > 150 && green < 70 && blue < 70;
 const isNotRed = (colour: number[]) => !isRed(colour);
-const shows = (page: Page, selector: string, hasText: string | RegExp) => page.locator(selector, { hasText }).waitFor();
-const chooseTool = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 
 test("the viewer loads, edits, draws the change, and outlives its server", { timeout }, async (t) => {
-  const { server, page, faults } = await open(t, above(10, 0, 10));
+  const { server, page, faults } = await open(t, YARD, above(10, 0, 10));
   assert.ok(isNotRed(await middlePixel(page)));
   const witness = await server.connect();
   await witness.subscribe(witness.bounds);
@@ -83,7 +38,7 @@ test("the viewer loads, edits, draws the change, and outlives its server", { tim
 });
 
 test("each tool does its work, and the what-if warns first", { timeout }, async (t) => {
-  const { server, page, faults } = await open(t, above(43, 6, 8));
+  const { server, page, faults } = await open(t, YARD, above(43, 6, 8));
   const witness = await server.connect();
   await witness.subscribe(witness.bounds);
   const use = async (tool: string, [x, y, z]: number[], card: RegExp) => {
@@ -107,9 +62,11 @@ test("each tool does its work, and the what-if warns first", { timeout }, async 
 });
 
 test("overlays have legends, and an operator can pause and step", { timeout }, async (t) => {
-  const { server, page, faults } = await open(t, above(60, 1, 28));
+  const { server, page, faults } = await open(t, YARD, above(60, 1, 28));
   await page.mouse.move(middle.x, middle.y);
   await shows(page, "#hover", /core 60, 1, 28.*of 2,000/);
+  assert.ok(await page.getByRole("button", { name: "Ooze" }).isHidden());
+  assert.ok(await page.locator("#quantity-option").isDisabled());
   const legends = { utilisation: /100%/, generation: /loose/, awake: /asleep/, fields: /of 2,000/, heat: /1220/ };
   for (const [overlay, legend] of Object.entries(legends)) {
     await page.getByLabel("Overlay").selectOption(overlay);
@@ -132,7 +89,7 @@ test("overlays have legends, and an operator can pause and step", { timeout }, a
 
 test("a token comes from the address or the prompt, and decides what is offered", { timeout }, async (t) => {
   const tokens = ["--viewer-token", "only-for-looking-on", "--player-token", "base64+like/token=="];
-  const { server, page, faults } = await open(t, "token=not-the-right-token", ...tokens);
+  const { server, page, faults } = await open(t, YARD, "token=not-the-right-token", ...tokens);
   await shows(page, "#token-prompt", "did not accept");
   assert.equal(page.url(), server.page);
   await page.getByPlaceholder("Token").fill(tokens[1]);
@@ -150,7 +107,7 @@ test("a token comes from the address or the prompt, and decides what is offered"
 });
 
 test("both cameras move, and a drag does not use the tool", { timeout }, async (t) => {
-  const { server, page, faults } = await open(t, above(10, 0, 20));
+  const { server, page, faults } = await open(t, YARD, above(10, 0, 20));
   await page.emulateMedia({ reducedMotion: "no-preference" });
   await chooseTool(page, "Dig");
   await page.mouse.move(middle.x, middle.y);
