@@ -36,6 +36,7 @@ export class Cameras {
   #hurries = false;
   /** The camera moves as `reached` does, so the keys and the mouse can still move it too. */
   #chase?: { goal: Vector3; reached: Vector3 };
+  #keptUpMs = 0;
 
   constructor(private readonly stage: Stage) {
     const { camera, canvas } = stage;
@@ -61,7 +62,7 @@ export class Cameras {
     canvas.addEventListener("wheel", onWheel, { passive: true });
     stage.everyFrame((seconds) => {
       this.#travel(seconds);
-      this.#keepUp(seconds);
+      this.#keepUp();
     });
   }
 
@@ -117,7 +118,10 @@ export class Cameras {
     this.look(FROM_SOUTH_EAST.clone().setLength(LANDSCAPE_DISTANCE).add(ground), ground);
   }
 
-  #keepUp(seconds: number): void {
+  /** By the clock, since a frame's time is capped, and a slow page would be left behind. */
+  #keepUp(): void {
+    const seconds = (performance.now() - this.#keptUpMs) / 1000;
+    this.#keptUpMs += 1000 * seconds;
     if (!this.#chase) return;
     const gap = this.#chase.goal.clone().sub(this.#chase.reached);
     if (gap.length() < CLOSE_ENOUGH) return;

@@ -22,28 +22,35 @@ interface Face {
   /** The last heading that it had. */
   forward: Vector3;
   eyes: Eye[];
-  sinceMs: number;
 }
 
 const UP = new Vector3(0, 1, 0);
+/** In cells: how far a head may have gone ahead of the skin that is drawn. */
+const LONGEST_LAG = 8;
 const WHITE = ballOf(0xffffff);
 const PUPIL = ballOf(0x10141a);
 
 /** A pair of eyes on each ooze, over its head, that look where it is going. */
 export class Eyes {
   readonly #faces = new Map<number, Face>();
-  #stale = false;
+  /** When the first change came that the eyes have not been aimed for. */
+  #staleSinceMs?: number;
+  #easedSinceMs = 0;
 
   constructor(
     private readonly stage: Stage,
     private readonly terrain: Terrain,
   ) {
-    terrain.onBlobChange = () => (this.#stale = true);
-    stage.everyFrame(() => {
-      if (this.#stale) for (const face of this.#faces.values()) this.#aim(face);
-      this.#stale = false;
+    terrain.onBlobChange = () => this.#markStale();
+    stage.beforeDrawing(() => {
+      if (this.#staleSinceMs !== undefined) {
+        for (const face of this.#faces.values()) this.#aim(face);
+        // From the change and not from this frame, or on a slow page they would never set off.
+        this.#easedSinceMs = this.#staleSinceMs;
+        this.#staleSinceMs = undefined;
+      }
+      for (const face of this.#faces.values()) this.#place(face);
     });
-    stage.beforeDrawing(() => this.#faces.forEach((face) => this.#place(face)));
   }
 
   show(oozes: readonly Ooze[]): void {
@@ -60,8 +67,13 @@ export class Eyes {
       const { x, z } = ooze.heading;
       if (x !== 0 || z !== 0) face.forward.set(x, 0, z).normalize();
       this.#faces.set(ooze.id, face);
-      this.#stale = true;
+      this.#markStale();
     }
+  }
+
+  #markStale(): void {
+    this.#staleSinceMs ??= performance.now();
+    this.stage.redraw(this.terrain.tickMs);
   }
 
   /** It looks at the camera until it first moves. */
@@ -73,22 +85,22 @@ export class Eyes {
       this.stage.scene.add(white, pupil);
       return { white, pupil, from: new Vector3() };
     });
-    return { ooze, eyes, forward: this.stage.camera.position.clone().sub(ooze.head).setY(0).normalize(), sinceMs: 0 };
+    return { ooze, eyes, forward: this.stage.camera.position.clone().sub(ooze.head).setY(0).normalize() };
   }
 
   /** High on the body, so that they show from behind too. */
-  #aim(face: Face): void {
-    const { ooze, forward } = face;
+  #aim({ ooze, forward, eyes }: Face): void {
     const radius = radiusOf(ooze);
     const brow = new Vector3(0.5, 0.5 + 0.85 * radius, 0.5).add(ooze.head).addScaledVector(forward, 0.3 * radius);
     const right = forward.clone().cross(UP);
-    face.eyes.forEach((eye, side) => {
-      const to = this.#skinNear(brow.clone().addScaledVector(right, (side - 0.5) * 0.72 * radius), radius + 2);
+    eyes.forEach((eye, side) => {
+      const to = this.#skinNear(
+        brow.clone().addScaledVector(right, (side - 0.5) * 0.72 * radius),
+        radius + LONGEST_LAG,
+      );
       if (to) eye.from.copy(eye.to ? eye.white.position : to);
       eye.to = to;
     });
-    face.sinceMs = performance.now();
-    this.stage.redraw(this.terrain.tickMs);
   }
 
   /** The drawn skin, and not the mirror, which may be a tick ahead of it. */
@@ -106,7 +118,7 @@ export class Eyes {
     return nearest;
   }
 
-  #place({ ooze, forward, eyes, sinceMs }: Face): void {
+  #place({ ooze, forward, eyes }: Face): void {
     const size = 0.2 + 0.17 * radiusOf(ooze);
     const gaze = forward
       .clone()
@@ -115,7 +127,7 @@ export class Eyes {
     for (const { white, pupil, from, to } of eyes) {
       white.visible = pupil.visible = to !== undefined;
       if (!to) continue;
-      white.position.lerpVectors(from, to, this.stage.progress(sinceMs, this.terrain.tickMs));
+      white.position.lerpVectors(from, to, this.stage.progress(this.#easedSinceMs, this.terrain.tickMs));
       white.scale.setScalar(size);
       pupil.position.addVectors(white.position, gaze);
       pupil.scale.setScalar(0.55 * size);
