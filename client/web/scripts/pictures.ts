@@ -7,7 +7,7 @@ import type { Client } from "@cairn/client";
 import type { Browser, Page } from "playwright-core";
 
 import { drawn, launchBrowser } from "../e2e/browser.js";
-import { Server } from "../e2e/server.js";
+import { example, Server } from "../e2e/server.js";
 import { bundleViewer, WORKSPACE } from "./bundle.js";
 
 interface Picture {
@@ -19,8 +19,7 @@ interface Picture {
   arrange?(page: Page, operator: Client): Promise<void>;
 }
 
-const ROOT = join(WORKSPACE, "../..");
-const IMAGES = join(ROOT, "docs/images");
+const IMAGES = join(WORKSPACE, "../../docs/images");
 
 const PICTURES: Picture[] = [
   {
@@ -46,10 +45,26 @@ const PICTURES: Picture[] = [
       await page.locator("#hover", { hasText: "Utilisation" }).waitFor();
     },
   },
+  {
+    name: "ooze",
+    scene: "ooze",
+    tick: 73,
+    camera: [70, 18, 48, 47, 4, 24],
+    size: { width: 1100, height: 620 },
+    async arrange(page, operator) {
+      await page.getByRole("button", { name: "Ooze" }).click();
+      await drawn(page);
+      await page.mouse.click(550, 300);
+      // Taking it over is an edit, which waits for a tick.
+      while (await page.locator("#driven").isHidden()) await operator.step();
+      await page.mouse.move(100, 100);
+      await page.locator("#toast").waitFor({ state: "hidden" });
+    },
+  },
 ];
 
 async function take(browser: Browser, picture: Picture): Promise<void> {
-  const server = await Server.start([join(ROOT, "examples", `${picture.scene}.toml`)]);
+  const server = await Server.start([example(picture.scene)]);
   try {
     const operator = await server.connect();
     await operator.pause();
