@@ -14,12 +14,13 @@ inline void write(const sim::Event& from, v1::Event* to) {
   write(from.place, to->mutable_place());
   to->set_blocks(from.blocks);
   to->set_drop(from.drop);
+  to->set_ooze(from.ooze);
 }
 
 /// Throws Malformed.
 inline sim::Event read_event(const v1::Event& from) {
   return {off_wire(from.kind(), sim::Event::Kind::ooze_died), read_box(from.place()), from.blocks(),
-          static_cast<int>(from.drop())};
+          static_cast<int>(from.drop()), from.ooze()};
 }
 
 inline void write(const sim::OozeReport& from, v1::Ooze* to) {

@@ -13,7 +13,8 @@ struct Event {
   Kind kind = Kind::broke;
   Box place;
   std::uint64_t blocks = 0;
-  int drop = 0;  ///< For `landed`: the cells it fell.
+  int drop = 0;            ///< For `landed`: the cells it fell.
+  std::uint32_t ooze = 0;  ///< For `ooze_died`.
 
   bool operator==(const Event&) const = default;
 };

@@ -59,11 +59,14 @@ Workers::~Workers() = default;
 int Workers::available() { return std::min(tbb::info::default_concurrency(), most_threads); }
 
 void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>& task, bool share) {
-  if (pool_ && share && count > 1) {
+  share = share && count > 1;
+  if (share && watcher_) watcher_(count);
+  if (share && pool_) {
     pool_->run(count, task);
   } else {
     for (std::size_t i = 0; i < count; ++i) task(i);
   }
+  if (share && watcher_) watcher_(0);
 }
 
 }  // namespace cairn::sim

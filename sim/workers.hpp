@@ -23,6 +23,9 @@ class Workers {
   static int available();
   [[nodiscard]] int threads() const { return threads_; }
 
+  /// For measuring: `watcher` hears the number of tasks as each loop that threads could share begins, and 0 as it ends.
+  void watch(std::function<void(std::size_t tasks)> watcher) { watcher_ = std::move(watcher); }
+
   /// Calls `task(0)` to `task(count - 1)`, in any order, and waits. Without `share`, on the calling thread alone.
   void for_each(std::size_t count, const std::function<void(std::size_t)>& task, bool share = true);
 
@@ -60,6 +63,7 @@ class Workers {
 
   int threads_;
   std::unique_ptr<Pool> pool_;
+  std::function<void(std::size_t)> watcher_;
 };
 
 }  // namespace cairn::sim

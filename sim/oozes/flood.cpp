@@ -11,7 +11,7 @@ struct Stride {
   int cost;
 };
 
-// Going up and leaving the ground are dear, so the body is a low dome that hangs over edges.
+// Going up and leaving the ground are dear, so the body is low, and hangs over edges.
 constexpr std::array<Stride, 10> strides{{{{0, -1, 0}, 4},
                                           {{1, 0, 0}, 10},
                                           {{0, 0, 1}, 10},
@@ -21,7 +21,7 @@ constexpr std::array<Stride, 10> strides{{{{0, -1, 0}, 4},
                                           {{-1, 0, 1}, 14},
                                           {{-1, 0, -1}, 14},
                                           {{1, 0, -1}, 14},
-                                          {{0, 1, 0}, 9}}};
+                                          {{0, 1, 0}, 12}}};
 constexpr int aloft_cost = 3;
 /// Once the body has its room, the search follows the body's own cells before any others.
 constexpr int detour_cost = 1 << 12;
@@ -52,7 +52,7 @@ std::vector<Reached> flood_from(CellPos head, Passages& passages, std::size_t ro
   };
   const auto is_dearer = [&](const Reached& a, const Reached& b) { return rank(a) > rank(b); };
   std::priority_queue<Reached, std::vector<Reached>, decltype(is_dearer)> frontier(is_dearer);
-  frontier.push({head, {}, 0});
+  frontier.push({head});
   std::unordered_map<CellPos, int, PosHash> cheapest{{head, 0}};
   cheapest.reserve(4 * room);
   std::vector<Reached> reached;
@@ -66,12 +66,16 @@ std::vector<Reached> flood_from(CellPos head, Passages& passages, std::size_t ro
     for (const auto& [by, length] : strides) {
       const std::optional<CellPos> next = passages.step(here.pos, by);
       if (!next) continue;
-      int cost = here.cost + length + (passages.is_grounded(*next) ? 0 : aloft_cost);
-      if (reached.size() >= room && !passages.is_own(*next)) cost += detour_cost;
+      Reached there{*next, here.offset + by, 0, here.along, here.upward};
+      (by.y > 0 ? there.upward : there.along) += length + (passages.is_grounded(*next) ? 0 : aloft_cost);
+      if (reached.size() >= room && !passages.is_own(*next)) there.along += detour_cost;
+      // As the sides of a right angle, which rounds the top. IEEE 754 fixes a square root's result.
+      there.cost = static_cast<int>(std::sqrt(1.0 * there.along * there.along + 1.0 * there.upward * there.upward));
+      const int cost = there.cost = std::max(there.cost, here.cost + 1);
       const auto [known, is_new] = cheapest.try_emplace(*next, cost);
       if (!is_new && known->second <= cost) continue;
       known->second = cost;
-      frontier.push({*next, here.offset + by, cost});
+      frontier.push(there);
     }
   }
   return reached;

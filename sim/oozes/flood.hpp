@@ -26,8 +26,9 @@ class Passages {
 
 struct Reached {
   CellPos pos;
-  CellPos offset;  ///< From the head, as travelled.
-  int cost;
+  CellPos offset{};  ///< From the head, as travelled.
+  int cost = 0;
+  int along = 0, upward = 0;  ///< The parts of the cost.
 };
 
 /// Cheapest first: the `room` cells that the body wants, and then as many more as it takes to find `to_find` of its

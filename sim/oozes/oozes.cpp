@@ -7,7 +7,9 @@
 namespace cairn::sim {
 namespace {
 
-Event death_of(const Ooze& ooze) { return {Event::Kind::ooze_died, {ooze.head, ooze.head}}; }
+Event death_of(const Ooze& ooze) {
+  return {.kind = Event::Kind::ooze_died, .place = {ooze.head, ooze.head}, .ooze = ooze.id};
+}
 
 /// An ooze at one end of a wrapping world looks at the other.
 Box watched_for(Box seen, const Borders& borders) {

@@ -6,6 +6,7 @@ namespace cairn::sim {
 namespace {
 
 constexpr Odds smoke_odds = certain / 24;
+constexpr int cells_worth_a_scan = 32;
 constexpr std::uint8_t puff_level = 48;
 /// A thinner film never drains away, and would protect for ever what stands in it.
 constexpr int least_quenching_level = 8;
@@ -61,7 +62,7 @@ class Flames {
         tick_(tick.number),
         writes_(writes) {}
 
-  void burn(CellPos pos, Cell cell, bool may_be_wet) {
+  void burn(CellPos pos, Cell cell, bool may_be_wet, bool near_fuel) {
     const Material& material = materials_[cell.material];
     if (may_be_wet && is_wet(cells_, pos)) {
       const Heat heat = material.keeps_heat ? cell.heat : std::min<Heat>(cell.heat, 0);
@@ -70,8 +71,8 @@ class Flames {
     }
     Roll roll = chance_.at(pos);
     const Fixed flames = material.flames * reach_.vigour >> fixed_bits;
-    const Fixed count = (flames >> fixed_bits) + (roll.passes(flames % fixed_one) ? 1 : 0);
-    for (int flame = 1; flame <= count; ++flame) reach_out(pos, chance_.at(pos, flame));
+    const Fixed count = (flames >> fixed_bits) + (roll.passes(flames & (fixed_one - 1)) ? 1 : 0);
+    for (int flame = 1; near_fuel && flame <= count; ++flame) reach_out(pos, chance_.at(pos, flame));
     // A film of fuel gives little smoke.
     const int puff = materials_.is_fluid(cell.material) ? std::min(cell.level, puff_level) : puff_level;
     if (roll.passes(smoke_odds) && material.smoke != air && cells_.material(pos + up) == air) {
@@ -99,11 +100,17 @@ class Flames {
 
   /// Spreads the stages evenly over the material's time. A cell that stays put has a phase of its own, so that a wall
   /// does not go all at once; one that moves must not, or it would burn for longer or shorter by luck.
-  [[nodiscard]] int stages_due(CellPos pos, Cell cell, const Material& material) const {
+  int stages_due(CellPos pos, Cell cell, const Material& material) {
     const auto period = static_cast<std::uint32_t>(material.burn_ticks);
-    const std::uint32_t phase = is_solid(cell.material) && !cell.falling() ? pace_.at(pos).below(period) : 0;
-    const std::uint32_t elapsed = (static_cast<std::uint32_t>(tick_) + phase) % period * burn_stages;
-    return static_cast<int>((elapsed + burn_stages) / period - elapsed / period);
+    if (period != period_) {
+      period_ = period;
+      ticks_into_period_ = tick_ % period;
+    }
+    std::uint32_t ticks =
+        ticks_into_period_ + (is_solid(cell.material) && !cell.falling() ? pace_.at(pos).below(period) : 0);
+    ticks -= ticks >= period ? period : 0;
+    const std::uint32_t towards_next = ticks * burn_stages % period + burn_stages;
+    return towards_next < period ? 0 : static_cast<int>(towards_next / period);
   }
 
   const Materials& materials_;
@@ -112,8 +119,28 @@ class Flames {
   WorldReader cells_;
   Chance chance_, pace_;
   std::uint64_t tick_;
+  std::uint32_t period_ = 0, ticks_into_period_ = 0;
   std::vector<CellWrite>& writes_;
 };
+
+/// At least the cells of a layer whose flames could reach something that is not yet alight. In a large fire few can.
+Footprint near_fuel(const Tick& tick, CellPos corner, std::span<const MaterialId> fuels) {
+  const Box own = Box::of(chunk_of(corner)).clipped(tick.world.bounds());
+  Footprint fuel;
+  for (const CellPos layer : {corner - up, corner, corner + up}) {
+    const Chunk& chunk = tick.world.chunk(chunk_of(layer));
+    Footprint unlit;
+    for (const MaterialId id : fuels)
+      unlit |= tick.kernels.find(chunk.layer(material_plane, within_chunk(layer.y)), id, id);
+    if (unlit.any()) fuel |= unlit &= tick.kernels.find(chunk.layer(burn_plane, within_chunk(layer.y)), 0, 0);
+  }
+  for (std::uint32_t& row : fuel.rows) row |= row << 1 | row >> 1;
+  Footprint near = fuel;
+  for (int z = 0; z < chunk_edge; ++z)
+    near.rows[z] |= fuel.rows[std::max(z - 1, 0)] | fuel.rows[std::min(z + 1, chunk_last)];
+  for (const CellPos side : sides) near |= Footprint::of(own.side(side));
+  return near;
+}
 
 /// Whether a cell of this layer may touch something that puts it out. A scan of the layers around is far cheaper than
 /// asking each cell's neighbours.
@@ -151,6 +178,7 @@ bool can_catch(WorldReader& cells, CellPos pos, Cell cell) {
 Fire::Fire(const Materials& materials) {
   for (const MaterialId id : materials.ids()) {
     if (materials[id].quenches) quenchers_.seek(id);
+    if (materials[id].flammability > 0) fuels_.seek(id);
   }
 }
 
@@ -163,6 +191,7 @@ void Fire::wake_if_burning(const World& world, const ChunkLayers& candidates) {
 
 void Fire::notice(const World& world, const Changes& changes) {
   quenchers_.notice(changes);
+  fuels_.notice(changes);
   for (const ChunkChange& change : changes.chunks) wake_if_burning(world, {change.chunk, change.layers()});
 }
 
@@ -175,9 +204,12 @@ void Fire::step(const Tick& tick) {
     Flames flames(tick, reach, decided);
     for_each_bit(entry.layers, [&](int y) {
       if (chunk.is_zero(burn_plane, y)) return;
-      const bool wet = may_be_wet(tick, corner_of(entry.chunk) + CellPos{0, y, 0}, quenchers_.placed());
-      tick.kernels.find(chunk.layer(burn_plane, y), 1, burn_stages).for_each_spot([&](int spot) {
-        flames.burn(cell_at(entry.chunk.column(), spot, corner_of(entry.chunk).y + y), chunk.at(spot, y), wet);
+      const CellPos corner = corner_of(entry.chunk) + CellPos{0, y, 0};
+      const bool wet = may_be_wet(tick, corner, quenchers_.placed());
+      const Footprint burning = tick.kernels.find(chunk.layer(burn_plane, y), 1, burn_stages);
+      const Footprint fed = burning.count() < cells_worth_a_scan ? burning : near_fuel(tick, corner, fuels_.placed());
+      burning.for_each_spot([&](int spot) {
+        flames.burn(cell_at(entry.chunk.column(), spot, corner.y), chunk.at(spot, y), wet, fed.has(spot));
       });
     });
   });

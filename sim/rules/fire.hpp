@@ -24,7 +24,7 @@ class Fire final : public Rule {
  private:
   void wake_if_burning(const World& world, const ChunkLayers& candidates);
 
-  SoughtMaterials quenchers_;
+  SoughtMaterials quenchers_, fuels_;
   WakeList awake_;
 };
 

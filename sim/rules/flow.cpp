@@ -150,7 +150,8 @@ void Flow::step(const Tick& tick) {
   for (auto first = awake.begin(); first != awake.end();) {
     const ColumnPos pos = first->chunk.column();
     const auto last = std::find_if(first, awake.end(), [&](const ChunkLayers& e) { return e.chunk.column() != pos; });
-    turns[shifted ? (pos.x & 1) + 2 * (pos.z & 1) : 0].push_back({Tile(tick.world, pos, shifted), {first, last}, {}});
+    turns[shifted ? (pos.x & 1) + 2 * (pos.z & 1) : 0].push_back(
+        {Tile(tick.world, tick.kernels, pos, shifted), {first, last}, {}});
     first = last;
   }
   for (std::vector<TileWork>& turn : turns) {

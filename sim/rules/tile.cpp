@@ -26,7 +26,8 @@ std::array<bool, parts.size()> parts_of_aligned(const Footprint& cells) {
 
 }  // namespace
 
-Tile::Tile(World& world, ColumnPos pos, bool shifted) : pos_(pos), shifted_(shifted), top_(world.bounds().high.y) {
+Tile::Tile(World& world, const Kernels& kernels, ColumnPos pos, bool shifted)
+    : kernels_(&kernels), pos_(pos), shifted_(shifted), top_(world.bounds().high.y) {
   const Box& bounds = world.bounds();
   const int floor_chunk = chunk_index(bounds.low.y);
   for (const Part part : parts) {
@@ -46,6 +47,18 @@ const Chunk& Tile::chunk(Part part, int y) const {
   return columns_[part] != nullptr ? columns_[part]->chunk(chunk_index(y)) : Chunk::blank();
 }
 
+void Tile::prefetch(int y) const {
+  constexpr int cache_line = 64;
+  for (const Part part : {inner_part, west_part}) {
+    if (columns_[part] == nullptr) continue;
+    const Chunk& cells = chunk(part, y);
+    for (const Plane plane : {material_plane, level_plane}) {
+      if ((cells.mixed_layers(plane) & bit(within_chunk(y))) == 0) continue;
+      for (int at = 0; at < layer_cells; at += cache_line) __builtin_prefetch(cells.layer(plane, within_chunk(y)) + at);
+    }
+  }
+}
+
 void Tile::read(int y, TileLayer& layer) const {
   layer.depth = variant_plane;
   if (y > top_) {
@@ -63,6 +76,7 @@ void Tile::read(int y, TileLayer& layer) const {
   }
   for (const Plane plane : std::span(cell_planes).first(layer.depth)) read_plane(plane, y, layer.planes[plane].data());
   mark_outside(layer, outside);
+  if (y < top_) prefetch(y + 1);
 }
 
 void Tile::read_plane(Plane plane, int y, std::uint8_t* to) const {
@@ -79,7 +93,7 @@ void Tile::read_plane(Plane plane, int y, std::uint8_t* to) const {
 }
 
 void Tile::mark_outside(TileLayer& layer, MaterialId as) const {
-  if (reaches_beyond_) beyond_.for_each_spot([&](int spot) { layer.planes[material_plane][spot] = as; });
+  if (reaches_beyond_) kernels_->paint(layer.planes[material_plane].data(), beyond_, as);
 }
 
 void Tile::write(int y, TileLayer& layer, const LayerDifference& difference) {

@@ -14,7 +14,7 @@ namespace cairn::sim {
 class Tile {
  public:
   /// Opens the columns that it covers.
-  Tile(World& world, ColumnPos pos, bool shifted);
+  Tile(World& world, const Kernels& kernels, ColumnPos pos, bool shifted);
 
   [[nodiscard]] ColumnPos pos() const { return pos_; }
 
@@ -27,11 +27,14 @@ class Tile {
 
  private:
   [[nodiscard]] const Chunk& chunk(Part part, int y) const;
+  /// Each layer is allocated by itself, so the processor cannot guess where the next is.
+  void prefetch(int y) const;
   void read_plane(Plane plane, int y, std::uint8_t* to) const;
   void write_part(Part part, Plane plane, int y, const std::uint8_t* from);
   void mark_outside(TileLayer& layer, MaterialId as) const;
   [[nodiscard]] Footprint in_column(Part part, const Footprint& of_tile) const;
 
+  const Kernels* kernels_;
   ColumnPos pos_;
   bool shifted_;
   int top_;

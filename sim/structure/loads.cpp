@@ -101,6 +101,7 @@ void update_loads(std::span<Stack* const> dirty, Workers& workers, const std::fu
       recent = waves.try_emplace(stack->generation).first;
     recent->second.push_back(stack);
   };
+  waves[0].reserve(std::ranges::count(dirty, 0U, &Stack::generation));
   for (Stack* stack : dirty) {
     if (stack->held()) {
       enqueue(stack);

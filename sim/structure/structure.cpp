@@ -95,6 +95,9 @@ Structure::Touched Structure::rebuild_stacks(Workers& workers) {
   for (const Work& each : work) bytes_ -= each.field->bytes();
   workers.for_each(work.size(), [&](std::size_t i) { work[i].rebuilt = work[i].field->rebuild(*work[i].change); });
 
+  std::size_t fresh = 0;
+  for (const Work& done : work) fresh += done.rebuilt.fresh.size();
+  touched.stacks.reserve(fresh);
   std::vector<Stack> vanished;
   for (Work& done : work) {
     bytes_ += done.field->bytes();

@@ -8,9 +8,11 @@ void count_chunk(const Chunk& chunk, const Materials& materials, Holdings& held)
     if (chunk.is_zero(material_plane, y)) continue;
     const std::uint8_t* material = chunk.layer(material_plane, y);
     const std::uint8_t* level = chunk.layer(level_plane, y);
-    for (int spot = 0; spot < layer_cells; ++spot) {
-      ++held.cells[material[spot]];
-      held.amounts[material[spot]] += materials.is_fluid(material[spot]) ? level[spot] : 1;
+    const bool mixed = ((chunk.mixed_layers(material_plane) | chunk.mixed_layers(level_plane)) & bit(y)) != 0;
+    const int alike = mixed ? 1 : layer_cells;
+    for (int spot = 0; spot < layer_cells; spot += alike) {
+      held.cells[material[spot]] += alike;
+      held.amounts[material[spot]] += alike * (materials.is_fluid(material[spot]) ? level[spot] : 1);
     }
   }
   held.cells[air] = 0;

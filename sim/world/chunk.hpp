@@ -55,10 +55,18 @@ class Chunk {
     return const_cast<std::uint8_t*>(layers_[y][plane]);
   }
   void fill_layer(Plane plane, int y, std::uint8_t value);
-  void set(int spot, int y, Cell cell) {
-    for (const Plane plane : cell_planes) {
-      if (layers_[y][plane][spot] != cell.field(plane)) writable_layer(plane, y)[spot] = cell.field(plane);
-    }
+  void set(int spot, int y, Cell cell) { replace(spot, y, at(spot, y), cell); }
+  /// `old` must be what is there.
+  void replace(int spot, int y, Cell old, Cell cell) {
+    const auto write = [&](Plane plane, std::uint8_t before, std::uint8_t after) {
+      if (before != after) writable_layer(plane, y)[spot] = after;
+    };
+    write(material_plane, old.material, cell.material);
+    write(level_plane, old.level, cell.level);
+    write(variant_plane, old.variant, cell.variant);
+    write(burn_plane, old.burn, cell.burn);
+    if (old.heat == cell.heat) return;
+    for (const Plane plane : heat_planes) write(plane, old.field(plane), cell.field(plane));
   }
 
   /// Frees each layer that writing has left with one value.

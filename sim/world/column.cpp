@@ -11,13 +11,9 @@ Column::Column(ColumnPos pos, const Box& world_bounds, const Materials& material
       materials_(materials),
       slots_(chunk_index(world_bounds.high.y) - lowest_chunk_ + 1) {}
 
-Chunk& Column::writable_chunk(int chunk_y) {
-  Slot& slot = slots_[chunk_y - lowest_chunk_];
-  if (!slot.owned) {
-    slot.owned = std::make_unique<Chunk>();
-    slot.readable = slot.owned.get();
-  }
-  return *slot.owned;
+void Column::Slot::make_writable() {
+  owned = std::make_unique<Chunk>();
+  readable = owned.get();
 }
 
 void Column::tally_change(Cell old, Cell cell, int times) {
@@ -28,17 +24,9 @@ void Column::tally_change(Cell old, Cell cell, int times) {
   tally_.add(cell.material, made);
 }
 
-void Column::set(int spot, int y, Cell cell) {
-  const Cell old = at(spot, y);
-  tally_change(old, cell, 1);
-  replace(spot, y, old, cell);
-}
-
-void Column::shift(int spot, int y, Cell cell) { replace(spot, y, at(spot, y), cell); }
-
-void Column::replace(int spot, int y, Cell old, Cell cell) {
+[[gnu::always_inline]] inline void Column::replace(int spot, int y, Cell old, Cell cell) {
   if (old == cell) return;
-  writable_chunk(chunk_index(y)).set(spot, within_chunk(y), cell);
+  writable_chunk(chunk_index(y)).replace(spot, within_chunk(y), old, cell);
   note_layer(y, part_of(spot));
   ++changed_cells_;
   placed_[cell.material] = true;
@@ -57,6 +45,14 @@ void Column::replace(int spot, int y, Cell old, Cell cell) {
     weights_.add_heights(y, y);
   }
 }
+
+void Column::set(int spot, int y, Cell cell) {
+  const Cell old = at(spot, y);
+  tally_change(old, cell, 1);
+  replace(spot, y, old, cell);
+}
+
+void Column::shift(int spot, int y, Cell cell) { replace(spot, y, at(spot, y), cell); }
 
 void Column::fill(const Box& box, Cell cell) {
   if (box.size().x == chunk_edge && box.size().z == chunk_edge) {

@@ -38,7 +38,11 @@ class Column {
   void exchange(int chunk_y, Chunk& cells);
 
   /// For kernels, which write whole layers and then say what they changed.
-  Chunk& writable_chunk(int chunk_y);
+  Chunk& writable_chunk(int chunk_y) {
+    Slot& slot = slots_[chunk_y - lowest_chunk_];
+    if (!slot.owned) slot.make_writable();
+    return *slot.owned;
+  }
   void note_layer(int y, Part part) { slot_of(y).change.layers_by_part[part] |= bit(within_chunk(y)); }
   void note_conducted(int y) { slot_of(y).conducted |= bit(within_chunk(y)); }
   Tally& tally() { return tally_; }
@@ -63,6 +67,8 @@ class Column {
     std::uint64_t generated_checksum = 0;
     bool hash_is_stale = false;
     bool unsaved = false;
+
+    void make_writable();
   };
 
   Slot& slot_of(int y) { return slots_[chunk_index(y) - lowest_chunk_]; }

@@ -6,10 +6,10 @@
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
-#include <random>
 #include <set>
 
 #include "sim/simulation.hpp"
+#include "tests/bench/life.hpp"
 
 namespace {
 
@@ -21,20 +21,6 @@ double seconds_of(Work work) {
   const auto start = std::chrono::steady_clock::now();
   work();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-Scene life(int size, const Cells& soup) {
-  std::vector<MaterialSpec> specs = builtin_materials();
-  specs.push_back({.name = "cell", .anchor = true});
-  Scene scene{.bounds = {{}, {size - 1, 0, size - 1}}, .materials = Materials(specs)};
-  scene.edges.fill({Edge::Kind::wrap});
-  const MaterialId cell = scene.materials.id("cell");
-  scene.rules.rules = {{.from = air, .to = cell, .axes = Axes::xz, .tests = {{{cell}, 0b1000}}},
-                       {.from = cell, .to = air, .axes = Axes::xz, .tests = {{{cell}, 0b111110011}}}};
-  Place place;
-  for (const CellPos pos : soup) place.cells.push_back({pos, cell});
-  scene.edits.push_back({0, place});
-  return scene;
 }
 
 void write_rle(const std::string& path, int size, const Cells& cells) {
@@ -73,16 +59,14 @@ int main(int argc, char** argv) try {
   const int size = argc > 1 ? std::stoi(argv[1]) : 1024;
   const int ticks = argc > 2 ? std::stoi(argv[2]) : 1000;
   const Box torus{{}, {size - 1, 0, size - 1}};
-  std::mt19937 random(1);
-  Cells soup, outcome;
-  torus.for_each_cell([&](CellPos pos) {
-    if (random() % 3 == 0) soup.insert(pos);
-  });
+  const std::vector<CellPos> alive = cairn::bench::random_soup(torus.size());
+  const Cells soup(alive.begin(), alive.end());
+  Cells outcome;
   const auto report = [&](const std::string& who, double seconds) {
     std::printf("%-18s %.2f billion cells a second\n", who.c_str(), 1e-9 * size * size * ticks / seconds);
   };
   for (const int threads : std::set{1, Workers::available()}) {
-    Simulation sim(life(size, soup), {threads});
+    Simulation sim(cairn::bench::life(torus.size(), alive), {threads});
     report("cairn, " + std::to_string(threads) + " threads", seconds_of([&] { sim.run_to(ticks); }));
     torus.for_each_cell([&](CellPos pos) {
       if (sim.world().at(pos).material != air) outcome.insert(pos);

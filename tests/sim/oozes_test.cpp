@@ -103,7 +103,8 @@ TEST(Oozes, HarmDestroysParticlesAndTheLastTakesTheOozeWithIt) {
     Simulation sim(spawn(stage, {7, 4, 3}, 20, east).scene);
     std::vector<Event> deaths;
     while (deaths.empty() && sim.tick() < 100) deaths = of_kind(sim.step().events, Event::Kind::ooze_died);
-    EXPECT_EQ(deaths.size(), 1U) << harm;
+    ASSERT_EQ(deaths.size(), 1U) << harm;
+    EXPECT_EQ(deaths[0].ooze, 1U);
     EXPECT_TRUE(sim.oozes().empty());
     EXPECT_EQ(count(sim, "ooze"), 0);
     EXPECT_TRUE(balances(sim));
