@@ -50,7 +50,7 @@ sim::Changes Playback::show(const disk::v1::TapeTick& tick) {
   oozes_.clear();
   std::ranges::transform(tick.oozes(), std::back_inserter(oozes_), proto::read_ooze);
   if (tick.has_wind()) world_->set_wind(proto::read_wind(tick.wind()));
-  return world_->collect_changes();
+  return world_->collect_changes(workers_);
 }
 
 void Playback::read_ahead() {

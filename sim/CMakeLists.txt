@@ -79,6 +79,7 @@ add_library(cairn_sim STATIC
   world/focus.cpp
   world/material_spec.cpp
   world/materials.cpp
+  world/wake_list.cpp
   world/world.cpp)
 target_include_directories(cairn_sim PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 target_compile_features(cairn_sim PUBLIC cxx_std_20)

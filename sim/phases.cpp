@@ -38,7 +38,7 @@ TickResult Simulation::run_phases(std::span<const Edit> edits, bool timed) {
   WakeList changed, conducted;
   const auto phase = [&](std::string_view name, Cause cause, auto work) {
     work();
-    if (const Changes changes = world_.collect_changes(); changes.any()) {
+    if (const Changes changes = world_.collect_changes(workers_); changes.any()) {
       ledger_.enter(cause, changes.tally);
       notice(changes);
       for (const ChunkChange& change : changes.chunks) changed.add(change.chunk, change.layers());

@@ -29,7 +29,7 @@ Changes fill_with(World& world, std::span<const LooseChunk> chunks, Workers& wor
   });
   require(strays.empty(), "a chunk reaches outside the world");
   world.exchange(chunks, workers);
-  Changes changes = world.collect_changes();
+  Changes changes = world.collect_changes(workers);
   for (std::uint32_t id = 0; id < changes.placed.size(); ++id) {
     require(!changes.placed[id] || world.materials().has(id), "a chunk holds an unknown material");
   }

@@ -37,7 +37,7 @@ Simulation::Simulation(Scene scene, Settings settings) : Simulation(Empty{}, std
   std::vector<Event> unheard;
   build_terrain();
   apply_due_edits(make_tick(unheard));
-  const Changes changes = world_.collect_changes();
+  const Changes changes = world_.collect_changes(workers_);
   ledger_.enter(Cause::start, changes.tally);
   start(changes);
 
@@ -82,8 +82,11 @@ void Simulation::run_to(std::uint64_t last) {
 }
 
 void Simulation::notice(const Changes& changes) {
-  for (const RulePhase& each : rules_) each.rule->notice(world_, changes);
-  structure_.notice(changes);
+  constexpr std::size_t chunks_worth_sharing = 128;
+  const auto tell = [&](std::size_t i) {
+    i < rules_.size() ? rules_[i].rule->notice(world_, changes) : structure_.notice(changes);
+  };
+  workers_.for_each(rules_.size() + 1, tell, changes.chunks.size() >= chunks_worth_sharing);
   breakable_.notice(changes);
   if (world_.cache() == nullptr) return;
   changed_since_trim_ = true;
@@ -155,7 +158,7 @@ std::vector<Problem> Simulation::what_if(const Place& edit) {
   // The analysis is a function of the cells, so putting them back puts it back. No other rule hears of either change.
   std::vector<Event> unheard;
   const auto analyse = [&] {
-    structure_.notice(world_.collect_changes());
+    structure_.notice(world_.collect_changes(workers_));
     structure_.update(workers_, unheard);
   };
   std::vector<Cell> originals;

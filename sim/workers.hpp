@@ -10,6 +10,9 @@
 
 namespace cairn::sim {
 
+/// How many of these chunks or columns to give a task, so that there are enough tasks for any machine and no more.
+constexpr std::size_t batch_for(std::size_t count) { return count / 256 + 1; }
+
 /// The threads that a tick runs on. All parallel work goes through here.
 class Workers {
  public:
@@ -24,10 +27,22 @@ class Workers {
   [[nodiscard]] int threads() const { return threads_; }
 
   /// For measuring: `watcher` hears the number of tasks as each loop that threads could share begins, and 0 as it ends.
-  void watch(std::function<void(std::size_t tasks)> watcher) { watcher_ = std::move(watcher); }
+  /// From then on, work is cut up as if for this many threads.
+  void watch(std::function<void(std::size_t tasks)> watcher, int threads) {
+    watcher_ = std::move(watcher);
+    threads_ = threads;
+  }
 
   /// Calls `task(0)` to `task(count - 1)`, in any order, and waits. Without `share`, on the calling thread alone.
   void for_each(std::size_t count, const std::function<void(std::size_t)>& task, bool share = true);
+
+  /// Calls `visit(item)` for each item, `batch` items to a task.
+  template <class Items, class Visit>
+  void visit_all(Items& items, std::size_t batch, Visit visit) {
+    gather_batches<char>(std::span(items), batch, [&](auto stretch, std::vector<char>&) {
+      for (auto& item : stretch) visit(item);
+    });
+  }
 
   /// Calls `produce(item, results)` for each item, `batch` items to a task, and joins the results in the items' order.
   template <class Result, class Items, class Produce>
@@ -54,7 +69,8 @@ class Workers {
     std::size_t total = 0;
     for (const auto& part : results) total += part.size();
     joined.reserve(total);
-    for (auto& part : results) std::ranges::move(part, std::back_inserter(joined));
+    for (auto& part : results)
+      joined.insert(joined.end(), std::make_move_iterator(part.begin()), std::make_move_iterator(part.end()));
     return joined;
   }
 

@@ -29,8 +29,8 @@ void carry_out_verdict(const Tick& tick, Column& column, const Verdict& verdict)
   for (const Verdict::Conversion& conversion : verdict.conversions) convert(tick, column, conversion);
   for (const auto& [y, timers] : verdict.timers) {
     for (std::size_t i = 0; i < timer_planes.size(); ++i) {
-      std::ranges::copy((*timers)[i],
-                        column.writable_chunk(verdict.chunk.y).writable_layer(timer_planes[i], within_chunk(y)));
+      std::copy_n((*timers)[i].begin(), layer_cells,
+                  column.writable_chunk(verdict.chunk.y).writable_layer(timer_planes[i], within_chunk(y)));
     }
     column.note_conducted(y);
   }
@@ -72,32 +72,13 @@ std::vector<ChunkLayers> Automaton::due(const Borders& borders) const {
     seen.add(chunk, own);
     seen.add({chunk.x, chunk.y + 1, chunk.z}, above);
   }
-  const std::vector<ChunkLayers> changed = seen.take();
-  // Where all is changing, nearly every neighbour is in that list already, and just after the last one in its row.
-  std::vector<ChunkLayers> all = changed;
-  WakeList more = awake_;
-  std::array<std::size_t, 4> row_starts{};
-  for (const ChunkLayers& change : changed) {
-    std::size_t near = 0;
-    int row = INT32_MIN;
+  WakeList around = awake_;
+  for (const ChunkLayers& change : seen.take()) {
     for_each_column_in_sight(borders, change.chunk.column(), [&](ColumnPos column) {
-      const ChunkPos chunk{column.x, change.chunk.y, column.z};
-      const bool starts_row = std::exchange(row, column.x) != column.x;
-      if (starts_row) near = row_starts[row & 3];
-      if (near + 1 < all.size() && all[near].chunk != chunk) ++near;
-      if (all[near].chunk != chunk) {
-        near = std::ranges::lower_bound(all.begin(), all.end() - 1, chunk, {}, &ChunkLayers::chunk) - all.begin();
-      }
-      if (starts_row) row_starts[row & 3] = near;
-      if (all[near].chunk == chunk) {
-        all[near].layers |= change.layers;
-      } else {
-        more.add(chunk, change.layers);
-      }
+      around.add({column.x, change.chunk.y, column.z}, change.layers);
     });
   }
-  for (const auto& [chunk, layers] : all) more.add(chunk, layers);
-  all = more.take();
+  std::vector<ChunkLayers> all = around.take();
   std::erase_if(all, [&](const ChunkLayers& entry) { return (entry.layers & borders.layers_of(entry.chunk)) == 0; });
   return all;
 }

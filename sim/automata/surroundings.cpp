@@ -9,10 +9,16 @@ Surroundings::Surroundings(const World& world, ChunkPos chunk) : world_(world), 
 
 void Surroundings::find_columns() {
   const Borders& borders = world_.borders();
-  constexpr CellPos across{chunk_last, 0, chunk_last};
+  constexpr CellPos across{chunk_last, 0, chunk_last}, one{chunk_edge, 0, chunk_edge};
+  const CellPos foot{corner_.x, borders.bounds().low.y, corner_.z};
+  const bool is_inland = borders.bounds().contains(Box{foot - one, foot + one + across});
   for (int z = 0; z < 3; ++z) {
     for (int x = 0; x < 3; ++x) {
       const CellPos corner{corner_.x + (x - 1) * chunk_edge, borders.bounds().low.y, corner_.z + (z - 1) * chunk_edge};
+      if (is_inland) {
+        columns_[z][x] = world_.find_column(column_of(corner));
+        continue;
+      }
       const Box folded{borders.fold(corner), borders.fold(corner + across)};
       regular_ &= borders.bounds().contains(folded) && folded.high - folded.low == across &&
                   spot_of(folded.low.x, folded.low.z) == 0;
@@ -32,14 +38,14 @@ void Surroundings::read(int y, WideLayer& layer) {
   };
   for (int band = 0; band < 3; ++band) {
     const auto& [west, middle, east] = columns_.at(band);
-    const std::array from{cells_of(west), cells_of(middle), cells_of(east)};
+    const std::uint8_t *left = cells_of(west), *centre = cells_of(middle), *right = cells_of(east);
     const int first = std::max(-margin, (band - 1) * chunk_edge);
     for (int z = first; z < std::min(chunk_edge + margin, band * chunk_edge); ++z) {
       std::uint8_t* row = &layer.cells[WideLayer::index(0, z)];
       const int spot = spot_of(0, z);
-      std::memcpy(row - margin, from[0] + spot + chunk_edge - margin, margin);
-      std::memcpy(row, from[1] + spot, chunk_edge);
-      std::memcpy(row + chunk_edge, from[2] + spot, margin);
+      std::memcpy(row - margin, left + spot + chunk_edge - margin, margin);
+      std::memcpy(row, centre + spot, chunk_edge);
+      std::memcpy(row + chunk_edge, right + spot, margin);
     }
   }
   if (regular_) return;

@@ -72,7 +72,7 @@ void for_each_bearer(const Stack& stack, Visit visit) {
 }  // namespace
 
 Failures find_failures(Structure& structure, Workers& workers) {
-  const std::vector<Stack*> troubled = structure.troubled_stacks();
+  const std::vector<Stack*> troubled = structure.troubled_stacks(workers);
   const PowerFields& power = structure.power();
   Failures failures{floating_pieces(troubled), {}, structure.leans(workers)};
   failures.overloads = workers.gather<Overload>(troubled, 64, [&](const Stack* stack, std::vector<Overload>& found) {

@@ -127,11 +127,15 @@ std::vector<FallingPiece::Shaft> FallingPiece::shafts(const Tick& tick, int look
 
 void FallingPiece::lower(const Tick& tick, const std::vector<Shaft>& shafts, int by) {
   const auto pos_of = [](const Shaft& shaft) { return shaft.cells.bottom; };
+  std::vector<std::uint8_t> met_liquid(shafts.size());
   write_by_column(tick.world, tick.workers, std::span(shafts), pos_of, [&](Column& column, const Shaft& shaft) {
     const Run& run = shaft.cells;
     const int spot = spot_of(run.bottom.x, run.bottom.z);
     std::array<Cell, top_speed / steps_per_cell + 1> displaced;
-    for (int i = 0; i < by; ++i) displaced.at(i) = column.at(spot, run.bottom.y - by + i);
+    for (int i = 0; i < by; ++i) {
+      displaced.at(i) = column.at(spot, run.bottom.y - by + i);
+      if (tick.world.materials().is_liquid(displaced.at(i).material)) met_liquid[&shaft - shafts.data()] = 1;
+    }
     for (int y = run.bottom.y; y <= run.top(); ++y) {
       if (column.material(spot, y) == air && column.material(spot, y - by) == air) continue;
       const Cell cell = column.at(spot, y);
@@ -144,6 +148,7 @@ void FallingPiece::lower(const Tick& tick, const std::vector<Shaft>& shafts, int
 
   Splash splash(tick);
   for (const Shaft& shaft : shafts) {
+    if (met_liquid[&shaft - shafts.data()] == 0) continue;
     const auto [x, y, z] = shaft.cells.bottom;
     for (int i = 1; i <= by; ++i) splash.push_aside({x, y - i, z}, {x, shaft.cells.top() + 1 - i, z});
   }

@@ -137,7 +137,7 @@ void conduct(const Tick& tick, const std::vector<ChunkLayers>& awake, const Heat
     Chunk& chunk = column.writable_chunk(chunk_index(layers.front().corner.y));
     for (const auto& [corner, values] : layers) {
       for (std::size_t i = 0; i < values.size(); ++i) {
-        std::ranges::copy(values[i], chunk.writable_layer(tables.planes[i], within_chunk(corner.y)));
+        std::memcpy(chunk.writable_layer(tables.planes[i], within_chunk(corner.y)), values[i].data(), layer_cells);
       }
       column.note_conducted(corner.y);
     }

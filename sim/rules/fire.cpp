@@ -62,53 +62,95 @@ class Flames {
         tick_(tick.number),
         writes_(writes) {}
 
-  void burn(CellPos pos, Cell cell, bool may_be_wet, bool near_fuel) {
+  /// The cells of one layer that are `burning`. Only those that are `fed` have fuel within reach.
+  void burn_layer(CellPos corner, const Footprint& burning, const Footprint& fed, bool may_be_wet) {
+    const World& world = cells_.world();
+    own_ = Box::of(chunk_of(corner)).clipped(world.bounds());
+    for (int i = 0; i < 3; ++i) {
+      const CellPos layer = corner + CellPos{0, i - 1, 0};
+      const Chunk& chunk = world.chunk(chunk_of(layer));
+      around_[i] = {chunk.layer(material_plane, within_chunk(layer.y)), chunk.layer(burn_plane, within_chunk(layer.y))};
+    }
+    const Chunk& chunk = world.chunk(chunk_of(corner));
+    const int y = within_chunk(corner.y);
+    const std::uint8_t* levels = chunk.layer(level_plane, y);
+    const bool is_top = corner.y == world.bounds().high.y;
+    burning.for_each_spot([&](int spot) {
+      const CellPos pos = cell_at(column_of(corner), spot, corner.y);
+      if (may_be_wet && is_wet(cells_, pos)) return quench(pos, chunk.at(spot, y));
+      const MaterialId id = around_[1].materials[spot];
+      const int stages = stages_due(pos, {id, levels[spot]});
+      const bool is_open = !is_top && around_[2].materials[spot] == air;
+      if (stages == 0 && !is_open && !fed.has(spot)) return;
+
+      Roll roll = chance_.at(pos);
+      const Fixed flames = materials_[id].flames * reach_.vigour >> fixed_bits;
+      const Fixed count = (flames >> fixed_bits) + (roll.passes(flames & (fixed_one - 1)) ? 1 : 0);
+      for (int flame = 1; fed.has(spot) && flame <= count; ++flame) reach_out(pos, chance_.at(pos, flame));
+      if (roll.passes(smoke_odds) && is_open) give_smoke(pos, chunk.at(spot, y));
+      if (stages != 0) burn_down(pos, chunk.at(spot, y), stages, roll);
+    });
+  }
+
+ private:
+  struct Layer {
+    const std::uint8_t *materials = nullptr, *burns = nullptr;
+  };
+
+  void quench(CellPos pos, Cell cell) {
+    const Heat heat = materials_[cell.material].keeps_heat ? cell.heat : std::min<Heat>(cell.heat, 0);
+    writes_.push_back({pos, cell, {cell.material, cell.level, cell.variant, 0, heat}});
+  }
+
+  /// A film of fuel gives little smoke.
+  [[nodiscard]] int puff_of(Cell cell) const {
+    return materials_.is_fluid(cell.material) ? std::min(cell.level, puff_level) : puff_level;
+  }
+
+  void give_smoke(CellPos pos, Cell cell) {
+    const MaterialId smoke = materials_[cell.material].smoke;
+    if (smoke == air) return;
+    const Cell open = cells_.at(pos + up);
+    writes_.push_back({pos + up, open, materials_.changed(open, smoke).holding(puff_of(cell))});
+  }
+
+  void burn_down(CellPos pos, Cell cell, int stages, Roll roll) {
     const Material& material = materials_[cell.material];
-    if (may_be_wet && is_wet(cells_, pos)) {
-      const Heat heat = material.keeps_heat ? cell.heat : std::min<Heat>(cell.heat, 0);
-      writes_.push_back({pos, cell, {cell.material, cell.level, cell.variant, 0, heat}});
-      return;
-    }
-    Roll roll = chance_.at(pos);
-    const Fixed flames = material.flames * reach_.vigour >> fixed_bits;
-    const Fixed count = (flames >> fixed_bits) + (roll.passes(flames & (fixed_one - 1)) ? 1 : 0);
-    for (int flame = 1; near_fuel && flame <= count; ++flame) reach_out(pos, chance_.at(pos, flame));
-    // A film of fuel gives little smoke.
-    const int puff = materials_.is_fluid(cell.material) ? std::min(cell.level, puff_level) : puff_level;
-    if (roll.passes(smoke_odds) && material.smoke != air && cells_.material(pos + up) == air) {
-      const Cell open = cells_.at(pos + up);
-      writes_.push_back({pos + up, open, materials_.changed(open, material.smoke).holding(puff)});
-    }
-    const int stages = stages_due(pos, cell, material);
-    if (stages == 0) return;
     Cell after = at_flame_heat(material, cell);
     after.burn = static_cast<std::uint8_t>(cell.burn - stages);
     if (stages >= cell.burn) {
-      const Cell smoke = materials_.cell(material.smoke).holding(material.smoke == air ? 0 : puff);
+      const Cell smoke = materials_.cell(material.smoke).holding(material.smoke == air ? 0 : puff_of(cell));
       after = roll.passes(material.remains) ? materials_.cell(material.burns_into) : smoke;
     }
     writes_.push_back({pos, cell, after});
   }
 
- private:
   void reach_out(CellPos from, Roll roll) {
-    const CellPos pos = borders_.fold(from + reach_.steps[roll.below(static_cast<std::uint32_t>(reach_.steps.size()))]);
-    if (!roll.passes(materials_[cells_.material(pos)].flammability)) return;
+    const CellPos step = reach_.steps[roll.below(static_cast<std::uint32_t>(reach_.steps.size()))];
+    CellPos pos = from + step;
+    if (own_.contains(CellPos{pos.x, from.y, pos.z})) {
+      const Layer& layer = around_[step.y + 1];
+      const int spot = spot_of(pos.x, pos.z);
+      // One test, since neither part of it can be predicted.
+      if (!roll.passes(layer.burns[spot] == 0 ? materials_[layer.materials[spot]].flammability : 0)) return;
+    } else {
+      pos = borders_.fold(pos);
+      if (!roll.passes(materials_[cells_.material(pos)].flammability)) return;
+    }
     const Cell cell = cells_.at(pos);
     if (can_catch(cells_, pos, cell)) writes_.push_back({pos, cell, ignited(materials_, cell)});
   }
 
   /// Spreads the stages evenly over the material's time. A cell that stays put has a phase of its own, so that a wall
   /// does not go all at once; one that moves must not, or it would burn for longer or shorter by luck.
-  int stages_due(CellPos pos, Cell cell, const Material& material) {
-    const auto period = static_cast<std::uint32_t>(material.burn_ticks);
+  int stages_due(CellPos pos, Cell cell) {
+    const auto period = static_cast<std::uint32_t>(materials_[cell.material].burn_ticks);
     if (period != period_) {
       period_ = period;
       ticks_into_period_ = tick_ % period;
     }
-    std::uint32_t ticks =
+    const std::uint32_t ticks =
         ticks_into_period_ + (is_solid(cell.material) && !cell.falling() ? pace_.at(pos).below(period) : 0);
-    ticks -= ticks >= period ? period : 0;
     const std::uint32_t towards_next = ticks * burn_stages % period + burn_stages;
     return towards_next < period ? 0 : static_cast<int>(towards_next / period);
   }
@@ -121,6 +163,8 @@ class Flames {
   std::uint64_t tick_;
   std::uint32_t period_ = 0, ticks_into_period_ = 0;
   std::vector<CellWrite>& writes_;
+  Box own_;
+  std::array<Layer, 3> around_;  ///< From the one under the layer that burns.
 };
 
 /// At least the cells of a layer whose flames could reach something that is not yet alight. In a large fire few can.
@@ -199,7 +243,8 @@ void Fire::step(const Tick& tick) {
   if (awake_.empty()) return;
   const std::vector<ChunkLayers> awake = tick.world.focus().sift(awake_.take());
   const Reach reach(tick.world.wind());
-  const auto writes = tick.workers.gather<CellWrite>(awake, 1, [&](const ChunkLayers& entry, auto& decided) {
+  for (const ChunkLayers& entry : awake) wake_if_burning(tick.world, entry);
+  decide_and_write(tick, awake, [&](const ChunkLayers& entry, std::vector<CellWrite>& decided) {
     const Chunk& chunk = tick.world.chunk(entry.chunk);
     Flames flames(tick, reach, decided);
     for_each_bit(entry.layers, [&](int y) {
@@ -208,13 +253,9 @@ void Fire::step(const Tick& tick) {
       const bool wet = may_be_wet(tick, corner, quenchers_.placed());
       const Footprint burning = tick.kernels.find(chunk.layer(burn_plane, y), 1, burn_stages);
       const Footprint fed = burning.count() < cells_worth_a_scan ? burning : near_fuel(tick, corner, fuels_.placed());
-      burning.for_each_spot([&](int spot) {
-        flames.burn(cell_at(entry.chunk.column(), spot, corner.y), chunk.at(spot, y), wet, fed.has(spot));
-      });
+      flames.burn_layer(corner, burning, fed, wet);
     });
   });
-  for (const ChunkLayers& entry : awake) wake_if_burning(tick.world, entry);
-  tick.world.apply(writes, tick.workers);
 }
 
 }  // namespace cairn::sim

@@ -15,21 +15,30 @@
 HWY_BEFORE_NAMESPACE();
 namespace cairn::sim::HWY_NAMESPACE {
 
+/// Where the ids of each kind begin. A store of bytes might change any table, so loops read a copy of their own.
+struct Kinds {
+  explicit Kinds(const FlowTables& tables) : first_liquid(tables.first_liquid), first_powder(tables.first_powder) {}
+
+  MaterialId first_liquid, first_powder;
+};
+
 struct Step {
+  Step(TileLayer& below, TileLayer& above, const FlowTables& of_materials)
+      : lower(below), upper(above), tables(of_materials), rows(below.rows.joined(above.rows)) {}
+
   TileLayer& lower;
   TileLayer& upper;
   const FlowTables& tables;
+  Rows rows;
   StepResult result;
   /// Set where the two layers are, or have just been, the wrong way up. What falls or rises does not go sideways.
   alignas(64) std::array<std::uint8_t, layer_cells> in_flight;
 };
 
 HWY_INLINE Bytes rank_of(const FlowTables& tables, Bytes ids) { return look_up(tables.rank, tables.pages, ids); }
-HWY_INLINE Mask is_powder(const FlowTables& tables, Bytes ids) {
-  return in_range(ids, tables.first_powder, first_solid);
-}
+HWY_INLINE Mask is_powder(Kinds kinds, Bytes ids) { return in_range(ids, kinds.first_powder, first_solid); }
 /// Air is left out: it has no units.
-HWY_INLINE Mask has_units(const FlowTables& tables, Bytes ids) { return in_range(ids, air + 1, tables.first_powder); }
+HWY_INLINE Mask has_units(Kinds kinds, Bytes ids) { return in_range(ids, air + 1, kinds.first_powder); }
 
 HWY_INLINE void swap_and_clear(Step& step, Plane plane, int at, Mask swap, Mask lower_empty, Mask upper_empty) {
   Bytes lower = load(&step.lower.planes[plane][at]);
@@ -82,16 +91,19 @@ HWY_INLINE void blend_spreading(TileLayer& layer, int pair, Mask flows, Mask odd
 template <bool mixed, bool carry>
 void fall(Step& step, bool may_rise) {
   const FlowTables& tables = step.tables;
+  const Kinds kinds(tables);
   const Mask rising_allowed = not_zero(splat(may_rise ? 1 : 0));
+  auto& below = step.lower.planes;
+  auto& above = step.upper.planes;
   Mask moved = no_lanes();
   Mask waiting = no_lanes();
-  for (int at = 0; at < layer_cells; at += lanes) {
-    const Bytes lower = load(&step.lower.planes[material_plane][at]);
-    const Bytes upper = load(&step.upper.planes[material_plane][at]);
-    Bytes lower_level = load(&step.lower.planes[level_plane][at]);
-    Bytes upper_level = load(&step.upper.planes[level_plane][at]);
+  for (auto [at, beyond] = step.rows; at < beyond; at += lanes) {
+    const Bytes lower = load(&below[material_plane][at]);
+    const Bytes upper = load(&above[material_plane][at]);
+    Bytes lower_level = load(&below[level_plane][at]);
+    Bytes upper_level = load(&above[level_plane][at]);
 
-    const Mask fluid_above = has_units(tables, upper);
+    const Mask fluid_above = has_units(kinds, upper);
     const Mask same = hn::And(fluid_above, hn::Eq(lower, upper));
     Bytes down = hn::IfThenElseZero(same, hn::Min(upper_level, hn::Not(lower_level)));
     Bytes rise = hn::Zero(tag);
@@ -100,7 +112,7 @@ void fall(Step& step, bool may_rise) {
     if constexpr (mixed) {
       const Bytes lower_rank = rank_of(tables, lower);
       const Bytes upper_rank = rank_of(tables, upper);
-      const Mask both_powder = hn::And(is_powder(tables, lower), is_powder(tables, upper));
+      const Mask both_powder = hn::And(is_powder(kinds, lower), is_powder(kinds, upper));
       inverted = hn::AndNot(hn::Or(both_powder, is_zero(lower_rank)), hn::Gt(upper_rank, lower_rank));
       swap = hn::And(inverted, hn::Or(is_zero(lower), rising_allowed));
       down = hn::IfThenElseZero(hn::Gt(upper_rank, splat(tables.rank[air])), down);
@@ -118,9 +130,10 @@ void fall(Step& step, bool may_rise) {
     const Mask lower_empty = mixed ? hn::And(same, is_zero(lower_level)) : no_lanes();
     const Mask upper_empty = hn::And(same, is_zero(upper_level));
     swap_where(swap, lower_level, upper_level);
-    store(lower_level, &step.lower.planes[level_plane][at]);
-    store(upper_level, &step.upper.planes[level_plane][at]);
-    swap_and_clear(step, material_plane, at, swap, lower_empty, upper_empty);
+    store(lower_level, &below[level_plane][at]);
+    store(upper_level, &above[level_plane][at]);
+    store(hn::IfThenZeroElse(lower_empty, hn::IfThenElse(swap, upper, lower)), &below[material_plane][at]);
+    store(hn::IfThenZeroElse(upper_empty, hn::IfThenElse(swap, lower, upper)), &above[material_plane][at]);
     if constexpr (carry) {
       if (!any(hn::Or(swap, hn::Or(lower_empty, upper_empty)))) continue;
       for (int plane = variant_plane; plane < step.lower.depth; ++plane) {
@@ -139,14 +152,14 @@ HWY_INLINE Mask can_slide(const FlowTables& tables, Bytes grain, Bytes in_flight
   const Mask open = hn::And(hn::Lt(beside, no_fluid), hn::Lt(target, no_fluid));
   const Mask sinks = hn::Gt(rank, hn::Max(rank_of(tables, target), splat(tables.rank[air])));
   // A fluid reaches air by spreading; it slides only to get under a lighter fluid.
-  const Mask slides = hn::Or(is_powder(tables, grain), not_zero(target));
+  const Mask slides = hn::Or(is_powder(Kinds(tables), grain), not_zero(target));
   return hn::And(hn::And(open, sinks), hn::And(slides, is_zero(in_flight)));
 }
 
 /// What cannot go straight down swaps with a lighter fluid diagonally below.
 template <Axis axis, bool carry>
 void slide(Step& step, const std::uint8_t* noise) {
-  for (int pair = 0; pair < layer_pairs; pair += lanes) {
+  for (int pair = step.rows.first / 2, beyond = step.rows.beyond / 2; pair < beyond; pair += lanes) {
     Bytes upper_even, upper_odd, lower_even, lower_odd, flying_even, flying_odd;
     load_pairs<axis>(step.upper.planes[material_plane].data(), pair, upper_even, upper_odd);
     load_pairs<axis>(step.lower.planes[material_plane].data(), pair, lower_even, lower_odd);
@@ -174,8 +187,9 @@ void slide(Step& step, const std::uint8_t* noise) {
 template <Axis axis, bool mixed, bool carry>
 void spread(Step& step, const std::uint8_t* noise) {
   const FlowTables& tables = step.tables;
+  const Kinds kinds(tables);
   auto& cells = step.lower.planes;
-  for (int pair = 0; pair < layer_pairs; pair += lanes) {
+  for (int pair = step.rows.first / 2, beyond = step.rows.beyond / 2; pair < beyond; pair += lanes) {
     Bytes even_level, odd_level;
     load_pairs<axis>(cells[level_plane].data(), pair, even_level, odd_level);
     const Bytes even_lead = hn::SaturatedSub(even_level, odd_level);
@@ -191,7 +205,7 @@ void spread(Step& step, const std::uint8_t* noise) {
     const Bytes taker = hn::IfThenElse(odd_gives, even, odd);
     const Mask resting = is_zero(hn::IfThenElse(odd_gives, flying_odd, flying_even));
     const Mask accepts = hn::Or(is_zero(taker), hn::Eq(taker, giver));
-    flows = hn::And(hn::And(flows, has_units(tables, giver)), hn::And(resting, accepts));
+    flows = hn::And(hn::And(flows, has_units(kinds, giver)), hn::And(resting, accepts));
     if constexpr (mixed) {
       const Mask gas = hn::Lt(giver, splat(tables.first_liquid));
       if (any(hn::And(flows, gas))) {
@@ -232,9 +246,11 @@ inline void tally_fading(const Step& step, Tally& faded) {
     if (step.tables.fade[gas] <= 1) continue;
     const auto rate = static_cast<std::uint8_t>(step.tables.fade[gas] - 1);
     int lost = 0;
-    for (int at = 0; at < layer_cells; ++at) {
-      const std::uint8_t level = cells[level_plane][at];
-      lost += static_cast<std::uint8_t>((level < rate ? level : rate) & (cells[material_plane][at] == gas ? 0xff : 0));
+    for (int pair = step.rows.first; pair < step.rows.beyond; pair += Rows::pair_cells) {
+      const std::uint8_t* levels = &cells[level_plane][pair];
+      const std::uint8_t* materials = &cells[material_plane][pair];
+      for (int at = 0; at < Rows::pair_cells; ++at)
+        lost += static_cast<std::uint8_t>((levels[at] < rate ? levels[at] : rate) & (materials[at] == gas ? 0xff : 0));
     }
     faded.add(gas, -lost);
   }
@@ -244,7 +260,7 @@ template <bool carry>
 void fade(Step& step, Tally& faded) {
   tally_fading(step, faded);
   auto& cells = step.lower.planes;
-  for (int at = 0; at < layer_cells; at += lanes) {
+  for (auto [at, beyond] = step.rows; at < beyond; at += lanes) {
     const Bytes rate = look_up(step.tables.fade, step.tables.pages, load(&cells[material_plane][at]));
     if (!any(not_zero(rate))) continue;
     step.result.busy = step.result.moved_lower = true;
@@ -287,7 +303,7 @@ void run_passes(Step& step, const StepInput& input) {
 }
 
 inline StepResult step_layers(TileLayer& lower, TileLayer& upper, const StepInput& input) {
-  Step step{lower, upper, *input.tables, {}, {}};
+  Step step(lower, upper, *input.tables);
   const auto contents = static_cast<std::uint8_t>(lower.contents | upper.contents);
   const bool mixed = contents < first_runny_liquid || !std::has_single_bit(contents);
   if (lower.depth > variant_plane) {

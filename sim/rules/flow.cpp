@@ -69,9 +69,8 @@ class Sweep {
     upper.moved |= result.moved_upper && y < tick_.world.bounds().high.y;
     if (result.moved_upper) {
       lower.now.contents |= upper.now.contents;
-      if (lower.now.contents != upper.now.contents) {
-        upper.now.contents |= tick_.kernels.survey(upper.now.planes[material_plane].data(), tables_);
-      }
+      lower.now.rows = upper.now.rows = lower.now.rows.joined(upper.now.rows);
+      if (lower.now.contents != upper.now.contents) tick_.kernels.survey(upper.now, tables_);
     }
     if (result.busy) {
       if (still_awake.empty() || still_awake.back().chunk != chunk) still_awake.push_back({chunk, 0});
@@ -85,10 +84,10 @@ class Sweep {
     if (held.y == y) return held;
     release(held);
     held.y = y;
-    tile_.read(y, held.before);
-    held.now.depth = held.before.depth;
-    held.now.contents = tick_.kernels.survey(held.before.planes[material_plane].data(), tables_);
-    std::copy_n(held.before.planes.begin(), held.now.depth, held.now.planes.begin());
+    tile_.read(y, held.now, held.before);
+    held.now.contents = 0;
+    held.now.rows = {};
+    tick_.kernels.survey(held.now, tables_);
     return held;
   }
 
@@ -112,10 +111,34 @@ class Sweep {
 };
 
 struct TileWork {
-  Tile tile;
+  Tile::Place place;
   std::span<const ChunkLayers> awake;
-  std::vector<ChunkLayers> still_awake;
 };
+
+/// Tiles that one thread takes in order. Those in a row along x share a column, which the second finds in the cache.
+using Strip = std::vector<TileWork>;
+
+/// Shifted tiles that touch share a column, so their strips take turns in a pattern of four.
+std::array<std::vector<Strip>, 4> deal_turns(const Tick& tick, std::span<const ChunkLayers> awake, bool shifted) {
+  constexpr std::size_t chunks_per_thread = 64;
+  const int length_bits =
+      shifted ? std::min<int>(3, std::bit_width(awake.size() / tick.workers.threads() / chunks_per_thread)) : 0;
+  std::array<std::vector<Strip>, 4> turns;
+  ColumnMap<std::size_t> numbers;
+  for (auto first = awake.begin(); first != awake.end();) {
+    const ColumnPos pos = first->chunk.column();
+    const auto last = std::find_if(first, awake.end(), [&](const ChunkLayers& e) { return e.chunk.column() != pos; });
+    const ColumnPos strip{pos.x >> length_bits, pos.z};
+    std::vector<Strip>& turn = turns[shifted ? (strip.x & 1) + 2 * (strip.z & 1) : 0];
+    if (numbers.find(strip) == nullptr) {
+      numbers[strip] = turn.size();
+      turn.emplace_back().reserve(std::size_t{1} << length_bits);
+    }
+    turn[numbers[strip]].push_back({Tile::open(tick.world, pos, shifted), {first, last}});
+    first = last;
+  }
+  return turns;
+}
 
 }  // namespace
 
@@ -145,22 +168,15 @@ void Flow::step(const Tick& tick) {
   const std::vector<ChunkLayers> awake = tick.world.focus().sift(list.take());
   tables_.begin_tick(tick.world.materials(), tick.number);
 
-  // Shifted tiles that touch share a column, so they take turns in a pattern of four.
-  std::array<std::vector<TileWork>, 4> turns;
-  for (auto first = awake.begin(); first != awake.end();) {
-    const ColumnPos pos = first->chunk.column();
-    const auto last = std::find_if(first, awake.end(), [&](const ChunkLayers& e) { return e.chunk.column() != pos; });
-    turns[shifted ? (pos.x & 1) + 2 * (pos.z & 1) : 0].push_back(
-        {Tile(tick.world, tick.kernels, pos, shifted), {first, last}, {}});
-    first = last;
-  }
-  for (std::vector<TileWork>& turn : turns) {
-    tick.workers.for_each(turn.size(), [&](std::size_t i) {
-      Sweep(turn[i].tile, tick, tables_).run(turn[i].awake, turn[i].still_awake);
-    });
-    for (const TileWork& work : turn) {
-      for (const ChunkLayers& entry : work.still_awake) list.add(entry.chunk, entry.layers);
+  const auto sweep = [&](const Strip& strip, std::vector<ChunkLayers>& still_awake) {
+    for (const TileWork& work : strip) {
+      Tile tile(tick.world.bounds(), tick.kernels, work.place);
+      Sweep(tile, tick, tables_).run(work.awake, still_awake);
     }
+  };
+  for (const std::vector<Strip>& turn : deal_turns(tick, awake, shifted)) {
+    for (const ChunkLayers& entry : tick.workers.gather<ChunkLayers>(turn, batch_for(turn.size()), sweep))
+      list.add(entry.chunk, entry.layers);
   }
 }
 

@@ -16,27 +16,60 @@
 HWY_BEFORE_NAMESPACE();
 namespace cairn::sim::HWY_NAMESPACE {
 
-std::uint8_t survey(const std::uint8_t* materials, const FlowTables& tables) {
+void survey(TileLayer& layer, const FlowTables& tables) {
+  const std::uint8_t* materials = layer.planes[material_plane].data();
+  const auto is_still = [&](int first) HWY_ATTR {
+    Mask loose = no_lanes();
+    for (int at = first; at < first + Rows::pair_cells; at += lanes)
+      loose = hn::Or(loose, in_range(load(materials + at), air + 1, first_solid));
+    return !any(loose);
+  };
+  Rows rows{0, layer_cells};
+  while (rows.first < layer_cells && is_still(rows.first)) rows.first += Rows::pair_cells;
+  if (rows.first == layer_cells) return;
+  while (is_still(rows.beyond - Rows::pair_cells)) rows.beyond -= Rows::pair_cells;
+  layer.rows = layer.rows.joined(rows);
+
   Bytes seen = hn::Zero(tag);
-  for (int at = 0; at < layer_cells; at += lanes) {
+  for (int at = rows.first; at < rows.beyond; at += lanes) {
     seen = hn::Or(seen, look_up(tables.contents, tables.pages, load(materials + at)));
   }
   std::uint8_t contents = 0;
   for (const std::uint8_t lane : by_lane(seen)) contents |= lane;
-  return contents;
+  layer.contents |= contents;
 }
 
-HWY_INLINE Bytes full_liquid(const FlowTables& tables, Bytes material, Bytes level) {
-  const Mask liquid = in_range(material, tables.first_liquid, tables.first_powder);
+void read_shifted(const std::array<const std::uint8_t*, 4>& from, std::uint8_t* to, std::uint8_t* also) {
+  const auto [inner, west, north, corner] = from;
+  constexpr int vector_cells = layer_cells - Rows::pair_cells;  // A vector in a later row would read beyond the layer.
+  const Mask last_lane = hn::Not(hn::FirstN(tag, lanes - 1));
+  for (int at = 0; at < vector_cells; at += lanes) {
+    Bytes cells = load(inner + at + chunk_edge + 1);
+    if (within_chunk(at + lanes) == 0) cells = hn::IfThenElse(last_lane, load(west + at + 1), cells);
+    store(cells, to + at);
+    store(cells, also + at);
+  }
+  for (std::uint8_t* plane : {to, also}) {
+    std::memcpy(plane + vector_cells, inner + vector_cells + chunk_edge + 1, chunk_last);
+    plane[vector_cells + chunk_last] = west[vector_cells + chunk_edge];
+    std::memcpy(plane + vector_cells + chunk_edge, north + 1, chunk_last);
+    plane[layer_cells - 1] = corner[0];
+  }
+}
+
+HWY_INLINE Bytes full_liquid(Kinds kinds, Bytes material, Bytes level) {
+  const Mask liquid = in_range(material, kinds.first_liquid, kinds.first_powder);
   return hn::IfThenElseZero(hn::And(liquid, hn::Eq(level, splat(full_level))), material);
 }
 
 LayerDifference compare(const TileLayer& before, const TileLayer& after, const FlowTables& tables) {
+  const Kinds kinds(tables);
   LayerDifference difference;
+  const auto [first, beyond] = after.rows;
   const bool powders = (after.contents & powder) != 0;
   Bytes materials_differ = hn::Zero(tag);
   Bytes levels_differ = hn::Zero(tag);
-  for (int at = 0; at < layer_cells; at += lanes) {
+  for (int at = first; at < beyond; at += lanes) {
     const Bytes old_material = load(&before.planes[material_plane][at]);
     const Bytes new_material = load(&after.planes[material_plane][at]);
     const Bytes old_level = load(&before.planes[level_plane][at]);
@@ -47,9 +80,9 @@ LayerDifference compare(const TileLayer& before, const TileLayer& after, const F
     levels_differ = hn::Or(levels_differ, level_change);
     mark(difference.cells, at, not_zero(hn::Or(material_change, level_change)));
     mark(difference.liquid, at,
-         not_zero(hn::Xor(full_liquid(tables, old_material, old_level), full_liquid(tables, new_material, new_level))));
+         not_zero(hn::Xor(full_liquid(kinds, old_material, old_level), full_liquid(kinds, new_material, new_level))));
     if (powders) {
-      const Mask grain = hn::Or(is_powder(tables, old_material), is_powder(tables, new_material));
+      const Mask grain = hn::Or(is_powder(kinds, old_material), is_powder(kinds, new_material));
       mark(difference.blocks, at, hn::And(grain, not_zero(material_change)));
     }
   }
@@ -57,7 +90,7 @@ LayerDifference compare(const TileLayer& before, const TileLayer& after, const F
   difference.planes[level_plane] = any(not_zero(levels_differ));
   for (int plane = variant_plane; plane < after.depth; ++plane) {
     Mask differs = no_lanes();
-    for (int at = 0; at < layer_cells; at += lanes) {
+    for (int at = first; at < beyond; at += lanes) {
       const Mask change = not_zero(hn::Xor(load(&before.planes[plane][at]), load(&after.planes[plane][at])));
       mark(difference.cells, at, change);
       differs = hn::Or(differs, change);
@@ -76,8 +109,8 @@ Footprint find(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most)
 }
 
 Kernels kernels() {
-  return {survey,      step_layers,      compare,     find,  read_heat, conduct,
-          find_beyond, count_neighbours, find_listed, paint, {}};
+  return {survey,  read_shifted, step_layers,      compare,     find,  read_heat,
+          conduct, find_beyond,  count_neighbours, find_listed, paint, {}};
 }
 
 }  // namespace cairn::sim::HWY_NAMESPACE

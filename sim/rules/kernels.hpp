@@ -41,10 +41,21 @@ struct FlowTables {
   MaterialId first_liquid = 0, first_powder = 0;
 };
 
+/// Whole pairs of rows, as the spots from `first` up to `beyond`. Nothing in a step of flow moves out of its pair of
+/// rows.
+struct Rows {
+  static constexpr int pair_cells = 2 * chunk_edge;
+
+  int first = layer_cells, beyond = 0;
+
+  [[nodiscard]] Rows joined(Rows other) const { return {std::min(first, other.first), std::max(beyond, other.beyond)}; }
+};
+
 /// One layer of a tile, copied out of the world to be worked on.
 struct TileLayer {
   alignas(64) std::array<std::array<std::uint8_t, layer_cells>, cell_planes.size()> planes;
   std::uint8_t contents = 0;
+  Rows rows;  ///< All that hold loose matter, or did since it was read. So one drip does not cost a whole layer.
   int depth = variant_plane;  ///< The planes from this one on are all zero, and are not filled in.
 };
 
@@ -115,8 +126,10 @@ using Counts = std::array<std::uint8_t, layer_cells>;
 
 /// The vector code, for one instruction set. All sets give the same results, bit for bit.
 struct Kernels {
-  /// The `Contents` of a layer of materials.
-  std::uint8_t (*survey)(const std::uint8_t* materials, const FlowTables& tables);
+  /// Adds what a layer holds to its `contents` and `rows`.
+  void (*survey)(TileLayer& layer, const FlowTables& tables);
+  /// Copies a plane of a tile that is shifted, from the layers that hold each `Part`, to two places.
+  void (*read_shifted)(const std::array<const std::uint8_t*, 4>& from, std::uint8_t* to, std::uint8_t* also);
   /// Lets what is in `upper` fall and slide into `lower`, and then lets `lower` spread.
   StepResult (*step)(TileLayer& lower, TileLayer& upper, const StepInput& input);
   LayerDifference (*compare)(const TileLayer& before, const TileLayer& after, const FlowTables& tables);

@@ -1,5 +1,7 @@
 #include "sim/rules/material_watch.hpp"
 
+#include <cstring>
+
 namespace cairn::sim {
 
 void MaterialWatch::notice(const World&, const Changes& changes) {
@@ -21,20 +23,21 @@ void MaterialWatch::list_awake(const World& world, std::vector<ChunkPos>& chunks
 }
 
 void MaterialWatch::update_index(const Tick& tick, const std::vector<ChunkLayers>& changed) {
-  const auto found = tick.workers.gather<LayerMask>(changed, 16, [&](const ChunkLayers& entry, auto& masks) {
+  const auto news = tick.workers.gather<ChunkLayers>(changed, 8, [&](const ChunkLayers& entry, auto& differing) {
     const Chunk& chunk = tick.world.chunk(entry.chunk);
-    LayerMask& mask = masks.emplace_back();
+    const LayerMask before = indexed({entry.chunk, all_layers});
+    LayerMask now = before & ~entry.layers;
     for_each_bit(entry.layers, [&](int y) {
       const auto is_here = [&](MaterialId id) {
-        return tick.kernels.find(chunk.layer(material_plane, y), id, id).any();
+        return std::memchr(chunk.layer(material_plane, y), id, layer_cells) != nullptr;
       };
-      if (std::ranges::any_of(sought(), is_here)) mask |= bit(y);
+      if (std::ranges::any_of(sought(), is_here)) now |= bit(y);
     });
+    if (now != before) differing.push_back({entry.chunk, now});
   });
-  for (std::size_t i = 0; i < changed.size(); ++i) {
-    const auto [chunk, searched] = changed[i];
-    if (const LayerMask now = found[i] | indexed({chunk, ~searched}); now != 0) {
-      index_[chunk] = now;
+  for (const auto [chunk, layers] : news) {
+    if (layers != 0) {
+      index_[chunk] = layers;
     } else {
       index_.erase(chunk);
     }
@@ -46,7 +49,8 @@ std::vector<ChunkLayers> MaterialWatch::take_awake(const Tick& tick, int reach) 
   update_index(tick, near);
   if (!index_.empty()) {
     for (int i = 0; i < reach; ++i) near = with_neighbours(tick.world, near);
-    for (const ChunkLayers& entry : near) awake_.add(entry.chunk, indexed(entry));
+    tick.workers.visit_all(near, 256, [&](ChunkLayers& entry) { entry.layers = indexed(entry); });
+    for (const ChunkLayers& entry : near) awake_.add(entry.chunk, entry.layers);
   }
   return tick.world.focus().sift(awake_.take());
 }

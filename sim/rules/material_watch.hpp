@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <unordered_map>
 
 #include "sim/rules/rule.hpp"
 
@@ -25,7 +25,7 @@ class MaterialWatch : public Rule {
   [[nodiscard]] LayerMask indexed(const ChunkLayers& layers) const;
 
   SoughtMaterials sought_;
-  std::map<ChunkPos, LayerMask> index_;
+  std::unordered_map<ChunkPos, LayerMask, PosHash> index_;
   WakeList changed_, awake_;
 };
 

@@ -29,6 +29,10 @@ std::vector<LiquidRun> find_runs(const Tick& tick, const Column& column, Materia
   for (int level = 0; level <= height; ++level) {
     const bool may_be_wet = level < height && holds_fluid(floor + level);
     if (!may_be_wet && !wet_below.any()) continue;
+    if (const int next = floor + level + 2; next < floor + height) {
+      for (const Plane plane : {material_plane, level_plane})
+        column.chunk(chunk_index(next)).prefetch(plane, within_chunk(next));
+    }
     const Footprint wet = may_be_wet ? find(material_plane, level, liquid, liquid) : Footprint{};
     Footprint resting = wet;
     if (level > 0 && wet.any()) {
@@ -38,14 +42,12 @@ std::vector<LiquidRun> find_runs(const Tick& tick, const Column& column, Materia
         resting.rows[z] &= ~(gas.rows[z] | wet_below.rows[z]) | (resting_below.rows[z] & full.rows[z]);
       }
     }
-    for (int z = 0; z < chunk_edge; ++z) {
-      for_each_bit(resting.rows[z] ^ resting_below.rows[z], [&](int x) {
-        const auto spot = static_cast<std::uint16_t>(spot_of(x, z));
-        if (resting.has(spot)) {
-          bottoms[spot] = static_cast<std::int16_t>(level);
-        } else {
-          runs.push_back({bottoms[spot], static_cast<std::int16_t>(level - 1), spot});
-        }
+    if (resting != resting_below) {
+      (Footprint(resting_below) -= resting).for_each_spot([&](int spot) {
+        runs.push_back({bottoms[spot], static_cast<std::int16_t>(level - 1), static_cast<std::uint16_t>(spot)});
+      });
+      (Footprint(resting) -= resting_below).for_each_spot([&](int spot) {
+        bottoms[spot] = static_cast<std::int16_t>(level);
       });
     }
     wet_below = wet;
@@ -63,7 +65,8 @@ class RunMap {
     auto next = first_;
     for (const LiquidRun& run : found) runs_[next[run.spot]++] = run;
     std::iota(parents_.begin(), parents_.end(), 0U);
-    for (int spot = 0; spot < layer_cells; ++spot) {
+    for (std::size_t run = 0; run < runs_.size(); run = first_[runs_[run].spot + 1]) {
+      const int spot = runs_[run].spot;
       if (within_chunk(spot) > 0) join_spots(spot, spot - 1);
       if (spot >= chunk_edge) join_spots(spot, spot - chunk_edge);
     }
@@ -79,13 +82,17 @@ class RunMap {
  private:
   void join_spots(int one, int other) {
     for (std::uint32_t a = first_[one], b = first_[other]; a < first_[one + 1] && b < first_[other + 1];) {
-      if (runs_[a].bottom <= runs_[b].top && runs_[b].bottom <= runs_[a].top) {
-        const std::uint32_t root_a = root(a);
-        const std::uint32_t root_b = root(b);
-        parents_[std::max(root_a, root_b)] = std::min(root_a, root_b);
-      }
-      ++(runs_[a].top < runs_[b].top ? a : b);
+      if (runs_[a].bottom <= runs_[b].top && runs_[b].bottom <= runs_[a].top) join(a, b);
+      // Which top is lower cannot be predicted, so this has no branch.
+      const bool is_lower = runs_[a].top < runs_[b].top;
+      a += is_lower ? 1 : 0;
+      b += is_lower ? 0 : 1;
     }
+  }
+  void join(std::uint32_t one, std::uint32_t other) {
+    if (parents_[one] == parents_[other]) return;
+    const std::uint32_t a = root(one), b = root(other);
+    parents_[std::max(a, b)] = std::min(a, b);
   }
 
   std::array<std::uint32_t, layer_cells + 1> first_{};
@@ -127,6 +134,9 @@ void add_edges(const World& world, ColumnPos column, const LiquidRun& run, std::
   const CellPos pos = cell_at(column, run.spot, bounds.low.y + run.bottom);
   const int x = within_chunk(pos.x);
   const int z = within_chunk(pos.z);
+  const bool is_inland = x != 0 && x != chunk_last && z != 0 && z != chunk_last && pos.x != bounds.low.x &&
+                         pos.x != bounds.high.x && pos.z != bounds.low.z && pos.z != bounds.high.z;
+  if (is_inland) return;
   const std::array at_chunk_edge{x == chunk_last, z == chunk_last, x == 0, z == 0};
   const std::array at_world_edge{pos.x == bounds.high.x, pos.z == bounds.high.z, pos.x == bounds.low.x,
                                  pos.z == bounds.low.z};
@@ -178,12 +188,14 @@ ColumnPools find_pools(const Tick& tick, const Column& column, std::span<const M
       const std::uint32_t root = map.root(i);
       pool_of[i] = root == i ? found.pools.size() : pool_of[root];
       if (root == i) found.pools.push_back({liquid});
+      if (i == 0) found.pools.back().surfaces.reserve(std::min<std::size_t>(runs.size(), layer_cells));
       add_surface(tick.world, column, map.runs()[i], found.pools[pool_of[i]]);
       add_edges(tick.world, column.pos(), map.runs()[i], pool_of[i], found);
     }
   }
   for (auto& edges : found.edges) {
-    std::ranges::sort(edges, {}, [](const ColumnPools::Edge& edge) { return std::pair(edge.along, edge.bottom); });
+    const auto place = [](const ColumnPools::Edge& edge) { return std::pair(edge.along, edge.bottom); };
+    if (!std::ranges::is_sorted(edges, {}, place)) std::ranges::sort(edges, {}, place);
   }
   return found;
 }

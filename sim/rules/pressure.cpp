@@ -1,6 +1,7 @@
 #include "sim/rules/pressure.hpp"
 
 #include <numeric>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -9,13 +10,22 @@ namespace {
 
 /// For each mark from `first` to `last`, the units that a body's surfaces would move to get there.
 template <class Body>
-std::vector<std::int64_t> units_by_mark(const Body& body, Move move, std::int32_t first, std::int32_t last) {
+std::vector<std::int64_t> units_by_mark(const Body& body, Move move, std::int32_t first, std::int32_t last,
+                                        Workers& workers) {
+  using Bends = std::vector<std::int32_t>;
+  const std::size_t batch = std::max<std::size_t>(32, body.size() / 32);
+  const auto shares = workers.gather_batches<Bends>(std::span(body), batch, [&](auto parts, std::vector<Bends>& found) {
+    Bends& bends = found.emplace_back(last - first + 1);
+    for (const auto& part : parts) {
+      part.pool().for_each_bend(move, [&](std::int32_t mark, std::int64_t surfaces) {
+        if (mark < last) bends[mark - first + 1] += static_cast<std::int32_t>(surfaces);
+      });
+    }
+  });
   std::vector<std::int64_t> units(last - first + 1);
-  for (const auto& part : body) {
-    part.pool().for_each_bend(move, [&](std::int32_t mark, std::int64_t surfaces) {
-      if (mark < last) units[mark - first + 1] += surfaces;
-    });
-  }
+  workers.visit_all(units, 2048, [&](std::int64_t& sum) {
+    for (const Bends& bends : shares) sum += bends[&sum - units.data()];
+  });
   std::partial_sum(units.begin(), units.end(), units.begin());  // The surfaces that are moving at each mark.
   std::partial_sum(units.begin(), units.end(), units.begin());
   return units;
@@ -80,16 +90,14 @@ void move_surface(Column& column, int floor, const Surface& surface, int gain) {
   const int top = (surface.head - 1) / full_level;
   const int head = surface.head + gain;
   const Cell liquid = column.at(surface.spot, floor + top);
-  const auto refill = [&](int height, Cell cell) {
-    column.shift(surface.spot, floor + height,
-                 cell.holding(std::clamp<int>(head - height * full_level, 0, full_level)));
-  };
-  refill(top, liquid);
+  column.refill(surface.spot, floor + top, liquid, std::clamp<int>(head - top * full_level, 0, full_level));
   if (head > (top + 1) * full_level) {
     lift(column, surface.spot, floor + top + 1);
-    refill(top + 1, liquid);
+    column.shift(surface.spot, floor + top + 1, liquid.holding(head - (top + 1) * full_level));
   }
-  if (head < top * full_level) refill(top - 1, column.at(surface.spot, floor + top - 1));
+  if (head < top * full_level)
+    column.refill(surface.spot, floor + top - 1, column.at(surface.spot, floor + top - 1),
+                  head - (top - 1) * full_level);
 }
 
 }  // namespace
@@ -115,7 +123,7 @@ void Pressure::notice(const World& world, const Changes& changes) {
     const LayerMask layers = change.layers();
     if (world.cache() != nullptr || sites_.contains({x, z}) || has_levels(change.chunk, layers | layers << 1) ||
         has_levels({x, y + 1, z}, layers >> chunk_last)) {
-      if (world.bounds().reaches(change.chunk)) changed_.insert({x, z});
+      if (world.bounds().reaches(change.chunk)) changed_.push_back({x, z});
     }
   }
 }
@@ -153,35 +161,46 @@ void Pressure::link(const Borders& borders, Site& site) {
   }
 }
 
-void Pressure::refresh_sites(const Tick& tick, const std::set<ColumnPos>& columns) {
+void Pressure::refresh_sites(const Tick& tick, const std::vector<ColumnPos>& columns) {
   std::vector<Site*> work;
-  std::set<ColumnPos> around = columns;
+  std::vector<ColumnPos> around = columns;
   for (const ColumnPos pos : columns) {
     work.push_back(&sites_[pos]);
     work.back()->pos = pos;
     for (std::size_t side = 0; side < sides.size(); ++side) {
-      around.insert(tick.world.borders().beside(pos, side).value_or(pos));
+      around.push_back(tick.world.borders().beside(pos, side).value_or(pos));
     }
   }
   tick.workers.for_each(work.size(), [&](std::size_t i) {
     work[i]->found = find_pools(tick, *tick.world.find_column(work[i]->pos), liquids_.placed());
   });
-  for (const ColumnPos pos : columns) {
-    if (sites_.at(pos).found.pools.empty()) sites_.erase(pos);
+  for (const Site* site : work) {
+    if (site->found.pools.empty()) sites_.erase(ColumnPos(site->pos));
   }
-  work.clear();
-  for (const ColumnPos pos : around) {
-    if (Site* site = find_site(pos)) work.push_back(site);
-  }
-  tick.workers.for_each(work.size(), [&](std::size_t i) { link(tick.world.borders(), *work[i]); });
+  around = distinct(around);
+  tick.workers.visit_all(around, 8, [&](ColumnPos pos) {
+    if (Site* site = find_site(pos)) link(tick.world.borders(), *site);
+  });
 }
 
-void Pressure::find_missing_sites(const Tick& tick, const std::set<ColumnPos>& seeds) {
-  std::set<ColumnPos> seen = seeds;
-  for (std::set<ColumnPos> front = seeds; !front.empty();) {
-    std::set<ColumnPos> missing;
+std::vector<ColumnPos> Pressure::seeds(const World& world) {
+  std::vector<ColumnPos> found = changed_;
+  for (const ColumnPos pos : changed_) {
+    const Site* site = find_site(pos);
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+      const bool may_have_joined = site != nullptr ? !site->found.edges[side].empty() : world.cache() != nullptr;
+      if (may_have_joined) found.push_back(world.borders().beside(pos, side).value_or(pos));
+    }
+  }
+  return distinct(found);
+}
+
+void Pressure::find_missing_sites(const Tick& tick, const std::vector<ColumnPos>& seeds) {
+  std::set<ColumnPos> seen(seeds.begin(), seeds.end());
+  for (std::set<ColumnPos> front = seen; !front.empty();) {
+    std::vector<ColumnPos> missing;
     for (const ColumnPos pos : front) {
-      if (!sites_.contains(pos) && !changed_.contains(pos)) missing.insert(pos);
+      if (!sites_.contains(pos) && !std::ranges::binary_search(changed_, pos)) missing.push_back(pos);
     }
     refresh_sites(tick, missing);
     for (const ColumnPos pos : std::exchange(front, {})) {
@@ -214,71 +233,93 @@ Pressure::Body Pressure::gather_body(PoolRef first, std::uint64_t tick) {
   return body;
 }
 
-void Pressure::share_out(Body& body, Move move, std::int32_t mark, std::int64_t left) {
+void Pressure::share_out(const Body& body, Move move, std::int32_t mark, std::int64_t left, Workers& workers,
+                         std::vector<Order>& orders) {
   // The odd units go to the surfaces nearest to what disturbed the body, so that the rest of a lake stays asleep.
   struct Candidate {
     std::int64_t distance;
-    CellPos pos;
-    Order* order;
+    ColumnPos cell;  ///< Seen from above.
+    std::uint32_t part;
 
     bool operator<(const Candidate& other) const {
-      return std::tie(distance, pos) < std::tie(other.distance, other.pos);
+      return std::tie(distance, cell) < std::tie(other.distance, other.cell);
     }
   };
   const CellPos cause = middle_of_leaders(body, move == rise ? sink : rise);
-  const auto distance_to = [&](const PoolRef& part) { return least_squared_distance(part.site->pos, cause); };
-  std::ranges::sort(body, {}, distance_to);
+  std::vector<std::size_t> order_of(body.size(), SIZE_MAX);
+  const auto order_for = [&](std::size_t part) -> Order& {
+    if (order_of[part] == SIZE_MAX) {
+      order_of[part] = orders.size();
+      orders.push_back({body[part], move, mark});
+    }
+    return orders[order_of[part]];
+  };
+  std::vector<std::pair<std::int64_t, std::uint32_t>> unsearched;
+  for (std::uint32_t part = 0; part < body.size(); ++part) {
+    const Pool::Summary& all = body[part].pool().summary[move];
+    if (mark > all.first_start) order_for(part);
+    if (mark >= all.first_start && mark < all.last_end)
+      unsearched.emplace_back(least_squared_distance(body[part].site->pos, cause), part);
+  }
+  std::ranges::make_heap(unsearched, std::greater{});
+
   std::vector<Candidate> candidates;
   std::int64_t furthest_needed = INT64_MAX;
-  const auto keep_nearest = [&] {
+  const auto is_worth_going_on = [&] { return !unsearched.empty() && unsearched.front().first <= furthest_needed; };
+  for (std::size_t width = 1; is_worth_going_on(); width *= 2) {
+    std::vector<std::uint32_t> nearest;
+    for (; nearest.size() < width && is_worth_going_on(); unsearched.pop_back()) {
+      std::ranges::pop_heap(unsearched, std::greater{});
+      nearest.push_back(unsearched.back().second);
+    }
+    append(candidates, workers.gather<Candidate>(nearest, 4, [&](std::uint32_t part, std::vector<Candidate>& found) {
+      for (const Surface& surface : body[part].pool().surfaces) {
+        if (!surface.can_pass(mark, move)) continue;
+        const CellPos pos = cell_at(body[part].site->pos, surface.spot, 0);
+        const std::int64_t distance = squared_length(pos - cause);
+        if (distance <= furthest_needed) found.push_back({distance, {pos.x, pos.z}, part});
+      }
+    }));
+    if (std::ssize(candidates) < left) continue;
     std::nth_element(candidates.begin(), candidates.begin() + left - 1, candidates.end());
     candidates.resize(left);
     furthest_needed = candidates.back().distance;
-  };
-  for (const PoolRef& part : body) {
-    Order& order = part.site->states[part.index].orders[move];
-    order.mark = mark;
-    const Pool::Summary& all = part.pool().summary[move];
-    if (mark < all.first_start || mark >= all.last_end || distance_to(part) > furthest_needed) continue;
-    for (const Surface& surface : part.pool().surfaces) {
-      if (!surface.can_pass(mark, move)) continue;
-      const CellPos pos = cell_at(part.site->pos, surface.spot, 0);
-      candidates.push_back({squared_length(pos - cause), pos, &order});
-    }
-    if (furthest_needed == INT64_MAX && std::ssize(candidates) >= left) keep_nearest();
   }
-  keep_nearest();
-  for (const Candidate& chosen : candidates) chosen.order->beyond.add(spot_of(chosen.pos.x, chosen.pos.z));
+  for (const Candidate& chosen : candidates) order_for(chosen.part).beyond.add(spot_of(chosen.cell.x, chosen.cell.z));
 }
 
-Transfer Pressure::give_orders(Body& body, int floor) {
-  Transfer transfer{body.front().pool().liquid};
-  level_with_sea(body, floor, transfer);
-  if (transfer.units == 0) level(body, floor, transfer);
-  if (transfer.units == 0) return transfer;
-  for (const PoolRef& part : body) transfer.columns.push_back(part.site->pos);
-  std::ranges::sort(transfer.columns);
-  return transfer;
+Pressure::Plan Pressure::plan(const Body& body, int floor, Workers& workers) {
+  Plan plan{{body.front().pool().liquid}};
+  level_with_sea(body, floor, workers, plan);
+  if (plan.transfer.units == 0) level(body, floor, workers, plan);
+  if (plan.transfer.units == 0) return plan;
+  for (const PoolRef& part : body) plan.transfer.columns.push_back(part.site->pos);
+  plan.transfer.columns = distinct(plan.transfer.columns);
+  return plan;
 }
 
-void Pressure::level_with_sea(Body& body, int floor, Transfer& transfer) {
+void Pressure::level_with_sea(const Body& body, int floor, Workers& workers, Plan& plan) {
   for (const Move move : moves) {
     std::int32_t mark = Pool::no_sea;
     for (const PoolRef& part : body) mark = std::min(mark, part.pool().sea[move]);
+    if (mark == Pool::no_sea) continue;
     const std::int32_t first = first_start(body, move);
-    if (mark == Pool::no_sea || first >= mark) continue;
-    for (const PoolRef& part : body) part.site->states[part.index].orders[move] = {.mark = mark, .by_sea = true};
-    transfer.units += units_by_mark(body, move, first, mark).back();
-    transfer.ends[move] = leaders(body, move, floor);
+    if (first >= mark) continue;
+    for (const PoolRef& part : body) {
+      if (mark > part.pool().summary[move].first_start) plan.orders.push_back({part, move, mark, true});
+    }
+    plan.transfer.units += units_by_mark(body, move, first, mark, workers).back();
+    plan.transfer.ends[move] = leaders(body, move, floor);
   }
 }
 
-void Pressure::level(Body& body, int floor, Transfer& transfer) {
+void Pressure::level(const Body& body, int floor, Workers& workers, Plan& plan) {
   const std::int32_t lowest = first_start(body, rise);
   const std::int32_t highest = -first_start(body, sink);
   if (lowest == INT32_MAX || highest - lowest < 2) return;
   const std::array<std::int32_t, 2> first{lowest, -highest};
-  const std::array units{units_by_mark(body, rise, lowest, highest), units_by_mark(body, sink, -highest, -lowest)};
+  const std::array units{units_by_mark(body, rise, lowest, highest, workers),
+                         units_by_mark(body, sink, -highest, -lowest, workers)};
   // The most that can move from above some level to below it.
   std::int64_t moved = 0;
   for (std::int32_t level = lowest; level <= highest; ++level) {
@@ -287,40 +328,31 @@ void Pressure::level(Body& body, int floor, Transfer& transfer) {
   for (const Move move : moves) {
     const auto short_of_it = std::ranges::lower_bound(units[move], moved) - 1;
     share_out(body, move, first[move] + static_cast<std::int32_t>(short_of_it - units[move].begin()),
-              moved - *short_of_it);
-    transfer.ends[move] = leaders(body, move, floor);
+              moved - *short_of_it, workers, plan.orders);
+    plan.transfer.ends[move] = leaders(body, move, floor);
   }
-  transfer.units = moved;
+  plan.transfer.units = moved;
 }
 
-void Pressure::carry_out(Site& site, Column& column, int floor) {
-  for (std::size_t i = 0; i < site.states.size(); ++i) {
-    const Pool& pool = site.found.pools[i];
-    for (const Move move : moves) {
-      const auto [mark, beyond, by_sea] = std::exchange(site.states[i].orders[move], {});
-      if (mark <= pool.summary[move].first_start && !beyond.any()) continue;
-      for (const Surface& surface : pool.surfaces) {
-        const int units =
-            surface.units_to(beyond.has(surface.spot) && surface.can_pass(mark, move) ? mark + 1 : mark, move);
-        if (units == 0) continue;
-        move_surface(column, floor, surface, move == rise ? units : -units);
-        if (by_sea) column.tally().add(pool.liquid, move == rise ? units : -units);
-      }
-    }
+void Pressure::carry_out(const Order& order, Column& column, int floor) {
+  const auto& [part, move, mark, by_sea, beyond] = order;
+  for (const Surface& surface : part.pool().surfaces) {
+    const int units =
+        surface.units_to(beyond.has(surface.spot) && surface.can_pass(mark, move) ? mark + 1 : mark, move);
+    if (units == 0) continue;
+    move_surface(column, floor, surface, move == rise ? units : -units);
+    if (by_sea) column.tally().add(part.pool().liquid, move == rise ? units : -units);
   }
 }
 
-void Pressure::step(const Tick& tick) {
-  if (tick.number % ticks_per_step != 0) return;
-  transfers_.clear();
-  if (changed_.empty()) return;
+std::vector<Pressure::Body> Pressure::disturbed_bodies(const Tick& tick) {
+  changed_ = distinct(changed_);
+  const std::vector<ColumnPos> starts = seeds(tick.world);
   refresh_sites(tick, changed_);
-  std::set<ColumnPos> seeds = std::exchange(unlevel_, {});
-  seeds.insert(changed_.begin(), changed_.end());
-  if (tick.world.cache() != nullptr) find_missing_sites(tick, seeds);
+  if (tick.world.cache() != nullptr) find_missing_sites(tick, starts);
   changed_.clear();
   std::vector<Body> bodies;
-  for (const ColumnPos pos : seeds) {
+  for (const ColumnPos pos : starts) {
     Site* site = find_site(pos);
     for (std::uint32_t i = 0; site != nullptr && i < site->states.size(); ++i) {
       if (Body body = gather_body({site, i}, tick.number); !body.empty()) bodies.push_back(std::move(body));
@@ -332,16 +364,37 @@ void Pressure::step(const Tick& tick) {
     for (const PoolRef& part : body) focus.pause(part.site->pos);
     return true;
   });
-  transfers_ = tick.workers.gather<Transfer>(bodies, 16, [&](Body body, std::vector<Transfer>& moving) {
-    if (Transfer transfer = give_orders(body, tick.world.bounds().low.y); transfer.units > 0)
-      moving.push_back(std::move(transfer));
-  });
-  for (const Transfer& transfer : transfers_) unlevel_.insert(transfer.columns.begin(), transfer.columns.end());
+  return bodies;
+}
 
-  std::vector<std::pair<Site*, Column*>> work;
-  for (const ColumnPos pos : unlevel_) work.emplace_back(find_site(pos), &tick.world.open_column(pos));
-  tick.workers.for_each(work.size(),
-                        [&](std::size_t i) { carry_out(*work[i].first, *work[i].second, tick.world.bounds().low.y); });
+void Pressure::step(const Tick& tick) {
+  if (tick.number % ticks_per_step != 0) return;
+  transfers_.clear();
+  if (changed_.empty()) return;
+  const int floor = tick.world.bounds().low.y;
+  std::vector<Plan> plans =
+      tick.workers.gather<Plan>(disturbed_bodies(tick), 4, [&](const Body& body, std::vector<Plan>& moving) {
+        if (Plan made = plan(body, floor, tick.workers); made.transfer.units > 0) moving.push_back(std::move(made));
+      });
+  struct Listed {
+    ColumnPos column;
+    std::uint32_t turn;
+    const Order* order;
+
+    bool operator<(const Listed& other) const { return std::tie(column, turn) < std::tie(other.column, other.turn); }
+  };
+  std::vector<Listed> orders;
+  for (Plan& each : plans) {
+    transfers_.push_back(std::move(each.transfer));
+    for (const Order& order : each.orders)
+      orders.push_back({order.part.site->pos, 2 * order.part.index + order.move, &order});
+  }
+  std::sort(orders.begin(), orders.end());
+  constexpr std::size_t orders_worth_sharing = 8;
+  write_by_column(
+      tick.world, tick.workers, std::span<const Listed>(orders),
+      [](const Listed& each) { return cell_at(each.column, 0, 0); },
+      [&](Column& column, const Listed& each) { carry_out(*each.order, column, floor); }, orders_worth_sharing);
 }
 
 }  // namespace cairn::sim

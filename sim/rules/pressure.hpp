@@ -1,7 +1,6 @@
 #pragma once
 
-#include <map>
-#include <set>
+#include <unordered_map>
 
 #include "sim/rules/pools.hpp"
 #include "sim/rules/rule.hpp"
@@ -50,14 +49,19 @@ class Pressure final : public Rule {
   };
   /// What a pool's surfaces do in this step: go to a mark, and some of them one unit beyond.
   struct Order {
-    std::int32_t mark = INT32_MIN / 2;
-    Footprint beyond{};   ///< Two surfaces over one spot are too far apart to meet at a mark.
+    PoolRef part;
+    Move move;
+    std::int32_t mark;
     bool by_sea = false;  ///< The liquid comes from beyond the world, or goes there.
+    Footprint beyond{};   ///< Two surfaces over one spot are too far apart to meet at a mark.
+  };
+  struct Plan {
+    Transfer transfer;
+    std::vector<Order> orders{};
   };
   struct PoolState {
     std::vector<PoolRef> links;
     std::uint64_t visited_in = 0;
-    std::array<Order, 2> orders;
   };
   struct Site {
     ColumnPos pos;
@@ -67,22 +71,25 @@ class Pressure final : public Rule {
   using Body = std::vector<PoolRef>;
 
   Site* find_site(ColumnPos pos);
-  void refresh_sites(const Tick& tick, const std::set<ColumnPos>& columns);
+  void refresh_sites(const Tick& tick, const std::vector<ColumnPos>& columns);
+  /// The changed columns, and those that their pools ran on into: a change may have cut a body in two.
+  std::vector<ColumnPos> seeds(const World& world);
   /// In a generated world, a body may run on into columns that were never looked at, or were forgotten.
-  void find_missing_sites(const Tick& tick, const std::set<ColumnPos>& seeds);
+  void find_missing_sites(const Tick& tick, const std::vector<ColumnPos>& seeds);
   void link(const Borders& borders, Site& site);
+  std::vector<Body> disturbed_bodies(const Tick& tick);
   static Body gather_body(PoolRef first, std::uint64_t tick);
   /// Leaves the units at 0 if the body is level.
-  static Transfer give_orders(Body& body, int floor);
-  static void level_with_sea(Body& body, int floor, Transfer& transfer);
-  static void level(Body& body, int floor, Transfer& transfer);
-  static void share_out(Body& body, Move move, std::int32_t mark, std::int64_t left);
-  static void carry_out(Site& site, Column& column, int floor);
+  static Plan plan(const Body& body, int floor, Workers& workers);
+  static void level_with_sea(const Body& body, int floor, Workers& workers, Plan& plan);
+  static void level(const Body& body, int floor, Workers& workers, Plan& plan);
+  static void share_out(const Body& body, Move move, std::int32_t mark, std::int64_t left, Workers& workers,
+                        std::vector<Order>& orders);
+  static void carry_out(const Order& order, Column& column, int floor);
 
   SoughtMaterials liquids_;
-  std::map<ColumnPos, Site> sites_;
-  std::set<ColumnPos> changed_;
-  std::set<ColumnPos> unlevel_;  ///< Their body may be cut off from the columns in which it moved.
+  std::unordered_map<ColumnPos, Site, PosHash> sites_;
+  std::vector<ColumnPos> changed_;
   std::vector<Transfer> transfers_;
 };
 

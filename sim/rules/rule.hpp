@@ -15,6 +15,7 @@ class Rule {
   Rule& operator=(const Rule&) = delete;
   virtual ~Rule() = default;
 
+  /// Rules may hear at the same time, on different threads.
   virtual void notice(const World& world, const Changes& changes) = 0;
   virtual void step(const Tick& tick) = 0;
   [[nodiscard]] virtual bool at_rest() const = 0;
@@ -34,6 +35,18 @@ void for_each_cell_of(const Tick& tick, const ChunkLayers& layers, MaterialId ma
       if (tick.world.bounds().contains(pos)) visit(pos, chunk.at(spot, y));
     });
   });
+}
+
+/// Calls `decide(layers, writes)` for each entry in parallel, and then applies the writes as if in order.
+template <class Decide>
+void decide_and_write(const Tick& tick, std::span<const ChunkLayers> awake, Decide decide) {
+  const auto groups =
+      tick.workers.gather_batches<ColumnWrites>(awake, batch_for(awake.size()), [&](auto batch, auto& out) {
+        std::vector<CellWrite> writes;
+        for (const ChunkLayers& entry : batch) decide(entry, writes);
+        group_by_column(writes, out);
+      });
+  tick.world.apply(groups, tick.workers);
 }
 
 /// The changed layers, with all that share a face with them.

@@ -7,7 +7,7 @@ namespace {
 template <class Change>
 void change_cells_around(const Tick& tick, const std::vector<ChunkLayers>& awake, std::span<const MaterialId> materials,
                          Change change) {
-  const auto writes = tick.workers.gather<CellWrite>(awake, 1, [&](const ChunkLayers& entry, auto& decided) {
+  decide_and_write(tick, awake, [&](const ChunkLayers& entry, std::vector<CellWrite>& decided) {
     WorldReader cells(tick.world);
     for (const MaterialId id : materials) {
       for_each_cell_of(tick, entry, id, [&](CellPos pos, Cell) {
@@ -20,7 +20,6 @@ void change_cells_around(const Tick& tick, const std::vector<ChunkLayers>& awake
       });
     }
   });
-  tick.world.apply(writes, tick.workers);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "sim/rules/tile.hpp"
 
 #include <cstring>
+#include <utility>
 
 namespace cairn::sim {
 namespace {
@@ -10,34 +11,34 @@ constexpr int last_cell = layer_cells - 1;
 constexpr std::uint32_t east_bit = bit(chunk_last);
 
 /// Which parts of a column hold any of the cells, if the tile is shifted so that it covers them.
-std::array<bool, parts.size()> parts_of_shifted(const Footprint& cells) {
-  std::uint32_t upper_rows = 0;
-  for (int z = 0; z < chunk_last; ++z) upper_rows |= cells.rows[z];
-  const std::uint32_t last = cells.rows[chunk_last];
+std::array<bool, parts.size()> parts_of_shifted(Footprint cells) {
+  const std::uint32_t last = std::exchange(cells.rows[chunk_last], 0);
+  const std::uint32_t upper_rows = cells.any_row();
   return {(upper_rows & ~east_bit) != 0, (upper_rows & east_bit) != 0, (last & ~east_bit) != 0, (last & east_bit) != 0};
 }
 
-std::array<bool, parts.size()> parts_of_aligned(const Footprint& cells) {
-  std::uint32_t later_rows = 0;
-  for (int z = 1; z < chunk_edge; ++z) later_rows |= cells.rows[z];
-  const std::uint32_t first = cells.rows[0];
+std::array<bool, parts.size()> parts_of_aligned(Footprint cells) {
+  const std::uint32_t first = std::exchange(cells.rows[0], 0);
+  const std::uint32_t later_rows = cells.any_row();
   return {later_rows > 1, (later_rows & 1) != 0, first > 1, (first & 1) != 0};
 }
 
 }  // namespace
 
-Tile::Tile(World& world, const Kernels& kernels, ColumnPos pos, bool shifted)
-    : kernels_(&kernels), pos_(pos), shifted_(shifted), top_(world.bounds().high.y) {
-  const Box& bounds = world.bounds();
-  const int floor_chunk = chunk_index(bounds.low.y);
-  for (const Part part : parts) {
-    const ChunkPos covered{pos.x + (part & west_part), floor_chunk, pos.z + (part & north_part) / north_part};
-    if ((shifted || part == inner_part) && bounds.overlaps(Box::of(covered))) {
-      columns_[part] = &world.open_column(covered.column());
-    }
+Tile::Place Tile::open(World& world, ColumnPos pos, bool shifted) {
+  Place place{pos, shifted};
+  for (const Part part : std::span(parts).first(shifted ? parts.size() : 1)) {
+    const ColumnPos covered{pos.x + (part & west_part), pos.z + (part & north_part) / north_part};
+    if (world.bounds().reaches(covered)) place.columns[part] = &world.open_column(covered);
   }
-  const CellPos shift = shifted ? CellPos{1, 0, 1} : CellPos{};
-  const Box within = Box{bounds.low - shift, bounds.high - shift}.clipped(Box::of({pos.x, floor_chunk, pos.z}));
+  return place;
+}
+
+Tile::Tile(const Box& bounds, const Kernels& kernels, const Place& place)
+    : kernels_(&kernels), pos_(place.pos), shifted_(place.shifted), top_(bounds.high.y), columns_(place.columns) {
+  const CellPos shift = shifted_ ? CellPos{1, 0, 1} : CellPos{};
+  const Box within =
+      Box{bounds.low - shift, bounds.high - shift}.clipped(Box::of({pos_.x, chunk_index(bounds.low.y), pos_.z}));
   if (!within.empty()) beyond_ = Footprint::of(within);
   for (std::uint32_t& row : beyond_.rows) row = ~row;
   reaches_beyond_ = beyond_.any();
@@ -48,25 +49,20 @@ const Chunk& Tile::chunk(Part part, int y) const {
 }
 
 void Tile::prefetch(int y) const {
-  constexpr int cache_line = 64;
-  for (const Part part : {inner_part, west_part}) {
-    if (columns_[part] == nullptr) continue;
-    const Chunk& cells = chunk(part, y);
-    for (const Plane plane : {material_plane, level_plane}) {
-      if ((cells.mixed_layers(plane) & bit(within_chunk(y))) == 0) continue;
-      for (int at = 0; at < layer_cells; at += cache_line) __builtin_prefetch(cells.layer(plane, within_chunk(y)) + at);
-    }
+  for (const Part part : std::span(parts).first(shifted_ ? parts.size() : 1)) {
+    const int bytes = (part & north_part) != 0 ? chunk_edge : layer_cells;
+    for (const Plane plane : {material_plane, level_plane}) chunk(part, y).prefetch(plane, within_chunk(y), bytes);
   }
 }
 
-void Tile::read(int y, TileLayer& layer) const {
-  layer.depth = variant_plane;
+void Tile::read(int y, TileLayer& layer, TileLayer& copy) const {
+  layer.depth = copy.depth = variant_plane;
   if (y > top_) {
     layer.planes[material_plane].fill(outside);
     layer.planes[level_plane].fill(0);
     return;
   }
-  for (const Part part : parts) {
+  for (const Part part : std::span(parts).first(shifted_ ? parts.size() : 1)) {
     const Chunk& cells = chunk(part, y);
     if (!cells.is_ambient(within_chunk(y))) {
       layer.depth = cell_planes.size();
@@ -74,22 +70,19 @@ void Tile::read(int y, TileLayer& layer) const {
       layer.depth = std::max(layer.depth, plane_count);
     }
   }
-  for (const Plane plane : std::span(cell_planes).first(layer.depth)) read_plane(plane, y, layer.planes[plane].data());
-  mark_outside(layer, outside);
-  if (y < top_) prefetch(y + 1);
-}
-
-void Tile::read_plane(Plane plane, int y, std::uint8_t* to) const {
-  const auto source = [&](Part part) { return chunk(part, y).layer(plane, within_chunk(y)); };
-  if (!shifted_) {
-    std::memcpy(to, source(inner_part), layer_cells);
-    return;
+  copy.depth = layer.depth;
+  for (const Plane plane : std::span(cell_planes).first(layer.depth)) {
+    const auto source = [&](Part part) { return chunk(part, y).layer(plane, within_chunk(y)); };
+    if (shifted_) {
+      kernels_->read_shifted({source(inner_part), source(west_part), source(north_part), source(corner_part)},
+                             layer.planes[plane].data(), copy.planes[plane].data());
+    } else {
+      for (TileLayer* to : {&layer, &copy}) std::memcpy(to->planes[plane].data(), source(inner_part), layer_cells);
+    }
   }
-  std::memcpy(to, source(inner_part) + chunk_edge + 1, last_row - 1);
-  const std::uint8_t* west = source(west_part);
-  for (int row = 0; row < last_row; row += chunk_edge) to[row + chunk_last] = west[row + chunk_edge];
-  std::memcpy(to + last_row, source(north_part) + 1, chunk_last);
-  to[last_cell] = source(corner_part)[0];
+  mark_outside(layer, outside);
+  mark_outside(copy, outside);
+  if (y < top_) prefetch(y + 1);
 }
 
 void Tile::mark_outside(TileLayer& layer, MaterialId as) const {
@@ -105,28 +98,31 @@ void Tile::write(int y, TileLayer& layer, const LayerDifference& difference) {
     counter = columns_[shifted_ ? part : inner_part];
     counter->note_layer(y, part);
     for (const Plane plane : cell_planes) {
-      if (shifted_ && difference.planes[plane]) write_part(part, plane, y, layer.planes[plane].data());
+      if (shifted_ && difference.planes[plane]) write_part(part, plane, y, layer);
     }
   }
   if (counter == nullptr) return;
   for (const Plane plane : cell_planes) {
     if (shifted_ || !difference.planes[plane]) continue;
     std::uint8_t* to = counter->writable_chunk(chunk_index(y)).writable_layer(plane, within_chunk(y));
-    std::memcpy(to, layer.planes[plane].data(), layer_cells);
+    const auto [first, beyond] = layer.rows;
+    std::memcpy(to + first, &layer.planes[plane][first], beyond - first);
   }
   counter->note_cells(difference.cells.count());
   if (difference.blocks.any() || difference.liquid.any()) weights_ |= {difference.blocks, difference.liquid, y, y};
 }
 
-void Tile::write_part(Part part, Plane plane, int y, const std::uint8_t* from) {
+void Tile::write_part(Part part, Plane plane, int y, const TileLayer& layer) {
+  const std::uint8_t* from = layer.planes[plane].data();
+  const int first = layer.rows.first, beyond = std::min(layer.rows.beyond, last_row);
   std::uint8_t* to = columns_[part]->writable_chunk(chunk_index(y)).writable_layer(plane, within_chunk(y));
   switch (part) {
     case inner_part:
-      for (int row = 0; row < last_row; row += chunk_edge)
+      for (int row = first; row < beyond; row += chunk_edge)
         std::memcpy(to + row + chunk_edge + 1, from + row, chunk_last);
       break;
     case west_part:
-      for (int row = 0; row < last_row; row += chunk_edge) to[row + chunk_edge] = from[row + chunk_last];
+      for (int row = first; row < beyond; row += chunk_edge) to[row + chunk_edge] = from[row + chunk_last];
       break;
     case north_part:
       std::memcpy(to + 1, from + last_row, chunk_last);

@@ -13,13 +13,20 @@ namespace cairn::sim {
 /// three more columns. A cell is then paired with its other neighbours, and the kernels never meet a border.
 class Tile {
  public:
-  /// Opens the columns that it covers.
-  Tile(World& world, const Kernels& kernels, ColumnPos pos, bool shifted);
+  struct Place {
+    ColumnPos pos;
+    bool shifted;
+    std::array<Column*, parts.size()> columns{};  ///< Null if beyond the world, or not covered.
+  };
+
+  /// Opens the columns that a tile covers, so it is not for a parallel loop.
+  static Place open(World& world, ColumnPos pos, bool shifted);
+  Tile(const Box& bounds, const Kernels& kernels, const Place& place);
 
   [[nodiscard]] ColumnPos pos() const { return pos_; }
 
-  /// Cells beyond the world read as `outside`.
-  void read(int y, TileLayer& layer) const;
+  /// Cells beyond the world read as `outside`. Above it, the copy is left unfilled.
+  void read(int y, TileLayer& layer, TileLayer& copy) const;
   /// Leaves `layer` unfit for further steps.
   void write(int y, TileLayer& layer, const LayerDifference& difference);
   /// Call once, after the last write.
@@ -27,10 +34,8 @@ class Tile {
 
  private:
   [[nodiscard]] const Chunk& chunk(Part part, int y) const;
-  /// Each layer is allocated by itself, so the processor cannot guess where the next is.
   void prefetch(int y) const;
-  void read_plane(Plane plane, int y, std::uint8_t* to) const;
-  void write_part(Part part, Plane plane, int y, const std::uint8_t* from);
+  void write_part(Part part, Plane plane, int y, const TileLayer& layer);
   void mark_outside(TileLayer& layer, MaterialId as) const;
   [[nodiscard]] Footprint in_column(Part part, const Footprint& of_tile) const;
 
@@ -38,7 +43,7 @@ class Tile {
   ColumnPos pos_;
   bool shifted_;
   int top_;
-  std::array<Column*, parts.size()> columns_{};  ///< Null if beyond the world, or not covered.
+  std::array<Column*, parts.size()> columns_;
   Footprint beyond_;
   bool reaches_beyond_;
   WeightChange weights_;

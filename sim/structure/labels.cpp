@@ -54,15 +54,23 @@ class Relabelling {
     enqueue(workers_.gather<Offer>(changed_, stack_batch, propose_again));
     spread_shorter_paths();
 
-    for (const Relabelled& change : changed_) change.stack->clear(Stack::relabelled);
-    std::erase_if(changed_, [](const Relabelled& change) { return label(*change.stack) == change.before; });
-    return std::move(changed_);
+    return workers_.gather<Relabelled>(changed_, stack_batch, [](Relabelled change, std::vector<Relabelled>& out) {
+      change.stack->clear(Stack::relabelled);
+      change.after = label(*change.stack);
+      if (change.after != change.before) out.push_back(change);
+    });
   }
 
  private:
   struct Offer {
     Stack* stack;
     Label label;
+  };
+
+  struct Lowered {
+    Stack* stack;
+    Label before;
+    bool is_first;  ///< In this update.
   };
 
   static Label label(const Stack& stack) { return stack.*Metric::label; }
@@ -87,27 +95,27 @@ class Relabelling {
     return best;
   }
 
-  void set(Stack& stack, Label value) {
-    if (stack.claim(Stack::relabelled)) changed_.push_back({&stack, label(stack)});
-    stack.*Metric::label = value;
-  }
-
   /// Outward: a stack with no parent left loses its label, and those that relied on it are examined.
   void forget_unsupported(std::span<Stack* const> suspects) {
     std::vector<Stack*> dependants;
     while (!suspects.empty()) {
-      const auto lost = workers_.gather<Stack*>(suspects, stack_batch, [](Stack* stack, std::vector<Stack*>& out) {
-        if (label(*stack) != unreached && best_offer(*stack) > label(*stack)) out.push_back(stack);
+      const auto lost = workers_.gather<Relabelled>(suspects, stack_batch, [](Stack* stack, auto& out) {
+        if (stack->has(Stack::listed)) stack->clear(Stack::listed);
+        if (label(*stack) != unreached && best_offer(*stack) > label(*stack))
+          out.push_back({stack, label(*stack), unreached});
       });
-      dependants = workers_.gather<Stack*>(lost, stack_batch, [](const Stack* stack, std::vector<Stack*>& out) {
-        for_each_link(*stack, [&](Stack& other, Way way, int height) {
-          if (label(other) != unreached && passed(label(*stack), way, height) <= label(other)) out.push_back(&other);
+      workers_.visit_all(lost, 4 * stack_batch, [](const Relabelled& change) {
+        change.stack->*Metric::label = unreached;
+        change.stack->marks |= Stack::relabelled;
+      });
+      append(changed_, lost);
+      dependants = workers_.gather<Stack*>(lost, stack_batch, [](const Relabelled& change, std::vector<Stack*>& out) {
+        for_each_link(*change.stack, [&](Stack& other, Way way, int height) {
+          if (label(other) != unreached && passed(change.before, way, height) <= label(other) &&
+              other.claim(Stack::listed))
+            out.push_back(&other);
         });
       });
-      for (Stack* stack : lost) set(*stack, unreached);
-      std::erase_if(dependants,
-                    [](Stack* stack) { return label(*stack) == unreached || !stack->claim(Stack::listed); });
-      for (Stack* stack : dependants) stack->clear(Stack::listed);
       suspects = dependants;
     }
   }
@@ -124,12 +132,20 @@ class Relabelling {
   void spread_shorter_paths() {
     while (!waves_.empty()) {
       auto wave = waves_.extract(waves_.begin());
-      std::erase_if(wave.mapped(), [&](Stack* stack) {
-        if (label(*stack) <= wave.key()) return true;
-        set(*stack, wave.key());
-        return false;
+      // A stack may be in a wave twice, and then one thread lowers its label.
+      const auto won = workers_.gather<Lowered>(wave.mapped(), 4 * stack_batch, [&](Stack* stack, auto& out) {
+        const std::atomic_ref shared(stack->*Metric::label);
+        if (shared.load(std::memory_order_relaxed) <= wave.key()) return;
+        const Label before = shared.exchange(wave.key(), std::memory_order_relaxed);
+        if (before == wave.key()) return;
+        out.push_back({stack, before, !stack->has(Stack::relabelled)});
+        stack->marks |= Stack::relabelled;
       });
-      enqueue(workers_.gather<Offer>(wave.mapped(), stack_batch, [](const Stack* stack, std::vector<Offer>& offers) {
+      for (const Lowered& each : won) {
+        if (each.is_first) changed_.push_back({each.stack, each.before, wave.key()});
+      }
+      enqueue(workers_.gather<Offer>(won, stack_batch, [](const Lowered& each, std::vector<Offer>& offers) {
+        const Stack* stack = each.stack;
         for_each_link(*stack, [&](Stack& other, Way way, int height) {
           const Label offered = passed(label(*stack), way, height);
           if (offered < label(other)) offers.push_back({&other, offered});

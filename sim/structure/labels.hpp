@@ -9,11 +9,11 @@
 namespace cairn::sim {
 
 /// Stacks to a task, in the passes of an update.
-inline constexpr std::size_t stack_batch = 256;
+inline constexpr std::size_t stack_batch = 128;
 
 struct Relabelled {
   Stack* stack;
-  Label before;
+  Label before, after;
 };
 
 /// Brings generations up to date: the fewest sideways steps from each stack to an anchored one. `touched` must hold

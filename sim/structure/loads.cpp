@@ -74,6 +74,69 @@ Stack* top_of_pile(Stack* stack) {
   return stack;
 }
 
+/// The piles that wait to be recomputed, by generation.
+class LoadWaves {
+ public:
+  explicit LoadWaves(Workers& workers) : workers_(workers) {}
+
+  /// Calls `visit(stack, findings)` for each stack in parallel, and takes in what that finds.
+  template <class Visit>
+  void run(std::span<Stack* const> stacks, Visit visit) {
+    constexpr std::size_t most_at_once = 1 << 16;  // Bounds the memory that findings hold.
+    for (std::size_t first = 0; first < stacks.size(); first += most_at_once) {
+      const auto slice = stacks.subspan(first, std::min(most_at_once, stacks.size() - first));
+      const auto all = workers_.gather_batches<Findings>(slice, stack_batch, [&](auto batch, auto& out) {
+        Findings& findings = out.emplace_back();
+        for (Stack* stack : batch) visit(*stack, findings);
+      });
+      for (const Findings& findings : all) take_in(findings);
+    }
+  }
+
+  [[nodiscard]] bool empty() const { return waves_.empty(); }
+  std::vector<Stack*> take_highest() { return std::move(waves_.extract(waves_.begin()).mapped()); }
+  std::vector<Checked> take_checked() { return std::move(checked_); }
+
+  struct Findings {
+    std::vector<std::pair<Label, Stack*>> waiting;
+    std::vector<Checked> checked;
+
+    void enqueue(Stack& stack) {
+      Stack* base = base_of_pile(&stack);
+      if (base->claim(Stack::listed)) waiting.emplace_back(base->generation, base);
+    }
+  };
+
+ private:
+  void take_in(const Findings& findings) {
+    auto wave = waves_.end();
+    for (const auto& [generation, base] : findings.waiting) {
+      if (wave == waves_.end() || wave->first != generation) wave = waves_.try_emplace(generation).first;
+      wave->second.push_back(base);
+    }
+    append(checked_, findings.checked);
+  }
+
+  Workers& workers_;
+  std::map<Label, std::vector<Stack*>, std::greater<>> waves_;
+  std::vector<Checked> checked_;
+};
+
+void recompute_pile(Stack& base, LoadWaves::Findings& findings) {
+  base.clear(Stack::listed);
+  for (Stack* above = top_of_pile(&base) + 1; above != &base; --above) {
+    Stack& stack = above[-1];
+    // One that has come to rest on powder no longer loads the parents that it hung from.
+    const bool hung = stack.hangs();
+    const bool changed = recompute(stack);
+    note_checked(stack, findings.checked);
+    if (!changed || !(hung || stack.hangs())) continue;
+    for_each_joint(stack, [&](const Joint& joint) {
+      if (is_parent(stack, joint)) findings.enqueue(joint.other);
+    });
+  }
+}
+
 }  // namespace
 
 Fixed shear_strength(const Stack& stack, const Joint& joint) {
@@ -91,48 +154,23 @@ Fixed load_from_above(const Stack& stack) {
   return stack.above()->rests() ? stack.above()->load : powder_weight(*stack.above());
 }
 
-void update_loads(std::span<Stack* const> dirty, Workers& workers, const std::function<void(const Stack&)>& checked) {
-  std::map<Label, std::vector<Stack*>, std::greater<>> waves;
-  auto recent = waves.end();
-  const auto enqueue = [&](Stack* stack) {
-    stack = base_of_pile(stack);
-    if (!stack->claim(Stack::listed)) return;
-    if (recent == waves.end() || recent->first != stack->generation)
-      recent = waves.try_emplace(stack->generation).first;
-    recent->second.push_back(stack);
-  };
-  waves[0].reserve(std::ranges::count(dirty, 0U, &Stack::generation));
-  for (Stack* stack : dirty) {
-    if (stack->held()) {
-      enqueue(stack);
-      continue;
-    }
-    stack->load = stack->moment_x = stack->moment_z = 0;
-    stack->overloaded = false;
-    set_bending(*stack, 0);
-    checked(*stack);
-  }
-
-  while (!waves.empty()) {
-    const std::vector<Stack*> wave = std::move(waves.extract(waves.begin()).mapped());
-    recent = waves.end();
-    const auto parents = workers.gather<Stack*>(wave, stack_batch, [](Stack* base, std::vector<Stack*>& out) {
-      for (std::ptrdiff_t i = top_of_pile(base) - base; i >= 0; --i) {
-        Stack& stack = base[i];
-        // One that has come to rest on powder no longer loads the parents that it hung from.
-        const bool hung = stack.hangs();
-        if (!recompute(stack) || !(hung || stack.hangs())) continue;
-        for_each_joint(stack, [&](const Joint& joint) {
-          if (is_parent(stack, joint)) out.push_back(&joint.other);
-        });
-      }
-    });
-    for (Stack* base : wave) {
-      base->clear(Stack::listed);
-      for (const Stack& stack : std::span(base, top_of_pile(base) + 1)) checked(stack);
-    }
-    for (Stack* parent : parents) enqueue(parent);
-  }
+std::vector<Checked> update_loads(std::span<Stack* const> dirty, Workers& workers) {
+  LoadWaves waves(workers);
+  // Most stacks are ground, which comes last, and so needs no place in a wave.
+  const auto is_ground = [](const Stack& stack) { return stack.generation == 0 && !stack.on_stack; };
+  waves.run(dirty, [&](Stack& stack, LoadWaves::Findings& findings) {
+    if (is_ground(stack)) return static_cast<void>(stack.claim(Stack::listed));
+    if (stack.held()) return findings.enqueue(stack);
+    stack.load = stack.moment_x = stack.moment_z = 0;
+    stack.overloaded = false;
+    set_bending(stack, 0);
+    note_checked(stack, findings.checked);
+  });
+  while (!waves.empty()) waves.run(waves.take_highest(), recompute_pile);
+  waves.run(dirty, [&](Stack& stack, LoadWaves::Findings& findings) {
+    if (is_ground(stack) && stack.has(Stack::listed)) recompute_pile(stack, findings);
+  });
+  return waves.take_checked();
 }
 
 }  // namespace cairn::sim

@@ -29,11 +29,14 @@ void PowerFields::touch(ColumnPos column, const Footprint& spots) {
   stale_.insert(column);
 }
 
-void PowerFields::touch(const Stack& stack) {
+void PowerFields::touch(std::span<Stack* const> stacks) {
   if (covers_.empty()) return;
-  Footprint spot;
-  spot.add(stack.spot);
-  touch(stack.field->pos(), spot);
+  for (auto stack = stacks.begin(); stack != stacks.end();) {
+    const StackField* field = (*stack)->field;
+    Footprint spots;
+    for (; stack != stacks.end() && (*stack)->field == field; ++stack) spots.add((*stack)->spot);
+    touch(field->pos(), spots);
+  }
 }
 
 void PowerFields::add_source(const PowerSource& key, const Material& material) {

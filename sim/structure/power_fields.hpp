@@ -33,7 +33,7 @@ class PowerFields {
   void set_sources(const StackField& stacks);
   /// Says that the stress in some spots may have changed.
   void touch(ColumnPos column, const Footprint& spots);
-  void touch(const Stack& stack);
+  void touch(std::span<Stack* const> stacks);
   /// Returns whether any place may have lost its protection.
   bool update(const Materials& materials, const FindStacks& find, Workers& workers, std::vector<Event>& events);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 #include "sim/world/cell.hpp"
@@ -24,7 +25,7 @@ struct Stack {
   static constexpr std::int16_t no_anchor = -1;
 
   /// Bookkeeping within one update.
-  enum Mark : std::uint8_t { fresh = 1, reweighed = 2, touched = 4, listed = 8, relabelled = 16 };
+  enum Mark : std::uint8_t { fresh = 1, reweighed = 2, touched = 4, listed = 8, relabelled = 16, remade = 32 };
 
   Fixed weight = 0;  ///< Of its blocks and of the liquid that stands on it.
   Fixed load = 0;    ///< All that it carries, itself included.
@@ -66,11 +67,11 @@ struct Stack {
   }
 
   [[nodiscard]] bool has(Mark mark) const { return (marks & mark) != 0; }
-  /// Returns false if it had the mark already.
+  /// Returns false if it had the mark already. Of threads that claim it at once, one wins.
   bool claim(Mark mark) {
-    const bool was_free = !has(mark);
-    marks |= mark;
-    return was_free;
+    const std::atomic_ref shared(marks);
+    return (shared.load(std::memory_order_relaxed) & mark) == 0 &&
+           (shared.fetch_or(mark, std::memory_order_relaxed) & mark) == 0;
   }
   void clear(Mark mark) { marks &= ~mark; }
 };

@@ -14,9 +14,7 @@ struct StackField::Band {
 
 namespace {
 
-auto shape_of(const Stack& s) {
-  return std::tuple(s.bottom, s.solid_from, s.top, s.lowest_anchor, s.highest_anchor, s.material);
-}
+auto shape_of(const Stack& s) { return std::tuple(s.bottom, s.solid_from, s.top, s.lowest_anchor, s.highest_anchor); }
 
 void add_solids(Stack& stack, MaterialId id, const Materials& materials, std::int16_t low, std::int16_t high) {
   const Material& material = materials.charred(id);
@@ -68,6 +66,7 @@ Fixed StackField::impact_on(int spot, int low, int high) const {
 
 std::vector<StackField::Band> StackField::bands() const {
   std::vector<Band> all;
+  all.reserve(chunk_edge);
   const std::uint8_t* nothing = Chunk::uniform_layer(air);
   for (int y = floor_; y <= ceiling_; ++y) {
     const auto height = static_cast<std::int16_t>(y - floor_);
@@ -127,8 +126,8 @@ void StackField::scan(int spot, std::span<const Band> bands, std::vector<Stack>&
 }
 
 void StackField::inherit(std::span<Stack> found, int spot, const WeightChange& change, std::vector<Stack>& vanished) {
-  const auto is_same = [&](const Stack& old, const Stack& now) {
-    if (shape_of(old) != shape_of(now)) return false;
+  const auto has_same_blocks = [&](const Stack& old, const Stack& now) {
+    if (old.material != now.material) return false;
     const bool shape_says_all = now.material != air && !now.has_powder();
     return shape_says_all || !change.blocks.has(spot) || floor_ + now.top < change.lowest ||
            floor_ + now.bottom > change.highest;
@@ -144,8 +143,9 @@ void StackField::inherit(std::span<Stack> found, int spot, const WeightChange& c
       now.generation = std::min(now.generation, old.generation);
       // The highest, so that toppling is looked for up to any height at which a part of it used to hang.
       highest_grounding = std::max(highest_grounding, old.grounding);
-      if (!is_same(old, now)) continue;
+      if (shape_of(old) != shape_of(now)) continue;
       now.marks = old.weight != now.weight || old.struck || now.struck ? Stack::reweighed : 0;
+      if (!has_same_blocks(old, now)) now.marks = Stack::remade;
       std::tie(now.load, now.moment_x, now.moment_z, now.bending, now.bending_shift, now.overloaded) =
           std::tie(old.load, old.moment_x, old.moment_z, old.bending, old.bending_shift, old.overloaded);
     }
@@ -156,7 +156,8 @@ void StackField::inherit(std::span<Stack> found, int spot, const WeightChange& c
     }
   }
   for (const Stack& old : olds) {
-    if (std::ranges::none_of(found, [&](const Stack& now) { return is_same(old, now); })) vanished.push_back(old);
+    if (std::ranges::none_of(found, [&](const Stack& now) { return shape_of(old) == shape_of(now); }))
+      vanished.push_back(old);
   }
 }
 
@@ -214,7 +215,9 @@ StackField::Rebuilt StackField::rebuild(const WeightChange& change) {
 
   rebuilt.spots.for_each_spot([&](int spot) {
     for (Stack& stack : stacks(spot)) {
-      if (stack.marks != 0) (stack.has(Stack::fresh) ? rebuilt.fresh : rebuilt.reweighed).push_back(&stack);
+      if (stack.has(Stack::fresh)) rebuilt.fresh.push_back(&stack);
+      if (stack.has(Stack::reweighed)) rebuilt.reweighed.push_back(&stack);
+      if (stack.has(Stack::remade)) rebuilt.remade.push_back(&stack);
       stack.marks = 0;
     }
   });

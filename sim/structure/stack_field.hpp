@@ -31,6 +31,7 @@ class StackField {
   struct Rebuilt {
     std::vector<Stack*> fresh;      ///< With the labels of what they replace, as a first guess.
     std::vector<Stack*> reweighed;  ///< Of the same blocks as before.
+    std::vector<Stack*> remade;     ///< Of other blocks in the same shape, so with the same labels.
     std::vector<Stack> vanished;
     Footprint spots;
     bool sources_changed = false;
@@ -125,12 +126,15 @@ struct Joint {
 template <class Visit>
 void for_each_joint(const Stack& stack, Visit visit) {
   if (!stack.has_solid()) return;
+  const int bottom = stack.solid_from, top = stack.top, spot = stack.spot;
+  StackField& field = *stack.field;
+#pragma GCC unroll 4
   for (int side = 0; side < static_cast<int>(sides.size()); ++side) {
-    for (Stack& other : stack.field->stacks_beside(stack.spot, side)) {
-      if (other.bottom > stack.top) break;
-      const int low = std::max(stack.solid_from, other.solid_from);
-      const int high = std::min(stack.top, other.top);
+    for (Stack& other : field.stacks_beside(spot, side)) {
+      const int low = std::max<int>(bottom, other.solid_from);
+      const int high = std::min<int>(top, other.top);
       if (low <= high) visit(Joint{other, low, high, sides[side]});
+      if (other.top >= top) break;
     }
   }
 }

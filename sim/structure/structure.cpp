@@ -3,30 +3,25 @@
 #include <utility>
 
 #include "sim/structure/labels.hpp"
-#include "sim/structure/loads.hpp"
 
 namespace cairn::sim {
 
 /// The stacks that an update must look at, each once.
 struct Structure::Touched {
   std::vector<Stack*> stacks;
-  std::vector<Stack*> reweighed;
+  std::vector<Stack*> reweighed, remade;
   int highest_change = 0;
   bool has_all = false;  ///< In a first analysis there are no neighbours left to add.
 
-  void add(Stack* stack) {
-    if (stack->claim(Stack::touched)) stacks.push_back(stack);
-  }
-
-  template <class Items, class ForEachNeighbour>
-  void add_neighbours(const Items& items, Workers& workers, ForEachNeighbour neighbours_of) {
+  /// Calls `reach(item, add)` for each item, in parallel.
+  template <class Items, class Reach>
+  void add_all(const Items& items, std::size_t batch, Workers& workers, Reach reach) {
     if (has_all) return;
-    const auto found = workers.gather<Stack*>(items, stack_batch, [&](const auto& item, std::vector<Stack*>& out) {
-      neighbours_of(item, [&](Stack& other) {
-        if (!other.has(Stack::touched)) out.push_back(&other);
+    append(stacks, workers.gather<Stack*>(items, batch, [&](const auto& item, std::vector<Stack*>& out) {
+      reach(item, [&](Stack& stack) {
+        if (stack.claim(Stack::touched)) out.push_back(&stack);
       });
-    });
-    for (Stack* stack : found) add(stack);
+    }));
   }
 };
 
@@ -84,71 +79,97 @@ Structure::Touched Structure::rebuild_stacks(Workers& workers) {
   struct Work {
     StackField* field;
     const WeightChange* change;
-    StackField::Rebuilt rebuilt;
+    StackField::Rebuilt rebuilt{};
+    std::vector<Checked> gone{};
+    std::size_t growth = 0;  ///< In bytes. It wraps round if the field shrank.
   };
+  constexpr int spots_worth_sharing = 64;
   Touched touched;
   touched.has_all = fields_.empty();
   std::vector<Work> work;
   const auto pending = pending_.take();
   work.reserve(pending.size());
-  for (const auto& [pos, change] : pending) work.push_back({&make_field(pos), &change, {}});
-  for (const Work& each : work) bytes_ -= each.field->bytes();
-  workers.for_each(work.size(), [&](std::size_t i) { work[i].rebuilt = work[i].field->rebuild(*work[i].change); });
+  int spots = 0;
+  for (const auto& [pos, change] : pending) {
+    work.push_back({&make_field(pos), &change});
+    if (spots < spots_worth_sharing) spots += change.blocks.count() + change.liquid.count();
+  }
+  const auto rebuild = [&](std::size_t i) {
+    Work& each = work[i];
+    const std::size_t bytes_before = each.field->bytes();
+    each.rebuilt = each.field->rebuild(*each.change);
+    each.growth = each.field->bytes() - bytes_before;
+    for (Stack* stack : each.rebuilt.fresh) stack->marks |= Stack::touched;
+    for (const Stack& stack : each.rebuilt.vanished) note_checked(stack, each.gone);
+  };
+  workers.for_each(work.size(), rebuild, spots >= spots_worth_sharing);
 
   std::size_t fresh = 0;
   for (const Work& done : work) fresh += done.rebuilt.fresh.size();
   touched.stacks.reserve(fresh);
-  std::vector<Stack> vanished;
+  std::vector<std::span<const Stack>> vanished;
   for (Work& done : work) {
-    bytes_ += done.field->bytes();
-    const StackField::Rebuilt rebuilt = std::move(done.rebuilt);
+    bytes_ += done.growth;
+    StackField::Rebuilt& rebuilt = done.rebuilt;
     if (!rebuilt.spots.any()) continue;
-    for (Stack* stack : rebuilt.fresh) touched.add(stack);
-    touched.reweighed.insert(touched.reweighed.end(), rebuilt.reweighed.begin(), rebuilt.reweighed.end());
-    touched.highest_change = std::max(touched.highest_change, done.change->highest - done.field->floor());
-    vanished.insert(vanished.end(), rebuilt.vanished.begin(), rebuilt.vanished.end());
-    for (const Stack& stack : rebuilt.vanished) note_checked(stack);
+    append(touched.stacks, std::exchange(rebuilt.fresh, {}));
+    append(touched.reweighed, rebuilt.reweighed);
+    append(touched.remade, rebuilt.remade);
+    touched.highest_change = std::max(touched.highest_change, done.change->highest - world_.bounds().low.y);
+    if (!rebuilt.vanished.empty()) vanished.emplace_back(rebuilt.vanished);
+    take_in(done.gone);
     if (rebuilt.sources_changed) power_.set_sources(*done.field);
     power_.touch(done.field->pos(), rebuilt.spots);
   }
 
-  touched.add_neighbours(touched.stacks, workers,
-                         [](const Stack* fresh, auto add) { for_each_neighbour(*fresh, add); });
-  touched.add_neighbours(vanished, workers, [](const Stack& gone, auto add) {
-    for_each_joint(gone, [&](const Joint& joint) { add(joint.other); });
-    for (Stack& other : gone.field->stacks(gone.spot)) {
-      if (other.top + 1 >= gone.bottom && other.bottom <= gone.top + 1) add(other);
+  touched.add_all(touched.stacks, stack_batch, workers,
+                  [](const Stack* fresh, auto add) { for_each_neighbour(*fresh, add); });
+  touched.add_all(vanished, spots >= spots_worth_sharing ? 1 : SIZE_MAX, workers, [](auto of_field, auto add) {
+    for (const Stack& gone : of_field) {
+      for_each_joint(gone, [&](const Joint& joint) { add(joint.other); });
+      for (Stack& other : gone.field->stacks(gone.spot)) {
+        if (other.top + 1 >= gone.bottom && other.bottom <= gone.top + 1) add(other);
+      }
     }
   });
   return touched;
 }
 
 Structure::Seeds Structure::reanalyse(Workers& workers) {
-  last_noted_ = {};
   Touched touched = rebuild_stacks(workers);
   const std::vector<Relabelled> renumbered = update_generations(touched.stacks, workers);
   const std::vector<Relabelled> regrounded = update_groundings(touched.stacks, workers);
 
   // A change reaches a cut above it only through a stack that hangs, or used to hang, at that cut.
   int highest_cut = touched.highest_change + 1;
-  for (const auto& [stack, before] : regrounded) {
-    if (window_ && reaches_far(*stack)) suspects_.insert(stack->field->pos());
-    const int old_height = static_cast<int>(before >> grounding_step_bits);
-    if (old_height == stack->grounding_height()) continue;
-    highest_cut = std::max(highest_cut, old_height);
-    touched.add(stack);
-    if (stack->under_stack) touched.add(stack->above());
+  const auto moves_height = [](const Relabelled& r) { return (r.before ^ r.after) >> grounding_step_bits != 0; };
+  for (const Relabelled& change : regrounded) {
+    if (window_ && reaches_far(*change.stack)) suspects_.insert(change.stack->field->pos());
+    if (moves_height(change))
+      highest_cut = std::max(highest_cut, static_cast<int>(change.before >> grounding_step_bits));
   }
-  for (Stack* stack : touched.reweighed) touched.add(stack);
+  touched.add_all(regrounded, stack_batch, workers, [&](const Relabelled& change, auto add) {
+    if (!moves_height(change)) return;
+    add(*change.stack);
+    if (change.stack->under_stack) add(*change.stack->above());
+  });
+  touched.add_all(touched.reweighed, stack_batch, workers, [](Stack* stack, auto add) { add(*stack); });
+  touched.add_all(touched.remade, stack_batch, workers, [](Stack* stack, auto add) {
+    add(*stack);
+    // Beside it, only its parents and children feel what it is made of.
+    for_each_neighbour(*stack, [&](Stack& other) {
+      if (other.spot == stack->spot || other.generation != stack->generation) add(other);
+    });
+  });
   const std::size_t seeds = touched.stacks.size();
 
-  for (const Relabelled& change : renumbered) touched.add(change.stack);
-  touched.add_neighbours(renumbered, workers, [](const Relabelled& r, auto add) { for_each_neighbour(*r.stack, add); });
-  for (Stack* stack : touched.stacks) {
-    stack->clear(Stack::touched);
-    power_.touch(*stack);
-  }
-  update_loads(touched.stacks, workers, [&](const Stack& stack) { note_checked(stack); });
+  touched.add_all(renumbered, stack_batch, workers, [](const Relabelled& change, auto add) {
+    add(*change.stack);
+    for_each_neighbour(*change.stack, add);
+  });
+  workers.visit_all(touched.stacks, 8 * stack_batch, [](Stack* stack) { stack->clear(Stack::touched); });
+  power_.touch(touched.stacks);
+  take_in(update_loads(touched.stacks, workers));
   touched.stacks.resize(seeds);
   return {std::move(touched.stacks), highest_cut};
 }
@@ -162,18 +183,21 @@ void Structure::update(Workers& workers, std::vector<Event>& events) {
       world_.materials(), [&](ColumnPos pos) { return find_field(pos); }, workers, events);
 }
 
-void Structure::note_checked(const Stack& stack) {
-  ++stacks_checked_;
-  if (last_noted_.field != stack.field) {
-    last_noted_ = {stack.field, &restressed_[stack.field->pos()]};
-    if (window_) suspects_.insert(stack.field->pos());
-  }
-  if ((stack.floats() || stack.overloaded) && !std::exchange(last_noted_.troubled, true)) {
-    troubled_columns_.insert(stack.field->pos());
+void Structure::take_in(std::span<const Checked> notes) {
+  const StackField* field = nullptr;
+  Heights* heights = nullptr;
+  for (const Checked& note : notes) {
+    stacks_checked_ += note.count;
+    if (heights == nullptr || note.field != field) {
+      field = note.field;
+      heights = &restressed_[field->pos()];
+      if (window_) suspects_.insert(field->pos());
+    }
+    *heights = {std::min(heights->low, note.low), std::max(heights->high, note.high)};
+    if (!note.troubled) continue;
+    troubled_columns_.insert(field->pos());
     alarmed_ = true;
   }
-  Heights& heights = *last_noted_.heights;
-  heights = {std::min<int>(heights.low, stack.bottom), std::max<int>(heights.high, stack.top)};
 }
 
 std::vector<ChunkPos> Structure::take_restressed() {
@@ -188,16 +212,22 @@ std::vector<ChunkPos> Structure::take_restressed() {
   return chunks;
 }
 
-std::vector<Stack*> Structure::troubled_stacks() {
-  std::vector<Stack*> troubled;
-  std::erase_if(troubled_columns_, [&](ColumnPos pos) {
-    if (window_ && !window_->trusts(pos)) return true;
-    const std::size_t before = troubled.size();
-    find_field(pos)->for_each_stack([&](Stack& stack) {
-      if (stack.floats() || stack.overloaded) troubled.push_back(&stack);
-    });
-    return troubled.size() == before;
+std::vector<Stack*> Structure::troubled_stacks(Workers& workers) {
+  std::vector<std::pair<ColumnPos, bool>> columns;
+  for (const ColumnPos pos : troubled_columns_) columns.emplace_back(pos, false);
+  auto troubled = workers.gather_batches<Stack*>(std::span(columns), 2, [&](auto batch, std::vector<Stack*>& found) {
+    for (auto& [pos, is_troubled] : batch) {
+      if (window_ && !window_->trusts(pos)) continue;
+      const std::size_t before = found.size();
+      find_field(pos)->for_each_stack([&](Stack& stack) {
+        if (stack.floats() || stack.overloaded) found.push_back(&stack);
+      });
+      is_troubled = found.size() > before;
+    }
   });
+  for (const auto& [pos, is_troubled] : columns) {
+    if (!is_troubled) troubled_columns_.erase(pos);
+  }
   return troubled;
 }
 

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "sim/structure/loads.hpp"
 #include "sim/structure/power_fields.hpp"
 #include "sim/structure/toppling.hpp"
 #include "sim/structure/window.hpp"
@@ -43,7 +44,7 @@ class Structure {
   [[nodiscard]] const PowerFields& power() const { return power_; }
 
   /// The stacks that float or are overloaded, in order of position.
-  std::vector<Stack*> troubled_stacks();
+  std::vector<Stack*> troubled_stacks(Workers& workers);
   std::vector<Lean> leans(Workers& workers);
 
   /// Set when an update finds trouble or a field fails, so that trouble which a field holds costs nothing.
@@ -59,13 +60,6 @@ class Structure {
   struct Touched;
   struct Heights {
     int low = INT32_MAX, high = INT32_MIN;
-  };
-
-  /// Stacks come column by column, so what was last looked up is kept for the length of an update.
-  struct LastNoted {
-    const StackField* field = nullptr;
-    Heights* heights = nullptr;
-    bool troubled = false;
   };
 
   /// Where to look for toppling.
@@ -84,7 +78,7 @@ class Structure {
   std::vector<ColumnPos> island_of(ColumnPos start, std::set<ColumnPos>& unvisited) const;
   StackField& make_field(ColumnPos pos);
   Touched rebuild_stacks(Workers& workers);
-  void note_checked(const Stack& stack);
+  void take_in(std::span<const Checked> notes);
 
   const World& world_;
   Impacts impacts_;
@@ -101,7 +95,6 @@ class Structure {
   bool alarmed_ = false;
 
   std::unordered_map<ColumnPos, Heights, PosHash> restressed_;
-  LastNoted last_noted_;
   std::uint64_t stacks_checked_ = 0;
 };
 

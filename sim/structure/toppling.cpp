@@ -9,7 +9,7 @@ namespace cairn::sim {
 namespace {
 
 /// Seeds in one task share what they have searched, so a large batch repeats less, but keeps more notes.
-constexpr std::size_t smallest_batch = 8192, largest_batch = 120'000;
+constexpr std::size_t smallest_batch = 1024, largest_batch = 120'000;
 
 /// Calls `visit(other, the highest cut at which the two are in one piece)`.
 template <class Visit>

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "sim/world/cell.hpp"
-#include "sim/world/masks.hpp"
 #include "sim/world/tally.hpp"
+#include "sim/world/wake_list.hpp"
 
 namespace cairn::sim {
 
@@ -55,6 +55,11 @@ struct ColumnChange {
   WeightChange weights;
 };
 
+template <class Item>
+void append(std::vector<Item>& items, const std::vector<Item>& more) {
+  items.insert(items.end(), more.begin(), more.end());
+}
+
 /// All that was written since changes were last collected, in order of position.
 struct Changes {
   std::vector<ChunkChange> chunks{};
@@ -67,6 +72,16 @@ struct Changes {
   std::bitset<256> placed{};
 
   [[nodiscard]] bool any() const { return !chunks.empty() || !conducted.empty(); }
+  /// The others must lie further on.
+  void take_from(Changes& later) {
+    append(chunks, later.chunks);
+    append(columns, later.columns);
+    append(conducted, later.conducted);
+    cells += later.cells;
+    tally.take_from(later.tally);
+    warm |= later.warm;
+    placed |= later.placed;
+  }
 };
 
 /// Those of a rule's materials that a world has ever held. Until there is one, the rule costs nothing.

@@ -31,6 +31,15 @@ class Chunk {
   }
   [[nodiscard]] bool is_zero(PlanePair pair, int y) const { return is_zero(pair[0], y) && is_zero(pair[1], y); }
   [[nodiscard]] bool is_ambient(int y) const { return is_zero(heat_planes, y); }
+  /// Each layer is allocated by itself, so the processor cannot guess where the next is.
+  void prefetch(Plane plane, int y, int bytes = layer_cells) const {
+    constexpr int cache_line = 64;
+    if ((mixed_[plane] & bit(y)) == 0) return;
+    for (int at = 0; at < bytes; at += cache_line) __builtin_prefetch(layers_[y][plane] + at);
+    __builtin_prefetch(layers_[y][plane] + bytes - 1);
+    __builtin_prefetch(&layers_[std::min(y + 2, chunk_last)]);
+    asm volatile("");  // Or GCC takes the function to do nothing, and drops the call.
+  }
   [[nodiscard]] bool is_blank() const;
   /// The memory that it owns.
   [[nodiscard]] std::size_t bytes() const;

@@ -52,7 +52,15 @@ void Column::set(int spot, int y, Cell cell) {
   replace(spot, y, old, cell);
 }
 
+void Column::set_if(int spot, int y, Cell expected, Cell cell) {
+  if (at(spot, y) != expected) return;
+  tally_change(expected, cell, 1);
+  replace(spot, y, expected, cell);
+}
+
 void Column::shift(int spot, int y, Cell cell) { replace(spot, y, at(spot, y), cell); }
+
+void Column::refill(int spot, int y, Cell old, int units) { replace(spot, y, old, old.holding(units)); }
 
 void Column::fill(const Box& box, Cell cell) {
   if (box.size().x == chunk_edge && box.size().z == chunk_edge) {

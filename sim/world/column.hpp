@@ -29,8 +29,12 @@ class Column {
 
   /// Makes or destroys matter, and enters that in the tally.
   void set(int spot, int y, Cell cell);
+  /// As `set`, unless the cell is no longer as expected.
+  void set_if(int spot, int y, Cell expected, Cell cell);
   /// One end of a move. It is not tallied, so a move that loses matter unbalances the ledger.
   void shift(int spot, int y, Cell cell);
+  /// As `shift`, for a change in the amount of a fluid. `old` must be what is there.
+  void refill(int spot, int y, Cell old, int units);
   /// The box must lie within one chunk of this column.
   void fill(const Box& box, Cell cell);
 

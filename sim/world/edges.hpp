@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sim/world/cell.hpp"
-#include "sim/world/masks.hpp"
+#include "sim/world/wake_list.hpp"
 
 namespace cairn::sim {
 

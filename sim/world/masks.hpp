@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <vector>
 
 #include "sim/world/coordinates.hpp"
 
@@ -44,7 +43,13 @@ struct Footprint {
   void add(int spot) { rows[chunk_index(spot)] |= bit(within_chunk(spot)); }
   void remove(int spot) { rows[chunk_index(spot)] &= ~bit(within_chunk(spot)); }
   [[nodiscard]] bool has(int spot) const { return (rows[chunk_index(spot)] & bit(within_chunk(spot))) != 0; }
-  [[nodiscard]] bool any() const { return *this != Footprint{}; }
+  /// A bit for each x at which some row has one.
+  [[nodiscard]] std::uint32_t any_row() const {
+    std::uint32_t bits = 0;
+    for (const std::uint32_t row : rows) bits |= row;
+    return bits;
+  }
+  [[nodiscard]] bool any() const { return any_row() != 0; }
 
   [[nodiscard]] int count() const {
     // The baseline instruction set has no popcount, and this is vectorised where a call for each row is not.
@@ -84,48 +89,12 @@ struct Footprint {
 
   template <class Visit>
   void for_each_spot(Visit visit) const {
-    for (int z = 0; z < chunk_edge; ++z) for_each_bit(rows[z], [&](int x) { visit(z * chunk_edge + x); });
-  }
-};
-
-struct ChunkLayers {
-  ChunkPos chunk;
-  LayerMask layers = 0;
-};
-
-/// The layers in which a rule has work. Whatever is not in it sleeps.
-class WakeList {
- public:
-  void add(ChunkPos chunk, LayerMask layers) {
-    if (layers != 0) entries_.push_back({chunk, layers});
-  }
-  /// Also wakes the layer under each one.
-  void add_with_below(ChunkPos chunk, LayerMask layers) {
-    add(chunk, layers | layers >> 1);
-    add({chunk.x, chunk.y - 1, chunk.z}, layers << chunk_last);
-  }
-  [[nodiscard]] bool empty() const { return entries_.empty(); }
-  [[nodiscard]] const std::vector<ChunkLayers>& entries() const { return entries_; }
-  void list_chunks(std::vector<ChunkPos>& chunks) const {
-    for (const ChunkLayers& entry : entries_) chunks.push_back(entry.chunk);
-  }
-
-  /// Empties the list. Each chunk comes once, in order.
-  std::vector<ChunkLayers> take() {
-    if (!std::ranges::is_sorted(entries_, {}, &ChunkLayers::chunk))
-      std::ranges::sort(entries_, {}, &ChunkLayers::chunk);
-    std::vector<ChunkLayers> merged;
-    merged.reserve(entries_.size());
-    for (const ChunkLayers& entry : entries_) {
-      if (merged.empty() || merged.back().chunk != entry.chunk) merged.push_back({entry.chunk, 0});
-      merged.back().layers |= entry.layers;
+    // The end of a word's bits is mispredicted, so it takes two rows at a time.
+    for (int z = 0; z < chunk_edge; z += 2) {
+      for (std::uint64_t bits = rows[z] | std::uint64_t{rows[z + 1]} << chunk_edge; bits != 0; bits &= bits - 1)
+        visit(z * chunk_edge + std::countr_zero(bits));
     }
-    entries_.clear();
-    return merged;
   }
-
- private:
-  std::vector<ChunkLayers> entries_;
 };
 
 }  // namespace cairn::sim

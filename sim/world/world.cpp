@@ -25,6 +25,17 @@ void sort_and_merge(std::vector<ChunkPos>& chunks) {
 
 }  // namespace
 
+void group_by_column(std::span<const CellWrite> writes, std::vector<ColumnWrites>& groups) {
+  constexpr std::ptrdiff_t looked_back = 9;  // A chunk's writes go to its own column and those around it.
+  const std::ptrdiff_t first = std::ssize(groups);
+  for (const CellWrite& write : writes) {
+    const ColumnPos column = column_of(write.pos);
+    const auto stop = groups.rbegin() + std::min(std::ssize(groups) - first, looked_back);
+    const auto found = std::find_if(groups.rbegin(), stop, [&](const auto& group) { return group.column == column; });
+    (found != stop ? *found : groups.emplace_back(ColumnWrites{column})).writes.push_back(write);
+  }
+}
+
 World::World(const Box& bounds, Materials materials, const Edges& edges, std::shared_ptr<const Generator> generator,
              std::shared_ptr<Shelf> shelf)
     : borders_(bounds, edges), materials_(std::move(materials)) {
@@ -79,24 +90,33 @@ bool World::is_known_blank(ChunkPos pos) const {
 Cell World::at(CellPos pos) const { return WorldReader(*this).at(pos); }
 
 Column& World::open_column(ColumnPos pos) {
-  if (!opened_.empty() && opened_.back()->pos() == pos) return *opened_.back();
+  if (!opened_.empty() && opened_.back().pos == pos) return *opened_.back().column;
   const auto own = [&]() -> Column& {
     std::unique_ptr<Column>& held = columns_[pos];
     if (!held) held = std::make_unique<Column>(pos, bounds(), materials_);
     return *held;
   };
   Column& column = cache_ ? cache_->load(pos) : own();
-  if (!std::exchange(column.opened_, true)) opened_.push_back(&column);
+  if (!std::exchange(column.opened_, true)) opened_.push_back({pos, &column});
   return column;
 }
 
 void World::apply(std::span<const CellWrite> writes, Workers& workers) {
-  if (writes.empty()) return;
-  const auto pos_of = [](const CellWrite& write) { return write.pos; };
-  write_by_column(*this, workers, writes, pos_of, [](Column& column, const CellWrite& write) {
-    const int spot = spot_of(write.pos.x, write.pos.z);
-    if (column.at(spot, write.pos.y) == write.before) column.set(spot, write.pos.y, write.after);
-  });
+  std::vector<ColumnWrites> groups;
+  group_by_column(writes, groups);
+  apply(groups, workers);
+}
+
+void World::apply(std::span<const ColumnWrites> groups, Workers& workers) {
+  constexpr std::size_t writes_worth_sharing = 256;
+  std::size_t count = 0;
+  for (const ColumnWrites& group : groups) count += group.writes.size();
+  const auto pos_of = [](const ColumnWrites& group) { return cell_at(group.column, 0, 0); };
+  const auto write_all = [](Column& column, const ColumnWrites& group) {
+    for (const CellWrite& write : group.writes)
+      column.set_if(spot_of(write.pos.x, write.pos.z), write.pos.y, write.before, write.after);
+  };
+  write_by_column(*this, workers, groups, pos_of, write_all, count >= writes_worth_sharing ? 0 : SIZE_MAX);
 }
 
 void World::exchange(std::span<const LooseChunk> chunks, Workers& workers) {
@@ -113,17 +133,30 @@ void World::exchange(std::span<const LooseChunk> chunks, Workers& workers) {
   write_by_column(*this, workers, chunks, pos_of, trade, 16);
 }
 
-Changes World::collect_changes() {
-  Changes changes;
-  if (!std::ranges::is_sorted(opened_, {}, &Column::pos)) std::ranges::sort(opened_, {}, &Column::pos);
-  changes.chunks.reserve(opened_.size());
-  changes.columns.reserve(opened_.size());
-  for (Column* column : opened_) {
-    column->opened_ = false;
-    column->collect_changes(changes, stale_hashes_, unsaved_);
-  }
+Changes World::collect_changes(Workers& workers) {
+  if (opened_.empty()) return {};
+  struct Collected {
+    Changes changes;
+    std::vector<ChunkPos> stale_hashes, unsaved;
+  };
+  if (!std::ranges::is_sorted(opened_, {}, &Opened::pos)) std::ranges::sort(opened_, {}, &Opened::pos);
+  constexpr std::size_t batch = 64;
+  auto batches = workers.gather_batches<Collected>(std::span(opened_), batch, [](auto columns, auto& collected) {
+    auto& [changes, stale_hashes, unsaved] = collected.emplace_back();
+    changes.chunks.reserve(columns.size());
+    for (const Opened& opened : columns) {
+      opened.column->opened_ = false;
+      opened.column->collect_changes(changes, stale_hashes, unsaved);
+    }
+  });
   opened_.clear();
-  return changes;
+  Changes all = std::exchange(batches.front().changes, {});
+  for (auto& [changes, stale_hashes, unsaved] : batches) {
+    all.take_from(changes);
+    append(stale_hashes_, stale_hashes);
+    append(unsaved_, unsaved);
+  }
+  return all;
 }
 
 std::uint64_t World::hash(Workers& workers, std::vector<ChunkHash>* differing) {

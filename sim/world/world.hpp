@@ -24,6 +24,14 @@ struct CellWrite {
   Cell before, after;
 };
 
+struct ColumnWrites {
+  ColumnPos column;
+  std::vector<CellWrite> writes{};
+};
+
+/// Adds groups that keep the order of each column's writes. A column may get several.
+void group_by_column(std::span<const CellWrite> writes, std::vector<ColumnWrites>& groups);
+
 /// Where the wind blows to, in hundredths of a gale along each axis.
 struct Wind {
   static constexpr int gale = 100;
@@ -89,12 +97,13 @@ class World {
   void shift(CellPos pos, Cell cell) { open_column(column_of(pos)).shift(spot_of(pos.x, pos.z), pos.y, cell); }
   /// Has the effect of applying the writes in order.
   void apply(std::span<const CellWrite> writes, Workers& workers);
+  void apply(std::span<const ColumnWrites> groups, Workers& workers);
 
   /// Trades whole chunks, which must overlap the bounds, for those in their places. A generated world takes
   /// differences, in order.
   void exchange(std::span<const LooseChunk> chunks, Workers& workers);
 
-  Changes collect_changes();
+  Changes collect_changes(Workers& workers);
 
   /// Of all cells as of the last collection. Costs only the chunks that changed since the last call. Those whose
   /// share of it differs from then are added to `differing`, in no order.
@@ -115,6 +124,11 @@ class World {
   std::vector<LooseChunk> end_loan();
 
  private:
+  struct Opened {
+    ColumnPos pos;
+    Column* column;
+  };
+
   Column::Slot& slot_of(ChunkPos chunk) {
     return (cache_ ? cache_->load(chunk.column()) : **columns_.find(chunk.column())).slot_of(corner_of(chunk).y);
   }
@@ -125,7 +139,7 @@ class World {
   Focus focus_;
   std::unique_ptr<ColumnCache> cache_;  ///< If there is one, `columns_` stays empty.
   ColumnMap<std::unique_ptr<Column>> columns_;
-  std::vector<Column*> opened_;
+  std::vector<Opened> opened_;
   std::vector<ChunkPos> stale_hashes_, unsaved_;
   std::vector<LooseChunk> loan_;
   std::uint64_t hash_ = 0;
@@ -180,27 +194,34 @@ template <class Item, class PosOf, class Write>
 void write_by_column(World& world, Workers& workers, std::span<const Item> items, PosOf pos_of, Write write,
                      std::size_t worth_sharing = 256) {
   struct Stretch {
-    Column* column;
+    ColumnPos pos;
     std::span<const Item> items;
+    Column* column = nullptr;
   };
-  std::vector<Stretch> stretches;
-  for (auto first = items.begin(); first != items.end();) {
-    const ColumnPos pos = column_of(pos_of(*first));
-    const auto last =
-        std::find_if(first, items.end(), [&](const Item& item) { return column_of(pos_of(item)) != pos; });
-    stretches.push_back({&world.open_column(pos), {first, last}});
-    first = last;
+  constexpr std::size_t items_per_search = 8192;
+  auto stretches = workers.gather_batches<Stretch>(items, items_per_search, [&](auto batch, auto& found) {
+    for (auto first = batch.begin(); first != batch.end();) {
+      const ColumnPos pos = column_of(pos_of(*first));
+      const auto last =
+          std::find_if(first, batch.end(), [&](const Item& item) { return column_of(pos_of(item)) != pos; });
+      found.push_back({pos, {first, last}});
+      first = last;
+    }
+  });
+  if (!std::ranges::is_sorted(stretches, {}, &Stretch::pos)) std::ranges::stable_sort(stretches, {}, &Stretch::pos);
+  std::vector<std::size_t> firsts;
+  for (std::size_t i = 0; i < stretches.size(); ++i) {
+    if (i > 0 && stretches[i - 1].pos == stretches[i].pos) continue;
+    stretches[i].column = &world.open_column(stretches[i].pos);
+    firsts.push_back(i);
   }
-  const auto place = [](const Stretch& stretch) { return stretch.column->pos(); };
-  if (!std::ranges::is_sorted(stretches, {}, place)) std::ranges::stable_sort(stretches, {}, place);
-  const auto write_column = [&](std::size_t i) {
-    Column* column = stretches[i].column;
-    if (i > 0 && stretches[i - 1].column == column) return;
-    for (; i < stretches.size() && stretches[i].column == column; ++i) {
-      for (const Item& item : stretches[i].items) write(*column, item);
+  const auto write_column = [&](std::size_t number) {
+    const Stretch& first = stretches[firsts[number]];
+    for (std::size_t i = firsts[number]; i < stretches.size() && stretches[i].pos == first.pos; ++i) {
+      for (const Item& item : stretches[i].items) write(*first.column, item);
     }
   };
-  workers.for_each(stretches.size(), write_column, items.size() >= worth_sharing);
+  workers.for_each(firsts.size(), write_column, items.size() >= worth_sharing);
 }
 
 }  // namespace cairn::sim

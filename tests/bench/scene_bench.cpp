@@ -1,6 +1,6 @@
-// Times whole scenes, and prints a table. Usage: scene_bench [--quick] [--large] [SCENE...]
+// Times whole scenes, and prints a table. Usage: scene_bench [--phases | --serial] [--large] [SCENE...]
 //
-// --quick makes only the one-thread run, and shows its phases; with --large, at ten times the size.
+// For profiling, --phases and --serial each make one run on one thread; with --large, at ten times the size.
 #include <cstdio>
 #include <cstring>
 #include <map>
@@ -17,7 +17,7 @@ constexpr int large = 10;
 
 struct Run {
   Timings tick_ms;
-  double seconds = 0, serial_share = 0, bound = 0;
+  double seconds = 0, serial_share = 0;
   std::uint64_t hash = 0;
   std::map<std::string_view, double> phase_seconds;
 };
@@ -37,11 +37,13 @@ double copy_ms() {
   return ms.percentile(0);
 }
 
-Run measure(const bench::Workload& workload, int scale, int threads, bool time_phases = false) {
+enum class Detail : std::uint8_t { none, phases, sharing };
+
+Run measure(const bench::Workload& workload, int scale, int threads, Detail detail) {
   Run run;
   Stopwatch phase;
   sim::Settings settings{threads};
-  if (time_phases)
+  if (detail == Detail::phases)
     settings.after_phase = [&](std::string_view name) {
       run.phase_seconds[name] += std::exchange(phase, {}).seconds();
     };
@@ -49,7 +51,7 @@ Run measure(const bench::Workload& workload, int scale, int threads, bool time_p
   simulation.run_to(workload.untimed_ticks);
   run.phase_seconds.clear();
   std::optional<bench::SharingMeter> meter;
-  if (threads == 1) meter.emplace(simulation.workers());
+  if (detail == Detail::sharing) meter.emplace(simulation.workers());
   while (std::cmp_less(run.tick_ms.count(), workload.ticks) && !simulation.at_rest()) {
     const Stopwatch tick = phase = {};
     simulation.step();
@@ -57,26 +59,29 @@ Run measure(const bench::Workload& workload, int scale, int threads, bool time_p
     run.seconds += seconds;
     run.tick_ms.add(1000 * seconds);
   }
-  if (meter) {
-    run.serial_share = meter->serial_share(run.seconds);
-    run.bound = meter->bound_on_many(run.seconds);
-  }
+  if (meter) run.serial_share = meter->serial_share(run.seconds);
   meter.reset();
   run.hash = simulation.hash();
   return run;
 }
 
-void print_start_of_row(std::string_view name, const Run& run) {
-  std::printf("| %-6s | %6llu | %9.4f | %8.2f | %5.1f%% | %4.1f |", std::string(name).c_str(),
-              static_cast<unsigned long long>(run.tick_ms.count()),
-              1000 * run.seconds / static_cast<double>(run.tick_ms.count()), run.tick_ms.percentile(100),
-              100 * run.serial_share, run.bound);
+/// On a shared machine, the quickest run is the one least disturbed.
+Run best_of_three(const bench::Workload& workload, int threads) {
+  const auto once = [&] { return measure(workload, 1, threads, Detail::none); };
+  return std::ranges::min({once(), once(), once()}, {}, &Run::seconds);
 }
 
-void print_phases(const bench::Workload& workload, int scale) {
-  const Run run = measure(workload, scale, 1, true);
-  print_start_of_row(workload.name, run);
+void print_times(const bench::Workload& workload, const Run& run) {
+  std::printf("| %-6s | %6llu | %8.3f | %7.2f |", std::string(workload.name).c_str(),
+              static_cast<unsigned long long>(run.tick_ms.count()),
+              1000 * run.seconds / static_cast<double>(run.tick_ms.count()), run.tick_ms.percentile(100));
+}
+
+void print_phases(const bench::Workload& workload, int scale, Detail detail) {
+  const Run run = measure(workload, scale, 1, detail);
+  print_times(workload, run);
   std::printf(" %016llx", static_cast<unsigned long long>(run.hash));
+  if (detail == Detail::sharing) std::printf(", serial %.1f%%", 100 * run.serial_share);
   for (const auto& [name, seconds] : run.phase_seconds) {
     if (seconds > run.seconds / 25) std::printf(", %s %.0f%%", std::string(name).c_str(), 100 * seconds / run.seconds);
   }
@@ -84,33 +89,36 @@ void print_phases(const bench::Workload& workload, int scale) {
 }
 
 void print_row(const bench::Workload& workload) {
-  const Run one = measure(workload, 1, 1);
-  const Run all = measure(workload, 1, sim::Workers::available());
-  if (one.hash != all.hash) throw std::runtime_error("the thread count changed the hash");
-  const Run longer = measure(workload, large, 1);
-  print_start_of_row(workload.name, one);
-  std::printf(" %4.2f | %5.2f | %5.1f%% |\n", one.seconds / all.seconds,
-              longer.seconds / one.seconds / (workload.work_grows ? large : 1), 100 * longer.serial_share);
+  const Run one = best_of_three(workload, 1);
+  const Run all = best_of_three(workload, sim::Workers::available());
+  const Run shared = measure(workload, 1, 1, Detail::sharing);
+  if (one.hash != all.hash || one.hash != shared.hash) throw std::runtime_error("the thread count changed the hash");
+  const Run longer = measure(workload, large, 1, Detail::none);
+  const Run longer_shared = measure(workload, large, 1, Detail::sharing);
+  print_times(workload, one);
+  std::printf(" %4.2f | %5.1f%% | %5.1f%% | %5.2f |\n", one.seconds / all.seconds, 100 * shared.serial_share,
+              100 * longer_shared.serial_share, longer.seconds / one.seconds / (workload.work_grows ? large : 1));
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
   std::vector<std::string_view> names(argv + 1, argv + argc);
-  const bool quick = std::erase(names, "--quick") > 0;
+  Detail detail = std::erase(names, "--phases") > 0 ? Detail::phases : Detail::none;
+  if (std::erase(names, "--serial") > 0) detail = Detail::sharing;
+  const bool quick = detail != Detail::none;
   const int scale = std::erase(names, "--large") > 0 ? large : 1;
   if (names.empty()) std::ranges::transform(bench::workloads(), std::back_inserter(names), &bench::Workload::name);
   if (!quick) {
     std::printf("A copy of 32 MiB takes %.2f ms. The kernels are %s.\n\n", copy_ms(),
                 sim::supported_kernels().front().name.c_str());
     std::printf(
-        "| Scene | Ticks | Mean, ms | Worst, ms | Serial | Bound on 32 | Speed-up on %d | 10x: cost / work | 10x: "
-        "serial |\n"
-        "|---|---|---|---|---|---|---|---|---|\n",
+        "| Scene | Ticks | Mean, ms | Worst, ms | Speed-up on %d | Serial | Serial at 10x | Cost / work at 10x |\n"
+        "|---|---|---|---|---|---|---|---|\n",
         sim::Workers::available());
   }
   for (const std::string_view name : names) {
-    quick ? print_phases(bench::workload(name), scale) : print_row(bench::workload(name));
+    quick ? print_phases(bench::workload(name), scale, detail) : print_row(bench::workload(name));
     std::fflush(stdout);
   }
   return 0;

@@ -79,11 +79,12 @@ TEST(Ledger, DoesNotBalanceOnceAMoveHasLostAUnit) {
   World world({{}, {7, 7, 7}}, Materials());
   const Cell water = world.materials().cell(world.materials().id("water"));
   Ledger ledger;
+  Workers workers(1);
   world.set({1, 1, 1}, water);
-  ledger.enter(Cause::edits, world.collect_changes().tally);
+  ledger.enter(Cause::edits, world.collect_changes(workers).tally);
   EXPECT_TRUE(ledger.balances(count_holdings(world)));
   world.shift({1, 1, 1}, water.holding(full_level - 1));
-  ledger.enter(Cause::edits, world.collect_changes().tally);
+  ledger.enter(Cause::edits, world.collect_changes(workers).tally);
   EXPECT_FALSE(ledger.balances(count_holdings(world)));
 }
 

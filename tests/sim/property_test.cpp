@@ -85,7 +85,7 @@ TEST_P(RandomWorld, TheAnalysisAfterAnyEditsEqualsAFreshOne) {
     SCOPED_TRACE(round);
     for (int updates = 1 + builder.below(3); updates > 0; --updates) {
       for (int edits = 1 + builder.below(2); edits > 0; --edits) apply_edit(tick, builder.any_fill());
-      kept.notice(world.collect_changes());
+      kept.notice(world.collect_changes(workers));
       kept.update(workers, events);
     }
     Structure fresh(world);

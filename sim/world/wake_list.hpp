@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/world/masks.hpp"
+
+namespace cairn::sim {
+
+struct ChunkLayers {
+  ChunkPos chunk;
+  LayerMask layers = 0;
+};
+
+/// The layers in which a rule has work. Whatever is not in it sleeps.
+class WakeList {
+ public:
+  void add(ChunkPos chunk, LayerMask layers) {
+    if (layers != 0) entries_.push_back({chunk, layers});
+  }
+  /// Also wakes the layer under each one.
+  void add_with_below(ChunkPos chunk, LayerMask layers) {
+    add(chunk, layers | layers >> 1);
+    add({chunk.x, chunk.y - 1, chunk.z}, layers << chunk_last);
+  }
+  [[nodiscard]] bool empty() const { return entries_.empty(); }
+  [[nodiscard]] const std::vector<ChunkLayers>& entries() const { return entries_; }
+  void list_chunks(std::vector<ChunkPos>& chunks) const {
+    for (const ChunkLayers& entry : entries_) chunks.push_back(entry.chunk);
+  }
+
+  /// Empties the list. Each chunk comes once, in order.
+  std::vector<ChunkLayers> take();
+
+ private:
+  std::vector<ChunkLayers> entries_;
+};
+
+/// In order, each once.
+std::vector<ColumnPos> distinct(const std::vector<ColumnPos>& columns);
+
+}  // namespace cairn::sim
