@@ -11,11 +11,9 @@ add_subdirectory(tape)
 add_subdirectory(viewer)
 
 add_library(cairn_server STATIC
-  access/herd.cpp
-  access/permissions.cpp
   access/tokens.cpp
-  commands/census.cpp
   controls.cpp
+  herd.cpp
   host.cpp
   messages.cpp
   net/connection.cpp
@@ -25,9 +23,11 @@ add_library(cairn_server STATIC
   net/lobby.cpp
   net/port.cpp
   net/websocket_link.cpp
+  observe/census.cpp
   observe/logging.cpp
   observe/metrics.cpp
   observe/tick_meter.cpp
+  permissions.cpp
   platform/agones.cpp
   platform/cpu_quota.cpp
   playback.cpp

@@ -29,6 +29,10 @@ void write_client(const Peer& peer, const Subscription& subscription, v1::Client
 
 }  // namespace
 
+tape::Recorder* Keeping::recorder() const {
+  return studio != nullptr && studio->is_recording() ? studio->recorder() : nullptr;
+}
+
 void Controls::obey(const Request& order) {
   if (unanswered_.size() >= limits::waiting_requests)
     throw Refused(v1::Refusal::REASON_BUSY, "too many orders are waiting");

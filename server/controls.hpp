@@ -7,8 +7,9 @@ namespace cairn::store {
 class Saver;
 }
 namespace cairn::tape {
+class Recorder;
 class Studio;
-}
+}  // namespace cairn::tape
 
 namespace cairn::server {
 
@@ -16,6 +17,9 @@ namespace cairn::server {
 struct Keeping {
   store::Saver* saver = nullptr;
   tape::Studio* studio = nullptr;
+
+  /// Null unless a recording is being made.
+  [[nodiscard]] tape::Recorder* recorder() const;
 };
 
 /// Carries out operators' orders. For the tick thread only.

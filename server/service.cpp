@@ -70,9 +70,8 @@ v1::ServerMessage Service::ack_spawn(std::uint32_t id) const {
 }
 
 void Service::record(const Request& request, bool refused) const {
-  const tape::Studio* studio = setup_.keeping.studio;
-  if (studio != nullptr && studio->is_recording())
-    studio->recorder()->hear(request.from->id(), request.message, refused);
+  if (tape::Recorder* recorder = setup_.keeping.recorder())
+    recorder->hear(request.from->id(), request.message, refused);
 }
 
 void Service::welcome(const Request& hello) {
@@ -133,9 +132,8 @@ void Service::take_requests(Inbox& inbox, Batch& batch) {
       record(*request, true);
     }
   }
-  const tape::Studio* studio = setup_.keeping.studio;
   for (const std::uint64_t peer : streamer_.drop_closed()) {
-    if (studio != nullptr && studio->is_recording()) studio->recorder()->hear_leave(peer);
+    if (tape::Recorder* recorder = setup_.keeping.recorder()) recorder->hear_leave(peer);
   }
 }
 
@@ -153,8 +151,7 @@ v1::ServerMessage Service::answer(const Request& request, const Batch& batch) tr
   status->set_changed_chunks(changed_chunks_);
   setup_.meter.describe(status);
   if (request.from->role != v1::ROLE_OPERATOR) return reply;
-  const tape::Studio* studio = setup_.keeping.studio;
-  if (studio != nullptr && studio->is_recording()) status->set_recording(store::shown(studio->path()));
+  if (setup_.keeping.recorder() != nullptr) status->set_recording(store::shown(setup_.keeping.studio->path()));
   status->set_disk_fault(batch.disk_fault.value_or(""));
   return reply;
 } catch (const Refused& refused) {
@@ -170,7 +167,7 @@ std::optional<sim::Edit> Service::refocus() const {
 
 sim::TickResult Service::step(Batch& batch) {
   Edits due = std::exchange(waiting_, {});
-  const auto [saver, studio] = setup_.keeping;
+  store::Saver* saver = setup_.keeping.saver;
   std::vector<const v1::ClientMessage*> messages;
   for (const Request& request : due.requests) {
     messages.push_back(&request.message);
@@ -180,14 +177,14 @@ sim::TickResult Service::step(Batch& batch) {
   v1::ClientMessage own_edit;
   if (std::optional<sim::Edit> focus = refocus()) {
     messages.push_back(&(own_edit = proto::make_request(*focus)));
-    if (studio != nullptr && studio->is_recording()) studio->recorder()->hear(0, own_edit, false);
+    if (tape::Recorder* recorder = setup_.keeping.recorder()) recorder->hear(0, own_edit, false);
     due.edits.push_back(std::move(*focus));
   }
   if (saver != nullptr) saver->journal(messages);
   setup_.meter.lap("requests");
   sim::TickResult result = source_.step(due.edits);
   if (source_.simulation() == nullptr) setup_.meter.lap("playback");
-  if (studio != nullptr && studio->is_recording()) studio->recorder()->end_tick();
+  if (tape::Recorder* recorder = setup_.keeping.recorder()) recorder->end_tick();
   setup_.meter.lap("recording");
   for (auto id = result.spawned.begin(); const Request& request : due.requests) {
     if (!request.message.has_spawn_ooze()) continue;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "server/access/herd.hpp"
-#include "server/access/permissions.hpp"
 #include "server/controls.hpp"
+#include "server/herd.hpp"
 #include "server/observe/tick_meter.hpp"
+#include "server/permissions.hpp"
 #include "server/queries.hpp"
 
 namespace cairn::server {

@@ -31,6 +31,7 @@ add_library(cairn_sim STATIC
   rules/heat.cpp
   rules/kernel_tables.cpp
   rules/kernels.cpp
+  rules/levelling.cpp
   rules/lottery.cpp
   rules/material_watch.cpp
   rules/pools.cpp

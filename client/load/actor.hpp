@@ -12,6 +12,7 @@ class Actor {
   /// When the next request is due, in seconds from the welcome.
   [[nodiscard]] virtual double due() const = 0;
   virtual v1::ClientMessage next() = 0;
+  virtual void hear_reply(const v1::ServerMessage&) {}
 };
 
 }  // namespace cairn::client

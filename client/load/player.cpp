@@ -72,6 +72,7 @@ void Player::hear_tick(const v1::Tick& tick) {
 }
 
 void Player::hear_reply(const v1::ServerMessage& reply) {
+  if (actor_) actor_->hear_reply(reply);
   LoadResult& result = ground_.result;
   if (reply.has_refusal()) {
     ++result.refused;

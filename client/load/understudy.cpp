@@ -1,6 +1,7 @@
 #include "client/load/understudy.hpp"
 
 #include <random>
+#include <utility>
 
 #include "proto/geometry.hpp"
 #include "sim/world/cell.hpp"
@@ -61,7 +62,12 @@ std::uint32_t Understudy::translate(std::uint32_t material) const {
   return sim::outside;
 }
 
+void Understudy::hear_reply(const v1::ServerMessage& reply) {
+  if (reply.ack().ooze() != 0) unclaimed_ooze_ = reply.ack().ooze();
+}
+
 v1::ClientMessage Understudy::next() {
+  if (step_ == 0) oozes_.clear();
   v1::ClientMessage message;
   message.ParseFromString(script_[step_].request);
   if (++step_ == script_.size()) {
@@ -86,6 +92,12 @@ v1::ClientMessage Understudy::next() {
     move(message.mutable_spawn_ooze()->mutable_head());
     message.mutable_spawn_ooze()->set_material(translate(message.spawn_ooze().material()));
   }
+  if (message.has_steer_ooze()) {
+    const std::uint32_t recorded = message.steer_ooze().ooze();
+    if (unclaimed_ooze_ != 0 && !oozes_.contains(recorded)) oozes_[recorded] = std::exchange(unclaimed_ooze_, 0);
+    if (oozes_.contains(recorded)) message.mutable_steer_ooze()->set_ooze(oozes_[recorded]);
+  }
+  if (message.has_ask_awake()) move(message.mutable_ask_awake()->mutable_box());
   if (message.has_inspect()) move(message.mutable_inspect()->mutable_position());
   if (message.has_ask_flow()) move(message.mutable_ask_flow()->mutable_box());
   if (message.has_list_fields()) move(message.mutable_list_fields()->mutable_box());

@@ -13,6 +13,7 @@ class Understudy final : public Actor {
 
   [[nodiscard]] double due() const override { return delay_ + (lap_start_ + script_[step_].seconds) / speed_; }
   v1::ClientMessage next() override;
+  void hear_reply(const v1::ServerMessage& reply) override;
 
  private:
   /// How far to move what happens at this place. Past one side of the world, it comes in at the other.
@@ -30,6 +31,9 @@ class Understudy final : public Actor {
   sim::CellPos offset_;
   double speed_, delay_ = 0, lap_start_ = 0;
   std::size_t step_ = 0;
+  /// A recorded id stands for the ooze that had last been spawned when it was first steered.
+  std::map<std::uint32_t, std::uint32_t> oozes_;
+  std::uint32_t unclaimed_ooze_ = 0;
 };
 
 }  // namespace cairn::client

@@ -15,7 +15,6 @@ namespace cairn::server {
 namespace {
 
 constexpr std::array roles{v1::ROLE_OPERATOR, v1::ROLE_PLAYER, v1::ROLE_VIEWER};
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 std::string random_token() {
   std::array<unsigned char, 16> bytes{};
@@ -53,8 +52,9 @@ void Tokens::add(v1::Role role, const std::string& token, const std::string& ori
 
 void Tokens::read(const std::filesystem::path& file) {
   std::string text = formats::read_file(file, most_file_bytes);
-  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  if (text.starts_with(formats::byte_order_mark)) text.erase(0, formats::byte_order_mark.size());
   if (text.find('\0') != std::string::npos) throw formats::InputError(store::shown(file) + " must be saved as UTF-8");
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   std::istringstream lines(text);
   const std::size_t before = entries_.size();
   int number = 0;

@@ -64,7 +64,7 @@ void add_check(CLI::App& command, ReadOptions& options) {
 }
 
 void add_generate(CLI::App& command, GenerateOptions& options) {
-  add_input(command, options, "scene", "A scene file with [tiles]");
+  add_input(command, options, "scene", "A scene file with [tiles] or [terrain]");
   CLI::Option* load = command.add_option("--load", options.load, "Take the map and its tiles from this saved table");
   command.add_option("--map-seed", options.map_seed, "Make another map, from this seed")
       ->check(between(0, 1e15))

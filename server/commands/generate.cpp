@@ -11,8 +11,9 @@ namespace {
 void show_terrain(const sim::Scene& scene, const GenerateOptions& options) {
   if (!scene.terrain || options.map_seed || options.reroll || !options.pins.empty() ||
       !(options.load + options.save).empty()) {
-    throw formats::InputError(store::shown(options.path) + " has no [tiles] table, so there " +
-                              (scene.terrain ? "are no rooms to seed, pin, load or save" : "is nothing to generate"));
+    throw formats::InputError(store::shown(options.path) + " has no [tiles] table" +
+                              (scene.terrain ? ", so there are no rooms to seed, pin, load or save"
+                                             : " and no [terrain], so there is nothing to generate"));
   }
   const BiomeReport report(*scene.terrain, scene.bounds);
   if (!options.picture.empty()) store::write_file(options.picture, report.draw(options.picture_width).as_png());

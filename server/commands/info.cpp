@@ -3,10 +3,10 @@
 #include <set>
 
 #include "proto/edits.hpp"
-#include "server/commands/census.hpp"
 #include "server/commands/commands.hpp"
 #include "server/commands/json.hpp"
 #include "server/formats/input_error.hpp"
+#include "server/observe/census.hpp"
 #include "server/store/files.hpp"
 #include "server/store/recovery.hpp"
 #include "server/store/world_folder.hpp"
@@ -21,7 +21,7 @@ Json describe_world(const ReadOptions& options) {
   sim::Simulation& simulation = *recovered.simulation;
   std::error_code no_log;
   const std::uintmax_t log_bytes = std::filesystem::file_size(file->path().string() + "-wal", no_log);
-  const Census census = take_census(simulation.world());
+  const server::Census census = server::take_census(simulation.world());
   return {{"kind", "world"},
           {"format", file->version_found()},
           {"rules", file->checkpoint().progress().rules()},

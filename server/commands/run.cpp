@@ -2,12 +2,12 @@
 #include <fstream>
 
 #include "server/commands/accounts.hpp"
-#include "server/commands/census.hpp"
 #include "server/commands/commands.hpp"
 #include "server/commands/json.hpp"
 #include "server/commands/progress_bar.hpp"
 #include "server/commands/starting_world.hpp"
 #include "server/formats/input_error.hpp"
+#include "server/observe/census.hpp"
 #include "server/picture/picture.hpp"
 #include "server/store/files.hpp"
 #include "server/tape/baker.hpp"
@@ -62,7 +62,7 @@ std::uint64_t peak_rss_bytes() {
   return 1024 * kibibytes;
 }
 
-void print_summary(sim::Simulation& simulation, const Measures& measures, const Census& census) {
+void print_summary(sim::Simulation& simulation, const Measures& measures, const server::Census& census) {
   fmt::print("{} ticks in {:.3f} s; the world is {}\n", measures.tick_ms.count(), measures.seconds,
              simulation.at_rest() ? "at rest" : "still moving");
   for (const std::string& line : describe_awake(simulation.awake())) fmt::print("awake    {}\n", line);
@@ -114,10 +114,10 @@ int run(const RunOptions& options) {
   }
   if (!options.dump.empty()) {
     std::ofstream dump(options.dump);
-    dump_cells(simulation, dump);
+    server::dump_cells(simulation, dump);
     if (!dump.flush()) throw std::runtime_error(fmt::format("cannot write {}: {}", options.dump, std::strerror(errno)));
   }
-  const Census census = take_census(simulation.world());
+  const server::Census census = server::take_census(simulation.world());
   if (!options.json) {
     print_summary(simulation, measures, census);
     return 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <sstream>
+#include <tuple>
 
 #include "server/formats/input_error.hpp"
 #include "server/formats/limits.hpp"
@@ -41,6 +42,14 @@ void require_shallow_keys(std::string_view text, const std::string& file_name) {
   }
 }
 
+/// Outside of any comment or text.
+bool has_curly_quotes(std::string_view text, std::size_t line) {
+  for (; line > 1 && text.find('\n') != std::string_view::npos; --line) text.remove_prefix(text.find('\n') + 1);
+  text = text.substr(0, text.find_first_of("\n#\"'"));
+  return std::ranges::any_of(std::array{"\u2018", "\u2019", "\u201c", "\u201d"},
+                             [&](const char* quote) { return text.find(quote) != std::string_view::npos; });
+}
+
 }  // namespace
 
 toml::table parse_toml(std::string_view text, const std::string& file_name) {
@@ -49,7 +58,10 @@ toml::table parse_toml(std::string_view text, const std::string& file_name) {
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
-    throw error_at(file_name, error.source().begin.line, escaped(error.description()));
+    const std::size_t line = error.source().begin.line;
+    throw error_at(
+        file_name, line,
+        has_curly_quotes(text, line) ? "text needs straight quotes, not curly ones" : escaped(error.description()));
   }
 }
 
@@ -60,16 +72,25 @@ void Field::refuse(const std::string& problem) const {
 
 std::int64_t Field::whole(std::int64_t least, std::int64_t most) const {
   const auto* value = node_->as_integer();
+  if (node_->is_string()) refuse("must be a whole number, without quotes");
   if (value == nullptr || value->get() < least || value->get() > most) {
     refuse("must be a whole number from " + std::to_string(least) + " to " + std::to_string(most));
   }
   return value->get();
 }
 
+void Field::require_version(std::string_view kind, std::int64_t newest) const {
+  if (const auto* value = node_->as_integer(); value != nullptr && value->get() > newest) {
+    refuse("this " + std::string(kind) + " is version " + std::to_string(value->get()) +
+           " and needs a newer Cairn; this one reads version " + std::to_string(newest));
+  }
+  std::ignore = whole(1, newest);
+}
+
 double Field::number() const {
   if (const auto* value = node_->as_integer()) return static_cast<double>(value->get());
   if (const auto* value = node_->as_floating_point()) return value->get();
-  refuse("must be a number");
+  refuse(node_->is_string() ? "must be a number, without quotes" : "must be a number");
 }
 
 double Field::number(double least, double most) const {

@@ -43,6 +43,8 @@ class Field {
   [[nodiscard]] std::vector<Field> entries() const;
   [[nodiscard]] std::optional<Field> find(std::string_view key) const;
   [[nodiscard]] Field require(std::string_view key) const;
+  /// For the version of a kind of file.
+  void require_version(std::string_view kind, std::int64_t newest) const;
   void allow_only(std::span<const std::string_view> keys) const;
 
  private:

@@ -2,23 +2,12 @@
 
 #include <algorithm>
 
+#include "server/formats/colours.hpp"
 #include "server/formats/input_error.hpp"
 #include "server/formats/limits.hpp"
 #include "server/formats/text.hpp"
 
 namespace cairn::formats {
-namespace {
-
-int colour_distance(std::uint32_t a, std::uint32_t b) {
-  int sum = 0;
-  for (const int shift : {0, 8, 16}) {
-    const int difference = static_cast<int>(a >> shift & 0xff) - static_cast<int>(b >> shift & 0xff);
-    sum += difference * difference;
-  }
-  return sum;
-}
-
-}  // namespace
 
 std::filesystem::path ModelLibrary::path_of(const Field& field) const {
   if (field.text().empty() || field.text().find('\0') != std::string::npos) field.refuse("must be the path of a file");
@@ -52,14 +41,14 @@ VoxModel ModelLibrary::read(const Field& field, const std::filesystem::path& pat
   } catch (const VoxError& error) {
     field.refuse(escaped(path.string()) + ": " + error.what());
   } catch (const InputError& error) {
-    field.refuse(error.what());
+    const bool has_backslash = field.text().find('\\') != std::string::npos;
+    field.refuse(std::string(error.what()) + (has_backslash ? "; write / between folders, not \\" : ""));
   }
 }
 
 std::uint8_t ModelLibrary::variant_for(std::uint32_t colour) {
   if (palette_.size() < most_colours && std::ranges::count(palette_, colour) == 0) palette_.push_back(colour);
-  const auto distance = [&](std::uint32_t other) { return colour_distance(colour, other); };
-  return static_cast<std::uint8_t>(1 + (std::ranges::min_element(palette_, {}, distance) - palette_.begin()));
+  return static_cast<std::uint8_t>(1 + nearest_colour(palette_, colour));
 }
 
 }  // namespace cairn::formats

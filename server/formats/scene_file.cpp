@@ -18,24 +18,15 @@ namespace cairn::formats {
 namespace {
 
 constexpr std::int64_t newest_version = 1;
-constexpr std::int64_t largest_integer = std::numeric_limits<std::int64_t>::max();
 constexpr auto scene_keys = std::to_array<std::string_view>(
     {"version", "world", "materials", "terrain", "reaction", "quantity", "rule", "players", "tiles", "edit"});
-
-void require_known_version(const Field& field) {
-  const std::int64_t version = field.whole(1, largest_integer);
-  if (version > newest_version) {
-    field.refuse("this scene is version " + std::to_string(version) +
-                 " and needs a newer Cairn; this one reads version " + std::to_string(newest_version));
-  }
-}
 
 TiledScene parse_scene(std::string_view text, const std::filesystem::path& path, const TileOverrides& overrides) {
   const std::string file_name = path.string();
   const toml::table document = parse_toml(text, file_name);
   const Field root(document, file_name);
   // First, because a newer scene may well have keys that are unknown here.
-  if (const auto version = root.find("version")) require_known_version(*version);
+  if (const auto version = root.find("version")) version->require_version("scene", newest_version);
   root.allow_only(scene_keys);
   const auto world = root.find("world");
   if (!world) root.refuse("a scene needs a [world] table with a size");

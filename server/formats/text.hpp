@@ -9,6 +9,9 @@
 
 namespace cairn::formats {
 
+/// Some editors put it at the start of a UTF-8 file.
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 /// Throws InputError.
 std::string read_file(const std::filesystem::path& path, std::size_t most_bytes);
 

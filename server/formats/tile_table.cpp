@@ -73,11 +73,7 @@ SavedTable load_tile_table(const std::filesystem::path& path, const tiles::TileS
   if (std::filesystem::is_other(path, ignored)) throw InputError(escaped(file_name) + ": is not an ordinary file");
   const toml::table document = parse_toml(read_file(path, most_table_bytes), file_name);
   const Field root(document, file_name);
-  const Field version = root.require("version");
-  if (const std::int64_t found = version.whole(1, INT64_MAX); found > newest_table_version) {
-    version.refuse("this tile table is version " + std::to_string(found) +
-                   " and needs a newer Cairn; this one reads version " + std::to_string(newest_table_version));
-  }
+  root.require("version").require_version("tile table", newest_table_version);
   root.allow_only(tile_table_keys);
   const Field text = root.require("map"), list = root.require("tiles");
   SavedTable saved{blaming(text, [&] { return parse_map(read_storeys(text), set.landscapes); }), {}};

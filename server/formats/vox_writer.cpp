@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "server/formats/colours.hpp"
 #include "server/formats/input_error.hpp"
 #include "server/formats/limits.hpp"
 #include "server/formats/region_limit.hpp"
@@ -35,9 +36,7 @@ class Palette {
     const auto [entry, is_new] = indices_.try_emplace(colour);
     if (is_new) {
       if (colours_.size() < most_colours) colours_.push_back(colour);
-      const auto nearest =
-          std::ranges::min_element(colours_, {}, [&](std::uint32_t other) { return distance(colour, other); });
-      entry->second = static_cast<char>(nearest - colours_.begin() + 1);
+      entry->second = static_cast<char>(nearest_colour(colours_, colour) + 1);
     }
     return entry->second;
   }
@@ -53,13 +52,6 @@ class Palette {
   }
 
  private:
-  static int distance(std::uint32_t one, std::uint32_t other) {
-    int sum = 0;
-    for (const int shift : {0, 8, 16})
-      sum += std::abs(static_cast<int>(one >> shift & 255) - static_cast<int>(other >> shift & 255));
-    return sum;
-  }
-
   std::vector<std::uint32_t> colours_;
   std::map<std::uint32_t, char> indices_;
 };

@@ -53,7 +53,9 @@ bool starts_with(const std::filesystem::path& path, std::string_view magic) {
 
 void require_replaceable(const std::filesystem::path& path, std::string_view magic, std::string_view kind) {
   if (is_directory(path)) throw formats::InputError(shown(path) + " is a folder, not a file");
-  if (is_regular_file(path) && file_size(path) > 0 && !starts_with(path, magic)) {
+  const bool is_of_kind =
+      starts_with(path, magic) || starts_with(path, std::string(formats::byte_order_mark).append(magic));
+  if (is_regular_file(path) && file_size(path) > 0 && !is_of_kind) {
     throw formats::InputError(fmt::format("{} is not {}, so it will not be replaced", shown(path), kind));
   }
   const std::filesystem::path place = exists(path) ? path : absolute(path).parent_path();

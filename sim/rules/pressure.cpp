@@ -1,106 +1,10 @@
 #include "sim/rules/pressure.hpp"
 
-#include <numeric>
 #include <set>
 #include <tuple>
 #include <utility>
 
 namespace cairn::sim {
-namespace {
-
-/// For each mark from `first` to `last`, the units that a body's surfaces would move to get there.
-template <class Body>
-std::vector<std::int64_t> units_by_mark(const Body& body, Move move, std::int32_t first, std::int32_t last,
-                                        Workers& workers) {
-  using Bends = std::vector<std::int32_t>;
-  const std::size_t batch = std::max<std::size_t>(32, body.size() / 32);
-  const auto shares = workers.gather_batches<Bends>(std::span(body), batch, [&](auto parts, std::vector<Bends>& found) {
-    Bends& bends = found.emplace_back(last - first + 1);
-    for (const auto& part : parts) {
-      part.pool().for_each_bend(move, [&](std::int32_t mark, std::int64_t surfaces) {
-        if (mark < last) bends[mark - first + 1] += static_cast<std::int32_t>(surfaces);
-      });
-    }
-  });
-  std::vector<std::int64_t> units(last - first + 1);
-  workers.visit_all(units, 2048, [&](std::int64_t& sum) {
-    for (const Bends& bends : shares) sum += bends[&sum - units.data()];
-  });
-  std::partial_sum(units.begin(), units.end(), units.begin());  // The surfaces that are moving at each mark.
-  std::partial_sum(units.begin(), units.end(), units.begin());
-  return units;
-}
-
-template <class Body>
-std::int32_t first_start(const Body& body, Move move) {
-  std::int32_t first = INT32_MAX;
-  for (const auto& part : body) first = std::min(first, part.pool().summary[move].first_start);
-  return first;
-}
-
-/// Seen from above: the middle of a body's highest surfaces, or of its lowest.
-template <class Body>
-CellPos middle_of_leaders(const Body& body, Move move) {
-  constexpr std::int64_t bias = 2 * farthest_origin;  // Keeps the sums positive, so that division rounds one way.
-  const std::int32_t first = first_start(body, move);
-  std::int64_t count = 0;
-  std::int64_t x = 0;
-  std::int64_t z = 0;
-  for (const auto& part : body) {
-    const Pool::Summary& all = part.pool().summary[move];
-    if (all.first_start != first) continue;
-    const CellPos corner = cell_at(part.site->pos, 0, 0);
-    count += all.leaders;
-    x += all.leaders_x + (corner.x + bias) * all.leaders;
-    z += all.leaders_z + (corner.z + bias) * all.leaders;
-  }
-  return {static_cast<int>(x / count - bias), 0, static_cast<int>(z / count - bias)};
-}
-
-std::int64_t squared_length(CellPos step) { return std::int64_t{step.x} * step.x + std::int64_t{step.z} * step.z; }
-
-std::int64_t least_squared_distance(ColumnPos column, CellPos to) {
-  return squared_length(Box::of({column.x, 0, column.z}).clamp(to) - to);
-}
-
-/// The top cells of a body's lowest surfaces, or of its highest.
-template <class Body>
-std::vector<CellPos> leaders(const Body& body, Move move, int floor) {
-  std::vector<CellPos> found;
-  const std::int32_t first = first_start(body, move);
-  for (const auto& part : body) {
-    if (part.pool().summary[move].first_start != first) continue;
-    for (const Surface& surface : part.pool().surfaces) {
-      if (surface.reach[move] == 0 || surface.start(move) != first) continue;
-      found.push_back(cell_at(part.site->pos, surface.spot, floor + (surface.head - 1) / full_level));
-      if (found.size() == Transfer::most_ends) return found;
-    }
-  }
-  return found;
-}
-
-/// Empties a cell, by moving it and what is above it up as far as the first air.
-void lift(Column& column, int spot, int y) {
-  int open = y;
-  while (column.material(spot, open) != air) ++open;
-  for (; open > y; --open) column.shift(spot, open, column.at(spot, open - 1));
-}
-
-void move_surface(Column& column, int floor, const Surface& surface, int gain) {
-  const int top = (surface.head - 1) / full_level;
-  const int head = surface.head + gain;
-  const Cell liquid = column.at(surface.spot, floor + top);
-  column.refill(surface.spot, floor + top, liquid, std::clamp<int>(head - top * full_level, 0, full_level));
-  if (head > (top + 1) * full_level) {
-    lift(column, surface.spot, floor + top + 1);
-    column.shift(surface.spot, floor + top + 1, liquid.holding(head - (top + 1) * full_level));
-  }
-  if (head < top * full_level)
-    column.refill(surface.spot, floor + top - 1, column.at(surface.spot, floor + top - 1),
-                  head - (top - 1) * full_level);
-}
-
-}  // namespace
 
 Pressure::Pressure(const Materials& materials) {
   for (const MaterialId id : materials.ids()) {
@@ -220,132 +124,23 @@ void Pressure::forget(const World& world, ColumnPos column) {
   }
 }
 
-Pressure::Body Pressure::gather_body(PoolRef first, std::uint64_t tick) {
+Body Pressure::gather_body(PoolRef first, std::uint64_t tick) {
   Body body;
+  std::vector<const PoolState*> states;
   const auto visit = [&](PoolRef part) {
-    if (std::exchange(part.site->states[part.index].visited_in, tick) != tick) body.push_back(part);
+    PoolState& state = part.site->states[part.index];
+    if (std::exchange(state.visited_in, tick) == tick) return;
+    body.push_back({part.site->pos, &part.pool(), part.index});
+    states.push_back(&state);
   };
   visit(first);
-  for (std::size_t next = 0; next != body.size();) {
-    const PoolRef part = body[next++];
-    for (const PoolRef other : part.site->states[part.index].links) visit(other);
+  for (std::size_t next = 0; next != states.size();) {
+    for (const PoolRef other : states[next++]->links) visit(other);
   }
   return body;
 }
 
-void Pressure::share_out(const Body& body, Move move, std::int32_t mark, std::int64_t left, Workers& workers,
-                         std::vector<Order>& orders) {
-  // The odd units go to the surfaces nearest to what disturbed the body, so that the rest of a lake stays asleep.
-  struct Candidate {
-    std::int64_t distance;
-    ColumnPos cell;  ///< Seen from above.
-    std::uint32_t part;
-
-    bool operator<(const Candidate& other) const {
-      return std::tie(distance, cell) < std::tie(other.distance, other.cell);
-    }
-  };
-  const CellPos cause = middle_of_leaders(body, move == rise ? sink : rise);
-  std::vector<std::size_t> order_of(body.size(), SIZE_MAX);
-  const auto order_for = [&](std::size_t part) -> Order& {
-    if (order_of[part] == SIZE_MAX) {
-      order_of[part] = orders.size();
-      orders.push_back({body[part], move, mark});
-    }
-    return orders[order_of[part]];
-  };
-  std::vector<std::pair<std::int64_t, std::uint32_t>> unsearched;
-  for (std::uint32_t part = 0; part < body.size(); ++part) {
-    const Pool::Summary& all = body[part].pool().summary[move];
-    if (mark > all.first_start) order_for(part);
-    if (mark >= all.first_start && mark < all.last_end)
-      unsearched.emplace_back(least_squared_distance(body[part].site->pos, cause), part);
-  }
-  std::ranges::make_heap(unsearched, std::greater{});
-
-  std::vector<Candidate> candidates;
-  std::int64_t furthest_needed = INT64_MAX;
-  const auto is_worth_going_on = [&] { return !unsearched.empty() && unsearched.front().first <= furthest_needed; };
-  for (std::size_t width = 1; is_worth_going_on(); width *= 2) {
-    std::vector<std::uint32_t> nearest;
-    for (; nearest.size() < width && is_worth_going_on(); unsearched.pop_back()) {
-      std::ranges::pop_heap(unsearched, std::greater{});
-      nearest.push_back(unsearched.back().second);
-    }
-    append(candidates, workers.gather<Candidate>(nearest, 4, [&](std::uint32_t part, std::vector<Candidate>& found) {
-      for (const Surface& surface : body[part].pool().surfaces) {
-        if (!surface.can_pass(mark, move)) continue;
-        const CellPos pos = cell_at(body[part].site->pos, surface.spot, 0);
-        const std::int64_t distance = squared_length(pos - cause);
-        if (distance <= furthest_needed) found.push_back({distance, {pos.x, pos.z}, part});
-      }
-    }));
-    if (std::ssize(candidates) < left) continue;
-    std::nth_element(candidates.begin(), candidates.begin() + left - 1, candidates.end());
-    candidates.resize(left);
-    furthest_needed = candidates.back().distance;
-  }
-  for (const Candidate& chosen : candidates) order_for(chosen.part).beyond.add(spot_of(chosen.cell.x, chosen.cell.z));
-}
-
-Pressure::Plan Pressure::plan(const Body& body, int floor, Workers& workers) {
-  Plan plan{{body.front().pool().liquid}};
-  level_with_sea(body, floor, workers, plan);
-  if (plan.transfer.units == 0) level(body, floor, workers, plan);
-  if (plan.transfer.units == 0) return plan;
-  for (const PoolRef& part : body) plan.transfer.columns.push_back(part.site->pos);
-  plan.transfer.columns = distinct(plan.transfer.columns);
-  return plan;
-}
-
-void Pressure::level_with_sea(const Body& body, int floor, Workers& workers, Plan& plan) {
-  for (const Move move : moves) {
-    std::int32_t mark = Pool::no_sea;
-    for (const PoolRef& part : body) mark = std::min(mark, part.pool().sea[move]);
-    if (mark == Pool::no_sea) continue;
-    const std::int32_t first = first_start(body, move);
-    if (first >= mark) continue;
-    for (const PoolRef& part : body) {
-      if (mark > part.pool().summary[move].first_start) plan.orders.push_back({part, move, mark, true});
-    }
-    plan.transfer.units += units_by_mark(body, move, first, mark, workers).back();
-    plan.transfer.ends[move] = leaders(body, move, floor);
-  }
-}
-
-void Pressure::level(const Body& body, int floor, Workers& workers, Plan& plan) {
-  const std::int32_t lowest = first_start(body, rise);
-  const std::int32_t highest = -first_start(body, sink);
-  if (lowest == INT32_MAX || highest - lowest < 2) return;
-  const std::array<std::int32_t, 2> first{lowest, -highest};
-  const std::array units{units_by_mark(body, rise, lowest, highest, workers),
-                         units_by_mark(body, sink, -highest, -lowest, workers)};
-  // The most that can move from above some level to below it.
-  std::int64_t moved = 0;
-  for (std::int32_t level = lowest; level <= highest; ++level) {
-    moved = std::max(moved, std::min(units[rise][level - lowest], units[sink][highest - level]));
-  }
-  for (const Move move : moves) {
-    const auto short_of_it = std::ranges::lower_bound(units[move], moved) - 1;
-    share_out(body, move, first[move] + static_cast<std::int32_t>(short_of_it - units[move].begin()),
-              moved - *short_of_it, workers, plan.orders);
-    plan.transfer.ends[move] = leaders(body, move, floor);
-  }
-  plan.transfer.units = moved;
-}
-
-void Pressure::carry_out(const Order& order, Column& column, int floor) {
-  const auto& [part, move, mark, by_sea, beyond] = order;
-  for (const Surface& surface : part.pool().surfaces) {
-    const int units =
-        surface.units_to(beyond.has(surface.spot) && surface.can_pass(mark, move) ? mark + 1 : mark, move);
-    if (units == 0) continue;
-    move_surface(column, floor, surface, move == rise ? units : -units);
-    if (by_sea) column.tally().add(part.pool().liquid, move == rise ? units : -units);
-  }
-}
-
-std::vector<Pressure::Body> Pressure::disturbed_bodies(const Tick& tick) {
+std::vector<Body> Pressure::disturbed_bodies(const Tick& tick) {
   changed_ = distinct(changed_);
   const std::vector<ColumnPos> starts = seeds(tick.world);
   refresh_sites(tick, changed_);
@@ -360,8 +155,8 @@ std::vector<Pressure::Body> Pressure::disturbed_bodies(const Tick& tick) {
   }
   Focus& focus = tick.world.focus();
   std::erase_if(bodies, [&](const Body& body) {
-    if (std::ranges::any_of(body, [&](const PoolRef& part) { return focus.covers(part.site->pos); })) return false;
-    for (const PoolRef& part : body) focus.pause(part.site->pos);
+    if (std::ranges::any_of(body, [&](const BodyPart& part) { return focus.covers(part.column); })) return false;
+    for (const BodyPart& part : body) focus.pause(part.column);
     return true;
   });
   return bodies;
@@ -372,22 +167,23 @@ void Pressure::step(const Tick& tick) {
   transfers_.clear();
   if (changed_.empty()) return;
   const int floor = tick.world.bounds().low.y;
-  std::vector<Plan> plans =
-      tick.workers.gather<Plan>(disturbed_bodies(tick), 4, [&](const Body& body, std::vector<Plan>& moving) {
-        if (Plan made = plan(body, floor, tick.workers); made.transfer.units > 0) moving.push_back(std::move(made));
+  std::vector<Levelling> plans =
+      tick.workers.gather<Levelling>(disturbed_bodies(tick), 4, [&](const Body& body, std::vector<Levelling>& moving) {
+        if (Levelling made = plan_levelling(body, floor, tick.workers); made.transfer.units > 0)
+          moving.push_back(std::move(made));
       });
   struct Listed {
     ColumnPos column;
     std::uint32_t turn;
-    const Order* order;
+    const SurfaceOrder* order;
 
     bool operator<(const Listed& other) const { return std::tie(column, turn) < std::tie(other.column, other.turn); }
   };
   std::vector<Listed> orders;
-  for (Plan& each : plans) {
+  for (Levelling& each : plans) {
     transfers_.push_back(std::move(each.transfer));
-    for (const Order& order : each.orders)
-      orders.push_back({order.part.site->pos, 2 * order.part.index + order.move, &order});
+    for (const SurfaceOrder& order : each.orders)
+      orders.push_back({order.part.column, 2 * order.part.index + order.move, &order});
   }
   std::sort(orders.begin(), orders.end());
   constexpr std::size_t orders_worth_sharing = 8;

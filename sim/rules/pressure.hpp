@@ -2,21 +2,10 @@
 
 #include <unordered_map>
 
-#include "sim/rules/pools.hpp"
+#include "sim/rules/levelling.hpp"
 #include "sim/rules/rule.hpp"
 
 namespace cairn::sim {
-
-/// What one body did in a step. No rule reads it.
-struct Transfer {
-  static constexpr std::size_t most_ends = 64;
-
-  MaterialId liquid = air;
-  std::int64_t units = 0;
-  std::vector<ColumnPos> columns{};  ///< In order.
-  /// By Move: some of the surfaces that were lowest, and highest. None, where a sea took their place.
-  std::array<std::vector<CellPos>, 2> ends{};
-};
 
 /// Levels connected vessels. Pools that touch form a body, and each step moves a limited amount from a body's highest
 /// surfaces to its lowest. Every unit moved ends lower than it began, so it comes to rest.
@@ -47,18 +36,6 @@ class Pressure final : public Rule {
     bool operator==(const PoolRef&) const = default;
     [[nodiscard]] const Pool& pool() const { return site->found.pools[index]; }
   };
-  /// What a pool's surfaces do in this step: go to a mark, and some of them one unit beyond.
-  struct Order {
-    PoolRef part;
-    Move move;
-    std::int32_t mark;
-    bool by_sea = false;  ///< The liquid comes from beyond the world, or goes there.
-    Footprint beyond{};   ///< Two surfaces over one spot are too far apart to meet at a mark.
-  };
-  struct Plan {
-    Transfer transfer;
-    std::vector<Order> orders{};
-  };
   struct PoolState {
     std::vector<PoolRef> links;
     std::uint64_t visited_in = 0;
@@ -68,7 +45,6 @@ class Pressure final : public Rule {
     ColumnPools found;
     std::vector<PoolState> states;
   };
-  using Body = std::vector<PoolRef>;
 
   Site* find_site(ColumnPos pos);
   void refresh_sites(const Tick& tick, const std::vector<ColumnPos>& columns);
@@ -79,13 +55,6 @@ class Pressure final : public Rule {
   void link(const Borders& borders, Site& site);
   std::vector<Body> disturbed_bodies(const Tick& tick);
   static Body gather_body(PoolRef first, std::uint64_t tick);
-  /// Leaves the units at 0 if the body is level.
-  static Plan plan(const Body& body, int floor, Workers& workers);
-  static void level_with_sea(const Body& body, int floor, Workers& workers, Plan& plan);
-  static void level(const Body& body, int floor, Workers& workers, Plan& plan);
-  static void share_out(const Body& body, Move move, std::int32_t mark, std::int64_t left, Workers& workers,
-                        std::vector<Order>& orders);
-  static void carry_out(const Order& order, Column& column, int floor);
 
   SoughtMaterials liquids_;
   std::unordered_map<ColumnPos, Site, PosHash> sites_;

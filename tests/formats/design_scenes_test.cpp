@@ -1,8 +1,8 @@
 // Rule tables, oozes and terrain, as designers write them.
 #include <gmock/gmock.h>
 
-#include "server/commands/census.hpp"
 #include "server/formats/scene_file.hpp"
+#include "server/observe/census.hpp"
 #include "server/store/state_codec.hpp"
 #include "tests/server/program.hpp"
 
@@ -88,7 +88,7 @@ struct Designed {
     sim = std::make_unique<sim::Simulation>(std::move(saved));
     for (sim::Simulation* each : {&unbroken, sim.get()}) each->run_to(ticks);
     EXPECT_EQ(sim->hash(), unbroken.hash()) << example;
-    const commands::Census census = commands::take_census(sim->world());
+    const server::Census census = server::take_census(sim->world());
     EXPECT_TRUE(sim->ledger().balances(census.held)) << example;
     cells.insert(census.cells.begin(), census.cells.end());
   }

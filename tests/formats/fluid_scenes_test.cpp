@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "server/commands/census.hpp"
 #include "server/formats/scene_file.hpp"
+#include "server/observe/census.hpp"
 #include "tests/server/program.hpp"
 
 namespace cairn::formats {
@@ -47,7 +47,7 @@ struct Played {
       : sim(load_scene(CAIRN_SOURCE_DIR "/examples/" + example + ".toml")) {
     EXPECT_TRUE(sim.problems().empty());
     while (sim.tick() < most_ticks && !sim.at_rest()) sim.step();
-    census = commands::take_census(sim.world());
+    census = server::take_census(sim.world());
     EXPECT_TRUE(sim.ledger().balances(census.held));
   }
   [[nodiscard]] sim::Turnover turnover(std::string_view name, sim::Cause cause) const {
@@ -55,7 +55,7 @@ struct Played {
   }
 
   sim::Simulation sim;
-  commands::Census census;
+  server::Census census;
 };
 
 TEST(FluidExamples, TheDamBreaksAndKeepsItsWater) {

@@ -257,6 +257,9 @@ TEST_F(SceneFile, MistakesInTheFileAndTheWorldAreLocated) {
   expect_refusal("", "1:", "[world]");
   expect_refusal(world + "seed = = 1", "3:", "parsing");
   expect_refusal("version = 2\nnovelty = 1", "1: version", "newer");
+  expect_refusal("version = 0", "1: version", "from 1 to 1");
+  expect_refusal("version = '1'", "1: version", "without quotes");
+  expect_refusal(world + "edges = \u201cwrap\u201d", "3:", "curly");
   expect_refusal(world + "sede = 4", "3: world.sede", "did you mean 'seed'?");
   expect_refusal(world + "[[edits]]", "3: edits", "did you mean 'edit'?");
   expect_refusal(world + "edges = 'warp'", "3: world.edges", "'wall'");
@@ -274,6 +277,7 @@ TEST_F(SceneFile, MistakesInMaterialsAreLocated) {
   expect_refusal(world + "[materials.'a,b']", "3: materials.a,b", "a name must be");
   expect_refusal(world + "[materials.rubble]\nkind = 'solid'", "3: materials", "breaks_into");
   expect_refusal(oak + "weight = 0", "5: materials.oak.weight", "from 0.0001");
+  expect_refusal(oak + "span = '3'", "5: materials.oak.span", "without quotes");
   expect_refusal(oak + "span = nan", "5: materials.oak.span", "must be a number");
   expect_refusal(oak + "color = '#ffffff'", "5: materials.oak.color", "did you mean 'colour'?");
   expect_refusal(oak + "colour = 'red'", "5: materials.oak.colour", "#rrggbb");
@@ -331,6 +335,7 @@ TEST_F(SceneFile, MistakesWithModelsAreLocated) {
   write("half.vox", vox(dot()).substr(0, 30));
   const string model = edit + "at = [0, 0, 0]\nvox = ";
   expect_refusal(model + "'half.vox'", "5: edit.vox", "half.vox: the file is cut off");
+  expect_refusal(model + "'tiles\\a.vox'", "5: edit.vox", "write / between folders");
   expect_refusal(model + "'absent.vox'", "5: edit.vox", "absent.vox: cannot be read");
   expect_refusal(model + "'.'", "5: edit.vox", "folder");
   expect_refusal(model + "'wide.vox'\npalette = { 256 = 'wood' }", "6: edit.palette.256", "1 to 255");

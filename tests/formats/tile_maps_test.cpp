@@ -256,7 +256,8 @@ TEST_F(TileMaps, ASavedTableGivesTheSameWorldWhateverTheSeeds) {
   const std::uint64_t hash = hash_of(load(keys, {.tile_seed = 5}));
   EXPECT_NE(hash_of(load(keys)), hash);
   EXPECT_EQ(hash_of(load("table = 'saved.tiles'\ntile_seed = 77" + pin)), hash);
-  generate({scene("rooms = [1, 1, 1]"), "--load", folder.path("saved.tiles"), "--save", folder.path("again.tiles")});
+  const std::string marked = folder.write("again.tiles", "\xEF\xBB\xBF" + folder.read("saved.tiles"));
+  generate({scene("rooms = [1, 1, 1]"), "--load", marked, "--save", marked});
   EXPECT_EQ(folder.read("again.tiles"), folder.read("saved.tiles"));
   EXPECT_EQ(hash_of(load("table = 'saved.tiles'" + pin, {.tile_seed = 0})), hash_of(load(keys)));
 }

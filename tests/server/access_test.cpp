@@ -90,6 +90,7 @@ TEST_F(Access, BadSettingsAreRefusedWithoutRepeatingASecret) {
       {serving({"--player-token", secret, "--operator-token", secret}), "already"},
       {serving({"--player-token", secret, "--no-auth"}), "--no-auth"},
       {serving({"--tokens-file", folder.write("swapped", "\n" + secret + " player")}), "swapped:2"},
+      {serving({"--tokens-file", folder.write("mac", "# Tokens\rplayer sesame\r")}), "mac:2"},
       {serving({"--tokens-file", folder.write("empty", "")}), "no token"},
       {serving({"--config", folder.write("two.toml", "player-token = ['" + secret + "', 'sesame']")}), "two.toml:1"},
       {serving({"--make-tokens"}), "--data"},

@@ -1,5 +1,5 @@
 // Seeded random worlds. The seed is the test's parameter, and also picks 1, 2 or 4 threads.
-#include "tests/sim/site.hpp"
+#include "tests/sim/stage.hpp"
 
 namespace cairn::sim {
 namespace {
@@ -109,6 +109,34 @@ TEST_P(RandomWorld, TheAnalysisDuringACollapseEqualsAFreshOne) {
     expect_same_figures(sim.world(), sim.structure(), fresh);
     EXPECT_EQ(sim.problems(), find_problems(fresh, sim.workers()));
   }
+}
+
+// Charring and replacing change what a stack is made of and leave its shape, which the analysis takes a short cut for.
+TEST_P(RandomWorld, TheAnalysisOfABurningFrameEqualsAFreshOne) {
+  Stage stage({24, 16, 24}, {.fire_speed = 4});
+  const auto anywhere = [&] { return CellPos{4 + builder.below(12), 1 + builder.below(10), 4 + builder.below(12)}; };
+  for (int part = 0; part < 40; ++part) {
+    const CellPos end = anywhere();
+    stage.box(part % 4 == 0 ? CellPos{end.x, 1, end.z} : end,
+              end + CellPos{part % 4 == 1 ? 7 : 0, 1, part % 4 == 2 ? 7 : 0}, "wood");
+    if (part % 5 == 0) stage.ignite(end);
+  }
+  Simulation sim(stage.scene, settings);
+  for (int tick = 0; tick < 60 && !HasFailure(); ++tick) {
+    SCOPED_TRACE(tick);
+    Place swaps;
+    for (int tries = 0; tries < 20; ++tries) {
+      const CellPos pos = anywhere();
+      if (is_solid(sim.world().at(pos).material))
+        swaps.cells.push_back({pos, stage.scene.materials.id(tries % 2 == 0 ? "glass" : "steel")});
+    }
+    edit(sim, swaps);
+    Structure fresh(sim.world());
+    analyse_afresh(fresh, sim.structure().impacts());
+    expect_same_figures(sim.world(), sim.structure(), fresh);
+    EXPECT_EQ(sim.problems(), find_problems(fresh, sim.workers()));
+  }
+  EXPECT_GT(turnover(sim, "wood", Cause::fire).removed, 0U);
 }
 
 TEST_P(RandomWorld, ACollapseLosesNothingAndComesToRest) {

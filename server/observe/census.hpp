@@ -7,7 +7,7 @@
 #include "sim/simulation.hpp"
 
 /// What a world holds, in sum and cell by cell.
-namespace cairn::commands {
+namespace cairn::server {
 
 struct Census {
   sim::Holdings held;
@@ -20,4 +20,4 @@ Census take_census(const sim::World& world);
 /// CSV, with a row for each cell that is not air.
 void dump_cells(sim::Simulation& simulation, std::ostream& out);
 
-}  // namespace cairn::commands
+}  // namespace cairn::server

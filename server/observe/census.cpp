@@ -1,11 +1,11 @@
-#include "server/commands/census.hpp"
+#include "server/observe/census.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
 #include "sim/automata/spread.hpp"
 #include "sim/structure/figures.hpp"
 
-namespace cairn::commands {
+namespace cairn::server {
 namespace {
 
 /// Works out a stack's figures once, rather than once for each of its blocks.
@@ -67,4 +67,4 @@ void dump_cells(sim::Simulation& simulation, std::ostream& out) {
   }
 }
 
-}  // namespace cairn::commands
+}  // namespace cairn::server

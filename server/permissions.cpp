@@ -1,4 +1,4 @@
-#include "server/access/permissions.hpp"
+#include "server/permissions.hpp"
 
 #include "proto/edits.hpp"
 #include "proto/geometry.hpp"

@@ -1,4 +1,4 @@
-#include "server/access/herd.hpp"
+#include "server/herd.hpp"
 
 #include "server/refused.hpp"
 

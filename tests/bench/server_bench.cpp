@@ -1,0 +1,116 @@
+// Times joining, saving and loading at two sizes, and measures the serial share of a tick that is hashed and streamed.
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "client/requests.hpp"
+#include "server/service.hpp"
+#include "server/store/recovery.hpp"
+#include "server/store/world_folder.hpp"
+#include "tests/bench/sharing_meter.hpp"
+#include "tests/bench/workloads.hpp"
+
+namespace {
+
+using namespace cairn;
+
+/// A client that reads all that it is sent, at once.
+struct Sink : server::Peer {
+  void reply(server::Frame) override {}
+  void stream(std::vector<server::Frame> frames) override { last_count = frames.size(); }
+  [[nodiscard]] std::size_t unsent_bytes() const override { return 0; }
+  [[nodiscard]] bool closed() const override { return false; }
+  void dismiss(v1::Goodbye::Reason, std::string) override {}
+
+  std::size_t last_count = 0;
+};
+
+/// A service on one thread, with no sockets.
+struct Rig {
+  explicit Rig(const sim::Scene& scene) : source(std::make_unique<sim::Simulation>(scene)) {}
+
+  std::shared_ptr<Sink> join(const sim::Box& region) {
+    auto sink = std::make_shared<Sink>();
+    sink->role = v1::ROLE_VIEWER;
+    v1::ClientMessage hello;
+    hello.mutable_hello();
+    inbox.push({sink, hello});
+    inbox.push({sink, client::request::subscribe(region)});
+    return sink;
+  }
+
+  server::LiveSource source;
+  server::Metrics metrics;
+  server::TickMeter meter{metrics, 20};
+  server::Inbox inbox;
+  server::Service service{source, {20, {}, metrics, meter}};
+};
+
+struct Costs {
+  double join = 0, save = 0, load = 0;
+};
+
+/// Of terrain that is 512 x 128 x 512 at a scale of 1.
+Costs measure_storage(int scale) {
+  sim::Scene scene{.bounds = {{}, {512 * scale - 1, 127, 511}}};
+  scene.terrain = {.seed = 1, .ground = 56};
+  Rig rig(scene);
+  sim::Simulation& simulation = *rig.source.simulation();
+  while (!simulation.at_rest()) simulation.step();
+  Costs costs;
+
+  const Stopwatch joining;
+  const std::shared_ptr<Sink> sink = rig.join(scene.bounds);
+  while (sink->last_count != 1) rig.service.tick(rig.inbox);  // Until a tick's marker comes alone.
+  costs.join = joining.seconds();
+
+  const auto path = std::filesystem::temp_directory_path() / ("cairn-bench-" + std::to_string(getpid()));
+  const store::WorldFolder folder(path);
+  const Stopwatch saving;
+  store::Draft(folder).save(simulation);
+  costs.save = saving.seconds();
+
+  const Stopwatch loading;
+  const store::Recovered loaded = store::recover(*store::open_world(path), {});
+  costs.load = loading.seconds();
+  remove_all(path);
+  if (loaded.simulation->hash() != simulation.hash()) throw std::runtime_error("the world that was loaded differs");
+  return costs;
+}
+
+void measure_serving(const bench::Workload& workload) {
+  constexpr int clients = 100, warm_up = 3, ticks = 30;
+  Rig rig(workload.make(1));
+  const sim::Box& bounds = rig.source.world().bounds();
+  for (int i = 0; i < clients; ++i) {
+    const sim::CellPos middle{bounds.high.x * (i % 10) / 9, 0, bounds.high.z * (i / 10) / 9};
+    rig.join(sim::Box::around(middle, 64).clipped(bounds));
+  }
+  for (int tick = 0; tick < warm_up; ++tick) rig.service.tick(rig.inbox);
+  const bench::SharingMeter meter(rig.source.workers());
+  const Stopwatch watch;
+  for (int tick = 0; tick < ticks; ++tick) {
+    rig.service.tick(rig.inbox);
+    rig.source.simulation()->hash();
+  }
+  const double seconds = watch.seconds();
+  std::printf("%s, hashed and streamed to %d clients: %.1f ms a tick, %.1f%% serial\n",
+              std::string(workload.name).c_str(), clients, 1000 * seconds / ticks, 100 * meter.serial_share(seconds));
+}
+
+}  // namespace
+
+int main() try {
+  constexpr int large = 10;
+  const Costs small = measure_storage(1), wide = measure_storage(large);
+  std::puts("| Work | 34 million cells, s | 336 million, s | Cost / work at 10x |\n|---|---|---|---|");
+  for (const auto& [name, part] : {std::pair{"join", &Costs::join}, {"save", &Costs::save}, {"load", &Costs::load}}) {
+    std::printf("| %s | %.2f | %.2f | %.2f |\n", name, small.*part, wide.*part, wide.*part / (small.*part) / large);
+  }
+  std::puts("");
+  for (const char* name : {"storm", "drips"}) measure_serving(bench::workload(name));
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
