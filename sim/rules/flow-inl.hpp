@@ -1,8 +1,7 @@
 // How loose matter moves between two layers. Every move is within a pair of cells, and the pairs of a pass are
 // disjoint, so volume is conserved by construction.
 //
-// `mixed` is false when the layers hold nothing loose but air and one runny liquid. `carry` is false when no cell has
-// a variant, burns or is warm. Both only leave out work that would change nothing.
+// `carry` is false when no cell has a variant, burns or is warm. It only leaves out work that would change nothing.
 #if defined(CAIRN_FLOW_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CAIRN_FLOW_INL
 #undef CAIRN_FLOW_INL
@@ -11,6 +10,7 @@
 #endif
 
 #include "sim/rules/lanes-inl.hpp"
+#include "sim/rules/runny-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::sim::HWY_NAMESPACE {
@@ -88,7 +88,7 @@ HWY_INLINE void blend_spreading(TileLayer& layer, int pair, Mask flows, Mask odd
 }
 
 /// The denser of two cells swaps downward. Two cells of one fluid fill the lower, or for a light gas the upper.
-template <bool mixed, bool carry>
+template <bool carry>
 void fall(Step& step, bool may_rise) {
   const FlowTables& tables = step.tables;
   const Kinds kinds(tables);
@@ -106,28 +106,23 @@ void fall(Step& step, bool may_rise) {
     const Mask fluid_above = has_units(kinds, upper);
     const Mask same = hn::And(fluid_above, hn::Eq(lower, upper));
     Bytes down = hn::IfThenElseZero(same, hn::Min(upper_level, hn::Not(lower_level)));
-    Bytes rise = hn::Zero(tag);
-    Mask inverted = hn::And(fluid_above, is_zero(lower));
-    Mask swap = inverted;
-    if constexpr (mixed) {
-      const Bytes lower_rank = rank_of(tables, lower);
-      const Bytes upper_rank = rank_of(tables, upper);
-      const Mask both_powder = hn::And(is_powder(kinds, lower), is_powder(kinds, upper));
-      inverted = hn::AndNot(hn::Or(both_powder, is_zero(lower_rank)), hn::Gt(upper_rank, lower_rank));
-      swap = hn::And(inverted, hn::Or(is_zero(lower), rising_allowed));
-      down = hn::IfThenElseZero(hn::Gt(upper_rank, splat(tables.rank[air])), down);
-      const Mask light = hn::And(same, hn::Lt(upper_rank, splat(tables.rank[air])));
-      rise = hn::IfThenElseZero(light, hn::Min(lower_level, hn::Not(upper_level)));
-      waiting = hn::Or(waiting, hn::Or(inverted, not_zero(rise)));
-      rise = hn::IfThenElseZero(rising_allowed, rise);
-    }
+    const Bytes lower_rank = rank_of(tables, lower);
+    const Bytes upper_rank = rank_of(tables, upper);
+    const Mask both_powder = hn::And(is_powder(kinds, lower), is_powder(kinds, upper));
+    const Mask inverted = hn::AndNot(hn::Or(both_powder, is_zero(lower_rank)), hn::Gt(upper_rank, lower_rank));
+    const Mask swap = hn::And(inverted, hn::Or(is_zero(lower), rising_allowed));
+    down = hn::IfThenElseZero(hn::Gt(upper_rank, splat(tables.rank[air])), down);
+    const Mask light = hn::And(same, hn::Lt(upper_rank, splat(tables.rank[air])));
+    Bytes rise = hn::IfThenElseZero(light, hn::Min(lower_level, hn::Not(upper_level)));
+    waiting = hn::Or(waiting, hn::Or(inverted, not_zero(rise)));
+    rise = hn::IfThenElseZero(rising_allowed, rise);
     store(hn::VecFromMask(tag, inverted), &step.in_flight[at]);
     moved = hn::Or(moved, hn::Or(swap, not_zero(hn::Or(down, rise))));
 
     lower_level = hn::Sub(hn::Add(lower_level, down), rise);
     upper_level = hn::Add(hn::Sub(upper_level, down), rise);
     if (carry && step.lower.depth > plane_count) blend_falling(step, at, down, lower_level);
-    const Mask lower_empty = mixed ? hn::And(same, is_zero(lower_level)) : no_lanes();
+    const Mask lower_empty = hn::And(same, is_zero(lower_level));
     const Mask upper_empty = hn::And(same, is_zero(upper_level));
     swap_where(swap, lower_level, upper_level);
     store(lower_level, &below[level_plane][at]);
@@ -184,7 +179,7 @@ void slide(Step& step, const std::uint8_t* noise) {
 }
 
 /// The fuller of two neighbours gives half the difference to the other, if that holds air or the same fluid.
-template <Axis axis, bool mixed, bool carry>
+template <Axis axis, bool carry>
 void spread(Step& step, const std::uint8_t* noise) {
   const FlowTables& tables = step.tables;
   const Kinds kinds(tables);
@@ -206,20 +201,16 @@ void spread(Step& step, const std::uint8_t* noise) {
     const Mask resting = is_zero(hn::IfThenElse(odd_gives, flying_odd, flying_even));
     const Mask accepts = hn::Or(is_zero(taker), hn::Eq(taker, giver));
     flows = hn::And(hn::And(flows, has_units(kinds, giver)), hn::And(resting, accepts));
-    if constexpr (mixed) {
-      const Mask gas = hn::Lt(giver, splat(tables.first_liquid));
-      if (any(hn::And(flows, gas))) {
-        const Mask heavy = hn::Gt(rank_of(tables, giver), splat(tables.rank[air]));
-        const Bytes least = hn::IfThenElse(heavy, splat(least_heavy_gas_step), splat(least_light_gas_step));
-        flows = hn::AndNot(hn::And(gas, hn::Lt(difference, least)), flows);
-      }
+    const Mask gas = hn::Lt(giver, splat(tables.first_liquid));
+    if (any(hn::And(flows, gas))) {
+      const Mask heavy = hn::Gt(rank_of(tables, giver), splat(tables.rank[air]));
+      const Bytes least = hn::IfThenElse(heavy, splat(least_heavy_gas_step), splat(least_light_gas_step));
+      flows = hn::AndNot(hn::And(gas, hn::Lt(difference, least)), flows);
     }
     if (!any(flows)) continue;
 
     step.result.busy = step.result.moved_lower = true;
-    if constexpr (mixed) {
-      flows = hn::AndNot(hn::Gt(load(noise + pair), look_up(tables.fluidity, tables.pages, giver)), flows);
-    }
+    flows = hn::AndNot(hn::Gt(load(noise + pair), look_up(tables.fluidity, tables.pages, giver)), flows);
     const Bytes half = hn::IfThenElseZero(flows, hn::ShiftRight<1>(difference));
     const Bytes even_gain = hn::IfThenElse(odd_gives, half, hn::Sub(hn::Zero(tag), half));
     store_pairs<axis>(hn::Add(even_level, even_gain), hn::Sub(odd_level, even_gain), cells[level_plane].data(), pair);
@@ -273,45 +264,47 @@ void fade(Step& step, Tally& faded) {
   }
 }
 
-template <bool mixed, bool carry, Axis first, Axis second>
+template <bool carry, Axis first, Axis second>
 void run_passes(Step& step, const StepInput& input) {
   const std::uint8_t above = step.upper.contents;
   const std::uint8_t below = step.lower.contents;
   const std::uint8_t* noise = input.noise;
-  fall<mixed, carry>(step, input.may_rise);
-  if constexpr (mixed) {
-    // Powder that floats up, or a fluid that sinks, may slide in the same step.
-    if (((above | below) & ~light_gas) != 0) {
-      slide<first, carry>(step, noise);
-      slide<second, carry>(step, noise + layer_pairs);
-    }
+  fall<carry>(step, input.may_rise);
+  // Powder that floats up, or a fluid that sinks, may slide in the same step.
+  if (((above | below) & ~light_gas) != 0) {
+    slide<first, carry>(step, noise);
+    slide<second, carry>(step, noise + layer_pairs);
   }
   if (((above | below) & ~powder) != 0) {
-    spread<first, mixed, carry>(step, noise + layer_cells);
-    spread<second, mixed, carry>(step, noise + layer_cells + layer_pairs);
+    spread<first, carry>(step, noise + layer_cells);
+    spread<second, carry>(step, noise + layer_cells + layer_pairs);
   }
-  if (mixed && ((above | below) & (light_gas | other_fluid)) != 0) fade<carry>(step, *input.faded);
+  if (((above | below) & (light_gas | other_fluid)) != 0) fade<carry>(step, *input.faded);
 }
 
-template <bool mixed, bool carry>
+template <bool carry>
 void run_passes(Step& step, const StepInput& input) {
   if (input.x_first) {
-    run_passes<mixed, carry, Axis::x, Axis::z>(step, input);
+    run_passes<carry, Axis::x, Axis::z>(step, input);
   } else {
-    run_passes<mixed, carry, Axis::z, Axis::x>(step, input);
+    run_passes<carry, Axis::z, Axis::x>(step, input);
   }
 }
 
 inline StepResult step_layers(TileLayer& lower, TileLayer& upper, const StepInput& input) {
-  Step step(lower, upper, *input.tables);
+#if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
   const auto contents = static_cast<std::uint8_t>(lower.contents | upper.contents);
-  const bool mixed = contents < first_runny_liquid || !std::has_single_bit(contents);
+  if (lower.depth == variant_plane && contents >= first_runny_liquid && std::has_single_bit(contents)) {
+    const FlowTables::Table& table = input.tables->contents;
+    const auto liquid = static_cast<MaterialId>(std::ranges::find(table, contents) - table.begin());
+    return input.x_first ? step_runny<true>(lower, upper, liquid) : step_runny<false>(lower, upper, liquid);
+  }
+#endif
+  Step step(lower, upper, *input.tables);
   if (lower.depth > variant_plane) {
-    run_passes<true, true>(step, input);
-  } else if (mixed) {
-    run_passes<true, false>(step, input);
+    run_passes<true>(step, input);
   } else {
-    run_passes<false, false>(step, input);
+    run_passes<false>(step, input);
   }
   return step.result;
 }

@@ -52,7 +52,7 @@ HWY_INLINE std::uint32_t bits_of(Mask mask) {
 }
 
 HWY_INLINE void mark(Footprint& footprint, int at, Mask mask) {
-  footprint.rows[chunk_index(at)] |= bits_of(mask) << within_chunk(at);
+  footprint.rows[chunk_index(at)] |= bits_of(mask) << (lanes == chunk_edge ? 0 : within_chunk(at));
 }
 
 /// Only in so many pages of 16 entries, from the entry `from` on. It may give 0 for any other id.

@@ -80,18 +80,21 @@ void lift(Column& column, int spot, int y) {
   for (; open > y; --open) column.shift(spot, open, column.at(spot, open - 1));
 }
 
-void move_surface(Column& column, int floor, const Surface& surface, int gain) {
-  const int top = (surface.head - 1) / full_level;
-  const int head = surface.head + gain;
-  const Cell liquid = column.at(surface.spot, floor + top);
-  column.refill(surface.spot, floor + top, liquid, std::clamp<int>(head - top * full_level, 0, full_level));
-  if (head > (top + 1) * full_level) {
-    lift(column, surface.spot, floor + top + 1);
-    column.shift(surface.spot, floor + top + 1, liquid.holding(head - (top + 1) * full_level));
-  }
-  if (head < top * full_level)
-    column.refill(surface.spot, floor + top - 1, column.at(surface.spot, floor + top - 1),
-                  head - (top - 1) * full_level);
+/// In a column that `is_plain`, a cell is known without reading it.
+void move_surface(Column& column, int floor, const Surface& surface, int gain, MaterialId id, bool is_plain) {
+  const int top = (surface.head - 1) / full_level, y = floor + top;
+  const int before = surface.head - top * full_level, after = before + gain;
+  const Cell liquid = is_plain ? Cell{id, static_cast<std::uint8_t>(before)} : column.at(surface.spot, y);
+  const auto refill = [&](int height, int from, int to) {
+    if (is_plain) return column.shift_plain(surface.spot, height, id, from, to);
+    column.shift(surface.spot, height, (from == full_level ? column.at(surface.spot, height) : liquid).holding(to));
+  };
+  refill(y, before, std::clamp<int>(after, 0, full_level));
+  if (after < 0) refill(y - 1, full_level, after + full_level);
+  if (after <= full_level) return;
+  if (column.material(surface.spot, y + 1) == air) return refill(y + 1, 0, after - full_level);
+  lift(column, surface.spot, y + 1);
+  column.shift(surface.spot, y + 1, liquid.holding(after - full_level));
 }
 
 void share_out(const Body& body, Move move, std::int32_t mark, std::int64_t left, Workers& workers,
@@ -199,11 +202,13 @@ Levelling plan_levelling(const Body& body, int floor, Workers& workers) {
 
 void carry_out(const SurfaceOrder& order, Column& column, int floor) {
   const auto& [part, move, mark, by_sea, beyond] = order;
+  constexpr std::size_t surfaces_worth_a_look = 64;
+  const bool is_plain = part.pool->surfaces.size() >= surfaces_worth_a_look && column.is_plain();
   for (const Surface& surface : part.pool->surfaces) {
     const int units =
         surface.units_to(beyond.has(surface.spot) && surface.can_pass(mark, move) ? mark + 1 : mark, move);
     if (units == 0) continue;
-    move_surface(column, floor, surface, move == rise ? units : -units);
+    move_surface(column, floor, surface, move == rise ? units : -units, part.pool->liquid, is_plain);
     if (by_sea) column.tally().add(part.pool->liquid, move == rise ? units : -units);
   }
 }

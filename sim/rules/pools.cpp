@@ -12,6 +12,8 @@ constexpr int greatest_reach = 255;
 struct LiquidRun {
   std::int16_t bottom, top;
   std::uint16_t spot;
+  std::uint8_t level;  ///< Of its top cell.
+  MaterialId above;
 };
 
 /// In order of their tops. Works on a layer's bits at once, so that deep water costs little more than shallow.
@@ -43,8 +45,12 @@ std::vector<LiquidRun> find_runs(const Tick& tick, const Column& column, Materia
       }
     }
     if (resting != resting_below) {
+      const std::uint8_t* levels = column.layer(level_plane, floor + std::max(0, level - 1));
+      const std::uint8_t* above =
+          level < height ? column.layer(material_plane, floor + level) : Chunk::uniform_layer(outside);
       (Footprint(resting_below) -= resting).for_each_spot([&](int spot) {
-        runs.push_back({bottoms[spot], static_cast<std::int16_t>(level - 1), static_cast<std::uint16_t>(spot)});
+        runs.push_back({bottoms[spot], static_cast<std::int16_t>(level - 1), static_cast<std::uint16_t>(spot),
+                        levels[spot], above[spot]});
       });
       (Footprint(resting) -= resting_below).for_each_spot([&](int spot) {
         bottoms[spot] = static_cast<std::int16_t>(level);
@@ -116,17 +122,18 @@ bool can_rise_into(const World& world, const Column& column, int spot, int y, Ma
 void add_surface(const World& world, const Column& column, const LiquidRun& run, Pool& pool) {
   const Materials& materials = world.materials();
   const int y = world.bounds().low.y + run.top;
-  const int level = column.layer(level_plane, y)[run.spot];
-  const MaterialId above = y < world.bounds().high.y ? column.material(run.spot, y + 1) : outside;
+  const int level = run.level;
+  const MaterialId above = run.above;
   // Liquid that fills its space to a ceiling is held there, as in an upturned glass. The world's top is open sky.
   if (level == full_level && !materials.is_fluid(above) && above != outside) return;
   const int reach = std::max<int>(1, greatest_reach * materials[pool.liquid].fluidity / certain);
   const int room = full_level - level +
                    (above == air || can_rise_into(world, column, run.spot, y + 1, pool.liquid) ? full_level : 0);
   const int depth = (run.top - run.bottom) * full_level + level;
-  pool.add({run.top * full_level + level,
-            run.spot,
-            {static_cast<std::uint8_t>(std::min(reach, room)), static_cast<std::uint8_t>(std::min(reach, depth))}});
+  pool.surfaces.push_back(
+      {run.top * full_level + level,
+       run.spot,
+       {static_cast<std::uint8_t>(std::min(reach, room)), static_cast<std::uint8_t>(std::min(reach, depth))}});
 }
 
 void add_edges(const World& world, ColumnPos column, const LiquidRun& run, std::uint32_t pool, ColumnPools& found) {
@@ -134,9 +141,6 @@ void add_edges(const World& world, ColumnPos column, const LiquidRun& run, std::
   const CellPos pos = cell_at(column, run.spot, bounds.low.y + run.bottom);
   const int x = within_chunk(pos.x);
   const int z = within_chunk(pos.z);
-  const bool is_inland = x != 0 && x != chunk_last && z != 0 && z != chunk_last && pos.x != bounds.low.x &&
-                         pos.x != bounds.high.x && pos.z != bounds.low.z && pos.z != bounds.high.z;
-  if (is_inland) return;
   const std::array at_chunk_edge{x == chunk_last, z == chunk_last, x == 0, z == 0};
   const std::array at_world_edge{pos.x == bounds.high.x, pos.z == bounds.high.z, pos.x == bounds.low.x,
                                  pos.z == bounds.low.z};
@@ -150,22 +154,13 @@ void add_edges(const World& world, ColumnPos column, const LiquidRun& run, std::
   }
 }
 
-}  // namespace
-
-void Pool::add(const Surface& surface) {
-  surfaces.push_back(surface);
-  for (const Move move : moves) {
+Pool::Summary summary_of(const std::vector<Surface>& surfaces, Move move) {
+  Pool::Summary all;
+  for (const Surface& surface : surfaces) {
     if (surface.reach[move] == 0) continue;
     const std::int32_t start = surface.start(move);
     const std::int32_t end = start + surface.reach[move];
-    Summary& all = summary[move];
-    if (start < all.first_start) all.leaders = all.leaders_x = all.leaders_z = 0;
-    if (start <= all.first_start) {
-      all.first_start = start;
-      ++all.leaders;
-      all.leaders_x += within_chunk(surface.spot);
-      all.leaders_z += chunk_index(surface.spot);
-    }
+    all.first_start = std::min(all.first_start, start);
     all.last_start = std::max(all.last_start, start);
     all.first_end = std::min(all.first_end, end);
     all.last_end = std::max(all.last_end, end);
@@ -173,10 +168,28 @@ void Pool::add(const Surface& surface) {
     all.starts += start;
     all.reaches += surface.reach[move];
   }
+  for (const Surface& surface : surfaces) {
+    if (surface.start(move) != all.first_start || surface.reach[move] == 0) continue;
+    ++all.leaders;
+    all.leaders_x += within_chunk(surface.spot);
+    all.leaders_z += chunk_index(surface.spot);
+  }
+  return all;
 }
+
+/// The cells of a column that are on its sides or the world's.
+Footprint rim_of(const Box& bounds, ColumnPos column) {
+  const Box own = Box::of({column.x, chunk_index(bounds.low.y), column.z}).clipped(bounds);
+  Footprint rim;
+  for (const CellPos side : sides) rim |= Footprint::of(own.side(side));
+  return rim;
+}
+
+}  // namespace
 
 ColumnPools find_pools(const Tick& tick, const Column& column, std::span<const MaterialId> liquids) {
   ColumnPools found;
+  const Footprint rim = rim_of(tick.world.bounds(), column.pos());
   std::vector<MaterialId> by_weight(liquids.begin(), liquids.end());
   std::ranges::stable_sort(by_weight, {}, [&](MaterialId id) { return tick.world.materials()[id].rank; });
   for (const MaterialId liquid : by_weight) {
@@ -190,9 +203,10 @@ ColumnPools find_pools(const Tick& tick, const Column& column, std::span<const M
       if (root == i) found.pools.push_back({liquid});
       if (i == 0) found.pools.back().surfaces.reserve(std::min<std::size_t>(runs.size(), layer_cells));
       add_surface(tick.world, column, map.runs()[i], found.pools[pool_of[i]]);
-      add_edges(tick.world, column.pos(), map.runs()[i], pool_of[i], found);
+      if (rim.has(map.runs()[i].spot)) add_edges(tick.world, column.pos(), map.runs()[i], pool_of[i], found);
     }
   }
+  for (Pool& pool : found.pools) pool.summary = {summary_of(pool.surfaces, rise), summary_of(pool.surfaces, sink)};
   for (auto& edges : found.edges) {
     const auto place = [](const ColumnPools::Edge& edge) { return std::pair(edge.along, edge.bottom); };
     if (!std::ranges::is_sorted(edges, {}, place)) std::ranges::sort(edges, {}, place);

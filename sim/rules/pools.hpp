@@ -44,8 +44,6 @@ struct Pool {
   /// Where it touches an endless supply of its liquid: the marks to which that lets it rise, and sink.
   std::array<std::int32_t, 2> sea{no_sea, no_sea};
 
-  void add(const Surface& surface);
-
   /// Calls `visit(mark, n)` where n surfaces start to move, and with -n where n run out of reach.
   template <class Visit>
   void for_each_bend(Move move, Visit visit) const {

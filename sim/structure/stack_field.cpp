@@ -37,6 +37,7 @@ StackField::StackField(const World& world, const Column& column, const Impacts& 
     : column_(column),
       materials_(world.materials()),
       impacts_(impacts),
+      pos_(column.pos()),
       floor_(world.bounds().low.y),
       ceiling_(world.bounds().high.y) {}
 
@@ -213,12 +214,13 @@ StackField::Rebuilt StackField::rebuild(const WeightChange& change) {
   std::ranges::sort(sources_);
   rebuilt.sources_changed = sources_ != old_sources;
 
+  rebuilt.all_fresh = is_first;
   rebuilt.spots.for_each_spot([&](int spot) {
     for (Stack& stack : stacks(spot)) {
-      if (stack.has(Stack::fresh)) rebuilt.fresh.push_back(&stack);
+      if (stack.has(Stack::fresh) && !is_first) rebuilt.fresh.push_back(&stack);
       if (stack.has(Stack::reweighed)) rebuilt.reweighed.push_back(&stack);
       if (stack.has(Stack::remade)) rebuilt.remade.push_back(&stack);
-      stack.marks = 0;
+      stack.marks = stack.has(Stack::fresh) ? Stack::touched : 0;
     }
   });
   return rebuilt;

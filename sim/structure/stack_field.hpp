@@ -29,12 +29,13 @@ struct PowerSource {
 class StackField {
  public:
   struct Rebuilt {
-    std::vector<Stack*> fresh;      ///< With the labels of what they replace, as a first guess.
+    std::vector<Stack*> fresh;      ///< Marked as touched, and with the labels of what they replace as a first guess.
     std::vector<Stack*> reweighed;  ///< Of the same blocks as before.
     std::vector<Stack*> remade;     ///< Of other blocks in the same shape, so with the same labels.
     std::vector<Stack> vanished;
     Footprint spots;
     bool sources_changed = false;
+    bool all_fresh = false;  ///< Then they are not listed.
   };
 
   StackField(const World& world, const Column& column, const Impacts& impacts);
@@ -50,6 +51,8 @@ class StackField {
   [[nodiscard]] std::size_t place_of(const Stack& stack) const { return &stack - pool_.data(); }
   [[nodiscard]] std::size_t places() const { return pool_.size(); }
   [[nodiscard]] std::size_t bytes() const { return sizeof(StackField) + pool_.capacity() * sizeof(Stack); }
+  /// Right after the first rebuild, which leaves no gaps.
+  [[nodiscard]] std::span<Stack> first_stacks() { return pool_; }
   template <class Visit>
   void for_each_stack(Visit visit) {
     for (int spot = 0; spot < layer_cells; ++spot) {
@@ -65,7 +68,7 @@ class StackField {
   }
 
   [[nodiscard]] const Materials& materials() const { return materials_; }
-  [[nodiscard]] ColumnPos pos() const { return column_.pos(); }
+  [[nodiscard]] ColumnPos pos() const { return pos_; }
   [[nodiscard]] int floor() const { return floor_; }
   [[nodiscard]] CellPos cell(int spot, int height) const { return cell_at(pos(), spot, floor_ + height); }
   [[nodiscard]] MaterialId material(int spot, int height) const { return column_.material(spot, floor_ + height); }
@@ -96,6 +99,7 @@ class StackField {
   const Column& column_;
   const Materials& materials_;
   const Impacts& impacts_;
+  ColumnPos pos_;
   int floor_, ceiling_;
   std::array<Slot, layer_cells> slots_{};
   std::vector<Stack> pool_;

@@ -99,20 +99,22 @@ Structure::Touched Structure::rebuild_stacks(Workers& workers) {
     const std::size_t bytes_before = each.field->bytes();
     each.rebuilt = each.field->rebuild(*each.change);
     each.growth = each.field->bytes() - bytes_before;
-    for (Stack* stack : each.rebuilt.fresh) stack->marks |= Stack::touched;
     for (const Stack& stack : each.rebuilt.vanished) note_checked(stack, each.gone);
   };
   workers.for_each(work.size(), rebuild, spots >= spots_worth_sharing);
 
   std::size_t fresh = 0;
-  for (const Work& done : work) fresh += done.rebuilt.fresh.size();
+  for (const Work& done : work) fresh += done.rebuilt.all_fresh ? done.field->places() : done.rebuilt.fresh.size();
   touched.stacks.reserve(fresh);
   std::vector<std::span<const Stack>> vanished;
   for (Work& done : work) {
     bytes_ += done.growth;
     StackField::Rebuilt& rebuilt = done.rebuilt;
     if (!rebuilt.spots.any()) continue;
-    append(touched.stacks, std::exchange(rebuilt.fresh, {}));
+    append(touched.stacks, rebuilt.fresh);
+    if (rebuilt.all_fresh) {
+      for (Stack& stack : done.field->first_stacks()) touched.stacks.push_back(&stack);
+    }
     append(touched.reweighed, rebuilt.reweighed);
     append(touched.remade, rebuilt.remade);
     touched.highest_change = std::max(touched.highest_change, done.change->highest - world_.bounds().low.y);

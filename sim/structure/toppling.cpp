@@ -34,18 +34,15 @@ class Descent {
   void run(const Stack& seed, int first_cut) {
     start(seed);
     cut_ = first_cut;
+    if (std::ssize(later_) < first_cut) later_.resize(first_cut);
     joining_.push_back(&seed);
     while (cut_ > highest_anchor_ && grow()) {
       // While only the feet grow longer, the centre of mass moves toward them.
-      lower_cut(stands() ? std::max(later_.empty() ? 0 : later_.front().height, next_loss_of_a_foot()) : cut_ - 1);
+      lower_cut(stands() ? std::max(next_joining(), next_loss_of_a_foot()) : cut_ - 1);
     }
   }
 
  private:
-  struct Joiner {
-    const Stack* stack;
-    int height;
-  };
   struct Visit {
     std::uint32_t descent = 0;
     int height = -1;
@@ -63,7 +60,9 @@ class Descent {
     whole_ = {};
     highest_anchor_ = 0;
     joining_.clear();
-    later_.clear();
+    for (; highest_later_ >= lowest_later_; --highest_later_) later_[highest_later_].clear();
+    highest_later_ = 0;
+    lowest_later_ = INT32_MAX;
     feet_.clear();
     legs_.clear();
   }
@@ -95,16 +94,26 @@ class Descent {
         if (tied_up_to >= cut_) {
           joining_.push_back(&other);
         } else if (tied_up_to > highest_anchor_) {
-          later_.push_back({&other, tied_up_to});
-          std::ranges::push_heap(later_, {}, &Joiner::height);
+          later_[tied_up_to].push_back(&other);
+          highest_later_ = std::max(highest_later_, tied_up_to);
+          lowest_later_ = std::min(lowest_later_, tied_up_to);
         }
       });
       // It stands for as long as it keeps all of these feet, so the rest of a wide building need not be searched.
-      if (feet_.size() > widest_footing) lower_cut(next_loss_of_a_foot());
-      if (highest_anchor_ >= cut_) return false;
+      if (feet_.size() > widest_footing) {
+        const int next_cut = next_loss_of_a_foot();
+        if (highest_anchor_ >= next_cut) return false;
+        lower_cut(next_cut);
+      }
     }
     joining_.clear();
     return true;
+  }
+
+  /// The highest cut at which more joins, or 0.
+  int next_joining() {
+    while (highest_later_ >= lowest_later_ && later_[highest_later_].empty()) --highest_later_;
+    return highest_later_ >= lowest_later_ ? highest_later_ : 0;
   }
 
   [[nodiscard]] int next_loss_of_a_foot() const {
@@ -114,10 +123,9 @@ class Descent {
   /// Lets in what is joined at the new cut, and drops the feet that no longer reach the ground.
   void lower_cut(int height) {
     cut_ = height;
-    while (!later_.empty() && later_.front().height >= cut_) {
-      std::ranges::pop_heap(later_, {}, &Joiner::height);
-      joining_.push_back(later_.back().stack);
-      later_.pop_back();
+    while (next_joining() >= std::max(cut_, 1)) {
+      append(joining_, later_[highest_later_]);
+      later_[highest_later_].clear();
     }
     for (std::size_t i = 0; i < feet_.size();) {
       if (legs_[i].lowest_cut <= cut_) {
@@ -162,7 +170,8 @@ class Descent {
   int cut_ = 0;
   int highest_anchor_ = 0;
   std::vector<const Stack*> joining_;
-  std::vector<Joiner> later_;  ///< A heap, by the cut at which each joins.
+  std::vector<std::vector<const Stack*>> later_;  ///< By the cut at which each joins.
+  int lowest_later_ = INT32_MAX, highest_later_ = 0;
   std::vector<Foot> feet_;
   std::vector<Leg> legs_;
 };

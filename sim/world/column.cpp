@@ -60,7 +60,28 @@ void Column::set_if(int spot, int y, Cell expected, Cell cell) {
 
 void Column::shift(int spot, int y, Cell cell) { replace(spot, y, at(spot, y), cell); }
 
-void Column::refill(int spot, int y, Cell old, int units) { replace(spot, y, old, old.holding(units)); }
+bool Column::is_plain() const {
+  return std::ranges::all_of(slots_, [](const Slot& slot) {
+    for (int y = 0; slot.owned && y < chunk_edge; ++y) {
+      if (!slot.owned->is_ambient(y) || !slot.owned->is_zero({variant_plane, burn_plane}, y)) return false;
+    }
+    return true;
+  });
+}
+
+void Column::shift_plain(int spot, int y, MaterialId liquid, int before, int after) {
+  if (before == after) return;
+  Chunk& cells = writable_chunk(chunk_index(y));
+  cells.writable_layer(level_plane, within_chunk(y))[spot] = static_cast<std::uint8_t>(after);
+  if (before == 0 || after == 0)
+    cells.writable_layer(material_plane, within_chunk(y))[spot] = after == 0 ? air : liquid;
+  note_layer(y, part_of(spot));
+  ++changed_cells_;
+  placed_[after == 0 ? air : liquid] = true;
+  if (before != full_level && after != full_level) return;
+  weights_.liquid.add(spot);
+  weights_.add_heights(y, y);
+}
 
 void Column::fill(const Box& box, Cell cell) {
   if (box.size().x == chunk_edge && box.size().z == chunk_edge) {

@@ -33,8 +33,10 @@ class Column {
   void set_if(int spot, int y, Cell expected, Cell cell);
   /// One end of a move. It is not tallied, so a move that loses matter unbalances the ledger.
   void shift(int spot, int y, Cell cell);
-  /// As `shift`, for a change in the amount of a fluid. `old` must be what is there.
-  void refill(int spot, int y, Cell old, int units);
+  /// Whether no cell has a variant, burns or is warm.
+  [[nodiscard]] bool is_plain() const;
+  /// As `shift`, in a plain column, for a cell that held `before` units of a liquid, or was air.
+  void shift_plain(int spot, int y, MaterialId liquid, int before, int after);
   /// The box must lie within one chunk of this column.
   void fill(const Box& box, Cell cell);
 
