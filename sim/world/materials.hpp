@@ -55,8 +55,8 @@ struct Material {
 
   Odds flammability = 0;
   Odds remains = 0;
-  int burn_ticks = 0;
-  Fixed flames = 0;  ///< The neighbours that it reaches for in a tick.
+  int burn_ticks = 1;  ///< Never 0, since a file may say that any cell is alight.
+  Fixed flames = 0;    ///< The neighbours that it reaches for in a tick.
   Heat flame_heat = 0;
   Heat ignition = INT16_MAX;
   Odds kindling = 0;  ///< That it catches in a tick, when it is hotter than `ignition`.
