@@ -68,7 +68,8 @@ Run measure(const bench::Workload& workload, int scale, int threads, Detail deta
 /// On a shared machine, the quickest run is the one least disturbed.
 Run best_of_three(const bench::Workload& workload, int threads) {
   const auto once = [&] { return measure(workload, 1, threads, Detail::none); };
-  return std::ranges::min({once(), once(), once()}, {}, &Run::seconds);
+  const std::array runs{once(), once(), once()};
+  return *std::ranges::min_element(runs, {}, &Run::seconds);
 }
 
 void print_times(const bench::Workload& workload, const Run& run) {
