@@ -70,13 +70,16 @@ TEST_F(Recording, NamesTheFirstTickAndChunkThatDiffer) {
 
 TEST_F(Recording, OneCutShortPlaysUpToItsEndAndSaysSo) {
   record_bots();
+  std::uint64_t before_last_block = 0;
+  rewrite([&](const disk::v1::TapeBlock& block) {
+    if (!block.last() && !block.ticks().empty()) before_last_block = block.ticks().rbegin()->tick();
+  });
   const std::string whole = folder.read("play.rec");
-  const json complete = report_of({"replay", file});
   const std::string cut = folder.write("cut.rec", whole.substr(0, whole.size() - 9));
   const json replayed = report_of({"replay", cut});
   EXPECT_EQ(replayed["ending"], "cut_short");
   EXPECT_GT(replayed["ticks"], 0);
-  EXPECT_LT(replayed["ticks"], complete["ticks"]);
+  EXPECT_EQ(replayed["tick"], before_last_block);
   EXPECT_THAT(complaint_of({"replay", cut}, 0), HasSubstr("cut short"));
   EXPECT_THAT(complaint_of({"replay", folder.write("cut.rec", whole.substr(0, 40))}, 2), HasSubstr("header"));
   EXPECT_THAT(complaint_of({"replay", folder.write("new.rec", "CAIRNREC\2" + whole.substr(9))}, 2), HasSubstr("newer"));
