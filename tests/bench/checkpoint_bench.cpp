@@ -44,11 +44,13 @@ double measure(const std::filesystem::path& path, int threads) {
 
   Timings with, without;
   int checkpoints = 0;
-  while (with.count() < ticks_of_each) {
+  // Regular turns would fall in step with the rules that run every few ticks, and give one side all of their cost.
+  std::mt19937 random(1);
+  while (std::min(with.count(), without.count()) < ticks_of_each) {
     const auto due = std::chrono::steady_clock::now() + tick_period;
     const Stopwatch watch;
     const bool was_saving = saver.is_checkpointing();
-    if (!was_saving && without.count() > with.count()) {
+    if (!was_saving && without.count() > with.count() && random() % 2 == 0) {
       saver.hurry();
       ++checkpoints;
     }
