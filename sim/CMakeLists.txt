@@ -24,6 +24,7 @@ add_library(cairn_sim STATIC
   oozes/flood.cpp
   oozes/oozes.cpp
   phases.cpp
+  rules/body.cpp
   rules/conduction.cpp
   rules/currents.cpp
   rules/fire.cpp

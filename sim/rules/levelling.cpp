@@ -1,31 +1,18 @@
 #include "sim/rules/levelling.hpp"
 
-#include <numeric>
 #include <tuple>
 
 namespace cairn::sim {
 namespace {
 
-/// For each mark from `first` to `last`, the units that a body's surfaces would move to get there.
-std::vector<std::int64_t> units_by_mark(const Body& body, Move move, std::int32_t first, std::int32_t last,
-                                        Workers& workers) {
-  using Bends = std::vector<std::int32_t>;
-  const std::size_t batch = std::max<std::size_t>(32, body.size() / 32);
-  const auto shares = workers.gather_batches<Bends>(std::span(body), batch, [&](auto parts, std::vector<Bends>& found) {
-    Bends& bends = found.emplace_back(last - first + 1);
-    for (const auto& part : parts) {
-      part.pool->for_each_bend(move, [&](std::int32_t mark, std::int64_t surfaces) {
-        if (mark < last) bends[mark - first + 1] += static_cast<std::int32_t>(surfaces);
-      });
-    }
-  });
-  std::vector<std::int64_t> units(last - first + 1);
-  workers.visit_all(units, 2048, [&](std::int64_t& sum) {
-    for (const Bends& bends : shares) sum += bends[&sum - units.data()];
-  });
-  std::partial_sum(units.begin(), units.end(), units.begin());  // The surfaces that are moving at each mark.
-  std::partial_sum(units.begin(), units.end(), units.begin());
-  return units;
+/// The last mark in [low, high) at which something holds. It must hold at `low`, and change only once.
+template <class Holds>
+std::int32_t last_mark_where(std::int32_t low, std::int32_t high, Holds holds) {
+  while (high - low > 1) {
+    const std::int32_t middle = low + (high - low) / 2;
+    (holds(middle) ? low : high) = middle;
+  }
+  return low;
 }
 
 std::int32_t first_start(const Body& body, Move move) {
@@ -162,7 +149,7 @@ void level_with_sea(const Body& body, int floor, Workers& workers, Levelling& pl
     for (const BodyPart& part : body) {
       if (mark > part.pool->summary[move].first_start) plan.orders.push_back({part, move, mark, true});
     }
-    plan.transfer.units += units_by_mark(body, move, first, mark, workers).back();
+    plan.transfer.units += UnitsByMark(body, move, first, mark, workers).at(mark);
     plan.transfer.ends[move] = leaders(body, move, floor);
   }
 }
@@ -170,19 +157,18 @@ void level_with_sea(const Body& body, int floor, Workers& workers, Levelling& pl
 void level(const Body& body, int floor, Workers& workers, Levelling& plan) {
   const std::int32_t lowest = first_start(body, rise);
   const std::int32_t highest = -first_start(body, sink);
-  if (lowest == INT32_MAX || highest - lowest < 2) return;
-  const std::array<std::int32_t, 2> first{lowest, -highest};
-  const std::array units{units_by_mark(body, rise, lowest, highest, workers),
-                         units_by_mark(body, sink, -highest, -lowest, workers)};
-  // The most that can move from above some level to below it.
-  std::int64_t moved = 0;
-  for (std::int32_t level = lowest; level <= highest; ++level) {
-    moved = std::max(moved, std::min(units[rise][level - lowest], units[sink][highest - level]));
-  }
+  if (lowest == INT32_MAX || highest < lowest + 2) return;
+  const std::array<std::int32_t, 2> first{lowest, -highest}, last{highest, -lowest};
+  const std::array units{UnitsByMark(body, rise, first[rise], last[rise], workers),
+                         UnitsByMark(body, sink, first[sink], last[sink], workers)};
+  // The most that can move from above some level to below it. That is where room below overtakes liquid above.
+  const std::int32_t below = last_mark_where(
+      lowest, highest, [&](std::int32_t level) { return units[rise].at(level) < units[sink].at(-level); });
+  const std::int64_t moved = std::max(units[rise].at(below), units[sink].at(-(below + 1)));
   for (const Move move : moves) {
-    const auto short_of_it = std::ranges::lower_bound(units[move], moved) - 1;
-    share_out(body, move, first[move] + static_cast<std::int32_t>(short_of_it - units[move].begin()),
-              moved - *short_of_it, workers, plan.orders);
+    const std::int32_t short_of_it =
+        last_mark_where(first[move], last[move], [&](std::int32_t mark) { return units[move].at(mark) < moved; });
+    share_out(body, move, short_of_it, moved - units[move].at(short_of_it), workers, plan.orders);
     plan.transfer.ends[move] = leaders(body, move, floor);
   }
   plan.transfer.units = moved;

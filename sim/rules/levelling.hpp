@@ -1,16 +1,8 @@
 #pragma once
 
-#include "sim/rules/pools.hpp"
+#include "sim/rules/body.hpp"
 
 namespace cairn::sim {
-
-struct BodyPart {
-  ColumnPos column;
-  const Pool* pool;
-  std::uint32_t index;  ///< Among its column's pools.
-};
-/// Pools that touch.
-using Body = std::vector<BodyPart>;
 
 /// What one body did in a step. No rule reads it.
 struct Transfer {

@@ -154,6 +154,16 @@ void add_edges(const World& world, ColumnPos column, const LiquidRun& run, std::
   }
 }
 
+/// The cells of a column that are on its sides or the world's.
+Footprint rim_of(const Box& bounds, ColumnPos column) {
+  const Box own = Box::of({column.x, chunk_index(bounds.low.y), column.z}).clipped(bounds);
+  Footprint rim;
+  for (const CellPos side : sides) rim |= Footprint::of(own.side(side));
+  return rim;
+}
+
+}  // namespace
+
 Pool::Summary summary_of(const std::vector<Surface>& surfaces, Move move) {
   Pool::Summary all;
   for (const Surface& surface : surfaces) {
@@ -176,16 +186,6 @@ Pool::Summary summary_of(const std::vector<Surface>& surfaces, Move move) {
   }
   return all;
 }
-
-/// The cells of a column that are on its sides or the world's.
-Footprint rim_of(const Box& bounds, ColumnPos column) {
-  const Box own = Box::of({column.x, chunk_index(bounds.low.y), column.z}).clipped(bounds);
-  Footprint rim;
-  for (const CellPos side : sides) rim |= Footprint::of(own.side(side));
-  return rim;
-}
-
-}  // namespace
 
 ColumnPools find_pools(const Tick& tick, const Column& column, std::span<const MaterialId> liquids) {
   ColumnPools found;

@@ -66,6 +66,8 @@ struct Pool {
   }
 };
 
+Pool::Summary summary_of(const std::vector<Surface>& surfaces, Move move);
+
 /// The pools of one column of chunks. Falling liquid is in none.
 struct ColumnPools {
   /// A run at the column's edge, by which its pool may join one in the next column.

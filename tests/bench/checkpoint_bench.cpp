@@ -8,34 +8,20 @@
 #include "client/timings.hpp"
 #include "server/store/saver.hpp"
 #include "server/store/world_folder.hpp"
+#include "tests/bench/workloads.hpp"
 
 namespace {
 
 using namespace cairn;
 using namespace std::chrono_literals;
 
-constexpr sim::Box bounds{{0, 0, 0}, {511, 63, 511}};
 constexpr std::uint64_t ticks_of_each = 500;
 constexpr std::chrono::milliseconds tick_period{50};
 constexpr double most_ratio = 1.5;
 
-/// Rain from springs in the sky, onto drains.
-sim::Scene downpour() {
-  sim::Scene scene{.bounds = bounds};
-  scene.edits.push_back({0, sim::Fill{{bounds.low, {511, 0, 511}}, scene.materials.id("drain")}});
-  std::mt19937 random(1);
-  sim::Place springs;
-  for (int i = 0; i < 8192; ++i) {
-    const auto below = [&](unsigned limit) { return static_cast<int>(random() % limit); };
-    springs.cells.push_back({{below(512), 8 + below(56), below(512)}, scene.materials.id("spring")});
-  }
-  scene.edits.push_back({0, springs});
-  return scene;
-}
-
 /// Returns the ratio of the two 99th percentiles.
 double measure(const std::filesystem::path& path, int threads) {
-  sim::Simulation simulation(downpour(), {threads});
+  sim::Simulation simulation(bench::workload("rain").make(1), {threads});
   simulation.run_to(100);
   const store::WorldFolder folder(path);
   store::Draft(folder).save(simulation);

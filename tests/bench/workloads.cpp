@@ -118,6 +118,20 @@ Scene drips(int scale) {
   return lot.scene;
 }
 
+/// Thousands of springs in the sky pour onto a floor of drains.
+Scene rain(int scale) {
+  Lot lot({512 * scale, 64, 512});
+  lot.box({}, {lot.far.x, 0, lot.far.z}, "drain");
+  std::mt19937 random(1);
+  const auto below = [&](unsigned limit) { return static_cast<int>(random() % limit); };
+  Place springs;
+  for (int i = 0; i < 8192 * scale; ++i) {
+    springs.cells.push_back({{below(512 * scale), 8 + below(56), below(512)}, lot.scene.materials.id("spring")});
+  }
+  lot.scene.edits.push_back({0, springs});
+  return lot.scene;
+}
+
 /// Three cells wide and 4,096 long, with springs and drains by turns.
 Scene river(int scale) {
   Lot lot({4096 * scale, 32, 32});
@@ -175,6 +189,7 @@ constexpr std::array all{
     Workload{"idle", idle, 100'000, false, 20},
     Workload{"bucket", bucket, 400, false, 19},
     Workload{"drips", drips, 40, true, 20},
+    Workload{"rain", rain, 20, true, 64},
     Workload{"river", river, 200, true, 200},
     Workload{"bridge", bridge, 400},
     Workload{"shafts", [](int scale) { return collapse(scale, 212, 4, 48); }, 500},

@@ -1,5 +1,6 @@
 add_executable(sim_tests
   automata_test.cpp
+  body_test.cpp
   caves_test.cpp
   collapse_test.cpp
   edges_test.cpp
