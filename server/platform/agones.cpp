@@ -15,7 +15,8 @@ constexpr std::chrono::milliseconds time_to_answer{500};
 std::unique_ptr<Agones> Agones::from_environment(std::function<bool()> is_ready) try {
   const char* port = std::getenv("AGONES_SDK_HTTP_PORT");
   if (port == nullptr || *port == '\0') return nullptr;
-  return std::make_unique<Agones>(client::Address::parse(std::string("localhost:") + port), std::move(is_ready));
+  // By number, since a bare root has no /etc/hosts to say what `localhost` is.
+  return std::make_unique<Agones>(client::Address::parse(std::string("127.0.0.1:") + port), std::move(is_ready));
 } catch (const std::invalid_argument&) {
   throw formats::InputError("AGONES_SDK_HTTP_PORT must be a port, from 0 to 65535");
 }
