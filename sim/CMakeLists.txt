@@ -12,6 +12,7 @@ add_library(cairn_sim STATIC
   collapse/collapse.cpp
   collapse/failures.cpp
   collapse/falling_piece.cpp
+  collapse/floating_pieces.cpp
   collapse/leaning_pieces.cpp
   collapse/problems.cpp
   collapse/splash.cpp
@@ -35,6 +36,7 @@ add_library(cairn_sim STATIC
   rules/levelling.cpp
   rules/lottery.cpp
   rules/material_watch.cpp
+  rules/pace.cpp
   rules/pools.cpp
   rules/pressure.cpp
   rules/reactions.cpp

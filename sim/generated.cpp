@@ -25,8 +25,9 @@ void Simulation::build_terrain() {
   const Terrain terrain(*scene_.terrain, scene_.bounds, scene_.materials);
   std::vector<ColumnPos> columns;
   scene_.bounds.for_each_column([&](ColumnPos column) { columns.push_back(column); });
-  const auto chunks =
-      workers_.gather<LooseChunk>(columns, 1, [&](ColumnPos column, auto& made) { made = terrain.generate(column); });
+  const auto chunks = workers_.gather<LooseChunk>(columns, 1, [&](ColumnPos column, auto& made) {
+    std::ranges::move(terrain.generate(column), std::back_inserter(made));
+  });
   world_.exchange(chunks, workers_);
   Tally tally;
   for (MaterialId id = 0; const std::uint64_t amount : count_holdings(world_).amounts)

@@ -72,8 +72,7 @@ Simulation::Simulation(Saved saved, Settings settings)
   Changes restless = as_if_changed(world_, progress.restless);
   for (const ColumnPos column : progress.restless) {
     require(world_.cache() != nullptr && world_.bounds().reaches(column), "a restless column is outside the world");
-    restless.columns.push_back(
-        {column, {Footprint::of(Box::of({})), {}, world_.bounds().low.y, world_.bounds().high.y}});
+    restless.columns.push_back({column, {Footprint::whole(), {}, world_.bounds().low.y, world_.bounds().high.y}});
   }
   start(restless);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <iterator>
 #include <memory>
@@ -44,12 +45,22 @@ class Workers {
     });
   }
 
+  /// Empties a list whose items own memory, and has the threads free it.
+  template <class Item>
+  void clear(std::vector<Item>& items) {
+    visit_all(items, 256, [](Item& item) { item = {}; });
+    items.clear();
+  }
+
   /// Calls `produce(item, results)` for each item, `batch` items to a task, and joins the results in the items' order.
+  /// `results` may hold those of earlier items.
   template <class Result, class Items, class Produce>
   std::vector<Result> gather(const Items& items, std::size_t batch, Produce produce) {
-    return gather_batches<Result>(std::span(items), batch, [&](auto stretch, std::vector<Result>& results) {
-      for (const auto& item : stretch) produce(item, results);
-    });
+    // Batches cost a vector each, and one thread has no use for them.
+    return gather_batches<Result>(std::span(items), threads_ == 1 ? SIZE_MAX : batch,
+                                  [&](auto stretch, std::vector<Result>& results) {
+                                    for (const auto& item : stretch) produce(item, results);
+                                  });
   }
 
   /// As `gather`, for work that keeps scratch space from item to item: calls `produce(span of items, results)`.

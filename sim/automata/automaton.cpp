@@ -59,7 +59,7 @@ void Automaton::notice(const World&, const Changes& changes) {
   for (const ChunkLayers& change : changes.conducted) awake_.add(change.chunk, change.layers);
 }
 
-std::vector<ChunkLayers> Automaton::due(const Borders& borders) const {
+std::vector<ChunkLayers> Automaton::due(const Borders& borders, Workers& workers) const {
   WakeList seen;
   for (const auto& [chunk, layers] : changed_.entries()) {
     LayerMask own = layers, below = 0, above = 0;
@@ -72,24 +72,30 @@ std::vector<ChunkLayers> Automaton::due(const Borders& borders) const {
     seen.add(chunk, own);
     seen.add({chunk.x, chunk.y + 1, chunk.z}, above);
   }
-  WakeList around = awake_;
-  for (const ChunkLayers& change : seen.take()) {
-    for_each_column_in_sight(borders, change.chunk.column(), [&](ColumnPos column) {
-      around.add({column.x, change.chunk.y, column.z}, change.layers);
-    });
-  }
-  std::vector<ChunkLayers> all = around.take();
+  const std::vector<ChunkLayers> changes = seen.take();
+  WakeList due = awake_;
+  due.add(workers.gather_batches<ChunkLayers>(std::span(changes), 256, [&](auto batch, auto& found) {
+    WakeList around;
+    for (const ChunkLayers& change : batch) {
+      for_each_column_in_sight(borders, change.chunk.column(), [&](ColumnPos column) {
+        around.add({column.x, change.chunk.y, column.z}, change.layers);
+      });
+    }
+    found = around.take();
+  }));
+  std::vector<ChunkLayers> all = due.take();
   std::erase_if(all, [&](const ChunkLayers& entry) { return (entry.layers & borders.layers_of(entry.chunk)) == 0; });
   return all;
 }
 
 void Automaton::list_awake(const World& world, std::vector<ChunkPos>& chunks) const {
-  for (const ChunkLayers& entry : due(world.borders())) chunks.push_back(entry.chunk);
+  Workers alone(1);
+  for (const ChunkLayers& entry : due(world.borders(), alone)) chunks.push_back(entry.chunk);
 }
 
 void Automaton::step(const Tick& tick) {
   if (at_rest()) return;
-  const std::vector<ChunkLayers> awake = tick.world.focus().sift(due(tick.world.borders()));
+  const std::vector<ChunkLayers> awake = tick.world.focus().sift(due(tick.world.borders(), tick.workers));
   changed_ = awake_ = {};
   // Enough to a task that a flat world, with one layer to a chunk, is not all overhead.
   const std::size_t batch = std::clamp<std::size_t>(awake.size() / tick.workers.threads() / 8, 1, 32);
@@ -104,6 +110,7 @@ void Automaton::step(const Tick& tick) {
       tick.world, tick.workers, std::span<const Verdict>(verdicts),
       [](const Verdict& verdict) { return corner_of(verdict.chunk); },
       [&](Column& column, const Verdict& verdict) { carry_out_verdict(tick, column, verdict); }, chunks_worth_sharing);
+  tick.workers.clear(verdicts);
 }
 
 }  // namespace cairn::sim

@@ -18,7 +18,7 @@ class Automaton final : public Rule {
 
  private:
   /// The layers that are awake, or in sight of a change. In order.
-  [[nodiscard]] std::vector<ChunkLayers> due(const Borders& borders) const;
+  [[nodiscard]] std::vector<ChunkLayers> due(const Borders& borders, Workers& workers) const;
 
   CompiledRules rules_;
   bool tests_quantity_ = false;

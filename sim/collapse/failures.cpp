@@ -3,35 +3,13 @@
 #include <tuple>
 #include <utility>
 
+#include "sim/collapse/floating_pieces.hpp"
 #include "sim/structure/loads.hpp"
 #include "sim/structure/stack_table.hpp"
 #include "sim/structure/strength.hpp"
 
 namespace cairn::sim {
 namespace {
-
-/// Each piece's stacks stay in order of position.
-std::vector<std::vector<const Stack*>> floating_pieces(const std::vector<Stack*>& troubled) {
-  // A stack that floats bears nothing, so for the length of this call its load can hold the number of its piece.
-  std::vector<std::vector<const Stack*>> pieces;
-  std::vector<Stack*> frontier;
-  const auto take = [&](Stack& stack) {
-    if (!stack.floats() || stack.load != 0) return;
-    stack.load = std::ssize(pieces);
-    frontier.push_back(&stack);
-  };
-  for (Stack* stack : troubled) {
-    if (!stack->floats()) continue;
-    if (stack->load == 0) pieces.emplace_back();
-    for (take(*stack); !frontier.empty();) {
-      const Stack& reached = *frontier.back();
-      frontier.pop_back();
-      for_each_neighbour(reached, take);
-    }
-    pieces[std::exchange(stack->load, 0) - 1].push_back(stack);
-  }
-  return pieces;
-}
 
 /// Where a joint fails, the weaker block of each face breaks.
 Overload joint_overload(const Stack& stack, const PowerFields& power) {
@@ -74,7 +52,7 @@ void for_each_bearer(const Stack& stack, Visit visit) {
 Failures find_failures(Structure& structure, Workers& workers) {
   const std::vector<Stack*> troubled = structure.troubled_stacks(workers);
   const PowerFields& power = structure.power();
-  Failures failures{floating_pieces(troubled), {}, structure.leans(workers)};
+  Failures failures{floating_pieces(troubled, workers), {}, structure.leans(workers)};
   failures.overloads = workers.gather<Overload>(troubled, 64, [&](const Stack* stack, std::vector<Overload>& found) {
     if (!stack->overloaded) return;
     Overload overload = worst_overload(*stack, power);

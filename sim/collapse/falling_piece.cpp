@@ -3,6 +3,7 @@
 #include <numeric>
 #include <stdexcept>
 #include <tuple>
+#include <utility>
 
 #include "sim/collapse/splash.hpp"
 
@@ -77,21 +78,37 @@ FallingPiece::FallingPiece(const Tick& tick, std::vector<Run> runs, int head_sta
 }
 
 void FallingPiece::trim(const Tick& tick) {
-  runs_ = tick.workers.gather_batches<Run>(std::span(runs_), run_batch, [&](auto batch, std::vector<Run>& kept) {
+  const auto is_falling = [](const Column& column, const Run& run, int y) {
+    const int spot = spot_of(run.bottom.x, run.bottom.z);
+    return Cell{column.material(spot, y), column.layer(level_plane, y)[spot]}.falling();
+  };
+  const auto broken = tick.workers.gather_batches<Run*>(std::span(runs_), run_batch, [&](auto batch, auto& found) {
     WorldReader cells(tick.world);
-    kept.reserve(batch.size());
-    for (const Run& run : batch) {
+    for (Run& run : batch) {
       const Column& column = *cells.column(column_of(run.bottom));
-      const int spot = spot_of(run.bottom.x, run.bottom.z);
-      bool continues = false;
-      for (CellPos pos = run.bottom; pos.y <= run.top(); ++pos.y) {
-        const bool falling = column.at(spot, pos.y).falling();
-        if (falling && !continues) kept.push_back({pos, 0});
-        if (falling) ++kept.back().length;
-        continues = falling;
-      }
+      int y = run.bottom.y;
+      while (y <= run.top() && is_falling(column, run, y)) ++y;
+      if (y <= run.top()) found.push_back(&run);
     }
   });
+  if (broken.empty()) return;
+
+  std::vector<Run> kept;
+  kept.reserve(runs_.size());
+  Run* next = runs_.data();
+  for (Run* run : broken) {
+    kept.insert(kept.end(), std::exchange(next, run + 1), run);
+    const Column& column = *tick.world.find_column(column_of(run->bottom));
+    bool continues = false;
+    for (CellPos pos = run->bottom; pos.y <= run->top(); ++pos.y) {
+      const bool falling = is_falling(column, *run, pos.y);
+      if (falling && !continues) kept.push_back({pos, 0});
+      if (falling) ++kept.back().length;
+      continues = falling;
+    }
+  }
+  kept.insert(kept.end(), next, runs_.data() + runs_.size());
+  runs_ = std::move(kept);
 }
 
 std::vector<FallingPiece::Shaft> FallingPiece::shafts(const Tick& tick, int look_ahead) const {
@@ -143,7 +160,7 @@ void FallingPiece::lower(const Tick& tick, const std::vector<Shaft>& shafts, int
     }
     for (int i = 0; i < by; ++i) column.shift(spot, run.top() - by + 1 + i, displaced.at(i));
   });
-  for (Run& run : runs_) run.bottom.y -= by;
+  tick.workers.visit_all(runs_, 8 * run_batch, [&](Run& run) { run.bottom.y -= by; });
   drop_ += by;
 
   Splash splash(tick);
@@ -181,16 +198,25 @@ bool FallingPiece::fall(const Tick& tick, const PowerFields& power, Impacts& imp
 void FallingPiece::land(const Tick& tick, const std::vector<Shaft>& shafts, const PowerFields& power,
                         Impacts& impacts) {
   const Materials& materials = tick.world.materials();
-  WorldReader cells(tick.world);
-  std::vector<const Shaft*> contacts;
-  for (const Shaft& shaft : shafts) {
-    if (shaft.clearance == 0 && !cells.at(shaft.cells.bottom - up).falling()) contacts.push_back(&shaft);
-  }
+  struct Contact {
+    CellPos hit;
+    MaterialId struck;
+    bool is_cushioned;  ///< By powder.
+  };
+  const auto contacts =
+      tick.workers.gather_batches<Contact>(std::span(shafts), run_batch, [&](auto batch, auto& found) {
+        WorldReader cells(tick.world);
+        for (const Shaft& shaft : batch) {
+          const CellPos hit = shaft.cells.bottom - up;
+          if (shaft.clearance == 0 && !cells.at(hit).falling())
+            found.push_back({hit, cells.material(hit), shaft.lowest_solid != shaft.cells.bottom.y});
+        }
+      });
   // Catching up with another piece is no landing: it comes loose again in the next tick.
   const int drop = contacts.empty() ? 0 : drop_;
   if (!contacts.empty()) tick.events.push_back(event(Event::Kind::landed));
   const auto shatters = [&](Cell cell, CellPos pos, int factor) {
-    return is_solid(cell.material) && cell.material != outside && !materials[cell.material].anchor &&
+    return is_solid(cell.material) && !materials[cell.material].anchor &&
            drop > factor * materials[cell.material].drop && !power.protects(pos);
   };
 
@@ -199,17 +225,20 @@ void FallingPiece::land(const Tick& tick, const std::vector<Shaft>& shafts, cons
     cell.level = 0;
     return shatters(cell, pos, inner_drop_factor) ? materials.broken(cell) : cell;
   });
-  for (const Shaft* contact : contacts) {
-    const CellPos hit = contact->cells.bottom - up;
-    const MaterialId struck = cells.material(hit);
-    if (drop > 1 && struck != outside && !materials[struck].anchor) {
-      impacts[hit] += weight * std::min(drop, hardest_drop) / drop_per_weight / static_cast<Fixed>(contacts.size());
-    }
-    if (contact->lowest_solid != contact->cells.bottom.y) continue;  // Powder cushions it.
-    for (const CellPos pos : {hit, hit + up}) {
-      if (shatters(cells.at(pos), pos, 1)) tick.world.set(pos, materials.broken(cells.at(pos)));
-    }
+  for (const Contact& contact : contacts) {
+    if (drop <= 1 || contact.struck == outside || materials[contact.struck].anchor) continue;
+    impacts[contact.hit] += weight * std::min(drop, hardest_drop) / drop_per_weight / std::ssize(contacts);
   }
+  const auto shatter = [&](Column& column, const Contact& contact) {
+    const int spot = spot_of(contact.hit.x, contact.hit.z);
+    for (const CellPos pos : {contact.hit, contact.hit + up}) {
+      if (contact.is_cushioned || !tick.world.bounds().contains(pos)) continue;
+      if (const Cell cell = column.at(spot, pos.y); shatters(cell, pos, 1))
+        column.set(spot, pos.y, materials.broken(cell));
+    }
+  };
+  write_by_column(
+      tick.world, tick.workers, std::span(contacts), [](const Contact& each) { return each.hit; }, shatter);
 }
 
 Event FallingPiece::event(Event::Kind kind) const {

@@ -59,6 +59,22 @@ struct Size {
   std::int64_t operator()(const SetFocus&) const { return 0; }
 };
 
+struct Extent {
+  std::vector<Box> operator()(const Fill& edit) const { return {edit.box}; }
+  std::vector<Box> operator()(const Ignite& edit) const { return {edit.box}; }
+  std::vector<Box> operator()(const Place& edit) const {
+    std::vector<Box> cells;
+    cells.reserve(edit.cells.size());
+    for (const Placement& cell : edit.cells) cells.push_back({cell.pos, cell.pos});
+    return cells;
+  }
+  std::vector<Box> operator()(const Explode& edit) const { return {Box::around(edit.centre, edit.radius)}; }
+  std::vector<Box> operator()(const SetWind&) const { return {}; }
+  std::vector<Box> operator()(const SpawnOoze& edit) const { return {{edit.head, edit.head}}; }
+  std::vector<Box> operator()(const SteerOoze&) const { return {}; }
+  std::vector<Box> operator()(const SetFocus&) const { return {}; }
+};
+
 struct Apply {
   const Tick& tick;
   const Materials& materials = tick.world.materials();
@@ -70,8 +86,10 @@ struct Apply {
     box.for_each_chunk([&](ChunkPos chunk) {
       if (creates || !tick.world.chunk(chunk).is_blank()) parts.push_back(box.clipped(Box::of(chunk)));
     });
+    constexpr std::int64_t cells_worth_sharing = 1 << 15;
     write_by_column(
-        tick.world, tick.workers, std::span<const Box>(parts), [](const Box& b) { return b.low; }, write);
+        tick.world, tick.workers, std::span<const Box>(parts), [](const Box& b) { return b.low; }, write,
+        box.volume() >= cells_worth_sharing ? 0 : SIZE_MAX);
   }
 
   void operator()(const Fill& edit) const {
@@ -104,6 +122,14 @@ EditFault check(const Edit& edit, const Box& bounds, const Materials& materials)
 }
 
 std::int64_t size_of(const Edit& edit) { return std::visit(Size{}, edit); }
+
+std::vector<Box> reach_of(const Edit& edit) { return std::visit(Extent{}, edit); }
+
+bool places_any(const Edit& edit, const std::function<bool(MaterialId)>& holds) {
+  if (const auto* fill = std::get_if<Fill>(&edit)) return holds(fill->material);
+  const auto* place = std::get_if<Place>(&edit);
+  return place != nullptr && std::ranges::any_of(place->cells, holds, &Placement::material);
+}
 
 void apply_edit(const Tick& tick, const Edit& edit) { std::visit(Apply{tick}, edit); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <variant>
 #include <vector>
 
@@ -69,6 +70,12 @@ EditFault check(const Edit& edit, const Box& bounds, const Materials& materials)
 
 /// The most cells that an edit which passes `check` can change.
 std::int64_t size_of(const Edit& edit);
+
+/// The cells that an edit acts on directly. They may reach beyond the world.
+std::vector<Box> reach_of(const Edit& edit);
+
+/// Whether an edit puts down a material of which `holds(id)`. An ooze is not counted.
+bool places_any(const Edit& edit, const std::function<bool(MaterialId)>& holds);
 
 /// The edit must pass `check`.
 void apply_edit(const Tick& tick, const Edit& edit);

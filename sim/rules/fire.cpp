@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "sim/rules/pace.hpp"
+
 namespace cairn::sim {
 namespace {
 
@@ -50,77 +52,123 @@ Cell at_flame_heat(const Material& material, Cell cell) {
   return cell;
 }
 
+/// Cells of one layer that burn down by a stage, and are not used up by it. Most of a fire's writes are these.
+struct Smouldering {
+  CellPos corner;
+  Footprint cells;
+};
+
+void smoulder(const Materials& materials, Column& column, const Smouldering& layer) {
+  Chunk& chunk = column.writable_chunk(chunk_index(layer.corner.y));
+  const int y = within_chunk(layer.corner.y);
+  std::uint8_t* burns = chunk.writable_layer(burn_plane, y);
+  std::uint8_t* low = chunk.writable_layer(low_heat_plane, y);
+  std::uint8_t* high = chunk.writable_layer(high_heat_plane, y);
+  const std::uint8_t* ids = chunk.layer(material_plane, y);
+  const std::uint8_t* levels = chunk.layer(level_plane, y);
+  Footprint charring;
+  bool warm = false;
+  layer.cells.for_each_spot([&](int spot) {
+    const Cell cell =
+        at_flame_heat(materials[ids[spot]], {ids[spot], levels[spot], 0, 0, heat_from(low[spot], high[spot])});
+    low[spot] = cell.field(low_heat_plane);
+    high[spot] = cell.field(high_heat_plane);
+    warm |= cell.heat != 0;
+    charring.add_if(spot, --burns[spot] == charred_stage && is_solid(cell.material) && !cell.falling());
+  });
+  column.note_changed(layer.corner.y, layer.cells, warm);
+  if (charring.any()) column.note_weights({charring, {}, layer.corner.y, layer.corner.y});
+}
+
+/// Decides what the burning cells of one layer do. Each kind of thing is a pass of its own over the few cells that do
+/// it, since a choice for each cell cannot be predicted. Writes of different passes never meet in one cell.
 class Flames {
  public:
-  Flames(const Tick& tick, const Reach& reach, std::vector<CellWrite>& writes)
+  Flames(const Tick& tick, const Reach& reach, const Pace& pace, CellPos corner, std::vector<CellWrite>& writes)
       : materials_(tick.world.materials()),
-        borders_(tick.world.borders()),
         reach_(reach),
+        pace_(pace),
         cells_(tick.world),
         chance_(tick.chance(Chance::Use::fire)),
-        pace_(tick.seed, 0, Chance::Use::burning_pace),
-        tick_(tick.number),
-        writes_(writes) {}
-
-  /// The cells of one layer that are `burning`. Only those that are `fed` have fuel within reach.
-  void burn_layer(CellPos corner, const Footprint& burning, const Footprint& fed, bool may_be_wet) {
-    const World& world = cells_.world();
-    own_ = Box::of(chunk_of(corner)).clipped(world.bounds());
+        writes_(writes),
+        corner_(corner),
+        chunk_(tick.world.chunk(chunk_of(corner))),
+        own_(Box::of(chunk_of(corner)).clipped(tick.world.bounds())) {
     for (int i = 0; i < 3; ++i) {
       const CellPos layer = corner + CellPos{0, i - 1, 0};
-      const Chunk& chunk = world.chunk(chunk_of(layer));
+      const Chunk& chunk = tick.world.chunk(chunk_of(layer));
       around_[i] = {chunk.layer(material_plane, within_chunk(layer.y)), chunk.layer(burn_plane, within_chunk(layer.y))};
     }
-    const Chunk& chunk = world.chunk(chunk_of(corner));
-    const int y = within_chunk(corner.y);
-    const std::uint8_t* levels = chunk.layer(level_plane, y);
-    const bool is_top = corner.y == world.bounds().high.y;
-    burning.for_each_spot([&](int spot) {
-      const CellPos pos = cell_at(column_of(corner), spot, corner.y);
-      if (may_be_wet && is_wet(cells_, pos)) return quench(pos, chunk.at(spot, y));
-      const MaterialId id = around_[1].materials[spot];
-      const int stages = stages_due(pos, {id, levels[spot]});
-      const bool is_open = !is_top && around_[2].materials[spot] == air;
-      if (stages == 0 && !is_open && !fed.has(spot)) return;
+  }
 
-      Roll roll = chance_.at(pos);
-      const Fixed flames = materials_[id].flames * reach_.vigour >> fixed_bits;
-      const Fixed count = (flames >> fixed_bits) + (roll.passes(flames & (fixed_one - 1)) ? 1 : 0);
-      for (int flame = 1; fed.has(spot) && flame <= count; ++flame) reach_out(pos, chance_.at(pos, flame));
-      if (roll.passes(smoke_odds) && is_open) give_smoke(pos, chunk.at(spot, y));
-      if (stages != 0) burn_down(pos, chunk.at(spot, y), stages, roll);
+  /// Puts out the cells that are wet, and takes them from those that are burning.
+  void quench(Footprint& burning) {
+    Footprint(burning).for_each_spot([&](int spot) {
+      if (!is_wet(cells_, pos_of(spot))) return;
+      const Cell cell = cell_of(spot);
+      const Heat heat = materials_[cell.material].keeps_heat ? cell.heat : std::min<Heat>(cell.heat, 0);
+      writes_.push_back({pos_of(spot), cell, {cell.material, cell.level, cell.variant, 0, heat}});
+      burning.remove(spot);
     });
+  }
+
+  void spread(const Footprint& fed) {
+    fed.for_each_spot([&](int spot) {
+      const CellPos pos = pos_of(spot);
+      const Fixed flames = materials_[around_[1].materials[spot]].flames * reach_.vigour >> fixed_bits;
+      const auto fraction = static_cast<Odds>(flames & (fixed_one - 1));
+      const Fixed count =
+          (flames >> fixed_bits) + (fraction != 0 && roll_for(pos, Draw::flames).passes(fraction) ? 1 : 0);
+      for (int flame = 1; flame <= count; ++flame) reach_out(pos, chance_.at(pos, flame));
+    });
+  }
+
+  /// For cells that have air above them.
+  void give_smoke(const Footprint& open) {
+    open.where([&](int spot) { return roll_for(pos_of(spot), Draw::smoke).passes(smoke_odds); })
+        .for_each_spot([&](int spot) {
+          const Cell cell = cell_of(spot);
+          const MaterialId smoke = materials_[cell.material].smoke;
+          if (smoke == air) return;
+          const Cell above = cells_.at(pos_of(spot) + up);
+          writes_.push_back({pos_of(spot) + up, above, materials_.changed(above, smoke).holding(puff_of(cell))});
+        });
+  }
+
+  /// Returns the cells that only smoulder, for which it writes nothing.
+  Footprint burn_down(const Footprint& burning) {
+    const Layer& own = around_[1];
+    Footprint due = pace_.due_among(burning, chunk_, corner_);
+    const Footprint smouldering = due.where(
+        [&](int spot) { return (materials_[own.materials[spot]].burn_ticks >= burn_stages) & (own.burns[spot] > 1); });
+    (due -= smouldering).for_each_spot([&](int spot) { burn_down(pos_of(spot), cell_of(spot)); });
+    return smouldering;
   }
 
  private:
   struct Layer {
     const std::uint8_t *materials = nullptr, *burns = nullptr;
   };
+  /// What each draw of a burning cell's own roll decides.
+  enum class Draw : std::uint8_t { flames, smoke, remains };
 
-  void quench(CellPos pos, Cell cell) {
-    const Heat heat = materials_[cell.material].keeps_heat ? cell.heat : std::min<Heat>(cell.heat, 0);
-    writes_.push_back({pos, cell, {cell.material, cell.level, cell.variant, 0, heat}});
-  }
+  [[nodiscard]] CellPos pos_of(int spot) const { return corner_ + CellPos{within_chunk(spot), 0, chunk_index(spot)}; }
+  [[nodiscard]] Cell cell_of(int spot) const { return chunk_.at(spot, within_chunk(corner_.y)); }
+  [[nodiscard]] Roll roll_for(CellPos pos, Draw draw) const { return chance_.at(pos).after(static_cast<int>(draw)); }
 
   /// A film of fuel gives little smoke.
   [[nodiscard]] int puff_of(Cell cell) const {
     return materials_.is_fluid(cell.material) ? std::min(cell.level, puff_level) : puff_level;
   }
 
-  void give_smoke(CellPos pos, Cell cell) {
-    const MaterialId smoke = materials_[cell.material].smoke;
-    if (smoke == air) return;
-    const Cell open = cells_.at(pos + up);
-    writes_.push_back({pos + up, open, materials_.changed(open, smoke).holding(puff_of(cell))});
-  }
-
-  void burn_down(CellPos pos, Cell cell, int stages, Roll roll) {
+  void burn_down(CellPos pos, Cell cell) {
     const Material& material = materials_[cell.material];
+    const int stages = pace_.stages_due(pos, cell);
     Cell after = at_flame_heat(material, cell);
     after.burn = static_cast<std::uint8_t>(cell.burn - stages);
     if (stages >= cell.burn) {
       const Cell smoke = materials_.cell(material.smoke).holding(material.smoke == air ? 0 : puff_of(cell));
-      after = roll.passes(material.remains) ? materials_.cell(material.burns_into) : smoke;
+      after = roll_for(pos, Draw::remains).passes(material.remains) ? materials_.cell(material.burns_into) : smoke;
     }
     writes_.push_back({pos, cell, after});
   }
@@ -132,44 +180,30 @@ class Flames {
       const Layer& layer = around_[step.y + 1];
       const int spot = spot_of(pos.x, pos.z);
       // One test, since neither part of it can be predicted.
-      if (!roll.passes(layer.burns[spot] == 0 ? materials_[layer.materials[spot]].flammability : 0)) return;
+      const Odds unlit = layer.burns[spot] == 0 ? ~Odds{0} : 0;
+      if (!roll.passes(materials_[layer.materials[spot]].flammability & unlit)) return;
     } else {
-      pos = borders_.fold(pos);
+      pos = cells_.world().borders().fold(pos);
       if (!roll.passes(materials_[cells_.material(pos)].flammability)) return;
     }
     const Cell cell = cells_.at(pos);
     if (can_catch(cells_, pos, cell)) writes_.push_back({pos, cell, ignited(materials_, cell)});
   }
 
-  /// Spreads the stages evenly over the material's time. A cell that stays put has a phase of its own, so that a wall
-  /// does not go all at once; one that moves must not, or it would burn for longer or shorter by luck.
-  int stages_due(CellPos pos, Cell cell) {
-    const auto period = static_cast<std::uint32_t>(materials_[cell.material].burn_ticks);
-    if (period != period_) {
-      period_ = period;
-      ticks_into_period_ = tick_ % period;
-    }
-    const std::uint32_t ticks =
-        ticks_into_period_ + (is_solid(cell.material) && !cell.falling() ? pace_.at(pos).below(period) : 0);
-    const std::uint32_t towards_next = ticks * burn_stages % period + burn_stages;
-    return towards_next < period ? 0 : static_cast<int>(towards_next / period);
-  }
-
   const Materials& materials_;
-  const Borders& borders_;
   const Reach& reach_;
+  const Pace& pace_;
   WorldReader cells_;
-  Chance chance_, pace_;
-  std::uint64_t tick_;
-  std::uint32_t period_ = 0, ticks_into_period_ = 0;
+  Chance chance_;
   std::vector<CellWrite>& writes_;
+  CellPos corner_;
+  const Chunk& chunk_;
   Box own_;
   std::array<Layer, 3> around_;  ///< From the one under the layer that burns.
 };
 
-/// At least the cells of a layer whose flames could reach something that is not yet alight. In a large fire few can.
-Footprint near_fuel(const Tick& tick, CellPos corner, std::span<const MaterialId> fuels) {
-  const Box own = Box::of(chunk_of(corner)).clipped(tick.world.bounds());
+/// The spots that have fuel which is not yet alight, in a layer or the one above or below it.
+Footprint unlit_fuel(const Tick& tick, CellPos corner, std::span<const MaterialId> fuels) {
   Footprint fuel;
   for (const CellPos layer : {corner - up, corner, corner + up}) {
     const Chunk& chunk = tick.world.chunk(chunk_of(layer));
@@ -178,11 +212,24 @@ Footprint near_fuel(const Tick& tick, CellPos corner, std::span<const MaterialId
       unlit |= tick.kernels.find(chunk.layer(material_plane, within_chunk(layer.y)), id, id);
     if (unlit.any()) fuel |= unlit &= tick.kernels.find(chunk.layer(burn_plane, within_chunk(layer.y)), 0, 0);
   }
+  return fuel;
+}
+
+/// At least the cells of a layer whose flames could reach something that is not yet alight. In a large fire few can.
+Footprint near_fuel(const Tick& tick, CellPos corner, std::span<const MaterialId> fuels) {
+  const Box own = Box::of(chunk_of(corner)).clipped(tick.world.bounds());
+  Footprint fuel = unlit_fuel(tick, corner, fuels);
   for (std::uint32_t& row : fuel.rows) row |= row << 1 | row >> 1;
   Footprint near = fuel;
   for (int z = 0; z < chunk_edge; ++z)
     near.rows[z] |= fuel.rows[std::max(z - 1, 0)] | fuel.rows[std::min(z + 1, chunk_last)];
-  for (const CellPos side : sides) near |= Footprint::of(own.side(side));
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    const std::optional<ColumnPos> next = tick.world.borders().beside(column_of(corner), side);
+    const bool is_fed = next && unlit_fuel(tick, cell_at(*next, 0, corner.y), fuels).any();
+    // A corner reaches into a third column.
+    const Box rim = own.side(sides[side]);
+    near |= Footprint::of(is_fed ? rim : rim.side(sides[(side + 1) % sides.size()]));
+  }
   return near;
 }
 
@@ -244,18 +291,35 @@ void Fire::step(const Tick& tick) {
   const std::vector<ChunkLayers> awake = tick.world.focus().sift(awake_.take());
   const Reach reach(tick.world.wind());
   for (const ChunkLayers& entry : awake) wake_if_burning(tick.world, entry);
+  const Pace pace(tick);
+  std::vector<std::vector<Smouldering>> smouldering(awake.size());
   decide_and_write(tick, awake, [&](const ChunkLayers& entry, std::vector<CellWrite>& decided) {
     const Chunk& chunk = tick.world.chunk(entry.chunk);
-    Flames flames(tick, reach, decided);
     for_each_bit(entry.layers, [&](int y) {
       if (chunk.is_zero(burn_plane, y)) return;
       const CellPos corner = corner_of(entry.chunk) + CellPos{0, y, 0};
-      const bool wet = may_be_wet(tick, corner, quenchers_.placed());
-      const Footprint burning = tick.kernels.find(chunk.layer(burn_plane, y), 1, burn_stages);
-      const Footprint fed = burning.count() < cells_worth_a_scan ? burning : near_fuel(tick, corner, fuels_.placed());
-      flames.burn_layer(corner, burning, fed, wet);
+      Flames flames(tick, reach, pace, corner, decided);
+      Footprint burning = tick.kernels.find(chunk.layer(burn_plane, y), 1, burn_stages);
+      if (may_be_wet(tick, corner, quenchers_.placed())) flames.quench(burning);
+      flames.spread(burning.count() < cells_worth_a_scan ? burning
+                                                         : near_fuel(tick, corner, fuels_.placed()) &= burning);
+      if (corner.y < tick.world.bounds().high.y) {
+        const std::uint8_t* above = tick.world.chunk(chunk_of(corner + up)).layer(material_plane, within_chunk(y + 1));
+        flames.give_smoke(tick.kernels.find(above, air, air) &= burning);
+      }
+      if (const Footprint cells = flames.burn_down(burning); cells.any())
+        smouldering[&entry - awake.data()].push_back({corner, cells});
     });
   });
+  std::erase_if(smouldering, [](const auto& layers) { return layers.empty(); });
+  constexpr std::size_t chunks_worth_sharing = 8;
+  write_by_column(
+      tick.world, tick.workers, std::span<const std::vector<Smouldering>>(smouldering),
+      [](const std::vector<Smouldering>& layers) { return layers.front().corner; },
+      [&](Column& column, const std::vector<Smouldering>& layers) {
+        for (const Smouldering& layer : layers) smoulder(tick.world.materials(), column, layer);
+      },
+      chunks_worth_sharing);
 }
 
 }  // namespace cairn::sim

@@ -20,6 +20,13 @@ const std::uint8_t* noise() {
   return bytes.data();
 }
 
+/// Steps that must run again.
+struct Unsettled {
+  ChunkPos chunk;
+  LayerMask layers = 0;
+  RowMask rows = 0;
+};
+
 /// One pass up a tile. It holds two layers at a time, and writes each back once if it changed.
 class Sweep {
  public:
@@ -27,7 +34,7 @@ class Sweep {
       : tile_(tile), tick_(tick), tables_(tables), chance_(tick.chance(Chance::Use::flow)) {}
 
   /// Takes the steps that are awake, and leaves the ones that must run again.
-  void run(std::span<const ChunkLayers> awake, std::vector<ChunkLayers>& still_awake) {
+  void run(std::span<const ChunkLayers> awake, std::vector<Unsettled>& still_awake) {
     const Box& bounds = tick_.world.bounds();
     int next = bounds.low.y;
     for (const ChunkLayers& entry : awake) {
@@ -50,10 +57,13 @@ class Sweep {
     bool moved = false;
   };
 
-  StepResult step(int y, std::vector<ChunkLayers>& still_awake) {
+  StepResult step(int y, std::vector<Unsettled>& still_awake) {
     Held& lower = hold(y);
     Held& upper = hold(y + 1);
     if ((lower.now.contents | upper.now.contents) == 0) return {};
+    for (Held* held : {&lower, &upper}) {
+      if (held->now.depth == level_plane) tile_.read_rest(held->y, held->now, held->before);
+    }
     deepen(lower, upper.now.depth);
     deepen(upper, lower.now.depth);
 
@@ -70,11 +80,12 @@ class Sweep {
     if (result.moved_upper) {
       lower.now.contents |= upper.now.contents;
       lower.now.rows = upper.now.rows = lower.now.rows.joined(upper.now.rows);
-      if (lower.now.contents != upper.now.contents) tick_.kernels.survey(upper.now, tables_);
+      if (lower.now.contents != upper.now.contents) tick_.kernels.survey(upper.now, tile_.rows(), tables_);
     }
     if (result.busy) {
-      if (still_awake.empty() || still_awake.back().chunk != chunk) still_awake.push_back({chunk, 0});
+      if (still_awake.empty() || still_awake.back().chunk != chunk) still_awake.push_back({chunk});
       still_awake.back().layers |= bit(within_chunk(y));
+      still_awake.back().rows |= lower.now.rows.joined(upper.now.rows).mask();
     }
     return result;
   }
@@ -84,10 +95,10 @@ class Sweep {
     if (held.y == y) return held;
     release(held);
     held.y = y;
-    tile_.read(y, held.now, held.before);
+    tile_.read_materials(y, held.now, held.before);
     held.now.contents = 0;
     held.now.rows = {};
-    tick_.kernels.survey(held.now, tables_);
+    tick_.kernels.survey(held.now, tile_.rows(), tables_);
     return held;
   }
 
@@ -119,12 +130,14 @@ struct TileWork {
 using Strip = std::vector<TileWork>;
 
 /// Shifted tiles that touch share a column, so their strips take turns in a pattern of four.
-std::array<std::vector<Strip>, 4> deal_turns(const Tick& tick, std::span<const ChunkLayers> awake, bool shifted) {
+std::array<std::vector<Strip>, 4> deal_turns(const Tick& tick, std::span<const ChunkLayers> awake,
+                                             std::span<const ChunkLayers> rows, bool shifted) {
   constexpr std::size_t chunks_per_thread = 64;
   const int length_bits =
       shifted ? std::min<int>(3, std::bit_width(awake.size() / tick.workers.threads() / chunks_per_thread)) : 0;
   std::array<std::vector<Strip>, 4> turns;
   ColumnMap<std::size_t> numbers;
+  auto own_rows = rows.begin();
   for (auto first = awake.begin(); first != awake.end();) {
     const ColumnPos pos = first->chunk.column();
     const auto last = std::find_if(first, awake.end(), [&](const ChunkLayers& e) { return e.chunk.column() != pos; });
@@ -134,7 +147,9 @@ std::array<std::vector<Strip>, 4> deal_turns(const Tick& tick, std::span<const C
       numbers[strip] = turn.size();
       turn.emplace_back().reserve(std::size_t{1} << length_bits);
     }
-    turn[numbers[strip]].push_back({Tile::open(tick.world, pos, shifted), {first, last}});
+    while (own_rows->chunk.column() != pos) ++own_rows;
+    turn[numbers[strip]].push_back(
+        {Tile::open(tick.world, pos, shifted, Rows::around(own_rows->layers)), {first, last}});
     first = last;
   }
   return turns;
@@ -153,30 +168,37 @@ void Flow::notice(const World&, const Changes& changes) {
   if (loose_.placed().empty()) return;
   for (const ChunkChange& change : changes.chunks) {
     const auto [x, y, z] = change.chunk;
-    awake_[0].add_with_below(change.chunk, change.layers());
-    awake_[1].add_with_below({x, y, z}, change.layers_by_part[inner_part]);
-    awake_[1].add_with_below({x - 1, y, z}, change.layers_by_part[west_part]);
-    awake_[1].add_with_below({x, y, z - 1}, change.layers_by_part[north_part]);
-    awake_[1].add_with_below({x - 1, y, z - 1}, change.layers_by_part[corner_part]);
+    const auto wake = [](Steps& steps, ChunkPos tile, LayerMask layers, RowMask rows) {
+      if (layers == 0) return;
+      steps.layers.add_with_below(tile, layers);
+      steps.add_rows(tile.column(), rows);
+    };
+    wake(awake_[0], change.chunk, change.layers(), change.rows);
+    wake(awake_[1], {x, y, z}, change.layers_by_part[inner_part], change.rows >> 1);
+    wake(awake_[1], {x - 1, y, z}, change.layers_by_part[west_part], change.rows >> 1);
+    wake(awake_[1], {x, y, z - 1}, change.layers_by_part[north_part], bit(chunk_last));
+    wake(awake_[1], {x - 1, y, z - 1}, change.layers_by_part[corner_part], bit(chunk_last));
   }
 }
 
 void Flow::step(const Tick& tick) {
   const bool shifted = (tick.number & 1) != 0;
-  WakeList& list = awake_[shifted ? 1 : 0];
-  if (list.empty()) return;
-  const std::vector<ChunkLayers> awake = tick.world.focus().sift(list.take());
+  Steps& steps = awake_[shifted ? 1 : 0];
+  if (steps.layers.empty()) return;
+  const std::vector<ChunkLayers> awake = tick.world.focus().sift(steps.layers.take());
   tables_.begin_tick(tick.world.materials(), tick.number);
 
-  const auto sweep = [&](const Strip& strip, std::vector<ChunkLayers>& still_awake) {
+  const auto sweep = [&](const Strip& strip, std::vector<Unsettled>& still_awake) {
     for (const TileWork& work : strip) {
       Tile tile(tick.world.bounds(), tick.kernels, work.place);
       Sweep(tile, tick, tables_).run(work.awake, still_awake);
     }
   };
-  for (const std::vector<Strip>& turn : deal_turns(tick, awake, shifted)) {
-    for (const ChunkLayers& entry : tick.workers.gather<ChunkLayers>(turn, batch_for(turn.size()), sweep))
-      list.add(entry.chunk, entry.layers);
+  for (const std::vector<Strip>& turn : deal_turns(tick, awake, steps.rows.take(), shifted)) {
+    for (const Unsettled& entry : tick.workers.gather<Unsettled>(turn, batch_for(turn.size()), sweep)) {
+      steps.layers.add(entry.chunk, entry.layers);
+      steps.add_rows(entry.chunk.column(), entry.rows);
+    }
   }
 }
 

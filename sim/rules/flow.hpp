@@ -17,15 +17,23 @@ class Flow final : public Rule {
 
   void notice(const World& world, const Changes& changes) override;
   void step(const Tick& tick) override;
-  [[nodiscard]] bool at_rest() const override { return awake_[0].empty() && awake_[1].empty(); }
+  [[nodiscard]] bool at_rest() const override { return awake_[0].layers.empty() && awake_[1].layers.empty(); }
   void list_awake(const World&, std::vector<ChunkPos>& chunks) const override {
-    for (const WakeList& list : awake_) list.list_chunks(chunks);
+    for (const Steps& steps : awake_) steps.layers.list_chunks(chunks);
   }
 
  private:
+  /// Nothing leaves its pair of rows in a step, so a tile's rows sleep as its layers do.
+  struct Steps {
+    WakeList layers;
+    WakeList rows;  ///< For each tile that has layers awake, with rows in place of them.
+
+    void add_rows(ColumnPos tile, RowMask more) { rows.add({tile.x, 0, tile.z}, more); }
+  };
+
   FlowTables tables_;
   SoughtMaterials loose_;
-  std::array<WakeList, 2> awake_;  ///< Aligned, shifted.
+  std::array<Steps, 2> awake_;  ///< Aligned, shifted.
 };
 
 }  // namespace cairn::sim

@@ -16,7 +16,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace cairn::sim::HWY_NAMESPACE {
 
-void survey(TileLayer& layer, const FlowTables& tables) {
+void survey(TileLayer& layer, Rows within, const FlowTables& tables) {
   const std::uint8_t* materials = layer.planes[material_plane].data();
   const auto is_still = [&](int first) HWY_ATTR {
     Mask loose = no_lanes();
@@ -24,9 +24,9 @@ void survey(TileLayer& layer, const FlowTables& tables) {
       loose = hn::Or(loose, in_range(load(materials + at), air + 1, first_solid));
     return !any(loose);
   };
-  Rows rows{0, layer_cells};
-  while (rows.first < layer_cells && is_still(rows.first)) rows.first += Rows::pair_cells;
-  if (rows.first == layer_cells) return;
+  Rows rows = within;
+  while (rows.first < rows.beyond && is_still(rows.first)) rows.first += Rows::pair_cells;
+  if (rows.first == rows.beyond) return;
   while (is_still(rows.beyond - Rows::pair_cells)) rows.beyond -= Rows::pair_cells;
   layer.rows = layer.rows.joined(rows);
 
@@ -39,16 +39,17 @@ void survey(TileLayer& layer, const FlowTables& tables) {
   layer.contents |= contents;
 }
 
-void read_shifted(const std::array<const std::uint8_t*, 4>& from, std::uint8_t* to, std::uint8_t* also) {
+void read_shifted(const std::array<const std::uint8_t*, 4>& from, Rows rows, std::uint8_t* to, std::uint8_t* also) {
   const auto [inner, west, north, corner] = from;
   constexpr int vector_cells = layer_cells - Rows::pair_cells;  // A vector in a later row would read beyond the layer.
   const Mask last_lane = hn::Not(hn::FirstN(tag, lanes - 1));
-  for (int at = 0; at < vector_cells; at += lanes) {
+  for (int at = rows.first; at < std::min(rows.beyond, vector_cells); at += lanes) {
     Bytes cells = load(inner + at + chunk_edge + 1);
     if (within_chunk(at + lanes) == 0) cells = hn::IfThenElse(last_lane, load(west + at + 1), cells);
     store(cells, to + at);
     store(cells, also + at);
   }
+  if (rows.beyond < layer_cells) return;
   for (std::uint8_t* plane : {to, also}) {
     std::memcpy(plane + vector_cells, inner + vector_cells + chunk_edge + 1, chunk_last);
     plane[vector_cells + chunk_last] = west[vector_cells + chunk_edge];
@@ -108,9 +109,31 @@ Footprint find(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most)
   return found;
 }
 
+Footprint find_draws(const Chance& chance, CellPos corner, const DrawRanges& ranges) {
+  // Plain loops, for the compiler to vectorise: Highway cannot multiply 64-bit lanes on every target.
+  static constexpr auto along_row = [] {
+    std::array<std::uint64_t, chunk_edge> numbers{};
+    for (int x = 0; x < chunk_edge; ++x) numbers[x] = number_of({x, 0, 0});
+    return numbers;
+  }();
+  std::array<std::uint16_t, layer_cells> draws;
+  for (int z = 0; z < chunk_edge; ++z) {
+    const std::uint64_t first = chance.unscrambled(corner + CellPos{0, 0, z});
+    for (int x = 0; x < chunk_edge; ++x)
+      draws[z * chunk_edge + x] = static_cast<std::uint16_t>(scramble(first + along_row[x]));
+  }
+  std::array<std::uint8_t, layer_cells> hits{};
+  for (const auto [least, most] : ranges) {
+    const auto width = static_cast<std::uint16_t>(most - least);
+    for (int spot = 0; spot < layer_cells; ++spot)
+      hits[spot] |= static_cast<std::uint16_t>(draws[spot] - least) <= width ? 1 : 0;
+  }
+  return find(hits.data(), 1, 1);
+}
+
 Kernels kernels() {
-  return {survey,  read_shifted, step_layers,      compare,     find,  read_heat,
-          conduct, find_beyond,  count_neighbours, find_listed, paint, {}};
+  return {survey,      read_shifted,     step_layers, compare, find,       read_heat, conduct,
+          find_beyond, count_neighbours, find_listed, paint,   find_draws, {}};
 }
 
 }  // namespace cairn::sim::HWY_NAMESPACE

@@ -48,6 +48,13 @@ struct Rows {
 
   int first = layer_cells, beyond = 0;
 
+  /// The least that hold all of these, of which there must be one.
+  static Rows around(RowMask rows) {
+    return {(std::countr_zero(rows) & ~1) * chunk_edge, (chunk_edge - (std::countl_zero(rows) & ~1)) * chunk_edge};
+  }
+  [[nodiscard]] RowMask mask() const {
+    return first < beyond ? bit_range(chunk_index(first), chunk_index(beyond) - 1) : 0;
+  }
   [[nodiscard]] Rows joined(Rows other) const { return {std::min(first, other.first), std::max(beyond, other.beyond)}; }
 };
 
@@ -99,7 +106,7 @@ struct HeatLayer {
   static constexpr int index(int x, int z) { return (z + 1) * width + x + 1; }
 
   std::array<Heat, width * width> heat;
-  std::array<std::uint8_t, width * width> conductivity;
+  std::array<std::int16_t, width * width> conductivity;
 };
 
 using HeatPlanes = std::array<std::array<std::uint8_t, layer_cells>, heat_planes.size()>;
@@ -124,12 +131,18 @@ struct NeighbourCount {
 };
 using Counts = std::array<std::uint8_t, layer_cells>;
 
+/// Values of the first draw of a `Roll`. Both ends are included.
+struct DrawRange {
+  std::uint16_t least, most;
+};
+using DrawRanges = std::array<DrawRange, 8>;
+
 /// The vector code, for one instruction set. All sets give the same results, bit for bit.
 struct Kernels {
-  /// Adds what a layer holds to its `contents` and `rows`.
-  void (*survey)(TileLayer& layer, const FlowTables& tables);
-  /// Copies a plane of a tile that is shifted, from the layers that hold each `Part`, to two places.
-  void (*read_shifted)(const std::array<const std::uint8_t*, 4>& from, std::uint8_t* to, std::uint8_t* also);
+  /// Adds what a layer holds `within` some rows to its `contents` and `rows`.
+  void (*survey)(TileLayer& layer, Rows within, const FlowTables& tables);
+  /// Copies rows of a plane of a tile that is shifted, from the layers that hold each `Part`, to two places.
+  void (*read_shifted)(const std::array<const std::uint8_t*, 4>& from, Rows rows, std::uint8_t* to, std::uint8_t* also);
   /// Lets what is in `upper` fall and slide into `lower`, and then lets `lower` spread.
   StepResult (*step)(TileLayer& lower, TileLayer& upper, const StepInput& input);
   LayerDifference (*compare)(const TileLayer& before, const TileLayer& after, const FlowTables& tables);
@@ -146,6 +159,8 @@ struct Kernels {
   /// The cells whose value has an entry other than 0, within the table's first pages of 16.
   Footprint (*find_listed)(const std::uint8_t* layer, const FlowTables::Table& table, int pages);
   void (*paint)(std::uint8_t* layer, const Footprint& cells, std::uint8_t value);
+  /// The cells of the layer at `corner` whose first draw is in any of the ranges.
+  Footprint (*find_draws)(const Chance& chance, CellPos corner, const DrawRanges& ranges);
   std::string name;
 };
 

@@ -7,7 +7,11 @@ namespace cairn::sim {
 void MaterialWatch::notice(const World&, const Changes& changes) {
   sought_.notice(changes);
   if (sought().empty()) return;
-  for (const ChunkChange& change : changes.chunks) changed_.add(change.chunk, change.layers());
+  const bool seeks_solids_only = is_solid(sought().front());
+  for (const ChunkChange& change : changes.chunks) {
+    changed_.add(change.chunk, change.layers());
+    stale_.add(change.chunk, seeks_solids_only ? change.solids : change.layers());
+  }
 }
 
 LayerMask MaterialWatch::indexed(const ChunkLayers& layers) const {
@@ -22,8 +26,8 @@ void MaterialWatch::list_awake(const World& world, std::vector<ChunkPos>& chunks
   }
 }
 
-void MaterialWatch::update_index(const Tick& tick, const std::vector<ChunkLayers>& changed) {
-  const auto news = tick.workers.gather<ChunkLayers>(changed, 8, [&](const ChunkLayers& entry, auto& differing) {
+void MaterialWatch::update_index(const Tick& tick) {
+  const auto news = tick.workers.gather<ChunkLayers>(stale_.take(), 8, [&](const ChunkLayers& entry, auto& differing) {
     const Chunk& chunk = tick.world.chunk(entry.chunk);
     const LayerMask before = indexed({entry.chunk, all_layers});
     LayerMask now = before & ~entry.layers;
@@ -46,11 +50,15 @@ void MaterialWatch::update_index(const Tick& tick, const std::vector<ChunkLayers
 
 std::vector<ChunkLayers> MaterialWatch::take_awake(const Tick& tick, int reach) {
   std::vector<ChunkLayers> near = changed_.take();
-  update_index(tick, near);
+  update_index(tick);
   if (!index_.empty()) {
-    for (int i = 0; i < reach; ++i) near = with_neighbours(tick.world, near);
-    tick.workers.visit_all(near, 256, [&](ChunkLayers& entry) { entry.layers = indexed(entry); });
-    for (const ChunkLayers& entry : near) awake_.add(entry.chunk, entry.layers);
+    for (int i = 1; i < reach; ++i) near = with_neighbours(tick.world, near);
+    const auto find_indexed = [&](const ChunkLayers& entry, std::vector<ChunkLayers>& found) {
+      tick.world.borders().for_each_around(entry, [&](const ChunkLayers& around) {
+        if (const LayerMask layers = indexed(around); layers != 0) found.push_back({around.chunk, layers});
+      });
+    };
+    awake_.add(tick.workers.gather<ChunkLayers>(near, 64, find_indexed));
   }
   return tick.world.focus().sift(awake_.take());
 }

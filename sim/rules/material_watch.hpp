@@ -21,12 +21,13 @@ class MaterialWatch : public Rule {
   void keep_awake(ChunkPos chunk, LayerMask layers) { awake_.add(chunk, layers); }
 
  private:
-  void update_index(const Tick& tick, const std::vector<ChunkLayers>& changed);
+  void update_index(const Tick& tick);
   [[nodiscard]] LayerMask indexed(const ChunkLayers& layers) const;
 
   SoughtMaterials sought_;
   std::unordered_map<ChunkPos, LayerMask, PosHash> index_;
   WakeList changed_, awake_;
+  WakeList stale_;  ///< Those of the changed layers in which a sought material may have come or gone.
 };
 
 }  // namespace cairn::sim

@@ -164,11 +164,13 @@ std::vector<Body> Pressure::disturbed_bodies(const Tick& tick) {
 
 void Pressure::step(const Tick& tick) {
   if (tick.number % ticks_per_step != 0) return;
-  transfers_.clear();
+  tick.workers.clear(transfers_);
   if (changed_.empty()) return;
   const int floor = tick.world.bounds().low.y;
-  std::vector<Levelling> plans =
-      tick.workers.gather<Levelling>(disturbed_bodies(tick), 4, [&](const Body& body, std::vector<Levelling>& moving) {
+  std::vector<Body> bodies = disturbed_bodies(tick);
+  std::vector<Levelling> plans = tick.workers.gather<Levelling>(
+      bodies, std::max<std::size_t>(4, batch_for(bodies.size())),
+      [&](const Body& body, std::vector<Levelling>& moving) {
         if (Levelling made = plan_levelling(body, floor, tick.workers); made.transfer.units > 0)
           moving.push_back(std::move(made));
       });
@@ -191,6 +193,8 @@ void Pressure::step(const Tick& tick) {
       tick.world, tick.workers, std::span<const Listed>(orders),
       [](const Listed& each) { return cell_at(each.column, 0, 0); },
       [&](Column& column, const Listed& each) { carry_out(*each.order, column, floor); }, orders_worth_sharing);
+  tick.workers.clear(plans);
+  tick.workers.clear(bodies);
 }
 
 }  // namespace cairn::sim

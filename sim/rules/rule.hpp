@@ -52,7 +52,8 @@ void decide_and_write(const Tick& tick, std::span<const ChunkLayers> awake, Deci
 /// The changed layers, with all that share a face with them.
 inline std::vector<ChunkLayers> with_neighbours(const World& world, const std::vector<ChunkLayers>& changed) {
   WakeList around;
-  for (const ChunkLayers& change : changed) world.borders().wake_around(change, around);
+  for (const ChunkLayers& change : changed)
+    world.borders().for_each_around(change, [&](const ChunkLayers& near) { around.add(near.chunk, near.layers); });
   return around.take();
 }
 

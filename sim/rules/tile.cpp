@@ -17,16 +17,10 @@ std::array<bool, parts.size()> parts_of_shifted(Footprint cells) {
   return {(upper_rows & ~east_bit) != 0, (upper_rows & east_bit) != 0, (last & ~east_bit) != 0, (last & east_bit) != 0};
 }
 
-std::array<bool, parts.size()> parts_of_aligned(Footprint cells) {
-  const std::uint32_t first = std::exchange(cells.rows[0], 0);
-  const std::uint32_t later_rows = cells.any_row();
-  return {later_rows > 1, (later_rows & 1) != 0, first > 1, (first & 1) != 0};
-}
-
 }  // namespace
 
-Tile::Place Tile::open(World& world, ColumnPos pos, bool shifted) {
-  Place place{pos, shifted};
+Tile::Place Tile::open(World& world, ColumnPos pos, bool shifted, Rows rows) {
+  Place place{pos, shifted, rows};
   for (const Part part : std::span(parts).first(shifted ? parts.size() : 1)) {
     const ColumnPos covered{pos.x + (part & west_part), pos.z + (part & north_part) / north_part};
     if (world.bounds().reaches(covered)) place.columns[part] = &world.open_column(covered);
@@ -35,7 +29,12 @@ Tile::Place Tile::open(World& world, ColumnPos pos, bool shifted) {
 }
 
 Tile::Tile(const Box& bounds, const Kernels& kernels, const Place& place)
-    : kernels_(&kernels), pos_(place.pos), shifted_(place.shifted), top_(bounds.high.y), columns_(place.columns) {
+    : kernels_(&kernels),
+      pos_(place.pos),
+      shifted_(place.shifted),
+      rows_(place.rows),
+      top_(bounds.high.y),
+      columns_(place.columns) {
   const CellPos shift = shifted_ ? CellPos{1, 0, 1} : CellPos{};
   const Box within =
       Box{bounds.low - shift, bounds.high - shift}.clipped(Box::of({pos_.x, chunk_index(bounds.low.y), pos_.z}));
@@ -50,18 +49,39 @@ const Chunk& Tile::chunk(Part part, int y) const {
 
 void Tile::prefetch(int y) const {
   for (const Part part : std::span(parts).first(shifted_ ? parts.size() : 1)) {
-    const int bytes = (part & north_part) != 0 ? chunk_edge : layer_cells;
-    for (const Plane plane : {material_plane, level_plane}) chunk(part, y).prefetch(plane, within_chunk(y), bytes);
+    const int shift = shifted_ ? chunk_edge : 0;
+    const bool is_north = (part & north_part) != 0;
+    if (is_north && rows_.beyond < layer_cells) return;
+    const int first = is_north ? 0 : rows_.first + shift;
+    const int beyond = is_north ? chunk_edge : std::min(rows_.beyond + shift, layer_cells);
+    for (const Plane plane : {material_plane, level_plane})
+      chunk(part, y).prefetch(plane, within_chunk(y), first, beyond);
   }
 }
 
-void Tile::read(int y, TileLayer& layer, TileLayer& copy) const {
-  layer.depth = copy.depth = variant_plane;
-  if (y > top_) {
-    layer.planes[material_plane].fill(outside);
-    layer.planes[level_plane].fill(0);
-    return;
+void Tile::read_plane(Plane plane, int y, TileLayer& layer, TileLayer& copy) const {
+  const auto source = [&](Part part) { return chunk(part, y).layer(plane, within_chunk(y)); };
+  if (shifted_) {
+    kernels_->read_shifted({source(inner_part), source(west_part), source(north_part), source(corner_part)}, rows_,
+                           layer.planes[plane].data(), copy.planes[plane].data());
+  } else {
+    for (TileLayer* to : {&layer, &copy})
+      std::memcpy(&to->planes[plane][rows_.first], source(inner_part) + rows_.first, rows_.beyond - rows_.first);
   }
+}
+
+void Tile::read_materials(int y, TileLayer& layer, TileLayer& copy) const {
+  layer.depth = copy.depth = level_plane;
+  if (y > top_) return layer.planes[material_plane].fill(outside);
+  read_plane(material_plane, y, layer, copy);
+  mark_outside(layer, outside);
+  mark_outside(copy, outside);
+  if (y < top_) prefetch(y + 1);
+}
+
+void Tile::read_rest(int y, TileLayer& layer, TileLayer& copy) const {
+  layer.depth = copy.depth = variant_plane;
+  if (y > top_) return layer.planes[level_plane].fill(0);
   for (const Part part : std::span(parts).first(shifted_ ? parts.size() : 1)) {
     const Chunk& cells = chunk(part, y);
     if (!cells.is_ambient(within_chunk(y))) {
@@ -71,18 +91,7 @@ void Tile::read(int y, TileLayer& layer, TileLayer& copy) const {
     }
   }
   copy.depth = layer.depth;
-  for (const Plane plane : std::span(cell_planes).first(layer.depth)) {
-    const auto source = [&](Part part) { return chunk(part, y).layer(plane, within_chunk(y)); };
-    if (shifted_) {
-      kernels_->read_shifted({source(inner_part), source(west_part), source(north_part), source(corner_part)},
-                             layer.planes[plane].data(), copy.planes[plane].data());
-    } else {
-      for (TileLayer* to : {&layer, &copy}) std::memcpy(to->planes[plane].data(), source(inner_part), layer_cells);
-    }
-  }
-  mark_outside(layer, outside);
-  mark_outside(copy, outside);
-  if (y < top_) prefetch(y + 1);
+  for (int plane = level_plane; plane < layer.depth; ++plane) read_plane(cell_planes[plane], y, layer, copy);
 }
 
 void Tile::mark_outside(TileLayer& layer, MaterialId as) const {
@@ -91,12 +100,13 @@ void Tile::mark_outside(TileLayer& layer, MaterialId as) const {
 
 void Tile::write(int y, TileLayer& layer, const LayerDifference& difference) {
   mark_outside(layer, air);
-  const auto changed = shifted_ ? parts_of_shifted(difference.cells) : parts_of_aligned(difference.cells);
+  const auto changed = shifted_ ? parts_of_shifted(difference.cells) : parts_of(difference.cells);
+  const RowMask rows = layer.rows.mask();
   Column* counter = nullptr;
   for (const Part part : parts) {
     if (!changed[part]) continue;
     counter = columns_[shifted_ ? part : inner_part];
-    counter->note_layer(y, part);
+    counter->note_layer(y, part, !shifted_ ? rows : (part & north_part) != 0 ? bit(0) : rows << 1);
     for (const Plane plane : cell_planes) {
       if (shifted_ && difference.planes[plane]) write_part(part, plane, y, layer);
     }

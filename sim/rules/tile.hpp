@@ -16,17 +16,21 @@ class Tile {
   struct Place {
     ColumnPos pos;
     bool shifted;
+    Rows rows;                                    ///< No others are read or written.
     std::array<Column*, parts.size()> columns{};  ///< Null if beyond the world, or not covered.
   };
 
   /// Opens the columns that a tile covers, so it is not for a parallel loop.
-  static Place open(World& world, ColumnPos pos, bool shifted);
+  static Place open(World& world, ColumnPos pos, bool shifted, Rows rows);
   Tile(const Box& bounds, const Kernels& kernels, const Place& place);
 
   [[nodiscard]] ColumnPos pos() const { return pos_; }
+  [[nodiscard]] Rows rows() const { return rows_; }
 
   /// Cells beyond the world read as `outside`. Above it, the copy is left unfilled.
-  void read(int y, TileLayer& layer, TileLayer& copy) const;
+  void read_materials(int y, TileLayer& layer, TileLayer& copy) const;
+  /// The other planes, which only a step with loose matter needs.
+  void read_rest(int y, TileLayer& layer, TileLayer& copy) const;
   /// Leaves `layer` unfit for further steps.
   void write(int y, TileLayer& layer, const LayerDifference& difference);
   /// Call once, after the last write.
@@ -35,6 +39,7 @@ class Tile {
  private:
   [[nodiscard]] const Chunk& chunk(Part part, int y) const;
   void prefetch(int y) const;
+  void read_plane(Plane plane, int y, TileLayer& layer, TileLayer& copy) const;
   void write_part(Part part, Plane plane, int y, const TileLayer& layer);
   void mark_outside(TileLayer& layer, MaterialId as) const;
   [[nodiscard]] Footprint in_column(Part part, const Footprint& of_tile) const;
@@ -42,6 +47,7 @@ class Tile {
   const Kernels* kernels_;
   ColumnPos pos_;
   bool shifted_;
+  Rows rows_;
   int top_;
   std::array<Column*, parts.size()> columns_;
   Footprint beyond_;

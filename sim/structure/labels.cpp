@@ -9,6 +9,8 @@
 namespace cairn::sim {
 namespace {
 
+constexpr std::size_t batches_per_task = 4;
+
 enum class Way : std::uint8_t { sideways, upward, downward };
 
 constexpr Way reversed(Way way) {
@@ -44,17 +46,16 @@ class Relabelling {
   explicit Relabelling(Workers& workers) : workers_(workers) {}
 
   std::vector<Relabelled> run(std::span<Stack* const> touched) {
-    forget_unsupported(touched);
+    const std::vector<Stack*> hopeful = forget_unsupported(touched);
     const auto propose = [](Stack* stack, std::vector<Offer>& offers) {
       const Label best = best_offer(*stack);
       if (best < label(*stack)) offers.push_back({stack, best});
     };
-    const auto propose_again = [&](const Relabelled& lost, std::vector<Offer>& offers) { propose(lost.stack, offers); };
-    enqueue(workers_.gather<Offer>(touched, stack_batch, propose));
-    enqueue(workers_.gather<Offer>(changed_, stack_batch, propose_again));
+    enqueue(workers_.gather<Offer>(hopeful, stack_batch, propose));
+    enqueue(gather_from<Offer>(changed_, [&](const Relabelled& lost, auto& offers) { propose(lost.stack, offers); }));
     spread_shorter_paths();
 
-    return workers_.gather<Relabelled>(changed_, stack_batch, [](Relabelled change, std::vector<Relabelled>& out) {
+    return gather_from<Relabelled>(changed_, [](Relabelled change, std::vector<Relabelled>& out) {
       change.stack->clear(Stack::relabelled);
       change.after = label(*change.stack);
       if (change.after != change.before) out.push_back(change);
@@ -68,10 +69,19 @@ class Relabelling {
   };
 
   struct Lowered {
-    Stack* stack;
-    Label before;
-    bool is_first;  ///< In this update.
+    std::vector<Relabelled> first;  ///< Those that change for the first time in this update.
+    std::vector<Stack*> again;
   };
+
+  /// What tasks found, as they found it. To join it would be work for one thread.
+  using Batches = std::vector<std::vector<Relabelled>>;
+
+  template <class Result, class Produce>
+  std::vector<Result> gather_from(std::span<const std::vector<Relabelled>> batches, Produce produce) {
+    return workers_.gather<Result>(batches, batches_per_task, [&](const auto& batch, std::vector<Result>& results) {
+      for (const Relabelled& change : batch) produce(change, results);
+    });
+  }
 
   static Label label(const Stack& stack) { return stack.*Metric::label; }
   static Label passed(Label from, Way way, int height) {
@@ -95,29 +105,46 @@ class Relabelling {
     return best;
   }
 
-  /// Outward: a stack with no parent left loses its label, and those that relied on it are examined.
-  void forget_unsupported(std::span<Stack* const> suspects) {
-    std::vector<Stack*> dependants;
-    while (!suspects.empty()) {
-      const auto lost = workers_.gather<Relabelled>(suspects, stack_batch, [](Stack* stack, auto& out) {
-        if (stack->has(Stack::listed)) stack->clear(Stack::listed);
-        if (label(*stack) != unreached && best_offer(*stack) > label(*stack))
-          out.push_back({stack, label(*stack), unreached});
+  /// Outward: a stack with no parent left loses its label, and those that relied on it are examined. That only makes
+  /// offers worse, so it returns those of `touched` that had a better one to begin with.
+  std::vector<Stack*> forget_unsupported(std::span<Stack* const> touched) {
+    struct Verdicts {
+      std::vector<Relabelled> lost;
+      std::vector<Stack*> hopeful;
+    };
+    std::vector<Stack*> dependants, hopeful;
+    for (std::span<Stack* const> suspects = touched; !suspects.empty(); suspects = dependants) {
+      const bool is_first = suspects.data() == touched.data();
+      const auto judge = [&](std::span<Stack* const> batch, std::vector<Verdicts>& out) {
+        Verdicts& verdicts = out.emplace_back();
+        for (Stack* stack : batch) {
+          if (stack->has(Stack::listed)) stack->clear(Stack::listed);
+          const Label best = label(*stack) == unreached ? 0 : best_offer(*stack);
+          if (best > label(*stack)) verdicts.lost.push_back({stack, label(*stack), unreached});
+          if (best < label(*stack) && is_first) verdicts.hopeful.push_back(stack);
+        }
+      };
+      const std::size_t known = changed_.size();
+      for (Verdicts& verdicts : workers_.gather_batches<Verdicts>(suspects, stack_batch, judge)) {
+        if (!verdicts.lost.empty()) changed_.push_back(std::move(verdicts.lost));
+        append(hopeful, verdicts.hopeful);
+      }
+      const auto lost = std::span(changed_).subspan(known);
+      workers_.visit_all(lost, batches_per_task, [](const std::vector<Relabelled>& batch) {
+        for (const Relabelled& change : batch) {
+          change.stack->*Metric::label = unreached;
+          change.stack->marks |= Stack::relabelled;
+        }
       });
-      workers_.visit_all(lost, 4 * stack_batch, [](const Relabelled& change) {
-        change.stack->*Metric::label = unreached;
-        change.stack->marks |= Stack::relabelled;
-      });
-      append(changed_, lost);
-      dependants = workers_.gather<Stack*>(lost, stack_batch, [](const Relabelled& change, std::vector<Stack*>& out) {
+      dependants = gather_from<Stack*>(lost, [](const Relabelled& change, std::vector<Stack*>& out) {
         for_each_link(*change.stack, [&](Stack& other, Way way, int height) {
           if (label(other) != unreached && passed(change.before, way, height) <= label(other) &&
               other.claim(Stack::listed))
             out.push_back(&other);
         });
       });
-      suspects = dependants;
     }
+    return hopeful;
   }
 
   void enqueue(const std::vector<Offer>& offers) {
@@ -132,30 +159,41 @@ class Relabelling {
   void spread_shorter_paths() {
     while (!waves_.empty()) {
       auto wave = waves_.extract(waves_.begin());
-      // A stack may be in a wave twice, and then one thread lowers its label.
-      const auto won = workers_.gather<Lowered>(wave.mapped(), 4 * stack_batch, [&](Stack* stack, auto& out) {
-        const std::atomic_ref shared(stack->*Metric::label);
-        if (shared.load(std::memory_order_relaxed) <= wave.key()) return;
-        const Label before = shared.exchange(wave.key(), std::memory_order_relaxed);
-        if (before == wave.key()) return;
-        out.push_back({stack, before, !stack->has(Stack::relabelled)});
-        stack->marks |= Stack::relabelled;
-      });
-      for (const Lowered& each : won) {
-        if (each.is_first) changed_.push_back({each.stack, each.before, wave.key()});
-      }
-      enqueue(workers_.gather<Offer>(won, stack_batch, [](const Lowered& each, std::vector<Offer>& offers) {
-        const Stack* stack = each.stack;
-        for_each_link(*stack, [&](Stack& other, Way way, int height) {
-          const Label offered = passed(label(*stack), way, height);
-          if (offered < label(other)) offers.push_back({&other, offered});
-        });
+      const auto lower_all = [&](std::span<Stack*> batch, std::vector<Lowered>& out) {
+        Lowered& lowered = out.emplace_back();
+        for (Stack* stack : batch) lower(*stack, wave.key(), lowered);
+      };
+      auto won = workers_.gather_batches<Lowered>(std::span(wave.mapped()), stack_batch, lower_all);
+      enqueue(workers_.gather<Offer>(won, 1, [](const Lowered& lowered, std::vector<Offer>& offers) {
+        for (const Relabelled& change : lowered.first) offer_around(*change.stack, offers);
+        for (const Stack* stack : lowered.again) offer_around(*stack, offers);
       }));
+      for (Lowered& lowered : won) {
+        if (!lowered.first.empty()) changed_.push_back(std::move(lowered.first));
+      }
     }
   }
 
+  /// A stack may be in a wave twice, and then one thread lowers its label.
+  static void lower(Stack& stack, Label to, Lowered& lowered) {
+    const std::atomic_ref shared(stack.*Metric::label);
+    if (shared.load(std::memory_order_relaxed) <= to) return;
+    const Label before = shared.exchange(to, std::memory_order_relaxed);
+    if (before == to) return;
+    if (stack.has(Stack::relabelled)) return lowered.again.push_back(&stack);
+    lowered.first.push_back({&stack, before, to});
+    stack.marks |= Stack::relabelled;
+  }
+
+  static void offer_around(const Stack& stack, std::vector<Offer>& offers) {
+    for_each_link(stack, [&](Stack& other, Way way, int height) {
+      const Label offered = passed(label(stack), way, height);
+      if (offered < label(other)) offers.push_back({&other, offered});
+    });
+  }
+
   Workers& workers_;
-  std::vector<Relabelled> changed_;
+  Batches changed_;
   std::map<Label, std::vector<Stack*>> waves_;
 };
 

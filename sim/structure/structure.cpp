@@ -34,7 +34,7 @@ void Structure::notice(const Changes& changes) {
 }
 
 WeightChange Structure::whole_column() const {
-  return {Footprint::of(Box::of({})), {}, world_.bounds().low.y, world_.bounds().high.y};
+  return {Footprint::whole(), {}, world_.bounds().low.y, world_.bounds().high.y};
 }
 
 void Structure::notice_everything() {
@@ -77,8 +77,9 @@ StackField& Structure::make_field(ColumnPos pos) {
 
 Structure::Touched Structure::rebuild_stacks(Workers& workers) {
   struct Work {
-    StackField* field;
+    ColumnPos pos;
     const WeightChange* change;
+    StackField* field = nullptr;
     StackField::Rebuilt rebuilt{};
     std::vector<Checked> gone{};
     std::size_t growth = 0;  ///< In bytes. It wraps round if the field shrank.
@@ -91,8 +92,12 @@ Structure::Touched Structure::rebuild_stacks(Workers& workers) {
   work.reserve(pending.size());
   int spots = 0;
   for (const auto& [pos, change] : pending) {
-    work.push_back({&make_field(pos), &change});
+    work.push_back({pos, &change});
     if (spots < spots_worth_sharing) spots += change.blocks.count() + change.liquid.count();
+  }
+  workers.visit_all(work, 256, [&](Work& each) { each.field = find_field(each.pos); });
+  for (Work& each : work) {
+    if (each.field == nullptr) each.field = &make_field(each.pos);
   }
   const auto rebuild = [&](std::size_t i) {
     Work& each = work[i];

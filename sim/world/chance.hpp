@@ -25,17 +25,21 @@ constexpr std::uint64_t combine(std::uint64_t hash, std::uint64_t value) {
   return scramble(hash + value + 0x9e3779b97f4a7c15U);
 }
 
-constexpr std::uint64_t combine(std::uint64_t hash, CellPos p) {
-  return scramble(hash + static_cast<std::uint64_t>(p.x) * 0x9e3779b97f4a7c15U +
-                  static_cast<std::uint64_t>(p.y) * 0xc2b2ae3d27d4eb4fU +
-                  static_cast<std::uint64_t>(p.z) * 0x165667b19e3779f9U);
+/// That of a sum of positions is the sum of theirs.
+constexpr std::uint64_t number_of(CellPos p) {
+  return static_cast<std::uint64_t>(p.x) * 0x9e3779b97f4a7c15U + static_cast<std::uint64_t>(p.y) * 0xc2b2ae3d27d4eb4fU +
+         static_cast<std::uint64_t>(p.z) * 0x165667b19e3779f9U;
 }
+
+constexpr std::uint64_t combine(std::uint64_t hash, CellPos p) { return scramble(hash + number_of(p)); }
 
 /// Four independent 16-bit draws.
 class Roll {
  public:
   explicit constexpr Roll(std::uint64_t bits) : bits_(bits) {}
 
+  /// Without its first draws.
+  [[nodiscard]] constexpr Roll after(int draws) const { return Roll{bits_ >> 16 * draws}; }
   constexpr bool passes(Odds odds) { return draw() < odds; }
   constexpr std::uint32_t below(std::uint32_t limit) { return std::uint64_t{draw()} * limit >> 16; }
 
@@ -71,6 +75,8 @@ class Chance {
 
   /// Each `number` gives another roll for the same cell.
   [[nodiscard]] constexpr Roll at(CellPos p, int number = 0) const { return Roll{combine(key_ + number, p)}; }
+  /// What `at` scrambles, for kernels that roll for many cells at once.
+  [[nodiscard]] constexpr std::uint64_t unscrambled(CellPos p) const { return key_ + number_of(p); }
   /// For chances finer than `Odds` can hold.
   [[nodiscard]] constexpr std::uint32_t wide_draw(CellPos p, int number) const {
     return combine(key_ + number, p) >> 32;

@@ -3,6 +3,7 @@
 #include <array>
 #include <bitset>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "sim/world/cell.hpp"
@@ -20,16 +21,27 @@ constexpr Part part_of(int spot) {
   return static_cast<Part>((within_chunk(spot) == 0 ? west_part : 0) | (spot < chunk_edge ? north_part : 0));
 }
 
+/// Which parts hold any of the cells.
+inline std::array<bool, parts.size()> parts_of(Footprint cells) {
+  const std::uint32_t first = std::exchange(cells.rows[0], 0);
+  const std::uint32_t later_rows = cells.any_row();
+  return {later_rows > 1, (later_rows & 1) != 0, first > 1, (first & 1) != 0};
+}
+
 struct ChunkChange {
   ChunkPos chunk;
   std::array<LayerMask, parts.size()> layers_by_part{};
+  LayerMask solids = 0;  ///< The layers in which one may have come or gone.
+  RowMask rows = 0;      ///< At least those that changed, in any layer.
 
   [[nodiscard]] LayerMask layers() const {
     return layers_by_part[0] | layers_by_part[1] | layers_by_part[2] | layers_by_part[3];
   }
 };
 
-inline ChunkChange all_of(ChunkPos chunk) { return {chunk, {all_layers, all_layers, all_layers, all_layers}}; }
+inline ChunkChange all_of(ChunkPos chunk) {
+  return {chunk, {all_layers, all_layers, all_layers, all_layers}, all_layers, all_rows};
+}
 
 /// Seen from above: where, in a column of chunks, something changed that a structure can feel.
 struct WeightChange {

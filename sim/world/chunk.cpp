@@ -15,7 +15,26 @@ struct UniformLayers {
   alignas(64) std::array<std::array<std::uint8_t, layer_cells>, 256> layers;
 };
 
-bool has_one_value(const std::uint8_t* layer) { return std::memcmp(layer, layer + 1, layer_cells - 1) == 0; }
+bool has_one_value(const std::uint8_t* layer, int first_look = 0) {
+  return std::memcmp(layer + first_look, layer + first_look + 1, layer_cells - first_look - 1) == 0 &&
+         std::memcmp(layer, layer + 1, first_look) == 0;
+}
+
+/// Eight cells to a word, since the world is below the vector kernels.
+Footprint find_value(const std::uint8_t* layer, std::uint8_t value) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t each_byte = 0x0101010101010101U, low_bits = 0x7f * each_byte;
+  constexpr std::uint64_t gathering_top_bits = 0x0002040810204081U;
+  Footprint found;
+  for (int spot = 0; spot < layer_cells; spot += sizeof(std::uint64_t)) {
+    std::uint64_t cells = 0;
+    std::memcpy(&cells, layer + spot, sizeof cells);
+    cells ^= value * each_byte;
+    const std::uint64_t equal = ~(((cells & low_bits) + low_bits) | cells | low_bits);
+    found.rows[chunk_index(spot)] |= static_cast<std::uint32_t>(equal * gathering_top_bits >> 56) << within_chunk(spot);
+  }
+  return found;
+}
 
 }  // namespace
 
@@ -80,15 +99,35 @@ void Chunk::fill_layer(Plane plane, int y, std::uint8_t value) {
   written_[plane] &= ~bit(y);
 }
 
+void Chunk::fill_cells(Plane plane, int y, const Footprint& cells, std::uint8_t value) {
+  if (cells == Footprint::whole()) return fill_layer(plane, y, value);
+  std::uint8_t* values = writable_layer(plane, y);
+  cells.for_each_spot([&](int spot) { values[spot] = value; });
+}
+
+Footprint Chunk::find(int y, Cell cell) const {
+  Footprint found = Footprint::whole();
+  for (const Plane plane : cell_planes) {
+    const std::uint8_t* values = layer(plane, y);
+    if ((mixed_[plane] & bit(y)) != 0) {
+      found &= find_value(values, cell.field(plane));
+    } else if (values[0] != cell.field(plane)) {
+      return {};
+    }
+  }
+  return found;
+}
+
 void Chunk::copy_layer(Plane plane, int y, const Chunk& from, Plane from_plane) {
   if ((from.mixed_layers(from_plane) & bit(y)) == 0) return fill_layer(plane, y, from.layer(from_plane, y)[0]);
   std::memcpy(writable_layer(plane, y), from.layer(from_plane, y), layer_cells);
 }
 
-void Chunk::pack() {
+void Chunk::pack(RowMask written) {
+  const int first_look = within_chunk(std::countr_zero(written)) * chunk_edge;
   for (const Plane plane : stored_planes) {
     for_each_bit(std::exchange(written_[plane], 0), [&](int y) {
-      if (has_one_value(layers_[y][plane])) fill_layer(plane, y, layers_[y][plane][0]);
+      if (has_one_value(layers_[y][plane], first_look)) fill_layer(plane, y, layers_[y][plane][0]);
     });
   }
 }

@@ -32,11 +32,11 @@ class Chunk {
   [[nodiscard]] bool is_zero(PlanePair pair, int y) const { return is_zero(pair[0], y) && is_zero(pair[1], y); }
   [[nodiscard]] bool is_ambient(int y) const { return is_zero(heat_planes, y); }
   /// Each layer is allocated by itself, so the processor cannot guess where the next is.
-  void prefetch(Plane plane, int y, int bytes = layer_cells) const {
+  void prefetch(Plane plane, int y, int first = 0, int beyond = layer_cells) const {
     constexpr int cache_line = 64;
     if ((mixed_[plane] & bit(y)) == 0) return;
-    for (int at = 0; at < bytes; at += cache_line) __builtin_prefetch(layers_[y][plane] + at);
-    __builtin_prefetch(layers_[y][plane] + bytes - 1);
+    for (int at = first; at < beyond; at += cache_line) __builtin_prefetch(layers_[y][plane] + at);
+    __builtin_prefetch(layers_[y][plane] + beyond - 1);
     __builtin_prefetch(&layers_[std::min(y + 2, chunk_last)]);
     asm volatile("");  // Or GCC takes the function to do nothing, and drops the call.
   }
@@ -54,6 +54,9 @@ class Chunk {
     return heat_from(layers_[y][pair[0]][spot], layers_[y][pair[1]][spot]);
   }
 
+  /// The cells of a layer that equal this one.
+  [[nodiscard]] Footprint find(int y, Cell cell) const;
+
   /// XORs each byte with the other's, so that doing it twice changes nothing.
   void toggle(const Chunk& other);
   /// Makes a layer equal to one of another chunk.
@@ -64,6 +67,7 @@ class Chunk {
     return const_cast<std::uint8_t*>(layers_[y][plane]);
   }
   void fill_layer(Plane plane, int y, std::uint8_t value);
+  void fill_cells(Plane plane, int y, const Footprint& cells, std::uint8_t value);
   void set(int spot, int y, Cell cell) { replace(spot, y, at(spot, y), cell); }
   /// `old` must be what is there.
   void replace(int spot, int y, Cell old, Cell cell) {
@@ -78,8 +82,8 @@ class Chunk {
     for (const Plane plane : heat_planes) write(plane, old.field(plane), cell.field(plane));
   }
 
-  /// Frees each layer that writing has left with one value.
-  void pack();
+  /// Frees each layer that writing has left with one value. To know the rows only saves time.
+  void pack(RowMask written = all_rows);
 
   void swap(Chunk& other) noexcept;
   /// Makes a blank chunk equal to this one without copying a cell. It takes over the layers' memory, so it must live

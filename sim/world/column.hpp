@@ -39,6 +39,8 @@ class Column {
   void shift_plain(int spot, int y, MaterialId liquid, int before, int after);
   /// The box must lie within one chunk of this column.
   void fill(const Box& box, Cell cell);
+  /// As `set`, for some cells of one layer.
+  void fill(int y, Footprint cells, Cell cell);
 
   /// Trades a whole chunk for another. As with `shift`, nothing is tallied.
   void exchange(int chunk_y, Chunk& cells);
@@ -49,11 +51,17 @@ class Column {
     if (!slot.owned) slot.make_writable();
     return *slot.owned;
   }
-  void note_layer(int y, Part part) { slot_of(y).change.layers_by_part[part] |= bit(within_chunk(y)); }
+  void note_layer(int y, Part part, RowMask rows) {
+    ChunkChange& change = slot_of(y).change;
+    change.layers_by_part[part] |= bit(within_chunk(y));
+    change.rows |= rows;
+  }
   void note_conducted(int y) { slot_of(y).conducted |= bit(within_chunk(y)); }
   Tally& tally() { return tally_; }
   void note_weights(const WeightChange& change) { weights_ |= change; }
   void note_cells(std::uint64_t count) { changed_cells_ += count; }
+  /// Notes the layers and the count of some cells that changed. `warm` says whether one is off the ambient temperature.
+  void note_changed(int y, const Footprint& cells, bool warm);
   /// All that there is to note when only the material of some cells changed, between air, powders and solids.
   void note_conversion(int y, const Footprint& cells, MaterialId from, MaterialId to);
 
@@ -77,10 +85,19 @@ class Column {
     void make_writable();
   };
 
+  /// What the change of a cell must be noted as.
+  struct Effect {
+    bool on_solids, on_blocks, on_liquid;
+  };
+
   Slot& slot_of(int y) { return slots_[chunk_index(y) - lowest_chunk_]; }
+  void note_solids(int y) { slot_of(y).change.solids |= bit(within_chunk(y)); }
+  /// Anything in the layer may have changed, and its solids and powders at these spots.
+  void note_remade(int y, const Footprint& blocks);
   void tally_change(Cell old, Cell cell, int times);
   void replace(int spot, int y, Cell old, Cell cell);
-  void fill_layer(int y, Cell cell);
+  void replace_alike(int y, const Footprint& cells, Cell old, Cell cell);
+  [[nodiscard]] Effect effect_of(Cell old, Cell cell) const;
   void collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hashes, std::vector<ChunkPos>& unsaved);
 
   ColumnPos pos_;
@@ -92,7 +109,6 @@ class Column {
   std::bitset<256> placed_;
   Tally tally_;
   bool warm_ = false;
-  bool opened_ = false;
   bool changed_in_memory_ = false;
   mutable std::atomic<std::uint64_t> last_used_ = 0;
 };

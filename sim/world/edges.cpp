@@ -51,12 +51,7 @@ MaterialId Borders::beyond(CellPos pos) const {
   return found;
 }
 
-std::optional<ColumnPos> Borders::beside(ColumnPos column, std::size_t side) const {
-  const ColumnPos next{column.x + sides[side].x, column.z + sides[side].z};
-  const ColumnPos first = column_of(bounds_.low);
-  const ColumnPos last = column_of(bounds_.high);
-  if (next.x >= first.x && next.x <= last.x && next.z >= first.z && next.z <= last.z) return next;
-  if (edges_[side].kind != Edge::Kind::wrap) return std::nullopt;
+ColumnPos Borders::wrapped(ColumnPos column, std::size_t side) const {
   const ColumnPos far = column_of(rim(opposite(side)).low);
   return sides[side].x != 0 ? ColumnPos{far.x, column.z} : ColumnPos{column.x, far.z};
 }
@@ -64,19 +59,6 @@ std::optional<ColumnPos> Borders::beside(ColumnPos column, std::size_t side) con
 LayerMask Borders::layers_of(ChunkPos chunk) const {
   const Box inside = Box::of(chunk).clipped(bounds_);
   return inside.empty() ? 0 : bit_range(within_chunk(inside.low.y), within_chunk(inside.high.y));
-}
-
-void Borders::wake_around(const ChunkLayers& change, WakeList& awake) const {
-  const auto wake = [&](ChunkPos chunk, LayerMask layers) {
-    if (layers != 0) awake.add(chunk, layers & layers_of(chunk));
-  };
-  const auto [x, y, z] = change.chunk;
-  wake(change.chunk, change.layers | change.layers << 1 | change.layers >> 1);
-  wake({x, y - 1, z}, change.layers << chunk_last);
-  wake({x, y + 1, z}, change.layers >> chunk_last);
-  for (std::size_t side = 0; side < sides.size(); ++side) {
-    if (const auto next = beside({x, z}, side)) wake({next->x, y, next->z}, change.layers);
-  }
 }
 
 }  // namespace cairn::sim

@@ -51,13 +51,32 @@ class Borders {
   [[nodiscard]] MaterialId beyond(CellPos pos) const;
 
   /// Across a wrapping edge too. None beyond any other.
-  [[nodiscard]] std::optional<ColumnPos> beside(ColumnPos column, std::size_t side) const;
-  /// Wakes these layers, and those of the world that share a face with them.
-  void wake_around(const ChunkLayers& change, WakeList& awake) const;
+  [[nodiscard]] std::optional<ColumnPos> beside(ColumnPos column, std::size_t side) const {
+    const ColumnPos next{column.x + sides[side].x, column.z + sides[side].z};
+    if (bounds_.reaches(next)) return next;
+    return edges_[side].kind == Edge::Kind::wrap ? std::optional(wrapped(column, side)) : std::nullopt;
+  }
+  /// Calls `visit(ChunkLayers)` for these layers, and those of the world that share a face with them.
+  template <class Visit>
+  void for_each_around(const ChunkLayers& change, Visit visit) const {
+    const auto visit_any = [&](ChunkPos chunk, LayerMask layers) {
+      if (layers != 0) visit(ChunkLayers{chunk, layers});
+    };
+    const auto [x, y, z] = change.chunk;
+    const LayerMask inside = layers_of(change.chunk);
+    if (inside == 0) return;
+    visit_any(change.chunk, (change.layers | change.layers << 1 | change.layers >> 1) & inside);
+    if (y > chunk_index(bounds_.low.y)) visit_any({x, y - 1, z}, change.layers << chunk_last);
+    if (y < chunk_index(bounds_.high.y)) visit_any({x, y + 1, z}, change.layers >> chunk_last);
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+      if (const auto next = beside({x, z}, side)) visit_any({next->x, y, next->z}, change.layers & inside);
+    }
+  }
   /// The layers of a chunk that are inside the world.
   [[nodiscard]] LayerMask layers_of(ChunkPos chunk) const;
 
  private:
+  [[nodiscard]] ColumnPos wrapped(ColumnPos column, std::size_t side) const;
   [[nodiscard]] CellPos fold_outside(CellPos pos) const;
 
   Box bounds_;

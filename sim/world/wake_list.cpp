@@ -1,6 +1,8 @@
 #include "sim/world/wake_list.hpp"
 
+#include <functional>
 #include <optional>
+#include <utility>
 
 namespace cairn::sim {
 namespace {
@@ -46,7 +48,8 @@ std::vector<ChunkLayers> merged_by_sorting(std::vector<ChunkLayers>& entries) {
 }  // namespace
 
 std::vector<ChunkLayers> WakeList::take() {
-  if (entries_.empty()) return {};
+  if (std::ranges::adjacent_find(entries_, std::greater_equal{}, &ChunkLayers::chunk) == entries_.end())
+    return std::exchange(entries_, {});
   std::optional<std::vector<ChunkLayers>> merged = merged_in_grid(entries_);
   if (!merged) merged = merged_by_sorting(entries_);
   entries_.clear();

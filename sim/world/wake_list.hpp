@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "sim/world/masks.hpp"
@@ -15,8 +16,11 @@ struct ChunkLayers {
 class WakeList {
  public:
   void add(ChunkPos chunk, LayerMask layers) {
-    if (layers != 0) entries_.push_back({chunk, layers});
+    if (layers == 0) return;
+    if (entries_.empty() || entries_.back().chunk != chunk) entries_.push_back({chunk});
+    entries_.back().layers |= layers;
   }
+  void add(std::span<const ChunkLayers> more) { entries_.insert(entries_.end(), more.begin(), more.end()); }
   /// Also wakes the layer under each one.
   void add_with_below(ChunkPos chunk, LayerMask layers) {
     add(chunk, layers | layers >> 1);

@@ -74,6 +74,12 @@ std::vector<const Column*> World::columns() const {
   return all;
 }
 
+std::size_t World::bytes() const {
+  std::size_t total = cache_ ? cache_->bytes() : 0;
+  for (const auto& entry : columns_.entries()) total += entry.second->bytes();
+  return total;
+}
+
 const Chunk& World::chunk(ChunkPos pos) const {
   const Column* column = find_column(pos.column());
   if (column == nullptr || pos.y < column->lowest_chunk() || pos.y > column->highest_chunk()) return Chunk::blank();
@@ -90,14 +96,14 @@ bool World::is_known_blank(ChunkPos pos) const {
 Cell World::at(CellPos pos) const { return WorldReader(*this).at(pos); }
 
 Column& World::open_column(ColumnPos pos) {
-  if (!opened_.empty() && opened_.back().pos == pos) return *opened_.back().column;
+  if (Column* const* open = opened_.find(pos)) return **open;
   const auto own = [&]() -> Column& {
     std::unique_ptr<Column>& held = columns_[pos];
     if (!held) held = std::make_unique<Column>(pos, bounds(), materials_);
     return *held;
   };
   Column& column = cache_ ? cache_->load(pos) : own();
-  if (!std::exchange(column.opened_, true)) opened_.push_back({pos, &column});
+  opened_[pos] = &column;
   return column;
 }
 
@@ -139,18 +145,15 @@ Changes World::collect_changes(Workers& workers) {
     Changes changes;
     std::vector<ChunkPos> stale_hashes, unsaved;
   };
-  if (!std::ranges::is_sorted(opened_, {}, &Opened::pos)) std::ranges::sort(opened_, {}, &Opened::pos);
+  const auto opened = opened_.take();
   constexpr std::size_t batch = 64;
-  auto batches = workers.gather_batches<Collected>(std::span(opened_), batch, [](auto columns, auto& collected) {
+  auto batches = workers.gather_batches<Collected>(std::span(opened), batch, [](auto columns, auto& collected) {
     auto& [changes, stale_hashes, unsaved] = collected.emplace_back();
     changes.chunks.reserve(columns.size());
-    for (const Opened& opened : columns) {
-      opened.column->opened_ = false;
-      opened.column->collect_changes(changes, stale_hashes, unsaved);
-    }
+    for (const auto& entry : columns) entry.second->collect_changes(changes, stale_hashes, unsaved);
   });
-  opened_.clear();
   Changes all = std::exchange(batches.front().changes, {});
+  if (batches.size() > 1 && !all.columns.empty()) all.columns.reserve(opened.size());
   for (auto& [changes, stale_hashes, unsaved] : batches) {
     all.take_from(changes);
     append(stale_hashes_, stale_hashes);

@@ -85,6 +85,8 @@ class World {
   }
   /// In order of position. Of a generated world, those that have been changed.
   [[nodiscard]] std::vector<const Column*> columns() const;
+  /// The memory of the columns that it holds now. It visits them all.
+  [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] const Chunk& chunk(ChunkPos pos) const;
   /// It generates nothing, so it may say false of a blank chunk that is out of memory.
   [[nodiscard]] bool is_known_blank(ChunkPos pos) const;
@@ -124,11 +126,6 @@ class World {
   std::vector<LooseChunk> end_loan();
 
  private:
-  struct Opened {
-    ColumnPos pos;
-    Column* column;
-  };
-
   Column::Slot& slot_of(ChunkPos chunk) {
     return (cache_ ? cache_->load(chunk.column()) : **columns_.find(chunk.column())).slot_of(corner_of(chunk).y);
   }
@@ -139,7 +136,7 @@ class World {
   Focus focus_;
   std::unique_ptr<ColumnCache> cache_;  ///< If there is one, `columns_` stays empty.
   ColumnMap<std::unique_ptr<Column>> columns_;
-  std::vector<Opened> opened_;
+  ColumnMap<Column*> opened_;  ///< A flag in each column would cost the serial part of a tick a cache miss.
   std::vector<ChunkPos> stale_hashes_, unsaved_;
   std::vector<LooseChunk> loan_;
   std::uint64_t hash_ = 0;

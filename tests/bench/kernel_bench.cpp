@@ -35,7 +35,7 @@ void flow(benchmark::State& state, const Kernels& kernels, const std::vector<std
   const Materials materials;
   const FlowTables tables(materials);
   std::array start{random_layer(materials, names, 1), random_layer(materials, names, 2)};
-  for (TileLayer& layer : start) kernels.survey(layer, tables);
+  for (TileLayer& layer : start) kernels.survey(layer, {0, layer_cells}, tables);
   const TileLayer noise = random_layer(materials, {"water"}, 3);
   std::vector<std::uint8_t> bytes;
   while (bytes.size() < step_noise_bytes)

@@ -10,6 +10,7 @@ add_executable(sim_tests
   property_test.cpp
   rules_test.cpp
   sharing_test.cpp
+  shortcuts_test.cpp
   structure_test.cpp
   terrain_test.cpp)
 target_link_libraries(sim_tests PRIVATE cairn_sim GTest::gmock GTest::gtest_main)

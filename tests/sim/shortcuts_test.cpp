@@ -1,0 +1,133 @@
+// Each path that handles many cells at once must equal the plain one that takes them one by one.
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "sim/rules/pace.hpp"
+#include "sim/simulation.hpp"
+
+namespace cairn::sim {
+namespace {
+
+constexpr Box one_chunk = Box::of({-1, 0, 2});
+constexpr ColumnPos only_column{-1, 2};
+
+Footprint scattered(std::mt19937& random, unsigned in_eight) {
+  return Footprint::whole().where([&](int) { return random() % 8 < in_eight; });
+}
+
+void expect_same_changes(const Changes& bulk, const Changes& plain, const Materials& materials) {
+  EXPECT_EQ(bulk.cells, plain.cells);
+  EXPECT_EQ(bulk.warm, plain.warm);
+  EXPECT_EQ(bulk.placed, plain.placed);
+  ASSERT_EQ(bulk.chunks.size(), plain.chunks.size());
+  ASSERT_EQ(bulk.columns.size(), plain.columns.size());
+  const auto notes = [](const ChunkChange& each) { return std::tuple(each.layers_by_part, each.solids, each.rows); };
+  EXPECT_TRUE(std::ranges::equal(bulk.chunks, plain.chunks, {}, notes, notes));
+  const auto weights = [](const ColumnChange& each) { return std::pair(each.weights.blocks, each.weights.liquid); };
+  EXPECT_TRUE(std::ranges::equal(bulk.columns, plain.columns, {}, weights, weights));
+  std::array<Ledger, 2> ledgers;
+  ledgers[0].enter(Cause::edits, bulk.tally);
+  ledgers[1].enter(Cause::edits, plain.tally);
+  for (const MaterialId id : materials.ids()) {
+    if (id != air) {
+      EXPECT_EQ(ledgers[0].of(id, Cause::edits), ledgers[1].of(id, Cause::edits)) << materials.name(id);
+    }
+  }
+}
+
+TEST(Shortcut, AFillEqualsSettingEachCell) {
+  std::mt19937 random(1);
+  Workers workers(1);
+  const Materials materials;
+  World bulk(one_chunk, materials), plain(one_chunk, materials);
+  const auto cell_of = [&](const char* name) { return materials.cell(materials.id(name)); };
+  const std::array cells{Cell{},           cell_of("water"), cell_of("water").holding(9),
+                         cell_of("lava"),  cell_of("sand"),  cell_of("stone"),
+                         cell_of("smoke"), cell_of("wood"),  Cell{materials.id("wood"), 0, 7, 2, -300}};
+  for (int round = 0; round < 400 && !HasFailure(); ++round) {
+    const Cell cell = cells.at(random() % cells.size());
+    const Footprint where = scattered(random, random() % 9);
+    bulk.open_column(only_column).fill(5, where, cell);
+    where.for_each_spot([&](int spot) { plain.set(cell_at(only_column, spot, 5), cell); });
+    expect_same_changes(bulk.collect_changes(workers), plain.collect_changes(workers), materials);
+    EXPECT_EQ(bulk.hash(workers), plain.hash(workers));
+  }
+}
+
+void expect_due_as_each_cell_says(const Tick& tick, const Footprint& burning) {
+  const Pace pace(tick);
+  const Footprint plain = burning.where([&](int spot) {
+    const CellPos pos = cell_at(only_column, spot, 0);
+    return pace.stages_due(pos, tick.world.at(pos)) > 0;
+  });
+  EXPECT_EQ(pace.due_among(burning, tick.world.chunk(chunk_of(one_chunk.low)), one_chunk.low), plain)
+      << tick.kernels.name << ", tick " << tick.number;
+}
+
+TEST(Shortcut, TheCellsThatBurnDownAreThoseWithAStageDue) {
+  std::mt19937 random(2);
+  Workers workers(1);
+  std::vector<Event> events;
+  for (const double ticks : {1, 3, 7, 8, 9, 80, 333, 32'768, 60'000}) {
+    SCOPED_TRACE(ticks);
+    std::vector<MaterialSpec> specs = builtin_materials();
+    specs.push_back({.name = "peat", .flammability = 1, .burn_ticks = ticks});
+    World world(one_chunk, Materials(specs, {.fire_speed = ticks > 1000 ? 0.5 : 1}));
+    const MaterialId peat = world.materials().id("peat");
+    Column& column = world.open_column(only_column);
+    column.fill(0, Footprint::whole(), {peat});
+    column.fill(0, scattered(random, 3), {world.materials().id("wood")});
+    column.fill(0, scattered(random, 1), {peat, falling_level});
+    for (const Kernels& kernels : supported_kernels()) {
+      for (int round = 0; round < 40; ++round)
+        expect_due_as_each_cell_says({random(), random(), world, workers, kernels, events}, scattered(random, 7));
+    }
+  }
+}
+
+TEST(Shortcut, EveryInstructionSetConductsAnyHeatAlike) {
+  std::mt19937 random(3);
+  const Materials materials;
+  HeatTables tables(materials);
+  for (int round = 0; round < 24; ++round) {
+    tables.ebbs = round % 2 == 0;
+    const auto any_material = [&] { return materials.ids()[random() % materials.ids().size()]; };
+    std::array<HeatLayer, 3> layers{};
+    for (HeatLayer& layer : layers) {
+      for (Heat& heat : layer.heat) heat = static_cast<Heat>(static_cast<Heat>(random()) >> round / 2);
+      for (auto& conductivity : layer.conductivity) conductivity = tables.conductivity[any_material()];
+    }
+    std::array<std::uint8_t, layer_cells> ids{};
+    std::ranges::generate(ids, any_material);
+    const auto conducted = [&](const Kernels& kernels) {
+      HeatPlanes after{};
+      kernels.conduct({layers.data(), &layers[1], &layers[2]}, ids.data(), tables, after);
+      return after;
+    };
+    for (const Kernels& kernels : supported_kernels())
+      EXPECT_EQ(conducted(kernels), conducted(supported_kernels().back())) << kernels.name << ", round " << round;
+  }
+}
+
+TEST(Shortcut, ADripInOneRowFlowsAsIfAllRowsWereAwake) {
+  std::mt19937 random(4);
+  Scene scene{.bounds = {{-3, 0, -3}, {40, 11, 40}}};
+  const std::array names{"water", "oil", "sand", "smoke", "air", "stone"};
+  for (std::uint64_t tick = 1; tick < 300; tick += 3) {
+    const auto near_a_seam = [&] { return static_cast<int>(random() % 2 * chunk_edge + random() % 6) - 3; };
+    const CellPos pos{near_a_seam(), static_cast<int>(random() % 12), near_a_seam()};
+    scene.edits.push_back({tick, Fill{{pos, pos}, scene.materials.id(names.at(random() % names.size()))}});
+  }
+  scene.collapse = false;
+  Simulation sleepy(scene), awake(scene);
+  for (int tick = 0; tick < 330; ++tick) {
+    awake.wake_everything();
+    awake.step();
+    sleepy.step();
+    ASSERT_EQ(sleepy.hash(), awake.hash()) << "tick " << tick;
+  }
+}
+
+}  // namespace
+}  // namespace cairn::sim
