@@ -12,10 +12,9 @@ add_subdirectory(viewer)
 
 add_library(cairn_server STATIC
   access/tokens.cpp
-  controls.cpp
-  herd.cpp
-  host.cpp
-  messages.cpp
+  host/host.cpp
+  host/playback.cpp
+  host/routes.cpp
   net/connection.cpp
   net/http_call.cpp
   net/http_exchange.cpp
@@ -27,14 +26,16 @@ add_library(cairn_server STATIC
   observe/logging.cpp
   observe/metrics.cpp
   observe/tick_meter.cpp
-  permissions.cpp
   platform/agones.cpp
   platform/cpu_quota.cpp
-  playback.cpp
-  queries.cpp
-  requests.cpp
-  routes.cpp
-  service.cpp
+  service/controls.cpp
+  service/herd.cpp
+  service/messages.cpp
+  service/permissions.cpp
+  service/queries.cpp
+  service/requests.cpp
+  service/room.cpp
+  service/service.cpp
   stream/feed.cpp
   stream/player_focus.cpp
   stream/streamer.cpp

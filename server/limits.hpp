@@ -59,6 +59,7 @@ struct Limits {
   int buffer_kib = 1024;
   /// Of the tick thread's time, for each client's what-if and awake queries.
   double query_ms_per_second = 50;
+  int world_mib = 4096;
   // For players.
   int edits_per_second = 50;
   int cells_per_edit = 32768;

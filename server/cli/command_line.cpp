@@ -195,6 +195,16 @@ void add_admin(CLI::App& admin, AdminOptions& options) {
       ->check(between(-1, 1));
 }
 
+/// As CLI11 takes them. It would read "-.5" as a flag.
+std::vector<std::string> words_from_last(int argc, char** argv) {
+  std::vector<std::string> words(std::make_reverse_iterator(argv + argc), std::make_reverse_iterator(argv + 1));
+  for (std::string& word : words) {
+    if (word.size() > 2 && word.starts_with("-.") && word.find_first_not_of("0123456789", 2) == std::string::npos)
+      word.insert(1, "0");
+  }
+  return words;
+}
+
 class CommandLine {
  public:
   CommandLine() {
@@ -217,7 +227,7 @@ class CommandLine {
 
   int run(int argc, char** argv) {
     try {
-      app_.parse(argc, argv);
+      app_.parse(words_from_last(argc, argv));
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? 0 : bad_input;
     }

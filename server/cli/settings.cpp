@@ -71,6 +71,7 @@ void add_limits(CLI::App& command, server::Limits& limits) {
   add("--max-clients", limits.clients, 1, 65536, "On both ports together");
   add("--max-clients-per-address", limits.clients_per_address, 1, 65536, "If not set, 64, and any number on loopback");
   add("--max-message-kib", limits.message_kib, 4, 1024, "From a client");
+  add("--max-world-mib", limits.world_mib, 1, 1 << 20, "Memory of the world, beyond which no edit may add to it");
   add("--hello-seconds", limits.hello_seconds, 0.1, 600, "Time for the handshake");
   add("--idle-seconds", limits.idle_seconds, 1, 86400, "Time that a client may be silent, or not read");
   add("--edits-per-second", limits.edits_per_second, 1, 100000, "Of a player");

@@ -5,7 +5,7 @@
 
 #include "client/load/load_test.hpp"
 #include "server/access/token_options.hpp"
-#include "server/host_options.hpp"
+#include "server/host/host_options.hpp"
 
 /// One function for each subcommand. It returns the exit status, or throws.
 namespace cairn::commands {

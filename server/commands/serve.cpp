@@ -7,11 +7,11 @@
 
 #include "server/commands/commands.hpp"
 #include "server/formats/input_error.hpp"
-#include "server/host.hpp"
+#include "server/host/host.hpp"
+#include "server/host/routes.hpp"
 #include "server/net/port.hpp"
 #include "server/observe/logging.hpp"
 #include "server/platform/agones.hpp"
-#include "server/routes.hpp"
 #include "server/store/files.hpp"
 
 namespace cairn::commands {

@@ -19,7 +19,8 @@ WorldFolder::WorldFolder(const std::filesystem::path& path) : path_(path) {
                                           geteuid(), getegid(), std::strerror(error)));
   };
   std::error_code error;
-  if (create_directories(path, error)) sync_to_disk(path / "..");
+  const bool made = create_directories(path, error);
+  if (made) sync_to_disk(path / "..");
   if (error) throw unwritable(path, error.value());
   for (const std::filesystem::path& needed : {path, file()}) {
     if (faccessat(AT_FDCWD, needed.c_str(), R_OK | W_OK, AT_EACCESS) != 0 && errno != ENOENT)
@@ -28,9 +29,21 @@ WorldFolder::WorldFolder(const std::filesystem::path& path) : path_(path) {
   const std::filesystem::path lock = path / "lock";
   lock_.reset(std::fopen(lock.c_str(), "ae"));
   if (!lock_) throw unwritable(lock, errno);
-  if (flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) == 0) return;
+  if (flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) == 0) {
+    if (made) lock_.get_deleter().made_folder = path;
+    return;
+  }
   if (errno != EWOULDBLOCK) throw unwritable(lock, errno);
   throw std::runtime_error(shown(path) + " is in use by another Cairn server");
+}
+
+void WorldFolder::Unlock::operator()(std::FILE* lock) const {
+  std::error_code error;
+  if (!made_folder.empty() && !exists(made_folder / WorldFile::name, error) && !error) {
+    remove(made_folder / "lock", error);
+    remove(made_folder, error);
+  }
+  std::fclose(lock);
 }
 
 std::unique_ptr<WorldFile> open_world(const std::filesystem::path& folder) {

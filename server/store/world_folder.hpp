@@ -9,15 +9,21 @@ namespace cairn::store {
 /// The right to write to the world in a folder. It ends with the process, however that ends.
 class WorldFolder {
  public:
-  /// Makes the folder if need be. Throws std::runtime_error if it is in use or cannot be written to.
+  /// Makes the folder if need be, and in the end removes it again if it got no world.
+  /// Throws std::runtime_error if it is in use or cannot be written to.
   explicit WorldFolder(const std::filesystem::path& path);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::filesystem::path file() const { return path_ / WorldFile::name; }
 
  private:
+  struct Unlock {
+    std::filesystem::path made_folder;
+    void operator()(std::FILE* lock) const;
+  };
+
   std::filesystem::path path_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> lock_{nullptr, std::fclose};
+  std::unique_ptr<std::FILE, Unlock> lock_;
 };
 
 /// For reading, whether or not a server has it. Throws formats::InputError if the folder holds no world.

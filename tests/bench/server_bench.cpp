@@ -4,7 +4,7 @@
 #include <cstdio>
 
 #include "client/requests.hpp"
-#include "server/service.hpp"
+#include "server/service/service.hpp"
 #include "server/store/recovery.hpp"
 #include "server/store/world_folder.hpp"
 #include "tests/bench/sharing_meter.hpp"

@@ -9,7 +9,7 @@
 #include "proto/sealing.hpp"
 #include "server/formats/input_error.hpp"
 #include "server/formats/vox_file.hpp"
-#include "server/service.hpp"
+#include "server/service/service.hpp"
 #include "server/store/files.hpp"
 #include "server/tape/players.hpp"
 #include "server/tape/replay.hpp"

@@ -88,7 +88,7 @@ TEST_F(Cairn, ALateJoinerEndsWithTheWorldThatTheAcknowledgedEditsGive) {
 TEST_F(Cairn, AnOperatorChangesTheWindOfARunningWorld) {
   const Server server({scene});
   client::Client player(loop, server.game);
-  EXPECT_EQ(Program({"admin", "wind", "-0.5", "1", "--connect", server.game.text()}).wait(), 0);
+  EXPECT_EQ(Program({"admin", "wind", "-.5", "1", "--connect", server.game.text()}).wait(), 0);
   ASSERT_TRUE(loop.run_until([&] { return player.last_tick().has_wind(); }, 30s));
   EXPECT_EQ(player.last_tick().wind().x(), -0.5);
   EXPECT_EQ(player.last_tick().wind().z(), 1);

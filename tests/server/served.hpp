@@ -4,7 +4,7 @@
 
 #include "client/mirror.hpp"
 #include "client/requests.hpp"
-#include "server/service.hpp"
+#include "server/service/service.hpp"
 #include "sim/structure/figures.hpp"
 
 /// For tests of a service, with no socket or clock.

@@ -75,6 +75,7 @@ TEST_F(Storage, ADamagedChunkIsNamedAndOnlyDroppedOnRequest) {
   for (const Words& command : {serving({"--data", data}), Words{"info", data}, Words{"backup", data, copy}}) {
     EXPECT_THAT(complaint_of(command, 2), HasSubstr("chunk [1, 0, 1]"));
   }
+  EXPECT_FALSE(std::filesystem::exists(copy));
   EXPECT_THAT(complaint_of({"backup", data, copy, "--drop-damaged"}, 0), HasSubstr("chunk [1, 0, 1]"));
   EXPECT_EQ(report_of({"info", copy})["volume"]["water"], 4 * 255);
 }

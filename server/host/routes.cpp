@@ -1,4 +1,4 @@
-#include "server/routes.hpp"
+#include "server/host/routes.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,9 +1,9 @@
-#include "server/queries.hpp"
+#include "server/service/queries.hpp"
 
 #include "client/timings.hpp"
 #include "proto/geometry.hpp"
-#include "server/messages.hpp"
-#include "server/requests.hpp"
+#include "server/service/messages.hpp"
+#include "server/service/requests.hpp"
 
 namespace cairn::server {
 namespace {

@@ -1,4 +1,4 @@
-#include "server/playback.hpp"
+#include "server/host/playback.hpp"
 
 #include <spdlog/spdlog.h>
 
@@ -45,7 +45,8 @@ sim::Changes Playback::show(const disk::v1::TapeTick& tick) {
     sim::Column& column = world_->open_column(pos.column());
     const sim::LayerMask layers =
         proto::apply_delta(delta.data(), column.writable_chunk(pos.y), proto::ChunkFormat::disk);
-    sim::for_each_bit(layers, [&](int y) { column.note_layer(sim::corner_of(pos).y + y, sim::inner_part); });
+    sim::for_each_bit(layers,
+                      [&](int y) { column.note_layer(sim::corner_of(pos).y + y, sim::inner_part, sim::all_rows); });
   }
   oozes_.clear();
   std::ranges::transform(tick.oozes(), std::back_inserter(oozes_), proto::read_ooze);

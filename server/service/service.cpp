@@ -1,8 +1,8 @@
-#include "server/service.hpp"
+#include "server/service/service.hpp"
 
 #include "proto/edits.hpp"
-#include "server/messages.hpp"
-#include "server/requests.hpp"
+#include "server/service/messages.hpp"
+#include "server/service/requests.hpp"
 #include "server/store/files.hpp"
 #include "server/store/saver.hpp"
 #include "server/stream/player_focus.hpp"
@@ -45,6 +45,7 @@ Service::Service(Source& source, const Setup& setup)
       setup_(setup),
       welcome_(make_welcome(source.scene(), setup.ticks_per_second)),
       permissions_(source.scene(), setup.limits),
+      room_(setup.limits.world_mib),
       queries_(source, setup.limits),
       streamer_(source, setup.limits, setup.metrics),
       controls_(source, streamer_, setup.keeping) {}
@@ -96,6 +97,7 @@ void Service::admit_edit(Request& request) {
   if (waiting_.full()) throw Refused(v1::Refusal::REASON_PAUSED, "the world is paused, and no more edits can wait");
   sim::Edit edit = read_edit(request.message, source_.world());
   permissions_.require_allowed(request, edit, *source_.simulation(), waiting_.edits);
+  room_.admit(edit, *source_.simulation());
   herd_.admit(request, *source_.simulation(), waiting_.requests);
   waiting_.cells += sim::size_of(edit);
   waiting_.bytes += request.message.ByteSizeLong();

@@ -1,4 +1,4 @@
-#include "server/permissions.hpp"
+#include "server/service/permissions.hpp"
 
 #include "proto/edits.hpp"
 #include "proto/geometry.hpp"
@@ -7,19 +7,6 @@
 
 namespace cairn::server {
 namespace {
-
-/// The cells that an edit acts on directly.
-std::vector<sim::Box> reach_of(const sim::Edit& edit) {
-  if (const auto* fill = std::get_if<sim::Fill>(&edit)) return {fill->box};
-  if (const auto* fire = std::get_if<sim::Ignite>(&edit)) return {fire->box};
-  if (const auto* blast = std::get_if<sim::Explode>(&edit)) return {sim::Box::around(blast->centre, blast->radius)};
-  if (const auto* spawn = std::get_if<sim::SpawnOoze>(&edit)) return {{spawn->head, spawn->head}};
-  std::vector<sim::Box> cells;
-  if (const auto* place = std::get_if<sim::Place>(&edit)) {
-    for (const sim::Placement& cell : place->cells) cells.push_back({cell.pos, cell.pos});
-  }
-  return cells;
-}
 
 sim::Box hull_of(std::span<const sim::Box> boxes) {
   sim::Box hull = boxes.front();
@@ -69,10 +56,7 @@ void Permissions::require_role(const Request& request) const {
 }
 
 bool Permissions::places_restricted(const sim::Edit& edit) const {
-  if (const auto* fill = std::get_if<sim::Fill>(&edit)) return restricted_[fill->material];
-  const auto* place = std::get_if<sim::Place>(&edit);
-  return place != nullptr &&
-         std::ranges::any_of(place->cells, [&](const sim::Placement& cell) { return restricted_[cell.material]; });
+  return places_any(edit, [&](sim::MaterialId id) { return restricted_[id]; });
 }
 
 const Permissions::MaterialSet& Permissions::at_risk_from(const sim::Edit& edit) const {

@@ -1,4 +1,4 @@
-#include "server/herd.hpp"
+#include "server/service/herd.hpp"
 
 #include "server/refused.hpp"
 

@@ -1,10 +1,10 @@
-#include "server/host.hpp"
+#include "server/host/host.hpp"
 
 #include <spdlog/spdlog.h>
 
 #include "server/formats/input_error.hpp"
 #include "server/formats/scene_file.hpp"
-#include "server/playback.hpp"
+#include "server/host/playback.hpp"
 #include "server/store/files.hpp"
 #include "server/store/recovery.hpp"
 #include "server/store/shelf_file.hpp"

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "server/controls.hpp"
-#include "server/herd.hpp"
 #include "server/observe/tick_meter.hpp"
-#include "server/permissions.hpp"
-#include "server/queries.hpp"
+#include "server/service/controls.hpp"
+#include "server/service/herd.hpp"
+#include "server/service/permissions.hpp"
+#include "server/service/queries.hpp"
+#include "server/service/room.hpp"
 
 namespace cairn::server {
 
@@ -63,6 +64,7 @@ class Service {
   v1::Welcome welcome_;
   Permissions permissions_;
   Herd herd_;
+  Room room_;
   Queries queries_;
   Streamer streamer_;
   Controls controls_;

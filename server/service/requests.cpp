@@ -1,4 +1,4 @@
-#include "server/requests.hpp"
+#include "server/service/requests.hpp"
 
 #include <spdlog/fmt/fmt.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "server/host_options.hpp"
-#include "server/service.hpp"
+#include "server/host/host_options.hpp"
+#include "server/service/service.hpp"
 #include "server/store/saver.hpp"
 #include "server/store/world_folder.hpp"
 #include "server/tape/studio.hpp"

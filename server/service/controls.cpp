@@ -1,4 +1,4 @@
-#include "server/controls.hpp"
+#include "server/service/controls.hpp"
 
 #include <spdlog/spdlog.h>
 

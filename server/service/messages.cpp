@@ -1,4 +1,4 @@
-#include "server/messages.hpp"
+#include "server/service/messages.hpp"
 
 #include "proto/enums.hpp"
 #include "proto/geometry.hpp"
