@@ -62,6 +62,10 @@ std::vector<std::vector<const Stack*>> floating_pieces(std::span<Stack* const> s
     listings.push_back({{first, last}, static_cast<std::uint32_t>(first - stacks.begin())});
     first = last;
   }
+  const auto find_listing = [&](const StackField* field) -> const Listing* {
+    const auto found = listing_of.find(field);
+    return found == listing_of.end() ? nullptr : &listings[found->second];
+  };
   constexpr std::size_t stacks_worth_sharing = 512;
   const std::size_t batch = stacks.size() >= stacks_worth_sharing ? 1 : SIZE_MAX;
   const auto for_each_floating = [&](auto visit) {
@@ -81,10 +85,11 @@ std::vector<std::vector<const Stack*>> floating_pieces(std::span<Stack* const> s
   });
   for_each_floating([&](const Listing& own, const Stack& stack, std::uint32_t number) {
     for_each_neighbour(stack, [&](const Stack& other) {
-      const auto found = other.field == stack.field ? listing_of.end() : listing_of.find(other.field);
-      if (!other.floats() || (other.field != stack.field && found == listing_of.end())) return;
-      const Listing& listing = other.field == stack.field ? own : listings[found->second];
-      if (const std::uint32_t met = listing.numbers[other.field->place_of(other)]; met < number) sets.join(number, met);
+      if (!other.floats()) return;
+      const Listing* listing = other.field == stack.field ? &own : find_listing(other.field);
+      if (listing == nullptr) return;
+      const std::uint32_t met = listing->numbers[other.field->place_of(other)];
+      if (met < number) sets.join(number, met);
     });
   });
   std::vector<std::uint32_t> roots(stacks.size(), unlisted);

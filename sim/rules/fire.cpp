@@ -152,7 +152,7 @@ class Flames {
   /// What each draw of a burning cell's own roll decides.
   enum class Draw : std::uint8_t { flames, smoke, remains };
 
-  [[nodiscard]] CellPos pos_of(int spot) const { return corner_ + CellPos{within_chunk(spot), 0, chunk_index(spot)}; }
+  [[nodiscard]] CellPos pos_of(int spot) const { return cell_at(column_of(corner_), spot, corner_.y); }
   [[nodiscard]] Cell cell_of(int spot) const { return chunk_.at(spot, within_chunk(corner_.y)); }
   [[nodiscard]] Roll roll_for(CellPos pos, Draw draw) const { return chance_.at(pos).after(static_cast<int>(draw)); }
 

@@ -38,7 +38,7 @@ Footprint Pace::due_among(Footprint cells, const Chunk& chunk, CellPos corner) c
     cells -= alike;
   }
   return due |= cells.where([&](int spot) {
-    const CellPos pos = corner + CellPos{within_chunk(spot), 0, chunk_index(spot)};
+    const CellPos pos = cell_at(column_of(corner), spot, corner.y);
     return progress(pos, {ids[spot], levels[spot]}) >= clocks_[ids[spot]].period;
   });
 }

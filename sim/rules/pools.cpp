@@ -154,6 +154,14 @@ void add_edges(const World& world, ColumnPos column, const LiquidRun& run, std::
   }
 }
 
+/// The cells of a column that are on its sides or the world's.
+Footprint rim_of(const Box& bounds, ColumnPos column) {
+  const Box own = Box::of({column.x, chunk_index(bounds.low.y), column.z}).clipped(bounds);
+  Footprint rim;
+  for (const CellPos side : sides) rim |= Footprint::of(own.side(side));
+  return rim;
+}
+
 }  // namespace
 
 Pool::Summary summary_of(const std::vector<Surface>& surfaces, Move move) {
@@ -181,8 +189,7 @@ Pool::Summary summary_of(const std::vector<Surface>& surfaces, Move move) {
 
 ColumnPools find_pools(const Tick& tick, const Column& column, std::span<const MaterialId> liquids) {
   ColumnPools found;
-  const Box& bounds = tick.world.bounds();
-  const Footprint rim = Footprint::rim_of(Box::of(chunk_of(cell_at(column.pos(), 0, bounds.low.y))).clipped(bounds));
+  const Footprint rim = rim_of(tick.world.bounds(), column.pos());
   std::vector<MaterialId> by_weight(liquids.begin(), liquids.end());
   std::ranges::stable_sort(by_weight, {}, [&](MaterialId id) { return tick.world.materials()[id].rank; });
   for (const MaterialId liquid : by_weight) {

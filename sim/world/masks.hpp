@@ -40,12 +40,6 @@ struct Footprint {
     all.rows.fill(~std::uint32_t{0});
     return all;
   }
-  /// The cells on the sides of a box.
-  static Footprint rim_of(const Box& within_one_chunk) {
-    Footprint rim;
-    for (const CellPos side : sides) rim |= of(within_one_chunk.side(side));
-    return rim;
-  }
   static Footprint of(const Box& within_one_chunk) {
     const auto& [low, high] = within_one_chunk;
     Footprint result;
