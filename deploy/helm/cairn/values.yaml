@@ -39,6 +39,8 @@ statefulSet:
   storageClass: "" # By default, the cluster's. It must not be a network file system.
   serviceType: ClusterIP # Or NodePort or LoadBalancer, to admit players from outside.
   serviceAnnotations: {}
+  # An address of each family that the cluster has. SingleStack suits a load balancer that takes only one.
+  ipFamilyPolicy: PreferDualStack
   # Keeps the pod and its volume without the server, for a restore.
   maintenance: false
 

@@ -22,8 +22,10 @@ helm.sh/chart: {{ .Chart.Name }}-{{ .Chart.Version }}
   {{- if hasKey $settings . }}{{ fail (printf "settings.%s would show in the pod's spec; use tokensSecret" .) }}{{ end }}
 {{- end }}
 {{- range list "listen" "http" }}
-  {{- if hasKey $settings . }}{{ fail (printf "settings.%s cannot be set: the chart relies on the image's ports" .) }}{{ end }}
+  {{- if hasKey $settings . }}{{ fail (printf "settings.%s cannot be set: the chart relies on its own ports" .) }}{{ end }}
 {{- end }}
+{{- /* The server takes this as every address of both families, or of IPv4 on a node without IPv6. */}}
+{{- $settings = merge $settings (dict "listen" "[::]:7420" "http" "[::]:7421") }}
 {{- if include "cairn.sceneConfigMap" . }}
   {{- $settings = merge $settings (dict "scene" "/etc/cairn/scene/scene.toml") }}
 {{- end }}

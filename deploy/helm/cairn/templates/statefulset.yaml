@@ -35,6 +35,7 @@ metadata:
   {{- end }}
 spec:
   type: {{ .Values.statefulSet.serviceType }}
+  ipFamilyPolicy: {{ .Values.statefulSet.ipFamilyPolicy | default "PreferDualStack" }}
   {{- if ne .Values.statefulSet.serviceType "ClusterIP" }}
   # Keeps each player's address, for the limit on clients from one address.
   externalTrafficPolicy: Local
