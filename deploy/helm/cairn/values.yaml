@@ -7,10 +7,17 @@ image:
   pullPolicy: IfNotPresent
   pullSecrets: [] # Names of Secrets.
 
-# The text of a scene, as from `--set-file scene=river.toml`. With neither this nor sceneConfigMap, the demo.
+# Give at most one of the next four. With none, the scene is the demo.
+# The text of a scene without models, as from `--set-file scene=river.toml`.
 scene: ""
-# For a scene with models: a ConfigMap that has them beside the key scene.toml.
+# A ConfigMap of the scene and its models. It holds 1 MiB in all, and no folders.
 sceneConfigMap: ""
+# An image, with its tag, that has them in /scene and has `cp`. It is pulled as the server's image is.
+sceneImage: ""
+# The source of any volume that has them, such as { persistentVolumeClaim: { claimName: town, readOnly: true } }.
+sceneVolume: {}
+# Where the scene file is in that ConfigMap, folder or volume. By default, scene.toml.
+scenePath: ""
 
 # A Secret whose key `tokens` has lines of `ROLE TOKEN`. A Fleet needs one, unless settings has no-auth.
 # Without it, a StatefulSet makes its own on the volume.

@@ -11,8 +11,34 @@ helm.sh/chart: {{ .Chart.Name }}-{{ .Chart.Version }}
 
 {{/* The ConfigMap that holds the scene, if there is one. */}}
 {{- define "cairn.sceneConfigMap" -}}
-{{- if and .Values.scene .Values.sceneConfigMap }}{{ fail "give scene or sceneConfigMap, not both" }}{{ end }}
 {{- if .Values.scene }}{{ .Release.Name }}-scene{{ else }}{{ .Values.sceneConfigMap }}{{ end }}
+{{- end }}
+
+{{/* The source of the volume that holds the scene and its models, if there is a scene. */}}
+{{- define "cairn.sceneVolume" -}}
+{{- $given := list }}
+{{- range list "scene" "sceneConfigMap" "sceneImage" "sceneVolume" }}
+  {{- if get $.Values . }}{{ $given = append $given . }}{{ end }}
+{{- end }}
+{{- if gt (len $given) 1 }}{{ fail (printf "give %s or %s, not both" (first $given) (last $given)) }}{{ end }}
+{{- if and .Values.scenePath (not (without $given "scene")) }}
+  {{- fail "scenePath needs sceneConfigMap, sceneImage or sceneVolume" }}
+{{- end }}
+{{- if .Values.sceneImage -}}
+emptyDir: {}
+{{- else if .Values.sceneVolume }}
+  {{- toYaml .Values.sceneVolume }}
+{{- else if $given -}}
+configMap: { name: {{ include "cairn.sceneConfigMap" . | quote }} }
+{{- end }}
+{{- end }}
+
+{{/* What the `restricted` pod security standard asks of each container. */}}
+{{- define "cairn.confinement" -}}
+runAsNonRoot: true
+allowPrivilegeEscalation: false
+readOnlyRootFilesystem: true
+capabilities: { drop: [ALL] }
 {{- end }}
 
 {{/* The user's settings, and those that follow from the other values, as variables. */}}
@@ -26,8 +52,8 @@ helm.sh/chart: {{ .Chart.Name }}-{{ .Chart.Version }}
 {{- end }}
 {{- /* The server takes this as every address of both families, or of IPv4 on a node without IPv6. */}}
 {{- $settings = merge $settings (dict "listen" "[::]:7420" "http" "[::]:7421") }}
-{{- if include "cairn.sceneConfigMap" . }}
-  {{- $settings = merge $settings (dict "scene" "/etc/cairn/scene/scene.toml") }}
+{{- if include "cairn.sceneVolume" . }}
+  {{- $settings = merge $settings (dict "scene" (print "/etc/cairn/scene/" (.Values.scenePath | default "scene.toml"))) }}
 {{- end }}
 {{- if .Values.tokensSecret }}
   {{- $settings = merge $settings (dict "tokens-file" "/etc/cairn/tokens/tokens") }}
@@ -58,7 +84,7 @@ helm.sh/chart: {{ .Chart.Name }}-{{ .Chart.Version }}
 {{/* The pod template of either kind. */}}
 {{- define "cairn.pod" -}}
 {{- $lasting := eq .Values.kind "StatefulSet" }}
-{{- $scene := include "cairn.sceneConfigMap" . }}
+{{- $scene := include "cairn.sceneVolume" . }}
 {{- $scheme := ternary "HTTP" "HTTPS" (empty .Values.tlsSecret) }}
 {{- $annotations := deepCopy .Values.podAnnotations }}
 {{- if and .Values.scene (not $lasting) }}
@@ -91,6 +117,21 @@ spec:
   {{ $key }}: {{- toYaml . | nindent 4 }}
   {{- end }}
   {{- end }}
+  {{- with .Values.sceneImage }}
+  initContainers:
+    - name: scene
+      image: {{ quote . }}
+      imagePullPolicy: {{ $.Values.image.pullPolicy }}
+      # With -L, since a link's target may be outside the folder; with -f, since it may run again over its own copy.
+      command: [cp, -RLf, /scene/., /etc/cairn/scene]
+      # The server's own, which costs the pod nothing more and satisfies a ResourceQuota.
+      resources: {{- toYaml $.Values.resources | nindent 8 }}
+      securityContext:
+        runAsUser: 10001
+        {{- include "cairn.confinement" $ | nindent 8 }}
+      volumeMounts:
+        - { name: scene, mountPath: /etc/cairn/scene }
+  {{- end }}
   containers:
     - name: cairn
       image: "{{ required "image.repository must say where you pushed the image" .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
@@ -113,11 +154,7 @@ spec:
         timeoutSeconds: 5
       {{- end }}
       resources: {{- toYaml .Values.resources | nindent 8 }}
-      securityContext:
-        runAsNonRoot: true
-        allowPrivilegeEscalation: false
-        readOnlyRootFilesystem: true
-        capabilities: { drop: [ALL] }
+      securityContext: {{- include "cairn.confinement" . | nindent 8 }}
       volumeMounts:
         - { name: data, mountPath: /data }
         - { name: tmp, mountPath: /tmp }
@@ -136,7 +173,8 @@ spec:
     - { name: data, emptyDir: {} }
     {{- end }}
     {{- with $scene }}
-    - { name: scene, configMap: { name: {{ quote . }} } }
+    - name: scene
+      {{- . | nindent 6 }}
     {{- end }}
     {{- with .Values.tokensSecret }}
     - { name: tokens, secret: { secretName: {{ quote . }} } }
