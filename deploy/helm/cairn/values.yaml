@@ -27,11 +27,11 @@ tlsSecret: ""
 # Whether the HTTP port is exposed as the game port is. It has the viewer, and /metrics, which needs no token.
 exposeHttp: false
 
-# Any other settings of `cairn serve`, by their keys in a config file.
+# Any other settings of `cairn serve`, by their keys in a config file. A misspelt one stops the server from starting.
 settings:
   log-format: json
 
-# The number of threads follows the CPU limit.
+# The number of threads follows the CPU limit, and memory-mib and max-world-mib follow the memory limit.
 resources:
   requests: { cpu: 2, memory: 1Gi }
   limits: { cpu: 2, memory: 2Gi }

@@ -69,6 +69,12 @@ capabilities: { drop: [ALL] }
 {{- if eq .Values.kind "Fleet" }}
   {{- $settings = merge $settings (dict "data" "" "recordings" "/data/recordings" "stop-when-empty" .Values.fleet.stopWhenEmpty) }}
 {{- end }}
+{{- if and (hasKey $settings "data") (not $settings.data) }}
+  {{- /* Without a folder of its own, the server would keep the world in its user's state folder. */}}
+  {{- $_ := set $settings "no-save" true }}
+{{- else if get $settings "no-save" }}
+  {{- fail "settings.no-save cannot be set on a world that has a data folder; use kind=Fleet" }}
+{{- end }}
 {{- range $key, $value := $settings }}
 - name: CAIRN_{{ $key | upper | replace "-" "_" }}
   {{- if kindIs "slice" $value }}
@@ -97,7 +103,7 @@ metadata:
   annotations: {{- toYaml . | nindent 4 }}
   {{- end }}
 spec:
-  # A Service named cairn would otherwise add CAIRN_* variables of its own.
+  # A Service named cairn, or cairn-anything, would otherwise add CAIRN_* variables of its own.
   enableServiceLinks: false
   {{- if $lasting }}
   automountServiceAccountToken: false
@@ -145,9 +151,12 @@ spec:
       {{- if and $lasting .Values.statefulSet.maintenance }}
       command: [sh, -c, "trap exit TERM; sleep infinity & wait"]
       {{- else if $lasting }}
+      # /healthz passes however long loading takes, so there is no startup probe. It fails 30 s into a stuck tick.
       livenessProbe:
         httpGet: { path: /healthz, port: http, scheme: {{ $scheme }} }
+        periodSeconds: 5
         timeoutSeconds: 5
+        failureThreshold: 3
       readinessProbe:
         httpGet: { path: /readyz, port: http, scheme: {{ $scheme }} }
         periodSeconds: 5
