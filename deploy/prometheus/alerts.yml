@@ -32,7 +32,7 @@ groups:
       - alert: CairnTicksSlow
         expr: |
           rate(cairn_ticks_total[1m]) / cairn_target_tick_rate < 0.9
-            unless (cairn_paused == 1 or cairn_ready == 0 or cairn_disk_failing == 1)
+            unless (cairn_paused == 1 or cairn_ready == 0 or cairn_disk_failing == 1 or cairn_waiting_for_client == 1)
         for: 5m
         labels: { severity: warning }
         annotations:

@@ -77,6 +77,37 @@ tests:
           - exp_labels: { job: cairn, instance: a, severity: warning }
             exp_annotations: { summary: "a runs at 50% of its tick rate" }
 
+  - name: a server that waited for its first client is slow only once it runs slowly
+    interval: 15s
+    input_series:
+      - { series: 'cairn_waiting_for_client{job="cairn", instance="a"}', values: 1x39 0x40 }
+      - { series: 'cairn_ticks_total{job="cairn", instance="a"}', values: 0x39 0+150x40 }
+      - { series: 'cairn_target_tick_rate{job="cairn", instance="a"}', values: 20x80 }
+    alert_rule_test:
+      - { alertname: CairnTicksSlow, eval_time: 9m }
+      - { alertname: CairnTicksSlow, eval_time: 14m }
+      - alertname: CairnTicksSlow
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: { job: cairn, instance: a, severity: warning }
+            exp_annotations: { summary: "a runs at 50% of its tick rate" }
+
+  - name: no alert fires in an hour of waiting for a client, nor when one comes and edits
+    interval: 15s
+    input_series:
+      - { series: 'up{job="cairn", instance="idle"}', values: 1x400 }
+      - { series: 'process_cpu_seconds_total{job="cairn", instance="idle"}', values: 1+0.01x400 }
+      - { series: 'cairn_ready{job="cairn", instance="idle"}', values: 0 1x399 }
+      - { series: 'cairn_paused{job="cairn", instance="idle"}', values: 0x400 }
+      - { series: 'cairn_disk_failing{job="cairn", instance="idle"}', values: 0x400 }
+      - { series: 'cairn_waiting_for_client{job="cairn", instance="idle"}', values: 0 1x238 0x160 }
+      - { series: 'cairn_target_tick_rate{job="cairn", instance="idle"}', values: 20x400 }
+      - { series: 'cairn_ticks_total{job="cairn", instance="idle"}', values: 0x239 0+300x160 }
+      - { series: 'cairn_changed_cells_total{job="cairn", instance="idle"}', values: 0 900x238 900+9x160 }
+      - { series: 'cairn_last_checkpoint_timestamp_seconds{job="cairn", instance="idle"}', values: 0 15x240 3630+15x158 }
+    promql_expr_test:
+      - { expr: 'count_over_time(ALERTS{alertstate="firing"}[100m])', eval_time: 100m, exp_samples: [] }
+
   - name: an idle journal is not slow
     interval: 15s
     input_series:
