@@ -9,7 +9,6 @@
 
 #include "server/formats/limits.hpp"
 #include "server/formats/scene_file.hpp"
-#include "server/formats/vox_file.hpp"
 #include "sim/simulation.hpp"
 
 namespace cairn::formats {
@@ -21,170 +20,10 @@ using sim::CellPos;
 using sim::Simulation;
 using std::string;
 using testing::AllOf;
-using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::ThrowsMessage;
 using Happening = sim::Event::Kind;
-using Dictionary = std::vector<std::pair<string, string>>;
-
-string words(const std::vector<int>& values) {
-  string bytes;
-  for (const int value : values) {
-    for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(value >> shift);
-  }
-  return bytes;
-}
-
-int length(const auto& list) { return static_cast<int>(list.size()); }
-string chunk(const string& tag, const string& content) { return tag + words({length(content), 0}) + content; }
-string vox(const string& chunks, int version = 200) {
-  return "VOX " + words({version}) + "MAIN" + words({0, length(chunks)}) + chunks;
-}
-
-string dictionary(const Dictionary& entries) {
-  string bytes = words({length(entries)});
-  for (const auto& [key, value] : entries) {
-    bytes.append(words({length(key)})).append(key).append(words({length(value)})).append(value);
-  }
-  return bytes;
-}
-
-string shape(CellPos size, const std::vector<Voxel>& voxels) {
-  string list = words({length(voxels)});
-  for (const auto& [pos, index] : voxels) list += words({pos.x | pos.y << 8 | pos.z << 16 | index << 24});
-  return chunk("SIZE", words({size.x, size.y, size.z})) + chunk("XYZI", list);
-}
-
-/// Index i gets the colour `first` + i.
-string palette(int first) {
-  string bytes;
-  for (int colour = first + 1; colour <= first + 256; ++colour) {
-    bytes += {static_cast<char>(colour >> 16), static_cast<char>(colour >> 8), static_cast<char>(colour), '\xff'};
-  }
-  return chunk("RGBA", bytes);
-}
-
-string transform(int id, int child, const Dictionary& frame = {}, int layer = -1, const Dictionary& own = {}) {
-  const string later_frame = dictionary({{"_f", "1"}, {"_t", "90 90 90"}});
-  return chunk("nTRN", words({id}) + dictionary(own) + words({child, -1, layer, 2}) + dictionary(frame) + later_frame);
-}
-string group(int id, const std::vector<int>& children) {
-  return chunk("nGRP", words({id, 0, length(children)}) + words(children));
-}
-string leaf(int id, int shape_index) { return chunk("nSHP", words({id, 0, 1, shape_index, 0})); }
-string dot() { return shape({1, 1, 1}, {{{}, 1}}); }
-
-/// Each node has the next as its child `branches` times over.
-string chain(int depth, int branches) {
-  string nodes;
-  for (int id = 0; id < depth; ++id) nodes += group(id, std::vector<int>(branches, id + 1));
-  return nodes + leaf(depth, 0);
-}
-
-std::vector<CellPos> positions(const string& chunks) {
-  std::vector<CellPos> all;
-  for (const Voxel& voxel : parse_vox(vox(chunks)).voxels) all.push_back(voxel.pos);
-  return all;
-}
-
-TEST(Vox, TurnsZUpWithoutMirroring) {
-  for (const int version : {150, 200}) {
-    const VoxModel model = parse_vox(vox(chunk("NOTE", "skipped") + shape({2, 3, 4}, {{{1, 0, 3}, 7}}), version));
-    EXPECT_EQ(model.size, (CellPos{2, 4, 3}));
-    ASSERT_EQ(model.voxels.size(), 1);
-    EXPECT_EQ(model.voxels[0].pos, (CellPos{1, 3, 2}));
-    EXPECT_EQ(model.voxels[0].index, 7);
-  }
-}
-
-TEST(Vox, HasTheDefaultPaletteUnlessItBringsItsOwn) {
-  const auto colours = parse_vox(vox(dot())).palette;
-  const std::vector<std::pair<int, std::uint32_t>> expected{{1, 0xffffff},   {2, 0xffffcc},   {7, 0xffccff},
-                                                            {215, 0x000033}, {216, 0xee0000}, {218, 0xbb0000},
-                                                            {226, 0x00ee00}, {236, 0x0000ee}, {255, 0x111111}};
-  for (const auto& [index, colour] : expected) EXPECT_EQ(colours.at(index), colour) << index;
-  EXPECT_EQ(parse_vox(vox(dot() + palette(0x123400))).palette[5], 0x123405);
-}
-
-TEST(Vox, PlacesEachShapeByItsCentre) {
-  const string graph = group(0, {1, 2}) + leaf(1, 0) + transform(2, 3, {{"_t", "10 0 0"}}) + leaf(3, 1);
-  EXPECT_THAT(positions(dot() + shape({5, 1, 1}, {{{}, 1}}) + graph), ElementsAre(CellPos{}, CellPos{8, 0, 0}));
-}
-
-TEST(Vox, TurnsAChildsTranslationWithItsParent) {
-  const string quarter_turn = "17";  // About z, from x to y.
-  const string graph = group(0, {1, 2}) + leaf(1, 0) + transform(2, 3, {{"_r", quarter_turn}}) +
-                       transform(3, 4, {{"_t", "5 0 0"}}) + leaf(4, 1);
-  EXPECT_THAT(positions(dot() + shape({2, 2, 1}, {{{0, 0, 0}, 1}, {{1, 0, 0}, 1}}) + graph),
-              ElementsAre(CellPos{1, 0, 5}, CellPos{1, 0, 1}, CellPos{1, 0, 0}));
-}
-
-TEST(Vox, EachOfThe48OrientationsIsDifferent) {
-  const string corner = shape({2, 3, 4}, {{{0, 0, 0}, 1}, {{1, 0, 0}, 1}, {{0, 2, 0}, 1}, {{0, 0, 3}, 1}});
-  std::set<std::vector<CellPos>> seen;
-  for (int signs = 0; signs < 8; ++signs) {
-    for (const int axes : {1, 2, 4, 6, 8, 9}) {
-      seen.insert(positions(corner + transform(0, 1, {{"_r", std::to_string(signs << 4 | axes)}}) + leaf(1, 0)));
-    }
-  }
-  EXPECT_EQ(seen.size(), 48);
-}
-
-TEST(Vox, LeavesOutWhatIsHidden) {
-  const Dictionary hidden{{"_hidden", "1"}};
-  const Dictionary far{{"_t", "9 9 9"}};
-  const string graph = group(0, {1, 2, 3}) + transform(1, 4, {}, 0, {{"_hidden", "0"}}) + transform(2, 4, far, 1) +
-                       transform(3, 4, far, 0, hidden) + leaf(4, 0);
-  const VoxModel model = parse_vox(vox(dot() + graph + chunk("LAYR", words({1}) + dictionary(hidden) + words({-1}))));
-  EXPECT_EQ(model.voxels.size(), 1);
-  EXPECT_EQ(model.size, (CellPos{1, 1, 1}));
-}
-
-TEST(Vox, WithoutAGraphOnlyTheFirstFrameShows) { EXPECT_EQ(positions(dot() + dot()).size(), 1); }
-
-TEST(Vox, IsRefusedWhenCutOffAtAnyLength) {
-  const string whole = vox(dot() + transform(0, 1, {{"_t", "1 2 3"}}) + group(1, {2}) + leaf(2, 0) + palette(0));
-  ASSERT_EQ(parse_vox(whole).voxels.size(), 1);
-  for (std::size_t kept = 0; kept < whole.size(); ++kept) EXPECT_THROW(parse_vox(whole.substr(0, kept)), VoxError);
-}
-
-TEST(Vox, ADamagedByteIsRefusedOrLeavesVoxelsInsideTheBox) {
-  const string whole = vox(dot() + transform(0, 1, {{"_t", "1 2 3"}, {"_r", "17"}}) + group(1, {2}) + leaf(2, 0));
-  for (std::size_t at = 0; at < whole.size(); ++at) {
-    for (const char value : {'\0', '\2', '\x7f', '\xff'}) {
-      string damaged = whole;
-      damaged[at] = value;
-      try {
-        const VoxModel model = parse_vox(damaged);
-        EXPECT_TRUE((Box{{}, model.size - CellPos{1, 1, 1}}.contains(model.voxels.at(0).pos)));
-      } catch (const VoxError& error) {
-        EXPECT_STRNE(error.what(), "");
-      }
-    }
-  }
-}
-
-TEST(Vox, FaultsAreNamed) {
-  const Dictionary faults{{"GIF89a", "not a MagicaVoxel"},
-                          {vox(dot(), 300), "version 300"},
-                          {vox(""), "voxels are missing"},
-                          {vox(shape({257, 1, 1}, {})), "1 to 256"},
-                          {vox(shape({1, 1, 1}, {{{1, 0, 0}, 1}})), "beyond"},
-                          {vox(dot() + group(0, {0})), "cycle"},
-                          {vox(dot() + chain(deepest_graph, 1)), "deep"},
-                          {vox(dot() + chain(40, 2)), "unfolds"},
-                          {vox(shape({1, 1, 1}, std::vector<Voxel>(5000, {{}, 1})) + chain(2, 100)), "shows more than"},
-                          {vox(dot() + group(0, {5})), "no node 5"},
-                          {vox(dot() + leaf(0, 1)), "no shape 1"},
-                          {vox(dot() + leaf(0, 0) + leaf(0, 0)), "share an id"},
-                          {vox(dot() + group(0, {})), "nothing in it is visible"},
-                          {vox(dot() + transform(0, 1, {{"_r", "0"}}) + leaf(1, 0)), "rotation"},
-                          {vox(dot() + transform(0, 1, {{"_t", "2147483647 0 0"}}) + leaf(1, 0)), "translation"}};
-  for (const auto& fault : faults) {
-    EXPECT_THAT([&] { parse_vox(fault.first); }, ThrowsMessage<VoxError>(HasSubstr(fault.second)));
-  }
-}
 
 class SceneFile : public testing::Test {
  protected:
@@ -253,7 +92,7 @@ TEST_F(SceneFile, AcceptsAByteOrderMarkAndWindowsLineEnds) {
 TEST_F(SceneFile, MistakesInTheFileAndTheWorldAreLocated) {
   expect_refusal("\xff\xfe[\0w\0"s, "1:", "UTF-16");
   expect_refusal("[\0w\0"s, "1:", "UTF-16");
-  expect_refusal(vox(dot()), "1:", "a model, not a scene");
+  expect_refusal("VOX \x96\0\0\0MAIN"s, "1:", "a model, not a scene");
   expect_refusal("", "1:", "[world]");
   expect_refusal(world + "seed = = 1", "3:", "parsing");
   expect_refusal("version = 2\nnovelty = 1", "1: version", "newer");
@@ -308,39 +147,6 @@ TEST_F(SceneFile, RefusesWhatWouldExhaustTheMachine) {
   expect_refusal(world + deep_key + "a = 1", "3:", "dots");
   std::filesystem::resize_file(folder / "scene.toml", most_scene_bytes + 1);
   EXPECT_THAT([&] { load_scene(folder / "scene.toml"); }, ThrowsMessage<InputError>(HasSubstr("32 MiB")));
-}
-
-TEST_F(SceneFile, PlacesAModelWithItsMaterialsAndColours) {
-  write("row.vox", vox(shape({3, 2, 1}, {{{0, 0, 0}, 12}, {{1, 0, 0}, 31}, {{2, 0, 0}, 32}}) + palette(0x100)));
-  const auto scene = load(edit + "vox = 'row.vox'\nat = [4, 0, 6]\npalette = { 12 = 'wood', '20-31' = 'Glass' }");
-  EXPECT_THAT(scene.palette, ElementsAre(0x100 + 12, 0x100 + 31, 0x100 + 32));
-  const Simulation simulation(scene);
-  EXPECT_EQ(simulation.world().at({4, 0, 7}), scene.materials.cell(scene.materials.id("wood"), 1));
-  EXPECT_EQ(simulation.world().at({5, 0, 7}), scene.materials.cell(scene.materials.id("glass"), 2));
-  EXPECT_EQ(simulation.world().at({6, 0, 7}), scene.materials.cell(scene.materials.id("stone"), 3));
-}
-
-TEST_F(SceneFile, AFullPaletteLendsItsNearestColour) {
-  std::vector<Voxel> voxels(255);
-  for (int i = 0; i < 255; ++i) voxels[i] = {{i % 16, i / 16, 0}, static_cast<std::uint8_t>(i + 1)};
-  write("blues.vox", vox(shape({16, 16, 1}, voxels) + palette(0)));
-  write("other.vox", vox(dot() + palette(0x020040)));
-  const auto scene = load(edit + "vox = 'blues.vox'\nat = [0, 0, 0]\n[[edit]]\nvox = 'other.vox'\nat = [0, 1, 0]");
-  ASSERT_EQ(scene.palette.size(), 255);
-  EXPECT_EQ(scene.palette.at(std::get<sim::Place>(scene.edits[1].edit).cells[0].variant - 1), 0x41);
-}
-
-TEST_F(SceneFile, MistakesWithModelsAreLocated) {
-  write("wide.vox", vox(shape({9, 1, 1}, {{{}, 1}})));
-  write("half.vox", vox(dot()).substr(0, 30));
-  const string model = edit + "at = [0, 0, 0]\nvox = ";
-  expect_refusal(model + "'half.vox'", "5: edit.vox", "half.vox: the file is cut off");
-  expect_refusal(model + "'tiles\\a.vox'", "5: edit.vox", "write / between folders");
-  expect_refusal(model + "'absent.vox'", "5: edit.vox", "absent.vox: cannot be read");
-  expect_refusal(model + "'.'", "5: edit.vox", "folder");
-  expect_refusal(model + "'wide.vox'\npalette = { 256 = 'wood' }", "6: edit.palette.256", "1 to 255");
-  expect_refusal(model + "'wide.vox'\npalette = { 1-5 = 'wood', 5 = 'sand' }", "6: edit.palette.5", "already");
-  expect_refusal(edit + "at = [8, 0, 0]\nvox = 'wide.vox'", "4: edit.at", "outside");
 }
 
 Simulation example(const string& name) { return Simulation(load_scene(CAIRN_SOURCE_DIR "/examples/" + name)); }
