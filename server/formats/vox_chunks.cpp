@@ -77,6 +77,15 @@ void read_palette(Cursor content, std::array<std::uint32_t, 256>& palette) {
   }
 }
 
+/// The chunk lists the stored index of each slot of the editor's palette, from slot 1 to slot 256, which counts as 0.
+void read_index_map(Cursor content, VoxChunks& file) {
+  file.shown_indices.fill(std::nullopt);
+  for (std::size_t slot = 1; slot <= file.shown_indices.size(); ++slot) {
+    std::optional<std::uint8_t>& shown = file.shown_indices.at(content.byte());
+    if (!shown) shown = static_cast<std::uint8_t>(slot);
+  }
+}
+
 /// Takes the next of some numbers that spaces separate.
 int take_number(std::string_view& text, int least, int most, const std::string& what) {
   while (text.starts_with(' ')) text.remove_prefix(1);
@@ -157,6 +166,9 @@ Cursor main_chunk(std::string_view bytes) {
 VoxChunks read_vox_chunks(std::string_view bytes) {
   VoxChunks file;
   file.palette = default_palette();
+  for (std::size_t index = 0; index < file.shown_indices.size(); ++index) {
+    file.shown_indices[index] = static_cast<std::uint8_t>(index);
+  }
   CellPos size;
   bool awaits_voxels = false;
   for (Cursor chunks = main_chunk(bytes); !chunks.done();) {
@@ -173,6 +185,8 @@ VoxChunks read_vox_chunks(std::string_view bytes) {
       file.shapes.push_back({size, content.take(4 * content.count())});
     } else if (tag == "RGBA") {
       read_palette(content, file.palette);
+    } else if (tag == "IMAP") {
+      read_index_map(content, file);
     } else if (tag == "nTRN" || tag == "nGRP" || tag == "nSHP") {
       read_node(tag, content, file);
     } else if (tag == "LAYR") {

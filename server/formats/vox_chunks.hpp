@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string_view>
 #include <vector>
@@ -14,7 +15,7 @@ namespace cairn::formats {
 /// A block of voxels in the file's own axes, where z is up.
 struct VoxShape {
   sim::CellPos size;
-  std::string_view voxels;  ///< Four bytes each: x, y, z and palette index.
+  std::string_view voxels;  ///< Four bytes each: x, y, z and stored palette index.
 };
 
 /// A node of the scene graph: a transform, a group or a shape.
@@ -32,7 +33,9 @@ struct VoxChunks {
   std::vector<VoxShape> shapes;
   std::map<std::int32_t, VoxNode> nodes;
   std::set<std::int32_t> hidden_layers;
-  std::array<std::uint32_t, 256> palette{};
+  std::array<std::uint32_t, 256> palette{};  ///< By the index that is stored in a voxel.
+  /// By that index too: the one that the editor shows, if it shows any. They differ once colours have been dragged.
+  std::array<std::optional<std::uint8_t>, 256> shown_indices{};
 };
 
 /// The result points into `bytes`. Throws VoxError.

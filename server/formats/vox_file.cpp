@@ -74,15 +74,25 @@ std::vector<Instance> visible_instances(const VoxChunks& file) {
   return walk.instances;
 }
 
-void add_voxels(const Instance& instance, const Box& whole, std::vector<Voxel>& voxels) {
+std::array<std::uint32_t, 256> shown_palette(const VoxChunks& file) {
+  std::array<std::uint32_t, 256> palette{};
+  for (std::size_t stored = 0; stored < palette.size(); ++stored) {
+    if (const auto shown = file.shown_indices[stored]) palette[*shown] = file.palette[stored];
+  }
+  return palette;
+}
+
+void add_voxels(const VoxChunks& file, const Instance& instance, const Box& whole, std::vector<Voxel>& voxels) {
   const Box own{{}, instance.shape->size - CellPos{1, 1, 1}};
   for (std::string_view rest = instance.shape->voxels; !rest.empty(); rest.remove_prefix(4)) {
     const auto byte = [&](std::size_t i) { return static_cast<std::uint8_t>(rest[i]); };
     const CellPos local{byte(0), byte(1), byte(2)};
     if (!own.contains(local)) throw VoxError("the file is damaged: a voxel lies beyond its shape's size");
     if (byte(3) == 0) continue;
+    const std::optional<std::uint8_t> index = file.shown_indices[byte(3)];
+    if (!index) throw VoxError("the file is damaged: the order of its palette (IMAP) leaves out a colour in use");
     const CellPos p = instance.place(local);
-    voxels.push_back({{p.x - whole.low.x, p.z - whole.low.z, whole.high.y - p.y}, byte(3)});
+    voxels.push_back({{p.x - whole.low.x, p.z - whole.low.z, whole.high.y - p.y}, *index});
   }
 }
 
@@ -101,9 +111,9 @@ VoxModel parse_vox(std::string_view bytes) {
   }
   if (count > most_voxels) throw VoxError("it shows more than " + std::to_string(most_voxels) + " voxels");
 
-  VoxModel model{{whole.size().x, whole.size().z, whole.size().y}, {}, file.palette};
+  VoxModel model{{whole.size().x, whole.size().z, whole.size().y}, {}, shown_palette(file)};
   model.voxels.reserve(count);
-  for (const Instance& instance : instances) add_voxels(instance, whole, model.voxels);
+  for (const Instance& instance : instances) add_voxels(file, instance, whole, model.voxels);
   if (model.voxels.empty()) throw VoxError("nothing in it is visible");
   return model;
 }

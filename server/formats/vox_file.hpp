@@ -18,14 +18,14 @@ class VoxError : public std::runtime_error {
 
 struct Voxel {
   sim::CellPos pos;        ///< In the world's axes, from the low corner of the model's box.
-  std::uint8_t index = 0;  ///< Into the palette.
+  std::uint8_t index = 0;  ///< Into the palette, as the editor shows it. Its 256th slot is 0.
 };
 
 /// All that is visible in a MagicaVoxel file.
 struct VoxModel {
   sim::CellPos size;
   std::vector<Voxel> voxels;
-  std::array<std::uint32_t, 256> palette{};  ///< 0xRRGGBB by index. Index 0 is never used.
+  std::array<std::uint32_t, 256> palette{};  ///< 0xRRGGBB by index.
 };
 
 /// Throws VoxError.

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -21,6 +22,7 @@ using std::string;
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::Pair;
 using testing::ThrowsMessage;
 using Dictionary = std::vector<std::pair<string, string>>;
 
@@ -59,6 +61,15 @@ string palette(int first) {
     bytes += {static_cast<char>(colour >> 16), static_cast<char>(colour >> 8), static_cast<char>(colour), '\xff'};
   }
   return chunk("RGBA", bytes);
+}
+
+/// The editor's palette, with stored indices in other slots than their own.
+string index_map(const std::map<int, int>& stored_by_slot) {
+  string bytes;
+  for (int slot = 1; slot <= 256; ++slot) {
+    bytes += static_cast<char>(stored_by_slot.contains(slot) ? stored_by_slot.at(slot) : slot);
+  }
+  return chunk("IMAP", bytes);
 }
 
 string transform(int id, int child, const Dictionary& frame = {}, int layer = -1, const Dictionary& own = {}) {
@@ -101,6 +112,23 @@ TEST(Vox, HasTheDefaultPaletteUnlessItBringsItsOwn) {
                                                             {226, 0x00ee00}, {236, 0x0000ee}, {255, 0x111111}};
   for (const auto& [index, colour] : expected) EXPECT_EQ(colours.at(index), colour) << index;
   EXPECT_EQ(parse_vox(vox(dot() + palette(0x123400))).palette[5], 0x123405);
+}
+
+TEST(Vox, AnIndexIsTheOneThatTheEditorShowsAndKeepsItsColour) {
+  // A cycle of three, since a swap is its own inverse.
+  const string dragged = index_map({{20, 10}, {30, 20}, {10, 30}});
+  const string row = shape({4, 1, 1}, {{{0, 0, 0}, 10}, {{1, 0, 0}, 20}, {{2, 0, 0}, 30}, {{3, 0, 0}, 255}});
+  const auto looks = [](const string& chunks) {
+    const VoxModel model = parse_vox(vox(chunks));
+    std::vector<std::pair<int, std::uint32_t>> all;
+    all.reserve(model.voxels.size());
+    for (const Voxel& voxel : model.voxels) all.emplace_back(voxel.index, model.palette.at(voxel.index));
+    return all;
+  };
+  const auto expected = ElementsAre(Pair(20, 10), Pair(30, 20), Pair(10, 30), Pair(255, 255));
+  EXPECT_THAT(looks(row + palette(0) + dragged), expected);
+  EXPECT_THAT(looks(dragged + palette(0) + row), expected);
+  EXPECT_THAT(looks(dot() + index_map({{1, 2}, {2, 1}})), ElementsAre(Pair(2, 0xffffff)));
 }
 
 TEST(Vox, PlacesEachShapeByItsCentre) {
@@ -167,6 +195,8 @@ TEST(Vox, FaultsAreNamed) {
                           {vox(""), "voxels are missing"},
                           {vox(shape({257, 1, 1}, {})), "1 to 256"},
                           {vox(shape({1, 1, 1}, {{{1, 0, 0}, 1}})), "beyond"},
+                          {vox(dot() + index_map({{1, 2}})), "leaves out a colour"},
+                          {vox(dot() + chunk("IMAP", "\1\2\3")), "cut off"},
                           {vox(dot() + group(0, {0})), "cycle"},
                           {vox(dot() + chain(deepest_graph, 1)), "deep"},
                           {vox(dot() + chain(40, 2)), "unfolds"},
@@ -204,6 +234,34 @@ TEST_F(VoxScene, PlacesAModelWithItsMaterialsAndColours) {
   EXPECT_EQ(simulation.world().at({4, 0, 7}), scene.materials.cell(scene.materials.id("wood"), 1));
   EXPECT_EQ(simulation.world().at({5, 0, 7}), scene.materials.cell(scene.materials.id("glass"), 2));
   EXPECT_EQ(simulation.world().at({6, 0, 7}), scene.materials.cell(scene.materials.id("stone"), 3));
+}
+
+TEST_F(VoxScene, AColourInTheEditorsLastSlotIsStillPlaced) {
+  const string row = shape({2, 1, 1}, {{{0, 0, 0}, 9}, {{1, 0, 0}, 0}});
+  write("row.vox", vox(row + palette(0x100) + index_map({{256, 9}, {9, 0}})));
+  const auto scene = load(edit + "vox = 'row.vox'\nat = [0, 0, 0]\nmaterial = 'brick'\npalette = { 1-255 = 'wood' }");
+  EXPECT_THAT(scene.palette, ElementsAre(0x109));
+  const Simulation simulation(scene);
+  EXPECT_EQ(simulation.world().at({0, 0, 0}), scene.materials.cell(scene.materials.id("brick"), 1));
+  EXPECT_EQ(simulation.world().at({1, 0, 0}).material, sim::air);
+}
+
+TEST_F(VoxScene, EditsAndTilesAgreeOnIndices) {
+  std::vector<Voxel> block;
+  Box{{}, {4, 4, 3}}.for_each_cell([&](CellPos pos) {
+    if (pos.x != 2 || pos.y < 2 || pos.z == 0 || pos.z == 3) block.push_back({pos, 10});  // With a tunnel north.
+  });
+  write("cave.vox", vox(shape({5, 5, 4}, block) + palette(0x100) + index_map({{20, 10}, {30, 20}, {10, 30}})));
+  const string model = "vox = 'cave.vox'\npalette = { 20 = 'wood', 10 = 'glass', 30 = 'glass' }\n";
+  const string tiles =
+      "[tiles]\nroom = [5, 4, 5]\nfloor = 1\nletters = { c = 'cave' }\nmap = ['''c\n|\nc''']\n"
+      "[[tiles.tile]]\nname = 'end'\nlandscape = 'cave'\nopen = ['north']\n";
+  for (const string& text : {edit + "at = [0, 0, 0]\n" + model, world + tiles + model}) {
+    const auto scene = load(text);
+    const sim::Cell corner = Simulation(scene).world().at({0, 0, 0});
+    EXPECT_EQ(corner.material, scene.materials.id("wood")) << text;
+    EXPECT_EQ(scene.palette.at(corner.variant - 1), 0x100 + 10) << text;
+  }
 }
 
 TEST_F(VoxScene, AFullPaletteLendsItsNearestColour) {
