@@ -147,13 +147,16 @@ CellPos read_size(Cursor content) {
   return size;
 }
 
-Cursor main_chunk(std::string_view bytes) {
-  Cursor header(bytes);
+std::int32_t read_version(Cursor& header) {
   if (header.take(4) != "VOX ") throw VoxError("this is not a MagicaVoxel file");
   const std::int32_t version = header.integer();
   if (version != 150 && version != 200) {
     throw VoxError("version " + std::to_string(version) + " is not supported, only 150 and 200");
   }
+  return version;
+}
+
+Cursor main_chunk(Cursor header) {
   if (header.take(4) != "MAIN") throw VoxError("the file is damaged: it has no MAIN chunk");
   const std::size_t content_length = header.count();
   const std::size_t children_length = header.count();
@@ -164,14 +167,16 @@ Cursor main_chunk(std::string_view bytes) {
 }  // namespace
 
 VoxChunks read_vox_chunks(std::string_view bytes) {
+  Cursor header(bytes);
   VoxChunks file;
+  file.version = read_version(header);
   file.palette = default_palette();
   for (std::size_t index = 0; index < file.shown_indices.size(); ++index) {
     file.shown_indices[index] = static_cast<std::uint8_t>(index);
   }
   CellPos size;
   bool awaits_voxels = false;
-  for (Cursor chunks = main_chunk(bytes); !chunks.done();) {
+  for (Cursor chunks = main_chunk(header); !chunks.done();) {
     const std::string_view tag = chunks.take(4);
     const std::size_t content_length = chunks.count();
     const std::size_t children_length = chunks.count();

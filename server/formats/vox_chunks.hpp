@@ -30,6 +30,7 @@ struct VoxNode {
 
 /// A MagicaVoxel file as it is stored.
 struct VoxChunks {
+  std::int32_t version = 0;
   std::vector<VoxShape> shapes;
   std::map<std::int32_t, VoxNode> nodes;
   std::set<std::int32_t> hidden_layers;

@@ -1,5 +1,6 @@
 #include "server/formats/vox_file.hpp"
 
+#include <algorithm>
 #include <string>
 
 #include "server/formats/limits.hpp"
@@ -66,11 +67,14 @@ struct GraphWalk {
   }
 };
 
+/// Each covers those before it.
 std::vector<Instance> visible_instances(const VoxChunks& file) {
   // Without a graph, further shapes are frames of an animation.
   if (file.nodes.empty()) return {{&file.shapes.front(), {}}};
   GraphWalk walk{file};
   walk.visit(0, {}, 1);
+  // From version 200 on, MagicaVoxel lists the children of every group with the uppermost first.
+  if (file.version >= 200) std::ranges::reverse(walk.instances);
   return walk.instances;
 }
 

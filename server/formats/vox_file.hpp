@@ -24,7 +24,7 @@ struct Voxel {
 /// All that is visible in a MagicaVoxel file.
 struct VoxModel {
   sim::CellPos size;
-  std::vector<Voxel> voxels;
+  std::vector<Voxel> voxels;                 ///< Of those in one place, the last counts.
   std::array<std::uint32_t, 256> palette{};  ///< 0xRRGGBB by index.
 };
 

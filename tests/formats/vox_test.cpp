@@ -91,7 +91,7 @@ string chain(int depth, int branches) {
 
 std::vector<CellPos> positions(const string& chunks) {
   std::vector<CellPos> all;
-  for (const Voxel& voxel : parse_vox(vox(chunks)).voxels) all.push_back(voxel.pos);
+  for (const Voxel& voxel : parse_vox(vox(chunks, 150)).voxels) all.push_back(voxel.pos);
   return all;
 }
 
@@ -262,6 +262,25 @@ TEST_F(VoxScene, EditsAndTilesAgreeOnIndices) {
     EXPECT_EQ(corner.material, scene.materials.id("wood")) << text;
     EXPECT_EQ(scene.palette.at(corner.variant - 1), 0x100 + 10) << text;
   }
+}
+
+TEST_F(VoxScene, WhereShapesOverlapTheLastWinsInVersion150AndTheFirstIn200) {
+  // Each pair of three shapes shares a cell, and the first two are in a group of their own.
+  const auto pair = [](int a, int b, std::uint8_t index) {
+    return shape({3, 1, 1}, {{{a, 0, 0}, index}, {{b, 0, 0}, index}});
+  };
+  const string chunks = pair(0, 1, 1) + pair(0, 2, 2) + pair(1, 2, 3) + group(0, {9, 3}) + group(9, {2, 1}) +
+                        leaf(2, 0) + leaf(1, 1) + leaf(3, 2);
+  const auto row = [&](int version) {
+    write("row.vox", vox(chunks, version));
+    const auto scene =
+        load(edit + "vox = 'row.vox'\nat = [0, 0, 0]\npalette = { 1 = 'glass', 2 = 'brick', 3 = 'wood' }");
+    const Simulation simulation(scene);
+    const auto name = [&](int x) { return scene.materials.spec(simulation.world().at({x, 0, 0}).material).name; };
+    return std::vector<string>{name(0), name(1), name(2)};
+  };
+  EXPECT_THAT(row(150), ElementsAre("brick", "wood", "wood"));
+  EXPECT_THAT(row(200), ElementsAre("glass", "glass", "brick"));
 }
 
 TEST_F(VoxScene, AFullPaletteLendsItsNearestColour) {
