@@ -1,4 +1,5 @@
 find_package(tomlplusplus CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
 
 set(demo_file "${PROJECT_SOURCE_DIR}/examples/demo.toml")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${demo_file}")
@@ -24,6 +25,8 @@ add_library(cairn_formats STATIC
   text.cpp
   tile_table.cpp
   vox_chunks.cpp
+  vox_compression.cpp
   vox_file.cpp
   vox_writer.cpp)
-target_link_libraries(cairn_formats PUBLIC cairn_sim PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(cairn_formats PUBLIC cairn_sim PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB)
+target_compile_definitions(cairn_formats PRIVATE ZLIB_CONST)

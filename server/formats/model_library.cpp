@@ -6,6 +6,7 @@
 #include "server/formats/input_error.hpp"
 #include "server/formats/limits.hpp"
 #include "server/formats/text.hpp"
+#include "server/formats/vox_compression.hpp"
 
 namespace cairn::formats {
 
@@ -37,7 +38,13 @@ VoxModel ModelLibrary::read(const Field& field, const std::filesystem::path& pat
       throw VoxError("takes the scene's models past the limit of " + std::to_string(most_model_bytes / mebibyte) +
                      " MiB");
     }
-    return parse_vox(bytes);
+    VoxModel model = parse_vox(bytes);
+    bytes_decompressed_ += model.decompressed_bytes;
+    if (bytes_decompressed_ > most_decompressed_bytes) {
+      throw VoxError("takes the scene's compressed shapes past the limit of " +
+                     std::to_string(most_decompressed_bytes / mebibyte) + " MiB after decompression");
+    }
+    return model;
   } catch (const VoxError& error) {
     field.refuse(escaped(path.string()) + ": " + error.what());
   } catch (const InputError& error) {

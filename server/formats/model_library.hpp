@@ -36,6 +36,7 @@ class ModelLibrary {
   std::map<std::filesystem::path, Entry> entries_;
   std::vector<std::uint32_t> palette_;
   std::size_t bytes_read_ = 0;
+  std::size_t bytes_decompressed_ = 0;
 };
 
 }  // namespace cairn::formats

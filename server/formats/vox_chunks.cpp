@@ -24,6 +24,7 @@ class Cursor {
   explicit Cursor(std::string_view bytes) : rest_(bytes) {}
 
   [[nodiscard]] bool done() const { return rest_.empty(); }
+  [[nodiscard]] std::string_view rest() const { return rest_; }
 
   std::string_view take(std::size_t length) {
     if (length > rest_.size()) throw VoxError("the file is cut off or damaged");
@@ -147,6 +148,13 @@ CellPos read_size(Cursor content) {
   return size;
 }
 
+VoxShape read_compressed_shape(Cursor content, CellPos size) {
+  if (CellPos{content.integer(), content.integer(), content.integer()} != size) {
+    throw VoxError("a compressed shape is damaged: it has two sizes that differ");
+  }
+  return {size, content.rest(), true};
+}
+
 std::int32_t read_version(Cursor& header) {
   if (header.take(4) != "VOX ") throw VoxError("this is not a MagicaVoxel file");
   const std::int32_t version = header.integer();
@@ -185,9 +193,10 @@ VoxChunks read_vox_chunks(std::string_view bytes) {
     if (tag == "SIZE") {
       if (std::exchange(awaits_voxels, true)) throw VoxError("the file is damaged: a size has no voxels");
       size = read_size(content);
-    } else if (tag == "XYZI") {
+    } else if (tag == "XYZI" || tag == "TDCZ") {
       if (!std::exchange(awaits_voxels, false)) throw VoxError("the file is damaged: voxels have no size");
-      file.shapes.push_back({size, content.take(4 * content.count())});
+      file.shapes.push_back(tag == "XYZI" ? VoxShape{size, content.take(4 * content.count())}
+                                          : read_compressed_shape(content, size));
     } else if (tag == "RGBA") {
       read_palette(content, file.palette);
     } else if (tag == "IMAP") {

@@ -16,6 +16,7 @@ namespace cairn::formats {
 struct VoxShape {
   sim::CellPos size;
   std::string_view voxels;  ///< Four bytes each: x, y, z and stored palette index.
+  bool compressed = false;  ///< If so, `voxels` is a zlib stream instead.
 };
 
 /// A node of the scene graph: a transform, a group or a shape.

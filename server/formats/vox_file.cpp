@@ -1,10 +1,12 @@
 #include "server/formats/vox_file.hpp"
 
 #include <algorithm>
+#include <map>
 #include <string>
 
 #include "server/formats/limits.hpp"
 #include "server/formats/vox_chunks.hpp"
+#include "server/formats/vox_compression.hpp"
 
 namespace cairn::formats {
 namespace {
@@ -30,6 +32,7 @@ struct Pose {
 struct Instance {
   const VoxShape* shape;
   Pose pose;
+  std::string_view voxels{};  ///< The shape's, not compressed.
 
   /// The pivot is a corner between voxels, so it is each voxel's centre that turns, counted in half cells.
   [[nodiscard]] CellPos place(CellPos voxel) const {
@@ -78,6 +81,31 @@ std::vector<Instance> visible_instances(const VoxChunks& file) {
   return walk.instances;
 }
 
+/// By their declared sizes, so that a file is refused before any of the work is done.
+std::size_t decompressed_bytes(const VoxChunks& file) {
+  std::size_t bytes = 0;
+  for (const VoxShape& shape : file.shapes) bytes += shape.compressed ? Box{{1, 1, 1}, shape.size}.volume() : 0;
+  if (bytes > most_decompressed_bytes) {
+    throw VoxError("its compressed shapes would decompress to more than " +
+                   std::to_string(most_decompressed_bytes / mebibyte) + " MiB");
+  }
+  return bytes;
+}
+
+/// Decompresses a shape when it is first asked for, and only once however often the graph repeats it.
+class ShapeVoxels {
+ public:
+  std::string_view of(const VoxShape& shape) {
+    if (!shape.compressed) return shape.voxels;
+    const auto [entry, is_new] = decompressed_.try_emplace(&shape);
+    if (is_new) entry->second = decompress_voxels(shape.voxels, shape.size);
+    return entry->second;
+  }
+
+ private:
+  std::map<const VoxShape*, std::string> decompressed_;
+};
+
 std::array<std::uint32_t, 256> shown_palette(const VoxChunks& file) {
   std::array<std::uint32_t, 256> palette{};
   for (std::size_t stored = 0; stored < palette.size(); ++stored) {
@@ -88,7 +116,7 @@ std::array<std::uint32_t, 256> shown_palette(const VoxChunks& file) {
 
 void add_voxels(const VoxChunks& file, const Instance& instance, const Box& whole, std::vector<Voxel>& voxels) {
   const Box own{{}, instance.shape->size - CellPos{1, 1, 1}};
-  for (std::string_view rest = instance.shape->voxels; !rest.empty(); rest.remove_prefix(4)) {
+  for (std::string_view rest = instance.voxels; !rest.empty(); rest.remove_prefix(4)) {
     const auto byte = [&](std::size_t i) { return static_cast<std::uint8_t>(rest[i]); };
     const CellPos local{byte(0), byte(1), byte(2)};
     if (!own.contains(local)) throw VoxError("the file is damaged: a voxel lies beyond its shape's size");
@@ -104,18 +132,23 @@ void add_voxels(const VoxChunks& file, const Instance& instance, const Box& whol
 
 VoxModel parse_vox(std::string_view bytes) {
   const VoxChunks file = read_vox_chunks(bytes);
-  const std::vector<Instance> instances = visible_instances(file);
+  VoxModel model;
+  model.palette = shown_palette(file);
+  model.decompressed_bytes = decompressed_bytes(file);
+  std::vector<Instance> instances = visible_instances(file);
   if (instances.empty()) throw VoxError("nothing in it is visible");
 
   Box whole = instances.front().box();
   std::size_t count = 0;
-  for (const Instance& instance : instances) {
+  ShapeVoxels shape_voxels;
+  for (Instance& instance : instances) {
     whole = whole.joined(instance.box());
-    count += instance.shape->voxels.size() / 4;
+    instance.voxels = shape_voxels.of(*instance.shape);
+    count += instance.voxels.size() / 4;
+    if (count > most_voxels) throw VoxError("it shows more than " + std::to_string(most_voxels) + " voxels");
   }
-  if (count > most_voxels) throw VoxError("it shows more than " + std::to_string(most_voxels) + " voxels");
 
-  VoxModel model{{whole.size().x, whole.size().z, whole.size().y}, {}, shown_palette(file)};
+  model.size = {whole.size().x, whole.size().z, whole.size().y};
   model.voxels.reserve(count);
   for (const Instance& instance : instances) add_voxels(file, instance, whole, model.voxels);
   if (model.voxels.empty()) throw VoxError("nothing in it is visible");

@@ -26,6 +26,7 @@ struct VoxModel {
   sim::CellPos size;
   std::vector<Voxel> voxels;                 ///< Of those in one place, the last counts.
   std::array<std::uint32_t, 256> palette{};  ///< 0xRRGGBB by index.
+  std::size_t decompressed_bytes = 0;        ///< What its compressed shapes count for toward the limit.
 };
 
 /// Throws VoxError.

@@ -15,6 +15,7 @@
 namespace cairn::formats {
 namespace {
 
+using namespace std::string_literals;
 using sim::Box;
 using sim::CellPos;
 using sim::Simulation;
@@ -52,6 +53,23 @@ string shape(CellPos size, const std::vector<Voxel>& voxels) {
   string list = words({length(voxels)});
   for (const auto& [pos, index] : voxels) list += words({pos.x | pos.y << 8 | pos.z << 16 | index << 24});
   return chunk("SIZE", words({size.x, size.y, size.z})) + chunk("XYZI", list);
+}
+
+string compressed_shape(CellPos size, const string& stream) {
+  const string sides = words({size.x, size.y, size.z});
+  return chunk("SIZE", sides) + chunk("TDCZ", sides + stream);
+}
+
+/// A zlib stream of one stored block, flushed and left unfinished.
+string flushed(const string& cells) {
+  return "\x78\x01\0"s + words({length(cells) | ~length(cells) << 16}) + cells + "\0\0\0\xff\xff"s;
+}
+
+/// Shapes of the greatest size that no graph shows, and so need no cells.
+string vast_shapes(int count) {
+  string shapes;
+  for (int made = 0; made < count; ++made) shapes += compressed_shape({256, 256, 256}, "");
+  return shapes;
 }
 
 /// Index i gets the colour `first` + i.
@@ -166,6 +184,47 @@ TEST(Vox, LeavesOutWhatIsHidden) {
 }
 
 TEST(Vox, WithoutAGraphOnlyTheFirstFrameShows) { EXPECT_EQ(positions(dot() + dot()).size(), 1); }
+
+// The same 2 x 3 x 4 cells, as zlib at level 9 finishes them and as it only flushes them.
+const string finished_stream = "\x78\xda\x63\x60\x67\x60\xe0\x60\x40\x03\x27\x18\x18\x00\x03\xb1\x00\xd8"s;
+const string flushed_stream = "\x78\xda\x62\x60\x67\x60\xe0\x60\x40\x03\x27\x18\x18\x00\x00\x00\x00\xff\xff"s;
+
+TEST(Vox, AShapeCompressedForTeardownIsTheSameAsAPlainOne) {
+  const string rest =
+      group(0, {1, 2}) + leaf(1, 1) + transform(2, 1, {{"_t", "9 0 0"}, {"_r", "17"}}) + index_map({{7, 8}, {8, 7}});
+  const auto voxels = [&](const string& second_shape) {
+    std::vector<std::pair<CellPos, int>> all;
+    for (const Voxel& voxel : parse_vox(vox(dot() + second_shape + rest)).voxels)
+      all.emplace_back(voxel.pos, voxel.index);
+    return all;
+  };
+  const auto plain = voxels(shape({2, 3, 4}, {{{1, 0, 0}, 7}, {{0, 2, 0}, 8}, {{1, 1, 3}, 200}}));
+  ASSERT_EQ(plain.size(), 6);
+  EXPECT_EQ(voxels(compressed_shape({2, 3, 4}, finished_stream)), plain);
+  EXPECT_EQ(voxels(compressed_shape({2, 3, 4}, flushed_stream)), plain);
+}
+
+TEST(Vox, FaultsOfCompressedShapesAreNamed) {
+  const auto expect_fault = [](const string& chunks, const string& problem) {
+    EXPECT_THAT([&] { parse_vox(vox(chunks)); }, ThrowsMessage<VoxError>(HasSubstr(problem)));
+  };
+  for (const string& stream : {finished_stream, flushed_stream}) {
+    expect_fault(compressed_shape({2, 3, 3}, stream), "more cells than its size");
+    expect_fault(compressed_shape({2, 3, 5}, stream), "fewer cells than its size");
+    for (std::size_t kept = 0; kept < stream.size(); ++kept) {
+      expect_fault(compressed_shape({2, 3, 4}, stream.substr(0, kept)), "a compressed shape is cut off");
+    }
+  }
+  string wrong_checksum = finished_stream;
+  wrong_checksum.back() ^= 1;
+  expect_fault(compressed_shape({2, 3, 4}, wrong_checksum), "cannot be decompressed");
+  expect_fault(compressed_shape({2, 3, 4}, "not zlib"), "cannot be decompressed");
+  expect_fault(chunk("SIZE", words({4, 3, 2})) + chunk("TDCZ", words({2, 3, 4}) + finished_stream), "two sizes");
+  expect_fault(chunk("TDCZ", words({2, 3, 4}) + finished_stream), "no size");
+  expect_fault(compressed_shape({1, 1, 1}, flushed("\0"s)), "nothing in it is visible");
+  expect_fault(compressed_shape({100, 50, 1}, flushed(string(5000, '\1'))) + chain(2, 100), "shows more than");
+  expect_fault(vast_shapes(65), "more than 1024 MiB");
+}
 
 TEST(Vox, IsRefusedWhenCutOffAtAnyLength) {
   const string whole = vox(dot() + transform(0, 1, {{"_t", "1 2 3"}}) + group(1, {2}) + leaf(2, 0) + palette(0));
@@ -291,6 +350,14 @@ TEST_F(VoxScene, AFullPaletteLendsItsNearestColour) {
   const auto scene = load(edit + "vox = 'blues.vox'\nat = [0, 0, 0]\n[[edit]]\nvox = 'other.vox'\nat = [0, 1, 0]");
   ASSERT_EQ(scene.palette.size(), 255);
   EXPECT_EQ(scene.palette.at(std::get<sim::Place>(scene.edits[1].edit).cells[0].variant - 1), 0x41);
+}
+
+TEST_F(VoxScene, ModelsShareTheLimitOnDecompression) {
+  write("most.vox", vox(dot() + vast_shapes(64)));
+  write("more.vox", vox(compressed_shape({1, 1, 1}, flushed("\1"))));
+  const string most = edit + "at = [0, 0, 0]\nvox = 'most.vox'\n[[edit]]\nat = [1, 0, 0]\nvox = ";
+  EXPECT_EQ(load(most + "'most.vox'").edits.size(), 2);
+  expect_refusal(most + "'more.vox'", "8: edit.vox", "1024 MiB after decompression");
 }
 
 TEST_F(VoxScene, MistakesWithModelsAreLocated) {
