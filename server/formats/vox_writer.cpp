@@ -1,11 +1,13 @@
 #include "server/formats/vox_writer.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "server/formats/colours.hpp"
 #include "server/formats/input_error.hpp"
 #include "server/formats/limits.hpp"
 #include "server/formats/region_limit.hpp"
+#include "server/formats/text.hpp"
 
 namespace cairn::formats {
 namespace {
@@ -15,6 +17,17 @@ using sim::CellPos;
 
 constexpr int vox_version = 150;
 constexpr int none = -1;
+
+/// MagicaVoxel's world is from -1,000 to 999 on each axis. It moves or drops what lies beyond.
+constexpr int editor_reach = 1000;
+
+void require_fit(const Box& box) {
+  constexpr int widest = 2 * editor_reach;
+  if (Box{{1, 1, 1}, {widest, widest, widest}}.contains(box.size())) return;
+  throw InputError("the blocks and liquids from " + to_text(box.low) + " to " + to_text(box.high) + " span " +
+                   to_text(box.size()) + " cells, but MagicaVoxel holds at most " + std::to_string(widest) +
+                   " a side; export them in parts with --box");
+}
 
 std::string numbers(std::initializer_list<std::int64_t> values) {
   std::string bytes;
@@ -69,14 +82,16 @@ void for_each_visible(const sim::World& world, const Box& region, Visit visit) {
 
 /// The shapes are a grid over the model, in the file's axes. Each hangs from a group by a transform of its own.
 std::string shapes_and_graph(const std::map<CellPos, std::string>& shapes, CellPos size) {
+  // The whole is centred. It stands on the ground, or as far below as brings its top within reach.
+  const CellPos corner{-(size.x / 2), -(size.y / 2), std::min(0, editor_reach - size.z)};
   std::string models, nodes;
   std::string group = numbers({1, 0, std::ssize(shapes)});
   for (std::int64_t index = 0; const auto& [low, voxels] : shapes) {
     const CellPos own = Box{{1, 1, 1}, {widest_shape, widest_shape, widest_shape}}.clamp(size - low);
     models += chunk("SIZE", numbers({own.x, own.y, own.z})) + chunk("XYZI", numbers({std::ssize(voxels) / 4}) + voxels);
-    // A shape is placed by its centre. The whole is centred too, and stands on the ground.
-    const std::string centre = std::to_string(low.x + own.x / 2 - size.x / 2) + ' ' +
-                               std::to_string(low.y + own.y / 2 - size.y / 2) + ' ' + std::to_string(low.z + own.z / 2);
+    // A shape is placed by its centre.
+    const CellPos at = corner + low + CellPos{own.x / 2, own.y / 2, own.z / 2};
+    const std::string centre = std::to_string(at.x) + ' ' + std::to_string(at.y) + ' ' + std::to_string(at.z);
     const std::int64_t node = 2 + 2 * index;
     group += numbers({node});
     nodes += chunk("nTRN", numbers({node, 0, node + 1, none, 0, 1, 1}) + counted("_t") + counted(centre));
@@ -98,6 +113,7 @@ VoxExport export_vox(const sim::World& world, std::span<const std::uint32_t> pal
     }
   });
   if (made.voxels == 0) throw InputError("the region holds no block or liquid");
+  require_fit(made.box);
 
   Palette colours;
   std::map<CellPos, std::string> shapes;

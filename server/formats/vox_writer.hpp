@@ -14,8 +14,8 @@ struct VoxExport {
   std::size_t voxels = 0;
 };
 
-/// A MagicaVoxel file of the blocks and liquids in a region, in their colours. Throws InputError if there are none, or
-/// more than a scene could import.
+/// A MagicaVoxel file of the blocks and liquids in a region, in their colours. Throws InputError if there are none, if
+/// there are more than a scene could import, or if they lie too far apart for MagicaVoxel.
 VoxExport export_vox(const sim::World& world, std::span<const std::uint32_t> palette, const sim::Box& region);
 
 }  // namespace cairn::formats

@@ -8,7 +8,9 @@
 
 #include "server/formats/limits.hpp"
 #include "server/formats/scene_file.hpp"
+#include "server/formats/vox_chunks.hpp"
 #include "server/formats/vox_file.hpp"
+#include "server/formats/vox_writer.hpp"
 #include "sim/simulation.hpp"
 #include "tests/server/program.hpp"
 
@@ -371,6 +373,56 @@ TEST_F(VoxScene, MistakesWithModelsAreLocated) {
   expect_refusal(model + "'wide.vox'\npalette = { 256 = 'wood' }", "6: edit.palette.256", "1 to 255");
   expect_refusal(model + "'wide.vox'\npalette = { 1-5 = 'wood', 5 = 'sand' }", "6: edit.palette.5", "already");
   expect_refusal(edit + "at = [8, 0, 0]\nvox = 'wide.vox'", "4: edit.at", "outside");
+}
+
+/// The export of a whole world, in which only stone at one corner of `size` and wood at the other are not air.
+string export_corners(CellPos size) {
+  const CellPos low{-3000, -7, 5000};
+  const CellPos high = low + size - CellPos{1, 1, 1};
+  sim::Scene scene{.bounds = {low - CellPos{500, 1, 500}, high + CellPos{500, 1, 500}}};
+  scene.edits.push_back({0, sim::Fill{{low, low}, scene.materials.id("stone")}});
+  scene.edits.push_back({0, sim::Fill{{high, high}, scene.materials.id("wood")}});
+  const Simulation simulation(std::move(scene));
+  return export_vox(simulation.world(), {}, simulation.world().bounds()).bytes;
+}
+
+/// Where the editor puts the shapes of an exported file, in its own axes.
+Box box_in_editor(const string& bytes) {
+  const VoxChunks file = read_vox_chunks(bytes);
+  std::optional<Box> whole;
+  for (const std::int32_t id : file.nodes.at(1).children) {
+    const VoxNode& node = file.nodes.at(id);
+    const CellPos size = file.shapes.at(file.nodes.at(node.children.at(0)).shapes.at(0)).size;
+    const CellPos low = node.translation - CellPos{size.x / 2, size.y / 2, size.z / 2};
+    const Box own{low, low + size - CellPos{1, 1, 1}};
+    whole = whole.value_or(own).joined(own);
+  }
+  return whole.value_or(Box{});
+}
+
+TEST(VoxExporting, WhatFitsLiesWithinTheEditorsWorldAndLoadsBackTheSame) {
+  const sim::Materials materials;
+  const std::vector<std::pair<CellPos, Box>> cases{{{4, 1000, 3}, {{-2, -1, 0}, {1, 1, 999}}},
+                                                   {{4, 1001, 3}, {{-2, -1, -1}, {1, 1, 999}}},
+                                                   {{1999, 1999, 1999}, {{-999, -999, -999}, {999, 999, 999}}},
+                                                   {{2000, 2000, 2000}, {{-1000, -1000, -1000}, {999, 999, 999}}}};
+  for (const auto& [size, expected] : cases) {
+    const string bytes = export_corners(size);
+    EXPECT_EQ(box_in_editor(bytes), expected);
+    const VoxModel model = parse_vox(bytes);
+    EXPECT_EQ(model.size, size);
+    std::map<CellPos, std::uint32_t> colours;
+    for (const Voxel& voxel : model.voxels) colours[voxel.pos] = model.palette.at(voxel.index);
+    EXPECT_THAT(colours, ElementsAre(Pair(CellPos{}, materials.spec(materials.id("stone")).colour),
+                                     Pair(size - CellPos{1, 1, 1}, materials.spec(materials.id("wood")).colour)));
+  }
+}
+
+TEST(VoxExporting, WhatCannotFitIsRefused) {
+  for (const CellPos size : {CellPos{2001, 2, 2}, CellPos{2, 2001, 2}, CellPos{2, 2, 2001}}) {
+    EXPECT_THAT([&] { export_corners(size); },
+                ThrowsMessage<InputError>(AllOf(HasSubstr("2001"), HasSubstr("at most 2000"), HasSubstr("--box"))));
+  }
 }
 
 }  // namespace
