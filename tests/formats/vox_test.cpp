@@ -195,9 +195,10 @@ TEST(Vox, AShapeCompressedForTeardownIsTheSameAsAPlainOne) {
   const string rest =
       group(0, {1, 2}) + leaf(1, 1) + transform(2, 1, {{"_t", "9 0 0"}, {"_r", "17"}}) + index_map({{7, 8}, {8, 7}});
   const auto voxels = [&](const string& second_shape) {
+    const VoxModel model = parse_vox(vox(dot() + second_shape + rest));
     std::vector<std::pair<CellPos, int>> all;
-    for (const Voxel& voxel : parse_vox(vox(dot() + second_shape + rest)).voxels)
-      all.emplace_back(voxel.pos, voxel.index);
+    all.reserve(model.voxels.size());
+    for (const Voxel& voxel : model.voxels) all.emplace_back(voxel.pos, voxel.index);
     return all;
   };
   const auto plain = voxels(shape({2, 3, 4}, {{{1, 0, 0}, 7}, {{0, 2, 0}, 8}, {{1, 1, 3}, 200}}));
@@ -317,7 +318,8 @@ TEST_F(VoxScene, EditsAndTilesAgreeOnIndices) {
   const string tiles =
       "[tiles]\nroom = [5, 4, 5]\nfloor = 1\nletters = { c = 'cave' }\nmap = ['''c\n|\nc''']\n"
       "[[tiles.tile]]\nname = 'end'\nlandscape = 'cave'\nopen = ['north']\n";
-  for (const string& text : {edit + "at = [0, 0, 0]\n" + model, world + tiles + model}) {
+  const std::vector<string> texts{edit + "at = [0, 0, 0]\n" + model, world + tiles + model};
+  for (const string& text : texts) {
     const auto scene = load(text);
     const sim::Cell corner = Simulation(scene).world().at({0, 0, 0});
     EXPECT_EQ(corner.material, scene.materials.id("wood")) << text;
