@@ -27,7 +27,7 @@ tlsSecret: ""
 # Whether the HTTP port is exposed as the game port is. It has the viewer, and /metrics, which needs no token.
 exposeHttp: false
 
-# Any other settings of `cairn serve`, by their keys in a config file. A misspelt one stops the server from starting.
+# Any other settings of `cairn serve`, by their keys in a config file. The server refuses a near miss of one.
 settings:
   log-format: json
 
