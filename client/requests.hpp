@@ -53,6 +53,11 @@ inline v1::ClientMessage steer_ooze(std::uint32_t id, int x, int z) {
 
 inline v1::ClientMessage dissolve_ooze(std::uint32_t id) { return proto::make_request(sim::SteerOoze{id, {}, true}); }
 
+/// For operators.
+inline v1::ClientMessage dissolve_all_oozes() {
+  return proto::make_request(sim::SteerOoze{.dissolve = true, .all = true});
+}
+
 inline v1::ClientMessage set_wind(double x, double z) {
   v1::ClientMessage message;
   message.mutable_set_wind()->set_x(x);

@@ -46,6 +46,7 @@ struct RequestWriter {
     message.mutable_steer_ooze()->set_ooze(edit.id);
     write(edit.heading, message.mutable_steer_ooze()->mutable_heading());
     message.mutable_steer_ooze()->set_dissolve(edit.dissolve);
+    message.mutable_steer_ooze()->set_all(edit.all);
   }
   void operator()(const sim::SetFocus& edit) const { write(edit.regions, message.mutable_focus()); }
 };
@@ -71,7 +72,7 @@ sim::Edit read_edit(const v1::ClientMessage& message) {
   }
   if (message.has_steer_ooze()) {
     const v1::SteerOoze& steer = message.steer_ooze();
-    return sim::SteerOoze{steer.ooze(), read_cell(steer.heading()), steer.dissolve()};
+    return sim::SteerOoze{steer.ooze(), read_cell(steer.heading()), steer.dissolve(), steer.all()};
   }
   if (message.has_focus()) return sim::SetFocus{read_focus(message.focus())};
   if (!message.has_fill()) throw Malformed("an edit is of an unknown kind");

@@ -26,18 +26,23 @@ add_library(cairn_server STATIC
   observe/logging.cpp
   observe/metrics.cpp
   observe/tick_meter.cpp
+  paging/background.cpp
+  paging/loader.cpp
   platform/agones.cpp
-  platform/cpu_quota.cpp
+  platform/cgroups.cpp
+  platform/signpost.cpp
+  service/admission.cpp
   service/controls.cpp
+  service/focus_planner.cpp
   service/herd.cpp
   service/messages.cpp
   service/permissions.cpp
+  service/prices.cpp
   service/queries.cpp
   service/requests.cpp
-  service/room.cpp
   service/service.cpp
+  service/shares.cpp
   stream/feed.cpp
-  stream/player_focus.cpp
   stream/streamer.cpp
   stream/view.cpp)
 target_link_libraries(cairn_server
@@ -47,6 +52,7 @@ target_link_libraries(cairn_server
 add_executable(cairn
   cli/command_line.cpp
   cli/settings.cpp
+  cli/variables.cpp
   commands/access.cpp
   commands/accounts.cpp
   commands/admin.cpp

@@ -15,26 +15,31 @@ inline constexpr int spare_seats = 4;
 
 inline constexpr std::size_t waiting_requests = 256;
 inline constexpr std::size_t waiting_request_bytes = std::size_t{2} << 20;
-/// Of all clients. Beyond it, only small requests are taken.
-inline constexpr std::size_t all_waiting_bytes = std::size_t{32} << 20, small_request_bytes = 256;
+/// In memory, where a request may be many times as large: of one client, and of all. Beyond the second, only small
+/// requests are taken.
+inline constexpr std::size_t waiting_memory = std::size_t{16} << 20, all_waiting_memory = std::size_t{64} << 20;
+inline constexpr std::size_t small_request_bytes = 64;
 
 inline constexpr std::int64_t cells_per_edit = std::int64_t{1} << 22;
 inline constexpr std::int64_t chunks_per_edit = 4096;
 inline constexpr int cells_per_set = 16384;
+/// That an edit or a what-if reaches. A player may have one for so many of `Limits::cells_per_edit`, and at least as
+/// many as by default. Terrain that is made on demand costs more, so there the limits are so many times lower.
+inline constexpr int columns_per_edit = 4096, cells_per_column = 32, terrain_factor = 8;
 inline constexpr int cells_per_what_if = 4096;
 inline constexpr std::int64_t cells_per_flow_query = 4096;
 inline constexpr int chunks_per_resend = 4096;
 inline constexpr std::uint32_t ticks_per_step = 1000;
+/// Of edits that wait in a pause, and that a what-if takes into account.
+inline constexpr std::int64_t waiting_cells_per_what_if = 65536;
 /// Requests beyond these wait for the next tick.
-inline constexpr std::int64_t edited_cells_per_tick = cells_per_edit;
-inline constexpr std::size_t edit_bytes_per_tick = std::size_t{8} << 20;
 inline constexpr int costly_queries_per_tick = 4;
-inline constexpr std::int64_t flow_cells_per_tick = 65536;
 inline constexpr int requests_per_tick = 8192;
 
 inline constexpr int chunks_per_region = 16384;
 inline constexpr std::size_t snapshots_per_client_and_tick = 128;
 inline constexpr std::size_t new_snapshots_per_tick = 512;
+inline constexpr std::uint64_t notice_ticks = 300;
 inline constexpr std::size_t events_per_tick = 256;
 inline constexpr std::size_t problems_per_reply = 256;
 inline constexpr int awake_chunks_per_phase = 4096;
@@ -59,6 +64,8 @@ struct Limits {
   int buffer_kib = 1024;
   /// Of the tick thread's time, for each client's what-if and awake queries.
   double query_ms_per_second = 50;
+  /// Of the work that requests are priced in, for each client but an operator.
+  double work_ms_per_second = 200;
   int world_mib = 4096;
   // For players.
   int edits_per_second = 50;

@@ -14,8 +14,11 @@ class Source {
   [[nodiscard]] virtual std::uint64_t tick() const = 0;
   [[nodiscard]] virtual bool at_rest() const = 0;
   [[nodiscard]] virtual std::vector<sim::OozeReport> oozes() const = 0;
-  /// For when no tick runs, since looking at a generated world fills memory too.
+  /// For when no tick runs, since looking at a paged world fills memory too.
   virtual void tend_memory() = 0;
+  /// Of the cells and their analysis.
+  [[nodiscard]] virtual std::size_t bytes() const = 0;
+  [[nodiscard]] virtual std::size_t memory_cap() const = 0;
   virtual sim::Workers& workers() = 0;
   /// Null if the world is only played back. It then takes no edits.
   virtual sim::Simulation* simulation() = 0;
@@ -33,6 +36,8 @@ class LiveSource final : public Source {
   [[nodiscard]] bool at_rest() const override { return simulation_->at_rest(); }
   [[nodiscard]] std::vector<sim::OozeReport> oozes() const override { return simulation_->oozes(); }
   void tend_memory() override { simulation_->tend_memory(); }
+  [[nodiscard]] std::size_t bytes() const override { return simulation_->bytes(); }
+  [[nodiscard]] std::size_t memory_cap() const override { return simulation_->settings().memory_cap; }
   sim::Workers& workers() override { return simulation_->workers(); }
   sim::Simulation* simulation() override { return simulation_.get(); }
   sim::TickResult step(std::span<const sim::Edit> edits) override { return simulation_->step(edits); }

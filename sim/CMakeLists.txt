@@ -17,13 +17,15 @@ add_library(cairn_sim STATIC
   collapse/problems.cpp
   collapse/splash.cpp
   collapse/tipping_piece.cpp
+  collapse/what_if.cpp
+  edits/displacement.cpp
   edits/edit.cpp
   edits/explosion.cpp
-  generated.cpp
   ledger.cpp
   oozes/crawl.cpp
   oozes/flood.cpp
   oozes/oozes.cpp
+  paging.cpp
   phases.cpp
   rules/body.cpp
   rules/conduction.cpp
@@ -46,6 +48,7 @@ add_library(cairn_sim STATIC
   rules/tile.cpp
   rules/transitions.cpp
   saved.cpp
+  scene.cpp
   simulation.cpp
   structure/figures.cpp
   structure/footing.cpp
@@ -81,6 +84,7 @@ add_library(cairn_sim STATIC
   world/column_cache.cpp
   world/edges.cpp
   world/focus.cpp
+  world/loan.cpp
   world/material_spec.cpp
   world/materials.cpp
   world/wake_list.cpp

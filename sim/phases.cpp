@@ -1,6 +1,7 @@
 // The phases of a tick, in order.
 #include "sim/automata/automaton.hpp"
 #include "sim/automata/spread.hpp"
+#include "sim/edits/displacement.hpp"
 #include "sim/rules/fire.hpp"
 #include "sim/rules/flow.hpp"
 #include "sim/rules/rolling.hpp"
@@ -55,9 +56,10 @@ TickResult Simulation::run_phases(std::span<const Edit> edits, bool timed) {
       collapse_.break_failures(tick, structure_);
     });
   phase("edits", Cause::edits, [&] {
-    apply_due_edits(tick);
+    Displacement displacement(world_);
+    apply_due_edits(tick, &displacement);
     oozes_.take_spawned();
-    for (const Edit& edit : edits) apply_edit(tick, edit);
+    for (const Edit& edit : edits) apply_edit(tick, edit, &displacement);
     result.spawned = oozes_.take_spawned();
     if (const auto resumed = world_.focus().take_resumed(); !resumed.empty()) notice(as_if_changed(world_, resumed));
   });

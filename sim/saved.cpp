@@ -42,15 +42,12 @@ Simulation::Simulation(Saved saved, Settings settings)
   tick_ = progress.tick;
   settled_ticks_ = progress.settled_ticks;
   std::erase_if(scheduled_, [&](const TimedEdit& timed) { return timed.tick <= tick_; });
+  if (progress.edited) note_edited();
+  if (progress.paged && world_.cache() == nullptr) start_paging();
   require_valid(SetWind{progress.wind});
   world_.set_wind(progress.wind);
   ledger_ = std::move(progress.ledger);
   collapse_ = Collapse(std::move(progress.collapse), world_.bounds());
-  for (const auto& [pos, weight] : progress.impacts) {
-    require(world_.bounds().contains(pos) && weight >= 0, "an impact is outside the world or out of range");
-    world_.open_column(column_of(pos));
-  }
-  structure_.set_impacts(std::move(progress.impacts));
   oozes_.restore(std::move(progress.oozes), world_);
   require_valid(SetFocus{progress.focus});
   const Box near = world_.bounds().grown(chunk_edge);
@@ -63,11 +60,19 @@ Simulation::Simulation(Saved saved, Settings settings)
     chunks.clear();
     forget_unsaved();
     if (world_.cache() == nullptr) return notice(changes);
-    notice({.warm = changes.warm, .placed = changes.placed | world_.cache()->generator().materials()});
+    notice({.warm = changes.warm, .placed = changes.placed | on_demand_materials(scene_)});
     if (world_.cache()->bytes() > settings_.memory_cap) trim_memory(settings_.memory_cap, false);
   };
   take(std::move(saved.chunks));
   if (saved.more_chunks) saved.more_chunks(take);
+
+  // Not before, since trimming would analyse their columns without the chunks that are still to come.
+  for (const auto& [pos, weight] : progress.impacts) {
+    require(world_.bounds().contains(pos) && weight >= 0, "an impact is outside the world or out of range");
+    world_.open_column(column_of(pos));
+  }
+  structure_.set_impacts(std::move(progress.impacts));
+  world_.collect_changes(workers_);
 
   Changes restless = as_if_changed(world_, progress.restless);
   for (const ColumnPos column : progress.restless) {
@@ -79,10 +84,11 @@ Simulation::Simulation(Saved saved, Settings settings)
 
 Progress Simulation::progress() const {
   const std::set<ColumnPos>& paused = world_.focus().paused();
-  Progress progress{tick_,          settled_ticks_,          world_.wind(),
-                    ledger_,        collapse_.state(),       structure_.impacts(),
-                    oozes_.state(), world_.focus().regions()};
-  if (world_.cache() == nullptr) return progress;
+  Progress progress{tick_,          settled_ticks_,           world_.wind(),
+                    ledger_,        collapse_.state(),        structure_.impacts(),
+                    oozes_.state(), world_.focus().regions(), edited_};
+  if (world_.cache() == nullptr || tick_ < listed_from_) return progress;
+  progress.paged = true;
   progress.restless = restless_columns();
   progress.paused.assign(paused.begin(), paused.end());
   return progress;

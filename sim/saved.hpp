@@ -9,7 +9,7 @@ namespace cairn::sim {
 
 /// Raise this with any change that makes the same state and edits give another result. Recordings and journals name
 /// it, since they replay exactly only under the rules that made them.
-inline constexpr std::uint32_t rules_version = 1;
+inline constexpr std::uint32_t rules_version = 2;
 
 /// All that changes as a simulation runs, apart from the cells. The analysis and what is awake follow from the rest.
 struct Progress {
@@ -20,8 +20,10 @@ struct Progress {
   Impacts impacts{};
   Oozes::State oozes{};
   Focus::Regions focus{};
-  /// Only for a world that is generated on demand, since that is not woken whole when it is loaded: where rules may
-  /// have work, and where they have put it aside.
+  bool edited = false;  ///< See TimedEdit::unless_edited.
+  bool paged = false;   ///< It was made on demand, or had outgrown its memory.
+  /// Only for a paged world, since that is not woken whole when it is loaded: where rules may have work, and where they
+  /// have put it aside.
   std::vector<ColumnPos> restless{}, paused{};
 };
 

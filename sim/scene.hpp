@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "sim/automata/rule_table.hpp"
@@ -13,6 +14,10 @@ namespace cairn::sim {
 struct TimedEdit {
   std::uint64_t tick = 0;  ///< 0 builds the starting world; n applies as tick n begins.
   Edit edit;
+  std::string notice{};        ///< What a server tells its clients beforehand. No rule reads it.
+  bool unless_edited = false;  ///< It is dropped once an edit from outside the scene has reached a cell.
+
+  static constexpr std::size_t longest_notice = 200;
 };
 
 /// What a server lets its players do. No rule reads it.
@@ -41,7 +46,11 @@ struct Scene {
   std::optional<TerrainSpec> terrain{};  ///< It is there before any edit.
 };
 
-/// Null unless the scene's terrain is made on demand. Throws std::invalid_argument as Terrain does.
+/// What the scene's terrain is made of, if it is made on demand. Nothing may happen among these alone.
+std::bitset<256> on_demand_materials(const Scene& scene);
+
+/// Null unless the scene's terrain is made on demand. Throws std::invalid_argument as Terrain does, and if that terrain
+/// would not stand or be at rest: it would then matter when each part of it was first looked at.
 std::shared_ptr<const Generator> generator_of(const Scene& scene);
 
 }  // namespace cairn::sim

@@ -1,8 +1,10 @@
 #include "sim/simulation.hpp"
 
-#include <set>
 #include <stdexcept>
 #include <utility>
+
+#include "sim/terrain/terrain.hpp"
+#include "sim/world/census.hpp"
 
 namespace cairn::sim {
 
@@ -36,7 +38,7 @@ Simulation::Simulation(Empty, Scene scene, Settings settings)
 Simulation::Simulation(Scene scene, Settings settings) : Simulation(Empty{}, std::move(scene), std::move(settings)) {
   std::vector<Event> unheard;
   build_terrain();
-  apply_due_edits(make_tick(unheard));
+  apply_due_edits(make_tick(unheard), nullptr);
   const Changes changes = world_.collect_changes(workers_);
   ledger_.enter(Cause::start, changes.tally);
   start(changes);
@@ -46,6 +48,22 @@ Simulation::Simulation(Scene scene, Settings settings) : Simulation(Empty{}, std
     run_phases({}, false);
   }
   settings_.after_phase("settling");
+}
+
+void Simulation::build_terrain() {
+  if (world_.generator() != nullptr) return notice({.placed = world_.generator()->materials()});
+  if (!scene_.terrain) return;
+  const Terrain terrain(*scene_.terrain, scene_.bounds, scene_.materials);
+  std::vector<ColumnPos> columns;
+  scene_.bounds.for_each_column([&](ColumnPos column) { columns.push_back(column); });
+  const auto chunks = workers_.gather<LooseChunk>(columns, 1, [&](ColumnPos column, auto& made) {
+    std::ranges::move(terrain.generate(column), std::back_inserter(made));
+  });
+  world_.exchange(chunks, workers_);
+  Tally tally;
+  for (MaterialId id = 0; const std::uint64_t amount : count_holdings(world_).amounts)
+    tally.add(id++, static_cast<std::int64_t>(amount));
+  ledger_.enter(Cause::start, tally);
 }
 
 void Simulation::start(const Changes& changes) {
@@ -67,6 +85,7 @@ Tick Simulation::make_tick(std::vector<Event>& events) {
 
 TickResult Simulation::step(std::span<const Edit> edits) {
   for (const Edit& edit : edits) require_valid(edit);
+  if (!edited_ && std::ranges::any_of(edits, [](const Edit& edit) { return size_of(edit) > 0; })) note_edited();
   tend_memory();
   ++tick_;
   return run_phases(edits, true);
@@ -89,9 +108,8 @@ void Simulation::notice(const Changes& changes) {
   workers_.for_each(rules_.size() + 1, tell, changes.chunks.size() >= chunks_worth_sharing);
   breakable_.notice(changes);
   if (world_.cache() == nullptr) return;
-  changed_since_trim_ = true;
-  const Changes introduced = introductions_.make(world_, changes, tick_ + settled_ticks_, workers_);
-  for (const RulePhase& each : rules_) each.rule->notice(world_, introduced);
+  const std::vector<ChunkPos> introduced = introductions_.make(world_, changes, tick_ + settled_ticks_, workers_);
+  for (const RulePhase& each : rules_) each.rule->meet(introduced);
 }
 
 bool Simulation::rules_rest() const {
@@ -127,9 +145,14 @@ void Simulation::require_valid(const Edit& edit) const {
   }
 }
 
-void Simulation::apply_due_edits(const Tick& tick) {
+void Simulation::note_edited() {
+  edited_ = true;
+  std::erase_if(scheduled_, [](const TimedEdit& timed) { return timed.unless_edited; });
+}
+
+void Simulation::apply_due_edits(const Tick& tick, Displacement* displacement) {
   for (; !scheduled_.empty() && scheduled_.front().tick <= tick_; scheduled_.pop_front()) {
-    apply_edit(tick, scheduled_.front().edit);
+    apply_edit(tick, scheduled_.front().edit, displacement);
   }
 }
 
@@ -145,34 +168,16 @@ std::uint64_t Simulation::hash(std::vector<ChunkHash>* differing) {
 }
 
 std::vector<Problem> Simulation::problems() {
+  // Where nothing ever falls, trouble is no reason to keep a column in memory, so it may have been forgotten.
+  if (!scene_.collapse && world_.cache() != nullptr) structure_.notice_everything();
   examine();
   return find_problems(structure_, workers_);
 }
 
-std::vector<Problem> Simulation::what_if(const Place& edit) {
+Forecast Simulation::forecast(const Place& edit) {
   require_valid(edit);
-  std::set<std::pair<FailureKind, Box>> known;
-  for (const Problem& problem : problems()) known.emplace(problem.kind, problem.place);
-  const bool was_alarmed = structure_.alarmed();
-
-  // The analysis is a function of the cells, so putting them back puts it back. No other rule hears of either change.
-  std::vector<Event> unheard;
-  const auto analyse = [&] {
-    structure_.notice(world_.collect_changes(workers_));
-    structure_.update(workers_, unheard);
-  };
-  std::vector<Cell> originals;
-  originals.reserve(edit.cells.size());
-  for (const Placement& cell : edit.cells) originals.push_back(world_.at(cell.pos));
-  apply_edit(make_tick(unheard), edit);
-  analyse();
-  std::vector<Problem> added = problems();
-  for (std::size_t i = 0; i < originals.size(); ++i) world_.set(edit.cells[i].pos, originals[i]);
-  analyse();
-  structure_.set_alarmed(was_alarmed);
-
-  std::erase_if(added, [&](const Problem& problem) { return known.contains({problem.kind, problem.place}); });
-  return added;
+  examine();
+  return try_out(edit, world_, structure_, workers_);
 }
 
 void Simulation::wake_at_edges() {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "sim/collapse/problems.hpp"
+#include "sim/collapse/what_if.hpp"
 #include "sim/rules/currents.hpp"
 #include "sim/saved.hpp"
 #include "sim/terrain/introductions.hpp"
@@ -18,8 +18,8 @@ struct Settings {
   const Kernels* kernels = &supported_kernels().front();
   /// Called as each phase ends, for those who want to time them.
   std::function<void(std::string_view phase)> after_phase = [](std::string_view) {};
-  /// For a world that is generated on demand: the bytes that its cells and their analysis should keep within, and where
-  /// changed columns go when they leave memory. Without a shelf, those stay.
+  /// The bytes that the cells and their analysis should keep within, and where changed columns go when they leave
+  /// memory. Without a shelf, those stay.
   std::size_t memory_cap = std::size_t{1} << 30;
   std::shared_ptr<Shelf> shelf{};
 };
@@ -72,15 +72,17 @@ class Simulation {
   [[nodiscard]] const std::deque<TimedEdit>& scheduled() const { return scheduled_; }
   [[nodiscard]] Progress progress() const;
   /// Lends the chunks that changed since the last loan, or since `forget_unsaved`. See World::lend.
-  std::span<const LooseChunk> lend_unsaved() { return world_.lend(world_.take_unsaved(), workers_); }
-  std::vector<LooseChunk> end_loan() { return world_.end_loan(); }
+  const Loan& lend_unsaved() { return world_.lend(world_.take_unsaved()); }
+  std::unique_ptr<Loan> end_loan() { return world_.end_loan(); }
   void forget_unsaved() { world_.take_unsaved(); }
 
   [[nodiscard]] const World& world() const { return world_; }
-  /// In a world that has a rule table or is generated on demand, `examine` first.
+  /// In a world that has a rule table or is paged, `examine` first.
   [[nodiscard]] const Structure& structure() const { return structure_; }
   /// Brings the analysis of these columns up to date, until the next tick. It changes nothing that is simulated.
   void examine(std::span<const ColumnPos> columns = {}) { structure_.examine(columns, workers_); }
+  /// In a paged world, does some of that work beforehand. See Structure::lacking.
+  void analyse(std::span<const ColumnPos> columns) { structure_.analyse(columns, workers_); }
   [[nodiscard]] std::vector<OozeReport> oozes() const { return oozes_.report(); }
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
@@ -88,16 +90,25 @@ class Simulation {
   Workers& workers() { return workers_; }
 
   std::vector<Problem> problems();
-  /// The problems that an edit would add. The world is left as it was. Throws as `step` does.
-  std::vector<Problem> what_if(const Place& edit);
+  /// The world is left as it was. Throws as `step` does.
+  Forecast forecast(const Place& edit);
+  /// The problems that an edit would add.
+  std::vector<Problem> what_if(const Place& edit) { return forecast(edit).problems; }
   std::vector<ChunkPos> take_restressed() { return structure_.take_restressed(); }
 
   /// Has every rule look at every cell again. Sleep is only a saving, so this changes nothing that follows.
   void wake_everything();
-  /// Keeps a generated world within its memory cap. Each tick does this, so call it only while none runs.
+  /// The memory of the cells and their analysis: all of it, or that of one column of a paged world.
+  [[nodiscard]] std::size_t bytes() const { return world_.bytes() + structure_.bytes(); }
+  [[nodiscard]] std::size_t bytes_of(ColumnPos column) const;
+  /// The columns of a paged world that changed in the last few ticks. They and their neighbours cannot be evicted.
+  [[nodiscard]] std::set<ColumnPos> changing() const { return introductions_.recent(tick_ + settled_ticks_); }
+  /// Keeps the world within its memory cap, as far as that is not in use. Each tick does this, so call it only while
+  /// none runs.
   void tend_memory();
   /// Evicts at once, down to this cap. Memory is only a cache, so this too changes nothing that follows.
-  void trim_memory(std::size_t cap, bool spare_recent);
+  /// Returns false if it stopped short, having shelved as many columns as it might.
+  bool trim_memory(std::size_t cap, bool spare_recent, int most_shelved = INT32_MAX);
 
  private:
   struct RulePhase {
@@ -116,6 +127,7 @@ class Simulation {
     return dynamic_cast<Kind&>(*std::ranges::find(rules_, name, &RulePhase::name)->rule);
   }
   void build_terrain();
+  void start_paging();
   [[nodiscard]] std::vector<ColumnPos> restless_columns() const;
   /// A rule table can change every block in every tick, so while nothing could break they are analysed only on request.
   [[nodiscard]] bool analysis_can_wait() const;
@@ -126,7 +138,8 @@ class Simulation {
   /// Wakes and analyses a world that has just been filled.
   void start(const Changes& changes);
   void require_valid(const Edit& edit) const;
-  void apply_due_edits(const Tick& tick);
+  void apply_due_edits(const Tick& tick, Displacement* displacement);
+  void note_edited();
   void notice(const Changes& changes);
   Tick make_tick(std::vector<Event>& events);
 
@@ -144,8 +157,9 @@ class Simulation {
   Collapse collapse_;
   SoughtMaterials breakable_;
   Introductions introductions_;
-  std::uint64_t since_trim_ = 0;
-  bool changed_since_trim_ = false;
+  std::uint64_t trim_wait_ = 0;
+  std::uint64_t listed_from_ = 0;  ///< The first tick at which a paged world knows all of its restless columns.
+  bool edited_ = false;
 };
 
 }  // namespace cairn::sim

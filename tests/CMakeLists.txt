@@ -25,6 +25,7 @@ add_executable(server_tests
   formats/fluid_scenes_test.cpp
   formats/formats_test.cpp
   formats/tile_maps_test.cpp
+  formats/vox_test.cpp
   fuzz/corpus_test.cpp
   proto/vectors_test.cpp
   proto/wire_test.cpp

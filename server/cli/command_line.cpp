@@ -31,6 +31,9 @@ void add_access(CLI::App& command, AccessOptions& options) {
 
 void add_health(CLI::App& command, HealthOptions& options) {
   add_local_settings(command, options.local);
+  add_address(command, "--http", options.http, "The server's HTTP port");
+  command.get_option("--http")->default_str("where `serve` listens");
+  command.add_flag("--tls", options.tls, "Connect with TLS");
   command.add_flag("--ready", options.ready, "Ask whether it is ready, not only alive");
 }
 
@@ -96,6 +99,8 @@ void add_backup(CLI::App& command, BackupOptions& options) {
   add_input(command, options, "world", "A world's folder");
   command.add_option("copy", options.to, "A new folder")->required();
   command.add_flag("--drop-damaged", options.drop_damaged, "Make damaged chunks air in the copy");
+  command.add_flag("--piecemeal", options.piecemeal,
+                   "Apply the journal's edits a little at a time, without its physics");
 }
 
 void add_export(CLI::App& command, ExportOptions& options) {
@@ -153,6 +158,8 @@ void add_admin(CLI::App& admin, AdminOptions& options) {
   add_address(admin, "--connect", options.server, "The server's game port");
   admin.get_option("--connect")->default_str("as `serve` would listen");
   add_access(admin, options.access);
+  admin.add_flag("--send-token-in-clear", options.send_token_in_clear,
+                 "Let the token go to another machine without TLS");
   add_local_settings(admin, options.local);
   add_json(admin, options.json);
 
@@ -184,6 +191,13 @@ void add_admin(CLI::App& admin, AdminOptions& options) {
       ->add_option_function<std::string>("name", [&](const auto& name) { request.mutable_admin()->set_name(name); })
       ->required();
   add_order(record, "stop", "End the recording", v1::Admin::ACTION_STOP_RECORDING);
+  CLI::App* dissolve = admin.add_subcommand("dissolve", "Turn oozes into slime")->fallthrough()->require_option(1);
+  dissolve
+      ->add_option_function<std::uint32_t>(
+          "id", [&](auto id) { request = client::request::dissolve_ooze(id); }, "Of one ooze")
+      ->check(between(1, UINT32_MAX));
+  dissolve->add_flag_callback(
+      "--all", [&] { request = client::request::dissolve_all_oozes(); }, "Every ooze");
   CLI::App* wind = admin.add_subcommand("wind", "Set where the wind blows to")->fallthrough();
   wind->add_option_function<double>(
           "x", [&](double x) { request.mutable_set_wind()->set_x(x); }, "Eastward")

@@ -5,7 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "client/address.hpp"
-#include "server/platform/cpu_quota.hpp"
+#include "server/platform/cgroups.hpp"
 #include "sim/workers.hpp"
 
 /// Kinds of option that several commands have.

@@ -1,6 +1,7 @@
 #include "server/cli/settings.hpp"
 
 #include "server/cli/options.hpp"
+#include "server/cli/variables.hpp"
 #include "server/formats/config_file.hpp"
 #include "server/formats/input_error.hpp"
 #include "server/formats/text.hpp"
@@ -20,17 +21,23 @@ void add_world(CLI::App& command, commands::ServeOptions& options) {
   add_address(command, "--listen", options.listen, "Where game clients connect");
   add_address(command, "--http", options.http, "Where the viewer, /metrics, /healthz and /readyz are");
   add_path(command, "--data", options.data, "DIR", "Keep the world in this folder, or resume the one there");
-  // An unset shell variable would otherwise give a world that is lost on stopping.
+  // An unset shell variable would otherwise give a new world.
   command.get_option("--data")->check([](const std::string& path) { return path.empty() ? "is empty" : ""; });
+  command.add_flag("--no-save", options.no_save,
+                   "Keep no world. Otherwise, without --data, it goes under ~/.local/state/cairn");
   command.add_option("--checkpoint-seconds", options.checkpoint_seconds, "Time between checkpoints")
       ->check(between(0.01, 3600));
   add_path(command, "--record", options.record, "FILE", "Record play to this file");
   add_path(command, "--recordings", options.recordings, "DIR", "Where `admin record` writes; DATA/recordings");
+  command.add_option("--max-recording-mib", options.recording_mib, "A recording stops at this size")
+      ->check(between(1, 1 << 20));
   add_path(command, "--play", options.play, "FILE", "Stream a bake, and simulate nothing");
   command.add_flag("--loop", options.loop, "Start the bake again when it ends");
   command.add_option("--tick-rate", options.tick_rate, "Ticks a second")->check(between(1, 1000));
   add_threads(command, options.threads);
-  command.add_option("--memory-mib", options.memory_mib, "For terrain that is made on demand; the rest is evicted")
+  static const int usual_memory_mib = server::usual_memory_mib();
+  options.memory_mib = usual_memory_mib;
+  command.add_option("--memory-mib", options.memory_mib, "For cells and their analysis; the rest is evicted")
       ->check(between(1, 1 << 20));
   command
       .add_option("--simulation-distance", options.simulation_distance,
@@ -40,6 +47,8 @@ void add_world(CLI::App& command, commands::ServeOptions& options) {
   command
       .add_option("--stop-when-empty", options.stop_when_empty, "Stop this many seconds after the last player leaves")
       ->check(between(0, 86400));
+  command.add_option("--stuck-seconds", options.stuck_seconds, "A tick that takes longer makes the server unhealthy")
+      ->check(between(0.01, 86400));
   add_path(command, "--viewer-dir", options.viewer_dir, "DIR", "Serve the viewer from this folder");
   command.add_option("--log-format", options.log_format)->transform(CLI::IsMember({"text", "json"}, CLI::ignore_case));
   command.add_option("--log-level", options.log_level)
@@ -71,12 +80,14 @@ void add_limits(CLI::App& command, server::Limits& limits) {
   add("--max-clients", limits.clients, 1, 65536, "On both ports together");
   add("--max-clients-per-address", limits.clients_per_address, 1, 65536, "If not set, 64, and any number on loopback");
   add("--max-message-kib", limits.message_kib, 4, 1024, "From a client");
-  add("--max-world-mib", limits.world_mib, 1, 1 << 20, "Memory of the world, beyond which no edit may add to it");
+  add("--max-world-mib", limits.world_mib, 1, 1 << 20, "Size of the world, beyond which no edit may add to it");
   add("--hello-seconds", limits.hello_seconds, 0.1, 600, "Time for the handshake");
   add("--idle-seconds", limits.idle_seconds, 1, 86400, "Time that a client may be silent, or not read");
   add("--edits-per-second", limits.edits_per_second, 1, 100000, "Of a player");
   add("--cells-per-edit", limits.cells_per_edit, 1, server::limits::cells_per_edit, "Of a player");
   add("--chunks-per-region", limits.chunks_per_region, 1, server::limits::chunks_per_region, "That a client watches");
+  add("--work-ms-per-second", limits.work_ms_per_second, 1, 100000,
+      "A player's or viewer's share of the server's work");
   add("--query-ms-per-second", limits.query_ms_per_second, 0, 1000, "Time for one client's what-if and awake queries");
   add("--client-buffer-kib", limits.buffer_kib, 16, 65536, "Unsent to a client, beyond which its stream pauses");
 }
@@ -85,12 +96,6 @@ void add_all(CLI::App& command, commands::ServeOptions& options) {
   add_world(command, options);
   add_access(command, options);
   add_limits(command, options.limits);
-}
-
-std::string variable_for(const std::string& key) {
-  std::string name = "CAIRN_" + key;
-  for (char& c : name) c = c == '-' ? '_' : static_cast<char>(std::toupper(c));
-  return name;
 }
 
 /// An empty variable counts as none.
@@ -108,13 +113,15 @@ void give(CLI::Option& option, const formats::Setting& setting) try {
   throw formats::InputError(setting.origin + ": " + (is_secret ? "must be one token" : formats::escaped(error.what())));
 }
 
-void fill_in(CLI::App& command, std::string config) {
+/// Returns the variables that are ignored.
+std::vector<std::string> fill_in(CLI::App& command, std::string config) {
   if (const auto named = from_environment("config"); named && config.empty()) config = named->values.front();
   const std::vector<CLI::Option*> options = command.get_options(
       [](const CLI::Option* each) { return each->get_single_name() != "help" && each->get_single_name() != "config"; });
   std::vector<std::string_view> keys;
   keys.reserve(options.size());
   for (const CLI::Option* option : options) keys.emplace_back(option->get_single_name());
+  std::vector<std::string> unknown = check_variables(keys);
   auto in_file = config.empty() ? formats::Settings() : formats::read_config(config, keys);
   for (CLI::Option* option : options) {
     if (option->count() > 0) continue;
@@ -128,6 +135,13 @@ void fill_in(CLI::App& command, std::string config) {
       if (!entry->second.values.empty()) give(*option, entry->second);
     }
   }
+  return unknown;
+}
+
+void fill_in_without_flags(commands::ServeOptions& options, const std::string& config) {
+  CLI::App serve;
+  add_all(serve, options);
+  fill_in(serve, config);
 }
 
 std::shared_ptr<std::string> add_config(CLI::App& command) {
@@ -144,15 +158,22 @@ void add_settings(CLI::App& command, commands::ServeOptions& options) {
   command.footer(
       "Each flag is also a variable: --tick-rate is CAIRN_TICK_RATE. A flag beats a variable, and that beats the "
       "file.");
-  command.parse_complete_callback([&command, config] { fill_in(command, *config); });
+  command.parse_complete_callback([&command, &options, config] {
+    options.unknown_variables = fill_in(command, *config);
+    commands::ServeOptions unflagged;
+    try {
+      fill_in_without_flags(unflagged, "");
+    } catch (const formats::InputError&) {
+      return;  // A flag has overruled a bad variable.
+    }
+    options.unflagged_http = unflagged.http;
+    options.unflagged_tls = !unflagged.tls.certificate_file.empty();
+  });
 }
 
 void add_local_settings(CLI::App& command, commands::ServeOptions& options) {
-  command.parse_complete_callback([&options, config = add_config(command)] {
-    CLI::App serve;
-    add_all(serve, options);
-    fill_in(serve, *config);
-  });
+  command.parse_complete_callback(
+      [&options, config = add_config(command)] { fill_in_without_flags(options, *config); });
 }
 
 }  // namespace cairn::cli

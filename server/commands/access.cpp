@@ -7,8 +7,9 @@
 namespace cairn::commands {
 
 client::Address from_this_host(const client::Address& listening) {
-  if (listening.host == "0.0.0.0") return {"127.0.0.1", listening.port};
-  return {listening.host == "::" ? "::1" : listening.host, listening.port};
+  // `[::]` takes IPv4 too, and a host may have no IPv6.
+  return listening.host == "0.0.0.0" || listening.host == "::" ? client::Address{"127.0.0.1", listening.port}
+                                                               : listening;
 }
 
 client::ClientOptions AccessOptions::for_role(v1::Role role) const {

@@ -15,7 +15,11 @@ constexpr std::chrono::minutes time_to_obey{20};
 /// The local server's own secrets are used for that server alone.
 client::ClientOptions way_in(const AdminOptions& options, const client::Address& server) {
   client::ClientOptions way = options.access.for_role(v1::ROLE_OPERATOR);
-  if (options.server.port != 0 && !server.is_loopback()) return way;
+  if (options.server.port != 0 && !server.is_loopback()) {
+    if (way.tls || way.token.empty() || options.send_token_in_clear) return way;
+    throw formats::InputError("the token would go to " + formats::escaped(server.text()) +
+                              " in the clear. Give --tls or --tls-ca, or else --send-token-in-clear");
+  }
   const ServeOptions& local = options.local;
   if (way.token.empty()) way.token = server::Tokens(local.tokens, local.data).token_for(v1::ROLE_OPERATOR);
   if (!way.tls && !local.tls.certificate_file.empty()) way.tls = client::Trust{.verify = false};

@@ -14,10 +14,14 @@ struct ServeOptions : server::HostOptions {
   client::Address listen{.port = 7420}, http{.port = 7421};
   server::TokenOptions tokens{};
   client::Identity tls{};
-  std::vector<std::string> origins{};
+  std::vector<std::string> origins{}, unknown_variables{};
   std::string viewer_dir{}, log_format = "text", log_level = "info";
   std::optional<double> stop_when_empty{};
-  bool wait_for_client = false;
+  double stuck_seconds = 30;
+  bool wait_for_client = false, no_save = false;
+  /// What the variables alone would have given, which is where `cairn health` looks first.
+  client::Address unflagged_http = http;
+  bool unflagged_tls = false;
 };
 int serve(const ServeOptions& options);
 
@@ -34,8 +38,9 @@ struct AccessOptions {
 };
 
 struct HealthOptions {
-  ServeOptions local;  ///< As the variables and the config file would have `serve` run.
-  bool ready = false;
+  ServeOptions local;    ///< As the variables and the config file would have `serve` run.
+  client::Address http;  ///< With port 0, the local one.
+  bool ready = false, tls = false;
 };
 int health(const HealthOptions& options);
 
@@ -66,7 +71,7 @@ int replay(const ReplayOptions& options);
 
 struct BackupOptions : ReadOptions {
   std::string to;
-  bool drop_damaged = false;
+  bool drop_damaged = false, piecemeal = false;
 };
 int backup(const BackupOptions& options);
 
@@ -105,7 +110,7 @@ struct AdminOptions {
   client::Address server;  ///< With port 0, the local one.
   AccessOptions access;
   v1::ClientMessage request;
-  bool json = false;
+  bool json = false, send_token_in_clear = false;
 };
 int admin(const AdminOptions& options);
 

@@ -72,7 +72,7 @@ void print_summary(sim::Simulation& simulation, const Measures& measures, const 
   fmt::print("threads  {}, with {} kernels\n", simulation.settings().threads, simulation.settings().kernels->name);
   fmt::print("changed  {} cells\nmemory   {} MiB at peak\nhash     {:016x}\n\n", measures.changed_cells,
              peak_rss_bytes() >> 20, simulation.hash());
-  if (simulation.world().cache() != nullptr) fmt::print("In the columns that differ from the terrain:\n");
+  if (simulation.world().generator() != nullptr) fmt::print("In the columns that differ from the terrain:\n");
   for (const auto& [name, count] : census.cells) {
     const auto units = census.volume.find(name);
     fmt::print("{:<12} {:>12} cells{}\n", name, count,

@@ -12,7 +12,9 @@
 #include "server/net/port.hpp"
 #include "server/observe/logging.hpp"
 #include "server/platform/agones.hpp"
+#include "server/platform/signpost.hpp"
 #include "server/store/files.hpp"
+#include "server/store/state_folder.hpp"
 
 namespace cairn::commands {
 namespace {
@@ -31,6 +33,7 @@ void require_consistent(const ServeOptions& options) {
   };
   refuse_if(!options.play.empty() && !(options.scene + options.record).empty(),
             "--play takes no scene and no --record");
+  refuse_if(options.no_save && options.play.empty() && !options.data.empty(), "--no-save cannot be used with --data");
   refuse_if(options.loop && options.play.empty(), "--loop needs --play");
   refuse_if(options.tls.certificate_file.empty() != options.tls.key_file.empty(),
             "--tls-cert and --tls-key need each other");
@@ -65,19 +68,41 @@ server::Port open_port(const client::Address& address, const ServeOptions& optio
   throw formats::InputError(error.what());
 }
 
+/// None if nothing is to be kept.
+std::optional<store::WorldFolder> open_folder(const ServeOptions& options) {
+  if (options.data.empty() && (options.no_save || !options.play.empty())) return std::nullopt;
+  if (options.data.empty()) return store::make_unnamed_world(options.scene);
+  store::WorldFolder folder(options.data);
+  store::keep_for_good(folder);
+  return folder;
+}
+
 /// Returns whether all was saved.
 bool tick_until_stopped(const ServeOptions& options, const store::WorldFolder* folder, server::Lobby& lobby,
                         server::Readiness& readiness) {
-  server::Host host(options, folder, lobby.metrics);
+  server::HostOptions kept = options;
+  if (folder != nullptr) kept.data = folder->path();
+  server::Host host(kept, folder, lobby.metrics);
+  if (folder != nullptr && options.data.empty()) {
+    spdlog::info("to resume this world, give --data {}; otherwise the last {} are kept", store::shown(folder->path()),
+                 store::unnamed_worlds_kept);
+    store::retire_older_worlds(*folder);
+  }
+  readiness.last_beat = Clock::now();
   readiness.loaded = true;
-  spdlog::info("ready: {} ticks a second on {} threads, with {} kernels", options.tick_rate, options.threads,
-               sim::Settings{}.kernels->name);
+  spdlog::info("ready: {} ticks a second on {} threads, with {} kernels and {} MiB for the world", options.tick_rate,
+               options.threads, sim::Settings{}.kernels->name, host.source().memory_cap() >> 20);
 
   const auto period = Clock::duration(std::chrono::seconds(1)) / options.tick_rate;
-  while (options.wait_for_client && lobby.inbox.size() == 0 && !readiness.stopping) std::this_thread::sleep_for(period);
+  while (options.wait_for_client && lobby.inbox.size() == 0 && !readiness.stopping) {
+    readiness.last_beat = Clock::now();
+    std::this_thread::sleep_for(period);
+  }
+  lobby.metrics.waiting_for_client.Set(0);
   std::optional<Stopwatch> since_watched;
   for (auto due = Clock::now(); !readiness.stopping; std::this_thread::sleep_until(due)) {
     host.tick(lobby.inbox);
+    readiness.last_beat = Clock::now();
     readiness.can_save = host.can_save();
     // After a slow tick the world runs late. Catching up in a burst would only stall it again.
     due = std::max(due + period, Clock::now());
@@ -105,22 +130,29 @@ int serve(const ServeOptions& options) {
   for (const int number : {SIGINT, SIGTERM, ended_signal}) sigaddset(&signals, number);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   server::start_logging(options.log_format, options.log_level);
+  for (const std::string& name : options.unknown_variables) spdlog::warn("{} is no setting, and is ignored", name);
   require_consistent(options);
 
-  std::optional<store::WorldFolder> folder;
-  if (!options.data.empty()) folder.emplace(options.data);
-  server::Readiness readiness;
+  const std::optional<store::WorldFolder> folder = open_folder(options);
+  server::Readiness readiness{.patience = std::chrono::duration<double>(options.stuck_seconds)};
   server::Metrics metrics;
+  metrics.waiting_for_client.Set(options.wait_for_client ? 1 : 0);
   metrics.target_tick_rate.Set(options.tick_rate);
   metrics.threads.Set(options.threads);
   server::Lobby lobby(options.limits, find_tokens(options), metrics);
-  const server::SiteOptions site{options.origins, options.viewer_dir, lobby.tokens.empty() && !options.tokens.no_auth};
+  const server::SiteOptions site{options.origins, options.viewer_dir, lobby.tokens.empty()};
   server::Port game = open_port(options.listen, options, lobby);
   server::Port http = open_port(options.http, options, lobby, make_site(site, readiness, metrics));
   spdlog::info("game clients on {}, HTTP on {}", game.address().text(), http.address().text());
   spdlog::info("see the world at {}://{}/", options.tls.key_file.empty() ? "http" : "https",
                from_this_host(http.address()).text());
-  const auto agones = server::Agones::from_environment([&] { return readiness.ready(); });
+  const server::Signpost signpost({options.unflagged_http, options.unflagged_tls},
+                                  {http.address(), !options.tls.key_file.empty()});
+  const auto agones =
+      server::Agones::from_environment([&] { return readiness.alive(); }, [&] { return readiness.ready(); });
+  const auto leave_fleet = [&] {
+    if (agones) agones->shut_down();
+  };
 
   std::future<bool> ticking = std::async(std::launch::async, [&] {
     const std::unique_ptr<void, void (*)(void*)> wake_main(&lobby, [](void*) { kill(getpid(), ended_signal); });
@@ -133,17 +165,18 @@ int serve(const ServeOptions& options) {
   if (received != ended_signal && !readiness.loaded) {
     // Loading cannot be interrupted, and a world on disk is whole at every moment.
     spdlog::info("stopped while loading");
+    leave_fleet();
     std::_Exit(0);
   }
   if (ticking.wait_for(time_to_stop) != std::future_status::ready) {
     spdlog::error("a tick or the disk is stuck, so the server stops without it");
+    leave_fleet();
     std::_Exit(1);
   }
   game.close();
   http.close();
-  const bool saved = ticking.get();
-  if (agones) agones->shut_down();
-  return saved ? 0 : 1;
+  leave_fleet();
+  return ticking.get() ? 0 : 1;
 }
 
 }  // namespace cairn::commands

@@ -6,6 +6,9 @@
 
 namespace cairn::commands {
 
+/// With the memory cap that a server would have here, and a temporary file to evict to.
+sim::Settings within_memory(sim::Settings settings);
+
 /// From a scene file, or from a world's folder, which is only read. Throws formats::InputError.
 std::unique_ptr<sim::Simulation> starting_world(const std::filesystem::path& path, sim::Settings settings,
                                                 bool settle = true);

@@ -10,7 +10,7 @@ inline constexpr std::int64_t most_generated_columns = 4096;
 
 inline bool can_hold(const sim::World& world, sim::Box region) {
   region.high.y = region.low.y;
-  return world.cache() == nullptr || region.chunk_count() <= most_generated_columns;
+  return world.generator() == nullptr || region.chunk_count() <= most_generated_columns;
 }
 
 inline void require_holdable(const sim::World& world, const sim::Box& region, const std::string& advice) {

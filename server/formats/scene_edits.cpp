@@ -20,14 +20,18 @@ namespace {
 using sim::Box;
 using sim::CellPos;
 
-constexpr auto edit_keys =
-    std::to_array<std::string_view>({"tick", "box", "material", "variant", "ignite", "vox", "at", "palette", "explode",
-                                     "radius", "force", "wind", "ooze", "particles", "heading"});
+constexpr auto edit_keys = std::to_array<std::string_view>({"tick", "box", "material", "variant", "ignite", "vox", "at",
+                                                            "palette", "explode", "radius", "force", "wind", "ooze",
+                                                            "particles", "heading", "notice", "unless_edited"});
+/// Those that any kind of edit may have.
+constexpr auto timing_keys = std::to_array<std::string_view>({"tick", "notice", "unless_edited"});
 
 /// Refuses keys that belong to another kind of edit.
 void allow_with(const Field& edit, std::string_view main_key, std::initializer_list<std::string_view> others) {
   for (const Field& entry : edit.entries()) {
-    if (entry.key() == "tick" || entry.key() == main_key || std::ranges::count(others, entry.key()) > 0) continue;
+    if (entry.key() == main_key ||
+        std::ranges::count(timing_keys, entry.key()) + std::ranges::count(others, entry.key()) > 0)
+      continue;
     entry.refuse("cannot be used in the same edit as " + in_quotes(main_key));
   }
 }
@@ -46,6 +50,18 @@ std::pair<int, int> index_range(const Field& entry) {
   const int first = index(entry.key().substr(0, dash));
   const int last = dash == std::string_view::npos ? first : index(entry.key().substr(dash + 1));
   return {std::min(first, last), std::max(first, last)};
+}
+
+void read_timing(const Field& edit, sim::TimedEdit& timed) {
+  if (const auto tick = edit.find("tick")) timed.tick = tick->whole(0, last_tick);
+  const auto notice = edit.find("notice"), unless_edited = edit.find("unless_edited");
+  for (const auto& field : {notice, unless_edited}) {
+    if (field && timed.tick == 0) field->refuse("needs a 'tick' after 0");
+  }
+  if (notice) timed.notice = notice->text();
+  if (notice && timed.notice.size() > sim::TimedEdit::longest_notice)
+    notice->refuse("may be at most " + std::to_string(sim::TimedEdit::longest_notice) + " bytes long");
+  timed.unless_edited = unless_edited && unless_edited->flag();
 }
 
 class EditReader {
@@ -166,10 +182,7 @@ void read_edits(const Field& list, ModelLibrary& models, Budget& budget, sim::Sc
   if (edits.size() > most_edits)
     edits[most_edits].refuse("passes the limit of " + std::to_string(most_edits) + " edits");
   EditReader reader(scene, models, budget);
-  for (const Field& edit : edits) {
-    const auto tick = edit.find("tick");
-    scene.edits.push_back({static_cast<std::uint64_t>(tick ? tick->whole(0, last_tick) : 0), reader.read(edit)});
-  }
+  for (const Field& edit : edits) read_timing(edit, scene.edits.emplace_back(sim::TimedEdit{0, reader.read(edit)}));
 }
 
 }  // namespace cairn::formats

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "server/formats/scene_materials.hpp"
-#include "server/formats/scene_terrain.hpp"
 #include "server/formats/text.hpp"
 
 namespace cairn::formats {

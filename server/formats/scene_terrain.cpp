@@ -45,16 +45,6 @@ void read_biome_weights(const Field& field, TerrainSpec& spec) {
   if (std::ranges::max(spec.weights) == 0) field.refuse("must give some biome a weight above 0");
 }
 
-bool stands_as_built_in(const sim::Material& given, const sim::Material& built_in) {
-  return given.kind == built_in.kind && given.weight == built_in.weight && given.anchor == built_in.anchor &&
-         given.bond >= built_in.bond && given.bearing >= built_in.bearing;
-}
-
-bool is_inert(const sim::Material& material) {
-  return material.heat == 0 && material.hotter.point >= 0 && material.colder.point <= 0 && material.ignition >= 0 &&
-         material.emits == sim::air && !material.drains && material.power == 0 && material.roll == 0;
-}
-
 }  // namespace
 
 TerrainSpec read_terrain(const Field& table, const sim::Scene& scene) {
@@ -97,34 +87,10 @@ TerrainSpec read_terrain(const Field& table, const sim::Scene& scene) {
   return spec;
 }
 
-std::bitset<256> on_demand_materials(const sim::Scene& scene) {
-  if (!scene.terrain || !scene.terrain->on_demand) return {};
-  return sim::Terrain(*scene.terrain, scene.bounds, scene.materials).materials();
-}
-
-void require_terrain_at_rest(const Field& table, const sim::Scene& scene) {
-  const std::bitset<256> used = on_demand_materials(scene);
-  if (used.none()) return;
-  const auto refuse = [&](const std::string& cause) {
-    table.refuse("it is made on demand, so it must stand and be at rest, but " + cause);
-  };
-  const auto name = [&](sim::MaterialId id) { return in_quotes(scene.materials.name(id)); };
-  if (scene.edges != sim::Edges{}) refuse("the world's edges are not walls");
-  const sim::Materials built_in;
-  for (const std::string_view material : sim::Terrain::material_names) {
-    const sim::MaterialId id = scene.materials.id(material);
-    if (!stands_as_built_in(scene.materials[id], built_in[built_in.id(material)]))
-      refuse(name(id) + " is weaker than the built-in one, or has another kind, weight or anchoring");
-    if (!is_inert(scene.materials[id])) refuse(name(id) + " does not stay as it is at the ambient temperature");
-  }
-  for (const auto& [between, into, chance] : scene.reactions) {
-    if (used[between[0]] && used[between[1]] && chance > 0 && between != into)
-      refuse(name(between[0]) + " reacts with " + name(between[1]));
-  }
-  for (const auto& carrier : scene.rules.quantity.carriers) {
-    if (used[carrier.material] && carrier.held_at.value_or(0) > 0)
-      refuse(name(carrier.material) + " is a source of the quantity");
-  }
+void require_terrain_at_rest(const Field& table, const sim::Scene& scene) try {
+  sim::generator_of(scene);
+} catch (const std::invalid_argument& error) {
+  table.refuse(escaped(error.what()));
 }
 
 }  // namespace cairn::formats

@@ -11,9 +11,8 @@ inline constexpr std::string_view biome_letters = "pfhdl";
 /// After the scene's world and materials.
 sim::TerrainSpec read_terrain(const Field& table, const sim::Scene& scene);
 
-/// What terrain is made of, if it is made on demand. Nothing may happen among these alone.
-std::bitset<256> on_demand_materials(const sim::Scene& scene);
-/// Refuses `table` if the scene's materials, reactions or quantity would keep such terrain from standing at rest.
+/// Refuses `table` if the scene's materials, reactions or quantity would keep terrain that is made on demand
+/// from standing at rest.
 void require_terrain_at_rest(const Field& table, const sim::Scene& scene);
 
 }  // namespace cairn::formats

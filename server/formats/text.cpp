@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::size_t longest_quotation = 64;
 
-/// Two swapped letters count as one mistake.
+}  // namespace
+
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector cost(from.size() + 1, std::vector<std::size_t>(to.size() + 1));
   std::iota(cost[0].begin(), cost[0].end(), 0);
@@ -29,8 +30,6 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   }
   return cost.back().back();
 }
-
-}  // namespace
 
 std::string read_file(const std::filesystem::path& path, std::size_t most_bytes) {
   const auto refusal = [&](const std::string& problem) { return InputError(escaped(path.string()) + ": " + problem); };

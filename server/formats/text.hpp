@@ -24,6 +24,8 @@ std::string lower_case(std::string_view text);
 std::string short_name(std::string_view name);
 std::string to_text(sim::CellPos pos);
 
+/// Two swapped letters count as one mistake.
+std::size_t edit_distance(std::string_view from, std::string_view to);
 /// The end of a message about an unknown word: the nearest choice, or all of them if none is near.
 std::string suggestion(std::string_view word, std::span<const std::string_view> choices);
 

@@ -34,7 +34,9 @@ std::filesystem::path recordings_folder(const HostOptions& options) {
   return std::filesystem::path(options.data) / "recordings";
 }
 
-std::size_t memory_cap_of(const HostOptions& options) { return static_cast<std::size_t>(options.memory_mib) << 20; }
+std::size_t memory_cap_of(const HostOptions& options) {
+  return static_cast<std::size_t>(std::min(options.memory_mib, options.limits.world_mib)) << 20;
+}
 
 store::SaveTimes measured_by(Metrics& metrics) {
   return {[&metrics](double seconds) { metrics.journal_write_seconds.Observe(seconds); },
@@ -52,7 +54,7 @@ std::unique_ptr<sim::Simulation> Host::open_world(const HostOptions& options, co
                                .memory_cap = memory_cap_of(options),
                                .shelf = std::make_shared<store::ShelfFile>(options.data)};
   if (folder == nullptr) {
-    spdlog::info("without --data, the world is lost when the server stops");
+    spdlog::info("with --no-save, the world is lost when the server stops");
     return build_world(options, settings);
   }
   const std::string place = store::shown(absolute(folder->path()));
@@ -65,6 +67,7 @@ std::unique_ptr<sim::Simulation> Host::open_world(const HostOptions& options, co
   store::WorldFile& file = file_.emplace(folder->file(), store::WorldFile::Access::write);
   if (simulation) return simulation;
 
+  spdlog::info("loading the world in {}; should its journal never get through, see `cairn backup --piecemeal`", place);
   store::Recovered recovered = store::recover(file, settings);
   file.tidy();
   spdlog::info("resumed the world in {} at tick {}, from a checkpoint at tick {} and {} journalled edits", place,
@@ -74,7 +77,9 @@ std::unique_ptr<sim::Simulation> Host::open_world(const HostOptions& options, co
 }
 
 Host::Host(const HostOptions& options, const store::WorldFolder* folder, Metrics& metrics)
-    : metrics_(metrics), meter_(metrics, options.tick_rate), studio_(recordings_folder(options), options.tick_rate) {
+    : metrics_(metrics),
+      meter_(metrics, options.tick_rate),
+      studio_(recordings_folder(options), options.tick_rate, options.recording_mib) {
   if (!options.record.empty())
     store::require_replaceable(options.record, magic_of(tape::Kind::recording), "a recording");
   if (options.play.empty()) {
@@ -89,10 +94,13 @@ Host::Host(const HostOptions& options, const store::WorldFolder* folder, Metrics
     saver_ = std::make_unique<store::Saver>(*file_, *source_->simulation(), period, measured_by(metrics));
     metrics.last_checkpoint_time.SetToCurrentTime();
   }
-  service_ = std::make_unique<Service>(
-      *source_,
-      Service::Setup{
-          options.tick_rate, options.limits, metrics, meter_, {saver_.get(), &studio_}, options.simulation_distance});
+  service_ = std::make_unique<Service>(*source_, Service::Setup{options.tick_rate,
+                                                                options.limits,
+                                                                metrics,
+                                                                meter_,
+                                                                {saver_.get(), &studio_},
+                                                                options.simulation_distance,
+                                                                std::max(1, options.threads / 2)});
 }
 
 void Host::tick(Inbox& inbox) {
@@ -110,14 +118,16 @@ void Host::update_gauges(const Inbox& inbox) {
   set(metrics_.paused, service_->paused());
   set(metrics_.disk_failing, disk_failing_);
   set(metrics_.recording, studio_.is_recording());
+  set(metrics_.world_memory_bytes, source_->bytes());
+  set(metrics_.stream_memory_bytes, service_->streamer().bytes());
+  set(metrics_.rationing, service_->is_rationing());
   set(metrics_.clients, service_->streamer().clients());
   set(metrics_.waiting_requests, inbox.size());
   set(metrics_.journal_backlog_bytes, saver_ ? saver_->backlog_bytes() : 0);
   sim::Simulation* simulation = source_->simulation();
   if (simulation == nullptr) return;
   raise_to(metrics_.stress_stacks, static_cast<double>(simulation->structure().stacks_checked()));
-  if (const sim::ColumnCache* cache = simulation->world().cache())
-    set(metrics_.terrain_memory_bytes, cache->bytes() + simulation->structure().bytes());
+  if (simulation->world().generator() != nullptr) set(metrics_.terrain_memory_bytes, simulation->bytes());
   // Listing them costs about what waking them did.
   if (since_count_of_awake_.seconds() < 1) return;
   since_count_of_awake_ = {};

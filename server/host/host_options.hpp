@@ -14,6 +14,7 @@ struct HostOptions {
   int tick_rate = 20;
   double checkpoint_seconds = 30;
   int memory_mib = 1024;
+  int recording_mib = 1024;
   int simulation_distance = 0;
   Limits limits{};
 };

@@ -8,6 +8,7 @@
 #include "proto/edits.hpp"
 #include "proto/events.hpp"
 #include "server/store/files.hpp"
+#include "server/store/shelf_file.hpp"
 
 namespace cairn::server {
 
@@ -19,7 +20,8 @@ Playback::Playback(const std::filesystem::path& path, bool loop, int threads, st
       start_(tape_.read_start(workers_)),
       tick_(start_.progress.tick) {
   store::reading(path, [&] {
-    world_.emplace(start_.scene.bounds, start_.scene.materials, start_.scene.edges, sim::generator_of(start_.scene));
+    world_.emplace(start_.scene.bounds, start_.scene.materials, start_.scene.edges, sim::generator_of(start_.scene),
+                   std::make_shared<store::ShelfFile>());
     show_start();
   });
 }
@@ -64,7 +66,11 @@ void Playback::tend_memory() {
   sim::ColumnCache* cache = world_->cache();
   if (cache == nullptr) return;
   cache->age();
-  if (cache->bytes() > memory_cap_) world_->trim(workers_, memory_cap_ / 2, 2, [](sim::ColumnPos) { return false; });
+  if (cache->bytes() <= memory_cap_) return;
+  world_->hash(workers_);
+  for (const sim::ColumnPos column : cache->unused(sim::Introductions::recent_ticks)) {
+    if (cache->bytes() > memory_cap_ / 8 * 7 && world_->release(column)) cache->drop(column);
+  }
 }
 
 sim::TickResult Playback::step(std::span<const sim::Edit>) {

@@ -18,6 +18,8 @@ class Playback final : public Source {
   [[nodiscard]] bool at_rest() const override { return next_ == nullptr && !loop_; }
   [[nodiscard]] std::vector<sim::OozeReport> oozes() const override { return oozes_; }
   void tend_memory() override;
+  [[nodiscard]] std::size_t bytes() const override { return world_->bytes(); }
+  [[nodiscard]] std::size_t memory_cap() const override { return memory_cap_; }
   sim::Workers& workers() override { return workers_; }
   sim::Simulation* simulation() override { return nullptr; }
   sim::TickResult step(std::span<const sim::Edit> edits) override;

@@ -43,6 +43,7 @@ Pages read_viewer(const std::string& folder) {
 
 HttpReply probe(const Readiness& readiness) {
   if (readiness.stopping) return {503, "stopping\n"};
+  if (!readiness.alive()) return {503, "stuck\n"};
   if (!readiness.can_save) return {503, "cannot save\n"};
   return readiness.loaded ? HttpReply{200, "ready\n"} : HttpReply{503, "loading\n"};
 }
@@ -59,7 +60,8 @@ std::string read_origin(const std::string& given) {
 
 bool is_local_name(const std::string& host) try {
   const bool has_port = host.find(':') != std::string::npos && !host.ends_with(']');
-  return client::Address::parse(has_port ? host : host + ":0").is_loopback();
+  const client::Address address = client::Address::parse(has_port ? host : host + ":0");
+  return address.is_loopback() || address.host == "0.0.0.0" || address.host == "::";
 } catch (const std::invalid_argument&) {
   return false;
 }
@@ -69,7 +71,7 @@ bool is_local_name(const std::string& host) try {
 Site make_site(const SiteOptions& options, const Readiness& readiness, Metrics& metrics) {
   Site site;
   site.route = [&readiness, &metrics, pages = read_viewer(options.viewer_folder)](std::string_view path) -> HttpReply {
-    if (path == "/healthz") return {200, "ok\n"};
+    if (path == "/healthz") return readiness.alive() ? HttpReply{200, "ok\n"} : HttpReply{503, "stuck\n"};
     if (path == "/readyz") return probe(readiness);
     if (path == "/metrics") {
       metrics.ready.Set(readiness.ready() ? 1 : 0);
@@ -80,10 +82,12 @@ Site make_site(const SiteOptions& options, const Readiness& readiness, Metrics& 
   };
   std::vector<std::string> allowed(options.origins.size());
   std::ranges::transform(options.origins, allowed.begin(), read_origin);
-  site.trusts = [allowed, local_only = options.local_names_only](const std::string& page, const std::string& asked) {
+  site.trusts = [allowed, guarded = options.trusts_loopback](const std::string& page, const std::string& asked,
+                                                             bool from_loopback) {
     const std::string origin = formats::lower_case(page), host = formats::lower_case(asked);
     if (std::ranges::count(allowed, origin) + std::ranges::count(allowed, "*") > 0) return true;
-    return (origin == "http://" + host || origin == "https://" + host) && (!local_only || is_local_name(host));
+    return (origin == "http://" + host || origin == "https://" + host) &&
+           (!guarded || !from_loopback || is_local_name(host));
   };
   return site;
 }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "server/access/allowance.hpp"
 #include "server/net/site.hpp"
 #include "server/observe/metrics.hpp"
 
@@ -9,15 +10,19 @@ namespace cairn::server {
 
 struct Readiness {
   std::atomic<bool> loaded = false, can_save = true, stopping = false;
+  std::atomic<Clock::time_point> last_beat = Clock::now();  ///< When the tick thread last came round.
+  std::chrono::duration<double> patience{30};
 
-  [[nodiscard]] bool ready() const { return loaded && can_save && !stopping; }
+  /// Loading may take any time.
+  [[nodiscard]] bool alive() const { return !loaded || Clock::now() - last_beat.load() < patience; }
+  [[nodiscard]] bool ready() const { return loaded && can_save && !stopping && alive(); }
 };
 
 struct SiteOptions {
   std::vector<std::string> origins;  ///< Besides the server's own. "*" is any.
   std::string viewer_folder;         ///< In place of the built-in viewer.
-  /// The server is open to all who reach it, and relies on being local. A page could point its own name at loopback.
-  bool local_names_only = false;
+  /// Whoever comes from loopback is an operator. A page could point its own name there.
+  bool trusts_loopback = false;
 };
 
 /// The probes, the metrics and the viewer. Throws formats::InputError for an origin or a folder that is none.

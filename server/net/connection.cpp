@@ -21,7 +21,10 @@ constexpr std::chrono::seconds time_to_hear_goodbye{1};
 client::Address remote_address(client::Link& link) {
   error_code ignored;
   const tcp::endpoint remote = link.socket().remote_endpoint(ignored);
-  return {remote.address().to_string(), remote.port()};
+  asio::ip::address address = remote.address();
+  if (address.is_v6() && address.to_v6().is_v4_mapped())
+    address = make_address_v4(asio::ip::v4_mapped, address.to_v6());
+  return {address.to_string(), remote.port()};
 }
 
 Connection::Connection(std::unique_ptr<client::Link> link, Lobby& lobby, Set& open)
@@ -32,6 +35,7 @@ Connection::Connection(std::unique_ptr<client::Link> link, Lobby& lobby, Set& op
       open_(open),
       remote_(remote_address(*link_)) {
   address = remote_.text();
+  host = remote_.host;
 }
 
 void Connection::start() {

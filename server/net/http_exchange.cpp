@@ -62,7 +62,8 @@ class HttpExchanges::Exchange : public std::enable_shared_from_this<Exchange> {
     if (!boost::beast::websocket::is_upgrade(request_)) return respond({426, "this is for WebSockets\n"});
     // A browser always names the page. Other programs need not, and could lie.
     if (request_.count(http::field::origin) > 0 &&
-        !all_.site_.trusts(std::string(request_[http::field::origin]), std::string(request_[http::field::host]))) {
+        !all_.site_.trusts(std::string(request_[http::field::origin]), std::string(request_[http::field::host]),
+                           client::Address{host_}.is_loopback())) {
       return respond({403, "pages from that origin may not connect; see --allow-origin\n"});
     }
     all_.upgraded_(make_websocket_link(std::move(stream_.link), std::move(request_)));

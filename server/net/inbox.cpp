@@ -1,25 +1,34 @@
 #include "server/net/inbox.hpp"
 
+#include <algorithm>
+
 #include "server/limits.hpp"
 
 namespace cairn::server {
 
+void Inbox::count(Queue& queue, const Request& request, int sign) {
+  queue.bytes += sign * request.bytes;
+  queue.memory += sign * request.memory;
+  memory_ += sign * request.memory;
+  size_ += sign;
+}
+
 bool Inbox::push(Request request) {
-  const std::size_t bytes = request.message.ByteSizeLong();
+  request.bytes = request.message.ByteSizeLong();
+  const bool is_small = request.bytes <= limits::small_request_bytes || request.message.has_hello();
+  request.memory = is_small ? 0 : request.message.SpaceUsedLong();
   const std::scoped_lock lock(mutex_);
-  if (bytes > limits::small_request_bytes && bytes_ + bytes > limits::all_waiting_bytes &&
-      !request.message.has_hello()) {
-    return false;
-  }
+  if (!is_small && memory_ + request.memory > limits::all_waiting_memory) return false;
   Queue& queue = queues_[request.from.get()];
   if (queue.requests.empty()) {
     turns_.push_back(request.from.get());
-  } else if (queue.requests.size() >= limits::waiting_requests || queue.bytes + bytes > limits::waiting_request_bytes) {
+  } else if (queue.requests.size() >= limits::waiting_requests ||
+             queue.bytes + request.bytes > limits::waiting_request_bytes ||
+             queue.memory + request.memory > limits::waiting_memory) {
     return false;
   }
-  queue.bytes += bytes;
-  bytes_ += bytes;
-  ++size_;
+  request.round = round_;
+  count(queue, request, 1);
   queue.requests.push_back(std::move(request));
   return true;
 }
@@ -32,10 +41,7 @@ std::optional<Request> Inbox::pop() {
   Queue& queue = queues_.at(peer);
   Request request = std::move(queue.requests.front());
   queue.requests.pop_front();
-  const std::size_t bytes = request.message.ByteSizeLong();
-  queue.bytes -= bytes;
-  bytes_ -= bytes;
-  --size_;
+  count(queue, request, -1);
   request.turn = ++popped_;
   if (queue.requests.empty()) {
     queues_.erase(peer);
@@ -43,6 +49,26 @@ std::optional<Request> Inbox::pop() {
     turns_.push_back(peer);
   }
   return request;
+}
+
+void Inbox::put_back(Request request, bool was_served) {
+  const std::scoped_lock lock(mutex_);
+  const Peer* peer = request.from.get();
+  Queue& queue = queues_[peer];
+  // If it has more, it is at or near the end of the line.
+  if (!queue.requests.empty()) turns_.erase(std::ranges::find(turns_.rbegin(), turns_.rend(), peer).base() - 1);
+  (was_served ? served_ : passed_over_).push_back(peer);
+  count(queue, request, 1);
+  queue.requests.push_front(std::move(request));
+}
+
+std::uint64_t Inbox::begin_round() {
+  const std::scoped_lock lock(mutex_);
+  turns_.insert(turns_.begin(), passed_over_.begin(), passed_over_.end());
+  turns_.insert(turns_.end(), served_.begin(), served_.end());
+  passed_over_.clear();
+  served_.clear();
+  return ++round_;
 }
 
 std::size_t Inbox::size() const {

@@ -8,6 +8,7 @@
 #include "cairn/v1/cairn.pb.h"
 #include "proto/framing.hpp"
 #include "server/access/allowance.hpp"
+#include "server/work.hpp"
 
 namespace cairn::server {
 
@@ -45,11 +46,13 @@ class Peer {
   // Set before its first request is passed on.
   v1::Role role = v1::ROLE_UNSPECIFIED;
   std::string address;
+  std::string host;  ///< The address without its port, which is the same after reconnecting.
 
   /// For the tick thread only.
   struct Standing {
     std::uint64_t joined_tick = 0, edits = 0;
     Allowance edit_rate, query_time;
+    Work paid_until = 0;  ///< See Shares.
     bool kicked = false;
   } standing;
 

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/post.hpp>
 #include <thread>
 
@@ -14,6 +15,20 @@ namespace cairn::server {
 struct Port::State {
   using tcp = boost::asio::ip::tcp;
   using error_code = boost::system::error_code;
+
+  /// `[::]` stands for every address, of whichever families the host has.
+  void listen(tcp::endpoint endpoint) {
+    if (endpoint.address() == boost::asio::ip::address_v6::any()) {
+      error_code no_ipv6;
+      acceptor.open(tcp::v6(), no_ipv6);
+      if (no_ipv6) endpoint = {tcp::v4(), endpoint.port()};
+      if (!no_ipv6) acceptor.set_option(boost::asio::ip::v6_only(false));
+    }
+    if (!acceptor.is_open()) acceptor.open(endpoint.protocol());
+    acceptor.set_option(tcp::acceptor::reuse_address(true));
+    acceptor.bind(endpoint);
+    acceptor.listen();
+  }
 
   void accept() {
     acceptor.async_accept([this](error_code error, tcp::socket socket) {
@@ -55,8 +70,7 @@ Port::Port(const client::Address& address, const std::optional<client::Identity>
     : state_(new State{lobby, client::server_links(tls), address}) {
   State& state = *state_;
   try {
-    const auto endpoints = State::tcp::resolver(state.io).resolve(address.host, std::to_string(address.port));
-    state.acceptor = State::tcp::acceptor(state.io, *endpoints.begin());
+    state.listen(*State::tcp::resolver(state.io).resolve(address.host, std::to_string(address.port)).begin());
   } catch (const boost::system::system_error& error) {
     throw std::runtime_error("cannot listen on " + address.text() + ": " + error.code().message());
   }
@@ -82,6 +96,7 @@ void Port::close() {
 Port::~Port() {
   close();
   state_->thread.join();
+  state_->lobby.inbox.begin_round();
   while (state_->lobby.inbox.pop()) {
   }
 }

@@ -18,7 +18,7 @@ struct Site {
   /// For GET and HEAD.
   std::function<HttpReply(std::string_view path)> route;
   /// Whether a page from this origin may open a WebSocket to this host.
-  std::function<bool(const std::string& origin, const std::string& host)> trusts;
+  std::function<bool(const std::string& origin, const std::string& host, bool from_loopback)> trusts;
 };
 
 }  // namespace cairn::server

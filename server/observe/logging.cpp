@@ -1,10 +1,15 @@
 #include "server/observe/logging.hpp"
 
+#include <google/protobuf/stubs/logging.h>
 #include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include <mutex>
 #include <nlohmann/json.hpp>
+
+#include "server/access/allowance.hpp"
+#include "server/formats/text.hpp"
 
 namespace cairn::server {
 namespace {
@@ -23,6 +28,16 @@ class JsonMessage final : public spdlog::custom_flag_formatter {
   }
 };
 
+/// Protobuf would write to standard error by itself, once for each bad message that a client sends.
+void log_for_protobuf(google::protobuf::LogLevel level, const char*, int, const std::string& message) {
+  constexpr double lines_per_second = 1;
+  static std::mutex mutex;
+  static Allowance lines;
+  const std::scoped_lock lock(mutex);
+  if (level == google::protobuf::LOGLEVEL_FATAL) return spdlog::error("Protobuf: {}", formats::escaped(message));
+  if (lines.take_one(lines_per_second, Clock::now())) spdlog::warn("Protobuf: {}", formats::escaped(message));
+}
+
 }  // namespace
 
 void start_logging(const std::string& format, const std::string& level) {
@@ -36,6 +51,7 @@ void start_logging(const std::string& format, const std::string& level) {
     logger->set_formatter(std::move(formatter));
   }
   spdlog::set_default_logger(logger);
+  google::protobuf::SetLogHandler(log_for_protobuf);
 }
 
 void report_failure(const char* reason) {

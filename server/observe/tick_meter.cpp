@@ -22,6 +22,7 @@ void TickMeter::lap(std::string_view phase) {
 
 void TickMeter::end(bool ticked, std::uint64_t tick) {
   const double seconds = std::exchange(watch_, std::nullopt).value().seconds();
+  load_ += (std::min(seconds / std::max(period_, 0.01), 8.0) - load_) / 8;
   if (!ticked) return;
   for (const auto& [name, phase] : phases_) phase.histogram->Observe(phase.seconds);
   metrics_.tick_seconds.Observe(seconds);

@@ -23,6 +23,8 @@ class TickMeter {
   /// A pass in which no tick ran is not counted.
   void end(bool ticked, std::uint64_t tick);
 
+  /// How long the last few passes took, as a share of the time that a tick has. At high rates that is taken as 10 ms.
+  [[nodiscard]] double load() const { return load_; }
   void describe(v1::Status* status) const;
   [[nodiscard]] const Timings& all_ms() const { return all_ms_; }
 
@@ -34,7 +36,7 @@ class TickMeter {
   void warn(std::uint64_t tick, double seconds);
 
   Metrics& metrics_;
-  double period_, lap_start_ = 0;
+  double period_, lap_start_ = 0, load_ = 0;
   std::optional<Stopwatch> watch_, since_warning_;
   std::map<std::string, Phase, std::less<>> phases_;
   int overruns_since_warning_ = 0;

@@ -56,9 +56,9 @@ void cast(sim::WorldReader& cells, const sim::Box& box, const Vector& from, cons
 /// changed.
 sim::Box filled_box(const sim::World& world) {
   std::optional<sim::Box> box;
-  if (world.cache() != nullptr && formats::can_hold(world, world.bounds())) {
+  if (world.generator() != nullptr && formats::can_hold(world, world.bounds())) {
     box = world.bounds();
-    box->high.y = world.cache()->generator().highest();
+    box->high.y = world.generator()->highest();
   }
   for (const sim::Column* column : world.columns()) {
     sim::for_each_filled_layer(*column, [&](int y) {

@@ -12,17 +12,19 @@ constexpr std::chrono::milliseconds time_to_answer{500};
 
 }  // namespace
 
-std::unique_ptr<Agones> Agones::from_environment(std::function<bool()> is_ready) try {
+std::unique_ptr<Agones> Agones::from_environment(std::function<bool()> is_alive, std::function<bool()> is_ready) try {
   const char* port = std::getenv("AGONES_SDK_HTTP_PORT");
   if (port == nullptr || *port == '\0') return nullptr;
   // By number, since a bare root has no /etc/hosts to say what `localhost` is.
-  return std::make_unique<Agones>(client::Address::parse(std::string("127.0.0.1:") + port), std::move(is_ready));
+  return std::make_unique<Agones>(client::Address::parse(std::string("127.0.0.1:") + port), std::move(is_alive),
+                                  std::move(is_ready));
 } catch (const std::invalid_argument&) {
   throw formats::InputError("AGONES_SDK_HTTP_PORT must be a port, from 0 to 65535");
 }
 
-Agones::Agones(client::Address sidecar, std::function<bool()> is_ready)
+Agones::Agones(client::Address sidecar, std::function<bool()> is_alive, std::function<bool()> is_ready)
     : sidecar_(std::move(sidecar)),
+      is_alive_(std::move(is_alive)),
       is_ready_(std::move(is_ready)),
       thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
@@ -44,7 +46,8 @@ void Agones::work(const std::stop_token& stop) {
   bool said_ready = false;
   for (auto health_due = Clock::now(); !stop.stop_requested();
        sleeper.wait_for(lock, stop, retry_period, [] { return false; })) {
-    if (Clock::now() >= health_due && post("/health", time_to_answer)) health_due = Clock::now() + health_period;
+    if (Clock::now() >= health_due && is_alive_() && post("/health", time_to_answer))
+      health_due = Clock::now() + health_period;
     // Once only: saying it again would take an allocated server back from its match.
     if (said_ready || stop.stop_requested() || !is_ready_()) continue;
     said_ready = post("/ready", time_to_answer);

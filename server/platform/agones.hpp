@@ -15,9 +15,9 @@ class Agones {
   static constexpr std::chrono::milliseconds health_period{2000}, retry_period{200};
 
   /// Null if AGONES_SDK_HTTP_PORT is not set. Throws formats::InputError if it is no port.
-  static std::unique_ptr<Agones> from_environment(std::function<bool()> is_ready);
+  static std::unique_ptr<Agones> from_environment(std::function<bool()> is_alive, std::function<bool()> is_ready);
 
-  Agones(client::Address sidecar, std::function<bool()> is_ready);
+  Agones(client::Address sidecar, std::function<bool()> is_alive, std::function<bool()> is_ready);
 
   /// Stops the pings, and asks for the pod to be removed. It takes a second at most.
   void shut_down();
@@ -27,7 +27,7 @@ class Agones {
   void work(const std::stop_token& stop);
 
   client::Address sidecar_;
-  std::function<bool()> is_ready_;
+  std::function<bool()> is_alive_, is_ready_;
   bool complained_ = false;
   std::jthread thread_;
 };

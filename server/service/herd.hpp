@@ -8,7 +8,8 @@
 namespace cairn::server {
 
 /// Who may steer which ooze. One belongs to the player who spawned it or first steered it, for as long as that player
-/// is connected. Operators may steer any.
+/// is connected. After that anyone may take it, and until someone does it counts against all who come from that
+/// address. Operators may steer any.
 class Herd {
  public:
   static constexpr std::size_t most_per_player = 4;

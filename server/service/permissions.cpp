@@ -15,7 +15,7 @@ sim::Box hull_of(std::span<const sim::Box> boxes) {
 }
 
 v1::Role role_needed(const v1::ClientMessage& message) {
-  if (message.has_admin() || message.has_set_wind()) return v1::ROLE_OPERATOR;
+  if (message.has_admin() || message.has_set_wind() || message.steer_ooze().all()) return v1::ROLE_OPERATOR;
   return proto::is_edit(message) || message.has_what_if() ? v1::ROLE_PLAYER : v1::ROLE_VIEWER;
 }
 
@@ -55,6 +55,10 @@ void Permissions::require_role(const Request& request) const {
   }
 }
 
+void Permissions::require_size(const Request& request, const sim::Edit& edit) const {
+  if (request.from->role != v1::ROLE_OPERATOR) require_at_most(sim::size_of(edit), limits_.cells_per_edit, "cells");
+}
+
 bool Permissions::places_restricted(const sim::Edit& edit) const {
   return places_any(edit, [&](sim::MaterialId id) { return restricted_[id]; });
 }
@@ -67,7 +71,6 @@ const Permissions::MaterialSet& Permissions::at_risk_from(const sim::Edit& edit)
 void Permissions::require_allowed(const Request& request, const sim::Edit& edit, const sim::Simulation& simulation,
                                   std::span<const sim::Edit> earlier) const {
   if (request.from->role == v1::ROLE_OPERATOR) return;
-  require_at_most(sim::size_of(edit), limits_.cells_per_edit, "cells");
   const auto refuse = [](const std::string& what) {
     throw Refused(v1::Refusal::REASON_PROTECTED, "only operators may " + what);
   };

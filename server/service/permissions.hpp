@@ -17,7 +17,8 @@ class Permissions {
   /// Adds what the client needs to know of this.
   void describe(v1::Role role, v1::Welcome* welcome) const;
   void require_role(const Request& request) const;
-  /// `earlier` are the edits that will be applied before it in the same tick.
+  void require_size(const Request& request, const sim::Edit& edit) const;
+  /// It reads the cells. `earlier` are the edits that will be applied before it in the same tick.
   void require_allowed(const Request& request, const sim::Edit& edit, const sim::Simulation& simulation,
                        std::span<const sim::Edit> earlier) const;
 

@@ -15,10 +15,13 @@ class Queries {
   Queries(Source& source, const Limits& limits) : source_(source), ms_per_second_(limits.query_ms_per_second) {}
 
   /// Throws Refused, also if the request is no query.
-  v1::ServerMessage answer(const Request& request);
+  /// `waiting` are the edits that a pause holds back.
+  v1::ServerMessage answer(const Request& request, std::span<const sim::Edit> waiting);
+  /// Throws Refused if it is a costly one, and such queries have had their time.
+  void require_time(const Request& request);
 
  private:
-  v1::ServerMessage look_up(const v1::ClientMessage& query);
+  v1::ServerMessage look_up(const v1::ClientMessage& query, std::span<const sim::Edit> waiting);
 
   Source& source_;
   double ms_per_second_;

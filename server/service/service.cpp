@@ -1,11 +1,12 @@
 #include "server/service/service.hpp"
 
+#include <spdlog/fmt/fmt.h>
+
 #include "proto/edits.hpp"
 #include "server/service/messages.hpp"
 #include "server/service/requests.hpp"
 #include "server/store/files.hpp"
 #include "server/store/saver.hpp"
-#include "server/stream/player_focus.hpp"
 #include "server/tape/studio.hpp"
 
 namespace cairn::server {
@@ -13,6 +14,8 @@ namespace {
 
 /// Each change of focus is journalled whole, so it is not made in every tick.
 constexpr std::uint64_t ticks_between_refocusing = 5;
+/// What may pile up in a pause, and is then done in one tick.
+constexpr Work most_waiting_work = 8 * Shares::per_tick;
 
 bool needs_physics(const v1::ClientMessage& message) {
   return proto::is_edit(message) || is_costly(message) || message.has_ask_flow() || message.has_list_fields();
@@ -26,18 +29,11 @@ struct Service::Batch {
   bool secret = false;  ///< The world holds edits that cannot be saved, so no one may see it.
   std::vector<Request> admitted;
   std::map<std::uint64_t, std::uint32_t> spawned;  ///< By the turn of the request.
-  std::int64_t flow_cells = 0;
-  int costly_queries = 0, requests = 0;
-
-  [[nodiscard]] bool full() const {
-    return costly_queries >= limits::costly_queries_per_tick || flow_cells >= limits::flow_cells_per_tick ||
-           requests >= limits::requests_per_tick;
-  }
+  int costly_queries = 0;
 };
 
 bool Service::Edits::full() const {
-  return cells >= limits::edited_cells_per_tick || std::ssize(edits) >= limits::requests_per_tick ||
-         bytes >= limits::edit_bytes_per_tick;
+  return price.work >= most_waiting_work || std::ssize(edits) >= limits::requests_per_tick;
 }
 
 Service::Service(Source& source, const Setup& setup)
@@ -45,9 +41,11 @@ Service::Service(Source& source, const Setup& setup)
       setup_(setup),
       welcome_(make_welcome(source.scene(), setup.ticks_per_second)),
       permissions_(source.scene(), setup.limits),
-      room_(setup.limits.world_mib),
       queries_(source, setup.limits),
-      streamer_(source, setup.limits, setup.metrics),
+      background_(setup.background_threads),
+      admission_(source, background_, setup.limits, setup.ticks_per_second),
+      streamer_(source, setup.limits, setup.metrics, background_),
+      focus_(source, streamer_, admission_.loader(), setup.simulation_distance),
       controls_(source, streamer_, setup.keeping) {}
 
 Frame Service::reply_to(const Request& request, v1::ServerMessage reply) {
@@ -80,6 +78,8 @@ void Service::welcome(const Request& hello) {
   *reply.mutable_welcome() = welcome_;
   reply.mutable_welcome()->set_tick(hello.from->standing.joined_tick = source_.tick());
   permissions_.describe(hello.from->role, reply.mutable_welcome());
+  reply.mutable_welcome()->mutable_limits()->set_columns_per_edit(
+      columns_per_edit(hello.from->role, setup_.limits, source_.scene()));
   streamer_.join(hello.from);
   hello.from->reply(reply_to(hello, reply));
 }
@@ -93,46 +93,82 @@ void Service::require_servable(const v1::ClientMessage& message, const Batch& ba
   }
 }
 
-void Service::admit_edit(Request& request) {
-  if (waiting_.full()) throw Refused(v1::Refusal::REASON_PAUSED, "the world is paused, and no more edits can wait");
-  sim::Edit edit = read_edit(request.message, source_.world());
+void Service::require_room(const Price& price) const {
+  if (price.built_bytes == 0 || source_.world().generator() != nullptr) return;
+  const std::size_t built = source_.world().built_bytes(), cap = static_cast<std::size_t>(setup_.limits.world_mib)
+                                                                 << 20;
+  if (built >= cap) {
+    throw Refused(v1::Refusal::REASON_WORLD_FULL,
+                  fmt::format("the world takes {} MiB, and max-world-mib is {}", built >> 20, cap >> 20));
+  }
+  if (built + waiting_.price.built_bytes >= cap)
+    throw Refused(v1::Refusal::REASON_BUSY, "the world is nearly full; try again");
+}
+
+Admission::Ticket Service::appraise(const Request& request, const Batch& batch) {
+  const sim::World& world = source_.world();
+  permissions_.require_role(request);
+  require_servable(request.message, batch);
+  queries_.require_time(request);
+  if (!proto::is_edit(request.message)) return {.price = price_of_query(request.message, world, setup_.limits)};
+  sim::Edit edit = read_edit(request.message, world);
+  permissions_.require_size(request, edit);
+  Price price = price_of(edit, world);
+  if (controls_.paused() && waiting_.full())
+    throw Refused(v1::Refusal::REASON_PAUSED, "the world is paused, and no more edits can wait");
+  return {std::move(edit), std::move(price)};
+}
+
+void Service::admit_edit(Request& request, sim::Edit edit, const Price& price) {
   permissions_.require_allowed(request, edit, *source_.simulation(), waiting_.edits);
-  room_.admit(edit, *source_.simulation());
+  require_room(price);
   herd_.admit(request, *source_.simulation(), waiting_.requests);
-  waiting_.cells += sim::size_of(edit);
-  waiting_.bytes += request.message.ByteSizeLong();
+  waiting_.price.work += price.work + price_of_reading(request);
+  waiting_.price.built_bytes += price.built_bytes;
+  sim::append(waiting_.price.columns, price.columns);
   waiting_.edits.push_back(std::move(edit));
   waiting_.requests.push_back(std::move(request));
 }
 
-void Service::admit(Request& request, Batch& batch) {
+void Service::admit(Request& request, Admission::Ticket ticket, Batch& batch) {
   const v1::ClientMessage& message = request.message;
   const sim::World& world = source_.world();
-  permissions_.require_role(request);
+  // Again, since it may have waited.
   require_servable(message, batch);
-  if (proto::is_edit(message)) return admit_edit(request);
+  if (ticket.edit) return admit_edit(request, std::move(*ticket.edit), ticket.price);
   if (message.has_hello()) welcome(request);
   if (message.has_admin()) controls_.obey(request);
   if (message.has_subscribe()) streamer_.subscribe(*request.from, read_subscription(message, world, setup_.limits));
   if (message.has_resend())
     streamer_.resend(*request.from, message.resend().channel(), read_resend(message.resend(), world));
-  if (message.has_ask_flow()) batch.flow_cells += read_flow_box(message.ask_flow(), world).volume();
   if (is_costly(message)) ++batch.costly_queries;
   record(request, false);
   if (!message.has_hello() && !message.has_admin()) batch.admitted.push_back(std::move(request));
 }
 
+void Service::take_request(Request request, Inbox& inbox, Batch& batch) {
+  if (request.from->standing.kicked) return admission_.forget(*request.from);
+  if (is_costly(request.message) && batch.costly_queries >= limits::costly_queries_per_tick)
+    return inbox.put_back(std::move(request), false);
+  try {
+    auto [ticket, was_served] =
+        admission_.consider(request, [&](const Request& fresh) { return appraise(fresh, batch); });
+    if (ticket) return admit(request, std::move(*ticket), batch);
+    inbox.put_back(std::move(request), was_served);
+  } catch (const Refused& refused) {
+    request.from->reply(reply_to(request, refused.message()));
+    record(request, true);
+  }
+}
+
 void Service::take_requests(Inbox& inbox, Batch& batch) {
-  // While no tick runs, the order to resume must be able to get past the edits.
-  for (; !batch.full() && (!waiting_.full() || controls_.paused() || batch.disk_fault); ++batch.requests) {
+  admission_.begin_tick(inbox.begin_round(), setup_.meter.load());
+  // What the edits of a pause will need must not be evicted meanwhile.
+  for (const sim::ColumnPos column : waiting_.price.columns) admission_.loader().load(column);
+  for (int count = 0; count < limits::requests_per_tick; ++count) {
     std::optional<Request> request = inbox.pop();
     if (!request) break;
-    try {
-      if (!request->from->standing.kicked) admit(*request, batch);
-    } catch (const Refused& refused) {
-      request->from->reply(reply_to(*request, refused.message()));
-      record(*request, true);
-    }
+    take_request(std::move(*request), inbox, batch);
   }
   for (const std::uint64_t peer : streamer_.drop_closed()) {
     if (tape::Recorder* recorder = setup_.keeping.recorder()) recorder->hear_leave(peer);
@@ -142,7 +178,7 @@ void Service::take_requests(Inbox& inbox, Batch& batch) {
 v1::ServerMessage Service::answer(const Request& request, const Batch& batch) try {
   if (request.message.has_spawn_ooze()) return ack_spawn(batch.spawned.at(request.turn));
   if (proto::is_edit(request.message) || request.message.has_subscribe() || request.message.has_resend()) return ack();
-  if (!request.message.has_ask_status()) return queries_.answer(request);
+  if (!request.message.has_ask_status()) return queries_.answer(request, waiting_.edits);
   v1::ServerMessage reply;
   v1::Status* status = reply.mutable_status();
   status->set_tick(source_.tick());
@@ -160,9 +196,9 @@ v1::ServerMessage Service::answer(const Request& request, const Batch& batch) tr
   return refused.message();
 }
 
-std::optional<sim::Edit> Service::refocus() const {
+std::optional<sim::Edit> Service::refocus() {
   if (source_.simulation() == nullptr || source_.tick() % ticks_between_refocusing != 0) return std::nullopt;
-  sim::Focus::Regions wanted = focus_around_players(streamer_, setup_.simulation_distance);
+  sim::Focus::Regions wanted = focus_.plan();
   if (wanted == source_.world().focus().regions()) return std::nullopt;
   return sim::SetFocus{std::move(wanted)};
 }
@@ -202,6 +238,19 @@ sim::TickResult Service::step(Batch& batch) {
   return result;
 }
 
+void Service::answer_all(Batch& batch, Outbox& outbox) {
+  for (const Request& request : batch.admitted) {
+    const Stopwatch watch;
+    outbox.reply(request.from, reply_to(request, answer(request, batch)));
+    // What these cost depends on what is there.
+    if (request.message.has_ask_flow() || request.message.has_inspect() || request.message.has_list_fields())
+      admission_.surcharge(*request.from, static_cast<Work>(watch.milliseconds() * work_per_ms));
+  }
+  controls_.answer([&](const Request& order, v1::ServerMessage reply) {
+    outbox.reply(order.from, reply_to(order, std::move(reply)));
+  });
+}
+
 bool Service::tick(Inbox& inbox) {
   store::Saver* saver = setup_.keeping.saver;
   Batch batch;
@@ -219,10 +268,7 @@ bool Service::tick(Inbox& inbox) {
   if (ticks) result = step(batch);
   if (!ticks) source_.tend_memory();
 
-  for (const Request& request : batch.admitted) outbox.reply(request.from, reply_to(request, answer(request, batch)));
-  controls_.answer([&](const Request& order, v1::ServerMessage reply) {
-    outbox.reply(order.from, reply_to(order, std::move(reply)));
-  });
+  answer_all(batch, outbox);
   setup_.meter.lap("queries");
   if (!batch.secret) streamer_.publish(std::move(result), outbox);
   if (saver == nullptr || batch.disk_fault) {

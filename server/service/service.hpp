@@ -1,11 +1,12 @@
 #pragma once
 
 #include "server/observe/tick_meter.hpp"
+#include "server/service/admission.hpp"
 #include "server/service/controls.hpp"
+#include "server/service/focus_planner.hpp"
 #include "server/service/herd.hpp"
 #include "server/service/permissions.hpp"
 #include "server/service/queries.hpp"
-#include "server/service/room.hpp"
 
 namespace cairn::server {
 
@@ -19,6 +20,7 @@ class Service {
     TickMeter& meter;
     Keeping keeping{};  ///< With a saver, no client hears of an edit until it is on disk.
     int simulation_distance = 0;
+    int background_threads = 0;  ///< With none, their work is done within the tick.
   };
 
   Service(Source& source, const Setup& setup);
@@ -29,6 +31,7 @@ class Service {
   bool tick(Inbox& inbox);
 
   [[nodiscard]] const Streamer& streamer() const { return streamer_; }
+  [[nodiscard]] bool is_rationing() const { return focus_.is_rationing(); }
   [[nodiscard]] bool paused() const { return controls_.paused(); }
 
  private:
@@ -37,22 +40,25 @@ class Service {
   struct Edits {
     std::vector<Request> requests;
     std::vector<sim::Edit> edits;
-    std::int64_t cells = 0;
-    std::size_t bytes = 0;
+    Price price;  ///< Of them all.
 
     [[nodiscard]] bool full() const;
   };
 
-  // These three throw Refused.
+  // These throw Refused.
   void require_servable(const v1::ClientMessage& message, const Batch& batch);
-  void admit_edit(Request& request);
-  void admit(Request& request, Batch& batch);
+  void require_room(const Price& price) const;
+  Admission::Ticket appraise(const Request& request, const Batch& batch);
+  void admit_edit(Request& request, sim::Edit edit, const Price& price);
+  void admit(Request& request, Admission::Ticket ticket, Batch& batch);
 
+  void take_request(Request request, Inbox& inbox, Batch& batch);
   void take_requests(Inbox& inbox, Batch& batch);
   void welcome(const Request& hello);
   void record(const Request& request, bool refused) const;
-  /// The edit that makes the focus follow the players, if one is due.
-  [[nodiscard]] std::optional<sim::Edit> refocus() const;
+  /// The edit that changes the focus, if one is due.
+  std::optional<sim::Edit> refocus();
+  void answer_all(Batch& batch, Outbox& outbox);
   sim::TickResult step(Batch& batch);
   [[nodiscard]] v1::ServerMessage ack_spawn(std::uint32_t id) const;
   v1::ServerMessage answer(const Request& request, const Batch& batch);
@@ -64,9 +70,11 @@ class Service {
   v1::Welcome welcome_;
   Permissions permissions_;
   Herd herd_;
-  Room room_;
   Queries queries_;
+  Background background_;
+  Admission admission_;
   Streamer streamer_;
+  FocusPlanner focus_;
   Controls controls_;
   Edits waiting_;
   std::size_t changed_chunks_ = 0;

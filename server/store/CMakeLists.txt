@@ -6,9 +6,11 @@ add_library(cairn_store STATIC
   disk_thread.cpp
   files.cpp
   material_codec.cpp
+  piecemeal.cpp
   recovery.cpp
   saver.cpp
   shelf_file.cpp
+  state_folder.cpp
   state_codec.cpp
   world_file.cpp
   world_folder.cpp)

@@ -5,6 +5,7 @@
 #include "proto/edits.hpp"
 #include "proto/framing.hpp"
 #include "server/store/files.hpp"
+#include "server/store/piecemeal.hpp"
 
 namespace cairn::store {
 namespace {
@@ -41,9 +42,43 @@ std::vector<disk::v1::JournalEntry> read_journal(const WorldFile& file, Damage d
   return entries;
 }
 
+/// Returns the number of edits.
+std::uint64_t run_journal(std::span<const disk::v1::JournalEntry> journal, sim::Simulation& simulation,
+                          bool all_piecemeal) {
+  std::uint64_t count = 0;
+  std::optional<Piecemeal> piecemeal;
+  for (const disk::v1::JournalEntry& entry : journal) {
+    std::vector<sim::Edit> edits;
+    for (const v1::ClientMessage& message : entry.edits()) {
+      const sim::World& world = simulation.world();
+      if (check(edits.emplace_back(proto::read_edit(message)), world.bounds(), world.materials()) !=
+          sim::EditFault::none)
+        throw proto::Malformed("its journal has an edit that no server would have taken");
+    }
+    count += edits.size();
+    if (!piecemeal && !all_piecemeal) simulation.run_to(entry.tick() - 1);
+    if (!piecemeal && (all_piecemeal || is_too_much_at_once(edits, simulation))) {
+      spdlog::warn(
+          "from tick {}, the journal is applied piecemeal{}. All its edits are kept, but what followed from them may "
+          "differ",
+          simulation.tick() + 1, all_piecemeal ? "" : ", since it would not fit in memory");
+      piecemeal.emplace(simulation);
+    }
+    if (!piecemeal) {
+      simulation.step(edits);
+      continue;
+    }
+    simulation.run_to(entry.tick() - 1);
+    for (const sim::Edit& edit : edits) piecemeal->apply(edit);
+    simulation.run_to(entry.tick());
+  }
+  if (piecemeal) piecemeal->finish();
+  return count;
+}
+
 }  // namespace
 
-Recovered recover(const WorldFile& file, const sim::Settings& settings, Damage damage) {
+Recovered recover(const WorldFile& file, const sim::Settings& settings, Damage damage, bool piecemeal) {
   const disk::v1::Progress& progress = file.checkpoint().progress();
   Recovered recovered{nullptr, progress.tick()};
   reading(file.path(), [&] {
@@ -59,13 +94,7 @@ Recovered recover(const WorldFile& file, const sim::Settings& settings, Damage d
           progress.rules(), sim::rules_version);
     }
     recovered.simulation = std::make_unique<sim::Simulation>(std::move(saved), settings);
-    for (const disk::v1::JournalEntry& entry : journal) {
-      std::vector<sim::Edit> edits;
-      for (const v1::ClientMessage& edit : entry.edits()) edits.push_back(proto::read_edit(edit));
-      recovered.journalled_edits += edits.size();
-      recovered.simulation->run_to(entry.tick() - 1);
-      recovered.simulation->step(edits);
-    }
+    recovered.journalled_edits = run_journal(journal, *recovered.simulation, piecemeal);
   });
   return recovered;
 }

@@ -1,7 +1,6 @@
 #include "server/store/saver.hpp"
 
-#include <sys/resource.h>
-#include <unistd.h>
+#include "server/give_way.hpp"
 
 namespace cairn::store {
 namespace {
@@ -11,9 +10,6 @@ using namespace std::chrono_literals;
 /// Small, so that the journal never waits long behind a batch.
 constexpr std::size_t bytes_per_batch = 256 << 10;
 constexpr std::size_t chunks_per_batch = 256;
-
-/// Lets a tick have nine tenths of any core that both want.
-void give_way_to_ticks() { setpriority(PRIO_PROCESS, gettid(), std::min(getpriority(PRIO_PROCESS, 0) + 10, 19)); }
 
 }  // namespace
 
@@ -60,7 +56,7 @@ bool Saver::is_far_behind() const {
 void Saver::tend() {
   if (checkpoint_.valid()) {
     if (checkpoint_.wait_for(0s) != std::future_status::ready) return;
-    freeing_ = std::async(std::launch::async, [replaced = simulation_.end_loan()]() mutable { replaced.clear(); });
+    freeing_ = std::async(std::launch::async, [replaced = simulation_.end_loan()]() mutable { replaced.reset(); });
     checkpoint_.get();
   } else if (hurried_ || (changed_ && Clock::now() - last_checkpoint_time_ >= checkpoint_period_)) {
     begin_checkpoint();
@@ -71,31 +67,38 @@ void Saver::begin_checkpoint() {
   hurried_ = changed_ = false;
   last_checkpoint_time_ = Clock::now();
   checkpoint_ =
-      std::async(std::launch::async, [this, progress = simulation_.progress(), chunks = simulation_.lend_unsaved()] {
-        give_way_to_ticks();
+      std::async(std::launch::async, [this, progress = simulation_.progress(), loan = &simulation_.lend_unsaved()] {
+        give_way_to_ticks(10);
         const auto start = Clock::now();
-        write_checkpoint(progress, chunks);
+        write_checkpoint(progress, *loan);
         checkpointed_(std::chrono::duration<double>(Clock::now() - start).count());
       });
 }
 
-void Saver::write_checkpoint(const sim::Progress& progress, std::span<const sim::LooseChunk> chunks) {
+void Saver::write_checkpoint(const sim::Progress& progress, const sim::Loan& loan) {
   const auto write = [&](const DiskThread::Job& job) {
     return !stop_.stop_requested() && disk_.run(job, stop_.get_token());
   };
-  for (auto next = chunks.begin(); next != chunks.end();) {
-    Chunks batch;
-    for (std::size_t bytes = 0; next != chunks.end() && bytes < bytes_per_batch && batch.size() < chunks_per_batch;
-         ++next) {
-      bytes += batch.emplace_back(encode_chunk(next->pos, *next->cells)).data().size();
-    }
-    if (!write([&](WorldFile& file) { file.stage(batch); })) return;
-  }
+  Chunks batch;
+  std::size_t bytes = 0;
+  const auto stage = [&] {
+    const bool staged = batch.empty() || write([&](WorldFile& file) { file.stage(batch); });
+    batch.clear();
+    bytes = 0;
+    return staged;
+  };
+  loan.read([&](sim::ChunkPos pos, const sim::Chunk& cells) {
+    bytes += batch.emplace_back(encode_chunk(pos, cells)).data().size();
+    return (bytes < bytes_per_batch && batch.size() < chunks_per_batch) || stage();
+  });
+  // Once a write has been stopped, so are all that follow.
+  if (!stage()) return;
   const disk::v1::Progress encoded = encode_progress(progress);
   if (!write([&](WorldFile& file) { file.commit(encoded); })) return;
+  const std::span chunks(loan.chunks());
   for (std::size_t first = 0; first < chunks.size(); first += chunks_per_batch) {
-    const auto batch = chunks.subspan(first, std::min(chunks_per_batch, chunks.size() - first));
-    if (!write([&](WorldFile& file) { file.sweep(batch); })) return;
+    const auto some = chunks.subspan(first, std::min(chunks_per_batch, chunks.size() - first));
+    if (!write([&](WorldFile& file) { file.sweep(some); })) return;
   }
 }
 

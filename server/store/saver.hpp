@@ -50,7 +50,7 @@ class Saver {
  private:
   void append(std::uint64_t tick, std::span<const v1::ClientMessage* const> edits);
   void begin_checkpoint();
-  void write_checkpoint(const sim::Progress& progress, std::span<const sim::LooseChunk> chunks);
+  void write_checkpoint(const sim::Progress& progress, const sim::Loan& loan);
 
   sim::Simulation& simulation_;
   Clock::duration checkpoint_period_;

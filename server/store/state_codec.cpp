@@ -18,6 +18,8 @@ void require(bool met, const char* problem) {
 
 void write(const sim::TimedEdit& from, disk::v1::ScheduledEdit* to) {
   to->set_tick(from.tick);
+  to->set_notice(from.notice);
+  to->set_unless_edited(from.unless_edited);
   const auto* place = std::get_if<sim::Place>(&from.edit);
   if (place == nullptr) {
     *to->mutable_request() = proto::make_request(from.edit);
@@ -168,7 +170,10 @@ sim::Scene read_scene(const disk::v1::Setup& setup) {
   }
   require(setup.palette_size() <= UINT8_MAX, "the palette is too long");
   scene.palette.assign(setup.palette().begin(), setup.palette().end());
-  for (const disk::v1::ScheduledEdit& edit : setup.edits()) scene.edits.push_back({edit.tick(), read_edit(edit)});
+  for (const disk::v1::ScheduledEdit& edit : setup.edits()) {
+    require(edit.notice().size() <= sim::TimedEdit::longest_notice, "a notice is too long");
+    scene.edits.push_back({edit.tick(), read_edit(edit), edit.notice(), edit.unless_edited()});
+  }
   scene.players.may_edit.assign(setup.players_may_edit().begin(), setup.players_may_edit().end());
   for (const v1::Box& region : setup.protected_regions()) {
     scene.players.protected_regions.push_back(proto::read_box(region));
@@ -201,6 +206,8 @@ disk::v1::Progress encode_progress(const sim::Progress& progress) {
   for (const sim::Ooze& ooze : progress.oozes.oozes) write(ooze, message.add_oozes());
   message.set_last_ooze(progress.oozes.last_id);
   if (progress.focus) proto::write(progress.focus, message.mutable_focus());
+  message.set_edited(progress.edited);
+  message.set_paged(progress.paged);
   write(progress.restless, message.mutable_restless());
   write(progress.paused, message.mutable_paused());
   return message;
@@ -222,6 +229,8 @@ sim::Progress read_progress(const disk::v1::Progress& progress) {
   for (const auto& ooze : progress.oozes()) read.oozes.oozes.push_back(read_ooze(ooze));
   read.oozes.last_id = progress.last_ooze();
   if (progress.has_focus()) read.focus = proto::read_focus(progress.focus());
+  read.edited = progress.edited();
+  read.paged = progress.paged();
   read.restless = read_columns(progress.restless());
   read.paused = read_columns(progress.paused());
   return read;

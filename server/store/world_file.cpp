@@ -238,7 +238,7 @@ void WorldFile::commit(const disk::v1::Progress& progress) {
   staged_digest_ = 0;
 }
 
-void WorldFile::sweep(std::span<const sim::LooseChunk> chunks) {
+void WorldFile::sweep(std::span<const sim::ChunkPos> chunks) {
   SQLite::Transaction transaction(*database_);
   // Two statements: in one, SQLite may remove a blank row first, and then take the row that it replaced for the latest.
   SQLite::Statement replaced(*database_, R"(
@@ -246,8 +246,8 @@ void WorldFile::sweep(std::span<const sim::LooseChunk> chunks) {
       SELECT 1 FROM chunks WHERE x = ?1 AND y = ?2 AND z = ?3 AND epoch = ?4))");
   SQLite::Statement blank(*database_,
                           "DELETE FROM chunks WHERE x = ?1 AND y = ?2 AND z = ?3 AND epoch = ?4 AND checksum = 0");
-  for (const sim::LooseChunk& chunk : chunks) {
-    for (SQLite::Statement* remove : {&replaced, &blank}) aim(*remove, chunk.pos, checkpoint_.epoch()).exec();
+  for (const sim::ChunkPos chunk : chunks) {
+    for (SQLite::Statement* remove : {&replaced, &blank}) aim(*remove, chunk, checkpoint_.epoch()).exec();
   }
   transaction.commit();
 }

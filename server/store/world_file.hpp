@@ -49,7 +49,7 @@ class WorldFile {
   void stage(const Chunks& chunks);
   void commit(const disk::v1::Progress& progress);
   /// Frees the older rows of chunks that the last commit replaced.
-  void sweep(std::span<const sim::LooseChunk> chunks);
+  void sweep(std::span<const sim::ChunkPos> chunks);
 
  private:
   void read_header();

@@ -13,7 +13,7 @@
 
 namespace cairn::store {
 
-WorldFolder::WorldFolder(const std::filesystem::path& path) : path_(path) {
+WorldFolder::WorldFolder(const std::filesystem::path& path, bool was_just_made) : path_(path) {
   const auto unwritable = [](const std::filesystem::path& what, int error) {
     return std::runtime_error(fmt::format("cannot write to {} as user {} (group {}): {}", shown(absolute(what)),
                                           geteuid(), getegid(), std::strerror(error)));
@@ -30,7 +30,7 @@ WorldFolder::WorldFolder(const std::filesystem::path& path) : path_(path) {
   lock_.reset(std::fopen(lock.c_str(), "ae"));
   if (!lock_) throw unwritable(lock, errno);
   if (flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) == 0) {
-    if (made) lock_.get_deleter().made_folder = path;
+    if (made || was_just_made) lock_.get_deleter().made_folder = path;
     return;
   }
   if (errno != EWOULDBLOCK) throw unwritable(lock, errno);

@@ -11,7 +11,7 @@ class WorldFolder {
  public:
   /// Makes the folder if need be, and in the end removes it again if it got no world.
   /// Throws std::runtime_error if it is in use or cannot be written to.
-  explicit WorldFolder(const std::filesystem::path& path);
+  explicit WorldFolder(const std::filesystem::path& path, bool was_just_made = false);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::filesystem::path file() const { return path_ / WorldFile::name; }

@@ -1,12 +1,44 @@
 #include "server/stream/feed.hpp"
 
-#include <set>
-
 #include "proto/chunk_codec.hpp"
 #include "proto/geometry.hpp"
+#include "server/limits.hpp"
 #include "sim/structure/figures.hpp"
 
 namespace cairn::server {
+namespace {
+
+/// Stress is worked out for each chunk that is sent, on the tick's threads. This much may be, for changes and for
+/// snapshots. The other channels are only copied.
+constexpr Work stress_per_tick = 12 * work_per_ms;
+constexpr int stacks_per_work = 4;
+
+Frame frame_of(v1::Channel channel, sim::ChunkPos pos, bool is_whole, std::string data, std::uint64_t checksum) {
+  v1::ServerMessage message;
+  v1::ChunkData* to = is_whole ? message.mutable_snapshot() : message.mutable_delta();
+  proto::write(pos, to->mutable_chunk());
+  to->set_channel(channel);
+  to->set_data(std::move(data));
+  to->set_checksum(checksum);
+  return make_frame(message);
+}
+
+Feed::Snapshot snapshot_of(v1::Channel channel, sim::ChunkPos pos, const sim::Chunk& cells) {
+  const std::uint64_t checksum = cells.checksum();
+  return {frame_of(channel, pos, true, proto::encode_snapshot(cells), checksum), checksum};
+}
+
+void catch_up(sim::Chunk& copy, const sim::Chunk& source, sim::LayerMask layers) {
+  for (const sim::Plane plane : sim::planes) {
+    sim::for_each_bit(layers, [&](int y) { copy.copy_layer(plane, y, source, plane); });
+  }
+  copy.pack();
+}
+
+}  // namespace
+
+Feed::Feed(v1::Channel channel, Source& source, Loader& loader, Background& background)
+    : channel_(channel), source_(source), loader_(loader), background_(background) {}
 
 const sim::Chunk& Feed::source_of(sim::ChunkPos pos, std::optional<sim::Chunk>& scratch) const {
   if (channel_ == v1::CHANNEL_CELLS) return source_.world().chunk(pos);
@@ -23,83 +55,147 @@ const sim::Chunk& Feed::source_of(sim::ChunkPos pos, std::optional<sim::Chunk>& 
   return made;
 }
 
-std::string Feed::refresh(sim::ChunkPos pos, sim::LayerMask layers, Entry& entry, std::uint64_t& checksum) const {
+bool Feed::afford(sim::ChunkPos pos, Work& budget) {
+  if (channel_ != v1::CHANNEL_STRESS || source_.simulation() == nullptr) return loader_.load(pos.column());
+  if (budget <= 0 || !loader_.examine(pos.column())) return false;
+  if (const sim::StackField* field = source_.simulation()->structure().find_field(pos.column()))
+    budget -= static_cast<Work>(field->places()) / stacks_per_work;
+  return true;
+}
+
+void Feed::copy_afresh(sim::ChunkPos pos, Entry& entry) const {
   std::optional<sim::Chunk> scratch;
-  const sim::Chunk& source = source_of(pos, scratch);
-  std::string delta = proto::encode_delta(entry.shadow, source, layers);
-  if (delta.empty()) return delta;
-  for (const sim::Plane plane : sim::planes) {
-    sim::for_each_bit(layers, [&](int y) { entry.shadow.copy_layer(plane, y, source, plane); });
+  entry.copy = std::make_shared<sim::Chunk>();
+  catch_up(*entry.copy, source_of(pos, scratch), sim::all_layers);
+}
+
+std::optional<Feed::Change> Feed::refresh(const sim::ChunkLayers& change, Entry& entry) const {
+  // One that changes in every tick would never be sent if its snapshot had to be a tick old.
+  if (!entry.copy || entry.encoding.valid()) {
+    entry.encoding = {};
+    copy_afresh(change.chunk, entry);
+    entry.snapshot = snapshot_of(channel_, change.chunk, *entry.copy);
+    return Change{change.chunk, entry.snapshot.frame, true, entry.snapshot.checksum == 0};
   }
-  // Of the source, so that clients would notice a shadow that had drifted.
-  checksum = source.checksum();
-  return delta;
+  std::optional<sim::Chunk> scratch;
+  const sim::Chunk& source = source_of(change.chunk, scratch);
+  std::string data = proto::encode_delta(*entry.copy, source, change.layers);
+  if (data.empty()) return std::nullopt;
+  // A change from air is a snapshot, which suits those who have never been sent the chunk too.
+  const bool is_whole = entry.copy->is_blank();
+  catch_up(*entry.copy, source, change.layers);
+  entry.snapshot = {};
+  // Of the source, so that clients would notice a copy that had drifted.
+  const std::uint64_t checksum = source.checksum();
+  return Change{change.chunk, frame_of(channel_, change.chunk, is_whole, std::move(data), checksum), is_whole,
+                checksum == 0};
 }
 
-void Feed::describe(sim::ChunkPos pos, std::string data, std::uint64_t checksum, v1::ChunkData* to) const {
-  proto::write(pos, to->mutable_chunk());
-  to->set_channel(channel_);
-  to->set_data(std::move(data));
-  to->set_checksum(checksum);
-}
-
-void Feed::prepare(std::span<const sim::ChunkPos> chunks) {
-  if (source_.world().cache() == nullptr && channel_ != v1::CHANNEL_STRESS) return;
-  std::set<sim::ColumnPos> distinct;
-  for (const sim::ChunkPos chunk : chunks) distinct.insert(chunk.column());
-  const std::vector<sim::ColumnPos> columns(distinct.begin(), distinct.end());
-  source_.world().preload(columns, source_.workers());
-  if (channel_ == v1::CHANNEL_STRESS && source_.simulation() != nullptr && !columns.empty())
-    source_.simulation()->examine(columns);
-}
-
-std::vector<Feed::Change> Feed::advance(const std::vector<sim::ChunkLayers>& changed) {
-  if (channel_ == v1::CHANNEL_STRESS) {
-    std::vector<sim::ChunkPos> watched;
-    for (const sim::ChunkLayers& change : changed) {
-      if (entries_.contains(change.chunk)) watched.push_back(change.chunk);
+std::vector<Feed::Change> Feed::advance(const std::vector<sim::ChunkLayers>& changed, const Poll& is_followed) {
+  struct Task {
+    sim::ChunkLayers change;
+    bool is_wanted = false;
+    Entry* entry = nullptr;
+  };
+  ++now_;
+  snapshot_budget_ = stress_per_tick;
+  std::vector<Task> tasks;
+  tasks.reserve(changed.size());
+  for (const sim::ChunkLayers& change : changed) tasks.push_back({change});
+  source_.workers().visit_all(tasks, 64, [&](Task& task) {
+    const auto found = entries_.find(task.change.chunk);
+    if (found != entries_.end()) task.entry = &found->second;
+    task.is_wanted = (task.entry != nullptr && task.entry->encoding.valid()) || is_followed(task.change.chunk);
+  });
+  Work budget = stress_per_tick;
+  for (Task& task : tasks) {
+    if (!task.is_wanted || !afford(task.change.chunk, budget)) {
+      if (std::exchange(task.entry, nullptr) != nullptr) drop(task.change.chunk);
+    } else if (task.entry == nullptr) {
+      task.entry = &entries_[task.change.chunk];
     }
-    prepare(watched);
   }
   constexpr std::size_t chunks_per_task = 8;
-  return source_.workers().gather<Change>(
-      changed, chunks_per_task, [&](const sim::ChunkLayers& change, std::vector<Change>& changes) {
-        const auto found = entries_.find(change.chunk);
-        if (found == entries_.end()) return changes.push_back({change.chunk});
-        std::uint64_t checksum = 0;
-        std::string delta = refresh(change.chunk, change.layers, found->second, checksum);
-        if (delta.empty()) return;
-        found->second.snapshot.reset();
-        v1::ServerMessage message;
-        describe(change.chunk, std::move(delta), checksum, message.mutable_delta());
-        changes.push_back({change.chunk, make_frame(message)});
-      });
-}
-
-void Feed::unwatch(sim::ChunkPos pos) {
-  if (--entries_.at(pos).watchers == 0) entries_.erase(pos);
-}
-
-bool Feed::has_snapshot(sim::ChunkPos pos) const {
-  const auto found = entries_.find(pos);
-  return found != entries_.end() && found->second.snapshot != nullptr;
-}
-
-void Feed::encode_snapshots(const std::vector<sim::ChunkPos>& chunks) {
-  prepare(chunks);
-  source_.workers().for_each(chunks.size(), [&](std::size_t i) {
-    Entry& entry = entries_.at(chunks[i]);
-    v1::ServerMessage message;
-    if (entry.shadow.is_blank()) {
-      std::uint64_t checksum = 0;
-      std::string data = refresh(chunks[i], sim::all_layers, entry, checksum);
-      describe(chunks[i], std::move(data), checksum, message.mutable_snapshot());
-    } else {
-      describe(chunks[i], proto::encode_snapshot(entry.shadow), entry.shadow.checksum(), message.mutable_snapshot());
-    }
-    entry.snapshot = make_frame(message);
-    entry.checksum = message.snapshot().checksum();
+  auto changes = source_.workers().gather<Change>(tasks, chunks_per_task, [&](const Task& task, auto& found) {
+    if (task.entry == nullptr) return found.push_back({task.change.chunk});
+    if (std::optional<Change> change = refresh(task.change, *task.entry)) found.push_back(std::move(*change));
   });
+  for (const Task& task : tasks) {
+    if (task.entry != nullptr) recount(*task.entry);
+  }
+  return changes;
+}
+
+void Feed::order_snapshot(sim::ChunkPos pos) {
+  if (ordered_.size() + encoding_.size() >= limits::new_snapshots_per_tick) return;
+  const auto found = entries_.find(pos);
+  if (found == entries_.end()) {
+    if (!afford(pos, snapshot_budget_)) return;
+    entries_[pos];
+    return ordered_.push_back(pos);
+  }
+  Entry& entry = found->second;
+  if (!entry.copy || entry.snapshot.frame || entry.encoding.valid()) return;
+  entry.encoding =
+      background_.start([channel = channel_, pos, copy = entry.copy] { return snapshot_of(channel, pos, *copy); });
+  encoding_.push_back(pos);
+}
+
+void Feed::fill_orders() {
+  constexpr std::size_t chunks_per_task = 4;
+  source_.workers().visit_all(ordered_, chunks_per_task,
+                              [&](sim::ChunkPos pos) { copy_afresh(pos, entries_.at(pos)); });
+  for (const sim::ChunkPos pos : std::exchange(ordered_, {})) {
+    order_snapshot(pos);
+    recount(entries_.at(pos));
+  }
+  std::erase_if(encoding_, [&](sim::ChunkPos pos) {
+    const auto found = entries_.find(pos);
+    if (found == entries_.end() || !found->second.encoding.valid()) return true;
+    if (!is_done(found->second.encoding)) return false;
+    found->second.snapshot = found->second.encoding.get();
+    recount(found->second);
+    return true;
+  });
+}
+
+const Feed::Snapshot* Feed::snapshot(sim::ChunkPos pos) {
+  const auto found = entries_.find(pos);
+  if (found == entries_.end() || !found->second.snapshot.frame) return nullptr;
+  found->second.used_at = now_;
+  return &found->second.snapshot;
+}
+
+void Feed::recount(Entry& entry) {
+  const std::size_t bytes =
+      sizeof entry + entry.copy->bytes() + (entry.snapshot.frame ? entry.snapshot.frame->size() : 0);
+  bytes_ += bytes - std::exchange(entry.bytes, bytes);
+  entry.used_at = now_;
+}
+
+void Feed::drop(sim::ChunkPos pos) {
+  if (const auto entry = entries_.extract(pos)) bytes_ -= entry.mapped().bytes;
+}
+
+void Feed::release(sim::ChunkPos pos) {
+  if (entries_.contains(pos)) released_.push_back(pos);
+}
+
+void Feed::tidy(const Poll& is_watched) {
+  const auto unwatched =
+      source_.workers().gather<sim::ChunkPos>(std::exchange(released_, {}), 256, [&](sim::ChunkPos pos, auto& found) {
+        if (!is_watched(pos)) found.push_back(pos);
+      });
+  for (const sim::ChunkPos pos : unwatched) drop(pos);
+
+  const std::size_t cap = working_memory(source_.memory_cap()) / (channel_ == v1::CHANNEL_CELLS ? 4 : 12);
+  if (bytes_ <= cap) return;
+  std::vector<std::pair<std::uint64_t, sim::ChunkPos>> by_use;
+  for (const auto& [pos, entry] : entries_) {
+    if (!entry.encoding.valid()) by_use.emplace_back(entry.used_at, pos);
+  }
+  std::ranges::sort(by_use);
+  for (auto oldest = by_use.begin(); oldest != by_use.end() && bytes_ > cap / 8 * 7; ++oldest) drop(oldest->second);
 }
 
 }  // namespace cairn::server

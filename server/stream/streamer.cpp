@@ -4,13 +4,39 @@
 #include "proto/events.hpp"
 
 namespace cairn::server {
+namespace {
 
-Streamer::Streamer(Source& source, const Limits& limits, Metrics& metrics)
+constexpr Loader::Budget for_watchers{.per_tick = 12 * work_per_ms, .columns = 96};
+
+std::optional<v1::Notice> next_notice(const sim::Simulation& simulation) {
+  for (const sim::TimedEdit& timed : simulation.scheduled()) {
+    if (timed.tick > simulation.tick() + limits::notice_ticks) break;
+    if (timed.notice.empty()) continue;
+    v1::Notice notice;
+    notice.set_tick(timed.tick);
+    notice.set_text(timed.notice);
+    notice.set_unless_edited(timed.unless_edited);
+    return notice;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Streamer::Streamer(Source& source, const Limits& limits, Metrics& metrics, Background& background)
     : source_(source),
       buffer_bytes_(limits.buffer_bytes()),
       metrics_(metrics),
-      feeds_{Feed(v1::CHANNEL_CELLS, source), Feed(v1::CHANNEL_STRESS, source), Feed(v1::CHANNEL_HEAT, source),
-             Feed(v1::CHANNEL_QUANTITY, source)} {}
+      loader_(source, background, for_watchers),
+      feeds_{Feed(v1::CHANNEL_CELLS, source, loader_, background),
+             Feed(v1::CHANNEL_STRESS, source, loader_, background), Feed(v1::CHANNEL_HEAT, source, loader_, background),
+             Feed(v1::CHANNEL_QUANTITY, source, loader_, background)} {}
+
+std::size_t Streamer::bytes() const {
+  std::size_t total = 0;
+  for (const Feed& feed : feeds_) total += feed.bytes();
+  return total;
+}
 
 void Streamer::join(const std::shared_ptr<Peer>& peer) { by_peer_[peer.get()] = &clients_.emplace_back(peer, feeds_); }
 
@@ -49,11 +75,21 @@ void Streamer::for_each_in_parallel(const std::function<void(Client&)>& work) {
       all.size(), [&](std::size_t i) { work(*all[i]); }, all.size() >= worth_sharing);
 }
 
+Feed::Poll Streamer::any_view(std::size_t channel, bool (View::*holds)(sim::ChunkPos) const) const {
+  std::vector<const View*> views;
+  for (const Client& client : clients_) {
+    if (client.subscription.wants[channel]) views.push_back(&client.views[channel]);
+  }
+  return [views = std::move(views), holds](sim::ChunkPos chunk) {
+    return std::ranges::any_of(views, [&](const View* view) { return (view->*holds)(chunk); });
+  };
+}
+
 void Streamer::send_snapshots(std::size_t channel) {
-  std::unordered_set<sim::ChunkPos, sim::PosHash> to_encode;
-  for (Client& client : clients_) client.views[channel].choose_snapshots(client.parcel, to_encode);
-  feeds_[channel].encode_snapshots({to_encode.begin(), to_encode.end()});
+  for (Client& client : clients_) client.views[channel].order_snapshots(client.parcel);
+  feeds_[channel].fill_orders();
   for (Client& client : clients_) client.views[channel].send_snapshots(client.parcel);
+  feeds_[channel].tidy(any_view(channel, &View::watches));
 }
 
 Frame Streamer::tick_marker(const Client& client, const std::vector<sim::Event>& events, bool paused) const {
@@ -66,6 +102,7 @@ Frame Streamer::tick_marker(const Client& client, const std::vector<sim::Event>&
   tick->set_subscription(client.subscription.number);
   tick->set_at_rest(source_.at_rest());
   tick->set_paused(paused);
+  if (notice_) *tick->mutable_notice() = *notice_;
   if (const sim::Wind wind = source_.world().wind(); wind != sim::Wind{}) proto::write(wind, tick->mutable_wind());
   for (const sim::OozeReport& ooze : oozes_) {
     if (client.subscription.region.contains(ooze.head)) proto::write(ooze, tick->add_oozes());
@@ -99,23 +136,29 @@ void Streamer::publish(std::optional<sim::TickResult> ticked, Outbox& outbox) {
     const auto wants_stress = [](const Client& client) { return client.subscription.wants[v1::CHANNEL_STRESS]; };
     if (std::ranges::any_of(clients_, wants_stress)) simulation->examine();
     for (const sim::ChunkPos chunk : simulation->take_restressed()) restressed.push_back({chunk, sim::all_layers});
+    if (!clients_.empty()) notice_ = next_notice(*simulation);
   }
   const std::vector<sim::ChunkLayers> graded = result.changed_or_conducted();
   const bool has_quantity = !source_.scene().rules.quantity.carriers.empty();
   oozes_ = source_.oozes();
-  const std::array changes{
-      feeds_[v1::CHANNEL_CELLS].advance(result.changed), feeds_[v1::CHANNEL_STRESS].advance(restressed),
-      feeds_[v1::CHANNEL_HEAT].advance(graded),
-      feeds_[v1::CHANNEL_QUANTITY].advance(has_quantity ? graded : std::vector<sim::ChunkLayers>())};
+  loader_.begin_tick();
 
+  const Region none;
   for (Client& client : clients_) {
-    auto& [number, region, wants, known] = client.subscription;
+    auto& [number, box, wants, known] = client.subscription;
+    if (box != client.region.box()) client.region = Region(box, client.region);
     client.parcel.room = static_cast<std::ptrdiff_t>(buffer_bytes_ - client.peer->backlog_bytes());
     for (std::size_t channel = 0; channel < channels; ++channel) {
-      client.views[channel].move_to(wants[channel] ? region : nowhere, std::exchange(known[channel], {}),
+      client.views[channel].move_to(wants[channel] ? client.region : none, std::exchange(known[channel], {}),
                                     client.parcel);
     }
   }
+  const auto advance = [&](v1::Channel channel, const std::vector<sim::ChunkLayers>& changed) {
+    return feeds_[channel].advance(changed, any_view(channel, &View::follows));
+  };
+  const std::array changes{advance(v1::CHANNEL_CELLS, result.changed), advance(v1::CHANNEL_STRESS, restressed),
+                           advance(v1::CHANNEL_HEAT, graded),
+                           advance(v1::CHANNEL_QUANTITY, has_quantity ? graded : std::vector<sim::ChunkLayers>())};
   for_each_in_parallel([&](Client& client) {
     for (std::size_t channel = 0; channel < channels; ++channel) {
       if (client.subscription.wants[channel]) client.views[channel].follow(changes[channel], client.parcel);

@@ -21,7 +21,7 @@ struct Subscription {
 /// Tells each client what every tick did to its region. For the tick thread only.
 class Streamer {
  public:
-  Streamer(Source& source, const Limits& limits, Metrics& metrics);
+  Streamer(Source& source, const Limits& limits, Metrics& metrics, Background& background);
 
   void join(const std::shared_ptr<Peer>& peer);
   /// Takes effect in the next `publish`.
@@ -36,6 +36,8 @@ class Streamer {
   /// Some client that may edit has a region. One that only gives orders has none.
   [[nodiscard]] bool has_players() const;
   void for_each_client(const std::function<void(Peer&, const Subscription&)>& visit) const;
+  /// The memory of its copies of chunks.
+  [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] std::uint64_t bytes_streamed() const { return bytes_streamed_; }
 
  private:
@@ -45,11 +47,14 @@ class Streamer {
 
     std::shared_ptr<Peer> peer;
     Subscription subscription;
+    Region region;
     std::array<View, channels> views;
     Parcel parcel;
   };
 
   void send_snapshots(std::size_t channel);
+  /// Whether this is true of any client's view of a channel.
+  [[nodiscard]] Feed::Poll any_view(std::size_t channel, bool (View::*holds)(sim::ChunkPos) const) const;
   void for_each_in_parallel(const std::function<void(Client&)>& work);
   void post(Outbox& outbox);
   [[nodiscard]] Frame tick_marker(const Client& client, const std::vector<sim::Event>& events, bool paused) const;
@@ -57,8 +62,10 @@ class Streamer {
   Source& source_;
   std::size_t buffer_bytes_;
   Metrics& metrics_;
+  Loader loader_;
   std::array<Feed, channels> feeds_;
   std::vector<sim::OozeReport> oozes_;
+  std::optional<v1::Notice> notice_;
   std::list<Client> clients_;
   std::unordered_map<const Peer*, Client*> by_peer_;
   std::uint64_t bytes_streamed_ = 0;

@@ -4,95 +4,125 @@
 #include "server/limits.hpp"
 
 namespace cairn::server {
+namespace {
 
-View::~View() {
-  for (const sim::ChunkPos chunk : watched_) feed_.unwatch(chunk);
+/// From order to parcel a snapshot takes up to this many ticks, so that many ticks' worth are on order.
+constexpr std::size_t ticks_on_order = 3;
+
+}  // namespace
+
+static_assert(limits::chunks_per_region <= UINT16_MAX);
+
+Region::Region(const sim::Box& box, const Region& earlier) : box_(box), first_(sim::chunk_of(box.low)) {
+  const sim::ChunkPos beyond = sim::chunk_of(box.size());
+  extent_ = {beyond.x, beyond.y, beyond.z};
+  order_ = earlier.order_;
+  if (extent_ == earlier.extent_) return;
+  std::vector<std::uint64_t> ranked(size());
+  for (int number = 0; number < size(); ++number)
+    ranked[number] = static_cast<std::uint64_t>(distance_to(chunk(number))) << 16 | number;
+  std::ranges::sort(ranked);
+  order_ = std::make_shared<std::vector<std::uint16_t>>(ranked.begin(), ranked.end());
 }
 
-std::int64_t View::distance_to(sim::ChunkPos chunk) const {
-  const sim::Box box = sim::Box::of(chunk);
-  const sim::CellPos doubled = (box.low + box.high) - (region_.low + region_.high);
-  return std::int64_t{doubled.x} * doubled.x + std::int64_t{doubled.y} * doubled.y +
-         std::int64_t{doubled.z} * doubled.z;
+sim::ChunkPos Region::chunk(int number) const {
+  const int column = number / extent_.y;
+  return {first_.x + column / extent_.z, first_.y + number % extent_.y, first_.z + column % extent_.z};
+}
+
+int Region::distance_to(sim::ChunkPos chunk) const {
+  const auto along = [](int offset, int length) { return (2 * offset + 1 - length) * (2 * offset + 1 - length); };
+  return along(chunk.x - first_.x, extent_.x) + along(chunk.y - first_.y, extent_.y) +
+         along(chunk.z - first_.z, extent_.z);
+}
+
+View::~View() {
+  for (int number = 0; number < region_.size(); ++number) feed_.release(region_.chunk(number));
+}
+
+void View::set_lacking(int number) {
+  pending_ += has(number, lacking) ? 0 : 1;
+  flags_[number] |= lacking;
 }
 
 void View::resend(sim::ChunkPos chunk) {
-  if (region_.empty() || !region_.reaches(chunk)) return;
-  lacking_.insert(chunk);
+  if (!watches(chunk)) return;
+  set_lacking(region_.number_of(chunk));
   claimed_.erase(chunk);
 }
 
-void View::move_to(const sim::Box& region, std::span<const sim::ChunkHash> known, Parcel& parcel) {
-  if (region == region_ && known.empty()) return;
-  for (const auto& [chunk, checksum] : known) {
-    if (watched_.contains(chunk)) continue;
-    claimed_[chunk] = checksum;
-    lacking_.insert(chunk);
-  }
-  const auto is_outside = [&](sim::ChunkPos chunk) { return !region.reaches(chunk); };
+void View::move_to(const Region& region, std::span<const sim::ChunkHash> known, Parcel& parcel) {
+  if (region.box() == region_.box() && known.empty()) return;
+  const Region old = std::exchange(region_, region);
+  const std::vector<std::uint8_t> old_flags = std::exchange(flags_, std::vector<std::uint8_t>(region.size()));
   v1::ServerMessage message;
   message.mutable_unload()->set_channel(feed_.channel());
-  const auto unload = [&](sim::ChunkPos chunk) {
-    if (is_outside(chunk)) proto::write(chunk, message.mutable_unload()->add_chunks());
-    return is_outside(chunk);
-  };
-  std::erase_if(claimed_, [&](const auto& claim) { return unload(claim.first); });
-  std::erase_if(watched_, [&](sim::ChunkPos chunk) {
-    if (is_outside(chunk)) feed_.unwatch(chunk);
-    return unload(chunk);
-  });
+  const auto unload = [&](sim::ChunkPos chunk) { proto::write(chunk, message.mutable_unload()->add_chunks()); };
+  for (int number = 0; number < old.size(); ++number) {
+    const sim::ChunkPos chunk = old.chunk(number);
+    if (watches(chunk)) continue;
+    feed_.release(chunk);
+    claimed_.erase(chunk);
+    if ((old_flags[number] & sent) != 0) unload(chunk);
+  }
+  pending_ = 0;
+  for (int number = 0; number < region.size(); ++number) {
+    const sim::ChunkPos chunk = region.chunk(number);
+    flags_[number] = old.contains(chunk) ? old_flags[old.number_of(chunk)] : feed_.is_blank(chunk) ? 0 : lacking;
+    pending_ += has(number, lacking) ? 1 : 0;
+  }
+  for (const auto& [chunk, checksum] : known) {
+    if (!watches(chunk)) {
+      unload(chunk);
+    } else if (const int number = region.number_of(chunk); !has(number, sent)) {
+      claimed_[chunk] = checksum;
+      flags_[number] |= sent;
+      set_lacking(number);
+    }
+  }
   if (message.unload().chunks_size() > 0) parcel.add(make_frame(message));
-  std::erase_if(lacking_, is_outside);
-  region.for_each_chunk([&](sim::ChunkPos chunk) {
-    if (!region_.contains(sim::corner_of(chunk)) && !feed_.is_blank(chunk)) lacking_.insert(chunk);
-  });
-  region_ = region;
 }
 
 void View::follow(const std::vector<Feed::Change>& changes, Parcel& parcel) {
   std::vector<const Feed::Change*> due;
   for (const Feed::Change& change : changes) {
-    if (!region_.contains(sim::corner_of(change.chunk)) || lacking_.contains(change.chunk)) continue;
-    if (watched_.contains(change.chunk)) {
+    if (follows(change.chunk) && (!change.is_blank || has(region_.number_of(change.chunk), sent)))
       due.push_back(&change);
-    } else if (!feed_.is_blank(change.chunk)) {
-      lacking_.insert(change.chunk);
-    }
   }
-  std::ranges::sort(due, {}, [&](const Feed::Change* change) { return distance_to(change->chunk); });
+  std::ranges::sort(due, {}, [&](const Feed::Change* change) { return region_.distance_to(change->chunk); });
   for (const Feed::Change* change : due) {
-    if (parcel.room > 0) {
-      parcel.add(change->delta);
-      parcel.delta_bytes += change->delta->size();
-    } else {
-      lacking_.insert(change->chunk);
+    const int number = region_.number_of(change->chunk);
+    if (parcel.room <= 0 || !change->frame) {
+      set_lacking(number);
+      continue;
     }
+    flags_[number] |= sent;
+    parcel.add(change->frame);
+    (change->is_whole ? parcel.snapshot_bytes : parcel.delta_bytes) += change->frame->size();
   }
 }
 
-void View::choose_snapshots(const Parcel& parcel, std::unordered_set<sim::ChunkPos, sim::PosHash>& to_encode) {
-  chosen_.clear();
-  if (parcel.room <= 0 || lacking_.empty()) return;
-  std::vector<sim::ChunkPos> nearest(std::min(lacking_.size(), limits::snapshots_per_client_and_tick));
-  const auto distance = [&](sim::ChunkPos chunk) { return distance_to(chunk); };
-  std::ranges::partial_sort_copy(lacking_, nearest, {}, distance, distance);
-  for (const sim::ChunkPos chunk : nearest) {
-    if (!feed_.has_snapshot(chunk)) {
-      if (to_encode.size() >= limits::new_snapshots_per_tick && !to_encode.contains(chunk)) return;
-      to_encode.insert(chunk);
-    }
-    if (watched_.insert(chunk).second) feed_.watch(chunk);
-    chosen_.push_back(chunk);
+void View::order_snapshots(const Parcel& parcel) {
+  ordered_.clear();
+  if (parcel.room <= 0) return;
+  const std::size_t most = std::min(pending_, ticks_on_order * limits::snapshots_per_client_and_tick);
+  for (auto number = region_.nearest_first().begin(); ordered_.size() < most; ++number) {
+    if (has(*number, lacking)) feed_.order_snapshot(ordered_.emplace_back(region_.chunk(*number)));
   }
 }
 
 void View::send_snapshots(Parcel& parcel) {
-  for (const sim::ChunkPos chunk : chosen_) {
-    if (parcel.room <= 0) return;
-    lacking_.erase(chunk);
-    if (const auto claim = claimed_.extract(chunk); claim && claim.mapped() == feed_.checksum(chunk)) continue;
-    parcel.add(feed_.snapshot(chunk));
-    parcel.snapshot_bytes += feed_.snapshot(chunk)->size();
+  std::size_t count = 0;
+  for (const sim::ChunkPos chunk : ordered_) {
+    if (parcel.room <= 0 || count == limits::snapshots_per_client_and_tick) return;
+    const Feed::Snapshot* snapshot = feed_.snapshot(chunk);
+    if (snapshot == nullptr) continue;
+    flags_[region_.number_of(chunk)] = sent;
+    --pending_;
+    ++count;
+    if (const auto claim = claimed_.extract(chunk); claim && claim.mapped() == snapshot->checksum) continue;
+    parcel.add(snapshot->frame);
+    parcel.snapshot_bytes += snapshot->frame->size();
   }
 }
 

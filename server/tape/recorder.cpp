@@ -2,10 +2,13 @@
 
 #include <spdlog/spdlog.h>
 
+#include "proto/edits.hpp"
 #include "server/store/files.hpp"
 
 namespace cairn::tape {
 namespace {
+
+constexpr std::size_t framing_bytes = 32;
 
 /// A server that is restarted after a crash must not destroy the recording of that crash.
 const std::filesystem::path& vacated(const std::filesystem::path& path) {
@@ -36,14 +39,25 @@ Fingerprint Fingerprint::of(const disk::v1::TapeTick& tick) {
   return print;
 }
 
-Recorder::Recorder(const std::filesystem::path& path, sim::Simulation& simulation, int ticks_per_second)
+Recorder::Recorder(const std::filesystem::path& path, sim::Simulation& simulation, int ticks_per_second,
+                   std::uintmax_t most_bytes)
     : simulation_(simulation),
+      path_(absolute(path)),
       writer_(vacated(path), Kind::recording, simulation, ticks_per_second),
+      most_bytes_(most_bytes),
+      aside_bytes_per_tick_(aside_bytes_per_second / ticks_per_second),
       last_hash_(simulation.hash()),
       last_tick_(simulation.tick()) {}
 
 void Recorder::hear(std::uint64_t client, const v1::ClientMessage& message, bool refused) {
   if (failed_) return;
+  if (refused || !proto::is_edit(message)) {
+    // Whatever a subscription says of the client's own mirror is left out, so it is always small.
+    const std::size_t bytes =
+        framing_bytes + (message.has_subscribe() || message.has_hello() ? 0 : message.ByteSizeLong());
+    if (bytes > largest_aside || bytes > aside_bytes_left_) return;
+    aside_bytes_left_ -= bytes;
+  }
   disk::v1::Request* request = next_.add_requests();
   request->set_client(client);
   request->set_refused(refused);
@@ -53,7 +67,8 @@ void Recorder::hear(std::uint64_t client, const v1::ClientMessage& message, bool
   } else {
     *kept = message;
     kept->clear_number();
-    if (kept->has_subscribe()) kept->mutable_subscribe()->clear_known();  // Those were of that client's own mirror.
+    if (kept->has_subscribe())
+      google::protobuf::RepeatedPtrField<v1::KnownChunk>().Swap(kept->mutable_subscribe()->mutable_known());
   }
   unwritten_bytes_ += request->SpaceUsedLong();
   if (unwritten_bytes_ > most_unwritten_bytes) fail("it cannot be written fast enough");
@@ -74,7 +89,19 @@ void Recorder::keep_tick(const Fingerprint& print) {
   *block_.add_ticks() = std::exchange(next_, {});
 }
 
+void Recorder::write(const disk::v1::TapeBlock& block) {
+  writer_.write(block);
+  if (block.last() || !is_regular_file(path_)) return;
+  const bool is_full = file_size(path_) >= most_bytes_;
+  if (!is_full && space(path_).available >= least_free_bytes) return;
+  disk::v1::TapeBlock ending;
+  ending.set_last(true);
+  writer_.write(ending);
+  throw std::runtime_error(is_full ? "it has reached max-recording-mib" : "its disk is nearly full");
+}
+
 void Recorder::end_tick() {
+  aside_bytes_left_ = std::min(aside_bytes_left_ + aside_bytes_per_tick_, aside_bytes_per_second);
   if (unwritten_bytes_ > most_unwritten_bytes) fail("it cannot be written fast enough");
   if (failed_) return;
   if (const auto print = Fingerprint::of(simulation_); print.hash != last_hash_ || next_.requests_size() > 0)
@@ -84,9 +111,8 @@ void Recorder::end_tick() {
   if (writing_.valid() && writing_.wait_for(Clock::duration::zero()) != std::future_status::ready) return;
   await_write();
   if (failed_) return;
-  writing_ = std::async(std::launch::async, [this, block = std::exchange(block_, {})]() mutable {
-    writer_.write(std::exchange(block, {}));
-  });
+  writing_ = std::async(std::launch::async,
+                        [this, block = std::exchange(block_, {})]() mutable { write(std::exchange(block, {})); });
   unwritten_bytes_ = 0;
   last_flush_ = Clock::now();
 }
@@ -109,7 +135,7 @@ bool Recorder::finish() {
   next_.clear_requests();  // They came after the last tick.
   if (last_tick_ < simulation_.tick()) keep_tick({last_hash_});
   block_.set_last(true);
-  writing_ = std::async(std::launch::deferred, [&] { writer_.write(block_); });
+  writing_ = std::async(std::launch::deferred, [&] { write(block_); });
   await_write();
   return !failed_;
 }

@@ -24,9 +24,14 @@ class Recorder {
   /// How much of a recording a crash can take.
   static constexpr std::chrono::milliseconds flush_period{500};
   static constexpr std::size_t most_unwritten_bytes = std::size_t{256} << 20;
+  /// Of requests that a replay does not need, it keeps none larger than the first, and the second in each second.
+  static constexpr std::size_t largest_aside = 1024, aside_bytes_per_second = 128 << 10;
+  /// It stops short of filling a disk, which the world may share.
+  static constexpr std::uintmax_t least_free_bytes = 128 << 20;
 
   /// An earlier recording at this path is moved aside. Throws as TapeWriter and store::require_replaceable do.
-  Recorder(const std::filesystem::path& path, sim::Simulation& simulation, int ticks_per_second);
+  Recorder(const std::filesystem::path& path, sim::Simulation& simulation, int ticks_per_second,
+           std::uintmax_t most_bytes);
 
   void hear(std::uint64_t client, const v1::ClientMessage& message, bool refused);
   void hear_leave(std::uint64_t client);
@@ -39,12 +44,16 @@ class Recorder {
  private:
   using Clock = std::chrono::steady_clock;
 
+  void write(const disk::v1::TapeBlock& block);
   void keep_tick(const Fingerprint& print);
   void await_write();
   void fail(const std::string& reason);
 
   sim::Simulation& simulation_;
+  std::filesystem::path path_;
   TapeWriter writer_;
+  std::uintmax_t most_bytes_;
+  std::size_t aside_bytes_per_tick_, aside_bytes_left_ = aside_bytes_per_second;
   disk::v1::TapeTick next_;
   disk::v1::TapeBlock block_;
   std::size_t unwritten_bytes_ = 0;

@@ -8,7 +8,7 @@ namespace cairn::tape {
 
 void Studio::start(const std::filesystem::path& path, sim::Simulation& simulation) {
   if (is_recording()) throw std::runtime_error("it is recording already, to " + store::shown(path_));
-  recorder_ = std::make_unique<Recorder>(path, simulation, ticks_per_second_);
+  recorder_ = std::make_unique<Recorder>(path, simulation, ticks_per_second_, most_bytes_);
   path_ = absolute(path);
   spdlog::info("recording to {}", store::shown(path_));
 }

@@ -10,8 +10,10 @@ class Studio {
   static constexpr std::size_t longest_name = 100;
 
   /// Operators' recordings go in `folder`, which may be empty for none.
-  Studio(std::filesystem::path folder, int ticks_per_second)
-      : folder_(std::move(folder)), ticks_per_second_(ticks_per_second) {}
+  Studio(std::filesystem::path folder, int ticks_per_second, int most_mib)
+      : folder_(std::move(folder)),
+        ticks_per_second_(ticks_per_second),
+        most_bytes_(static_cast<std::uintmax_t>(most_mib) << 20) {}
 
   /// Each throws if it cannot, or if a recording is being made.
   void start(const std::filesystem::path& path, sim::Simulation& simulation);
@@ -28,6 +30,7 @@ class Studio {
  private:
   std::filesystem::path folder_, path_;
   int ticks_per_second_;
+  std::uintmax_t most_bytes_;
   std::unique_ptr<Recorder> recorder_;
 };
 

@@ -46,7 +46,8 @@ Automaton::Automaton(const RuleTable& table, const World& world) : rules_(table)
     starts_in_air |= line.rule.can_start_among(std::bitset<256>().set(air));
   }
   // No change ever tells of the chunks that are empty.
-  if (starts_in_air && (world.cache() != nullptr || world.bounds().chunk_count() > RuleTable::most_chunks_to_fill)) {
+  if (starts_in_air &&
+      (world.generator() != nullptr || world.bounds().chunk_count() > RuleTable::most_chunks_to_fill)) {
     throw std::invalid_argument("a rule that changes open air needs a smaller world");
   }
   if (starts_in_air) world.bounds().for_each_chunk([&](ChunkPos chunk) { awake_.add(chunk, all_layers); });
@@ -61,16 +62,9 @@ void Automaton::notice(const World&, const Changes& changes) {
 
 std::vector<ChunkLayers> Automaton::due(const Borders& borders, Workers& workers) const {
   WakeList seen;
-  for (const auto& [chunk, layers] : changed_.entries()) {
-    LayerMask own = layers, below = 0, above = 0;
-    for (int step = 1; step <= rules_.upward_reach; ++step) {
-      own |= layers << step | layers >> step;
-      below |= layers << (chunk_edge - step);
-      above |= layers >> (chunk_edge - step);
-    }
-    seen.add({chunk.x, chunk.y - 1, chunk.z}, below);
-    seen.add(chunk, own);
-    seen.add({chunk.x, chunk.y + 1, chunk.z}, above);
+  for (const ChunkLayers& change : changed_.entries()) {
+    for_each_within_height(change, rules_.upward_reach,
+                           [&](ChunkPos chunk, LayerMask layers) { seen.add(chunk, layers); });
   }
   const std::vector<ChunkLayers> changes = seen.take();
   WakeList due = awake_;

@@ -23,4 +23,12 @@ std::string_view name_of(FailureKind kind);
 /// What floats comes first, and then the worst first.
 std::vector<Problem> find_problems(Structure& structure, Workers& workers);
 
+struct Finding {
+  Problem problem;
+  std::vector<CellPos> giving_way{};  ///< The blocks that would break first.
+};
+
+/// The same problems, in the same order.
+std::vector<Finding> find_what_gives_way(Structure& structure, Workers& workers);
+
 }  // namespace cairn::sim

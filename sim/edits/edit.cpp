@@ -1,5 +1,6 @@
 #include "sim/edits/edit.hpp"
 
+#include "sim/edits/displacement.hpp"
 #include "sim/edits/explosion.hpp"
 #include "sim/oozes/oozes.hpp"
 #include "sim/rules/fire.hpp"
@@ -106,7 +107,11 @@ struct Apply {
     });
   }
   void operator()(const Place& edit) const {
-    for (const Placement& cell : edit.cells) tick.world.set(cell.pos, materials.cell(cell.material, cell.variant));
+    for (const Placement& cell : edit.cells) {
+      // Digging at nothing must not make a column.
+      if (cell.material == air && tick.world.at(cell.pos) == Cell{}) continue;
+      tick.world.set(cell.pos, materials.cell(cell.material, cell.variant));
+    }
   }
   void operator()(const Explode& edit) const { explode(tick, edit); }
   void operator()(const SetWind& edit) const { tick.world.set_wind(edit.wind); }
@@ -123,6 +128,13 @@ EditFault check(const Edit& edit, const Box& bounds, const Materials& materials)
 
 std::int64_t size_of(const Edit& edit) { return std::visit(Size{}, edit); }
 
+std::vector<ColumnPos> columns_of(const Edit& edit, const Box& bounds) {
+  std::vector<ColumnPos> columns;
+  for (const Box& box : reach_of(edit))
+    box.clipped(bounds).for_each_column([&](ColumnPos column) { columns.push_back(column); });
+  return distinct(columns);
+}
+
 std::vector<Box> reach_of(const Edit& edit) { return std::visit(Extent{}, edit); }
 
 bool places_any(const Edit& edit, const std::function<bool(MaterialId)>& holds) {
@@ -131,6 +143,9 @@ bool places_any(const Edit& edit, const std::function<bool(MaterialId)>& holds) 
   return place != nullptr && std::ranges::any_of(place->cells, holds, &Placement::material);
 }
 
-void apply_edit(const Tick& tick, const Edit& edit) { std::visit(Apply{tick}, edit); }
+void apply_edit(const Tick& tick, const Edit& edit, Displacement* displacement) {
+  if (displacement != nullptr) displacement->make_way_for(edit);
+  std::visit(Apply{tick}, edit);
+}
 
 }  // namespace cairn::sim

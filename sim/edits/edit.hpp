@@ -54,6 +54,7 @@ struct SteerOoze {
   std::uint32_t id = 0;
   CellPos heading{};  ///< From -1 to 1 along x and z.
   bool dissolve = false;
+  bool all = false;  ///< In place of `id`.
 };
 
 struct SetFocus {
@@ -74,10 +75,15 @@ std::int64_t size_of(const Edit& edit);
 /// The cells that an edit acts on directly. They may reach beyond the world.
 std::vector<Box> reach_of(const Edit& edit);
 
+/// The world's columns that those cells lie in, in order.
+std::vector<ColumnPos> columns_of(const Edit& edit, const Box& bounds);
+
 /// Whether an edit puts down a material of which `holds(id)`. An ooze is not counted.
 bool places_any(const Edit& edit, const std::function<bool(MaterialId)>& holds);
 
-/// The edit must pass `check`.
-void apply_edit(const Tick& tick, const Edit& edit);
+class Displacement;
+
+/// The edit must pass `check`. Without a displacement, it overwrites any fluid in its way.
+void apply_edit(const Tick& tick, const Edit& edit, Displacement* displacement = nullptr);
 
 }  // namespace cairn::sim

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "sim/world/corners.hpp"
+
 namespace cairn::sim {
 namespace {
 
@@ -19,13 +21,40 @@ Fixed length_of(CellPos offset) {
   return static_cast<Fixed>(256 * std::sqrt(offset.x * offset.x + offset.y * offset.y + offset.z * offset.z));
 }
 
-bool is_overpowered(const Explode& blast, CellPos offset, WorldReader& cells, const Materials& materials) {
+/// More than any blast has.
+constexpr Fixed impassable = 2 * fixed_one * Explode::greatest_force;
+
+Fixed resistance_at(WorldReader& cells, CellPos pos) {
+  const Material& material = cells.world().materials()[cells.material(pos)];
+  return material.anchor ? impassable : material.resistance;
+}
+
+/// What a step takes from a blast for passing between blocks, beyond what the cell that it leaves took. So a wall
+/// resists as much where its blocks meet at their edges, and solid rock is no harder along a diagonal.
+Fixed toll_between(WorldReader& cells, CellPos from, CellPos to, Fixed taken) {
+  std::optional<Fixed> easiest;
+  for_each_way_round(from, to - from, [&](CellPos first, CellPos second) {
+    if (easiest && *easiest <= taken) return;
+    const Fixed hardest = std::max(resistance_at(cells, first), second == first ? 0 : resistance_at(cells, second));
+    easiest = std::min(easiest.value_or(hardest), hardest);
+  });
+  return std::max<Fixed>(0, easiest.value_or(0) - taken);
+}
+
+bool is_overpowered(const Explode& blast, CellPos offset, WorldReader& cells) {
   const Fixed reach = Fixed{256} * blast.radius + 128;
   Fixed left = blast.force * fixed_one * (reach - length_of(offset)) / reach;
-  const int steps = std::max(1, steps_in(offset));
-  for (int step = offset == CellPos{} ? 1 : 0; step <= steps && left > 0; ++step) {
-    const Material& met = materials[cells.material(blast.centre + along(offset, step, steps))];
-    left = met.anchor && step > 0 ? 0 : left - (met.anchor ? 0 : met.resistance);
+  CellPos from = blast.centre;
+  // A blast that is set off in an anchor starts from its faces.
+  Fixed taken = resistance_at(cells, from) % impassable;
+  left -= taken;
+  const int steps = steps_in(offset);
+  for (int step = 1; step <= steps && left > 0; ++step) {
+    const CellPos to = blast.centre + along(offset, step, steps);
+    left -= toll_between(cells, from, to, taken);
+    taken = resistance_at(cells, to);
+    left -= taken;
+    from = to;
   }
   return left > 0;
 }
@@ -64,7 +93,7 @@ void explode(const Tick& tick, const Explode& blast) {
     layer.for_each_cell([&](CellPos pos) {
       const MaterialId material = cells.material(pos);
       if (materials.is_fluid(material) || materials[material].anchor) return;
-      if (is_overpowered(blast, pos - blast.centre, cells, materials)) found.push_back(pos);
+      if (is_overpowered(blast, pos - blast.centre, cells)) found.push_back(pos);
     });
   });
 

@@ -1,20 +1,24 @@
 #include "sim/oozes/crawl.hpp"
 
-#include <set>
-
 #include "sim/oozes/flood.hpp"
 
 namespace cairn::sim {
 namespace {
 
-constexpr int ticks_per_stride = 2;
+constexpr int turns_per_stride = 2;
 /// The head waits while more than one particle in this many lags behind.
 constexpr std::size_t lag_share = 4;
 
 bool is_harmful(WorldReader& cells, CellPos pos, const Material& body) {
+  const World& world = cells.world();
+  const auto burns = [&](CellPos face) {
+    const CellPos beside = world.borders().fold(pos + face);
+    const Column* column = world.bounds().contains(beside) ? cells.column(column_of(beside)) : nullptr;
+    return column != nullptr && column->layer(burn_plane, beside.y)[spot_of(beside.x, beside.z)] != 0;
+  };
   const Cell cell = cells.at(pos);
-  return cell.burn != 0 || cell.heat > body.harm || cells.world().materials()[cell.material].harmful ||
-         std::ranges::any_of(faces, [&](CellPos face) { return cells.across(pos + face).burn != 0; });
+  return cell.burn != 0 || cell.heat > body.harm || world.materials()[cell.material].harmful ||
+         std::ranges::any_of(faces, burns);
 }
 
 bool has_room_for(const Ooze& ooze, int units) {
@@ -32,21 +36,22 @@ std::optional<CellPos> outlet_over(const World& world, CellPos pos) {
 
 class CrawlPlanner {
  public:
-  CrawlPlanner(const Tick& tick, const Ooze& ooze)
+  CrawlPlanner(const Tick& tick, const Ooze& ooze, std::uint64_t turn)
       : tick_(tick),
+        turn_(turn),
         ooze_(ooze),
         body_(tick.world.materials()[ooze.material]),
         cells_(tick.world),
-        passages_(tick.world, own_) {}
+        passages_(tick.world) {}
 
   Crawl plan() {
     crawl_.seen = {ooze_.head, ooze_.head};
     review_body();
     crawl_.head = find_head();
-    const std::size_t particles = own_.size() + ooze_.unformed / full_level;
+    const std::size_t particles = crawl_.kept.size() + ooze_.unformed / full_level;
     if (!crawl_.head || particles == 0) return std::move(crawl_);
 
-    const std::vector<Reached> reached = flood_from(*crawl_.head, passages_, particles, own_.size());
+    const std::vector<Reached> reached = passages_.flood_from(*crawl_.head, particles, crawl_.kept.size());
     for (const Reached& cell : reached) crawl_.seen = crawl_.seen.joined({cell.pos, cell.pos});
     crawl_.seen = crawl_.seen.grown(2);
     const auto wanted = std::span(reached).first(std::min(particles, reached.size()));
@@ -68,9 +73,9 @@ class CrawlPlanner {
       crawl_.seen = crawl_.seen.joined({pos, pos});
       (is_harmful(cells_, pos, body_) ? crawl_.burnt : crawl_.kept).push_back(pos);
     }
-    own_.insert(crawl_.kept.begin(), crawl_.kept.end());
-    const int held = static_cast<int>(own_.size()) * full_level + ooze_.unformed;
+    const int held = static_cast<int>(crawl_.kept.size()) * full_level + ooze_.unformed;
     for (const CellPos pos : crawl_.kept) {
+      passages_.add_own(pos);
       for (const CellPos face : faces) {
         const CellPos beside = tick_.world.borders().fold(pos + face);
         if (cells_.material(beside) == body_.absorbs &&
@@ -130,14 +135,14 @@ class CrawlPlanner {
     const bool falls = !passages_.is_grounded(head);
     const std::optional<CellPos> next = falls ? head - up : stride_from(head, wanted);
     crawl_.restless |= next.has_value();
-    if (next && (falls || tick_.number % ticks_per_stride == 0)) head = *next;
+    if (next && (falls || turn_ % turns_per_stride == 0)) head = *next;
   }
 
   const Tick& tick_;
+  std::uint64_t turn_;
   const Ooze& ooze_;
   const Material& body_;
   WorldReader cells_;
-  CellSet own_;
   Passages passages_;
   Crawl crawl_;
 };
@@ -170,7 +175,9 @@ bool hop(World& world, const Crawl::Hop& hop, MaterialId material) {
 
 }  // namespace
 
-Crawl plan_crawl(const Tick& tick, const Ooze& ooze) { return CrawlPlanner(tick, ooze).plan(); }
+Crawl plan_crawl(const Tick& tick, const Ooze& ooze, std::uint64_t turn) {
+  return CrawlPlanner(tick, ooze, turn).plan();
+}
 
 void carry_out_crawl(World& world, const Crawl& crawl, Ooze& ooze) {
   ooze.cells = crawl.kept;
@@ -181,14 +188,18 @@ void carry_out_crawl(World& world, const Crawl& crawl, Ooze& ooze) {
   for (const Crawl::Hop& each : crawl.hops) absorb(world, each.to, ooze);
   if (crawl.hops.empty()) return;
 
-  std::set<CellPos> cells(ooze.cells.begin(), ooze.cells.end());
+  std::vector<CellPos> left, entered, stayed;
   for (const Crawl::Hop& each : crawl.hops) {
     if (!hop(world, each, ooze.material)) continue;
-    if (each.from) cells.erase(*each.from);
+    if (each.from) left.push_back(*each.from);
     if (!each.from) ooze.unformed -= full_level;
-    if (!each.fatal) cells.insert(each.to);
+    if (!each.fatal) entered.push_back(each.to);
   }
-  ooze.cells.assign(cells.begin(), cells.end());
+  std::ranges::sort(left);
+  std::ranges::sort(entered);
+  std::ranges::set_difference(ooze.cells, left, std::back_inserter(stayed));
+  ooze.cells.clear();
+  std::ranges::set_union(stayed, entered, std::back_inserter(ooze.cells));
 }
 
 }  // namespace cairn::sim

@@ -5,7 +5,7 @@
 
 namespace cairn::sim {
 
-/// What one ooze does in a tick.
+/// What one ooze does in a turn.
 struct Crawl {
   struct Hop {
     std::optional<CellPos> from;  ///< Absent for a particle that has no cell yet.
@@ -20,8 +20,8 @@ struct Crawl {
   bool restless = false;          ///< Something moved, or could in another tick.
 };
 
-/// It only reads, so oozes can plan side by side.
-Crawl plan_crawl(const Tick& tick, const Ooze& ooze);
+/// It only reads, so oozes can plan side by side. `turn` rises by one with each of the ooze's turns.
+Crawl plan_crawl(const Tick& tick, const Ooze& ooze, std::uint64_t turn);
 /// Leaves out what another ooze has made impossible since the plan.
 void carry_out_crawl(World& world, const Crawl& crawl, Ooze& ooze);
 

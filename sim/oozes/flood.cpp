@@ -1,7 +1,6 @@
 #include "sim/oozes/flood.hpp"
 
 #include <queue>
-#include <tuple>
 
 namespace cairn::sim {
 namespace {
@@ -27,55 +26,63 @@ constexpr int aloft_cost = 3;
 constexpr int detour_cost = 1 << 12;
 constexpr std::size_t searched_per_particle = 8, least_searched = 2048;
 
+struct Waiting {
+  std::uint64_t rank;  ///< Its cost, and then its distance from the head.
+  std::uint32_t index;
+};
+
+std::uint64_t rank_of(const Reached& cell) {
+  const auto [x, y, z] = cell.offset;
+  return static_cast<std::uint64_t>(cell.cost) << 32 | static_cast<std::uint32_t>(x * x + y * y + z * z);
+}
+
 }  // namespace
 
-bool Passages::is_open(CellPos pos) {
-  const MaterialId id = cells_.material(pos);
-  const Materials& materials = cells_.world().materials();
-  return materials.is_fluid(id) || (materials[id].absorbs != air && is_own(pos));
+bool Passages::has_way_round(CellPos from, CellPos by) {
+  const auto leads_on = [&](CellPos offset) {
+    const CellPos to = cells_.world().borders().fold(from + offset);
+    return to != from && is_open(to);
+  };
+  return by.x == 0 || by.z == 0 || leads_on({by.x, 0, 0}) || leads_on({0, 0, by.z});
 }
 
 std::optional<CellPos> Passages::step(CellPos from, CellPos by) {
-  const Borders& borders = cells_.world().borders();
-  const auto open_at = [&](CellPos offset) -> std::optional<CellPos> {
-    const CellPos to = borders.fold(from + offset);
-    return to != from && is_open(to) ? std::optional(to) : std::nullopt;
-  };
-  if (by.x != 0 && by.z != 0 && !open_at({by.x, 0, 0}) && !open_at({0, 0, by.z})) return std::nullopt;
-  return open_at(by);
+  const CellPos to = cells_.world().borders().fold(from + by);
+  return to != from && is_open(to) && has_way_round(from, by) ? std::optional(to) : std::nullopt;
 }
 
-std::vector<Reached> flood_from(CellPos head, Passages& passages, std::size_t room, std::size_t to_find) {
-  const auto rank = [](const Reached& cell) {
-    const auto [x, y, z] = cell.offset;
-    return std::tuple(cell.cost, x * x + y * y + z * z, cell.offset);
+std::vector<Reached> Passages::flood_from(CellPos head, std::size_t room, std::size_t to_find) {
+  std::vector<Reached> offered{{head}}, reached;
+  offered.reserve(4 * room);
+  reached.reserve(room);
+  const auto is_dearer = [&](Waiting a, Waiting b) {
+    return a.rank != b.rank ? a.rank > b.rank : offered[a.index].offset > offered[b.index].offset;
   };
-  const auto is_dearer = [&](const Reached& a, const Reached& b) { return rank(a) > rank(b); };
-  std::priority_queue<Reached, std::vector<Reached>, decltype(is_dearer)> frontier(is_dearer);
-  frontier.push({head});
-  std::unordered_map<CellPos, int, PosHash> cheapest{{head, 0}};
-  cheapest.reserve(4 * room);
-  std::vector<Reached> reached;
+  std::priority_queue<Waiting, std::vector<Waiting>, decltype(is_dearer)> frontier(is_dearer);
+  frontier.push({0, 0});
+  note_of(head).cheapest = 0;
   while (!frontier.empty() && (reached.size() < room || to_find > 0) &&
          reached.size() < searched_per_particle * room + least_searched) {
-    const Reached here = frontier.top();
+    const Reached here = offered[frontier.top().index];
     frontier.pop();
-    if (here.cost != cheapest.at(here.pos)) continue;
+    const Note own = notes_[here.pos];
+    if (here.cost != own.cheapest) continue;
     reached.push_back(here);
-    if (passages.is_own(here.pos)) --to_find;
+    if (own.kind == Kind::own) --to_find;
     for (const auto& [by, length] : strides) {
-      const std::optional<CellPos> next = passages.step(here.pos, by);
-      if (!next) continue;
-      Reached there{*next, here.offset + by, 0, here.along, here.upward};
-      (by.y > 0 ? there.upward : there.along) += length + (passages.is_grounded(*next) ? 0 : aloft_cost);
-      if (reached.size() >= room && !passages.is_own(*next)) there.along += detour_cost;
+      const CellPos next = cells_.world().borders().fold(here.pos + by);
+      Note& note = note_of(next);
+      if (note.kind == Kind::wall || note.cheapest <= here.cost + 1) continue;
+      Reached there{next, here.offset + by, 0, here.along, here.upward};
+      (by.y > 0 ? there.upward : there.along) += length + (is_grounded(next) ? 0 : aloft_cost);
+      if (reached.size() >= room && note.kind != Kind::own) there.along += detour_cost;
       // As the sides of a right angle, which rounds the top. IEEE 754 fixes a square root's result.
       there.cost = static_cast<int>(std::sqrt(1.0 * there.along * there.along + 1.0 * there.upward * there.upward));
-      const int cost = there.cost = std::max(there.cost, here.cost + 1);
-      const auto [known, is_new] = cheapest.try_emplace(*next, cost);
-      if (!is_new && known->second <= cost) continue;
-      known->second = cost;
-      frontier.push(there);
+      there.cost = std::max(there.cost, here.cost + 1);
+      if (note.cheapest <= there.cost || !has_way_round(here.pos, by)) continue;
+      note.cheapest = there.cost;
+      offered.push_back(there);
+      frontier.push({rank_of(there), static_cast<std::uint32_t>(offered.size() - 1)});
     }
   }
   return reached;

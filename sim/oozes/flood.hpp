@@ -1,28 +1,9 @@
 #pragma once
 
-#include <unordered_set>
-
+#include "sim/world/cell_map.hpp"
 #include "sim/world/world.hpp"
 
 namespace cairn::sim {
-
-using CellSet = std::unordered_set<CellPos, PosHash>;
-
-/// The world as one ooze finds it: its own cells and fluids are open, and all else is wall.
-class Passages {
- public:
-  Passages(const World& world, const CellSet& own) : cells_(world), own_(own) {}
-
-  [[nodiscard]] bool is_own(CellPos pos) const { return own_.contains(pos); }
-  bool is_open(CellPos pos);
-  bool is_grounded(CellPos pos) { return !is_open(pos - up); }
-  /// Where a step leads, across a wrapping edge too. A diagonal one needs a way round the corner.
-  std::optional<CellPos> step(CellPos from, CellPos by);
-
- private:
-  WorldReader cells_;
-  const CellSet& own_;
-};
 
 struct Reached {
   CellPos pos;
@@ -31,8 +12,39 @@ struct Reached {
   int along = 0, upward = 0;  ///< The parts of the cost.
 };
 
-/// Cheapest first: the `room` cells that the body wants, and then as many more as it takes to find `to_find` of its
-/// own. The search is bounded, so a part that is walled off is not found.
-std::vector<Reached> flood_from(CellPos head, Passages& passages, std::size_t room, std::size_t to_find);
+/// The world as one ooze finds it: its own cells and fluids are open, and all else is wall.
+class Passages {
+ public:
+  explicit Passages(const World& world) : cells_(world) {}
+
+  void add_own(CellPos pos) { notes_[pos].kind = Kind::own; }
+  bool is_own(CellPos pos) { return notes_[pos].kind == Kind::own; }
+  bool is_open(CellPos pos) { return note_of(pos).kind != Kind::wall; }
+  bool is_grounded(CellPos pos) { return !is_open(pos - up); }
+  /// Where a step leads, across a wrapping edge too. A diagonal one needs a way round the corner.
+  std::optional<CellPos> step(CellPos from, CellPos by);
+
+  /// Cheapest first: the `room` cells that the body wants, and then as many more as it takes to find `to_find` of its
+  /// own. The search is bounded, so a part that is walled off is not found. For one call only.
+  std::vector<Reached> flood_from(CellPos head, std::size_t room, std::size_t to_find);
+
+ private:
+  enum class Kind : std::uint8_t { unknown, wall, fluid, own };
+  struct Note {
+    int cheapest = INT32_MAX;
+    Kind kind = Kind::unknown;
+  };
+
+  Note& note_of(CellPos pos) {
+    Note& note = notes_[pos];
+    if (note.kind == Kind::unknown)
+      note.kind = cells_.world().materials().is_fluid(cells_.material(pos)) ? Kind::fluid : Kind::wall;
+    return note;
+  }
+  bool has_way_round(CellPos from, CellPos by);
+
+  WorldReader cells_;
+  CellMap<Note> notes_;
+};
 
 }  // namespace cairn::sim

@@ -11,6 +11,26 @@ Event death_of(const Ooze& ooze) {
   return {.kind = Event::Kind::ooze_died, .place = {ooze.head, ooze.head}, .ooze = ooze.id};
 }
 
+void dissolve(const Tick& tick, const Ooze& ooze) {
+  for (const CellPos pos : ooze.cells) {
+    const Cell cell = tick.world.at(pos);
+    if (cell.living() && cell.material == ooze.material) tick.world.set(pos, tick.world.materials().broken(cell));
+  }
+  tick.events.push_back(death_of(ooze));
+}
+
+int cost_of(const Ooze& ooze) { return ooze.particles() + Oozes::cost_of_head; }
+
+/// The most that each may take of a tick's budget. What the small ones leave goes to the large.
+int fair_share(std::vector<int> costs) {
+  std::ranges::sort(costs);
+  int left = Oozes::budget;
+  for (auto cost = costs.begin(); cost != costs.end(); left -= *cost++) {
+    if (const int each = left / static_cast<int>(costs.end() - cost); *cost > each) return each;
+  }
+  return Oozes::budget;
+}
+
 /// An ooze at one end of a wrapping world looks at the other.
 Box watched_for(Box seen, const Borders& borders) {
   for (std::size_t side = 0; side < sides.size(); ++side) {
@@ -70,18 +90,13 @@ void Oozes::spawn(const World& world, const SpawnOoze& edit) {
 }
 
 void Oozes::steer(const Tick& tick, const SteerOoze& edit) {
-  const auto found = entries_.find(edit.id);
-  if (found == entries_.end()) return;
-  Ooze& ooze = found->second.ooze;
-  ooze.heading = edit.heading;
-  found->second.asleep_in.reset();
-  if (!edit.dissolve) return;
-  for (const CellPos pos : ooze.cells) {
-    const Cell cell = tick.world.at(pos);
-    if (cell.living() && cell.material == ooze.material) tick.world.set(pos, tick.world.materials().broken(cell));
+  auto [entry, last] = edit.all ? std::pair(entries_.begin(), entries_.end()) : entries_.equal_range(edit.id);
+  while (entry != last) {
+    entry->second.ooze.heading = edit.heading;
+    entry->second.asleep_in.reset();
+    if (edit.dissolve) dissolve(tick, entry->second.ooze);
+    entry = edit.dissolve ? entries_.erase(entry) : std::next(entry);
   }
-  tick.events.push_back(death_of(ooze));
-  entries_.erase(found);
 }
 
 void Oozes::notice(const World&, const Changes& changes) {
@@ -103,18 +118,34 @@ void Oozes::list_awake(const World&, std::vector<ChunkPos>& chunks) const {
   }
 }
 
-void Oozes::step(const Tick& tick) {
-  std::vector<Entry*> awake;
+std::vector<Oozes::Turn> Oozes::deal_turns(std::uint64_t tick) {
+  // By what they are and not by which are awake, since sleep must change nothing. Those with no heading mostly sleep,
+  // so they have a budget of their own, and do not slow the others.
+  const auto kind_of = [](const Ooze& ooze) { return ooze.heading == CellPos{} ? 0 : 1; };
+  std::array<std::vector<int>, 2> costs;
+  for (const auto& [id, entry] : entries_) costs[kind_of(entry.ooze)].push_back(cost_of(entry.ooze));
+  const std::array shares{fair_share(costs[0]), fair_share(costs[1])};
+  std::array<std::uint64_t, 2> slowed{};
+  std::vector<Turn> turns;
   for (auto& [id, entry] : entries_) {
-    if (!entry.asleep_in) awake.push_back(&entry);
+    const int kind = kind_of(entry.ooze);
+    const std::uint64_t period = (cost_of(entry.ooze) + shares[kind] - 1) / shares[kind];
+    const std::uint64_t time = tick + (period > 1 ? slowed[kind]++ : 0);
+    if (!entry.asleep_in && time % period == 0) turns.push_back({&entry, time / period});
   }
-  const auto crawls = tick.workers.gather<Crawl>(awake, 1, [&](const Entry* entry, std::vector<Crawl>& planned) {
-    planned.push_back(plan_crawl(tick, entry->ooze));
+  return turns;
+}
+
+void Oozes::step(const Tick& tick) {
+  if (at_rest()) return;
+  const std::vector<Turn> awake = deal_turns(tick.number);
+  const auto crawls = tick.workers.gather<Crawl>(awake, 1, [&](const Turn& turn, std::vector<Crawl>& planned) {
+    planned.push_back(plan_crawl(tick, turn.entry->ooze, turn.number));
   });
   for (std::size_t i = 0; i < awake.size(); ++i) {
-    Ooze& ooze = awake[i]->ooze;
+    Ooze& ooze = awake[i].entry->ooze;
     carry_out_crawl(tick.world, crawls[i], ooze);
-    if (!crawls[i].restless) awake[i]->asleep_in = watched_for(crawls[i].seen, tick.world.borders());
+    if (!crawls[i].restless) awake[i].entry->asleep_in = watched_for(crawls[i].seen, tick.world.borders());
     if (ooze.particles() > 0) continue;
     tick.events.push_back(death_of(ooze));
     entries_.erase(std::uint32_t{ooze.id});

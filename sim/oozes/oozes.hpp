@@ -12,6 +12,9 @@ namespace cairn::sim {
 /// A world's oozes. They plan in parallel, and move in order of id.
 class Oozes final : public Rule {
  public:
+  /// The particles that may move in a tick, with so many more for each ooze. Beyond that, the largest take turns.
+  static constexpr int budget = 10240, cost_of_head = 64;
+
   struct State {
     std::vector<Ooze> oozes{};
     std::uint32_t last_id = 0;
@@ -41,6 +44,14 @@ class Oozes final : public Rule {
     Ooze ooze;
     std::optional<Box> asleep_in{};  ///< A change there wakes it.
   };
+
+  struct Turn {
+    Entry* entry;
+    std::uint64_t number;
+  };
+
+  /// The oozes that are awake and may move in this tick.
+  std::vector<Turn> deal_turns(std::uint64_t tick);
 
   std::map<std::uint32_t, Entry> entries_;
   std::uint32_t last_id_ = 0;

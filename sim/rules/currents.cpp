@@ -60,16 +60,21 @@ Currents::Trace Currents::trace(const Transfer& transfer, Move move) const {
   WorldReader cells(world_);
   Trace found;
   std::vector<CellPos> front = transfer.ends[move];
-  for (const CellPos pos : front) found.steps[pos] = 0;
-  while (!front.empty() && found.steps.size() < most_traced_cells) {
+  for (const CellPos pos : front) found.steps[pos] = 1;
+  std::size_t traced = front.size();
+  while (!front.empty() && traced < most_traced_cells) {
     found.cells_at_step.push_back(static_cast<int>(front.size()));
+    const auto step = static_cast<std::int16_t>(found.cells_at_step.size() + 1);
     for (const CellPos pos : std::exchange(front, {})) {
       for (const CellPos face : faces) {
         const CellPos next = world_.borders().fold(pos + face);
-        if (cells.material(next) != transfer.liquid) continue;
-        if (found.steps.try_emplace(next, found.cells_at_step.size()).second) front.push_back(next);
+        std::int16_t& known = found.steps[next];
+        if (known != 0) continue;
+        known = cells.material(next) == transfer.liquid ? step : std::int16_t{-1};
+        if (known == step) front.push_back(next);
       }
     }
+    traced += front.size();
   }
   found.cells_at_step.push_back(static_cast<int>(front.size()));
   return found;
@@ -84,14 +89,14 @@ void Currents::add_transfer(const Transfer& transfer, CellPos pos, Velocity& vel
   CellPos heading;
   int cross_section = 0;
   for (const Move move : moves) {
-    const auto& [steps, cells_at_step] = traces_[&transfer][move];
-    const auto own = steps.find(pos);
-    if (own == steps.end()) continue;
-    cross_section = std::max(cross_section, cells_at_step[own->second]);
+    auto& [steps, cells_at_step] = traces_[&transfer][move];
+    const int own = steps[pos];
+    if (own <= 0) continue;
+    cross_section = std::max(cross_section, cells_at_step[own - 1]);
     for (const CellPos face : faces) {
-      const auto other = steps.find(world_.borders().fold(pos + face));
-      if (other == steps.end() || other->second == own->second) continue;
-      heading = (other->second < own->second) == (move == rise) ? heading + face : heading - face;
+      const int other = steps[world_.borders().fold(pos + face)];
+      if (other <= 0 || other == own) continue;
+      heading = (other < own) == (move == rise) ? heading + face : heading - face;
     }
   }
   if (heading == CellPos{}) return;

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <map>
-#include <unordered_map>
 
 #include "sim/rules/pressure.hpp"
+#include "sim/world/cell_map.hpp"
 
 namespace cairn::sim {
 
@@ -31,7 +31,7 @@ class Currents {
  private:
   /// The steps through a body from one end of a transfer.
   struct Trace {
-    std::unordered_map<CellPos, int, PosHash> steps;
+    CellMap<std::int16_t> steps;  ///< Counted from 1. Less for a cell that is not reached.
     std::vector<int> cells_at_step;
   };
 

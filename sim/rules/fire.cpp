@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "sim/rules/pace.hpp"
+#include "sim/world/corners.hpp"
 
 namespace cairn::sim {
 namespace {
@@ -187,7 +188,23 @@ class Flames {
       if (!roll.passes(materials_[cells_.material(pos)].flammability)) return;
     }
     const Cell cell = cells_.at(pos);
-    if (can_catch(cells_, pos, cell)) writes_.push_back({pos, cell, ignited(materials_, cell)});
+    if (can_catch(cells_, pos, cell) && has_way(from, step, materials_[cell.material].flammability))
+      writes_.push_back({pos, cell, ignited(materials_, cell)});
+  }
+
+  /// A flame gets round a corner through fluid, through fire, or through fuel that it would have lit as readily.
+  bool has_way(CellPos from, CellPos step, Odds flammability) {
+    const auto lets_by = [&](CellPos pos) {
+      const Cell cell = cells_.across(pos);
+      return materials_.is_fluid(cell.material) || cell.burn != 0 ||
+             (materials_[cell.material].flammability >= flammability && can_catch(cells_, pos, cell));
+    };
+    bool has_corner = false, is_open = false;
+    for_each_way_round(from, step, [&](CellPos first, CellPos second) {
+      has_corner = true;
+      is_open = is_open || (lets_by(first) && (second == first || lets_by(second)));
+    });
+    return is_open || !has_corner;
   }
 
   const Materials& materials_;

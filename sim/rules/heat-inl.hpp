@@ -119,7 +119,9 @@ inline void conduct(const std::array<const HeatLayer*, 3>& layers, const std::ui
   for (int spot = 0; spot < layer_cells; spot += heat_lanes) {
     const int at = HeatLayer::index(within_chunk(spot), chunk_index(spot));
     const Heats conductivity = hn::LoadU(heats, &here.conductivity[at]);
-    Terms values, factors;
+    // Highway's vectors can be made only in code of their own instruction set, which an array's constructor is not.
+    const Heats zero = hn::Zero(heats);
+    Terms values{zero, zero, zero, zero, zero, zero, zero}, factors = values;
     values[0] = hn::LoadU(heats, &here.heat[at]);
     factors[0] = hn::Neg(load_widened(&cooling[spot]));
 #pragma GCC unroll 6

@@ -15,9 +15,17 @@ void ThermalRule::add_changes(const Changes& changes) {
   for (const ChunkLayers& change : changes.conducted) changed_.add(change.chunk, change.layers);
 }
 
-std::vector<ChunkLayers> ThermalRule::take_awake(const Tick& tick) {
+std::vector<ChunkLayers> ThermalRule::take_awake(const Tick& tick, int gap) {
   if (tick.number % ticks_per_step != stepping_tick) return {};
-  return tick.world.focus().sift(with_neighbours(tick.world, changed_.take()));
+  const std::vector<ChunkLayers> changed = changed_.take();
+  WakeList awake;
+  awake.add(with_neighbours(tick.world, changed));
+  for (const ChunkLayers& change : gap > 0 ? std::span(changed) : std::span<const ChunkLayers>()) {
+    for_each_within_height(change, gap + 1, [&](ChunkPos chunk, LayerMask layers) {
+      awake.add(chunk, layers & tick.world.borders().layers_of(chunk));
+    });
+  }
+  return tick.world.focus().sift(awake.take());
 }
 
 void Conduction::notice(const World&, const Changes& changes) {

@@ -15,8 +15,8 @@ class ThermalRule : public Rule {
  protected:
   void add_changes(const Changes& changes);
   void keep_awake(ChunkPos chunk, LayerMask layers) { changed_.add(chunk, layers); }
-  /// The layers in and next to the changes since the last step. None between steps.
-  std::vector<ChunkLayers> take_awake(const Tick& tick);
+  /// The layers in and next to the changes since the last step, and `gap` more above and below. None between steps.
+  std::vector<ChunkLayers> take_awake(const Tick& tick, int gap = 0);
 
  private:
   WakeList changed_;

@@ -5,6 +5,8 @@
 
 // Vectors of a size unknown when compiling cannot be a row wide by construction.
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+// Or where the baseline has vectors, as on arm64, there would be no scalar twin, and a dispatch table of one entry.
+#define HWY_COMPILE_ALL_ATTAINABLE
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/rules/kernels.cpp"
 #include <hwy/foreach_target.h>

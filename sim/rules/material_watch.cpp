@@ -14,6 +14,16 @@ void MaterialWatch::notice(const World&, const Changes& changes) {
   }
 }
 
+void MaterialWatch::meet(std::span<const ChunkPos> chunks) {
+  if (sought().empty()) return;
+  for (const ChunkPos chunk : chunks) stale_.add(chunk, all_layers);
+}
+
+void MaterialWatch::unmeet(const World& world, ColumnPos column) {
+  for (int y = chunk_index(world.bounds().low.y); !index_.empty() && y <= chunk_index(world.bounds().high.y); ++y)
+    index_.erase({column.x, y, column.z});
+}
+
 LayerMask MaterialWatch::indexed(const ChunkLayers& layers) const {
   const auto found = index_.find(layers.chunk);
   return found == index_.end() ? 0 : found->second & layers.layers;

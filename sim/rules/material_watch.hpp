@@ -12,6 +12,8 @@ class MaterialWatch : public Rule {
   void notice(const World& world, const Changes& changes) override;
   [[nodiscard]] bool at_rest() const override { return changed_.empty() && awake_.empty(); }
   void list_awake(const World& world, std::vector<ChunkPos>& chunks) const override;
+  void meet(std::span<const ChunkPos> chunks) override;
+  void unmeet(const World& world, ColumnPos column) override;
 
  protected:
   void seek(MaterialId id) { sought_.seek(id); }

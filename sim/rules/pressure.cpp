@@ -40,6 +40,11 @@ void Pressure::list_awake(const World& world, std::vector<ChunkPos>& chunks) con
   for (const ColumnPos pos : changed_) chunks.push_back({pos.x, chunk_index(world.bounds().low.y), pos.z});
 }
 
+void Pressure::list_restless(const World&, std::vector<ColumnPos>& columns) const {
+  append(columns, changed_);
+  for (const Transfer& transfer : transfers_) append(columns, transfer.columns);
+}
+
 Pressure::Site* Pressure::find_site(ColumnPos pos) {
   const auto found = sites_.find(pos);
   return found == sites_.end() ? nullptr : &found->second;
@@ -111,7 +116,8 @@ void Pressure::find_missing_sites(const Tick& tick, const std::vector<ColumnPos>
       const Site* site = find_site(pos);
       for (std::size_t side = 0; site != nullptr && side < sides.size(); ++side) {
         const std::optional<ColumnPos> next = tick.world.borders().beside(pos, side);
-        if (next && !site->found.edges[side].empty() && seen.insert(*next).second) front.insert(*next);
+        if (next && !site->found.edges[side].empty() && seen.insert(*next).second && tick.world.focus().admits(*next))
+          front.insert(*next);
       }
     }
   }
@@ -124,12 +130,13 @@ void Pressure::forget(const World& world, ColumnPos column) {
   }
 }
 
-Body Pressure::gather_body(PoolRef first, std::uint64_t tick) {
+Body Pressure::gather_body(PoolRef first, const Tick& tick) {
   Body body;
   std::vector<const PoolState*> states;
   const auto visit = [&](PoolRef part) {
     PoolState& state = part.site->states[part.index];
-    if (std::exchange(state.visited_in, tick) == tick) return;
+    if (std::exchange(state.visited_in, tick.number) == tick.number || !tick.world.focus().admits(part.site->pos))
+      return;
     body.push_back({part.site->pos, &part.pool(), part.index});
     states.push_back(&state);
   };
@@ -142,7 +149,13 @@ Body Pressure::gather_body(PoolRef first, std::uint64_t tick) {
 
 std::vector<Body> Pressure::disturbed_bodies(const Tick& tick) {
   changed_ = distinct(changed_);
-  const std::vector<ColumnPos> starts = seeds(tick.world);
+  std::vector<ColumnPos> starts = seeds(tick.world);
+  Focus& focus = tick.world.focus();
+  std::erase_if(starts, [&](ColumnPos pos) { return !focus.admits(pos); });
+  std::erase_if(changed_, [&](ColumnPos pos) {
+    if (!focus.covers(pos)) forget(tick.world, pos);
+    return !focus.covers(pos);
+  });
   refresh_sites(tick, changed_);
   if (tick.world.cache() != nullptr) find_missing_sites(tick, starts);
   changed_.clear();
@@ -150,20 +163,18 @@ std::vector<Body> Pressure::disturbed_bodies(const Tick& tick) {
   for (const ColumnPos pos : starts) {
     Site* site = find_site(pos);
     for (std::uint32_t i = 0; site != nullptr && i < site->states.size(); ++i) {
-      if (Body body = gather_body({site, i}, tick.number); !body.empty()) bodies.push_back(std::move(body));
+      if (Body body = gather_body({site, i}, tick); !body.empty()) bodies.push_back(std::move(body));
     }
   }
-  Focus& focus = tick.world.focus();
-  std::erase_if(bodies, [&](const Body& body) {
-    if (std::ranges::any_of(body, [&](const BodyPart& part) { return focus.covers(part.column); })) return false;
-    for (const BodyPart& part : body) focus.pause(part.column);
-    return true;
-  });
   return bodies;
 }
 
 void Pressure::step(const Tick& tick) {
   if (tick.number % ticks_per_step != 0) return;
+  // A new focus may cut a moving body into parts that have no change of their own, and yet are not level.
+  if (std::exchange(focus_version_, tick.world.focus().version()) != tick.world.focus().version()) {
+    for (const Transfer& transfer : transfers_) append(changed_, transfer.columns);
+  }
   tick.workers.clear(transfers_);
   if (changed_.empty()) return;
   const int floor = tick.world.bounds().low.y;

@@ -22,6 +22,7 @@ class Pressure final : public Rule {
   void step(const Tick& tick) override;
   [[nodiscard]] bool at_rest() const override { return changed_.empty(); }
   void list_awake(const World& world, std::vector<ChunkPos>& chunks) const override;
+  void list_restless(const World& world, std::vector<ColumnPos>& columns) const override;
   void forget(const World& world, ColumnPos column) override;
 
   /// Those of the last step.
@@ -50,16 +51,18 @@ class Pressure final : public Rule {
   void refresh_sites(const Tick& tick, const std::vector<ColumnPos>& columns);
   /// The changed columns, and those that their pools ran on into: a change may have cut a body in two.
   std::vector<ColumnPos> seeds(const World& world);
-  /// In a generated world, a body may run on into columns that were never looked at, or were forgotten.
+  /// In a paged world, a body may run on into columns that were never looked at, or were forgotten.
   void find_missing_sites(const Tick& tick, const std::vector<ColumnPos>& seeds);
   void link(const Borders& borders, Site& site);
   std::vector<Body> disturbed_bodies(const Tick& tick);
-  static Body gather_body(PoolRef first, std::uint64_t tick);
+  /// A body ends where the focus does.
+  static Body gather_body(PoolRef first, const Tick& tick);
 
   SoughtMaterials liquids_;
   std::unordered_map<ColumnPos, Site, PosHash> sites_;
   std::vector<ColumnPos> changed_;
   std::vector<Transfer> transfers_;
+  std::uint64_t focus_version_ = 0;
 };
 
 }  // namespace cairn::sim

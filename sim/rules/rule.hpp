@@ -21,7 +21,19 @@ class Rule {
   [[nodiscard]] virtual bool at_rest() const = 0;
   /// Adds the chunks that it will look at, in any order and perhaps more than once.
   virtual void list_awake(const World& world, std::vector<ChunkPos>& chunks) const = 0;
-  /// A column of a generated world has left memory, so what is cached of it should too.
+
+  // For a paged world, whose rules do not hear of what is at rest.
+  /// Adds the columns that must be woken when a save is loaded.
+  virtual void list_restless(const World& world, std::vector<ColumnPos>& columns) const {
+    std::vector<ChunkPos> chunks;
+    list_awake(world, chunks);
+    for (const ChunkPos chunk : chunks) columns.push_back(chunk.column());
+  }
+  /// Something has changed near these chunks, which are at rest, and of which it may know nothing.
+  virtual void meet(std::span<const ChunkPos>) {}
+  /// It will `meet` the column's chunks again before they matter.
+  virtual void unmeet(const World&, ColumnPos) {}
+  /// A column has left memory, so what is cached of it should too.
   virtual void forget(const World&, ColumnPos) {}
 };
 

@@ -8,6 +8,14 @@ namespace {
 /// Where a liquid draws from to fill its cell before it freezes.
 constexpr auto sources = std::span(faces).first<5>();
 
+/// Heat radiates across this many cells of gas, in a straight line.
+constexpr int widest_gap = 2;
+
+/// How hot a cell must be to light something across a gap. Its heat falls off with the distance.
+Heat ignition_across(int gap, Heat ignition) {
+  return static_cast<Heat>(std::clamp<int>((gap + 1) * ignition, ignition, INT16_MAX));
+}
+
 Heat hottest_stable(const Material& material) { return std::min(material.hotter.point, material.ignition); }
 
 bool is_stable_at_ambient(const Material& material) {
@@ -47,7 +55,7 @@ class Judge {
     const Material& material = materials_[cell.material];
     Roll roll = chance_.at(pos);
     const bool may_catch = material.ignition != INT16_MAX && cell.burn == 0 &&
-                           (cell.heat > material.ignition || touches_hotter(pos, material.ignition)) &&
+                           (cell.heat > material.ignition || faces_ember(pos, material.ignition)) &&
                            can_catch(cells_, pos, cell);
     if (may_catch && roll.passes(material.kindling * ThermalRule::ticks_per_step)) {
       writes_.push_back({pos, cell, ignited(materials_, cell)});
@@ -58,10 +66,19 @@ class Judge {
 
  private:
   /// Flames and the air about them are left out: they light things by the rule of fire.
-  bool touches_hotter(CellPos pos, Heat than) {
+  bool faces_ember(CellPos pos, Heat ignition) {
+    const Borders& borders = cells_.world().borders();
     return std::ranges::any_of(faces, [&](CellPos step) {
-      const Cell beside = cells_.across(pos + step);
-      return beside.heat > than && beside.burn == 0 && !materials_.is_gas(beside.material);
+      CellPos at = pos;
+      for (int gap = 0, crossings = 0; gap <= widest_gap; ++gap) {
+        const ColumnPos left = column_of(borders.fold(at));
+        at = at + step;
+        // A change wakes only the columns beside its own, and one at a wrapping edge may be narrower than a gap.
+        if (column_of(borders.fold(at)) != left && ++crossings > 1) return false;
+        const Cell met = cells_.across(at);
+        if (!materials_.is_gas(met.material)) return met.heat > ignition_across(gap, ignition) && met.burn == 0;
+      }
+      return false;
     });
   }
 
@@ -102,7 +119,7 @@ class Judge {
   std::vector<CellWrite>& writes_;
 };
 
-/// The cells of a layer that would light what touches them. See Judge::touches_hotter.
+/// The cells of a layer that are hotter than this, and can light things. See Judge::faces_ember.
 Footprint embers(const Tick& tick, CellPos in_layer, Heat ignition) {
   const Chunk& chunk = tick.world.chunk(chunk_of(in_layer));
   const int y = within_chunk(in_layer.y);
@@ -114,17 +131,21 @@ Footprint embers(const Tick& tick, CellPos in_layer, Heat ignition) {
   return found;
 }
 
-/// At least those cells of a layer that touch an ember.
+/// At least those cells of a layer that face an ember.
 Footprint near_embers(const Tick& tick, CellPos corner, Heat ignition) {
   const Borders& borders = tick.world.borders();
-  Footprint near = embers(tick, corner, ignition).grown();
-  near |= embers(tick, corner + up, ignition);
-  near |= embers(tick, corner - up, ignition);
+  Footprint near = embers(tick, corner, ignition);
+  for (int gap = 0; gap <= widest_gap && near.any(); ++gap) near = near.grown();
+  for (int gap = 0; gap <= widest_gap; ++gap) {
+    for (const int rise : {gap + 1, -gap - 1})
+      near |= embers(tick, corner + CellPos{0, rise, 0}, ignition_across(gap, ignition));
+  }
+  const Box own = Box::of(chunk_of(corner)).clipped(borders.bounds());
   for (std::size_t side = 0; side < sides.size(); ++side) {
     const std::optional<ColumnPos> next = borders.beside(column_of(corner), side);
     const bool hot = next ? embers(tick, cell_at(*next, 0, corner.y), ignition).any()
                           : tick.world.materials()[borders.edge(side).material].heat > ignition;
-    if (hot) near |= Footprint::of(Box::of(chunk_of(corner)).clipped(borders.bounds()).side(sides[side]));
+    if (hot) near |= Footprint::of(own.side(sides[side]).grown(widest_gap).clipped(own));
   }
   return near;
 }
@@ -183,7 +204,7 @@ void Transitions::notice(const World& world, const Changes& changes) {
 
 void Transitions::step(const Tick& tick) {
   const Materials& materials = tick.world.materials();
-  std::vector<ChunkLayers> awake = take_awake(tick);
+  std::vector<ChunkLayers> awake = take_awake(tick, widest_gap);
   auto writes = tick.workers.gather_batches<CellWrite>(std::span(awake), 2, [&](auto batch, auto& decided) {
     Judge judge(tick, decided);
     for (ChunkLayers& entry : batch) {

@@ -30,17 +30,23 @@ std::optional<BlockFigures> figures_at(const World& world, const Structure& stru
 void map_utilisation(const Structure& structure, ChunkPos pos, Chunk& map) {
   StackField* field = structure.find_field(pos.column());
   if (field == nullptr) return;
-  const int low = corner_of(pos).y - field->floor();
+  const int floor = corner_of(pos).y - field->floor();
   field->for_each_stack([&](const Stack& stack) {
-    if (stack.top < low || stack.bottom > low + chunk_last) return;
-    const std::vector<BlockFigures> figures = figures_of(stack);
-    for (int height = std::max<int>(low, stack.bottom); height <= std::min<int>(low + chunk_last, stack.top);
-         ++height) {
-      const BlockFigures& block = figures[height - stack.bottom];
-      const Fixed hundredths = (block.utilisation * 100 + fixed_one / 2) >> fixed_bits;
-      map.set(stack.spot, height - low,
-              {.material = static_cast<std::uint8_t>(block.generation < 0 ? 255 : std::min(block.generation + 1, 254)),
-               .level = static_cast<std::uint8_t>(std::min<Fixed>(hundredths, 255))});
+    const int low = std::max<int>(floor, stack.bottom), high = std::min<int>(floor + chunk_last, stack.top);
+    if (low > high) return;
+    const auto generation = static_cast<std::uint8_t>(stack.held() ? std::min<Label>(stack.generation + 1, 254) : 255);
+    for (int height = low; height <= high; ++height)
+      map.writable_layer(material_plane, height - floor)[stack.spot] = generation;
+    // Most of any world is ground, which is spared the reckoning.
+    const int first_solid_height = std::max<int>(low, stack.solid_from);
+    if (!stack.held() || (!stack.hangs() && is_braced(stack, first_solid_height, high))) return;
+    const Fixed joint = joint_utilisation(stack);
+    const std::vector<AxialUtilisation> axial = axial_utilisations(stack);
+    for (int height = first_solid_height; height <= high; ++height) {
+      const Fixed utilisation = std::max(joint, axial[height - stack.solid_from].worst());
+      if (const Fixed hundredths = (utilisation * 100 + fixed_one / 2) >> fixed_bits; hundredths != 0)
+        map.writable_layer(level_plane, height - floor)[stack.spot] =
+            static_cast<std::uint8_t>(std::min<Fixed>(hundredths, 255));
     }
   });
   map.pack();

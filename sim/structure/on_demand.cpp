@@ -1,4 +1,4 @@
-// How the analysis of a generated world grows and shrinks. window.hpp has the argument.
+// How the analysis of a paged world grows and shrinks. window.hpp has the argument.
 #include <utility>
 
 #include "sim/structure/structure.hpp"
@@ -91,20 +91,65 @@ void Structure::examine(std::span<const ColumnPos> columns, Workers& workers) {
   update(workers, unheard);
   if (!window_) return;
   // What is wrong only for want of its neighbours is no cause for alarm.
-  const bool was_alarmed = alarmed_;
-  widen({columns.begin(), columns.end()}, workers);
-  alarmed_ = was_alarmed;
+  quietly([&] {
+    for (const ColumnPos column : widen({columns.begin(), columns.end()}, workers)) check_trouble(column);
+  });
 }
 
-std::set<ColumnPos> Structure::needed_columns() const {
-  std::set<ColumnPos> needed;
-  for (const ColumnPos column : troubled_columns_) {
-    if (!window_->trusts(column)) continue;
-    find_field(column)->for_each_stack([&](const Stack& stack) {
-      if (stack.floats() || stack.overloaded) needed.insert(column);
+void Structure::start_paging(Workers& workers) {
+  examine({}, workers);
+  const std::set<ColumnPos> needed = needed_columns(true);
+  window_.emplace(world_.bounds());
+  examine(std::vector(needed.begin(), needed.end()), workers);
+}
+
+std::vector<ColumnPos> Structure::lacking(Survey& survey) const {
+  const auto want = [&](ColumnPos column) {
+    survey.columns.insert(column);
+    if (window_->trusts(column) || !survey.window.trust(column)) return;
+    for_each_column_around(column, 1, [&](ColumnPos near) {
+      if (!world_.bounds().reaches(near)) return;
+      survey.columns.insert(near);
+      survey.front.insert(near);
     });
+  };
+  std::ranges::for_each(survey.wanted, want);
+  std::vector<ColumnPos> missing;
+  while (!survey.front.empty()) {
+    std::ranges::copy_if(survey.front, std::back_inserter(missing),
+                         [&](ColumnPos column) { return find_field(column) == nullptr; });
+    if (!missing.empty()) break;
+    for (const ColumnPos column : std::exchange(survey.front, {})) {
+      if (!survey.window.trusts(column) && survey.window.must_trust(*find_field(column))) want(column);
+    }
   }
-  for (const CellPos foot : leaning_feet_) needed.insert(column_of(foot));
+  return missing;
+}
+
+void Structure::analyse(std::span<const ColumnPos> columns, Workers& workers) {
+  for (const ColumnPos column : columns) pending_[column] = whole_column();
+  quietly([&] {
+    reanalyse(workers);
+    widen({}, workers);
+  });
+}
+
+bool Structure::check_trouble(ColumnPos column) const {
+  bool found = false;
+  if (is_exact(column))
+    find_field(column)->for_each_stack([&](const Stack& stack) { found |= stack.floats() || stack.overloaded; });
+  if (!found) troubled_columns_.erase(column);
+  return found;
+}
+
+std::set<ColumnPos> Structure::needed_columns(bool with_trouble) const {
+  std::set<ColumnPos> needed;
+  if (with_trouble) {
+    for (const ColumnPos column : std::set(troubled_columns_)) {
+      if (check_trouble(column)) needed.insert(column);
+    }
+    for (const CellPos foot : leaning_feet_) needed.insert(column_of(foot));
+  }
   for (const auto& [pos, weight] : impacts_) needed.insert(column_of(pos));
   for (const auto& [column, field] : fields_) {
     if (!field->sources().empty()) needed.insert(column);
@@ -112,40 +157,18 @@ std::set<ColumnPos> Structure::needed_columns() const {
   return needed;
 }
 
-std::vector<ColumnPos> Structure::island_of(ColumnPos start, std::set<ColumnPos>& unvisited) const {
-  std::vector<ColumnPos> island{start};
-  unvisited.erase(start);
-  for (std::size_t next = 0; next != island.size();) {
-    for (const StackField* beside : find_field(island[next++])->neighbours) {
-      if (beside != nullptr && unvisited.erase(beside->pos()) != 0) island.push_back(beside->pos());
-    }
-  }
-  return island;
-}
-
-void Structure::shrink(const std::set<ColumnPos>& in_use, Workers& workers) {
-  const std::set<ColumnPos> needed = needed_columns();
-  std::set<ColumnPos> kept, unvisited, again;
-  for (const auto* columns : {&needed, &in_use}) {
-    for (const ColumnPos column : *columns)
-      for_each_column_around(column, 1, [&](ColumnPos near) { kept.insert(near); });
-  }
-  for (const auto& entry : fields_) unvisited.insert(entry.first);
-  while (!unvisited.empty()) {
-    // Nothing outside an island points into it, so it can simply go, and its needed parts be analysed afresh.
-    const std::vector<ColumnPos> island = island_of(*unvisited.begin(), unvisited);
-    const auto is_kept = [&](ColumnPos column) { return kept.contains(column) || power_.covers(column); };
-    if (2 * std::ranges::count_if(island, is_kept) > std::ssize(island)) continue;
-    for (const ColumnPos column : island) {
-      bytes_ -= find_field(column)->bytes();
-      fields_.erase(column);
-      restressed_.erase(column);
-      troubled_columns_.erase(column);
-      window_->distrust(column);
-      if (needed.contains(column)) again.insert(column);
-    }
-  }
-  examine(std::vector(again.begin(), again.end()), workers);
+std::set<ColumnPos> Structure::narrow(const std::set<ColumnPos>& needed,
+                                      const std::function<bool(ColumnPos)>& is_in_use, Workers& workers) {
+  examine(std::vector(needed.begin(), needed.end()), workers);
+  Survey survey({}, world_.bounds());
+  std::ranges::copy_if(window_->trusted(), std::back_inserter(survey.wanted), [&](ColumnPos column) {
+    return needed.contains(column) || power_.covers(column) || is_in_use(column);
+  });
+  // All that these depend on is analysed already, so the survey ends at once.
+  window_.emplace(world_.bounds());
+  lacking(survey);
+  window_ = std::move(survey.window);
+  return std::move(survey.columns);
 }
 
 }  // namespace cairn::sim

@@ -65,15 +65,13 @@ bool may_fail_axially(const Stack& stack) {
          (may_be_pulled && stack.load > pull_per_bond * materials.charred(stack.weakest_bond).bond);
 }
 
-/// Deep ground may carry more than a free column could, but it is braced on all sides.
-bool is_braced_throughout(const Stack& stack) {
+}  // namespace
+
+bool is_braced(const Stack& stack, int low, int high) {
   int covering = 0;
-  for_each_joint(
-      stack, [&](const Joint& joint) { covering += joint.low == stack.solid_from && joint.high == stack.top ? 1 : 0; });
+  for_each_joint(stack, [&](const Joint& joint) { covering += joint.low <= low && joint.high >= high ? 1 : 0; });
   return covering == static_cast<int>(sides.size());
 }
-
-}  // namespace
 
 Fixed joint_utilisation(const Stack& stack) {
   if (!stack.hangs()) return 0;
@@ -114,7 +112,7 @@ bool is_overloaded(const Stack& stack) {
     const bool safe = bending_demand(stack) <= bending && Wide{stack.load} * (stack.top - stack.bottom + 1) <= bending;
     if (!safe && joint_utilisation(stack) > breaking_point) return true;
   }
-  return may_fail_axially(stack) && !is_braced_throughout(stack) &&
+  return may_fail_axially(stack) && !is_braced(stack, stack.solid_from, stack.top) &&
          std::ranges::any_of(axial_utilisations(stack),
                              [](const auto& block) { return block.worst() > breaking_point; });
 }

@@ -25,4 +25,8 @@ bool is_overloaded(const Stack& stack);
 /// For each block of a stack, from the lowest: its weight × (1 − external support), which a power source pays for.
 std::vector<Fixed> block_stresses(const Stack& stack);
 
+/// Whether solids cover all four sides of a stack at these heights. Deep ground may then carry more than a free column
+/// could.
+bool is_braced(const Stack& stack, int low, int high);
+
 }  // namespace cairn::sim

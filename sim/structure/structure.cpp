@@ -142,8 +142,9 @@ Structure::Touched Structure::rebuild_stacks(Workers& workers) {
   return touched;
 }
 
-Structure::Seeds Structure::reanalyse(Workers& workers) {
-  Touched touched = rebuild_stacks(workers);
+Structure::Seeds Structure::reanalyse(Workers& workers) { return reanalyse(rebuild_stacks(workers), workers); }
+
+Structure::Seeds Structure::reanalyse(Touched touched, Workers& workers) {
   const std::vector<Relabelled> renumbered = update_generations(touched.stacks, workers);
   const std::vector<Relabelled> regrounded = update_groundings(touched.stacks, workers);
 
@@ -188,6 +189,48 @@ void Structure::update(Workers& workers, std::vector<Event>& events) {
   alarmed_ |= !leans.empty();
   alarmed_ |= power_.update(
       world_.materials(), [&](ColumnPos pos) { return find_field(pos); }, workers, events);
+}
+
+void Structure::quietly(const std::function<void()>& work) {
+  const bool was_alarmed = alarmed_;
+  auto restressed = std::exchange(restressed_, {});
+  work();
+  alarmed_ = was_alarmed;
+  restressed_ = std::move(restressed);
+}
+
+void Structure::drop(std::span<const ColumnPos> columns, Workers& workers) {
+  std::vector<std::pair<ColumnPos, std::size_t>> bared;
+  for (const ColumnPos column : columns) {
+    const auto entry = fields_.extract(column);
+    if (!entry) continue;
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+      StackField* beside = entry.mapped()->neighbours[side];
+      if (beside == nullptr) continue;
+      beside->neighbours[opposite(side)] = nullptr;
+      bared.emplace_back(beside->pos(), opposite(side));
+    }
+    bytes_ -= entry.mapped()->bytes();
+    troubled_columns_.erase(column);
+    suspects_.erase(column);
+  }
+  std::erase_if(leaning_feet_, [&](CellPos foot) { return find_field(column_of(foot)) == nullptr; });
+
+  // What is not analysed counts as air, so the stacks beside it have lost their neighbours.
+  Touched touched;
+  for (const auto& [column, side] : bared) {
+    StackField* field = find_field(column);
+    if (field == nullptr) continue;
+    Footprint::of(Box::of({}).side(sides[side])).for_each_spot([&](int spot) {
+      for (Stack& stack : field->stacks(spot)) {
+        if (stack.claim(Stack::touched)) touched.stacks.push_back(&stack);
+      }
+    });
+  }
+  quietly([&] {
+    reanalyse(std::move(touched), workers);
+    if (window_) widen({}, workers);
+  });
 }
 
 void Structure::take_in(std::span<const Checked> notes) {

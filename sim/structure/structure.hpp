@@ -31,12 +31,26 @@ class Structure {
   /// good while the cells are as they were then.
   void update(Workers& workers, std::vector<Event>& events);
 
-  /// Updates, and makes sure of these columns. In a generated world, the figures of any other may be absent or wrong.
+  /// Updates, and makes sure of these columns. In a paged world, the figures of any other may be absent or wrong.
   void examine(std::span<const ColumnPos> columns, Workers& workers);
-  /// The columns of a generated world that must stay analysed: those with trouble, or a power source.
-  std::set<ColumnPos> needed_columns() const;
-  /// Frees what it can of a generated world's analysis. It must be up to date.
-  void shrink(const std::set<ColumnPos>& in_use, Workers& workers);
+  [[nodiscard]] bool is_exact(ColumnPos column) const { return !window_ || window_->trusts(column); }
+  /// For work that leaves the cells as they were. No alarm comes of it, and nothing counts as restressed.
+  void quietly(const std::function<void()>& work);
+  /// Frees the analysis of columns that are blank, or that `narrow` has let go.
+  void drop(std::span<const ColumnPos> columns, Workers& workers);
+
+  // For a paged world. It must be up to date.
+  /// Call when the world has begun to page.
+  void start_paging(Workers& workers);
+  /// The columns that `examine` would have to analyse next, for the survey's. None, once it would analyse nothing.
+  std::vector<ColumnPos> lacking(Survey& survey) const;
+  /// Does that much of the work of a later `examine`.
+  void analyse(std::span<const ColumnPos> columns, Workers& workers);
+  /// The columns that must stay analysed: those with a power source, and with trouble if that is kept.
+  std::set<ColumnPos> needed_columns(bool with_trouble) const;
+  /// Stops trusting all but the columns that are needed or in use, and returns those that these depend on.
+  std::set<ColumnPos> narrow(const std::set<ColumnPos>& needed, const std::function<bool(ColumnPos)>& is_in_use,
+                             Workers& workers);
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
   [[nodiscard]] StackField* find_field(ColumnPos pos) const;
@@ -71,11 +85,13 @@ class Structure {
   [[nodiscard]] WeightChange whole_column() const;
   /// Takes in what is pending, as far as labels and loads.
   Seeds reanalyse(Workers& workers);
+  Seeds reanalyse(Touched touched, Workers& workers);
   Seeds reanalyse_on_demand(Workers& workers);
   /// Trusts these columns, and all that they need. Returns those that were not trusted before.
   std::vector<ColumnPos> widen(std::set<ColumnPos> wanted, Workers& workers);
   std::vector<Lean> find_sure_leans(const Seeds& seeds, Workers& workers);
-  std::vector<ColumnPos> island_of(ColumnPos start, std::set<ColumnPos>& unvisited) const;
+  /// Stops listing a column as troubled if it is not. Returns whether it is.
+  bool check_trouble(ColumnPos column) const;
   StackField& make_field(ColumnPos pos);
   Touched rebuild_stacks(Workers& workers);
   void take_in(std::span<const Checked> notes);
@@ -86,11 +102,11 @@ class Structure {
   std::unordered_map<ColumnPos, std::unique_ptr<StackField>, PosHash> fields_;
   PowerFields power_;
   std::size_t bytes_ = 0;
-  std::optional<Window> window_;  ///< Only a generated world has one.
+  std::optional<Window> window_;  ///< Only a paged world has one.
   std::set<ColumnPos> suspects_;  ///< Those in which a stack may have come to reach far, or a power source to stand.
 
   // These may hold more than is still true. They are checked when read.
-  std::set<ColumnPos> troubled_columns_;
+  mutable std::set<ColumnPos> troubled_columns_;
   std::set<CellPos> leaning_feet_;
   bool alarmed_ = false;
 

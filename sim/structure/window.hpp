@@ -1,4 +1,4 @@
-// A generated world is analysed only around what has changed or is being looked at, and yet exactly.
+// A paged world is analysed only around what has changed or is being looked at, and yet exactly.
 //
 // The analysis treats a column that it does not have as air, so it is wrong near that frontier. But a stack that is
 // held from close by depends only on what is close by, and in terrain nearly all are. So a column is *trusted* once
@@ -29,7 +29,7 @@ class Window {
   [[nodiscard]] bool trusts(ColumnPos column) const { return trusted_.contains(column); }
   /// Returns false if it was trusted already.
   bool trust(ColumnPos column) { return trusted_.insert(column).second; }
-  void distrust(ColumnPos column) { trusted_.erase(column); }
+  [[nodiscard]] const std::set<ColumnPos>& trusted() const { return trusted_; }
 
   /// Whether a column that is not trusted has to be, for the sake of one that is.
   [[nodiscard]] bool must_trust(StackField& field) const;
@@ -39,6 +39,16 @@ class Window {
  private:
   Box bounds_;
   std::set<ColumnPos> trusted_;
+};
+
+/// Finds out, a little at a time, all that must be analysed before some columns can be trusted.
+struct Survey {
+  Survey(std::vector<ColumnPos> of, const Box& bounds) : wanted(std::move(of)), window(bounds) {}
+
+  std::vector<ColumnPos> wanted;
+  Window window;                  ///< Those that will be trusted, as far as is known, and are not yet.
+  std::set<ColumnPos> columns{};  ///< All that it has come to.
+  std::set<ColumnPos> front{};    ///< Those of them that have not been looked into.
 };
 
 }  // namespace cairn::sim

@@ -25,8 +25,8 @@ Holdings count_holdings(const World& world) {
   for (const Column* column : world.columns()) {
     for (int y = column->lowest_chunk(); y <= column->highest_chunk(); ++y)
       count_chunk(column->chunk(y), world.materials(), held);
-    if (world.cache() == nullptr) continue;
-    for (const LooseChunk& chunk : world.cache()->generator().generate(column->pos()))
+    if (world.generator() == nullptr) continue;
+    for (const LooseChunk& chunk : world.generator()->generate(column->pos()))
       count_chunk(*chunk.cells, world.materials(), generated);
   }
   held.generated = generated.amounts;

@@ -61,7 +61,7 @@ bool Chunk::is_blank() const { return mixed_ == decltype(mixed_){} && layers_ ==
 
 std::size_t Chunk::bytes() const {
   std::size_t total = sizeof(Chunk);
-  for (const LayerMask owned : owned_) total += std::size_t{layer_cells} * std::popcount(owned);
+  for (const LayerMask mixed : mixed_) total += mixed == 0 ? 0 : std::size_t{layer_cells} * std::popcount(mixed);
   return total;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "sim/world/cell.hpp"
 #include "sim/world/masks.hpp"
@@ -41,7 +42,7 @@ class Chunk {
     asm volatile("");  // Or GCC takes the function to do nothing, and drops the call.
   }
   [[nodiscard]] bool is_blank() const;
-  /// The memory that it owns.
+  /// Its memory, with what is lent.
   [[nodiscard]] std::size_t bytes() const;
 
   [[nodiscard]] Cell at(int spot, int y) const {
@@ -108,5 +109,12 @@ struct LooseChunk {
   ChunkPos pos;
   std::unique_ptr<Chunk> cells = std::make_unique<Chunk>();
 };
+
+inline std::vector<LooseChunk> blank_chunks(std::span<const ChunkPos> places) {
+  std::vector<LooseChunk> chunks;
+  chunks.reserve(places.size());
+  for (const ChunkPos pos : places) chunks.push_back({pos});
+  return chunks;
+}
 
 }  // namespace cairn::sim

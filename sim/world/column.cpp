@@ -150,10 +150,10 @@ void Column::note_conversion(int y, const Footprint& cells, MaterialId from, Mat
   placed_[to] = true;
 }
 
-std::size_t Column::bytes() const {
-  std::size_t total = sizeof(Column) + slots_.size() * sizeof(Slot);
+std::ptrdiff_t Column::recount() {
+  std::size_t total = 0;
   for (const Slot& slot : slots_) total += slot.owned ? slot.owned->bytes() : 0;
-  return total;
+  return static_cast<std::ptrdiff_t>(total - std::exchange(chunk_bytes_, total));
 }
 
 void Column::exchange(int chunk_y, Chunk& cells) {

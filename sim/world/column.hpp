@@ -66,7 +66,8 @@ class Column {
   void note_conversion(int y, const Footprint& cells, MaterialId from, MaterialId to);
 
   void pack();
-  [[nodiscard]] std::size_t bytes() const;
+  /// As of the last collection of changes.
+  [[nodiscard]] std::size_t bytes() const { return sizeof(Column) + slots_.size() * sizeof(Slot) + chunk_bytes_; }
 
  private:
   friend class ColumnCache;
@@ -99,6 +100,8 @@ class Column {
   void replace_alike(int y, const Footprint& cells, Cell old, Cell cell);
   [[nodiscard]] Effect effect_of(Cell old, Cell cell) const;
   void collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hashes, std::vector<ChunkPos>& unsaved);
+  /// Returns by how many bytes it has grown.
+  std::ptrdiff_t recount();
 
   ColumnPos pos_;
   int lowest_chunk_;
@@ -106,6 +109,7 @@ class Column {
   std::vector<Slot> slots_;
   WeightChange weights_;
   std::uint64_t changed_cells_ = 0;
+  std::size_t chunk_bytes_ = 0;
   std::bitset<256> placed_;
   Tally tally_;
   bool warm_ = false;

@@ -4,6 +4,15 @@
 #include <utility>
 
 namespace cairn::sim {
+namespace {
+
+std::vector<LooseChunk> copies_from(const Column& column, std::span<const ChunkPos> chunks) {
+  std::vector<LooseChunk> copies = blank_chunks(chunks);
+  for (const LooseChunk& copy : copies) copy.cells->toggle(column.chunk(copy.pos.y));
+  return copies;
+}
+
+}  // namespace
 
 ColumnCache::ColumnCache(const Box& bounds, const Materials& materials, std::shared_ptr<const Generator> generator,
                          std::shared_ptr<Shelf> shelf)
@@ -15,36 +24,61 @@ Column* ColumnCache::find(ColumnPos pos) const {
   return found == columns_.end() ? nullptr : found->second.get();
 }
 
+bool ColumnCache::touch(ColumnPos pos) {
+  const Column* column = find(pos);
+  if (column != nullptr) column->last_used_.store(now_, std::memory_order_relaxed);
+  return column != nullptr;
+}
+
 Column& ColumnCache::load(ColumnPos pos) {
   Column* column = find(pos);
-  if (column == nullptr) {
-    // Outside the lock. Two threads may then make the same column, and the first to finish is kept.
-    std::unique_ptr<Column> made = make(pos);
-    const std::lock_guard lock(mutex_);
-    const auto [entry, is_new] = columns_.try_emplace(pos, std::move(made));
-    column = entry->second.get();
-    if (is_new) bytes_ += column->bytes();
-  }
+  // Outside the lock. Two threads may then make the same column, and the first to finish is kept.
+  if (column == nullptr) return admit(generate(pos));
   column->last_used_.store(now_, std::memory_order_relaxed);
   return *column;
 }
 
-std::unique_ptr<Column> ColumnCache::make(ColumnPos pos) const {
+std::unique_ptr<Column> ColumnCache::generate(ColumnPos pos) const {
   auto column = std::make_unique<Column>(pos, bounds_, materials_);
+  if (!generator_) return column;
   for (LooseChunk& chunk : generator_->generate(pos)) {
     Column::Slot& slot = column->slot_of(corner_of(chunk.pos).y);
     slot.generated_checksum = chunk.cells->checksum(stored_planes);
     slot.owned = std::move(chunk.cells);
     slot.readable = slot.owned.get();
   }
-  if (altered_in(pos).empty()) return column;
-  for (const LooseChunk& difference : shelf_->get(pos)) {
-    Chunk& cells = column->writable_chunk(difference.pos.y);
-    cells.toggle(*difference.cells);
-    Column::Slot& slot = column->slot_of(corner_of(difference.pos).y);
-    slot.hash = share_of_hash(difference.pos, cells.checksum(stored_planes) ^ slot.generated_checksum);
-  }
   return column;
+}
+
+Column& ColumnCache::admit(std::unique_ptr<Column> generated) {
+  const ColumnPos pos = generated->pos();
+  // A column that is in memory may never have been shelved.
+  if (find(pos) == nullptr && !altered_in(pos).empty()) {
+    for (const LooseChunk& shelved : shelf_->get(pos)) {
+      Chunk& cells = generated->writable_chunk(shelved.pos.y);
+      cells.swap(*shelved.cells);
+      Column::Slot& slot = generated->slot_of(corner_of(shelved.pos).y);
+      slot.hash = share_of_hash(shelved.pos, cells.checksum(stored_planes) ^ slot.generated_checksum);
+    }
+  }
+  return insert(std::move(generated));
+}
+
+void ColumnCache::take_over(std::unique_ptr<Column> column) {
+  const auto [x, z] = column->pos();
+  for (int y = column->lowest_chunk(); const Column::Slot& slot : column->slots_)
+    note_altered({x, y++, z}, slot.hash != 0);
+  insert(std::move(column)).changed_in_memory_ = true;
+}
+
+Column& ColumnCache::insert(std::unique_ptr<Column> column) {
+  column->recount();
+  const ColumnPos pos = column->pos();
+  const std::lock_guard lock(mutex_);
+  const auto [entry, is_new] = columns_.try_emplace(pos, std::move(column));
+  if (is_new) bytes_ += entry->second->bytes();
+  entry->second->last_used_.store(now_, std::memory_order_relaxed);
+  return *entry->second;
 }
 
 void ColumnCache::note_altered(ChunkPos chunk, bool differs) {
@@ -60,6 +94,7 @@ std::vector<ChunkPos> ColumnCache::altered_in(ColumnPos column) const {
 }
 
 void ColumnCache::toggle_generated(std::span<const LooseChunk> chunks) const {
+  if (!generator_ || chunks.empty()) return;
   for (const LooseChunk& generated : generator_->generate(chunks.front().pos.column())) {
     const auto same = std::ranges::find(chunks, generated.pos, &LooseChunk::pos);
     if (same != chunks.end()) same->cells->toggle(*generated.cells);
@@ -67,46 +102,56 @@ void ColumnCache::toggle_generated(std::span<const LooseChunk> chunks) const {
 }
 
 std::vector<LooseChunk> ColumnCache::differences(std::span<const ChunkPos> chunks) const {
-  std::vector<LooseChunk> copies;
-  for (const ChunkPos pos : chunks) copies.push_back({pos});
-  const ColumnPos pos = chunks.front().column();
-  if (const Column* column = find(pos)) {
-    for (const LooseChunk& copy : copies) copy.cells->toggle(column->chunk(copy.pos.y));
-    toggle_generated(copies);
-  } else if (!altered_in(pos).empty()) {
-    for (LooseChunk& shelved : shelf_->get(pos)) {
-      const auto same = std::ranges::find(copies, shelved.pos, &LooseChunk::pos);
-      if (same != copies.end()) *same = std::move(shelved);
-    }
+  const Column* column = find(chunks.front().column());
+  if (column == nullptr && !altered_in(chunks.front().column()).empty()) return shelved_differences(chunks);
+  if (column == nullptr) return blank_chunks(chunks);
+  std::vector<LooseChunk> copies = copies_from(*column, chunks);
+  toggle_generated(copies);
+  return copies;
+}
+
+std::vector<LooseChunk> ColumnCache::shelved_differences(std::span<const ChunkPos> chunks) const {
+  std::vector<LooseChunk> copies = blank_chunks(chunks), shelved = shelf_->get(chunks.front().column());
+  toggle_generated(shelved);
+  for (LooseChunk& difference : shelved) {
+    const auto same = std::ranges::find(copies, difference.pos, &LooseChunk::pos);
+    if (same != copies.end()) *same = std::move(difference);
   }
   return copies;
 }
 
-bool ColumnCache::shelve(const Column& column) {
-  if (!column.changed_in_memory_) return true;
-  const std::vector<ChunkPos> altered = altered_in(column.pos());
-  return altered.empty() || (shelf_ && shelf_->put(column.pos(), differences(altered)));
+bool ColumnCache::was_used(ColumnPos pos, std::uint64_t last_ages) const {
+  const Column* column = find(pos);
+  return column != nullptr && column->last_used_ + last_ages > now_;
 }
 
-std::vector<ColumnPos> ColumnCache::trim(std::size_t most_bytes, std::uint64_t spared,
-                                         const std::function<bool(ColumnPos)>& is_pinned) {
+std::vector<ColumnPos> ColumnCache::unused(std::uint64_t last_ages) const {
   std::vector<std::pair<std::uint64_t, ColumnPos>> by_use;
-  bytes_ = 0;
   for (const auto& [pos, column] : columns_) {
-    bytes_ += column->bytes();
-    if (column->last_used_ + spared <= now_ && !is_pinned(pos)) by_use.emplace_back(column->last_used_.load(), pos);
+    if (column->last_used_ + last_ages <= now_) by_use.emplace_back(column->last_used_.load(), pos);
   }
   std::ranges::sort(by_use);
-  std::vector<ColumnPos> dropped;
-  for (const auto& [last_used, pos] : by_use) {
-    if (bytes_ <= most_bytes) break;
-    const Column& column = *columns_.at(pos);
-    if (!shelve(column)) continue;
-    bytes_ -= column.bytes();
-    columns_.erase(pos);
-    dropped.push_back(pos);
-  }
-  return dropped;
+  std::vector<ColumnPos> ordered;
+  ordered.reserve(by_use.size());
+  for (const auto& entry : by_use) ordered.push_back(entry.second);
+  return ordered;
+}
+
+bool ColumnCache::needs_shelving(ColumnPos pos) const {
+  return find(pos)->changed_in_memory_ && !altered_in(pos).empty();
+}
+
+bool ColumnCache::shelve(ColumnPos pos) {
+  Column& column = *find(pos);
+  // As cells and not as differences, which would take the terrain to be made again.
+  if (!shelf_ || !shelf_->put(pos, copies_from(column, altered_in(pos)))) return false;
+  column.changed_in_memory_ = false;
+  return true;
+}
+
+void ColumnCache::drop(ColumnPos pos) {
+  bytes_ -= find(pos)->bytes();
+  columns_.erase(pos);
 }
 
 }  // namespace cairn::sim

@@ -38,45 +38,60 @@ inline std::uint64_t share_of_hash(ChunkPos chunk, std::uint64_t checksum) {
   return checksum == 0 ? 0 : combine(checksum, corner_of(chunk));
 }
 
-/// The columns of a generated world that are in memory. Any other is made when it is first read, from the generator
-/// and the shelf, so a reader cannot tell which were there.
+/// The columns of a paged world that are in memory. Any other is made when it is first read, from the generator and the
+/// shelf, so a reader cannot tell which were there.
 ///
-/// Outside of memory a chunk is a difference: its cells XOR the generated ones, which is blank if nothing changed.
+/// In a save a chunk is a difference: its cells XOR the generated ones, which is blank if nothing changed.
 class ColumnCache {
  public:
-  /// Without a shelf, changed columns stay in memory.
+  /// Without a generator, the world starts as air. Without a shelf, changed columns stay in memory.
   ColumnCache(const Box& bounds, const Materials& materials, std::shared_ptr<const Generator> generator,
               std::shared_ptr<Shelf> shelf);
 
-  [[nodiscard]] const Generator& generator() const { return *generator_; }
-  /// For any thread. The column must be in the world, and stays good until the next `trim`.
+  [[nodiscard]] const Generator* generator() const { return generator_.get(); }
+  /// For any thread. The column must be in the world, and stays good until it is dropped.
   Column& load(ColumnPos pos);
   /// Null if it is not in memory.
   Column* find(ColumnPos pos) const;
+  /// Counts as a use. Returns false if it is not in memory.
+  bool touch(ColumnPos pos);
+
+  /// The slow half of `load`. It reads nothing that changes, so any thread may call it while the world runs.
+  [[nodiscard]] std::unique_ptr<Column> generate(ColumnPos pos) const;
+  /// The other half. If the column has been loaded meanwhile, that one stays.
+  Column& admit(std::unique_ptr<Column> generated);
+  /// For a world that begins to page. The column's hashes must be fresh.
+  void take_over(std::unique_ptr<Column> column);
 
   /// The chunks that differ from what was generated, as far as `note_altered` has been told.
   [[nodiscard]] const std::set<ChunkPos>& altered() const { return altered_; }
   void note_altered(ChunkPos chunk, bool differs);
-  /// Turns cells into differences, or back. The chunks must be of one column.
+  /// Turns cells into differences, or back. The chunks must be of one column. For any thread.
   void toggle_generated(std::span<const LooseChunk> chunks) const;
   /// The chunks must be of one column. It is not loaded for this.
   [[nodiscard]] std::vector<LooseChunk> differences(std::span<const ChunkPos> chunks) const;
+  /// The same for a column that has been dropped and was altered. For any thread, while it is not shelved again.
+  [[nodiscard]] std::vector<LooseChunk> shelved_differences(std::span<const ChunkPos> chunks) const;
 
-  /// As of the last `trim`, plus what was loaded since.
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  void note_growth(std::ptrdiff_t bytes) { bytes_ += bytes; }
   [[nodiscard]] std::size_t size() const { return columns_.size(); }
   /// Marks the passing of time, by which use is dated.
   void age() { ++now_; }
-  /// Drops columns, longest unused first, until the rest fit or were all used in the last `spared` ages. The hashes
-  /// must be fresh. Returns those that it dropped.
-  std::vector<ColumnPos> trim(std::size_t most_bytes, std::uint64_t spared,
-                              const std::function<bool(ColumnPos)>& is_pinned);
+  [[nodiscard]] bool was_used(ColumnPos pos, std::uint64_t last_ages) const;
+  /// Those that were not used in so many last ages, the longest unused first.
+  [[nodiscard]] std::vector<ColumnPos> unused(std::uint64_t last_ages) const;
+
+  /// Whether something would be lost with the column. The hashes must be fresh.
+  [[nodiscard]] bool needs_shelving(ColumnPos pos) const;
+  /// Returns false if the shelf does not take it.
+  bool shelve(ColumnPos pos);
+  /// It must not need shelving.
+  void drop(ColumnPos pos);
 
  private:
   [[nodiscard]] std::vector<ChunkPos> altered_in(ColumnPos column) const;
-  [[nodiscard]] std::unique_ptr<Column> make(ColumnPos pos) const;
-  /// Returns whether nothing would be lost with the column.
-  bool shelve(const Column& column);
+  Column& insert(std::unique_ptr<Column> column);
 
   Box bounds_;
   const Materials& materials_;

@@ -25,6 +25,12 @@ class ColumnMap {
     return entries_.emplace_back(pos, Value{}).second;
   }
 
+  /// Takes back the entry that was added last. No other can have been placed further on because of it.
+  void pop_back() {
+    index_[place_of(entries_.back().first)] = {};
+    entries_.pop_back();
+  }
+
   [[nodiscard]] bool empty() const { return entries_.empty(); }
   /// In the order in which they were added.
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }

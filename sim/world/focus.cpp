@@ -7,7 +7,7 @@ namespace cairn::sim {
 void Focus::set(Regions regions) {
   regions_ = std::move(regions);
   answers_.clear();
-  moved_ = true;
+  ++version_;
 }
 
 bool Focus::covers(ColumnPos column) {
@@ -17,19 +17,21 @@ bool Focus::covers(ColumnPos column) {
   return answer->second;
 }
 
+bool Focus::admits(ColumnPos column) {
+  if (covers(column)) return true;
+  paused_.insert(column);
+  return false;
+}
+
 std::vector<ChunkLayers> Focus::sift(std::vector<ChunkLayers> work) {
   if (!regions_) return work;
-  std::erase_if(work, [&](const ChunkLayers& entry) {
-    if (covers(entry.chunk.column())) return false;
-    pause(entry.chunk.column());
-    return true;
-  });
+  std::erase_if(work, [&](const ChunkLayers& entry) { return !admits(entry.chunk.column()); });
   return work;
 }
 
 std::vector<ColumnPos> Focus::take_resumed() {
   std::vector<ColumnPos> resumed;
-  if (!std::exchange(moved_, false)) return resumed;
+  if (std::exchange(resumed_version_, version_) == version_) return resumed;
   std::ranges::copy_if(paused_, std::back_inserter(resumed), [&](ColumnPos column) { return covers(column); });
   for (const ColumnPos column : resumed) paused_.erase(column);
   return resumed;

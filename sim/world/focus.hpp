@@ -21,11 +21,14 @@ class Focus {
 
   [[nodiscard]] const Regions& regions() const { return regions_; }
   void set(Regions regions);
+  /// Rises with each `set`.
+  [[nodiscard]] std::uint64_t version() const { return version_; }
   bool covers(ColumnPos column);
 
   /// Returns the work that is in focus, and pauses the columns of the rest.
   std::vector<ChunkLayers> sift(std::vector<ChunkLayers> work);
-  void pause(ColumnPos column) { paused_.insert(column); }
+  /// As `covers`, and pauses a column that it does not.
+  bool admits(ColumnPos column);
   /// Where work was put aside.
   [[nodiscard]] const std::set<ColumnPos>& paused() const { return paused_; }
   /// The paused columns that are in focus again. Rules must look at all of them.
@@ -35,7 +38,7 @@ class Focus {
   Regions regions_;
   std::set<ColumnPos> paused_;
   std::unordered_map<ColumnPos, bool, PosHash> answers_;
-  bool moved_ = false;
+  std::uint64_t version_ = 0, resumed_version_ = 0;
 };
 
 }  // namespace cairn::sim

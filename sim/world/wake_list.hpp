@@ -12,6 +12,21 @@ struct ChunkLayers {
   LayerMask layers = 0;
 };
 
+/// Calls `visit(chunk, layers)`, from the bottom, for the layers that are within `reach` above or below these.
+template <class Visit>
+void for_each_within_height(const ChunkLayers& middle, int reach, Visit visit) {
+  const auto [x, y, z] = middle.chunk;
+  LayerMask own = middle.layers, below = 0, above = 0;
+  for (int step = 1; step <= reach; ++step) {
+    own |= middle.layers << step | middle.layers >> step;
+    below |= middle.layers << (chunk_edge - step);
+    above |= middle.layers >> (chunk_edge - step);
+  }
+  visit(ChunkPos{x, y - 1, z}, below);
+  visit(middle.chunk, own);
+  visit(ChunkPos{x, y + 1, z}, above);
+}
+
 /// The layers in which a rule has work. Whatever is not in it sleeps.
 class WakeList {
  public:

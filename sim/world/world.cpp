@@ -54,10 +54,20 @@ void World::preload(std::span<const ColumnPos> columns, Workers& workers) const 
   if (cache_) workers.for_each(columns.size(), [&](std::size_t i) { std::ignore = find_column(columns[i]); });
 }
 
-std::vector<ColumnPos> World::trim(Workers& workers, std::size_t most_bytes, std::uint64_t spared,
-                                   const std::function<bool(ColumnPos)>& is_pinned) {
+void World::start_paging(std::shared_ptr<Shelf> shelf, Workers& workers) {
   hash(workers);
-  return cache_->trim(most_bytes, spared, is_pinned);
+  cache_ = std::make_unique<ColumnCache>(bounds(), materials_, nullptr, std::move(shelf));
+  for (auto& entry : columns_.take()) cache_->take_over(std::move(entry.second));
+}
+
+bool World::release(ColumnPos column) {
+  if (!cache_->needs_shelving(column)) return true;
+  return !(loan_ && loan_->shelved_.contains(column)) && cache_->shelve(column);
+}
+
+Column::Slot* World::find_slot(ChunkPos chunk) {
+  Column* column = cache_ ? cache_->find(chunk.column()) : columns_.find(chunk.column())->get();
+  return column != nullptr ? &column->slot_of(corner_of(chunk).y) : nullptr;
 }
 
 std::vector<const Column*> World::columns() const {
@@ -74,12 +84,6 @@ std::vector<const Column*> World::columns() const {
   return all;
 }
 
-std::size_t World::bytes() const {
-  std::size_t total = cache_ ? cache_->bytes() : 0;
-  for (const auto& entry : columns_.entries()) total += entry.second->bytes();
-  return total;
-}
-
 const Chunk& World::chunk(ChunkPos pos) const {
   const Column* column = find_column(pos.column());
   if (column == nullptr || pos.y < column->lowest_chunk() || pos.y > column->highest_chunk()) return Chunk::blank();
@@ -90,7 +94,7 @@ bool World::is_known_blank(ChunkPos pos) const {
   if (!cache_) return chunk(pos).is_blank();
   if (!bounds().reaches(pos)) return true;
   if (const Column* column = cache_->find(pos.column())) return column->chunk(pos.y).is_blank();
-  return corner_of(pos).y > cache_->generator().highest() && !cache_->altered().contains(pos);
+  return (generator() == nullptr || corner_of(pos).y > generator()->highest()) && !cache_->altered().contains(pos);
 }
 
 Cell World::at(CellPos pos) const { return WorldReader(*this).at(pos); }
@@ -99,7 +103,9 @@ Column& World::open_column(ColumnPos pos) {
   if (Column* const* open = opened_.find(pos)) return **open;
   const auto own = [&]() -> Column& {
     std::unique_ptr<Column>& held = columns_[pos];
-    if (!held) held = std::make_unique<Column>(pos, bounds(), materials_);
+    if (held) return *held;
+    held = std::make_unique<Column>(pos, bounds(), materials_);
+    bytes_ += held->bytes();
     return *held;
   };
   Column& column = cache_ ? cache_->load(pos) : own();
@@ -126,7 +132,7 @@ void World::apply(std::span<const ColumnWrites> groups, Workers& workers) {
 }
 
 void World::exchange(std::span<const LooseChunk> chunks, Workers& workers) {
-  if (!loan_.empty()) throw std::logic_error("chunks cannot leave a world during a loan");
+  if (loan_) throw std::logic_error("chunks cannot leave a world during a loan");
   if (cache_) {
     const auto stretches = split_by_column(chunks, [](const LooseChunk& chunk) { return chunk.pos; });
     workers.for_each(stretches.size(), [&](std::size_t i) {
@@ -144,17 +150,24 @@ Changes World::collect_changes(Workers& workers) {
   struct Collected {
     Changes changes;
     std::vector<ChunkPos> stale_hashes, unsaved;
+    std::ptrdiff_t growth = 0;
   };
   const auto opened = opened_.take();
   constexpr std::size_t batch = 64;
   auto batches = workers.gather_batches<Collected>(std::span(opened), batch, [](auto columns, auto& collected) {
-    auto& [changes, stale_hashes, unsaved] = collected.emplace_back();
+    auto& [changes, stale_hashes, unsaved, growth] = collected.emplace_back();
     changes.chunks.reserve(columns.size());
-    for (const auto& entry : columns) entry.second->collect_changes(changes, stale_hashes, unsaved);
+    for (const auto& entry : columns) {
+      entry.second->collect_changes(changes, stale_hashes, unsaved);
+      growth += entry.second->recount();
+    }
   });
   Changes all = std::exchange(batches.front().changes, {});
   if (batches.size() > 1 && !all.columns.empty()) all.columns.reserve(opened.size());
-  for (auto& [changes, stale_hashes, unsaved] : batches) {
+  for (auto& [changes, stale_hashes, unsaved, growth] : batches) {
+    built_bytes_ += growth;
+    bytes_ += growth;
+    if (cache_) cache_->note_growth(growth);
     all.take_from(changes);
     append(stale_hashes_, stale_hashes);
     append(unsaved_, unsaved);
@@ -165,7 +178,7 @@ Changes World::collect_changes(Workers& workers) {
 std::uint64_t World::hash(Workers& workers, std::vector<ChunkHash>* differing) {
   std::vector<std::uint64_t> differences(stale_hashes_.size());
   workers.for_each(stale_hashes_.size(), [&](std::size_t i) {
-    Column::Slot& slot = slot_of(stale_hashes_[i]);
+    Column::Slot& slot = *find_slot(stale_hashes_[i]);
     const std::uint64_t fresh =
         share_of_hash(stale_hashes_[i], slot.readable->checksum(stored_planes) ^ slot.generated_checksum);
     differences[i] = std::exchange(slot.hash, fresh) ^ fresh;
@@ -173,9 +186,9 @@ std::uint64_t World::hash(Workers& workers, std::vector<ChunkHash>* differing) {
   });
   for (std::size_t i = 0; i < differences.size(); ++i) {
     hash_ ^= differences[i];
-    if (cache_) cache_->note_altered(stale_hashes_[i], slot_of(stale_hashes_[i]).hash != 0);
+    if (cache_) cache_->note_altered(stale_hashes_[i], find_slot(stale_hashes_[i])->hash != 0);
     if (differing != nullptr && differences[i] != 0)
-      differing->push_back({stale_hashes_[i], slot_of(stale_hashes_[i]).hash});
+      differing->push_back({stale_hashes_[i], find_slot(stale_hashes_[i])->hash});
   }
   stale_hashes_.clear();
   return hash_;
@@ -199,7 +212,7 @@ std::vector<ChunkPos> World::filled_chunks() const {
 
 std::vector<ChunkPos> World::chunks_within(const Box& region) const {
   std::vector<ChunkPos> chunks;
-  if (cache_) {
+  if (generator() != nullptr) {
     region.clipped(bounds()).for_each_chunk([&](ChunkPos pos) { chunks.push_back(pos); });
   } else {
     chunks = filled_chunks();
@@ -220,29 +233,53 @@ std::vector<LooseChunk> World::copy(std::span<const ChunkPos> chunks, Workers& w
 
 std::vector<ChunkPos> World::take_unsaved() {
   for (const ChunkPos chunk : unsaved_) {
-    if (!cache_ || cache_->find(chunk.column()) != nullptr) slot_of(chunk).unsaved = false;
+    if (Column::Slot* slot = find_slot(chunk)) slot->unsaved = false;
   }
   sort_and_merge(unsaved_);
   return std::exchange(unsaved_, {});
 }
 
-std::span<const LooseChunk> World::lend(std::span<const ChunkPos> chunks, Workers& workers) {
-  if (!loan_.empty()) throw std::logic_error("a world can make one loan at a time");
-  if (cache_) return loan_ = copy(chunks, workers);
-  loan_.reserve(chunks.size());
-  for (const ChunkPos chunk : chunks) {
-    Chunk& borrower = *loan_.emplace_back(LooseChunk{chunk}).cells;
-    if (const auto& owned = slot_of(chunk).owned) owned->lend_to(borrower);
+const Loan& World::lend(std::vector<ChunkPos> chunks) {
+  if (loan_) throw std::logic_error("a world can make one loan at a time");
+  loan_ = std::make_unique<Loan>();
+  loan_->cache_ = cache_.get();
+  loan_->chunks_ = std::move(chunks);
+  for (const auto stretch : split_by_column(std::span<const ChunkPos>(loan_->chunks_), std::identity{})) {
+    Loan::Part& part = loan_->parts_.emplace_back(Loan::Part{stretch});
+    for (const ChunkPos chunk : stretch) {
+      if (const Column::Slot* slot = find_slot(chunk)) {
+        Chunk& borrower = *part.borrowed.emplace_back(LooseChunk{chunk}).cells;
+        if (slot->owned) slot->owned->lend_to(borrower);
+      } else if (cache_->altered().contains(chunk)) {
+        loan_->shelved_.insert(chunk.column());
+      }
+    }
   }
-  return loan_;
+  return *loan_;
 }
 
-std::vector<LooseChunk> World::end_loan() {
-  if (cache_) return std::exchange(loan_, {});
-  for (const LooseChunk& chunk : loan_) {
-    if (const auto& owned = slot_of(chunk.pos).owned) owned->take_back(*chunk.cells);
+std::unique_ptr<Loan> World::end_loan() {
+  for (const Loan::Part& part : loan_->parts_) {
+    for (const LooseChunk& chunk : part.borrowed) {
+      // One that has been evicted and loaded again has lent nothing, and takes nothing back.
+      if (const Column::Slot* slot = find_slot(chunk.pos); slot != nullptr && slot->owned)
+        slot->owned->take_back(*chunk.cells);
+    }
   }
-  return std::exchange(loan_, {});
+  return std::move(loan_);
+}
+
+std::vector<ColumnPos> World::made_since(std::size_t count) const {
+  std::vector<ColumnPos> made;
+  for (const auto& entry : std::span(columns_.entries()).subspan(count)) made.push_back(entry.first);
+  return made;
+}
+
+void World::drop_made_since(std::size_t count) {
+  if (count == columns_made()) return;
+  for (; columns_made() > count; columns_.pop_back()) bytes_ -= columns_.entries().back().second->bytes();
+  for (std::vector<ChunkPos>* list : {&stale_hashes_, &unsaved_})
+    std::erase_if(*list, [&](ChunkPos chunk) { return columns_.find(chunk.column()) == nullptr; });
 }
 
 }  // namespace cairn::sim

@@ -7,10 +7,10 @@
 
 #include "sim/workers.hpp"
 #include "sim/world/chance.hpp"
-#include "sim/world/column_cache.hpp"
 #include "sim/world/column_map.hpp"
 #include "sim/world/edges.hpp"
 #include "sim/world/focus.hpp"
+#include "sim/world/loan.hpp"
 
 namespace cairn::sim {
 
@@ -70,23 +70,28 @@ class World {
   [[nodiscard]] const Focus& focus() const { return focus_; }
   Focus& focus() { return focus_; }
 
-  /// Null unless the world is generated on demand.
+  /// Null unless the world is made on demand.
+  [[nodiscard]] const Generator* generator() const { return cache_ ? cache_->generator() : nullptr; }
+  /// Null unless the world is paged: it is made on demand, or `start_paging` was called.
   [[nodiscard]] ColumnCache* cache() const { return cache_.get(); }
+  /// Lets columns leave memory from now on. Between ticks.
+  void start_paging(std::shared_ptr<Shelf> shelf, Workers& workers);
   /// Brings columns into memory in parallel, which is quicker than leaving each to its first reader.
   void preload(std::span<const ColumnPos> columns, Workers& workers) const;
-  /// As ColumnCache::trim, between ticks.
-  std::vector<ColumnPos> trim(Workers& workers, std::size_t most_bytes, std::uint64_t spared,
-                              const std::function<bool(ColumnPos)>& is_pinned);
+  /// Readies a column for ColumnCache::drop, and returns false if it must stay. The hash must be fresh.
+  bool release(ColumnPos column);
 
   [[nodiscard]] const Column* find_column(ColumnPos pos) const {
     if (cache_) return bounds().reaches(pos) ? &cache_->load(pos) : nullptr;
     const auto* found = columns_.find(pos);
     return found != nullptr ? found->get() : nullptr;
   }
-  /// In order of position. Of a generated world, those that have been changed.
+  /// In order of position. Of a paged world, those that have been changed.
   [[nodiscard]] std::vector<const Column*> columns() const;
-  /// The memory of the columns that it holds now. It visits them all.
-  [[nodiscard]] std::size_t bytes() const;
+  /// The memory of the columns that it holds now.
+  [[nodiscard]] std::size_t bytes() const { return cache_ ? cache_->bytes() : bytes_; }
+  /// The memory that its cells take beyond what is generated, or would if none were evicted.
+  [[nodiscard]] std::size_t built_bytes() const { return std::max<std::ptrdiff_t>(0, built_bytes_); }
   [[nodiscard]] const Chunk& chunk(ChunkPos pos) const;
   /// It generates nothing, so it may say false of a blank chunk that is out of memory.
   [[nodiscard]] bool is_known_blank(ChunkPos pos) const;
@@ -111,7 +116,7 @@ class World {
   /// share of it differs from then are added to `differing`, in no order.
   std::uint64_t hash(Workers& workers, std::vector<ChunkHash>* differing = nullptr);
 
-  /// The chunks that are not blank, in order. Of a generated world, those whose differences may not be.
+  /// The chunks that are not blank, in order. Of a paged world, those whose differences may not be.
   [[nodiscard]] std::vector<ChunkPos> filled_chunks() const;
   /// Those that reach into a region and are not blank, in order. A generated world makes them all.
   [[nodiscard]] std::vector<ChunkPos> chunks_within(const Box& region) const;
@@ -119,16 +124,21 @@ class World {
   std::vector<LooseChunk> copy(std::span<const ChunkPos> chunks, Workers& workers) const;
   /// The chunks that changed since the last call, in order.
   std::vector<ChunkPos> take_unsaved();
-  /// Returns these chunks as they are now, for any thread to read while the world goes on. No cell is copied until
-  /// it is written to; a generated world lends differences. There can be one loan at a time, good until `end_loan`.
-  std::span<const LooseChunk> lend(std::span<const ChunkPos> chunks, Workers& workers);
+  /// No cell is copied until it is written to. There can be one loan at a time, good until `end_loan`. The chunks must
+  /// be in order.
+  const Loan& lend(std::vector<ChunkPos> chunks);
   /// Returns what is left of the loan. It is only good for freeing, which any thread may do.
-  std::vector<LooseChunk> end_loan();
+  std::unique_ptr<Loan> end_loan();
+
+  /// With `drop_made_since`, for a trial that is undone. A paged world makes none: it evicts them in time.
+  [[nodiscard]] std::size_t columns_made() const { return columns_.entries().size(); }
+  [[nodiscard]] std::vector<ColumnPos> made_since(std::size_t count) const;
+  /// They must be blank, and no one may know of them.
+  void drop_made_since(std::size_t count);
 
  private:
-  Column::Slot& slot_of(ChunkPos chunk) {
-    return (cache_ ? cache_->load(chunk.column()) : **columns_.find(chunk.column())).slot_of(corner_of(chunk).y);
-  }
+  /// Null if its column is not in memory.
+  Column::Slot* find_slot(ChunkPos chunk);
 
   Borders borders_;
   Materials materials_;
@@ -138,7 +148,9 @@ class World {
   ColumnMap<std::unique_ptr<Column>> columns_;
   ColumnMap<Column*> opened_;  ///< A flag in each column would cost the serial part of a tick a cache miss.
   std::vector<ChunkPos> stale_hashes_, unsaved_;
-  std::vector<LooseChunk> loan_;
+  std::unique_ptr<Loan> loan_;
+  std::size_t bytes_ = 0;
+  std::ptrdiff_t built_bytes_ = 0;
   std::uint64_t hash_ = 0;
 };
 

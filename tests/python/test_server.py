@@ -23,7 +23,7 @@ class ServerTest(unittest.TestCase):
     def setUp(self) -> None:
         scene = Path(self.enterContext(tempfile.TemporaryDirectory())) / "floor.toml"
         scene.write_text(SCENE)
-        command = [os.environ["CAIRN"], "serve", str(scene), "--tick-rate", "200", "--player-token", TOKEN]
+        command = [os.environ["CAIRN"], "serve", str(scene), "--no-save", "--tick-rate", "200", "--player-token", TOKEN]
         command += ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"]
         server = self.enterContext(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
         self.addCleanup(server.terminate)

@@ -3,7 +3,7 @@
 
 #include <mutex>
 
-#include "server/platform/cpu_quota.hpp"
+#include "server/platform/cgroups.hpp"
 #include "tests/server/running.hpp"
 
 namespace cairn::test {

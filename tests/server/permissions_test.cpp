@@ -122,23 +122,22 @@ TEST_F(Served, WhileTheWorldIsPausedEditsWaitForAStep) {
 }
 
 TEST_F(Served, AFullWorldTakesOnlyEditsThatPlaceNothingUntilThereIsRoom) {
-  settings.world_mib = 4;
+  settings.world_mib = 1;
   serve(sim::Box{{}, {1 << 19, 31, 31}});
   const Player owner = greet();
   const auto plot = [](int number) { return sim::Box{{32 * number, 0, 0}, {32 * number + 30, 3, 30}}; };
-  const auto bytes = [&] { return world().bytes() + source->simulation()->structure().bytes(); };
+  const auto bytes = [&] { return world().built_bytes(); };
   for (int i = 0; i < 200; ++i) send(owner, request::fill(plot(i), id("stone")));
-  tick();
+  while (inbox.size() > 0) tick();
   const auto reason_of = [](const v1::ServerMessage& reply) { return reply.refusal().reason(); };
   EXPECT_GT(std::ranges::count(owner->replies, Refusal::REASON_BUSY, reason_of), 0);
   int built = 0;
   while (built < 200 && ask(owner, request::fill(plot(built), id("stone"))).has_ack()) ++built;
   EXPECT_EQ(owner->replies.back().refusal().reason(), Refusal::REASON_WORLD_FULL);
-  EXPECT_NEAR(bytes(), 4 << 20, 200'000);
+  EXPECT_NEAR(bytes(), 1 << 20, 10'000);
   EXPECT_EQ(world().at(plot(built).low).material, sim::air);
 
   EXPECT_TRUE(ask(owner, request::fill(plot(0).joined(plot(built)), sim::air)).has_ack());
-  tick(Room::ticks_between_counts);
   EXPECT_TRUE(ask(owner, request::fill(plot(built), id("stone"))).has_ack());
 }
 

@@ -51,7 +51,7 @@ class Program {
   explicit Program(Words arguments, const Words& variables = {}) {
     arguments.insert(arguments.begin(), CAIRN_PROGRAM);
     arguments.insert(arguments.begin(), variables.begin(), variables.end());
-    arguments.insert(arguments.begin(), "env");
+    arguments.insert(arguments.begin(), {"env", "XDG_STATE_HOME=" + output_.path("state")});
     std::vector<char*> argv(arguments.size() + 1);
     std::ranges::transform(arguments, argv.begin(), [](std::string& argument) { return argument.data(); });
     posix_spawn_file_actions_t files;

@@ -72,6 +72,7 @@ class Served : public testing::Test {
   v1::ServerMessage ask(const Player& player, const v1::ClientMessage& message) {
     send(player, message);
     tick();
+    for (int wait = 0; wait < 1000 && inbox.size() > 0; ++wait) tick();
     EXPECT_EQ(player->replies.back().number(), number);
     return player->replies.back();
   }
@@ -82,9 +83,9 @@ class Served : public testing::Test {
   void tick(int count = 1) {
     while (count-- > 0) service->tick(inbox);
   }
-  void serve(const sim::Scene& scene) {
+  void serve(const sim::Scene& scene, const sim::Settings& running = {2}) {
     service.reset();
-    source = std::make_unique<LiveSource>(std::make_unique<sim::Simulation>(scene, sim::Settings{2}));
+    source = std::make_unique<LiveSource>(std::make_unique<sim::Simulation>(scene, running));
     service = std::make_unique<Service>(*source, Service::Setup{20, settings, metrics, meter});
   }
   void serve(const sim::Box& size) { serve(sim::Scene{size}); }

@@ -58,15 +58,21 @@ TEST_P(RandomCave, LoansStayAsTheyWereLentAndMissNoChange) {
   Simulation lender(scene), miser(scene);
   std::map<ChunkPos, std::uint64_t> saved;
   for (int loan = 0; loan < 8; ++loan) {
-    const std::span<const LooseChunk> chunks = lender.lend_unsaved();
+    const Loan& chunks = lender.lend_unsaved();
     std::future<void> saving = std::async(std::launch::async, [&] {
-      for (const LooseChunk& chunk : chunks) saved[chunk.pos] = chunk.cells->checksum(stored_planes);
+      chunks.read([&](ChunkPos pos, const Chunk& cells) {
+        saved[pos] = cells.checksum(stored_planes);
+        return true;
+      });
     });
     run(lender, 7);
     saving.get();
     scene.bounds.for_each_chunk(
         [&](ChunkPos pos) { EXPECT_EQ(saved[pos], miser.world().chunk(pos).checksum(stored_planes)); });
-    for (const LooseChunk& chunk : chunks) EXPECT_EQ(chunk.cells->checksum(stored_planes), saved[chunk.pos]);
+    chunks.read([&](ChunkPos pos, const Chunk& cells) {
+      EXPECT_EQ(cells.checksum(stored_planes), saved[pos]);
+      return true;
+    });
     lender.end_loan();
     run(miser, 7);
     ASSERT_EQ(lender.hash(), miser.hash());

@@ -1,0 +1,91 @@
+#include "server/paging/loader.hpp"
+
+namespace cairn::server {
+namespace {
+
+constexpr Work to_generate = 700, to_admit = 20, to_examine = 50;
+
+/// It follows the layers that are mixed, as a column's memory does.
+Work to_analyse(const sim::Column& column) { return 40 + static_cast<Work>(column.bytes() / 32); }
+Work to_unshelve(const sim::Column& column) { return static_cast<Work>(column.bytes() / 256); }
+
+}  // namespace
+
+Loader::Loader(Source& source, Background& background, Budget budget)
+    : source_(source), background_(background), budget_(budget) {
+  // What is loaded stays for some ticks, so the pace must suit the memory.
+  constexpr std::size_t bytes_per_column_made = 2 << 20;
+  budget_.columns = std::min(budget.columns, working_memory(source.memory_cap()) / bytes_per_column_made);
+}
+
+void Loader::spend(Work work) {
+  left_ -= work;
+  work_done_ += work;
+}
+
+bool Loader::is_short_of_memory() const { return source_.bytes() > working_memory(source_.memory_cap()) / 4 * 5; }
+
+void Loader::begin_tick() {
+  left_ = std::min<Work>(left_, 0) + budget_.per_tick;
+  for (auto entry = making_.begin(); entry != making_.end();) {
+    if (!is_done(entry->second)) {
+      ++entry;
+      continue;
+    }
+    source_.world().cache()->admit(entry->second.get());
+    left_ -= to_admit;
+    entry = making_.erase(entry);
+  }
+}
+
+bool Loader::load(sim::ColumnPos column) {
+  sim::ColumnCache* cache = source_.world().cache();
+  if (cache == nullptr || cache->touch(column)) return true;
+  if (is_short_of_memory()) return false;
+  if (cache->generator() == nullptr) {
+    if (left_ <= 0) return false;
+    spend(to_admit + to_unshelve(cache->load(column)));
+    return true;
+  }
+  if (making_.size() < budget_.columns && !making_.contains(column)) {
+    making_[column] = background_.start([cache, column] { return cache->generate(column); });
+    work_done_ += to_generate;
+  }
+  return false;
+}
+
+bool Loader::examine(sim::Survey& survey) {
+  sim::ColumnCache* cache = source_.world().cache();
+  sim::Simulation* simulation = source_.simulation();
+  if (cache == nullptr) return true;
+  const auto is_loaded = [&](sim::ColumnPos column) { return load(column); };
+  if (simulation == nullptr) return std::ranges::count_if(survey.wanted, is_loaded) == std::ssize(survey.wanted);
+  while (true) {
+    const std::vector<sim::ColumnPos> lacking = simulation->structure().lacking(survey);
+    for (const sim::ColumnPos column : survey.columns) cache->touch(column);
+    if (lacking.empty()) break;
+    std::vector<sim::ColumnPos> ready;
+    for (const sim::ColumnPos column : lacking) {
+      if (!load(column) || left_ <= 0 || is_short_of_memory()) continue;
+      spend(to_analyse(cache->load(ready.emplace_back(column))));
+    }
+    if (!ready.empty()) simulation->analyse(ready);
+    if (ready.size() < lacking.size()) return false;
+  }
+  const auto is_exact = [&](sim::ColumnPos column) { return simulation->structure().is_exact(column); };
+  if (std::ranges::all_of(survey.wanted, is_exact)) return true;
+  if (left_ <= 0) return false;
+  spend(to_examine * std::ssize(survey.window.trusted()));
+  simulation->examine(survey.wanted);
+  return true;
+}
+
+bool Loader::examine(sim::ColumnPos column) {
+  const sim::Simulation* simulation = source_.simulation();
+  if (simulation == nullptr || simulation->structure().is_exact(column)) return load(column);
+  if (left_ <= 0 && making_.size() >= budget_.columns) return false;
+  sim::Survey survey({column}, source_.world().bounds());
+  return examine(survey);
+}
+
+}  // namespace cairn::server

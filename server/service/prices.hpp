@@ -1,0 +1,26 @@
+#pragma once
+
+#include "server/limits.hpp"
+#include "server/net/inbox.hpp"
+#include "server/source.hpp"
+
+namespace cairn::server {
+
+/// What a request would make the server do and hold.
+struct Price {
+  Work work = 0;                          ///< In the tick that takes it, and in those that follow from it.
+  std::size_t built_bytes = 0;            ///< At most, that it would add to the world.
+  std::vector<sim::ColumnPos> columns{};  ///< They must be in memory, and analysed if `needs_analysis`.
+  bool needs_analysis = true;
+};
+
+/// What any request costs, even one that is refused.
+Work price_of_reading(const Request& request);
+Price price_of(const sim::Edit& edit, const sim::World& world);
+/// For all but an edit. Throws Refused if it is not valid.
+Price price_of_query(const v1::ClientMessage& message, const sim::World& world, const Limits& limits);
+
+/// The most columns that one request may reach.
+int columns_per_edit(v1::Role role, const Limits& limits, const sim::Scene& scene);
+
+}  // namespace cairn::server

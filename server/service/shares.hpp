@@ -1,0 +1,40 @@
+#pragma once
+
+#include "server/net/peer.hpp"
+
+namespace cairn::server {
+
+/// Divides the server's work: a budget for each tick, a share for each client, and one for everyone's large edits.
+///
+/// No price can foresee all that an edit sets moving. So the shares come back more slowly as ticks take longer, which
+/// holds up those who ask for much, and hardly those who ask for little.
+class Shares {
+ public:
+  static constexpr Work per_tick = 25 * work_per_ms, least_per_tick = 5 * work_per_ms;
+  /// An edit that costs more than this is large.
+  static constexpr Work small_edit = 600;
+  static constexpr Work large_per_second = 400 * work_per_ms, large_at_once = 60 * work_per_ms;
+
+  /// A client may spend a second's worth at once.
+  Shares(double work_ms_per_second, int ticks_per_second);
+
+  /// `load` is how long ticks have lately taken, as a share of the time that they have.
+  void begin_tick(double load);
+
+  [[nodiscard]] bool tick_has_room() const { return tick_left_ > 0; }
+  [[nodiscard]] bool has_room_for_large() const { return large_left_ > 0; }
+  [[nodiscard]] bool has_share(const Peer& peer) const;
+
+  /// Each may leave a debt.
+  void charge_tick(Work work) { tick_left_ -= work; }
+  void charge_large(Work work);
+  void charge(Peer& peer, Work work) const;
+
+ private:
+  Work per_client_;
+  int ticks_per_second_;
+  Work tick_left_ = 0, large_left_ = large_at_once;
+  double repaid_ = 0;  ///< To each client, since the start. One owes what its `paid_until` is beyond this.
+};
+
+}  // namespace cairn::server
