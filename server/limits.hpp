@@ -17,7 +17,7 @@ inline constexpr std::size_t waiting_requests = 256;
 inline constexpr std::size_t waiting_request_bytes = std::size_t{2} << 20;
 /// In memory, where a request may be many times as large: of one client, and of all. Beyond the second, only small
 /// requests are taken.
-inline constexpr std::size_t waiting_memory = std::size_t{16} << 20, all_waiting_memory = std::size_t{64} << 20;
+inline constexpr std::size_t waiting_memory = std::size_t{6} << 20, all_waiting_memory = std::size_t{32} << 20;
 inline constexpr std::size_t small_request_bytes = 64;
 
 inline constexpr std::int64_t cells_per_edit = std::int64_t{1} << 22;

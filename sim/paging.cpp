@@ -27,10 +27,18 @@ std::vector<ColumnPos> Simulation::restless_columns() const {
   return distinct(columns);
 }
 
+std::size_t Simulation::bytes() const {
+  std::size_t total = world_.bytes() + structure_.bytes();
+  for (const RulePhase& each : rules_) total += each.rule->bytes(std::nullopt);
+  return total;
+}
+
 std::size_t Simulation::bytes_of(ColumnPos column) const {
   const Column* cells = world_.cache()->find(column);
   const StackField* field = structure_.find_field(column);
-  return (cells != nullptr ? cells->bytes() : 0) + (field != nullptr ? field->bytes() : 0);
+  std::size_t total = (cells != nullptr ? cells->bytes() : 0) + (field != nullptr ? field->bytes() : 0);
+  for (const RulePhase& each : rules_) total += each.rule->bytes(column);
+  return total;
 }
 
 void Simulation::tend_memory() {

@@ -98,8 +98,8 @@ class Simulation {
 
   /// Has every rule look at every cell again. Sleep is only a saving, so this changes nothing that follows.
   void wake_everything();
-  /// The memory of the cells and their analysis: all of it, or that of one column of a paged world.
-  [[nodiscard]] std::size_t bytes() const { return world_.bytes() + structure_.bytes(); }
+  /// The memory of the cells and what is worked out from them: all of it, or that of one column of a paged world.
+  [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] std::size_t bytes_of(ColumnPos column) const;
   /// The columns of a paged world that changed in the last few ticks. They and their neighbours cannot be evicted.
   [[nodiscard]] std::set<ColumnPos> changing() const { return introductions_.recent(tick_ + settled_ticks_); }

@@ -23,10 +23,12 @@ void Loader::spend(Work work) {
   work_done_ += work;
 }
 
-bool Loader::is_short_of_memory() const { return source_.bytes() > working_memory(source_.memory_cap()) / 4 * 5; }
+bool Loader::is_short_of_memory(Need need) const {
+  return source_.bytes() > working_memory(source_.memory_cap()) / 8 * (need == Need::urgent ? 14 : 9);
+}
 
-void Loader::begin_tick() {
-  left_ = std::min<Work>(left_, 0) + budget_.per_tick;
+void Loader::begin_tick(double load) {
+  left_ = std::min<Work>(left_, 0) + static_cast<Work>(ease_at(load, 0.3) * static_cast<double>(budget_.per_tick));
   for (auto entry = making_.begin(); entry != making_.end();) {
     if (!is_done(entry->second)) {
       ++entry;
@@ -38,10 +40,10 @@ void Loader::begin_tick() {
   }
 }
 
-bool Loader::load(sim::ColumnPos column) {
+bool Loader::load(sim::ColumnPos column, Need need) {
   sim::ColumnCache* cache = source_.world().cache();
   if (cache == nullptr || cache->touch(column)) return true;
-  if (is_short_of_memory()) return false;
+  if (is_short_of_memory(need)) return false;
   if (cache->generator() == nullptr) {
     if (left_ <= 0) return false;
     spend(to_admit + to_unshelve(cache->load(column)));
@@ -54,11 +56,11 @@ bool Loader::load(sim::ColumnPos column) {
   return false;
 }
 
-bool Loader::examine(sim::Survey& survey) {
+bool Loader::examine(sim::Survey& survey, Need need) {
   sim::ColumnCache* cache = source_.world().cache();
   sim::Simulation* simulation = source_.simulation();
   if (cache == nullptr) return true;
-  const auto is_loaded = [&](sim::ColumnPos column) { return load(column); };
+  const auto is_loaded = [&](sim::ColumnPos column) { return load(column, need); };
   if (simulation == nullptr) return std::ranges::count_if(survey.wanted, is_loaded) == std::ssize(survey.wanted);
   while (true) {
     const std::vector<sim::ColumnPos> lacking = simulation->structure().lacking(survey);
@@ -66,7 +68,7 @@ bool Loader::examine(sim::Survey& survey) {
     if (lacking.empty()) break;
     std::vector<sim::ColumnPos> ready;
     for (const sim::ColumnPos column : lacking) {
-      if (!load(column) || left_ <= 0 || is_short_of_memory()) continue;
+      if (!load(column, need) || left_ <= 0 || is_short_of_memory(need)) continue;
       spend(to_analyse(cache->load(ready.emplace_back(column))));
     }
     if (!ready.empty()) simulation->analyse(ready);

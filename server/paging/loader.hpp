@@ -19,24 +19,26 @@ class Loader {
     std::size_t columns;
   };
 
+  /// How far over its cap the memory may be for it to go on.
+  enum class Need : std::uint8_t { usual, urgent };
+
   Loader(Source& source, Background& background, Budget budget);
 
-  /// Renews the budget, and takes in the terrain that has been made.
-  void begin_tick();
+  /// Renews the budget, less of it under a high load, and takes in the terrain that has been made.
+  void begin_tick(double load);
 
   // Each of these returns whether it is done. If not, ask again in a later tick. Asking keeps columns in memory.
-  bool load(sim::ColumnPos column);
+  bool load(sim::ColumnPos column, Need need = Need::usual);
   /// Does all that Simulation::examine would.
-  bool examine(sim::Survey& survey);
+  bool examine(sim::Survey& survey, Need need = Need::usual);
   bool examine(sim::ColumnPos column);
 
   /// All that it has done or begun.
   [[nodiscard]] Work work_done() const { return work_done_; }
-  /// What is in use takes so much memory that nothing more is loaded.
-  [[nodiscard]] bool is_short_of_memory() const;
 
  private:
   void spend(Work work);
+  [[nodiscard]] bool is_short_of_memory(Need need) const;
 
   Source& source_;
   Background& background_;

@@ -38,7 +38,8 @@ double least_limit(const std::filesystem::path& root, const std::string& control
     // Any group on the way down may set it. In a container the top one is often the container's own.
     std::filesystem::path group = root / "sys/fs/cgroup" / (controllers.empty() ? "" : controller);
     least = std::min(least, limit_of(group));
-    for (const auto& part : std::filesystem::path(path).relative_path()) least = std::min(least, limit_of(group /= part));
+    for (const auto& part : std::filesystem::path(path).relative_path())
+      least = std::min(least, limit_of(group /= part));
   }
   return least;
 }
@@ -52,7 +53,8 @@ std::optional<int> cpu_quota(const std::filesystem::path& root) {
 
 int usual_memory_mib(const std::filesystem::path& root) {
   const double machine = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  return static_cast<int>(std::clamp(std::min(least_limit(root, "memory", memory_of), machine) / 3 / (1 << 20), 1.0, 1024.0));
+  return static_cast<int>(
+      std::clamp(std::min(least_limit(root, "memory", memory_of), machine) / 4 / (1 << 20), 1.0, 1024.0));
 }
 
 }  // namespace cairn::server

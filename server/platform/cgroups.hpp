@@ -9,8 +9,8 @@ namespace cairn::server {
 /// The processors' worth of time, rounded up, if they set a limit.
 std::optional<int> cpu_quota(const std::filesystem::path& root = "/");
 
-/// The memory for a world's cells and their analysis: 1,024 MiB, or a third of the limit if that is less. The rest is for
-/// what is in use beyond the cap, for copies of chunks, and for the clients' queues.
+/// The memory for a world's cells and their analysis: 1,024 MiB, or a quarter of the limit if that is less. The rest is
+/// for what is in use beyond the cap, for copies of chunks, and for the clients' queues.
 int usual_memory_mib(const std::filesystem::path& root = "/");
 
 }  // namespace cairn::server

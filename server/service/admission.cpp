@@ -8,8 +8,8 @@ namespace cairn::server {
 namespace {
 
 constexpr Loader::Budget for_requests{.per_tick = 20 * work_per_ms, .columns = 48};
-/// A request that needs no more is loaded however much is set aside for others.
-constexpr std::size_t few_columns = 16;
+/// A request that reaches no more is loaded however much is set aside for others, so that ordinary play goes on.
+constexpr std::size_t few_columns = 4;
 
 /// These cost next to nothing, and must get through however busy the server is.
 bool is_free(const v1::ClientMessage& message) {
@@ -28,7 +28,7 @@ Admission::Admission(Source& source, Background& background, const Limits& limit
 void Admission::begin_tick(std::uint64_t round, double load) {
   round_ = round;
   shares_.begin_tick(load);
-  loader_.begin_tick();
+  loader_.begin_tick(load);
 }
 
 void Admission::require_fits(const Request& request, const Price& price) const {
@@ -37,6 +37,7 @@ void Admission::require_fits(const Request& request, const Price& price) const {
   if (price.needs_analysis)
     require_at_most(std::ssize(price.columns), columns_per_edit(role, limits_, source_.scene()),
                     "columns of 32 x 32 cells");
+  if (role != v1::ROLE_OPERATOR) require_area(price, limits_, source_.scene());
   if (source_.world().cache() == nullptr || price.columns.size() <= 1) return;
   const std::size_t bytes = bytes_to_hold(price.columns, price.needs_analysis, source_.world()),
                     most = working_memory(source_.memory_cap()) / 2;
@@ -49,16 +50,17 @@ void Admission::require_fits(const Request& request, const Price& price) const {
 bool Admission::load(Peer& peer, Waiter& waiter) {
   const Price& price = waiter.ticket.price;
   if (source_.world().cache() == nullptr || price.columns.empty()) return true;
-  if (waiter.held_bytes == 0 && price.columns.size() > 1) {
+  const bool is_little = price.columns.size() <= few_columns;
+  if (!is_little && waiter.held_bytes == 0) {
     const std::size_t bytes = bytes_to_hold(price.columns, price.needs_analysis, source_.world());
-    const bool is_little = bytes <= few_columns * usual_column_bytes(source_.world());
-    if (!is_little && held_bytes_ + bytes > working_memory(source_.memory_cap()) / 2) return false;
-    held_bytes_ += waiter.held_bytes = is_little ? 1 : bytes;
+    if (held_bytes_ + bytes > working_memory(source_.memory_cap()) / 2) return false;
+    held_bytes_ += waiter.held_bytes = bytes;
   }
+  const auto need = is_little ? Loader::Need::urgent : Loader::Need::usual;
   const Work before = loader_.work_done();
-  const auto is_loaded = [&](sim::ColumnPos column) { return loader_.load(column); };
+  const auto is_loaded = [&](sim::ColumnPos column) { return loader_.load(column, need); };
   const bool is_ready = price.needs_analysis
-                            ? loader_.examine(waiter.survey)
+                            ? loader_.examine(waiter.survey, need)
                             : std::ranges::count_if(price.columns, is_loaded) == std::ssize(price.columns);
   shares_.charge(peer, loader_.work_done() - before);
   if (loader_.work_done() > before) waiter.served_at = round_;
@@ -72,8 +74,10 @@ Admission::Decision Admission::decide(const Request& request, const Appraise& ap
   Peer& peer = *request.from;
   auto found = waiters_.find(peer.id());
   if (found == waiters_.end()) {
-    if (!shares_.has_share(peer) && has_waited_long(request.round))
+    if (peer.role != v1::ROLE_OPERATOR && has_waited_long(request.round)) {
+      if (shares_.has_share(peer)) throw Refused(v1::Refusal::REASON_BUSY, "the server had no time for it; try again");
       throw Refused(v1::Refusal::REASON_TOO_COSTLY, "this client has had its share of the server's time");
+    }
     if (!shares_.has_share(peer) || !shares_.tick_has_room()) return {};
     shares_.charge(peer, price_of_reading(request));
     shares_.charge_tick(price_of_reading(request));
@@ -89,7 +93,10 @@ Admission::Decision Admission::decide(const Request& request, const Appraise& ap
     throw Refused(v1::Refusal::REASON_BUSY, "the server has no time or memory for that part of the world; try again");
   }
   if (!shares_.tick_has_room()) return {};
-  if (waiter.ticket.edit && work > Shares::small_edit) {
+  if (!waiter.aftermath) waiter.aftermath = waiter.ticket.edit ? aftermath_of(*waiter.ticket.edit, source_.world()) : 0;
+  const Work total = work + *waiter.aftermath;
+  const bool is_large = waiter.ticket.edit && shares_.is_large(total);
+  if (is_large) {
     // An operator is never refused for want of time, but gets in now and then.
     const bool is_operator = peer.role == v1::ROLE_OPERATOR;
     if (!shares_.has_room_for_large()) {
@@ -97,10 +104,10 @@ Admission::Decision Admission::decide(const Request& request, const Appraise& ap
       if (!is_operator)
         throw Refused(v1::Refusal::REASON_BUSY, "the world is too busy for so large an edit; try again");
     }
-    shares_.charge_large(work);
+    shares_.charge_large(total);
   }
-  shares_.charge(peer, work);
-  shares_.charge_tick(work);
+  shares_.charge(peer, total);
+  shares_.charge_tick(is_large ? work : total);
   return {std::move(waiter.ticket)};
 }
 

@@ -42,6 +42,7 @@ class Admission {
     sim::Survey survey;
     std::size_t held_bytes = 0;  ///< Set aside for it, once its loading has begun.
     std::uint64_t served_at;
+    std::optional<Work> aftermath{};
   };
 
   Decision decide(const Request& request, const Appraise& appraise);

@@ -1,4 +1,4 @@
-// The rates were measured on one core, and are on the dear side, since loose cells go on costing until they rest.
+// The rates are rounded from timings of each kind of edit in examples/endless.toml, and in an empty world.
 #include "server/service/prices.hpp"
 
 #include "server/service/requests.hpp"
@@ -7,13 +7,13 @@ namespace cairn::server {
 namespace {
 
 constexpr Work per_request = 5;
-constexpr int bytes_per_work = 32, cells_per_work = 2, chunks_per_work = 8;
+constexpr int bytes_per_work = 32, cells_per_work = 4, chunks_per_work = 8;
 
 /// A spot is a cell's worth of area, whose stacks are found again. Terrain is deep, and has water to look through.
 struct Rates {
   Work per_column, per_4_spots;
 };
-constexpr Rates in_open_space{40, 1}, in_terrain{250, 4};
+constexpr Rates in_open_space{40, 1}, in_terrain{150, 6};
 
 /// What the layers of a box take if there was nothing near it before.
 std::size_t bytes_of(const sim::Box& box) {
@@ -21,7 +21,66 @@ std::size_t bytes_of(const sim::Box& box) {
   return box.chunk_count() * (per_chunk + per_layer * std::min(box.size().y, sim::chunk_edge));
 }
 
+class Aftermath {
+ public:
+  explicit Aftermath(const sim::World& world) : materials_(world.materials()), cells_(world) {}
+
+  Work operator()(const sim::Fill& edit) {
+    const sim::CellPos size = edit.box.size();
+    if (sim::is_solid(edit.material)) {
+      // Where it stands on nothing, it may fall.
+      return per_loose_cell * size.y * count_in_layer(edit.box, edit.box.low.y - 1, false);
+    }
+    // A roof holds over a narrow hole, and over a wide one it comes down bit by bit.
+    const Work per_spot = per_undermined_spot * std::min({size.x, size.z, widest_hole}) / widest_hole;
+    return of_loose(edit.material) * edit.box.volume() + per_spot * count_in_layer(edit.box, edit.box.high.y + 1, true);
+  }
+  Work operator()(const sim::Place& edit) {
+    Work total = 0;
+    std::int64_t undermined = 0;
+    for (const sim::Placement& cell : edit.cells) {
+      if (sim::is_solid(cell.material)) {
+        total += is_block(cell.pos - sim::up) ? 0 : per_loose_cell;
+      } else {
+        total += of_loose(cell.material);
+        undermined += is_block(cell.pos + sim::up) ? 1 : 0;
+      }
+    }
+    const auto side = std::min<Work>(std::lround(std::sqrt(undermined)), widest_hole);
+    return total + per_undermined_spot * side / widest_hole * undermined;
+  }
+  Work operator()(const sim::SpawnOoze& edit) const { return per_loose_cell * edit.particles; }
+  /// A blast throws powder, and a fire burns on.
+  template <class Other>
+  Work operator()(const Other& edit) const {
+    return size_of(edit);
+  }
+
+ private:
+  static constexpr Work per_loose_cell = 15, per_gas_cell = 3, per_undermined_spot = 200;
+  static constexpr int widest_hole = 128;
+
+  [[nodiscard]] Work of_loose(sim::MaterialId id) const {
+    return id == sim::air ? 0 : materials_.is_gas(id) ? per_gas_cell : per_loose_cell;
+  }
+  /// The world's floor counts as one.
+  bool is_block(sim::CellPos pos) {
+    return pos.y <= cells_.world().bounds().high.y && !materials_.is_fluid(cells_.material(pos));
+  }
+  std::int64_t count_in_layer(sim::Box box, int y, bool blocks) {
+    std::int64_t count = 0;
+    box.low.y = box.high.y = y;
+    box.for_each_cell([&](sim::CellPos pos) { count += is_block(pos) == blocks ? 1 : 0; });
+    return count;
+  }
+
+  const sim::Materials& materials_;
+  sim::WorldReader cells_;
+};
+
 }  // namespace
+
+Work aftermath_of(const sim::Edit& edit, const sim::World& world) { return std::visit(Aftermath(world), edit); }
 
 Work price_of_reading(const Request& request) {
   return per_request + static_cast<Work>(request.bytes) / bytes_per_work;
@@ -30,15 +89,14 @@ Work price_of_reading(const Request& request) {
 Price price_of(const sim::Edit& edit, const sim::World& world) {
   Price price{.columns = columns_of(edit, world.bounds())};
   const bool places = places_any(edit, [](sim::MaterialId id) { return id != sim::air; });
-  std::int64_t spots = 0;
   std::optional<sim::ChunkPos> last_chunk;
   for (const sim::Box& box : reach_of(edit)) {
-    spots += std::int64_t{box.size().x} * box.size().z;
+    price.area += std::int64_t{box.size().x} * box.size().z;
     if (places && std::exchange(last_chunk, chunk_of(box.low)) != chunk_of(box.low)) price.built_bytes += bytes_of(box);
   }
   const Rates rates = world.generator() != nullptr ? in_terrain : in_open_space;
-  price.work =
-      size_of(edit) / cells_per_work + rates.per_column * std::ssize(price.columns) + rates.per_4_spots * spots / 4;
+  price.work = size_of(edit) / cells_per_work + rates.per_column * std::ssize(price.columns) +
+               rates.per_4_spots * price.area / 4;
   return price;
 }
 
@@ -55,6 +113,12 @@ Price price_of_query(const v1::ClientMessage& message, const sim::World& world, 
   if (!message.has_subscribe()) return {};
   const Subscription wanted = read_subscription(message, world, limits);
   return {.work = wanted.region.chunk_count() * (1 + std::ranges::count(wanted.wants, true)) / chunks_per_work};
+}
+
+void require_area(const Price& price, const Limits& limits, const sim::Scene& scene) {
+  if (!scene.terrain) return;
+  require_at_most(price.area, std::max(limits.cells_per_edit / 2, limits::cells_per_set),
+                  "cells of terrain, seen from above");
 }
 
 int columns_per_edit(v1::Role role, const Limits& limits, const sim::Scene& scene) {

@@ -270,7 +270,7 @@ bool Service::tick(Inbox& inbox) {
 
   answer_all(batch, outbox);
   setup_.meter.lap("queries");
-  if (!batch.secret) streamer_.publish(std::move(result), outbox);
+  if (!batch.secret) streamer_.publish(std::move(result), setup_.meter.load(), outbox);
   if (saver == nullptr || batch.disk_fault) {
     outbox.send();
   } else {

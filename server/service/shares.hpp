@@ -10,10 +10,13 @@ namespace cairn::server {
 /// holds up those who ask for much, and hardly those who ask for little.
 class Shares {
  public:
-  static constexpr Work per_tick = 25 * work_per_ms, least_per_tick = 5 * work_per_ms;
-  /// An edit that costs more than this is large.
-  static constexpr Work small_edit = 600;
-  static constexpr Work large_per_second = 400 * work_per_ms, large_at_once = 60 * work_per_ms;
+  static constexpr Work per_tick = 25 * work_per_ms, least_per_tick = 10 * work_per_ms;
+  /// An edit that costs more than the first is large. As the load rises, so is one that costs more than the second.
+  static constexpr Work small_edit = 16 * work_per_ms, tiny_edit = work_per_ms;
+  static constexpr Work large_per_second = 400 * work_per_ms, large_at_once = 200 * work_per_ms;
+
+  /// No one request leaves a client waiting for longer, in a server that is not busy.
+  static constexpr int most_seconds_owed = 3;
 
   /// A client may spend a second's worth at once.
   Shares(double work_ms_per_second, int ticks_per_second);
@@ -22,6 +25,7 @@ class Shares {
   void begin_tick(double load);
 
   [[nodiscard]] bool tick_has_room() const { return tick_left_ > 0; }
+  [[nodiscard]] bool is_large(Work edit) const { return edit > small_edit_; }
   [[nodiscard]] bool has_room_for_large() const { return large_left_ > 0; }
   [[nodiscard]] bool has_share(const Peer& peer) const;
 
@@ -33,7 +37,7 @@ class Shares {
  private:
   Work per_client_;
   int ticks_per_second_;
-  Work tick_left_ = 0, large_left_ = large_at_once;
+  Work tick_left_ = 0, large_left_ = large_at_once, small_edit_ = small_edit;
   double repaid_ = 0;  ///< To each client, since the start. One owes what its `paid_until` is beyond this.
 };
 

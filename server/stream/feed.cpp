@@ -91,14 +91,15 @@ std::optional<Feed::Change> Feed::refresh(const sim::ChunkLayers& change, Entry&
                 checksum == 0};
 }
 
-std::vector<Feed::Change> Feed::advance(const std::vector<sim::ChunkLayers>& changed, const Poll& is_followed) {
+std::vector<Feed::Change> Feed::advance(const std::vector<sim::ChunkLayers>& changed, double load,
+                                        const Poll& is_followed) {
   struct Task {
     sim::ChunkLayers change;
     bool is_wanted = false;
     Entry* entry = nullptr;
   };
   ++now_;
-  snapshot_budget_ = stress_per_tick;
+  snapshot_budget_ = static_cast<Work>(ease_at(load, 0.15) * stress_per_tick);
   std::vector<Task> tasks;
   tasks.reserve(changed.size());
   for (const sim::ChunkLayers& change : changed) tasks.push_back({change});
@@ -107,7 +108,7 @@ std::vector<Feed::Change> Feed::advance(const std::vector<sim::ChunkLayers>& cha
     if (found != entries_.end()) task.entry = &found->second;
     task.is_wanted = (task.entry != nullptr && task.entry->encoding.valid()) || is_followed(task.change.chunk);
   });
-  Work budget = stress_per_tick;
+  Work budget = snapshot_budget_;
   for (Task& task : tasks) {
     if (!task.is_wanted || !afford(task.change.chunk, budget)) {
       if (std::exchange(task.entry, nullptr) != nullptr) drop(task.change.chunk);
@@ -188,7 +189,7 @@ void Feed::tidy(const Poll& is_watched) {
       });
   for (const sim::ChunkPos pos : unwatched) drop(pos);
 
-  const std::size_t cap = working_memory(source_.memory_cap()) / (channel_ == v1::CHANNEL_CELLS ? 4 : 12);
+  const std::size_t cap = working_memory(source_.memory_cap()) / (channel_ == v1::CHANNEL_CELLS ? 5 : 16);
   if (bytes_ <= cap) return;
   std::vector<std::pair<std::uint64_t, sim::ChunkPos>> by_use;
   for (const auto& [pos, entry] : entries_) {

@@ -31,7 +31,7 @@ class Feed {
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
   /// Catches up with a tick. Leaves out the chunks that turn out to be the same.
-  std::vector<Change> advance(const std::vector<sim::ChunkLayers>& changed, const Poll& is_followed);
+  std::vector<Change> advance(const std::vector<sim::ChunkLayers>& changed, double load, const Poll& is_followed);
 
   /// Has a snapshot made, if there is none and the tick's budget allows. It may take some ticks, and calls.
   void order_snapshot(sim::ChunkPos pos);

@@ -125,7 +125,7 @@ std::vector<std::uint64_t> Streamer::drop_closed() {
   return dropped;
 }
 
-void Streamer::publish(std::optional<sim::TickResult> ticked, Outbox& outbox) {
+void Streamer::publish(std::optional<sim::TickResult> ticked, double load, Outbox& outbox) {
   const bool paused = !ticked;
   sim::TickResult result = std::move(ticked).value_or(sim::TickResult{});
   // The first in line has first call on the tick's new snapshots, so they take turns.
@@ -141,7 +141,7 @@ void Streamer::publish(std::optional<sim::TickResult> ticked, Outbox& outbox) {
   const std::vector<sim::ChunkLayers> graded = result.changed_or_conducted();
   const bool has_quantity = !source_.scene().rules.quantity.carriers.empty();
   oozes_ = source_.oozes();
-  loader_.begin_tick();
+  loader_.begin_tick(load);
 
   const Region none;
   for (Client& client : clients_) {
@@ -154,7 +154,7 @@ void Streamer::publish(std::optional<sim::TickResult> ticked, Outbox& outbox) {
     }
   }
   const auto advance = [&](v1::Channel channel, const std::vector<sim::ChunkLayers>& changed) {
-    return feeds_[channel].advance(changed, any_view(channel, &View::follows));
+    return feeds_[channel].advance(changed, load, any_view(channel, &View::follows));
   };
   const std::array changes{advance(v1::CHANNEL_CELLS, result.changed), advance(v1::CHANNEL_STRESS, restressed),
                            advance(v1::CHANNEL_HEAT, graded),

@@ -30,7 +30,7 @@ class Streamer {
   /// Returns the ids of the peers that have closed since the last call.
   std::vector<std::uint64_t> drop_closed();
   /// Without a result, the world is paused.
-  void publish(std::optional<sim::TickResult> ticked, Outbox& outbox);
+  void publish(std::optional<sim::TickResult> ticked, double load, Outbox& outbox);
 
   [[nodiscard]] std::size_t clients() const { return clients_.size(); }
   /// Some client that may edit has a region. One that only gives orders has none.

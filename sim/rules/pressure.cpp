@@ -5,6 +5,18 @@
 #include <utility>
 
 namespace cairn::sim {
+namespace {
+
+/// With what a step plans for them. A film of liquid has pools that are larger than its cells.
+std::size_t bytes_of(const ColumnPools& found) {
+  std::size_t total = 0;
+  for (const Pool& pool : found.pools)
+    total += sizeof pool + 2 * sizeof(SurfaceOrder) + pool.surfaces.capacity() * sizeof(Surface);
+  for (const auto& edges : found.edges) total += edges.capacity() * sizeof(ColumnPools::Edge);
+  return total;
+}
+
+}  // namespace
 
 Pressure::Pressure(const Materials& materials) {
   for (const MaterialId id : materials.ids()) {
@@ -83,7 +95,9 @@ void Pressure::refresh_sites(const Tick& tick, const std::vector<ColumnPos>& col
   tick.workers.for_each(work.size(), [&](std::size_t i) {
     work[i]->found = find_pools(tick, *tick.world.find_column(work[i]->pos), liquids_.placed());
   });
-  for (const Site* site : work) {
+  for (Site* site : work) {
+    const std::size_t bytes = bytes_of(site->found);
+    bytes_ += bytes - std::exchange(site->bytes, bytes);
     if (site->found.pools.empty()) sites_.erase(ColumnPos(site->pos));
   }
   around = distinct(around);
@@ -123,7 +137,14 @@ void Pressure::find_missing_sites(const Tick& tick, const std::vector<ColumnPos>
   }
 }
 
+std::size_t Pressure::bytes(std::optional<ColumnPos> column) const {
+  if (!column) return bytes_;
+  const auto site = sites_.find(*column);
+  return site != sites_.end() ? site->second.bytes : 0;
+}
+
 void Pressure::forget(const World& world, ColumnPos column) {
+  bytes_ -= bytes(column);
   if (sites_.erase(column) == 0) return;
   for (std::size_t side = 0; side < sides.size(); ++side) {
     if (Site* site = find_site(world.borders().beside(column, side).value_or(column))) link(world.borders(), *site);

@@ -23,6 +23,7 @@ class Pressure final : public Rule {
   [[nodiscard]] bool at_rest() const override { return changed_.empty(); }
   void list_awake(const World& world, std::vector<ChunkPos>& chunks) const override;
   void list_restless(const World& world, std::vector<ColumnPos>& columns) const override;
+  [[nodiscard]] std::size_t bytes(std::optional<ColumnPos> column) const override;
   void forget(const World& world, ColumnPos column) override;
 
   /// Those of the last step.
@@ -45,6 +46,7 @@ class Pressure final : public Rule {
     ColumnPos pos;
     ColumnPools found;
     std::vector<PoolState> states;
+    std::size_t bytes = 0;
   };
 
   Site* find_site(ColumnPos pos);
@@ -63,6 +65,7 @@ class Pressure final : public Rule {
   std::vector<ColumnPos> changed_;
   std::vector<Transfer> transfers_;
   std::uint64_t focus_version_ = 0;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace cairn::sim

@@ -33,6 +33,8 @@ class Rule {
   virtual void meet(std::span<const ChunkPos>) {}
   /// It will `meet` the column's chunks again before they matter.
   virtual void unmeet(const World&, ColumnPos) {}
+  /// The memory of what it caches: all of it, or that of one column.
+  [[nodiscard]] virtual std::size_t bytes(std::optional<ColumnPos>) const { return 0; }
   /// A column has left memory, so what is cached of it should too.
   virtual void forget(const World&, ColumnPos) {}
 };

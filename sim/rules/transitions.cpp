@@ -55,7 +55,7 @@ class Judge {
     const Material& material = materials_[cell.material];
     Roll roll = chance_.at(pos);
     const bool may_catch = material.ignition != INT16_MAX && cell.burn == 0 &&
-                           (cell.heat > material.ignition || faces_ember(pos, material.ignition)) &&
+                           (cell.heat > material.ignition || faces_ember(pos, material)) &&
                            can_catch(cells_, pos, cell);
     if (may_catch && roll.passes(material.kindling * ThermalRule::ticks_per_step)) {
       writes_.push_back({pos, cell, ignited(materials_, cell)});
@@ -65,8 +65,16 @@ class Judge {
   }
 
  private:
-  /// Flames and the air about them are left out: they light things by the rule of fire.
-  bool faces_ember(CellPos pos, Heat ignition) {
+  /// Flames and the air about them are left out: they light things by the rule of fire. So is a block that may have no
+  /// more than a flame's heat in it, or a fire would pass through a wall.
+  bool lights(Cell cell, int gap, const Material& fuel) const {
+    const Material& material = materials_[cell.material];
+    const bool is_warmed = !materials_.is_fluid(cell.material) && material.heat <= 0 && material.flammability == 0;
+    return cell.burn == 0 && cell.heat > ignition_across(gap, fuel.ignition) &&
+           !(is_warmed && cell.heat <= fuel.flame_heat);
+  }
+
+  bool faces_ember(CellPos pos, const Material& fuel) {
     const Borders& borders = cells_.world().borders();
     return std::ranges::any_of(faces, [&](CellPos step) {
       CellPos at = pos;
@@ -76,7 +84,7 @@ class Judge {
         // A change wakes only the columns beside its own, and one at a wrapping edge may be narrower than a gap.
         if (column_of(borders.fold(at)) != left && ++crossings > 1) return false;
         const Cell met = cells_.across(at);
-        if (!materials_.is_gas(met.material)) return met.heat > ignition_across(gap, ignition) && met.burn == 0;
+        if (!materials_.is_gas(met.material)) return lights(met, gap, fuel);
       }
       return false;
     });

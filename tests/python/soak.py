@@ -56,7 +56,7 @@ class Mischief:
         return pb.Box(low=position(*low), high=position(*(max(a, b) for a, b in zip(low, high, strict=True))))
 
     def edit_box(self) -> pb.Box:
-        return self.box((1, 1, 1), (3, 3, 3), (8, 8, 8), (32, 32, 32), (181, 1, 181), (32768, 1, 1), (1024, 32, 1))
+        return self.box((1, 1, 1), (3, 3, 3), (8, 8, 8), (32, 32, 32), (128, 2, 128), (181, 1, 181), (32768, 1, 1), (1024, 32, 1))
 
     def material(self) -> int:
         return self.materials[self.chance.choice(MATERIALS)]

@@ -1,5 +1,6 @@
 add_executable(sim_tests
   automata_test.cpp
+  barriers_test.cpp
   body_test.cpp
   caves_test.cpp
   collapse_test.cpp
@@ -7,6 +8,8 @@ add_executable(sim_tests
   fluids_test.cpp
   heat_test.cpp
   oozes_test.cpp
+  paging_test.cpp
+  portable_test.cpp
   property_test.cpp
   rules_test.cpp
   sharing_test.cpp

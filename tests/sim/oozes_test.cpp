@@ -135,6 +135,27 @@ TEST(Oozes, ASpawnInARockOrBeyondTheLimitFails) {
             (std::array<std::uint32_t, 4>{0, 1, Ooze::most, 0}));
 }
 
+TEST(Oozes, BeyondTheBudgetTheLargestTakeTurnsAndOneOrderDissolvesAll) {
+  Stage stage = habitat({128, 24, 256});
+  const MaterialId body = stage.scene.materials.id("ooze");
+  for (int i = 0; i < 8; ++i) stage.add(SpawnOoze{{15, 1, 15 + 30 * i}, body, i == 0 ? 20 : 2500, east});
+  Simulation sim(stage.scene);
+  std::vector<OozeReport> last = sim.oozes();
+  std::array<int, 8> strides{};
+  for (int tick = 0; tick < 60; ++tick) {
+    sim.step();
+    for (const OozeReport& ooze : sim.oozes()) strides.at(ooze.id - 1) += ooze.head != last[ooze.id - 1].head ? 1 : 0;
+    last = sim.oozes();
+  }
+  EXPECT_GT(strides[0], 25) << "a small one keeps its pace";
+  for (const int count : std::span(strides).subspan(1)) {
+    EXPECT_GT(count, 5);
+    EXPECT_LE(count, 15);
+  }
+  EXPECT_EQ(of_kind(edit(sim, SteerOoze{.dissolve = true, .all = true}).events, Event::Kind::ooze_died).size(), 8U);
+  EXPECT_EQ(count(sim, "ooze"), 0);
+}
+
 class RandomHerd : public testing::TestWithParam<unsigned> {};
 
 TEST_P(RandomHerd, KeepsItsCountWhateverSleepsOrIsSaved) {

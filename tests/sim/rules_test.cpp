@@ -220,5 +220,21 @@ TEST(Edits, OneBadEditRefusesTheWholeTick) {
   EXPECT_EQ(count(sim, "pier"), 0);
 }
 
+TEST(Schedule, AnEditFromOutsideCallsOffThoseThatAreUnlessEdited) {
+  Scene scene = site({8, 8, 8});
+  scene.edits.push_back({5, put({1, 1, 1}, "iron"), "", true});
+  scene.edits.push_back({5, put({2, 1, 2}, "plank")});
+  Simulation alone(scene), visited(scene);
+  edit(alone, SetWind{{1, 1}});
+  edit(visited, put({6, 1, 6}, "pier"));
+  Saved saved{scene, visited.progress()};
+  Simulation loaded(std::move(saved));
+  for (Simulation* sim : {&alone, &visited, &loaded}) {
+    run(*sim, 5);
+    EXPECT_EQ(count(*sim, "iron"), sim == &alone ? 1 : 0);
+    EXPECT_EQ(count(*sim, "plank"), 1);
+  }
+}
+
 }  // namespace
 }  // namespace cairn::sim

@@ -211,5 +211,21 @@ TEST(WhatIf, ReportsWhatWouldFailAndChangesNothing) {
   EXPECT_TRUE(sim.step().changed.empty());
 }
 
+TEST(WhatIf, CountsAllThatWouldComeDown) {
+  // An arm of six planks, at its limit, and a tower on one leg of two.
+  Simulation sim(site({32, 24, 4}, {fill({0, 1, 0}, {0, 10, 0}, "rock"), fill({1, 10, 0}, {6, 10, 0}, "plank"),
+                                    fill({20, 1, 0}, {20, 4, 0}, "iron"), fill({26, 1, 0}, {26, 4, 0}, "iron"),
+                                    fill({20, 5, 0}, {26, 9, 0}, "iron")}));
+  const std::uint64_t hash = sim.hash();
+  const Forecast overload = sim.forecast({{{{7, 10, 0}, id("plank")}}});
+  ASSERT_EQ(overload.problems.size(), 1U);
+  EXPECT_EQ(overload.problems[0].blocks, 1U);
+  EXPECT_EQ(overload.blocks_down, 7U);
+  EXPECT_EQ(sim.forecast({{{{20, 1, 0}, air}, {{26, 1, 0}, air}}}).blocks_down, 35U + 6);
+  EXPECT_EQ(sim.forecast({{{{6, 10, 0}, air}}}).blocks_down, 0U);
+  EXPECT_EQ(sim.hash(), hash);
+  EXPECT_TRUE(sim.problems().empty());
+}
+
 }  // namespace
 }  // namespace cairn::sim

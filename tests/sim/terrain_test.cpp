@@ -1,10 +1,10 @@
 #include "sim/terrain/terrain.hpp"
 
 #include <map>
-#include <mutex>
 #include <random>
 
 #include "tests/sim/caves.hpp"
+#include "tests/sim/memory_shelf.hpp"
 
 namespace cairn::sim {
 namespace {
@@ -21,32 +21,6 @@ Scene on_demand(Scene scene) {
   if (scene.terrain) scene.terrain->on_demand = true;
   return scene;
 }
-
-class MemoryShelf final : public Shelf {
- public:
-  bool put(ColumnPos column, std::span<const LooseChunk> chunks) override {
-    const std::lock_guard lock(mutex_);
-    columns_[column] = copies_of(chunks);
-    return true;
-  }
-  std::vector<LooseChunk> get(ColumnPos column) override {
-    const std::lock_guard lock(mutex_);
-    ++reads;
-    return copies_of(columns_.at(column));
-  }
-
-  int reads = 0;
-
- private:
-  static std::vector<LooseChunk> copies_of(std::span<const LooseChunk> chunks) {
-    std::vector<LooseChunk> copies;
-    for (const LooseChunk& chunk : chunks) copies.emplace_back(LooseChunk{chunk.pos}).cells->toggle(*chunk.cells);
-    return copies;
-  }
-
-  std::mutex mutex_;
-  std::map<ColumnPos, std::vector<LooseChunk>> columns_;
-};
 
 int surface_at(const World& world, int x, int z) {
   int y = world.bounds().high.y;
@@ -172,6 +146,61 @@ TEST(LargeWorld, LookingChangesNothingAndMemoryKeepsToTheCap) {
   EXPECT_EQ(name_at(sim, far), "brick");
   edit(sim, Fill{{far, far}});
   EXPECT_EQ(sim.hash(), untouched);
+}
+
+TEST(LargeWorld, TerrainThatWouldNotStandOrRestIsRefused) {
+  const Scene sound = on_demand(land({4096, 128, 4096}, {.seed = 1}));
+  std::vector<Scene> unsound(4, sound);
+  unsound[0].materials = Materials(with_changed("stone", [](MaterialSpec& spec) { spec.span = 1; }));
+  unsound[1].materials = Materials(builtin_materials(), {.ambient = -10});
+  unsound[2].reactions = {{{sound.materials.id("water"), sound.materials.id("sand")}, {air, air}}};
+  unsound[3].rules.rules = {{.from = sound.materials.id("dirt"), .to = air}};
+  for (const Scene& scene : unsound) EXPECT_THROW(Simulation{scene}, std::invalid_argument);
+  EXPECT_NO_THROW(Simulation{sound});
+}
+
+TEST(LargeWorld, AnalysingAheadLeavesNothingForTheTickToLoad) {
+  Stage stage({1, 1, 1});
+  stage.scene = on_demand(land({4096, 128, 4096}, {.seed = 1}));
+  stage.scene.collapse = false;
+  Simulation sim(stage.box({100, 120, 100}, {600, 120, 100}, "steel").scene,
+                 {.shelf = std::make_shared<MemoryShelf>()});
+  settle(sim);
+  sim.trim_memory(0, false);
+  ASSERT_EQ(sim.bytes(), 0U);
+  Survey survey({column_of({100, 0, 100})}, sim.world().bounds());
+  for (auto some = sim.structure().lacking(survey); !some.empty(); some = sim.structure().lacking(survey))
+    sim.analyse(std::span(some).first(1));
+  EXPECT_TRUE(survey.columns.contains(column_of({600, 0, 100}))) << "the beam is one structure";
+  const std::size_t columns = sim.world().cache()->size();
+  edit(sim, Fill{{{100, 121, 100}, {100, 121, 100}}, stage.scene.materials.id("steel")});
+  EXPECT_EQ(sim.world().cache()->size(), columns);
+  sim.trim_memory(0, false);
+  EXPECT_EQ(sim.problems().size(), 1U) << "what floats is found again";
+}
+
+TEST(LargeWorld, ALoanStaysAsItWasWhateverIsEvictedMeanwhile) {
+  const Scene scene = on_demand(eventful_land(1));
+  Simulation lender(scene, {.shelf = std::make_shared<MemoryShelf>()}), miser(scene);
+  std::map<ChunkPos, std::uint64_t> saved;
+  for (int round = 0; round < 5; ++round) {
+    if (round % 2 == 0) lender.trim_memory(0, false);
+    const Loan& loan = lender.lend_unsaved();
+    for (int tick = 0; tick < 6; ++tick) {
+      lender.step();
+      if (tick % 2 == 1) lender.trim_memory(0, false);
+    }
+    loan.read([&](ChunkPos pos, const Chunk& cells) {
+      saved[pos] = cells.checksum(stored_planes);
+      return true;
+    });
+    lender.end_loan();
+    Workers alone(1);
+    for (const LooseChunk& chunk : miser.world().copy(miser.world().filled_chunks(), alone))
+      EXPECT_EQ(saved[chunk.pos], chunk.cells->checksum(stored_planes)) << "round " << round;
+    run(miser, 6);
+    ASSERT_EQ(lender.hash(), miser.hash());
+  }
 }
 
 TEST(Focus, WhatIsOutOfItPausesAndResumesWithNothingLost) {

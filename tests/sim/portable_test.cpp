@@ -1,0 +1,42 @@
+// These hashes are the same on every processor. `./dev arm64` checks that on a second kind. A change of the rules
+// changes them on purpose, along with `rules_version`.
+#include "tests/sim/caves.hpp"
+
+namespace cairn::sim {
+namespace {
+
+/// Of every tick, with each instruction set that the processor has.
+void expect_history(const Scene& scene, int ticks, std::uint64_t expected) {
+  for (const Kernels& kernels : supported_kernels()) {
+    Simulation sim(scene, {.kernels = &kernels});
+    std::uint64_t history = 0;
+    for (int tick = 0; tick < ticks; ++tick) {
+      sim.step();
+      history = combine(history, sim.hash());
+    }
+    EXPECT_EQ(history, expected) << kernels.name;
+  }
+}
+
+TEST(Portable, EveryProcessorHasTheScalarKernels) { EXPECT_EQ(supported_kernels().back().name, "scalar"); }
+
+TEST(Portable, FluidsHeatAndFire) {
+  expect_history(random_cave(1, false), 60, 1117999953702556315U);
+  expect_history(random_cave(2, true), 60, 1263625603869096502U);
+}
+
+TEST(Portable, TerrainCollapseOozesAndARuleTable) {
+  std::vector<MaterialSpec> specs = builtin_materials();
+  specs.push_back({.name = "zooid", .absorbs = "oil"});
+  Stage stage({64, 64, 32}, {}, specs);
+  const auto named = [&](std::string_view name) { return stage.scene.materials.id(name); };
+  stage.scene.terrain = {.seed = 5, .ground = 20, .hills = 8, .biome_size = 64};
+  stage.scene.rules.rules = {{.from = named("leaves"), .to = named("ice"), .chance = 0.02}};
+  stage.scene.rules.quantity.carriers = {{named("steel"), 1, 1.0}, {named("stone"), 0.5}, {named("dirt"), 1}};
+  stage.box({10, 20, 10}, {11, 50, 11}, "steel").box({10, 51, 10}, {40, 51, 11}, "wood", 2);
+  stage.add(Explode{{12, 24, 10}, 5, 200}, 5).add(SpawnOoze{{50, 40, 20}, named("zooid"), 80, {-1, 0, 0}}, 1);
+  expect_history(stage.scene, 40, 12290559364578916077U);
+}
+
+}  // namespace
+}  // namespace cairn::sim
