@@ -1,5 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
@@ -21,7 +24,13 @@ export class Server {
     if (!CAIRN) throw new Error("set CAIRN to the absolute path of the server");
     const ports = ["--listen", "127.0.0.1:0", "--http", `127.0.0.1:${httpPort}`];
     const viewer = CAIRN_VIEWER_DIR ? ["--viewer-dir", CAIRN_VIEWER_DIR] : [];
-    const child = spawn(CAIRN, ["serve", ...options, ...ports, ...viewer], { stdio: ["ignore", "ignore", "pipe"] });
+    // A server with no --data keeps its world there, and would push the user's own worlds out.
+    const state = mkdtempSync(join(tmpdir(), "cairn-state-"));
+    const child = spawn(CAIRN, ["serve", ...options, ...ports, ...viewer], {
+      env: { ...process.env, XDG_STATE_HOME: state },
+      stdio: ["ignore", "ignore", "pipe"],
+    });
+    for (const end of ["exit", "error"]) child.once(end, () => rmSync(state, { recursive: true, force: true }));
     process.once("exit", () => child.kill());
     await once(child, "spawn");
     let log = "";
