@@ -30,8 +30,6 @@ export async function open(t: TestContext, scene: string, fragment: string, ...o
     if (message.type() === "error" && !message.text().startsWith("WebSocket connection")) faults.push(message.text());
   });
   await page.goto(`${server.page}#${fragment}`);
-  // The viewer waits for its WebAssembly, so it may start after the page has loaded, and miss what came between.
-  await page.locator("#tools button").first().waitFor();
   return { server, page, faults };
 }
 

@@ -1,10 +1,8 @@
 import { Decompress } from "fzstd";
-import xxhash from "xxhash-wasm";
 
 import { Malformed, messageOf } from "./errors.js";
 import { CHUNK_EDGE, type Point } from "./geometry.js";
-
-const hasher = await xxhash();
+import { hashOfLayer } from "./hash.js";
 
 const PLANES = 4;
 const LAYER_BYTES = CHUNK_EDGE * CHUNK_EDGE;
@@ -46,7 +44,7 @@ export class Chunk {
       anyBits |= layer[i];
     }
     const seed = CHUNK_EDGE * plane + y;
-    const hash = anyBits === 0 ? 0n : hasher.h64Raw(layer, BigInt(seed));
+    const hash = anyBits === 0 ? 0n : hashOfLayer(layer, BigInt(seed));
     this.#checksum ^= this.#layerHashes[seed] ^ hash;
     this.#layerHashes[seed] = hash;
   }

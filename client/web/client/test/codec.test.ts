@@ -3,7 +3,9 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import fc from "fast-check";
+import xxhash from "xxhash-wasm";
 
+import { hashOfLayer } from "../src/hash.js";
 import { Chunk, degreesAboveAmbient, frame, FrameReader, Malformed, Mirror, protocol } from "../src/index.js";
 import { cellsFrom, encode, holds, PLANE_BYTES, type Run } from "./encoding.js";
 
@@ -97,4 +99,17 @@ test("a damaged byte never puts wrong cells in a mirror", () => {
 test("heat is signed, in eighths of a degree", () => {
   assert.equal(degreesAboveAmbient(0xe0, 0x24), 1180);
   assert.equal(degreesAboveAmbient(0xff, 0xff), -0.125);
+});
+
+test("a layer's hash is that of another implementation of XXH64", async () => {
+  const other = await xxhash();
+  // Runs of 0 and 255 are where carries go wrong.
+  const byte = fc.oneof(fc.nat(255), fc.constantFrom(0, 255));
+  const layers = fc
+    .array(byte, { minLength: 1, maxLength: 1024, size: "max" })
+    .map((pattern) => Uint8Array.from({ length: 1027 }, (_, at) => pattern[at % pattern.length]).subarray(3));
+  const property = fc.property(layers, fc.bigInt(0n, 127n), (layer, seed) => {
+    assert.equal(hashOfLayer(layer, seed), other.h64Raw(layer, seed));
+  });
+  fc.assert(property, { seed: 12, numRuns: 300, examples: [[new Uint8Array(1024).fill(255), 127n]] });
 });
