@@ -6,5 +6,5 @@ export * from "./geometry.js";
 export * from "./mirror.js";
 export { type Heading, type Ooze, PARTICLE_LEVEL, STILL } from "./ooze.js";
 export * as protocol from "./protocol.js";
-export type { CellToSet } from "./requests.js";
+export type { CellToSet, Forecast } from "./requests.js";
 export * from "./transport.js";

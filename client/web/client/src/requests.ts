@@ -20,6 +20,13 @@ export interface CellToSet {
   variant?: number;
 }
 
+export interface Forecast {
+  /** What would fail first, the worst first. */
+  problems: Problem[];
+  /** The blocks that would break or come loose, with all that they hold up. A server that does not count them gives 0. */
+  blocksDown: bigint;
+}
+
 /** A method for each request. Each rejects with `Refused` or `Disconnected`. */
 export abstract class Requests<Events extends { [Name in keyof Events]: unknown[] }> extends Emitter<Events> {
   protected abstract request<Name extends ReplyName>(body: RequestBody, expected: Name): Promise<Reply<Name>>;
@@ -65,7 +72,13 @@ export abstract class Requests<Events extends { [Name in keyof Events]: unknown[
 
   /** What would break if these cells were set. Nothing changes. */
   async whatIf(cells: CellToSet[]): Promise<Problem[]> {
-    return (await this.request({ case: "whatIf", value: { cells } }, "problems")).problems;
+    return (await this.forecast(cells)).problems;
+  }
+
+  /** As `whatIf`, with how much would come down. */
+  async forecast(cells: CellToSet[]): Promise<Forecast> {
+    const { problems, blocksDown } = await this.request({ case: "whatIf", value: { cells } }, "problems");
+    return { problems, blocksDown };
   }
 
   async listFields(box: Region): Promise<Field[]> {

@@ -80,6 +80,15 @@ test("replies find their requests in any order, and a refusal is typed", async (
   assert.equal((await cell).material, 7);
 });
 
+test("a forecast has the problems of a what-if, and what would come down", async (t) => {
+  const { server, client } = await subscribed(t);
+  const problems = [create(protocol.ProblemSchema, { kind: protocol.Problem_Kind.JOINT, blocks: 1n })];
+  const reply = { case: "problems", value: { problems, blocksDown: 40n } } as const;
+  const [forecast] = await Promise.all([client.forecast([]), server.answer(reply)]);
+  const [list] = await Promise.all([client.whatIf([]), server.answer(reply)]);
+  assert.deepEqual([forecast, list], [{ problems, blocksDown: 40n }, problems]);
+});
+
 test("a request over 1 MiB is refused without losing the connection", async (t) => {
   const { client } = await subscribed(t);
   await assert.rejects(client.startRecording("x".repeat(1 << 20)), { reason: Refusal_Reason.TOO_LARGE });
