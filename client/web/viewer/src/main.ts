@@ -20,7 +20,8 @@ import { Remesher } from "./world/remesher.js";
 
 function start(): void {
   const token = takeToken();
-  const client = new Client(webSocket(socketAddress()));
+  const dial = webSocket(socketAddress());
+  const client = new Client(dial);
   const stage = new Stage(byId("world", HTMLCanvasElement));
   const cameras = new Cameras(stage);
   const terrain = new Terrain(stage);
@@ -47,7 +48,7 @@ function start(): void {
     const isUpToDate = synced && view.current && remesher.backlog === 0 && stage.settled;
     stage.canvas.setAttribute("aria-busy", String(!isUpToDate));
   });
-  new Link(client).connect(token);
+  new Link(client, dial).start(token);
 }
 
 try {

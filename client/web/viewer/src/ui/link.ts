@@ -1,11 +1,15 @@
-import { type Client, type Disconnected, protocol } from "@cairn/client";
+import { Client, type Dial, Disconnected, messageOf, protocol } from "@cairn/client";
 
 import { takeToken } from "../address.js";
 import { ignoreRequestFailure } from "../poll.js";
 import { byId, setText } from "./dom.js";
+import { TokenPrompt } from "./token_prompt.js";
 
 const RETRY_MS = 2000;
 const TOKEN_KEY = "cairn-token";
+const NOT_ACCEPTED = "The server did not accept that token.";
+// The second is for a token so long that the Hello is too large.
+const TOKEN_FAULTS = [protocol.Goodbye_Reason.BAD_TOKEN, protocol.Goodbye_Reason.TOO_LARGE];
 
 /** It stays until it is replaced. With no text, it is hidden. */
 export function showNotice(text: string, offersReconnection = false): void {
@@ -16,42 +20,69 @@ export function showNotice(text: string, offersReconnection = false): void {
 
 /** Keeps the page connected, says when it is not, and asks for a token when one is needed. */
 export class Link {
-  readonly #prompt = byId("token-prompt", HTMLDialogElement);
+  readonly #prompt = new TokenPrompt(
+    (token) => void this.#try(token),
+    () => this.#endTrial(),
+  );
   #token = withStorage((storage) => storage.getItem(TOKEN_KEY)) ?? "";
   #retryTimer?: ReturnType<typeof setTimeout>;
+  /** A second connection, on which a new token is tried. */
+  #trial?: Client;
 
-  constructor(private readonly client: Client) {
+  constructor(
+    private readonly client: Client,
+    private readonly dial: Dial,
+  ) {
     client.on("connected", () => {
       showNotice("");
       withStorage((storage) => storage.setItem(TOKEN_KEY, this.#token));
     });
     client.on("disconnected", (why, retrying) => this.#explain(why, retrying));
-
-    const field = byId("token", HTMLInputElement);
-    byId("token-form", HTMLFormElement).addEventListener("submit", (event) => {
-      event.preventDefault();
-      this.#prompt.close();
-      this.connect(field.value.trim());
-      field.value = "";
-    });
-    byId("token-cancel", HTMLElement).addEventListener("click", () => this.#prompt.close());
-    byId("role", HTMLElement).addEventListener("click", () => this.#askForToken("Another token may allow you more."));
-    byId("reconnect", HTMLElement).addEventListener("click", () => this.connect());
+    byId("role", HTMLElement).addEventListener("click", () => this.#prompt.ask("Another token may allow you more."));
+    byId("reconnect", HTMLElement).addEventListener("click", () => this.#connect());
     addEventListener("hashchange", () => {
       const token = takeToken();
-      if (token === undefined) return;
-      this.#prompt.close();
-      this.connect(token);
+      if (token !== undefined) void this.#try(token);
     });
   }
 
-  connect(token = this.#token): void {
+  /** With the token from the page's address, if it had one. */
+  start(token: string | undefined): void {
+    const rivalsKeptOne = token !== undefined && this.#token !== "" && token !== this.#token;
+    this.#connect(rivalsKeptOne ? this.#token : token);
+    if (rivalsKeptOne) void this.#try(token);
+  }
+
+  /** The page's connection and token are given up only for a token that the server has taken. */
+  async #try(token: string): Promise<void> {
+    this.#endTrial();
+    const trial = (this.#trial = new Client(this.dial, { reconnect: false }));
+    try {
+      await trial.connect(token);
+      this.#endTrial();
+      this.#prompt.close();
+      this.#connect(token);
+    } catch (error) {
+      if (this.#trial !== trial) return;
+      const isWrong = error instanceof Disconnected && TOKEN_FAULTS.some((reason) => reason === error.reason);
+      const why = isWrong ? NOT_ACCEPTED : `That token could not be tried: ${messageOf(error)}.`;
+      this.#prompt.ask(this.client.connected ? `${why} You are still connected.` : why);
+    }
+  }
+
+  #endTrial(): void {
+    const trial = this.#trial;
+    this.#trial = undefined;
+    trial?.close();
+  }
+
+  #connect(token = this.#token): void {
     this.#token = token;
-    this.#dial();
+    this.#open();
     showNotice("Connecting…");
   }
 
-  #dial(): void {
+  #open(): void {
     this.client.connect(this.#token).catch(ignoreRequestFailure);
     // After, since closing the last connection sets it.
     clearTimeout(this.#retryTimer);
@@ -60,15 +91,10 @@ export class Link {
   #explain(why: Disconnected, retrying: boolean): void {
     showNotice(`Disconnected: ${why.message}.${why.lasting ? "" : " Reconnecting…"}`, why.lasting);
     if (why.reason === protocol.Goodbye_Reason.BAD_TOKEN) {
-      this.#askForToken(this.#token ? "The server did not accept that token." : "This server needs a token.");
+      this.#prompt.ask(this.#token ? NOT_ACCEPTED : "This server needs a token.");
     }
     // The client retries by itself only once it has been connected.
-    if (!why.lasting && !retrying) this.#retryTimer = setTimeout(() => this.#dial(), RETRY_MS);
-  }
-
-  #askForToken(reason: string): void {
-    setText("token-reason", reason);
-    if (!this.#prompt.open) this.#prompt.showModal();
+    if (!why.lasting && !retrying) this.#retryTimer = setTimeout(() => this.#open(), RETRY_MS);
   }
 }
 
