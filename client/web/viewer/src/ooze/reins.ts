@@ -1,9 +1,8 @@
-import { type Client, type Heading, protocol, Refused, STILL } from "@cairn/client";
+import { type Client, type Heading, STILL } from "@cairn/client";
 
+import { isPassing } from "../refusals.js";
 import { isSameHeading } from "./heading.js";
 
-const { BUSY, PAUSED, TOO_FAST } = protocol.Refusal_Reason;
-const PASSING_REFUSALS = [BUSY, PAUSED, TOO_FAST];
 const RETRY_MS = 200;
 
 /** Tells the server where one ooze is to go: only of changes, and with one request in flight. */
@@ -32,7 +31,7 @@ export class Reins {
         await this.client.steerOoze(this.ooze, heading);
         this.#told = heading;
       } catch (error) {
-        if (!(error instanceof Refused && PASSING_REFUSALS.includes(error.reason))) {
+        if (!isPassing(error)) {
           this.onFailure(error);
           return;
         }
