@@ -1,7 +1,6 @@
 import { Client, messageOf, webSocket } from "@cairn/client";
 
 import { socketAddress, takeToken } from "./address.js";
-import { Hand } from "./hand.js";
 import { Driver } from "./ooze/driver.js";
 import { Overlays } from "./overlays.js";
 import { Bursts } from "./render/bursts.js";
@@ -9,10 +8,15 @@ import { Cameras } from "./render/cameras.js";
 import { Eyes } from "./render/eyes.js";
 import { Stage } from "./render/stage.js";
 import { Terrain } from "./render/terrain.js";
-import { wireCameraChoice, wireCutaway } from "./ui/controls.js";
+import { Hand } from "./tools/hand.js";
+import { WaitingEdits } from "./tools/waiting.js";
+import { onResetOfView, wireCameraChoice, wireFlyPad } from "./ui/camera_controls.js";
+import { wireCountdown } from "./ui/countdown_panel.js";
+import { Cutaway } from "./ui/cutaway.js";
 import { byId } from "./ui/dom.js";
-import { HoverCard } from "./ui/hover_card.js";
+import { takeKeysFromClosedLists } from "./ui/keys.js";
 import { Link, showNotice } from "./ui/link.js";
+import { wireSheets } from "./ui/sheets.js";
 import { wireStatusPanel } from "./ui/status_panel.js";
 import { Toolbar } from "./ui/toolbar.js";
 import { View } from "./view.js";
@@ -27,13 +31,22 @@ function start(): void {
   const terrain = new Terrain(stage);
   const bursts = new Bursts(stage);
   const eyes = new Eyes(stage, terrain);
-  const remesher = new Remesher(client, terrain, () => cameras.focus, showNotice);
+  const waiting = new WaitingEdits(client);
+  const remesher = new Remesher(client, waiting, terrain, () => cameras.focus, showNotice);
   const view = new View(client, stage, cameras, remesher);
-  new Hand(client, stage, view, new Toolbar(client), new HoverCard(client), new Driver(client, stage, cameras));
+  new Hand(client, stage, view, new Toolbar(client), new Driver(client, stage, cameras), waiting);
   new Overlays(client, stage, view);
   wireCameraChoice(cameras);
-  wireCutaway(stage, view);
+  wireFlyPad(stage, cameras);
+  const cutaway = new Cutaway(stage, view);
+  onResetOfView(() => {
+    cutaway.clear();
+    view.goHome();
+  });
   wireStatusPanel(client);
+  wireCountdown(client);
+  wireSheets();
+  takeKeysFromClosedLists();
 
   let synced = false;
   client.on("connected", ({ ticksPerSecond }) => (terrain.tickMs = 1000 / ticksPerSecond));

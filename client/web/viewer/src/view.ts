@@ -1,14 +1,26 @@
-import { type Axis, type Client, contains, intersection, type Point, pointFrom, type Region } from "@cairn/client";
+import {
+  type Axis,
+  type Channels,
+  type Client,
+  contains,
+  intersection,
+  type Point,
+  pointFrom,
+  protocol,
+  Refused,
+  type Region,
+} from "@cairn/client";
 
 import { cameraInAddress } from "./address.js";
-import { type Looks, type Shape } from "./mesh/looks.js";
+import { isOpen, type Looks } from "./mesh/looks.js";
 import { type ScaleName, SCALES } from "./mesh/scales.js";
 import { poll } from "./poll.js";
 import { Board } from "./render/board.js";
 import type { Cameras } from "./render/cameras.js";
 import type { Stage } from "./render/stage.js";
 import { looksOf } from "./world/materials.js";
-import { centreOf, regionAround } from "./world/region.js";
+import { pick } from "./world/pick.js";
+import { centreOf, chunksOf, nearestCellIn, regionAround, volumeOf } from "./world/region.js";
 import type { Remesher } from "./world/remesher.js";
 import { extentOf, groundAt, isFlat } from "./world/survey.js";
 
@@ -32,6 +44,9 @@ export class View {
   #cut?: Cut;
   #subscribed = "";
   #surveyed = "";
+  #chunkLimit = 0;
+  /** Puts the camera where the survey did. */
+  #goHome?: () => void;
 
   constructor(
     private readonly client: Client,
@@ -43,6 +58,7 @@ export class View {
     client.on("connected", (welcome) => {
       const looks = looksOf(welcome);
       if (JSON.stringify(looks) !== JSON.stringify(this.#looks)) this.#looks = looks;
+      this.#chunkLimit = welcome.limits?.chunksPerRegion ?? 0;
       this.#repaint();
     });
     client.on("unsubscribed", () => (this.#subscribed = ""));
@@ -60,11 +76,26 @@ export class View {
     return this.region && intersection(this.region, this.#uncut());
   }
 
-  shapeAt(cell: Point): Shape | undefined {
-    return this.#looks?.shapes[this.client.cells.byte(cell, 0)];
+  /** What is in the middle of the canvas or, if that is the sky, the cell nearest to the camera's focus. */
+  cellInTheMiddle(): Point | undefined {
+    const [{ region, visible }, shapes] = [this, this.#looks?.shapes];
+    if (!region || !shapes) return undefined;
+    const { origin, direction } = this.stage.rayAt(innerWidth / 2, innerHeight / 2);
+    const hit = visible && pick(origin, direction, visible, (cell) => !isOpen(shapes[this.client.cells.byte(cell, 0)]));
+    return nearestCellIn(region, hit && contains(region, hit.cell) ? hit.cell : this.cameras.focus);
+  }
+
+  /** Puts the camera where a reload would. */
+  goHome(): void {
+    if (!this.#obeyAddress()) {
+      if (this.#goHome) this.#goHome();
+      else this.#surveyed = "";
+    }
+    this.cameras.recentre();
   }
 
   setScale(scale: ScaleName | undefined): void {
+    if (this.client.connected) this.#chunkLimit = this.client.welcome.limits?.chunksPerRegion ?? 0;
     this.#scale = scale;
     this.#repaint();
   }
@@ -85,7 +116,7 @@ export class View {
   }
 
   #around(focus: Point, reach?: Point): Region {
-    return regionAround(focus, this.client.bounds, this.client.welcome.limits?.chunksPerRegion ?? 0, reach);
+    return regionAround(focus, this.client.bounds, this.#chunkLimit, reach);
   }
 
   #wanted() {
@@ -97,14 +128,26 @@ export class View {
     const world = JSON.stringify(this.client.bounds);
     if (world !== this.#surveyed) {
       this.#subscribed = "";
+      this.#goHome = undefined;
       if (!this.#obeyAddress()) await this.#survey();
       this.#surveyed = world;
     }
     if (this.current) return;
     const wanted = this.#wanted();
-    await this.client.subscribe(wanted.region, wanted.channels);
+    await this.#subscribe(wanted.region, wanted.channels);
     this.#subscribed = JSON.stringify(wanted);
     this.#adopt(wanted.region);
+  }
+
+  /** A server may find a region too large within the limit that it gave, so the next try is for half as much. */
+  async #subscribe(region: Region, channels?: Channels): Promise<void> {
+    try {
+      await this.client.subscribe(region, channels);
+    } catch (error) {
+      const isTooLarge = error instanceof Refused && error.reason === protocol.Refusal_Reason.TOO_LARGE;
+      if (isTooLarge) this.#chunkLimit = Math.ceil(volumeOf(chunksOf(region)) / 2);
+      throw error;
+    }
   }
 
   #adopt(region: Region): void {
@@ -124,9 +167,9 @@ export class View {
     const { bounds } = this.client;
     for (const place of [centreOf(bounds), pointFrom(() => 0), bounds.low]) {
       const column = this.#around(place, SURVEY_REACH_IN_CHUNKS);
-      this.cameras.frame(column);
+      this.#makeHome(() => this.cameras.frame(column));
       this.#adopt(column);
-      await this.client.subscribe(column);
+      await this.#subscribe(column);
       await this.client.synced();
       const found = extentOf(this.client.cells, bounds);
       if (!found) continue;
@@ -142,11 +185,13 @@ export class View {
     const mirrored = this.#around(middle);
     const fits = [bounds.low, bounds.high].every((corner) => contains(mirrored, { ...corner, y: middle.y }));
     const ground = fits ? undefined : groundAt(middle, cells, found);
-    if (ground) this.cameras.hoverOver(ground);
-    else
-      this.cameras.frame({
-        ...found,
-        low: { ...found.low, y: Math.max(found.low.y, found.high.y - TALLEST_FIRST_VIEW) },
-      });
+    const low = { ...found.low, y: Math.max(found.low.y, found.high.y - TALLEST_FIRST_VIEW) };
+    this.#makeHome(() => (ground ? this.cameras.hoverOver(ground) : this.cameras.frame({ ...found, low })));
+  }
+
+  /** As a function, since what fits depends on the shape that the window has by then. */
+  #makeHome(go: () => void): void {
+    this.#goHome = go;
+    go();
   }
 }

@@ -1,4 +1,4 @@
-import { isShortcut } from "../ui/dom.js";
+import { isShortcut } from "../ui/keys.js";
 import type { Push } from "./heading.js";
 
 const ARROWS = ["ArrowLeft", "ArrowRight", "ArrowDown", "ArrowUp"];

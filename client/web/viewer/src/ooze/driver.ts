@@ -1,9 +1,12 @@
-import { type Client, messageOf, type Point, protocol, Refused, STILL } from "@cairn/client";
+import { type Client, type Point, protocol, Refused, STILL } from "@cairn/client";
 
+import { describeFailure } from "../refusals.js";
 import type { Cameras } from "../render/cameras.js";
 import type { Stage } from "../render/stage.js";
-import { isShortcut } from "../ui/dom.js";
+import { byId } from "../ui/dom.js";
+import { isShortcut } from "../ui/keys.js";
 import { showDriven } from "../ui/ooze_panel.js";
+import { Stick } from "../ui/stick.js";
 import { toast } from "../ui/toast.js";
 import { ArrowKeys } from "./arrow_keys.js";
 import { headingFor } from "./heading.js";
@@ -11,9 +14,11 @@ import { Reins } from "./reins.js";
 
 const DEATH = "Your ooze has died.";
 
-/** Drives one ooze from the keyboard, with the camera in tow. */
+/** Drives one ooze by the keys or a stick, with the camera in tow. */
 export class Driver {
   readonly #keys: ArrowKeys;
+  readonly #stick = new Stick("ooze-stick", () => this.#steer());
+  #paused = false;
   /** Replies overtake the stream, so ticks up to `sinceTick` may not know of the ooze. */
   #driven?: { reins: Reins; sinceTick: bigint };
 
@@ -33,24 +38,36 @@ export class Driver {
       if (event.code === "Escape") this.#letGo();
       if (event.code === "KeyX") this.#dissolve();
     });
-    client.on("tick", ({ tick }) => this.#watch(tick));
+    byId("let-go", HTMLElement).addEventListener("click", () => this.#letGo());
+    byId("dissolve", HTMLElement).addEventListener("click", () => this.#dissolve());
+    client.on("tick", ({ tick, paused }) => {
+      this.#paused = paused;
+      this.#watch(tick);
+    });
     // The next connection may be to another world, where the id is another ooze's.
     client.on("disconnected", () => this.#forget());
   }
 
-  async spawn(head: Point, material: number, particles: number): Promise<void> {
-    const { ooze, tick } = await this.client.spawnOoze(head, material, particles);
-    this.#hold(ooze, tick);
+  /** The id of the one that is being driven. */
+  get ooze(): number | undefined {
+    return this.#driven?.reins.ooze;
+  }
+
+  async spawn(head: Point, material: number, particles: number): Promise<protocol.Ack> {
+    const ack = await this.client.spawnOoze(head, material, particles);
+    this.#hold(ack.ooze, ack.tick);
+    return ack;
   }
 
   /** Stopping it claims it, or shows that it is another player's. */
-  async takeOver(ooze: number): Promise<void> {
-    if (ooze === this.#driven?.reins.ooze) return;
-    this.#hold(ooze, (await this.client.steerOoze(ooze, STILL)).tick);
+  async takeOver(ooze: number): Promise<protocol.Ack> {
+    const ack = await this.client.steerOoze(ooze, STILL);
+    this.#hold(ooze, ack.tick);
+    return ack;
   }
 
   #hold(ooze: number, sinceTick: bigint): void {
-    if (ooze === this.#driven?.reins.ooze) return;
+    if (ooze === this.ooze) return;
     this.#letGo();
     const reins = new Reins(this.client, ooze, (error) => {
       if (this.#driven?.reins !== reins) return;
@@ -61,7 +78,9 @@ export class Driver {
   }
 
   #steer(): void {
-    this.#driven?.reins.pull(headingFor(this.#keys.push, this.cameras.yaw));
+    const [keys, stick] = [this.#keys.push, this.#stick.push];
+    const push = { right: keys.right + stick.right, forward: keys.forward + stick.forward };
+    this.#driven?.reins.pull(headingFor(push, this.cameras.yaw));
   }
 
   #watch(tick: bigint): void {
@@ -81,9 +100,10 @@ export class Driver {
   }
 
   #dissolve(): void {
-    const ooze = this.#driven?.reins.ooze;
+    const { ooze } = this;
     if (ooze === undefined) return;
     this.#letGo();
+    if (this.#paused) toast("The world is paused, so your ooze dissolves in the next tick.");
     this.client.dissolveOoze(ooze).then(() => toast("Your ooze has dissolved."), explain);
   }
 
@@ -100,6 +120,6 @@ export class Driver {
 }
 
 function explain(error: unknown): void {
-  if (!(error instanceof Refused)) toast(`The ooze may not have heard: ${messageOf(error)}`);
-  else toast(error.reason === protocol.Refusal_Reason.FAILED ? DEATH : `Refused: ${error.message}`);
+  const isDead = error instanceof Refused && error.reason === protocol.Refusal_Reason.FAILED;
+  toast(isDead ? DEATH : describeFailure(error));
 }

@@ -1,6 +1,6 @@
 import { type Heading, STILL } from "@cairn/client";
 
-/** Which way a player pushes, as seen on the screen. Each part is -1, 0 or 1. */
+/** Which way a player pushes, as seen on the screen. Each part is from -1 to 1. */
 export interface Push {
   right: number;
   forward: number;

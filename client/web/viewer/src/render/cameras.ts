@@ -2,7 +2,7 @@ import { AXES, type Point, type Region } from "@cairn/client";
 import { Euler, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
-import { isShortcut } from "../ui/dom.js";
+import { isShortcut } from "../ui/keys.js";
 import { centreOf } from "../world/region.js";
 import { isFlat } from "../world/survey.js";
 import type { Stage } from "./stage.js";
@@ -53,15 +53,20 @@ export class Cameras {
     });
     addEventListener("blur", () => this.#held.clear());
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-    canvas.addEventListener("pointermove", ({ buttons, movementX, movementY }) => {
-      if (this.mode === "fly" && buttons !== 0) this.#turn(movementX, movementY);
+    // Not every browser gives a finger's movement, so it is worked out.
+    let drag: PointerEvent | undefined;
+    canvas.addEventListener("pointerdown", (event) => (drag = event));
+    canvas.addEventListener("pointermove", (event) => {
+      if (event.buttons === 0 || event.pointerId !== drag?.pointerId) return;
+      if (this.mode === "fly") this.#turn(event.clientX - drag.clientX, event.clientY - drag.clientY);
+      drag = event;
     });
     const onWheel = ({ deltaY }: WheelEvent) => {
       if (this.mode === "fly") this.#move(new Vector3(0, 0, 4 * Math.sign(deltaY)));
     };
     canvas.addEventListener("wheel", onWheel, { passive: true });
     stage.everyFrame((seconds) => {
-      this.#travel(seconds);
+      this.#obeyKeys(seconds);
       this.#keepUp();
     });
   }
@@ -92,6 +97,20 @@ export class Cameras {
   follow(cell: Point | undefined): void {
     const reached = this.#chase?.reached ?? new Vector3().copy(this.focus);
     this.#chase = cell && { goal: new Vector3().copy(cell).addScalar(0.5), reached };
+  }
+
+  /** After a jump, brings what it follows back to the middle. */
+  recentre(): void {
+    if (!this.#chase) return;
+    this.#shift(this.#chase.reached.clone().sub(this.#orbit.target));
+  }
+
+  /** Right, up and back, as shares of the full speed. */
+  travel(way: Point, seconds: number): void {
+    const step = new Vector3().copy(way).clampLength(0, 1);
+    if (step.lengthSq() === 0) return;
+    const speed = this.mode === "fly" ? FLYING_CELLS_PER_SECOND : Math.max(this.#orbit.getDistance() / 2, 16);
+    this.#move(step.multiplyScalar(speed * seconds * (this.#hurries ? 4 : 1)));
   }
 
   look(from: Point, at: Point): void {
@@ -138,12 +157,10 @@ export class Cameras {
     this.stage.redraw();
   }
 
-  #travel(seconds: number): void {
-    const step = new Vector3();
-    for (const [code, move] of MOVES) if (this.#held.has(code)) step.add(move);
-    if (step.lengthSq() === 0) return;
-    const speed = this.mode === "fly" ? FLYING_CELLS_PER_SECOND : Math.max(this.#orbit.getDistance() / 2, 16);
-    this.#move(step.setLength(speed * seconds * (this.#hurries ? 4 : 1)));
+  #obeyKeys(seconds: number): void {
+    const way = new Vector3();
+    for (const [code, move] of MOVES) if (this.#held.has(code)) way.add(move);
+    this.travel(way, seconds);
   }
 
   /** Forward is where the camera points when it flies, and level when it orbits. */

@@ -16,15 +16,22 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 export function setText(id: string, text: string): void {
-  byId(id, HTMLElement).textContent = text;
+  const target = byId(id, HTMLElement);
+  // A screen reader would say it again.
+  if (target.textContent !== text) target.textContent = text;
+}
+
+/** With no text, the element is hidden. */
+export function showText(id: string, text: string): void {
+  setText(id, text);
+  byId(id, HTMLElement).hidden = text === "";
 }
 
 export function cssColour(colour: number): string {
   return `#${colour.toString(16).padStart(6, "0")}`;
 }
 
-/** Whether a key press is the viewer's, and not the browser's or a text field's. */
-export function isShortcut({ target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
-  const isTyping = target instanceof HTMLSelectElement || (target instanceof Element && target.closest("dialog"));
-  return !isTyping && !ctrlKey && !metaKey && !altKey;
+/** Whether fingers are the main way to point. */
+export function hasTouch(): boolean {
+  return matchMedia("(pointer: coarse)").matches;
 }

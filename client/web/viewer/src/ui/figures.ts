@@ -1,4 +1,4 @@
-import { protocol } from "@cairn/client";
+import { type Forecast, protocol } from "@cairn/client";
 
 const { Problem_Kind: Kind } = protocol;
 
@@ -14,6 +14,8 @@ const numbers = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
 
 export const figure = (value: number | bigint) => numbers.format(value);
 export const percent = (share: number) => `${figure(Math.round(100 * share))}%`;
+export const counted = (count: number | bigint, noun: string) =>
+  `${figure(count)} ${noun}${Number(count) === 1 ? "" : "s"}`;
 
 export function colourOfField({ holds }: protocol.Field): number {
   return holds ? 0x35d6ff : 0xff3b3b;
@@ -24,15 +26,13 @@ export function describeField({ demand, power, holds }: protocol.Field): string 
 }
 
 /** The answer to a what-if, whose worst problem comes first. */
-export function describeProblems(problems: protocol.Problem[]): string {
+export function describeForecast({ problems, blocksDown }: Forecast): string {
   if (problems.length === 0) return "Everything would stand";
   const [{ kind, blocks }] = problems;
-  const more = problems.length > 1 ? `, and ${problems.length - 1} more` : "";
-  return `${figure(blocks)} ${blocks === 1n ? "block" : "blocks"} ${FAILURES.get(kind) ?? "would fail"}${more}`;
-}
-
-export function describeParticles(count: number): string {
-  return `${figure(count)} ${count === 1 ? "particle" : "particles"}`;
+  const more = problems.length > 1 ? `, with trouble in ${counted(problems.length - 1, "other place")}` : "";
+  const failure = FAILURES.get(kind) ?? "would fail";
+  if (blocksDown <= blocks) return `${counted(blocks, "block")} ${failure}${more}`;
+  return `${counted(blocksDown, "block")} would come down: ${figure(blocks)} ${failure} first${more}`;
 }
 
 export function describeCell(info: protocol.CellInfo, hasQuantity: boolean): string[][] {

@@ -1,46 +1,60 @@
-import type { Client, Point, protocol } from "@cairn/client";
+import type { Point, protocol } from "@cairn/client";
 
+import type { Verdict } from "../tools/judge.js";
 import { byId, element } from "./dom.js";
-import { describeCell, describeProblems } from "./figures.js";
+import { describeCell } from "./figures.js";
 
 export interface Findings {
   cell?: Point;
+  material?: string;
+  /** The cell is as a waiting edit will leave it. */
+  waits?: boolean;
   info?: protocol.CellInfo;
-  problems?: protocol.Problem[];
+  hasQuantity?: boolean;
+  /** Why a click would do nothing, or less than it seems. */
+  warning?: string;
+  verdict?: Verdict;
 }
 
 const GAP_PIXELS = 22;
 
-/** The figures beside the pointer. */
+/** What is under the pointer, and what a click would do. */
 export class HoverCard {
   readonly #card = byId("hover", HTMLElement);
   #shown = "";
 
-  constructor(private readonly client: Client) {}
-
-  /** With no place on the page, it is hidden. */
-  show(at: { x: number; y: number } | undefined, { cell, info, problems }: Findings): void {
+  /** It floats beside `at`, or else stands with the messages, clear of the finger. With nothing to say, it is hidden. */
+  show(findings: Findings, at?: { x: number; y: number }): void {
     const card = this.#card;
-    card.hidden = !at || (!cell && !problems);
+    card.hidden = !findings.cell && !findings.warning && !findings.verdict;
+    if (card.hidden) return;
+    this.#fill(findings);
+    card.classList.toggle("floats", at !== undefined);
     if (!at) return;
-    const id = cell && this.client.cells.byte(cell, 0);
-    const name = this.client.welcome.materials.find((material) => material.id === id)?.name ?? "";
-    const place = cell ? `${cell.x}, ${cell.y}, ${cell.z}` : "";
-    const rows = info ? describeCell(info, this.client.welcome.hasQuantity) : [];
-    const verdict = problems && describeProblems(problems);
-
-    const described = JSON.stringify([name, place, rows, verdict]);
-    if (described !== this.#shown) {
-      this.#shown = described;
-      card.replaceChildren(
-        element("header", "", element("strong", "", name), " ", element("span", "", place)),
-        element("dl", "", ...rows.flatMap(([term, value]) => [element("dt", "", term), element("dd", "", value)])),
-      );
-      if (verdict) card.append(element("p", problems.length === 0 ? "stands" : "fails", verdict));
-    }
     const beside = (pointer: number, size: number, room: number) =>
       pointer + GAP_PIXELS + size < room ? pointer + GAP_PIXELS : Math.max(pointer - GAP_PIXELS - size, 0);
     card.style.left = `${beside(at.x, card.offsetWidth, innerWidth)}px`;
     card.style.top = `${beside(at.y, card.offsetHeight, innerHeight)}px`;
+  }
+
+  #fill({ cell, material = "", waits, info, hasQuantity = false, warning, verdict }: Findings): void {
+    const place = cell ? `${cell.x}, ${cell.y}, ${cell.z}` : "";
+    const rows = info ? describeCell(info, hasQuantity) : [];
+    const mood = verdict?.problems ? (verdict.problems.length === 0 ? "stands" : "fails") : "";
+    const lines = [
+      ["waits", waits ? "Waits for the next tick" : ""],
+      ["warns", warning ?? ""],
+      [mood, verdict?.text ?? ""],
+      ["", verdict?.basis ?? ""],
+    ].filter(([, text]) => text !== "");
+
+    const described = JSON.stringify([material, place, rows, lines]);
+    if (described === this.#shown) return;
+    this.#shown = described;
+    this.#card.replaceChildren(
+      element("header", "", element("strong", "", material), " ", element("span", "", place)),
+      element("dl", "", ...rows.flatMap(([term, value]) => [element("dt", "", term), element("dd", "", value)])),
+      ...lines.map(([className, text]) => element("p", className, text)),
+    );
   }
 }

@@ -1,7 +1,8 @@
-import { type Client, messageOf, protocol } from "@cairn/client";
+import { type Client, protocol } from "@cairn/client";
 
 import { poll } from "../poll.js";
-import { byId, setText } from "./dom.js";
+import { describeFailure } from "../refusals.js";
+import { byId, setText, showText } from "./dom.js";
 import { describeRate, figure } from "./figures.js";
 import { toast } from "./toast.js";
 
@@ -22,14 +23,14 @@ export function wireStatusPanel(client: Client): void {
     last = undefined;
   });
   client.on("disconnected", () => {
-    setText("state", "offline");
+    showState("offline");
     byId("operator", HTMLElement).hidden = true;
   });
   client.on("tick", (tick) => {
     if (tick.paused !== paused) setText("pause", tick.paused ? "Resume" : "Pause");
     paused = tick.paused;
     setText("tick", figure(tick.tick));
-    setText("state", tick.pendingChunks > 0 ? "loading" : paused ? "paused" : tick.atRest ? "at rest" : "running");
+    showState(tick.pendingChunks > 0 ? "loading" : paused ? "paused" : tick.atRest ? "at rest" : "running");
   });
 
   poll(client, 1000, async () => {
@@ -39,15 +40,18 @@ export function wireStatusPanel(client: Client): void {
     setText("clients", figure(status.clients));
     if (last) setText("traffic", describeRate((1000 * Number(now.bytes - last.bytes)) / (now.atMs - last.atMs)));
     last = now;
-    const fault = status.diskFault && `The world cannot be saved: ${status.diskFault}`;
-    Object.assign(byId("disk-fault", HTMLElement), { textContent: fault, hidden: !fault });
+    showText("disk-fault", status.diskFault && `The world cannot be saved: ${status.diskFault}`);
   });
 
   const onClick = (id: string, command: () => Promise<unknown>) => {
     byId(id, HTMLButtonElement).addEventListener("click", () => {
-      command().catch((error: unknown) => toast(messageOf(error)));
+      command().catch((error: unknown) => toast(describeFailure(error)));
     });
   };
   onClick("pause", () => (paused ? client.resume() : client.pause()));
   onClick("step", () => client.step());
+}
+
+function showState(state: string): void {
+  for (const id of ["state", "bar-state"]) setText(id, state);
 }

@@ -1,10 +1,10 @@
-import { byId } from "./dom.js";
+import { showText } from "./dom.js";
 
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-/** A remark that goes away by itself. */
+/** A remark that goes away by itself. With no text, it goes now. */
 export function toast(text: string): void {
-  const box = Object.assign(byId("toast", HTMLElement), { textContent: text, hidden: false });
+  showText("toast", text);
   clearTimeout(timer);
-  timer = setTimeout(() => (box.hidden = true), 5000);
+  timer = setTimeout(() => showText("toast", ""), 5000);
 }

@@ -1,15 +1,19 @@
 import { type Client, protocol } from "@cairn/client";
 
-import { particlesFor, type Tool, type ToolName } from "../tools.js";
+import { isForbidden, NOT_CONNECTED, ONLY_LOOKS } from "../tools/rules.js";
+import { particlesFor, type Tool, type ToolName } from "../tools/tool.js";
 import { widestBrush } from "../world/brush.js";
 import { isFluid } from "../world/materials.js";
-import { byId, cssColour, element, isShortcut, setText } from "./dom.js";
-import { describeParticles } from "./figures.js";
+import { byId, cssColour, element, hasTouch, setText } from "./dom.js";
+import { counted } from "./figures.js";
+import { isShortcut } from "./keys.js";
+import { toast } from "./toast.js";
 
 interface Entry {
   name: ToolName;
   label: string;
   hint: string;
+  touchHint: string;
   size: number;
   /** By name, since ids change with the world. */
   material?: string;
@@ -26,23 +30,52 @@ export class Toolbar {
       name: "look",
       label: "Look",
       hint: "Point at a cell for its figures, or pick a tool and click the world.",
+      touchHint: "Tap a cell for its figures, or pick a tool.",
       size: 1,
     },
     {
       name: "place",
       label: "Place",
       hint: "Click to build. Green would stand; red would not.",
+      touchHint: "Tap to build. Hold first to see if it would stand.",
       size: 1,
       material: "wood",
     },
-    { name: "dig", label: "Dig", hint: "Click to remove. Red means that something would fall.", size: 3 },
-    { name: "pour", label: "Pour", hint: "Click, or hold still, to pour.", size: 4, material: "water", takes: pours },
-    { name: "ignite", label: "Ignite", hint: "Click something that burns, such as wood, leaves or oil.", size: 3 },
-    { name: "explode", label: "Explode", hint: "Click to blast. The size is the radius.", size: 8 },
+    {
+      name: "dig",
+      label: "Dig",
+      hint: "Click to remove. Red means that something would fall.",
+      touchHint: "Tap to remove. Hold first to see what would fall.",
+      size: 3,
+    },
+    {
+      name: "pour",
+      label: "Pour",
+      hint: "Click, or hold still, to pour.",
+      touchHint: "Tap, or hold still, to pour.",
+      size: 4,
+      material: "water",
+      takes: pours,
+    },
+    {
+      name: "ignite",
+      label: "Ignite",
+      hint: "Click something that burns, such as wood, leaves or oil.",
+      touchHint: "Tap something that burns, such as wood.",
+      size: 3,
+    },
+    {
+      name: "explode",
+      label: "Explode",
+      hint: "Click to blast. The size is the radius.",
+      touchHint: "Tap to blast. The size is the radius.",
+      size: 8,
+    },
     {
       name: "ooze",
       label: "Ooze",
       hint: "Click to spawn one, or click one to take it over.",
+      touchHint: "Tap to spawn one, or tap one to take it over.",
       size: 6,
       material: "ooze",
       takes: ({ ooze }) => ooze,
@@ -53,14 +86,15 @@ export class Toolbar {
   readonly #material = byId("material", HTMLSelectElement);
   #chosen = this.#entries[0];
   #materials: protocol.Material[] = [];
-  #mayEdit = false;
+  /** Why no tool but Look can be chosen. */
+  #barred?: string = NOT_CONNECTED;
   #cellsPerEdit = 0;
 
   constructor(client: Client) {
     this.#buttons = this.#entries.map((entry, at) => {
       const button = element("button", "", element("kbd", "", String(at + 1)), entry.label);
       button.setAttribute("aria-label", entry.label);
-      button.addEventListener("click", () => this.#choose(entry));
+      button.addEventListener("click", () => this.#ask(entry));
       return button;
     });
     byId("tools", HTMLElement).append(...this.#buttons);
@@ -71,16 +105,15 @@ export class Toolbar {
     });
     addEventListener("keydown", (event) => {
       if (!isShortcut(event)) return;
-      this.#buttons.find(({ hidden }, at) => !hidden && event.code === `Digit${at + 1}`)?.click();
-      if (event.key === "[" || event.key === "]") this.#resize(this.#chosen.size + (event.key === "[" ? -1 : 1));
+      const entry = this.#entries.find((_, at) => event.code === `Digit${at + 1}`);
+      if (entry) this.#ask(entry);
+      if (event.key === "[" || event.key === "]") this.#grow(event.key === "[" ? -1 : 1);
     });
     client.on("connected", ({ role, materials, limits }) => {
-      this.#mayEdit = role !== protocol.Role.VIEWER;
-      this.#materials = materials.filter(
-        ({ id, restricted }) => id !== 0 && (!restricted || role === protocol.Role.OPERATOR),
-      );
+      this.#barred = role === protocol.Role.VIEWER ? ONLY_LOOKS : undefined;
+      this.#materials = materials.filter((material) => material.id !== 0 && !isForbidden(material, { role }));
       this.#cellsPerEdit = limits?.cellsPerEdit ?? 0;
-      this.#choose(this.#mayEdit && this.#isOffered(this.#chosen) ? this.#chosen : this.#entries[0]);
+      this.#choose(!this.#barred && this.#isOffered(this.#chosen) ? this.#chosen : this.#entries[0]);
     });
     this.#choose(this.#chosen);
   }
@@ -97,11 +130,18 @@ export class Toolbar {
     return this.#materials.find(({ name }) => name === this.#material.value);
   }
 
+  #ask(entry: Entry): void {
+    if (this.#barred && entry.name !== "look") toast(this.#barred);
+    else if (!this.#isOffered(entry)) toast("This world has no material for oozes.");
+    else this.#choose(entry);
+  }
+
   #choose(chosen: Entry): void {
     this.#chosen = chosen;
     this.#entries.forEach((entry, at) => {
       this.#buttons[at].setAttribute("aria-pressed", String(entry === chosen));
-      this.#buttons[at].disabled = entry.name !== "look" && !this.#mayEdit;
+      // A button that is truly disabled could not say why.
+      this.#buttons[at].setAttribute("aria-disabled", String(entry.name !== "look" && this.#barred !== undefined));
       this.#buttons[at].hidden = !this.#isOffered(entry);
     });
     const names = this.#materials.filter((each) => chosen.takes?.(each) ?? true).map(({ name }) => name);
@@ -111,9 +151,17 @@ export class Toolbar {
     byId("material-swatch", HTMLElement).style.background = cssColour(this.#chosenMaterial()?.colour ?? 0);
     byId("material-choice", HTMLElement).hidden = chosen.material === undefined;
     byId("size-choice", HTMLElement).hidden = chosen.name === "look";
-    setText("hint", this.#mayEdit ? chosen.hint : "Point at a cell for its figures.");
+    const onlyLook = `${hasTouch() ? "Tap" : "Point at"} a cell for its figures.`;
+    setText("hint", this.#barred ? onlyLook : hasTouch() ? chosen.touchHint : chosen.hint);
     this.#size.max = String(widestBrush(this.#cellsPerEdit, chosen.name === "explode" ? "radius" : "edge"));
     this.#resize(chosen.size);
+  }
+
+  #grow(by: number): void {
+    const { name, size } = this.#chosen;
+    if (name === "look") return;
+    this.#resize(size + by);
+    if (by > 0 && this.#chosen.size === size) toast(`${size} is the largest size here.`);
   }
 
   #resize(size: number): void {
@@ -121,6 +169,6 @@ export class Toolbar {
     this.#size.valueAsNumber = size;
     this.#chosen.size = this.#size.valueAsNumber;
     const isOoze = this.#chosen.name === "ooze";
-    setText("size-value", isOoze ? describeParticles(particlesFor(this.#chosen.size)) : this.#size.value);
+    setText("size-value", isOoze ? counted(particlesFor(this.#chosen.size), "particle") : this.#size.value);
   }
 }

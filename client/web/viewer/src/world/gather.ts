@@ -1,5 +1,7 @@
 import {
   cellsOfChunk,
+  type CellToSet,
+  contains,
   indexInChunk,
   intersection,
   type Mirror,
@@ -9,6 +11,8 @@ import {
 } from "@cairn/client";
 
 import { type Neighbourhood, PADDED_CELLS, paddedIndex } from "../mesh/grid.js";
+import { isBlock, type Looks, Shape } from "../mesh/looks.js";
+import { FULL_LEVEL } from "./materials.js";
 import { chunksOf, grown } from "./region.js";
 
 /** Copies a chunk and its border. What lies outside `visible` becomes air, so a cutaway gets solid faces. */
@@ -34,6 +38,26 @@ export function gather(
   };
   const [material, level, variant, burn] = copy(cells, 4);
   return { material, level, variant, burn, readings: readings ? copy(readings, 2) : [] };
+}
+
+/** Writes cells over what `gather` gave, as the server would set them. */
+export function overwrite(
+  planes: Omit<Neighbourhood, "particles">,
+  chunk: Point,
+  { visible, looks }: { visible: Region; looks: Looks },
+  cells: Iterable<CellToSet>,
+): void {
+  const origin = cellsOfChunk(chunk).low;
+  const wanted = intersection(grown(cellsOfChunk(chunk), 1), visible);
+  if (!wanted) return;
+  for (const { position, material } of cells) {
+    if (!contains(wanted, position)) continue;
+    const index = paddedIndex(position.x - origin.x, position.y - origin.y, position.z - origin.z);
+    const shape = looks.shapes[material];
+    planes.material[index] = material;
+    planes.level[index] = shape === Shape.Empty || isBlock(shape) ? 0 : FULL_LEVEL;
+    planes.variant[index] = planes.burn[index] = 0;
+  }
 }
 
 function copyCells({ low, high }: Region, source: Uint8Array, target: Uint8Array, origin: Point): void {

@@ -4,6 +4,8 @@ import { type Looks, Shape } from "../mesh/looks.js";
 
 const { Material_Kind: Kind } = protocol;
 
+export const FULL_LEVEL = 255;
+
 // Welcome does not say what shines or lets light through, so built-in materials are known by name.
 const SHAPES_BY_NAME = new Map([
   ["air", Shape.Empty],

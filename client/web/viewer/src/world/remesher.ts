@@ -6,6 +6,7 @@ import {
   keyOf,
   type Mirror,
   type Point,
+  pointsIn,
   type Region,
 } from "@cairn/client";
 
@@ -14,10 +15,11 @@ import type { Looks } from "../mesh/looks.js";
 import type { ChunkMesh } from "../mesh/mesher.js";
 import { type ScaleName, SCALES } from "../mesh/scales.js";
 import type { Batch } from "../mesh/worker.js";
+import type { WaitingEdits } from "../tools/waiting.js";
 import { Borders } from "./borders.js";
-import { gather } from "./gather.js";
+import { gather, overwrite } from "./gather.js";
 import { Particles } from "./particles.js";
-import { grown } from "./region.js";
+import { chunksOf, grown } from "./region.js";
 
 export interface Appearance {
   looks: Looks;
@@ -41,7 +43,7 @@ interface StaleChunk {
 
 const CHUNKS_PER_BATCH = 48;
 
-/** Keeps the meshes in step with the mirror. A tick's changes are meshed by workers and shown together. */
+/** Keeps the meshes in step with the mirror and the waiting edits. Workers mesh a tick's changes, shown together. */
 export class Remesher {
   readonly #workers: Worker[];
   readonly #stale = new Map<string, StaleChunk>();
@@ -52,6 +54,7 @@ export class Remesher {
 
   constructor(
     private readonly client: Client,
+    private readonly waiting: WaitingEdits,
     private readonly sink: MeshSink,
     private readonly focus: () => Point,
     onFault: (message: string) => void,
@@ -72,6 +75,11 @@ export class Remesher {
         if (mirror === this.#readings()) this.#mark(position, true);
       });
     }
+    waiting.onCellsChanged((region) => {
+      for (const position of pointsIn(chunksOf(grown(region, 1)))) this.#mark(position, false);
+      // Once all that are settled together have been heard of.
+      queueMicrotask(() => void this.#work());
+    });
     const endTick = () => {
       this.#midTick = false;
       void this.#work();
@@ -106,9 +114,10 @@ export class Remesher {
     }
   }
 
-  /** A chunk of air is not mirrored, yet a blob may bulge into it, or the quantity hang in it. */
+  /** A chunk of air is not mirrored, yet a blob, the quantity or a waiting edit may be in it. */
   #hasSomethingToShow(chunk: Point, { scale, visible }: Appearance): boolean {
     if (this.client.cells.chunk(chunk) || (scale === "quantity" && this.client.quantity.chunk(chunk))) return true;
+    if (this.waiting.shown.some(({ region }) => intersection(region, cellsOfChunk(chunk)))) return true;
     return this.#particles.around(chunk, visible).size > 0;
   }
 
@@ -144,6 +153,7 @@ export class Remesher {
         );
         const jobs = share.map(({ position, eases }) => {
           const planes = gather(position, visible, this.client.cells, this.#readings());
+          overwrite(planes, position, appearance, this.waiting.cells());
           return {
             key: keyOf(position),
             eases,

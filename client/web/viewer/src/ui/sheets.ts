@@ -1,0 +1,13 @@
+import { byId } from "./dom.js";
+
+/** A small screen has room for one of the two upper panels, and the bar's buttons choose it. */
+export function wireSheets(): void {
+  const hud = byId("hud", HTMLElement);
+  const buttons = ["status", "view"].map((sheet) => ({ sheet, button: byId(`open-${sheet}`, HTMLButtonElement) }));
+  for (const { sheet, button } of buttons) {
+    button.addEventListener("click", () => {
+      hud.dataset.sheet = hud.dataset.sheet === sheet ? "" : sheet;
+      for (const each of buttons) each.button.setAttribute("aria-expanded", String(each.sheet === hud.dataset.sheet));
+    });
+  }
+}
