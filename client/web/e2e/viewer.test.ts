@@ -1,11 +1,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { above, chooseTool, middle, middlePixel, open, shows, timeout, untilMiddleIs } from "./page.js";
+import {
+  above,
+  chooseTool,
+  isNotRed,
+  isRed,
+  middle,
+  middlePixel,
+  open,
+  shows,
+  timeout,
+  untilMiddleIs,
+} from "./page.js";
 import { Server, until, YARD } from "./server.js";
-
-const isRed = ([red, green, blue]: number[]) => red > 150 && green < 70 && blue < 70;
-const isNotRed = (colour: number[]) => !isRed(colour);
 
 test("the viewer loads, edits, draws the change, and outlives its server", { timeout }, async (t) => {
   const { server, page, faults } = await open(t, YARD, above(10, 0, 10));

@@ -1,0 +1,34 @@
+import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { protocol } from "@cairn/client";
+import type { Page } from "playwright-core";
+
+const { ClientMessageSchema, ServerMessageSchema } = protocol;
+
+/** Stands between a page and its server, for what a real one will not do on demand. */
+export class Relay {
+  /** Requests for which this gives a refusal never reach the server. */
+  refuses?: (request: protocol.ClientMessage["body"]) => MessageInitShape<typeof protocol.RefusalSchema> | undefined;
+  amends?: (tick: protocol.Tick) => void;
+
+  /** Before the page loads. */
+  static async of(page: Page): Promise<Relay> {
+    const relay = new Relay();
+    await page.routeWebSocket(/\/ws$/, (toPage) => {
+      const toServer = toPage.connectToServer();
+      const tell = (message: protocol.ServerMessage) =>
+        toPage.send(Buffer.from(toBinary(ServerMessageSchema, message)));
+      toPage.onMessage((bytes) => {
+        const { number, body } = fromBinary(ClientMessageSchema, bytes as Buffer);
+        const value = relay.refuses?.(body);
+        if (value) tell(create(ServerMessageSchema, { number, body: { case: "refusal", value } }));
+        else toServer.send(bytes);
+      });
+      toServer.onMessage((bytes) => {
+        const message = fromBinary(ServerMessageSchema, bytes as Buffer);
+        if (message.body.case === "tick") relay.amends?.(message.body.value);
+        tell(message);
+      });
+    });
+    return relay;
+  }
+}
