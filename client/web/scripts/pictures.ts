@@ -16,6 +16,8 @@ interface Picture {
   tick: number;
   camera: number[];
   size: { width: number; height: number };
+  /** Before the page opens. */
+  edit?(operator: Client): Promise<void>;
   arrange?(page: Page, operator: Client): Promise<void>;
 }
 
@@ -28,7 +30,7 @@ const PICTURES: Picture[] = [
     tick: 730,
     camera: [130, 84, 228, 88, 24, 64],
     size: { width: 1440, height: 810 },
-    async arrange(_, operator) {
+    async edit(operator) {
       // The demo's own blast under the tower comes only once the fire is out.
       await Promise.all([operator.explode({ x: 132, y: 15, z: 104 }, 9, 90), operator.step(16)]);
     },
@@ -70,6 +72,7 @@ async function take(browser: Browser, picture: Picture): Promise<void> {
     await operator.pause();
     const page = await browser.newPage({ viewport: picture.size, reducedMotion: "reduce" });
     await operator.step(picture.tick - Number((await operator.askStatus()).tick));
+    await picture.edit?.(operator);
     await page.goto(`${server.page}#camera=${picture.camera.join()}`);
     await picture.arrange?.(page, operator);
     await page.locator("#tick", { hasText: String((await operator.askStatus()).tick) }).waitFor();
