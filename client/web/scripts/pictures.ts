@@ -60,7 +60,6 @@ const PICTURES: Picture[] = [
       // Taking it over is an edit, which waits for a tick.
       while (await page.locator("#driven").isHidden()) await operator.step();
       await page.mouse.move(100, 100);
-      await page.locator("#toast").waitFor({ state: "hidden" });
     },
   },
 ];
