@@ -2,7 +2,7 @@ find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(sim)
-if(NOT CAIRN_SANITIZE)
+if(NOT CAIRN_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   add_executable(landslide "${PROJECT_SOURCE_DIR}/examples/engine/landslide.cpp")
   target_link_libraries(landslide PRIVATE cairn::sim)
   add_subdirectory(bench)
@@ -31,7 +31,9 @@ add_executable(server_tests
   proto/wire_test.cpp
   server/access_test.cpp
   server/crash_test.cpp
+  server/defaults_test.cpp
   server/designed_worlds_test.cpp
+  server/fairness_test.cpp
   server/operations_test.cpp
   server/permissions_test.cpp
   server/picture_test.cpp

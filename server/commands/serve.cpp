@@ -134,7 +134,8 @@ int serve(const ServeOptions& options) {
   require_consistent(options);
 
   const std::optional<store::WorldFolder> folder = open_folder(options);
-  server::Readiness readiness{.patience = std::chrono::duration<double>(options.stuck_seconds)};
+  server::Readiness readiness{.patience =
+                                  std::chrono::duration<double>(options.stuck_seconds + 1.0 / options.tick_rate)};
   server::Metrics metrics;
   metrics.waiting_for_client.Set(options.wait_for_client ? 1 : 0);
   metrics.target_tick_rate.Set(options.tick_rate);

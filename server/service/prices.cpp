@@ -105,7 +105,7 @@ Price price_of_query(const v1::ClientMessage& message, const sim::World& world, 
   if (message.has_inspect()) return {.columns = {column_of(read_inspect(message.inspect(), world))}};
   if (message.has_ask_flow()) {
     const sim::Box box = read_flow_box(message.ask_flow(), world);
-    return {.work = box.volume() / cells_per_work,
+    return {.work = box.volume(),
             .columns = columns_of(sim::Ignite{box.grown(1)}, world.bounds()),
             .needs_analysis = false};
   }

@@ -201,7 +201,6 @@ def soak(seconds: float, lives: int, seed: int, scene: Path, flags: list[str]) -
                     report.peak_mib = max(report.peak_mib, int(peak[0]) / 1024)
                 finally:
                     server.kill()
-            sys.stderr.writelines(line for line in log.read_text().splitlines(True) if "SOAK_LOG" in os.environ)
             report.replies += sum(clients.get(), Counter())
     return report
 

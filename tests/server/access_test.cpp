@@ -132,6 +132,9 @@ TEST_F(Access, AWebSocketNeedsATrustedOriginAndTheSameToken) {
               HasSubstr("bedrock"));
   EXPECT_THAT(over_websocket(open, "Host: rebound.example\r\nOrigin: http://rebound.example\r\n", greeting),
               HasSubstr(" 403 "));
+  const Server no_auth({scene, "--no-auth"});
+  EXPECT_THAT(over_websocket(no_auth, "Host: rebound.example\r\nOrigin: http://rebound.example\r\n", greeting),
+              HasSubstr(" 403 "));
 }
 
 TEST_F(Access, ConnectionsAreLimitedInAllAndByAddress) {

@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "server/platform/agones.hpp"
 #include "server/platform/cgroups.hpp"
 #include "tests/server/running.hpp"
 
@@ -258,16 +259,51 @@ TEST_F(Operations, AgonesHearsOfHealthReadinessAndTheEndOfAMatch) {
   EXPECT_EQ(calls.back(), "POST /shutdown");
 }
 
-TEST(CpuQuota, FollowsTheTightestGroupOfEitherVersion) {
-  const auto quota = [](const std::string& groups, const std::map<std::string, std::string>& files) {
-    const Folder root;
+TEST_F(Operations, AgonesHearsOfAStopDuringLoading) {
+  Sidecar sidecar;
+  sidecar.start();
+  Server server({folder.write("endless.toml", endless)}, {"AGONES_SDK_HTTP_PORT=" + std::to_string(sidecar.port())});
+  EXPECT_EQ(server.stop(SIGTERM), 0);
+  EXPECT_THAT(sidecar.calls(), testing::Contains("POST /shutdown"));
+}
+
+TEST(Agones, HearsNothingOfHealthWhileTheTickIsStuck) {
+  Sidecar sidecar;
+  sidecar.start();
+  std::atomic<int> asked = 0;
+  server::Agones agones(
+      {.port = static_cast<std::uint16_t>(sidecar.port())}, [&] { return ++asked < 0; }, [] { return false; });
+  while (asked < 2) std::this_thread::sleep_for(10ms);
+  EXPECT_TRUE(sidecar.calls().empty());
+}
+
+/// The part of a file system that says what a process's cgroups allow.
+struct Cgroups : Folder {
+  Cgroups(const std::string& groups, const std::map<std::string, std::string>& files) {
     const auto put = [&](const std::filesystem::path& name, const std::string& text) {
-      std::filesystem::create_directories(root.path(name.parent_path()));
-      root.write(name, text);
+      std::filesystem::create_directories(path(name.parent_path()));
+      write(name, text);
     };
     put("proc/self/cgroup", groups);
     for (const auto& [name, text] : files) put("sys/fs/cgroup/" + name, text);
-    return server::cpu_quota(root.path("")).value_or(0);
+  }
+};
+
+TEST(MemoryLimit, AQuarterOfItIsForTheWorld) {
+  EXPECT_EQ(
+      server::usual_memory_mib(
+          Cgroups("0::/pod/box\n", {{"pod/memory.max", "2147483648\n"}, {"pod/box/memory.max", "max\n"}}).path("")),
+      512);
+  EXPECT_EQ(
+      server::usual_memory_mib(Cgroups("7:memory:/a\n", {{"memory/a/memory.limit_in_bytes", "268435456"}}).path("")),
+      64);
+  EXPECT_EQ(server::usual_memory_mib(Cgroups("0::/\n", {{"memory.max", "max\n"}}).path("")),
+            server::usual_memory_mib(Folder().path("")));
+}
+
+TEST(CpuQuota, FollowsTheTightestGroupOfEitherVersion) {
+  const auto quota = [](const std::string& groups, const std::map<std::string, std::string>& files) {
+    return server::cpu_quota(Cgroups(groups, files).path("")).value_or(0);
   };
   EXPECT_EQ(quota("0::/\n", {{"cpu.max", "200000 100000\n"}}), 2);
   EXPECT_EQ(quota("0::/\n", {{"cpu.max", "25000 100000\n"}}), 1);

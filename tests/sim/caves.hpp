@@ -33,7 +33,10 @@ inline Scene random_cave(unsigned seed, bool closed) {
   for (int i = 0; i < 6; ++i) {
     const std::uint64_t tick = below(60);
     stage.add(Ignite{some_box()}, tick).add(Fill{some_box(), stage.scene.materials.id(pick(mixture))}, tick);
-    if (!closed) stage.cell(some_box().low, pick(sources));
+    if (closed) continue;
+    // Compilers differ in the order in which they work out a call's arguments.
+    const CellPos place = some_box().low;
+    stage.cell(place, pick(sources));
   }
   stage.add(SetWind{{below(200) - 100, below(200) - 100}}, 10).add(Explode{some_box().low, 4, 40}, 20);
 
@@ -41,7 +44,8 @@ inline Scene random_cave(unsigned seed, bool closed) {
   for (const std::size_t side : {0, 1}) {
     const auto any_edge = [&] {
       if (closed || below(3) == 0) return Edge{pick(std::array{wall, reflect})};
-      return stage.supply(pick(mixture), origin.y + below(size.y));
+      const int top = origin.y + below(size.y);
+      return stage.supply(pick(mixture), top);
     };
     const bool wraps = below(3) == 0;
     stage.scene.edges[side] = wraps ? Edge{wrap} : any_edge();

@@ -21,7 +21,7 @@ void expect_history(const Scene& scene, int ticks, std::uint64_t expected) {
 TEST(Portable, EveryProcessorHasTheScalarKernels) { EXPECT_EQ(supported_kernels().back().name, "scalar"); }
 
 TEST(Portable, FluidsHeatAndFire) {
-  expect_history(random_cave(1, false), 60, 1117999953702556315U);
+  expect_history(random_cave(1, false), 60, 12240451127591097695U);
   expect_history(random_cave(2, true), 60, 1263625603869096502U);
 }
 

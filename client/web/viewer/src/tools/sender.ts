@@ -13,7 +13,7 @@ const IF_TOO_LARGE: Record<Edit["kind"], string> = {
   set: "Try a smaller size.",
   ignite: "Try a smaller size.",
   explode: "Try a smaller size.",
-  spawn: "Dissolve an ooze of yours, or try a smaller size.",
+  spawn: "Dissolve an ooze of yours first.",
   takeOver: "Dissolve an ooze of yours first.",
 };
 

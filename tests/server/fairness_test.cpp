@@ -1,0 +1,238 @@
+// What one client can make the server load, hold and do. Work is counted here, never timed.
+#include <random>
+
+#include "sim/world/census.hpp"
+#include "tests/server/served.hpp"
+#include "tests/sim/memory_shelf.hpp"
+
+namespace cairn::server {
+namespace {
+
+using v1::Refusal;
+
+class Fairness : public Served {
+ protected:
+  static constexpr std::size_t cap = 32 << 20;
+  static constexpr auto no_reason = Refusal::REASON_UNSPECIFIED;
+
+  static sim::Scene expanse() { return {.bounds = {{-500'000, 0, -500'000}, {500'000, 127, 500'000}}}; }
+  static sim::Scene endless() {
+    sim::Scene scene = expanse();
+    scene.terrain = {.seed = 1, .on_demand = true};
+    return scene;
+  }
+  void serve_within_cap(const sim::Scene& scene) {
+    serve(scene, {.threads = 2, .memory_cap = cap, .shelf = std::make_shared<sim::MemoryShelf>()});
+  }
+  std::vector<sim::Placement> scattered(int count, std::string_view material) {
+    const auto anywhere = [&] { return static_cast<int>(random() % 900'000) - 450'000; };
+    std::vector<sim::Placement> cells(count);
+    for (sim::Placement& cell : cells) cell = {{anywhere(), 2, anywhere()}, id(material)};
+    return cells;
+  }
+  static std::ptrdiff_t count_of(const Player& player, Refusal::Reason reason) {
+    return std::ranges::count(player->replies, reason,
+                              [](const v1::ServerMessage& reply) { return reply.refusal().reason(); });
+  }
+  [[nodiscard]] std::size_t columns_in_memory() const { return world().cache()->size(); }
+
+  std::mt19937 random{1};
+};
+
+TEST_F(Fairness, WhatCanNeverFitIsRefusedBeforeAnythingIsLoaded) {
+  serve_within_cap(endless());
+  const Player player = greet(v1::ROLE_PLAYER), owner = greet();
+  for (const v1::ClientMessage& message :
+       {request::set(scattered(256, "stone")), request::what_if(scattered(256, "air")),
+        request::set(scattered(40, "stone")), request::fill({{0, 90, 0}, {32767, 90, 0}}, id("stone")),
+        request::fill({{0, 30, 0}, {180, 30, 180}}, sim::air)}) {
+    EXPECT_EQ(refusal_of(player, message), Refusal::REASON_TOO_LARGE);
+  }
+  EXPECT_EQ(refusal_of(owner, request::set(scattered(1024, "stone"))), Refusal::REASON_TOO_LARGE);
+  EXPECT_EQ(columns_in_memory(), 0U);
+  EXPECT_EQ(player->replies.front().welcome().limits().columns_per_edit(), 128U);
+}
+
+TEST_F(Fairness, WhatIsFarAwayIsLoadedOverSeveralTicksWhileOthersAreAnswered) {
+  serve_within_cap(endless());
+  const Player builder = greet(v1::ROLE_PLAYER), other = greet(v1::ROLE_PLAYER);
+  const std::vector<sim::Placement> cells = scattered(8, "steel");
+  send(builder, request::set(cells));
+  send(builder, request::set({{{cells[0].pos, id("brick")}}}));
+  int ticks = 0;
+  for (; builder->replies.size() < 3 && ticks < 100; ++ticks) {
+    const std::uint64_t checked = source->simulation()->structure().stacks_checked();
+    send(other, request::ping());
+    tick();
+    ASSERT_EQ(other->replies.back().number(), number);
+    ASSERT_LT(source->simulation()->structure().stacks_checked() - checked, 80'000U);
+  }
+  EXPECT_GT(ticks, 3);
+  EXPECT_EQ(world().at(cells[0].pos).material, id("brick")) << "a client's edits keep their order";
+  EXPECT_EQ(world().at(cells[7].pos).material, id("steel"));
+}
+
+TEST_F(Fairness, AClientWaitsForItsShareAndIsThenRefusedWhileAModestOneIsNot) {
+  settings.edits_per_second = 1000;
+  serve(expanse());
+  const Player greedy = greet(v1::ROLE_PLAYER), modest = greet(v1::ROLE_PLAYER);
+  for (int i = 0; i < 60; ++i) send(greedy, request::fill({{900 * i, 9, 0}, {900 * i + 19, 18, 19}}, id("sand")));
+  for (int i = 0; i < 70; ++i) {
+    send(modest, request::fill({{i, 0, -99}, {i, 0, -99}}, id("stone")));
+    tick();
+    ASSERT_EQ(modest->replies.back().ack().tick(), source->tick());
+  }
+  ASSERT_EQ(greedy->replies.size(), 1U + 60);
+  // Each costs 61 ms. There are 200 at once, and 200 in each of the three seconds that a request may wait.
+  EXPECT_NEAR(60 - count_of(greedy, Refusal::REASON_TOO_COSTLY), 13, 2);
+}
+
+TEST_F(Fairness, NewConnectionsDoNotAddToWhatAllMayDo) {
+  serve(expanse());
+  std::vector<Player> players;
+  for (int i = 0; i < 40; ++i) {
+    players.push_back(greet(v1::ROLE_PLAYER));
+    send(players.back(), request::fill({{900 * i, 0, 0}, {900 * i + 31, 31, 31}}, id("sand")));
+  }
+  tick(70);
+  EXPECT_EQ(inbox.size(), 0U);
+  const auto was_taken = [](const Player& player) { return player->replies.back().has_ack(); };
+  EXPECT_GE(std::ranges::count_if(players, was_taken), 2);
+  EXPECT_LE(std::ranges::count_if(players, was_taken), 4);
+  EXPECT_EQ(players.back()->replies.back().refusal().reason(), Refusal::REASON_BUSY);
+}
+
+TEST(Shares, ComeBackMoreSlowlyAsTicksTakeLonger) {
+  const auto ticks_to_repay = [](double load) {
+    Shares shares(200, 20);
+    FakePeer peer;
+    shares.charge(peer, 300 * work_per_ms);
+    int ticks = 0;
+    for (; !shares.has_share(peer); ++ticks) shares.begin_tick(load);
+    return ticks;
+  };
+  EXPECT_EQ(ticks_to_repay(0), 11);
+  EXPECT_NEAR(ticks_to_repay(0.5), 20, 1);
+  EXPECT_NEAR(ticks_to_repay(1), 170, 2);
+}
+
+TEST_F(Fairness, AViewerOfAllThatIsAllowedIsServedAPartInEachTick) {
+  serve_within_cap(endless());
+  const Player viewer = greet(v1::ROLE_VIEWER);
+  ask(viewer, request::subscribe({{0, 0, 0}, {2047, 127, 2047}}, true, true));
+  const std::uint32_t at_first = viewer->tick.pending_chunks();
+  for (int i = 0; i < 30; ++i) {
+    const std::size_t columns = columns_in_memory();
+    const std::uint64_t checked = source->simulation()->structure().stacks_checked();
+    tick();
+    ASSERT_LE(columns_in_memory(), columns + 32);
+    ASSERT_LT(source->simulation()->structure().stacks_checked() - checked, 60'000U);
+    ASSERT_LT(source->bytes() + service->streamer().bytes(), 2 * cap);
+  }
+  EXPECT_LT(viewer->tick.pending_chunks(), at_first - 1000);
+  EXPECT_EQ(viewer->stress.at({1024, 1, 1024}).material, 1);
+  EXPECT_EQ(viewer->cells.mismatches() + viewer->stress.mismatches() + viewer->heat.mismatches(), 0U);
+}
+
+TEST_F(Fairness, AChunkWhoseCopyWasDroppedIsSentWholeInTheTickThatChangesIt) {
+  serve_within_cap(endless());
+  const Player player = join({{0, 0, 0}, {639, 127, 639}});
+  while (player->tick.pending_chunks() > 0) tick();
+  EXPECT_LT(service->streamer().bytes(), cap / 4);
+  const int snapshots = player->snapshots;
+  for (const int y : {45, 46}) {
+    ask(player, request::set({{{{320, y, 320}, id("steel")}}}));
+    EXPECT_EQ(player->cells.at({320, y, 320}).material, id("steel"));
+    EXPECT_EQ(player->snapshots, snapshots + 1) << "and after that as a delta";
+  }
+  EXPECT_EQ(player->cells.mismatches(), 0U);
+  ask(player, request::subscribe({{-9999, 0, 0}, {-9999, 0, 0}}));
+  EXPECT_LT(service->streamer().bytes(), cap / 100);
+}
+
+TEST_F(Fairness, FloodsThatOutgrowMemoryTakeTurnsAndLoseNothing) {
+  constexpr int springs = 40;
+  sim::Scene scene = endless();
+  for (int i = 0; i < springs; ++i)
+    scene.edits.push_back(
+        {2U * i + 1, sim::Fill{{{999 * i, 100, 0}, {999 * i, 100, 0}}, scene.materials.id("spring")}});
+  serve_within_cap(scene);
+  std::set<int> running_early, running_late;
+  for (int i = 0; i < 400; ++i) {
+    tick();
+    ASSERT_LT(source->bytes(), cap * 7 / 4) << "tick " << i;
+    sim::Focus focus(world().focus().regions(), {});
+    for (int spring = 0; spring < springs && (i == 150 || i == 399); ++spring) {
+      if (focus.covers(sim::column_of({999 * spring, 0, 0}))) (i == 150 ? running_early : running_late).insert(spring);
+    }
+  }
+  EXPECT_TRUE(service->is_rationing());
+  EXPECT_GT(running_early.size(), 3U);
+  EXPECT_LT(running_early.size(), 20U);
+  EXPECT_NE(running_early, running_late);
+
+  const Player owner = greet();
+  for (int i = 2; i < springs; ++i)
+    EXPECT_TRUE(ask(owner, request::set({{{{999 * i, 100, 0}, id("bedrock")}}})).has_ack());
+  for (int i = 0; i < 20000 && service->is_rationing(); ++i) tick();
+  tick(5);
+  EXPECT_FALSE(world().focus().regions());
+  EXPECT_TRUE(source->simulation()->ledger().balances(sim::count_holdings(world())));
+}
+
+TEST_F(Fairness, OozesLeftBehindCountAgainstTheirAddressUntilAnOperatorDissolvesThem) {
+  std::vector<sim::MaterialSpec> specs = sim::builtin_materials();
+  specs.push_back({.name = "zooid", .absorbs = "oil"});
+  serve(sim::Scene{.bounds = bounds, .materials = sim::Materials(specs)});
+  int x = -40;
+  const auto spawn = [&](const Player& player) {
+    return refusal_of(player, request::spawn_ooze({x += 5, -8, 0}, id("zooid"), 5));
+  };
+  const Player first = greet(v1::ROLE_PLAYER), again = greet(v1::ROLE_PLAYER), stranger = greet(v1::ROLE_PLAYER);
+  stranger->host = "elsewhere";
+  for (int i = 0; i < 4; ++i) EXPECT_EQ(spawn(first), no_reason);
+  first->gone = true;
+  EXPECT_EQ(spawn(again), Refusal::REASON_TOO_LARGE);
+  EXPECT_TRUE(again->replies.back().refusal().detail().ends_with("1, 2, 3, 4"));
+  EXPECT_EQ(spawn(stranger), no_reason);
+  EXPECT_EQ(refusal_of(again, request::steer_ooze(1, 0, 1)), no_reason);
+  EXPECT_EQ(spawn(again), Refusal::REASON_TOO_LARGE);
+  EXPECT_EQ(refusal_of(again, request::dissolve_ooze(2)), no_reason);
+  EXPECT_EQ(spawn(again), no_reason);
+
+  EXPECT_EQ(refusal_of(again, request::dissolve_all_oozes()), Refusal::REASON_FORBIDDEN);
+  EXPECT_EQ(refusal_of(greet(), request::dissolve_all_oozes()), no_reason);
+  EXPECT_TRUE(source->oozes().empty());
+}
+
+TEST_F(Fairness, InAPauseAWhatIfCountsTheEditsThatWait) {
+  const Player owner = greet();
+  for (const int x : {0, 4}) ask(owner, request::fill({{x, -8, 0}, {x, -5, 0}}, id("steel")));
+  ask(owner, request::fill({{0, -4, 0}, {4, -4, 0}}, id("steel")));
+  ask(owner, request::admin(v1::Admin::ACTION_PAUSE));
+  send(owner, request::fill({{0, -8, 0}, {0, -8, 0}}, sim::air));
+  EXPECT_EQ(ask(owner, request::what_if({{{{4, -8, 0}, sim::air}}})).problems().blocks_down(), 11U);
+}
+
+TEST_F(Fairness, AScenesEditIsAnnouncedUntilAnEditCallsItOff) {
+  serve(sim::Scene{.bounds = bounds, .edits = {{limits::notice_ticks + 3, sim::Explode{{}, 1, 1}, "Boom", true}}});
+  const Player player = join();
+  EXPECT_FALSE(player->tick.has_notice());
+  tick(2);
+  EXPECT_EQ(player->tick.notice().text(), "Boom");
+  ask(player, request::fill({bounds.low, bounds.low}, id("stone")));
+  EXPECT_FALSE(player->tick.has_notice());
+}
+
+TEST(Inbox, IsBoundedByWhatRequestsTakeInMemory) {
+  Inbox inbox;
+  const auto peer = std::make_shared<FakePeer>();
+  v1::ClientMessage swollen;
+  for (int i = 0; i < limits::cells_per_set; ++i) swollen.mutable_set()->add_cells();
+  while (inbox.push({peer, swollen})) continue;
+  EXPECT_LE(inbox.size() * swollen.SpaceUsedLong(), limits::waiting_memory);
+  EXPECT_GT(inbox.size(), 1U);
+}
+
+}  // namespace
+}  // namespace cairn::server
