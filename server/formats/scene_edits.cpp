@@ -52,7 +52,8 @@ std::pair<int, int> index_range(const Field& entry) {
   return {std::min(first, last), std::max(first, last)};
 }
 
-void read_timing(const Field& edit, sim::TimedEdit& timed) {
+sim::TimedEdit read_timing(const Field& edit) {
+  sim::TimedEdit timed;
   if (const auto tick = edit.find("tick")) timed.tick = tick->whole(0, last_tick);
   const auto notice = edit.find("notice"), unless_edited = edit.find("unless_edited");
   for (const auto& field : {notice, unless_edited}) {
@@ -62,6 +63,7 @@ void read_timing(const Field& edit, sim::TimedEdit& timed) {
   if (notice && timed.notice.size() > sim::TimedEdit::longest_notice)
     notice->refuse("may be at most " + std::to_string(sim::TimedEdit::longest_notice) + " bytes long");
   timed.unless_edited = unless_edited && unless_edited->flag();
+  return timed;
 }
 
 class EditReader {
@@ -182,7 +184,11 @@ void read_edits(const Field& list, ModelLibrary& models, Budget& budget, sim::Sc
   if (edits.size() > most_edits)
     edits[most_edits].refuse("passes the limit of " + std::to_string(most_edits) + " edits");
   EditReader reader(scene, models, budget);
-  for (const Field& edit : edits) read_timing(edit, scene.edits.emplace_back(sim::TimedEdit{0, reader.read(edit)}));
+  for (const Field& edit : edits) {
+    sim::TimedEdit timed = read_timing(edit);
+    timed.edit = reader.read(edit);
+    scene.edits.push_back(std::move(timed));
+  }
 }
 
 }  // namespace cairn::formats

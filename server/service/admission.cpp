@@ -75,7 +75,8 @@ Admission::Decision Admission::decide(const Request& request, const Appraise& ap
   auto found = waiters_.find(peer.id());
   if (found == waiters_.end()) {
     if (peer.role != v1::ROLE_OPERATOR && has_waited_long(request.round)) {
-      if (shares_.has_share(peer)) throw Refused(v1::Refusal::REASON_BUSY, "the server had no time for it; try again");
+      if (!shares_.is_in_debt(peer))
+        throw Refused(v1::Refusal::REASON_BUSY, "the server had no time for it; try again");
       throw Refused(v1::Refusal::REASON_TOO_COSTLY, "this client has had its share of the server's time");
     }
     if (!shares_.has_share(peer) || !shares_.tick_has_room()) return {};

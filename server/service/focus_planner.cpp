@@ -10,9 +10,11 @@ static_assert(1 << square_bits == FocusPlanner::square_side);
 
 sim::ColumnPos square_of(sim::ColumnPos column) { return {column.x >> square_bits, column.z >> square_bits}; }
 
+/// With a margin of one column. A column that resumes wakes its neighbours, and were they then paused for that, two
+/// squares would keep each other busy for ever.
 sim::Box box_of(sim::ColumnPos square) {
   const sim::CellPos corner{square.x * square_cells, 0, square.z * square_cells};
-  return {corner, corner + sim::CellPos{square_cells - 1, 0, square_cells - 1}};
+  return sim::Box{corner, corner + sim::CellPos{square_cells - 1, 0, square_cells - 1}}.grown(sim::chunk_edge);
 }
 
 /// The squares must be in order. Those in a row make one box.

@@ -30,6 +30,7 @@ struct Service::Batch {
   std::vector<Request> admitted;
   std::map<std::uint64_t, std::uint32_t> spawned;  ///< By the turn of the request.
   int costly_queries = 0;
+  double costly_ms = 0;
 };
 
 bool Service::Edits::full() const {
@@ -178,6 +179,8 @@ void Service::take_requests(Inbox& inbox, Batch& batch) {
 v1::ServerMessage Service::answer(const Request& request, const Batch& batch) try {
   if (request.message.has_spawn_ooze()) return ack_spawn(batch.spawned.at(request.turn));
   if (proto::is_edit(request.message) || request.message.has_subscribe() || request.message.has_resend()) return ack();
+  if (is_costly(request.message) && batch.costly_ms * work_per_ms > Shares::per_tick)
+    throw Refused(v1::Refusal::REASON_BUSY, "this tick has no time for another such query; try again");
   if (!request.message.has_ask_status()) return queries_.answer(request, waiting_.edits);
   v1::ServerMessage reply;
   v1::Status* status = reply.mutable_status();
@@ -242,6 +245,7 @@ void Service::answer_all(Batch& batch, Outbox& outbox) {
   for (const Request& request : batch.admitted) {
     const Stopwatch watch;
     outbox.reply(request.from, reply_to(request, answer(request, batch)));
+    if (is_costly(request.message)) batch.costly_ms += watch.milliseconds();
     // What these cost depends on what is there.
     if (request.message.has_ask_flow() || request.message.has_inspect() || request.message.has_list_fields())
       admission_.surcharge(*request.from, static_cast<Work>(watch.milliseconds() * work_per_ms));

@@ -28,6 +28,9 @@ class Shares {
   [[nodiscard]] bool is_large(Work edit) const { return edit > small_edit_; }
   [[nodiscard]] bool has_room_for_large() const { return large_left_ > 0; }
   [[nodiscard]] bool has_share(const Peer& peer) const;
+  [[nodiscard]] bool is_in_debt(const Peer& peer) const {
+    return peer.standing.paid_until > static_cast<Work>(repaid_);
+  }
 
   /// Each may leave a debt.
   void charge_tick(Work work) { tick_left_ -= work; }

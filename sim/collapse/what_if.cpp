@@ -6,7 +6,7 @@ namespace {
 
 /// One failure leads to the next for so many rounds, or checks of a stack. Then the count is of what fails so far.
 constexpr int most_rounds = 32;
-constexpr std::uint64_t most_checks = 100'000;
+constexpr std::uint64_t most_checks = 40'000;
 
 class Trial {
  public:

@@ -134,6 +134,8 @@ TEST_F(SceneFile, MistakesInEditsAreLocated) {
   expect_refusal(box + "material = 'watr'", "5: edit.material", "'watr'; did you mean 'water'?");
   expect_refusal(box + R"(material = "a\u001b\n\u009b")", "5: edit.material", R"('a\x1b\x0a\x9b')");
   expect_refusal(box + "material = 'wood'\nignite = true", "5: edit.material", "'ignite'");
+  expect_refusal(box + "ignite = true\nnotice = 'Soon'", "6: edit.notice", "'tick'");
+  expect_refusal(box + "tick = 9\nnotice = '" + std::string(201, 'x') + "'", "6: edit.notice", "200");
   expect_refusal(box + "radius = 3", "5: edit.radius", "'box'");
   expect_refusal(box + "tick = -1", "5: edit.tick", "from 0");
 }

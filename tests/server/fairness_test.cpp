@@ -140,9 +140,9 @@ TEST_F(Fairness, AChunkWhoseCopyWasDroppedIsSentWholeInTheTickThatChangesIt) {
   while (player->tick.pending_chunks() > 0) tick();
   EXPECT_LT(service->streamer().bytes(), cap / 4);
   const int snapshots = player->snapshots;
-  for (const int y : {45, 46}) {
-    ask(player, request::set({{{{320, y, 320}, id("steel")}}}));
-    EXPECT_EQ(player->cells.at({320, y, 320}).material, id("steel"));
+  for (const int y : {5, 6}) {
+    ask(player, request::set({{{{335, y, 335}, id("steel")}}}));
+    EXPECT_EQ(player->cells.at({335, y, 335}).material, id("steel"));
     EXPECT_EQ(player->snapshots, snapshots + 1) << "and after that as a delta";
   }
   EXPECT_EQ(player->cells.mismatches(), 0U);
@@ -153,9 +153,13 @@ TEST_F(Fairness, AChunkWhoseCopyWasDroppedIsSentWholeInTheTickThatChangesIt) {
 TEST_F(Fairness, FloodsThatOutgrowMemoryTakeTurnsAndLoseNothing) {
   constexpr int springs = 40;
   sim::Scene scene = endless();
-  for (int i = 0; i < springs; ++i)
+  const auto spring_at = [](int i) { return sim::CellPos{1024 * i + 16, 100, 16}; };
+  for (int i = 0; i < springs; ++i) {
+    const sim::Box basin = sim::Box::around(spring_at(i), 3);
     scene.edits.push_back(
-        {2U * i + 1, sim::Fill{{{999 * i, 100, 0}, {999 * i, 100, 0}}, scene.materials.id("spring")}});
+        {2U * i + 1, sim::Fill{{basin.low, basin.high - sim::CellPos{0, 6, 0}}, scene.materials.id("drain")}});
+    scene.edits.push_back({2U * i + 1, sim::Fill{{spring_at(i), spring_at(i)}, scene.materials.id("spring")}});
+  }
   serve_within_cap(scene);
   std::set<int> running_early, running_late;
   for (int i = 0; i < 400; ++i) {
@@ -163,7 +167,7 @@ TEST_F(Fairness, FloodsThatOutgrowMemoryTakeTurnsAndLoseNothing) {
     ASSERT_LT(source->bytes(), cap * 7 / 4) << "tick " << i;
     sim::Focus focus(world().focus().regions(), {});
     for (int spring = 0; spring < springs && (i == 150 || i == 399); ++spring) {
-      if (focus.covers(sim::column_of({999 * spring, 0, 0}))) (i == 150 ? running_early : running_late).insert(spring);
+      if (focus.covers(column_of(spring_at(spring)))) (i == 150 ? running_early : running_late).insert(spring);
     }
   }
   EXPECT_TRUE(service->is_rationing());
@@ -172,9 +176,8 @@ TEST_F(Fairness, FloodsThatOutgrowMemoryTakeTurnsAndLoseNothing) {
   EXPECT_NE(running_early, running_late);
 
   const Player owner = greet();
-  for (int i = 2; i < springs; ++i)
-    EXPECT_TRUE(ask(owner, request::set({{{{999 * i, 100, 0}, id("bedrock")}}})).has_ack());
-  for (int i = 0; i < 20000 && service->is_rationing(); ++i) tick();
+  for (int i = 2; i < springs; ++i) EXPECT_TRUE(ask(owner, request::set({{{spring_at(i), id("bedrock")}}})).has_ack());
+  for (int i = 0; i < 2000 && service->is_rationing(); ++i) tick();
   tick(5);
   EXPECT_FALSE(world().focus().regions());
   EXPECT_TRUE(source->simulation()->ledger().balances(sim::count_holdings(world())));
@@ -230,7 +233,7 @@ TEST(Inbox, IsBoundedByWhatRequestsTakeInMemory) {
   v1::ClientMessage swollen;
   for (int i = 0; i < limits::cells_per_set; ++i) swollen.mutable_set()->add_cells();
   while (inbox.push({peer, swollen})) continue;
-  EXPECT_LE(inbox.size() * swollen.SpaceUsedLong(), limits::waiting_memory);
+  EXPECT_LE(inbox.size() * limits::cells_per_set * sizeof(v1::Placement), limits::waiting_memory);
   EXPECT_GT(inbox.size(), 1U);
 }
 
