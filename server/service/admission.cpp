@@ -79,7 +79,7 @@ Admission::Decision Admission::decide(const Request& request, const Appraise& ap
         throw Refused(v1::Refusal::REASON_BUSY, "the server had no time for it; try again");
       throw Refused(v1::Refusal::REASON_TOO_COSTLY, "this client has had its share of the server's time");
     }
-    if (!shares_.has_share(peer) || !shares_.tick_has_room()) return {};
+    if (!shares_.has_share(peer) || !shares_.tick_has_room(price_of_reading(request))) return {};
     shares_.charge(peer, price_of_reading(request));
     shares_.charge_tick(price_of_reading(request));
     Ticket ticket = appraise(request);
@@ -93,9 +93,9 @@ Admission::Decision Admission::decide(const Request& request, const Appraise& ap
     if (!has_waited_long(waiter.served_at)) return {.was_served = loader_.work_done() > loaded_before};
     throw Refused(v1::Refusal::REASON_BUSY, "the server has no time or memory for that part of the world; try again");
   }
-  if (!shares_.tick_has_room()) return {};
   if (!waiter.aftermath) waiter.aftermath = waiter.ticket.edit ? aftermath_of(*waiter.ticket.edit, source_.world()) : 0;
   const Work total = work + *waiter.aftermath;
+  if (!shares_.tick_has_room(total)) return {};
   const bool is_large = waiter.ticket.edit && shares_.is_large(total);
   if (is_large) {
     // An operator is never refused for want of time, but gets in now and then.

@@ -1,6 +1,8 @@
 // The rates are rounded from timings of each kind of edit in examples/endless.toml, and in an empty world.
 #include "server/service/prices.hpp"
 
+#include <numeric>
+
 #include "server/service/requests.hpp"
 
 namespace cairn::server {
@@ -26,28 +28,27 @@ class Aftermath {
   explicit Aftermath(const sim::World& world) : materials_(world.materials()), cells_(world) {}
 
   Work operator()(const sim::Fill& edit) {
-    const sim::CellPos size = edit.box.size();
     if (sim::is_solid(edit.material)) {
       // Where it stands on nothing, it may fall.
-      return per_loose_cell * size.y * count_in_layer(edit.box, edit.box.low.y - 1, false);
+      return per_loose_cell * edit.box.size().y * count_in_layer(edit.box, edit.box.low.y - 1, false);
     }
-    // A roof holds over a narrow hole, and over a wide one it comes down bit by bit.
-    const Work per_spot = per_undermined_spot * std::min({size.x, size.z, widest_hole}) / widest_hole;
-    return of_loose(edit.material) * edit.box.volume() + per_spot * count_in_layer(edit.box, edit.box.high.y + 1, true);
+    return of_loose(edit.material) * edit.box.volume() +
+           of_undermining(count_in_layer(edit.box, edit.box.high.y + 1, true), width_of_hole(edit.box));
   }
   Work operator()(const sim::Place& edit) {
     Work total = 0;
     std::int64_t undermined = 0;
+    int width = 0;
     for (const sim::Placement& cell : edit.cells) {
       if (sim::is_solid(cell.material)) {
         total += is_block(cell.pos - sim::up) ? 0 : per_loose_cell;
       } else {
         total += of_loose(cell.material);
-        undermined += is_block(cell.pos + sim::up) ? 1 : 0;
+        if (is_block(cell.pos + sim::up) && undermined++ % cells_per_probe == 0)
+          width = std::max(width, width_of_hole({cell.pos, cell.pos}));
       }
     }
-    const auto side = std::min<Work>(std::lround(std::sqrt(undermined)), widest_hole);
-    return total + per_undermined_spot * side / widest_hole * undermined;
+    return total + of_undermining(undermined, std::max(width, static_cast<int>(std::sqrt(undermined))));
   }
   Work operator()(const sim::SpawnOoze& edit) const { return per_loose_cell * edit.particles; }
   /// A blast throws powder, and a fire burns on.
@@ -58,7 +59,23 @@ class Aftermath {
 
  private:
   static constexpr Work per_loose_cell = 15, per_gas_cell = 3, per_undermined_spot = 200;
-  static constexpr int widest_hole = 128;
+  static constexpr int widest_hole = 128, cells_per_probe = 64;
+
+  /// A roof holds over a narrow hole, and over a wide one it comes down bit by bit.
+  static Work of_undermining(std::int64_t spots, int width) {
+    return spots * per_undermined_spot * std::min(width, widest_hole) / widest_hole;
+  }
+  /// The narrower way across, with what is open beside it already, as far as that is sure to be in memory.
+  int width_of_hole(const sim::Box& dug) {
+    std::array widths{dug.size().x, dug.size().z};
+    for (std::size_t side = 0; side < sim::sides.size(); ++side) {
+      sim::CellPos pos =
+          dug.side(sim::sides[side])
+              .clamp({std::midpoint(dug.low.x, dug.high.x), dug.high.y, std::midpoint(dug.low.z, dug.high.z)});
+      for (int step = 0; step < sim::chunk_edge && !is_block(pos = pos + sim::sides[side]); ++step) ++widths[side % 2];
+    }
+    return std::min(widths[0], widths[1]);
+  }
 
   [[nodiscard]] Work of_loose(sim::MaterialId id) const {
     return id == sim::air ? 0 : materials_.is_gas(id) ? per_gas_cell : per_loose_cell;

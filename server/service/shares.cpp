@@ -11,6 +11,7 @@ void Shares::begin_tick(double load) {
   const double ease = ease_at(load, 0.005);
   tick_left_ =
       std::clamp<Work>(tick_left_, -per_tick, 0) + std::max(least_per_tick, static_cast<Work>(ease * per_tick));
+  reserve_left_ = reserve;
   large_left_ = std::min(large_at_once, large_left_ + std::lround(ease * large_per_second / ticks_per_second_));
   small_edit_ = std::max(tiny_edit, static_cast<Work>(ease * small_edit));
   repaid_ += ease * static_cast<double>(per_client_) / ticks_per_second_;

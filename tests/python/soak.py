@@ -157,8 +157,8 @@ def witness(port: int, until: float, chance: random.Random, report: Report) -> N
             while (began := time.monotonic()) < until:
                 client.request(pb.ClientMessage(ping=pb.Ping()))
                 report.pings.append(time.monotonic() - began)
-            # Just before the kill, and in solid rock where the others never come.
-            mark = (FAR + 10_000 + chance.randrange(1000), 2, chance.randrange(1000))
+            # Just before the kill, and on the floor where the others never come.
+            mark = (FAR + 10_000 + chance.randrange(1000), 0, chance.randrange(1000))
             steel = next(material.id for material in client.welcome.materials if material.name == "steel")
             cell = pb.Placement(position=position(*mark), material=steel)
             with contextlib.suppress(ValueError):
@@ -175,9 +175,11 @@ def count_lost(port: int, marks: list[tuple[int, int, int]]) -> int:
             return sum(names[client.request(ask).cell.material] != "steel" for ask in asks)
 
 
-def soak(seconds: float, lives: int, seed: int, scene: Path, flags: list[str]) -> Report:
+def soak(seconds: float, lives: int, seed: int, terrain: bool, flags: list[str]) -> Report:
     chance, report = random.Random(seed), Report()
     with tempfile.TemporaryDirectory() as folder, multiprocessing.Pool(len(ROLES), os.nice, (10,)) as pool:
+        scene, text = Path(folder, "scene.toml"), (ROOT / "examples" / "endless.toml").read_text()
+        scene.write_text(text if terrain else re.sub(r"\[terrain\][^[]*", "", text))
         command = [os.environ["CAIRN"], "serve", str(scene), "--data", f"{folder}/world", *flags]
         command += ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"]
         command += [f"--{role}-token={token}" for role, token in TOKENS.items()]
@@ -210,11 +212,11 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=120)
     parser.add_argument("--kills", type=int, default=4)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--scene", type=Path, default=ROOT / "examples" / "endless.toml")
+    parser.add_argument("--no-terrain", action="store_true", help="in an empty world as wide")
     parser.add_argument("--memory-mib", type=int, default=64)
     options, flags = parser.parse_known_args()
     flags.append(f"--memory-mib={options.memory_mib}")
-    report = soak(options.seconds, options.kills, options.seed, options.scene, flags)
+    report = soak(options.seconds, options.kills, options.seed, not options.no_terrain, flags)
     pings = sorted(1000 * ping for ping in report.pings)
     print(f"ping: median {pings[len(pings) // 2]:.0f} ms, 99% {pings[len(pings) * 99 // 100]:.0f}, worst {pings[-1]:.0f}")
     print(f"peak memory {report.peak_mib:.0f} MiB; slowest start {max(report.starts):.1f} s")

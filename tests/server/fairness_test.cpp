@@ -102,6 +102,27 @@ TEST_F(Fairness, NewConnectionsDoNotAddToWhatAllMayDo) {
   EXPECT_EQ(players.back()->replies.back().refusal().reason(), Refusal::REASON_BUSY);
 }
 
+TEST_F(Fairness, ATinyEditDoesNotWaitBehindEveryonesLargerRequests) {
+  serve(expanse());
+  for (int i = 0; i < 40; ++i)
+    send(greet(v1::ROLE_VIEWER), request::subscribe({{0, 0, 0}, {2047, 127, 2047}}, true, true));
+  const Player modest = greet(v1::ROLE_PLAYER);
+  send(modest, request::fill({}, id("stone")));
+  tick();
+  EXPECT_TRUE(modest->replies.back().has_ack());
+  EXPECT_GT(inbox.size(), 30U);
+}
+
+TEST_F(Fairness, WideningAHoleCostsMoreThanDiggingANarrowOne) {
+  sim::Scene scene{bounds};
+  scene.edits = {{0, sim::Fill{{bounds.low, {47, 0, 47}}, scene.materials.id("stone")}},
+                 {0, sim::Fill{{{-20, -4, 0}, {20, -4, 19}}}}};
+  serve(scene);
+  const Work alone = aftermath_of(sim::Fill{{{-20, -4, 30}, {20, -4, 30}}}, world());
+  EXPECT_NEAR(aftermath_of(sim::Fill{{{-20, -4, 20}, {20, -4, 20}}}, world()), 21 * alone, 21);
+  EXPECT_EQ(aftermath_of(sim::Fill{{{-20, 0, 0}, {20, 0, 19}}}, world()), 0) << "it has no roof";
+}
+
 TEST(Shares, ComeBackMoreSlowlyAsTicksTakeLonger) {
   const auto ticks_to_repay = [](double load) {
     Shares shares(200, 20);
