@@ -56,7 +56,9 @@ class Mischief:
         return pb.Box(low=position(*low), high=position(*(max(a, b) for a, b in zip(low, high, strict=True))))
 
     def edit_box(self) -> pb.Box:
-        return self.box((1, 1, 1), (3, 3, 3), (8, 8, 8), (32, 32, 32), (128, 2, 128), (181, 1, 181), (32768, 1, 1), (1024, 32, 1))
+        return self.box(
+            (1, 1, 1), (3, 3, 3), (8, 8, 8), (32, 32, 32), (128, 2, 128), (181, 1, 181), (32768, 1, 1), (1024, 32, 1)
+        )
 
     def material(self) -> int:
         return self.materials[self.chance.choice(MATERIALS)]
@@ -196,7 +198,9 @@ def soak(seconds: float, lives: int, seed: int, terrain: bool, flags: list[str])
                     report.lost_marks += count_lost(port, report.marks)
                     report.starts.append(time.monotonic() - began)
                     roles = ROLES if life < lives else ()
-                    clients = pool.starmap_async(pester, [(port, r, f"{seed} {life} {i}") for i, r in enumerate(roles)], 1)
+                    clients = pool.starmap_async(
+                        pester, [(port, r, f"{seed} {life} {i}") for i, r in enumerate(roles)], 1
+                    )
                     if roles:
                         witness(port, time.monotonic() + seconds / lives * chance.uniform(0.5, 1.5), chance, report)
                     peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())
@@ -218,7 +222,9 @@ def main() -> None:
     flags.append(f"--memory-mib={options.memory_mib}")
     report = soak(options.seconds, options.kills, options.seed, not options.no_terrain, flags)
     pings = sorted(1000 * ping for ping in report.pings)
-    print(f"ping: median {pings[len(pings) // 2]:.0f} ms, 99% {pings[len(pings) * 99 // 100]:.0f}, worst {pings[-1]:.0f}")
+    print(
+        f"ping: median {pings[len(pings) // 2]:.0f} ms, 99% {pings[len(pings) * 99 // 100]:.0f}, worst {pings[-1]:.0f}"
+    )
     print(f"peak memory {report.peak_mib:.0f} MiB; slowest start {max(report.starts):.1f} s")
     print(f"{len(report.marks)} marks acknowledged, {report.lost_marks} lost; requests: {dict(report.replies)}")
     sys.exit(pings[-1] > 300 or report.lost_marks > 0 or report.peak_mib > 2 * options.memory_mib + 150)
