@@ -61,7 +61,11 @@ TickResult Simulation::run_phases(std::span<const Edit> edits, bool timed) {
     oozes_.take_spawned();
     for (const Edit& edit : edits) apply_edit(tick, edit, &displacement);
     result.spawned = oozes_.take_spawned();
-    if (const auto resumed = world_.focus().take_resumed(); !resumed.empty()) notice(as_if_changed(world_, resumed));
+    std::vector<ColumnPos> resumed = world_.focus().take_resumed();
+    // A tile of flow overhangs the world's edge. Woken from outside, it would wake one further out each time.
+    const ColumnPos low = column_of(world_.bounds().low), high = column_of(world_.bounds().high);
+    for (ColumnPos& each : resumed) each = {std::clamp(each.x, low.x, high.x), std::clamp(each.z, low.z, high.z)};
+    if (!resumed.empty()) notice(as_if_changed(world_, distinct(resumed)));
   });
   for (const RulePhase& each : rules_) phase(each.name, each.cause, [&] { each.rule->step(tick); });
   if (scene_.collapse) phase("falling", Cause::breaking, [&] { collapse_.move_pieces(tick, structure_); });

@@ -51,8 +51,8 @@ Simulation::Simulation(Saved saved, Settings settings)
   oozes_.restore(std::move(progress.oozes), world_);
   require_valid(SetFocus{progress.focus});
   const Box near = world_.bounds().grown(chunk_edge);
-  require(std::ranges::all_of(progress.paused, [&](ColumnPos column) { return near.reaches(column); }),
-          "a paused column is outside the world");
+  // A save may list columns further out, where there is nothing to resume.
+  std::erase_if(progress.paused, [&](ColumnPos column) { return !near.reaches(column); });
   world_.focus() = Focus(std::move(progress.focus), {progress.paused.begin(), progress.paused.end()});
 
   const auto take = [&](std::vector<LooseChunk> chunks) {

@@ -13,12 +13,21 @@ void Inbox::count(Queue& queue, const Request& request, int sign) {
   size_ += sign;
 }
 
+bool Inbox::has_room_for(const Request& request) const {
+  constexpr std::size_t half = limits::all_waiting_memory / 2;
+  if (memory_ + request.memory <= half) return true;
+  // The other half is kept for clients that have little waiting, so that a few cannot shut out the rest.
+  const auto own = queues_.find(request.from.get());
+  const std::size_t wanted = request.memory + (own != queues_.end() ? own->second.memory : 0);
+  return memory_ + request.memory <= limits::all_waiting_memory && wanted <= half / 4 / (queues_.size() + 1);
+}
+
 bool Inbox::push(Request request) {
   request.bytes = request.message.ByteSizeLong();
   const bool is_small = request.bytes <= limits::small_request_bytes || request.message.has_hello();
   request.memory = is_small ? 0 : request.message.SpaceUsedLong();
   const std::scoped_lock lock(mutex_);
-  if (!is_small && memory_ + request.memory > limits::all_waiting_memory) return false;
+  if (!is_small && !has_room_for(request)) return false;
   Queue& queue = queues_[request.from.get()];
   if (queue.requests.empty()) {
     turns_.push_back(request.from.get());

@@ -39,6 +39,7 @@ class Inbox {
     std::size_t bytes = 0, memory = 0;
   };
 
+  [[nodiscard]] bool has_room_for(const Request& request) const;
   void count(Queue& queue, const Request& request, int sign);
 
   mutable std::mutex mutex_;

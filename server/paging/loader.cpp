@@ -3,7 +3,8 @@
 namespace cairn::server {
 namespace {
 
-constexpr Work to_generate = 700, to_admit = 20, to_examine = 50;
+constexpr Work to_generate = 700, to_admit = 20, to_examine = 50, to_survey = 2;
+constexpr int ticks_given_up = 1200;
 
 /// It follows the layers that are mixed, as a column's memory does.
 Work to_analyse(const sim::Column& column) { return 40 + static_cast<Work>(column.bytes() / 32); }
@@ -27,7 +28,16 @@ bool Loader::is_short_of_memory(Need need) const {
   return source_.bytes() > working_memory(source_.memory_cap()) / 8 * (need == Need::urgent ? 14 : 9);
 }
 
+bool Loader::is_too_large(const sim::Survey& survey) const {
+  if (source_.simulation() == nullptr || is_little(survey)) return false;
+  const std::size_t usual = usual_column_bytes(source_.world());
+  std::size_t bytes = 0;
+  for (const sim::ColumnPos column : survey.columns) bytes += std::max(usual, source_.simulation()->bytes_of(column));
+  return bytes > working_memory(source_.memory_cap()) / 8 * 7;
+}
+
 void Loader::begin_tick(double load) {
+  if (!given_up_.empty() && --ticks_to_retry_ <= 0) given_up_.clear();
   left_ = std::min<Work>(left_, 0) + static_cast<Work>(ease_at(load, 0.3) * static_cast<double>(budget_.per_tick));
   for (auto entry = making_.begin(); entry != making_.end();) {
     if (!is_done(entry->second)) {
@@ -66,6 +76,7 @@ bool Loader::examine(sim::Survey& survey, Need need) {
     const std::vector<sim::ColumnPos> lacking = simulation->structure().lacking(survey);
     for (const sim::ColumnPos column : survey.columns) cache->touch(column);
     if (lacking.empty()) break;
+    if (is_too_large(survey)) return false;
     std::vector<sim::ColumnPos> ready;
     for (const sim::ColumnPos column : lacking) {
       if (!load(column, need) || left_ <= 0 || is_short_of_memory(need)) continue;
@@ -85,9 +96,18 @@ bool Loader::examine(sim::Survey& survey, Need need) {
 bool Loader::examine(sim::ColumnPos column) {
   const sim::Simulation* simulation = source_.simulation();
   if (simulation == nullptr || simulation->structure().is_exact(column)) return load(column);
-  if (left_ <= 0 && making_.size() >= budget_.columns) return false;
+  const sim::ColumnCache* cache = source_.world().cache();
+  const bool can_make = cache == nullptr || (cache->generator() != nullptr && making_.size() < budget_.columns);
+  if ((left_ <= 0 && !can_make) || given_up_.contains(column)) return false;
   sim::Survey survey({column}, source_.world().bounds());
-  return examine(survey);
+  const bool is_done = examine(survey);
+  if (is_done || is_little(survey)) return is_done;
+  spend(to_survey * std::ssize(survey.columns));
+  if (is_too_large(survey)) {
+    if (given_up_.empty()) ticks_to_retry_ = ticks_given_up;
+    given_up_.insert(survey.window.trusted().begin(), survey.window.trusted().end());
+  }
+  return false;
 }
 
 }  // namespace cairn::server

@@ -33,6 +33,11 @@ class Loader {
   bool examine(sim::Survey& survey, Need need = Need::usual);
   bool examine(sim::ColumnPos column);
 
+  /// Whether it has come to more than the memory can spare. It will then never be done.
+  [[nodiscard]] bool is_too_large(const sim::Survey& survey) const;
+  /// Whether it has come to little more than the surroundings of a few columns.
+  static bool is_little(const sim::Survey& survey) { return survey.columns.size() <= 49; }
+
   /// All that it has done or begun.
   [[nodiscard]] Work work_done() const { return work_done_; }
 
@@ -44,6 +49,8 @@ class Loader {
   Background& background_;
   Budget budget_;
   Work left_ = 0, work_done_ = 0;
+  std::set<sim::ColumnPos> given_up_;  ///< Of structures that were too large to examine for a watcher.
+  int ticks_to_retry_ = 0;
   std::map<sim::ColumnPos, std::future<std::unique_ptr<sim::Column>>> making_;
 };
 

@@ -56,7 +56,7 @@ bool Admission::load(Peer& peer, Waiter& waiter) {
     if (held_bytes_ + bytes > working_memory(source_.memory_cap()) / 2) return false;
     held_bytes_ += waiter.held_bytes = bytes;
   }
-  const auto need = is_little ? Loader::Need::urgent : Loader::Need::usual;
+  const auto need = is_little && Loader::is_little(waiter.survey) ? Loader::Need::urgent : Loader::Need::usual;
   const Work before = loader_.work_done();
   const auto is_loaded = [&](sim::ColumnPos column) { return loader_.load(column, need); };
   const bool is_ready = price.needs_analysis
@@ -64,8 +64,7 @@ bool Admission::load(Peer& peer, Waiter& waiter) {
                             : std::ranges::count_if(price.columns, is_loaded) == std::ssize(price.columns);
   shares_.charge(peer, loader_.work_done() - before);
   if (loader_.work_done() > before) waiter.served_at = round_;
-  if (!is_ready &&
-      waiter.survey.columns.size() * usual_column_bytes(source_.world()) > working_memory(source_.memory_cap()))
+  if (!is_ready && loader_.is_too_large(waiter.survey))
     throw Refused(v1::Refusal::REASON_TOO_LARGE, "the structure there is too large to analyse within memory-mib");
   return is_ready;
 }

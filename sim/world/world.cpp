@@ -170,6 +170,11 @@ Changes World::collect_changes(Workers& workers) {
     if (cache_) cache_->note_growth(growth);
     all.take_from(changes);
     append(stale_hashes_, stale_hashes);
+    // A column that is evicted forgets that it is listed, and without saves nothing empties the list.
+    if (cache_ && unsaved_.size() + unsaved.size() > unsaved_.capacity()) {
+      sort_and_merge(unsaved_);
+      unsaved_.reserve(2 * (unsaved_.size() + unsaved.size()));
+    }
     append(unsaved_, unsaved);
   }
   return all;

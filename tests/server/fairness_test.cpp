@@ -248,6 +248,32 @@ TEST_F(Fairness, AScenesEditIsAnnouncedUntilAnEditCallsItOff) {
   EXPECT_FALSE(player->tick.has_notice());
 }
 
+TEST_F(Fairness, AStructureLargerThanTheMemoryHoldsUpNobodyElse) {
+  sim::Scene scene = expanse();
+  scene.collapse = false;
+  scene.edits = {{0, sim::Fill{{{0, 0, 0}, {0, 9, 0}}, id("bedrock")}},
+                 {0, sim::Fill{{{0, 10, 0}, {767, 10, 767}}, id("stone")}}};
+  serve_within_cap(scene);
+  tick(40);
+  const Player viewer = greet(v1::ROLE_VIEWER), player = greet(v1::ROLE_PLAYER);
+  ask(viewer, request::subscribe({{300, 0, 300}, {301, 20, 301}}, true));
+  EXPECT_EQ(refusal_of(viewer, request::inspect({300, 10, 300})), Refusal::REASON_TOO_LARGE);
+  tick(100);
+  EXPECT_LE(source->bytes(), cap);
+  EXPECT_EQ(refusal_of(player, request::fill({{3000, 0, 3000}, {3200, 0, 3000}}, id("stone"))), no_reason);
+}
+
+TEST(Inbox, KeepsRoomForAModestClientWhenOthersFillIt) {
+  Inbox inbox;
+  const auto set_of = [](int cells) { return request::set(std::vector<sim::Placement>(cells)); };
+  const v1::ClientMessage large = set_of(limits::cells_per_set);
+  for (int i = 0; i < 8; ++i) {
+    const auto greedy = std::make_shared<FakePeer>();
+    while (inbox.push({greedy, large})) continue;
+  }
+  EXPECT_TRUE(inbox.push({std::make_shared<FakePeer>(), set_of(2000)}));
+}
+
 TEST(Inbox, IsBoundedByWhatRequestsTakeInMemory) {
   Inbox inbox;
   const auto peer = std::make_shared<FakePeer>();

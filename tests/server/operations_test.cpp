@@ -2,6 +2,7 @@
 #include <poll.h>
 
 #include <mutex>
+#include <thread>
 
 #include "server/platform/agones.hpp"
 #include "server/platform/cgroups.hpp"
@@ -219,8 +220,13 @@ TEST_F(Operations, ReadersThatStopAreCappedAndDroppedWhileOthersPlayOn) {
   stalled.watch_all();
   stalled.client.throttle(0);
   const std::string dropped = R"(cairn_goodbyes_total{reason="too_slow"})";
-  for (int round = 0; round < 2000 && metric(server, dropped) == 0; ++round) {
-    stalled.loop.run_for(20ms);
+  // It must go on pinging while a fill waits for its turn, or it would be dropped as idle.
+  const std::jthread pinger([&](const std::stop_token& stop) {
+    for (; !stop.stop_requested(); std::this_thread::sleep_for(10ms)) stalled.loop.run_for(10ms);
+  });
+  const auto deadline = std::chrono::steady_clock::now() + 120s;
+  for (int round = 0; std::chrono::steady_clock::now() < deadline && metric(server, dropped) == 0; ++round) {
+    std::this_thread::sleep_for(20ms);
     ASSERT_TRUE(other.fill({{90, 9, 9}, {120, 40, 60}}, round % 2 == 0 ? "water" : "oil").has_ack());
     ASSERT_LT(metric(server, "cairn_unsent_bytes"), 100'000);
   }

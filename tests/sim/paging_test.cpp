@@ -73,6 +73,21 @@ TEST(Paging, AWorldKeepsToItsCapWhateverIsBuilt) {
   EXPECT_EQ(count(sim, "stone"), 300 * 60);
 }
 
+TEST(Paging, AFocusAtTheWorldsEdgePausesNothingFurtherOutAndItsSaveOpens) {
+  auto sim = std::make_unique<Simulation>(empty_expanse(), with_shelf());
+  sim->trim_memory(0, false);
+  edit(*sim, SetFocus{std::vector<Box>{}});
+  edit(*sim, Fill{{{0, 9, 0}, {0, 9, 0}}, sim->world().materials().id("water")});
+  for (int turn = 1; turn <= 4; ++turn) {
+    edit(*sim, SetFocus{std::vector{Box::around({}, turn * chunk_edge)}});
+    for (int tick = 0; tick < 8; ++tick) sim->step();
+    for (const ColumnPos column : sim->world().focus().paused()) EXPECT_GE(std::min(column.x, column.z), -1);
+    const std::uint64_t hash = sim->hash();
+    sim = restored(*sim, with_shelf());
+    EXPECT_EQ(sim->hash(), hash);
+  }
+}
+
 TEST(Paging, DiggingAtNothingAndAskingWhatIfLeaveNoMemoryBehind) {
   Simulation sim(empty_expanse());
   const MaterialId stone = sim.world().materials().id("stone");
