@@ -18,9 +18,11 @@ void ThermalRule::add_changes(const Changes& changes) {
 std::vector<ChunkLayers> ThermalRule::take_awake(const Tick& tick, int gap) {
   if (tick.number % ticks_per_step != stepping_tick) return {};
   const std::vector<ChunkLayers> changed = changed_.take();
+  std::vector<ChunkLayers> near = with_neighbours(tick.world, changed);
+  if (gap == 0) return tick.world.focus().sift(std::move(near));
   WakeList awake;
-  awake.add(with_neighbours(tick.world, changed));
-  for (const ChunkLayers& change : gap > 0 ? std::span(changed) : std::span<const ChunkLayers>()) {
+  awake.add(near);
+  for (const ChunkLayers& change : changed) {
     for_each_within_height(change, gap + 1, [&](ChunkPos chunk, LayerMask layers) {
       awake.add(chunk, layers & tick.world.borders().layers_of(chunk));
     });
