@@ -1,8 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-#include <fstream>
+#include <filesystem>
 #include <set>
 #include <string>
 #include <vector>
@@ -10,6 +9,7 @@
 #include "server/formats/limits.hpp"
 #include "server/formats/scene_file.hpp"
 #include "sim/simulation.hpp"
+#include "tests/formats/scene_folder.hpp"
 
 namespace cairn::formats {
 namespace {
@@ -19,34 +19,13 @@ using sim::Box;
 using sim::CellPos;
 using sim::Simulation;
 using std::string;
-using testing::AllOf;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::ThrowsMessage;
 using Happening = sim::Event::Kind;
 
-class SceneFile : public testing::Test {
+class SceneFile : public SceneFolder {
  protected:
-  void SetUp() override {
-    string pattern = std::filesystem::temp_directory_path() / "cairn-scene-XXXXXX";
-    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
-    folder = pattern;
-  }
-  void TearDown() override { std::filesystem::remove_all(folder); }
-
-  void write(const string& name, const string& bytes) const { std::ofstream(folder / name, std::ios::binary) << bytes; }
-  [[nodiscard]] sim::Scene load(const string& text) const {
-    write("scene.toml", text);
-    return load_scene(folder / "scene.toml");
-  }
-  void expect_refusal(const string& text, const string& place, const string& problem) const {
-    EXPECT_THAT([&] { return load(text); },
-                ThrowsMessage<InputError>(AllOf(HasSubstr("scene.toml:" + place), HasSubstr(problem))));
-  }
-
-  std::filesystem::path folder;
-  const string world = "[world]\nsize = [16, 16, 16]\n";
-  const string edit = world + "[[edit]]\n";
   const string box = edit + "box = [[0, 0, 0], [1, 1, 1]]\n";
 };
 
@@ -147,8 +126,8 @@ TEST_F(SceneFile, RefusesWhatWouldExhaustTheMachine) {
   string deep_key;
   for (int part = 0; part < 100'000; ++part) deep_key += "a.";
   expect_refusal(world + deep_key + "a = 1", "3:", "dots");
-  std::filesystem::resize_file(folder / "scene.toml", most_scene_bytes + 1);
-  EXPECT_THAT([&] { load_scene(folder / "scene.toml"); }, ThrowsMessage<InputError>(HasSubstr("32 MiB")));
+  std::filesystem::resize_file(folder.path("scene.toml"), most_scene_bytes + 1);
+  EXPECT_THAT([&] { load_scene(folder.path("scene.toml")); }, ThrowsMessage<InputError>(HasSubstr("32 MiB")));
 }
 
 Simulation example(const string& name) { return Simulation(load_scene(CAIRN_SOURCE_DIR "/examples/" + name)); }

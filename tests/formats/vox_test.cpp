@@ -12,7 +12,7 @@
 #include "server/formats/vox_file.hpp"
 #include "server/formats/vox_writer.hpp"
 #include "sim/simulation.hpp"
-#include "tests/server/program.hpp"
+#include "tests/formats/scene_folder.hpp"
 
 namespace cairn::formats {
 namespace {
@@ -274,19 +274,7 @@ TEST(Vox, FaultsAreNamed) {
   }
 }
 
-class VoxScene : public testing::Test {
- protected:
-  void write(const string& name, const string& bytes) const { folder.write(name, bytes); }
-  [[nodiscard]] sim::Scene load(const string& text) const { return load_scene(folder.write("scene.toml", text)); }
-  void expect_refusal(const string& text, const string& place, const string& problem) const {
-    EXPECT_THAT([&] { return load(text); },
-                ThrowsMessage<InputError>(AllOf(HasSubstr("scene.toml:" + place), HasSubstr(problem))));
-  }
-
-  test::Folder folder;
-  const string world = "[world]\nsize = [16, 16, 16]\n";
-  const string edit = world + "[[edit]]\n";
-};
+class VoxScene : public SceneFolder {};
 
 TEST_F(VoxScene, PlacesAModelWithItsMaterialsAndColours) {
   write("row.vox", vox(shape({3, 2, 1}, {{{0, 0, 0}, 12}, {{1, 0, 0}, 31}, {{2, 0, 0}, 32}}) + palette(0x100)));
