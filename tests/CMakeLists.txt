@@ -24,6 +24,7 @@ add_executable(server_tests
   formats/design_scenes_test.cpp
   formats/fluid_scenes_test.cpp
   formats/formats_test.cpp
+  formats/pinned_test.cpp
   formats/tile_maps_test.cpp
   formats/vox_test.cpp
   fuzz/corpus_test.cpp
@@ -43,7 +44,7 @@ add_executable(server_tests
   server/storage_test.cpp
   server/stream_test.cpp)
 target_link_libraries(server_tests PRIVATE
-  cairn_formats cairn_load cairn_server fuzz_targets PNG::PNG SQLiteCpp nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+  bench_workloads cairn_formats cairn_load cairn_server fuzz_targets PNG::PNG SQLiteCpp nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 target_compile_definitions(server_tests PRIVATE
   CAIRN_PROGRAM="$<TARGET_FILE:cairn>" CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   CAIRN_FAILING_DISK="$<TARGET_FILE:failing_disk>")

@@ -150,13 +150,13 @@ TEST_F(Recording, ABakeShowsEachTickAsItWasSimulatedAndLoops) {
   EXPECT_EQ(guest.fill({}, "stone").refusal().reason(), v1::Refusal::REASON_PLAYBACK);
 }
 
-// This also fails when a rule changes and sim::rules_version does not.
+// It was made under other rules, so it cannot be verified. The pinned hashes guard the rules.
 TEST_F(Recording, OneOfFormatOneReplays) {
   const std::string fixture = CAIRN_SOURCE_DIR "/tests/fixtures/recording-1.rec";
   const json facts = report_of({"info", fixture});
   EXPECT_EQ(facts["ending"], "complete");
-  const json replayed = report_of(
-      joined({"replay", fixture, "--save", data}, facts["same_rules"] == true ? Words{} : Words{"--no-verify"}));
+  EXPECT_EQ(facts["same_rules"], false);
+  const json replayed = report_of({"replay", fixture, "--save", data, "--no-verify"});
   EXPECT_EQ(replayed["edits"], facts["edits"]);
   EXPECT_GT(replayed["edits"], 10);
   EXPECT_EQ(report_of({"info", data})["cells"]["marble"], 27);
