@@ -34,16 +34,28 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 include(deploy/kit.cmake)
 
-# Each part may use only those before it.
+# Lists the C++ files in and under this folder, or one inside it, so that a new file needs no entry anywhere.
+function(cairn_sources list)
+  cmake_path(APPEND CMAKE_CURRENT_SOURCE_DIR ${ARGN} *.cpp OUTPUT_VARIABLE pattern)
+  file(GLOB_RECURSE found RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS "${pattern}")
+  set(${list} ${found} PARENT_SCOPE)
+endfunction()
+
+# docs/architecture.md says which part may use which.
+add_subdirectory(core)
 add_subdirectory(sim)
 if(NOT CAIRN_ENGINE_ONLY)
   find_package(Boost 1.81 CONFIG REQUIRED)
+  find_package(OpenSSL REQUIRED)
   find_package(Protobuf REQUIRED)
   pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
   add_subdirectory(proto)
   add_subdirectory(client)
   if(CAIRN_SERVER)
+    find_package(spdlog CONFIG REQUIRED)
+    add_subdirectory(formats)
     add_subdirectory(server)
+    add_subdirectory(cli)
   endif()
 endif()
 

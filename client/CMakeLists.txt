@@ -1,8 +1,7 @@
-find_package(OpenSSL REQUIRED)
-
-add_library(cairn_client STATIC address.cpp client.cpp link.cpp mirror.cpp)
-target_link_libraries(cairn_client PUBLIC cairn_proto PRIVATE $<BUILD_INTERFACE:Boost::headers> OpenSSL::SSL Threads::Threads)
+add_library(cairn_client STATIC client.cpp mirror.cpp)
+target_link_libraries(cairn_client PUBLIC cairn_proto cairn_transport PRIVATE $<BUILD_INTERFACE:Boost::headers>)
 cairn_kit_library(client)
 
-add_library(cairn_load STATIC load/atlas.cpp load/bot.cpp load/load_test.cpp load/player.cpp load/understudy.cpp)
+cairn_sources(load_sources load)
+add_library(cairn_load STATIC ${load_sources})
 target_link_libraries(cairn_load PUBLIC cairn_client)

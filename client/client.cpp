@@ -3,9 +3,9 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/steady_timer.hpp>
 
-#include "client/link.hpp"
 #include "client/requests.hpp"
 #include "proto/framing.hpp"
+#include "proto/transport/link.hpp"
 
 namespace cairn::client {
 
@@ -38,7 +38,7 @@ bool Loop::run_until(const std::function<bool()>& done, std::chrono::millisecond
 /// Outlives its client for as long as Asio has work for it.
 class Client::Socket : public std::enable_shared_from_this<Socket> {
  public:
-  Socket(asio::io_context& io, Client& owner, LinkMaker maker)
+  Socket(asio::io_context& io, Client& owner, proto::LinkMaker maker)
       : maker_(std::move(maker)), link_(maker_(tcp::socket(io))), pause_(io), next_ping_(io), owner_(&owner) {}
 
   void connect(const Address& server) {
@@ -79,7 +79,7 @@ class Client::Socket : public std::enable_shared_from_this<Socket> {
  private:
   /// A completion handler that goes on only while all is well.
   template <class Next>
-  Link::Done step(Next next) {
+  proto::Link::Done step(Next next) {
     return [self = shared_from_this(), next](error_code error, std::size_t size) {
       if (error)
         self->close(error.message() +
@@ -135,8 +135,8 @@ class Client::Socket : public std::enable_shared_from_this<Socket> {
     if (!can_write_) link_->write(writing_, step([this](std::size_t) { write(); }));
   }
 
-  LinkMaker maker_;  ///< Holds the TLS settings, which other clients then share.
-  std::unique_ptr<Link> link_;
+  proto::LinkMaker maker_;  ///< Holds the TLS settings, which other clients then share.
+  std::unique_ptr<proto::Link> link_;
   asio::steady_timer pause_, next_ping_;
   Client* owner_;
   proto::FrameReader reader_;
@@ -148,7 +148,7 @@ class Client::Socket : public std::enable_shared_from_this<Socket> {
 Client::Client(Loop& loop, const Address& server, Handler handler, ClientOptions options)
     : handler_(std::move(handler)),
       options_(std::move(options)),
-      socket_(std::make_shared<Socket>(loop.context_->io, *this, client_links(options_.tls, server.host))) {
+      socket_(std::make_shared<Socket>(loop.context_->io, *this, proto::client_links(options_.tls, server.host))) {
   socket_->connect(server);
   v1::ClientMessage hello;
   hello.mutable_hello()->set_version(proto::version);

@@ -5,11 +5,14 @@
 #include <memory>
 #include <optional>
 
-#include "client/address.hpp"
 #include "client/mirror.hpp"
-#include "client/tls.hpp"
+#include "proto/transport/address.hpp"
+#include "proto/transport/tls.hpp"
 
 namespace cairn::client {
+
+using proto::Address;
+using proto::Trust;
 
 /// Does the network work of any number of clients, on the thread that calls it. It must outlive them.
 class Loop {

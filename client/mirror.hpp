@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "cairn/v1/cairn.pb.h"
-#include "sim/world/chunk.hpp"
+#include "core/chunk.hpp"
 
 namespace cairn::client {
 

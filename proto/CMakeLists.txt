@@ -11,6 +11,10 @@ target_link_libraries(cairn_proto PUBLIC cairn_sim protobuf::libprotobuf PRIVATE
 cairn_kit_library(proto)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/cairn/v1/cairn.pb.h" DESTINATION "${CAIRN_KIT_HEADERS}/cairn/v1" COMPONENT kit)
 
+add_library(cairn_transport STATIC transport/address.cpp transport/link.cpp)
+target_link_libraries(cairn_transport PUBLIC cairn_core PRIVATE $<BUILD_INTERFACE:Boost::headers> OpenSSL::SSL Threads::Threads)
+cairn_kit_library(transport)
+
 # Apart, since clients have no use for it.
 add_library(cairn_disk_proto STATIC EXCLUDE_FROM_ALL ${disk_messages} sealing.cpp)
 target_link_libraries(cairn_disk_proto PUBLIC cairn_proto PRIVATE PkgConfig::zstd)

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "sim/world/chunk.hpp"
+#include "core/chunk.hpp"
 
 namespace cairn::proto {
 

@@ -2,7 +2,7 @@
 
 #include "cairn/v1/cairn.pb.h"
 #include "proto/framing.hpp"
-#include "sim/world/edges.hpp"
+#include "sim/grid/borders.hpp"
 
 /// The protocol's enums list the engine's values in order, after an "unspecified".
 namespace cairn::proto {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/events.hpp"
 #include "proto/enums.hpp"
 #include "proto/geometry.hpp"
-#include "sim/events.hpp"
 #include "sim/oozes/ooze.hpp"
 
 namespace cairn::proto {

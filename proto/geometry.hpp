@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cairn/v1/cairn.pb.h"
-#include "sim/world/coordinates.hpp"
+#include "core/coordinates.hpp"
 
 namespace cairn::proto {
 

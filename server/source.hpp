@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/simulation.hpp"
+#include "sim/engine/engine.hpp"
 
 namespace cairn::server {
 
@@ -21,14 +21,14 @@ class Source {
   [[nodiscard]] virtual std::size_t memory_cap() const = 0;
   virtual sim::Workers& workers() = 0;
   /// Null if the world is only played back. It then takes no edits.
-  virtual sim::Simulation* simulation() = 0;
+  virtual sim::Engine* simulation() = 0;
 
   virtual sim::TickResult step(std::span<const sim::Edit> edits) = 0;
 };
 
 class LiveSource final : public Source {
  public:
-  explicit LiveSource(std::unique_ptr<sim::Simulation> simulation) : simulation_(std::move(simulation)) {}
+  explicit LiveSource(std::unique_ptr<sim::Engine> simulation) : simulation_(std::move(simulation)) {}
 
   [[nodiscard]] const sim::Scene& scene() const override { return simulation_->scene(); }
   [[nodiscard]] const sim::World& world() const override { return simulation_->world(); }
@@ -39,11 +39,11 @@ class LiveSource final : public Source {
   [[nodiscard]] std::size_t bytes() const override { return simulation_->bytes(); }
   [[nodiscard]] std::size_t memory_cap() const override { return simulation_->settings().memory_cap; }
   sim::Workers& workers() override { return simulation_->workers(); }
-  sim::Simulation* simulation() override { return simulation_.get(); }
+  sim::Engine* simulation() override { return simulation_.get(); }
   sim::TickResult step(std::span<const sim::Edit> edits) override { return simulation_->step(edits); }
 
  private:
-  std::unique_ptr<sim::Simulation> simulation_;
+  std::unique_ptr<sim::Engine> simulation_;
 };
 
 }  // namespace cairn::server

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "sim/terrain/terrain.hpp"
+#include "sim/worldgen/terrain/terrain.hpp"
 
 namespace cairn::sim {
 namespace {

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "sim/automata/rule_table.hpp"
 #include "sim/edits/edit.hpp"
-#include "sim/rules/reactions.hpp"
-#include "sim/terrain/terrain_spec.hpp"
+#include "sim/reactions/reactions.hpp"
+#include "sim/scene/rule_table.hpp"
+#include "sim/scene/terrain_spec.hpp"
 
 namespace cairn::sim {
 

@@ -19,32 +19,10 @@ target_include_directories(failing_disk PRIVATE "${PROJECT_SOURCE_DIR}")
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(SQLiteCpp CONFIG REQUIRED)
-add_executable(server_tests
-  client/understudy_test.cpp
-  formats/design_scenes_test.cpp
-  formats/fluid_scenes_test.cpp
-  formats/formats_test.cpp
-  formats/pinned_test.cpp
-  formats/tile_maps_test.cpp
-  formats/vox_test.cpp
-  fuzz/corpus_test.cpp
-  proto/vectors_test.cpp
-  proto/wire_test.cpp
-  server/access_test.cpp
-  server/crash_test.cpp
-  server/defaults_test.cpp
-  server/designed_worlds_test.cpp
-  server/fairness_test.cpp
-  server/operations_test.cpp
-  server/permissions_test.cpp
-  server/picture_test.cpp
-  server/program_test.cpp
-  server/recording_test.cpp
-  server/service_test.cpp
-  server/storage_test.cpp
-  server/stream_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS client/*_test.cpp formats/*_test.cpp fuzz/*_test.cpp proto/*_test.cpp server/*_test.cpp)
+add_executable(server_tests ${sources})
 target_link_libraries(server_tests PRIVATE
-  bench_workloads cairn_formats cairn_load cairn_server fuzz_targets PNG::PNG SQLiteCpp nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+  bench_workloads cairn_cli fuzz_targets PNG::PNG SQLiteCpp nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 target_compile_definitions(server_tests PRIVATE
   CAIRN_PROGRAM="$<TARGET_FILE:cairn>" CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   CAIRN_FAILING_DISK="$<TARGET_FILE:failing_disk>")

@@ -12,9 +12,9 @@ constexpr double move_period = 1;
 
 }  // namespace
 
-Bot::Bot(const Client& client, const Atlas& atlas, std::uint64_t seed, double edits_per_second, int flight_speed)
+Bot::Bot(const Client& client, const GroundMap& ground, std::uint64_t seed, double edits_per_second, int flight_speed)
     : client_(client),
-      atlas_(atlas),
+      ground_(ground),
       random_(seed),
       world_(proto::read_box(client.welcome().value().bounds())),
       place_{between(world_.low.x, world_.high.x), world_.low.y, between(world_.low.z, world_.high.z)},
@@ -24,7 +24,7 @@ Bot::Bot(const Client& client, const Atlas& atlas, std::uint64_t seed, double ed
 
 sim::CellPos Bot::ground_near(int reach) {
   const sim::CellPos step{between(-reach, reach), view_radius, between(-reach, reach)};
-  return atlas_.ground_under(world_.clamp(place_ + step), world_.low.y);
+  return ground_.ground_under(world_.clamp(place_ + step), world_.low.y);
 }
 
 v1::ClientMessage Bot::next() {

@@ -4,7 +4,7 @@
 
 #include "client/client.hpp"
 #include "client/load/actor.hpp"
-#include "client/load/atlas.hpp"
+#include "client/load/ground_map.hpp"
 
 namespace cairn::client {
 
@@ -12,7 +12,7 @@ namespace cairn::client {
 class Bot final : public Actor {
  public:
   /// The client must have had its welcome.
-  Bot(const Client& client, const Atlas& atlas, std::uint64_t seed, double edits_per_second, int flight_speed);
+  Bot(const Client& client, const GroundMap& ground, std::uint64_t seed, double edits_per_second, int flight_speed);
 
   [[nodiscard]] double due() const override { return std::min(next_move_, next_edit_); }
   v1::ClientMessage next() override;
@@ -25,7 +25,7 @@ class Bot final : public Actor {
   v1::ClientMessage edit();
 
   const Client& client_;
-  const Atlas& atlas_;
+  const GroundMap& ground_;
   std::mt19937_64 random_;
   sim::Box world_;
   sim::CellPos place_;

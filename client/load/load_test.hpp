@@ -5,7 +5,7 @@
 
 #include "client/client.hpp"
 #include "client/load/session.hpp"
-#include "client/timings.hpp"
+#include "core/timings.hpp"
 
 namespace cairn::client {
 

@@ -1,9 +1,9 @@
 #include "client/load/player.hpp"
 
 #include "client/load/bot.hpp"
-#include "client/load/understudy.hpp"
+#include "client/load/replay_bot.hpp"
 #include "proto/edits.hpp"
-#include "sim/world/chance.hpp"
+#include "sim/materials/chance.hpp"
 
 namespace cairn::client {
 namespace {
@@ -26,9 +26,9 @@ void Player::start() {
   const LoadPlan& plan = ground_.plan;
   const std::uint64_t seed = sim::combine(plan.seed, index_);
   if (plan.session != nullptr) {
-    actor_ = std::make_unique<Understudy>(*plan.session, index_, client_.welcome().value(), seed, plan.speed);
+    actor_ = std::make_unique<ReplayBot>(*plan.session, index_, client_.welcome().value(), seed, plan.speed);
   } else {
-    actor_ = std::make_unique<Bot>(client_, ground_.atlas, seed, plan.edits_per_second, plan.flight_speed);
+    actor_ = std::make_unique<Bot>(client_, ground_.ground, seed, plan.edits_per_second, plan.flight_speed);
   }
   if (slow_) client_.throttle(plan.slow_bytes_per_second);
   welcomed_at_ = ground_.clock.seconds();
@@ -55,7 +55,7 @@ void Player::hear(const v1::ServerMessage& message) {
   if (message.has_welcome()) return start();
   if (message.has_tick()) return hear_tick(message.tick());
   if (message.number() != 0) return hear_reply(message);
-  if (ground_.plan.session == nullptr && !slow_) ground_.atlas.hear(message, verifying_ ? &client_.cells() : nullptr);
+  if (ground_.plan.session == nullptr && !slow_) ground_.ground.hear(message, verifying_ ? &client_.cells() : nullptr);
 }
 
 void Player::hear_tick(const v1::Tick& tick) {

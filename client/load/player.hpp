@@ -2,7 +2,7 @@
 
 #include "client/client.hpp"
 #include "client/load/actor.hpp"
-#include "client/load/atlas.hpp"
+#include "client/load/ground_map.hpp"
 #include "client/load/load_test.hpp"
 
 namespace cairn::client {
@@ -14,7 +14,7 @@ struct Playground {
   const LoadPlan& plan;
   Stopwatch clock{};
   Loop loop{};
-  Atlas atlas{};
+  GroundMap ground{};
   LoadResult result{};
   std::multimap<double, Player*> schedule{};  ///< By when each is next due.
   Timings recent_ack_ms{};

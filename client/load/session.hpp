@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/world/coordinates.hpp"
+#include "core/coordinates.hpp"
 
 namespace cairn::client {
 

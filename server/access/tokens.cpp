@@ -7,9 +7,9 @@
 
 #include <sstream>
 
-#include "server/formats/input_error.hpp"
-#include "server/formats/text.hpp"
-#include "server/store/files.hpp"
+#include "formats/text/input_error.hpp"
+#include "formats/text/text.hpp"
+#include "formats/world/files.hpp"
 
 namespace cairn::server {
 namespace {
@@ -53,13 +53,13 @@ void Tokens::add(v1::Role role, const std::string& token, const std::string& ori
 void Tokens::read(const std::filesystem::path& file) {
   std::string text = formats::read_file(file, most_file_bytes);
   if (text.starts_with(formats::byte_order_mark)) text.erase(0, formats::byte_order_mark.size());
-  if (text.find('\0') != std::string::npos) throw formats::InputError(store::shown(file) + " must be saved as UTF-8");
+  if (text.find('\0') != std::string::npos) throw formats::InputError(formats::shown(file) + " must be saved as UTF-8");
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   std::istringstream lines(text);
   const std::size_t before = entries_.size();
   int number = 0;
   for (std::string line; std::getline(lines, line);) {
-    const std::string origin = fmt::format("{}:{}", store::shown(file), ++number);
+    const std::string origin = fmt::format("{}:{}", formats::shown(file), ++number);
     std::string word, token, rest;
     std::istringstream(line) >> word >> token >> rest;
     if (word.empty() || word.starts_with('#')) continue;
@@ -69,7 +69,7 @@ void Tokens::read(const std::filesystem::path& file) {
     }
     add(*role, token, origin);
   }
-  if (entries_.size() == before) throw formats::InputError(store::shown(file) + " holds no token");
+  if (entries_.size() == before) throw formats::InputError(formats::shown(file) + " holds no token");
   file_ = file;
 }
 
@@ -78,12 +78,13 @@ void Tokens::make(const std::filesystem::path& data) {
   for (const v1::Role role : roles) text += name_of(role) + " " + random_token() + "\n";
   std::string draft = data / "tokens-XXXXXX";
   const int descriptor = mkstemp(draft.data());  // With mode 0600 from the start.
-  if (descriptor < 0) throw std::system_error(errno, std::generic_category(), "cannot write to " + store::shown(data));
+  if (descriptor < 0)
+    throw std::system_error(errno, std::generic_category(), "cannot write to " + formats::shown(data));
   close(descriptor);
-  store::write_file(draft, text);
-  store::sync_to_disk(draft);
+  formats::write_file(draft, text);
+  formats::sync_to_disk(draft);
   std::filesystem::rename(draft, file_in(data));
-  store::sync_to_disk(data);
+  formats::sync_to_disk(data);
   read(file_in(data));
 }
 

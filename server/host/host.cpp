@@ -2,12 +2,12 @@
 
 #include <spdlog/spdlog.h>
 
-#include "server/formats/input_error.hpp"
-#include "server/formats/scene_file.hpp"
+#include "formats/scene_file.hpp"
+#include "formats/text/input_error.hpp"
+#include "formats/world/files.hpp"
+#include "formats/world/recovery.hpp"
+#include "formats/world/swap_file.hpp"
 #include "server/host/playback.hpp"
-#include "server/store/files.hpp"
-#include "server/store/recovery.hpp"
-#include "server/store/shelf_file.hpp"
 
 namespace cairn::server {
 namespace {
@@ -15,12 +15,12 @@ namespace {
 /// Leaves time to say goodbye within the ten seconds that Docker gives.
 constexpr std::chrono::seconds time_to_save{7};
 
-std::unique_ptr<sim::Simulation> build_world(const HostOptions& options, const sim::Settings& settings) {
-  if (std::filesystem::is_directory(options.scene) || tape::kind_of(options.scene)) {
-    throw formats::InputError(store::shown(options.scene) +
+std::unique_ptr<sim::Engine> build_world(const HostOptions& options, const sim::Settings& settings) {
+  if (std::filesystem::is_directory(options.scene) || recording::kind_of(options.scene)) {
+    throw formats::InputError(formats::shown(options.scene) +
                               " is not a scene. Serve a world's folder with --data, and a bake with --play");
   }
-  auto simulation = std::make_unique<sim::Simulation>(
+  auto simulation = std::make_unique<sim::Engine>(
       options.scene.empty() ? formats::demo_scene() : formats::load_scene(options.scene), settings);
   if (simulation->settled_ticks() > 0) {
     spdlog::info("settled for {} ticks; the world is {}", simulation->settled_ticks(),
@@ -48,46 +48,47 @@ store::SaveTimes measured_by(Metrics& metrics) {
 
 }  // namespace
 
-std::unique_ptr<sim::Simulation> Host::open_world(const HostOptions& options, const store::WorldFolder* folder) {
+std::unique_ptr<sim::Engine> Host::open_world(const HostOptions& options, const formats::WorldFolder* folder) {
   const sim::Settings settings{.threads = options.threads,
                                .after_phase = [this](std::string_view phase) { meter_.lap(phase); },
                                .memory_cap = memory_cap_of(options),
-                               .shelf = std::make_shared<store::ShelfFile>(options.data)};
+                               .swap = std::make_shared<formats::SwapFile>(options.data)};
   if (folder == nullptr) {
     spdlog::info("with --no-save, the world is lost when the server stops");
     return build_world(options, settings);
   }
-  const std::string place = store::shown(absolute(folder->path()));
-  std::unique_ptr<sim::Simulation> simulation;
+  const std::string place = formats::shown(absolute(folder->path()));
+  std::unique_ptr<sim::Engine> simulation;
   if (!exists(folder->file())) {
     simulation = build_world(options, settings);
-    store::Draft(*folder).save(*simulation);
+    formats::Draft(*folder).save(*simulation);
     spdlog::info("made a new world in {}", place);
   }
-  store::WorldFile& file = file_.emplace(folder->file(), store::WorldFile::Access::write);
+  formats::WorldFile& file = file_.emplace(folder->file(), formats::WorldFile::Access::write);
   if (simulation) return simulation;
 
   spdlog::info("loading the world in {}; should its journal never get through, see `cairn backup --piecemeal`", place);
-  store::Recovered recovered = store::recover(file, settings);
+  formats::Recovered recovered = formats::recover(file, settings);
   file.tidy();
   spdlog::info("resumed the world in {} at tick {}, from a checkpoint at tick {} and {} journalled edits", place,
                recovered.simulation->tick(), recovered.checkpoint_tick, recovered.journalled_edits);
-  if (!options.scene.empty()) spdlog::info("{} is not read: a world keeps its own scene", store::shown(options.scene));
+  if (!options.scene.empty())
+    spdlog::info("{} is not read: a world keeps its own scene", formats::shown(options.scene));
   return std::move(recovered.simulation);
 }
 
-Host::Host(const HostOptions& options, const store::WorldFolder* folder, Metrics& metrics)
+Host::Host(const HostOptions& options, const formats::WorldFolder* folder, Metrics& metrics)
     : metrics_(metrics),
       meter_(metrics, options.tick_rate),
-      studio_(recordings_folder(options), options.tick_rate, options.recording_mib) {
+      recording_(recordings_folder(options), options.tick_rate, options.recording_mib) {
   if (!options.record.empty())
-    store::require_replaceable(options.record, magic_of(tape::Kind::recording), "a recording");
+    formats::require_replaceable(options.record, magic_of(recording::Kind::recording), "a recording");
   if (options.play.empty()) {
     source_ = std::make_unique<LiveSource>(open_world(options, folder));
   } else {
     source_ = std::make_unique<Playback>(options.play, options.loop, options.threads, memory_cap_of(options));
   }
-  if (!options.record.empty()) studio_.start(options.record, *source_->simulation());
+  if (!options.record.empty()) recording_.start(options.record, *source_->simulation());
   if (file_) {
     const auto period =
         std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(options.checkpoint_seconds));
@@ -98,7 +99,7 @@ Host::Host(const HostOptions& options, const store::WorldFolder* folder, Metrics
                                                                 options.limits,
                                                                 metrics,
                                                                 meter_,
-                                                                {saver_.get(), &studio_},
+                                                                {saver_.get(), &recording_},
                                                                 options.simulation_distance,
                                                                 std::max(1, options.threads / 2)});
 }
@@ -117,14 +118,14 @@ void Host::update_gauges(const Inbox& inbox) {
   set(metrics_.tick, source_->tick());
   set(metrics_.paused, service_->paused());
   set(metrics_.disk_failing, disk_failing_);
-  set(metrics_.recording, studio_.is_recording());
+  set(metrics_.recording, recording_.is_recording());
   set(metrics_.world_memory_bytes, source_->bytes());
   set(metrics_.stream_memory_bytes, service_->streamer().bytes());
   set(metrics_.rationing, service_->is_rationing());
   set(metrics_.clients, service_->streamer().clients());
   set(metrics_.waiting_requests, inbox.size());
   set(metrics_.journal_backlog_bytes, saver_ ? saver_->backlog_bytes() : 0);
-  sim::Simulation* simulation = source_->simulation();
+  sim::Engine* simulation = source_->simulation();
   if (simulation == nullptr) return;
   raise_to(metrics_.stress_stacks, static_cast<double>(simulation->structure().stacks_checked()));
   if (simulation->world().generator() != nullptr) set(metrics_.terrain_memory_bytes, simulation->bytes());
@@ -140,7 +141,7 @@ void Host::note_disk() {
   const std::optional<std::string> fault = saver_ ? saver_->fault() : std::nullopt;
   if (std::exchange(disk_failing_, fault.has_value()) == fault.has_value()) return;
   if (fault) {
-    spdlog::error("cannot write to {}: {}. The world is paused until writes work again", store::shown(file_->path()),
+    spdlog::error("cannot write to {}: {}. The world is paused until writes work again", formats::shown(file_->path()),
                   *fault);
   } else {
     spdlog::info("writes work again, and the world goes on");
@@ -163,7 +164,7 @@ bool Host::save() {
 
 bool Host::finish() {
   const bool saved = !saver_ || save();
-  return studio_.stop() && saved;
+  return recording_.stop() && saved;
 }
 
 }  // namespace cairn::server

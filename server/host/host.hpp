@@ -1,10 +1,10 @@
 #pragma once
 
+#include "formats/world/world_folder.hpp"
 #include "server/host/host_options.hpp"
+#include "server/recording/recording_control.hpp"
 #include "server/service/service.hpp"
 #include "server/store/saver.hpp"
-#include "server/store/world_folder.hpp"
-#include "server/tape/studio.hpp"
 
 namespace cairn::server {
 
@@ -12,7 +12,7 @@ namespace cairn::server {
 class Host {
  public:
   /// `folder` is that of `options.data`, or null. Loads or recovers the world, which may take long.
-  Host(const HostOptions& options, const store::WorldFolder* folder, Metrics& metrics);
+  Host(const HostOptions& options, const formats::WorldFolder* folder, Metrics& metrics);
 
   void tick(Inbox& inbox);
   /// Saves, and ends the recording. Returns false if either failed.
@@ -24,7 +24,7 @@ class Host {
   [[nodiscard]] const TickMeter& meter() const { return meter_; }
 
  private:
-  std::unique_ptr<sim::Simulation> open_world(const HostOptions& options, const store::WorldFolder* folder);
+  std::unique_ptr<sim::Engine> open_world(const HostOptions& options, const formats::WorldFolder* folder);
   bool save();
   void note_disk();
   void update_gauges(const Inbox& inbox);
@@ -32,10 +32,10 @@ class Host {
   Metrics& metrics_;
   TickMeter meter_;
   Stopwatch since_count_of_awake_;
-  std::optional<store::WorldFile> file_;
+  std::optional<formats::WorldFile> file_;
   std::unique_ptr<Source> source_;
   std::unique_ptr<store::Saver> saver_;
-  tape::Studio studio_;
+  recording::RecordingControl recording_;
   std::unique_ptr<Service> service_;
   bool disk_failing_ = false;
 };

@@ -4,11 +4,11 @@
 
 #include <unordered_set>
 
+#include "formats/world/files.hpp"
+#include "formats/world/swap_file.hpp"
 #include "proto/chunk_codec.hpp"
 #include "proto/edits.hpp"
 #include "proto/events.hpp"
-#include "server/store/files.hpp"
-#include "server/store/shelf_file.hpp"
 
 namespace cairn::server {
 
@@ -16,12 +16,12 @@ Playback::Playback(const std::filesystem::path& path, bool loop, int threads, st
     : loop_(loop),
       memory_cap_(memory_cap),
       workers_(threads),
-      tape_(path, tape::Kind::bake),
+      tape_(path, recording::Kind::bake),
       start_(tape_.read_start(workers_)),
       tick_(start_.progress.tick) {
-  store::reading(path, [&] {
+  formats::reading(path, [&] {
     world_.emplace(start_.scene.bounds, start_.scene.materials, start_.scene.edges, sim::generator_of(start_.scene),
-                   std::make_shared<store::ShelfFile>());
+                   std::make_shared<formats::SwapFile>());
     show_start();
   });
 }
@@ -63,7 +63,7 @@ void Playback::read_ahead() {
 }
 
 void Playback::tend_memory() {
-  sim::ColumnCache* cache = world_->cache();
+  sim::ColumnStore* cache = world_->cache();
   if (cache == nullptr) return;
   cache->age();
   if (cache->bytes() <= memory_cap_) return;
@@ -78,7 +78,7 @@ sim::TickResult Playback::step(std::span<const sim::Edit>) {
   ++tick_;
   sim::TickResult result;
   sim::Changes changes;
-  store::reading(tape_.path(), [&] {
+  formats::reading(tape_.path(), [&] {
     if (next_ == nullptr && loop_) {
       tape_.rewind();
       start_.chunks = tape_.read_start(workers_).chunks;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "server/recording/tape.hpp"
 #include "server/source.hpp"
-#include "server/tape/tape.hpp"
 
 namespace cairn::server {
 
@@ -21,7 +21,7 @@ class Playback final : public Source {
   [[nodiscard]] std::size_t bytes() const override { return world_->bytes(); }
   [[nodiscard]] std::size_t memory_cap() const override { return memory_cap_; }
   sim::Workers& workers() override { return workers_; }
-  sim::Simulation* simulation() override { return nullptr; }
+  sim::Engine* simulation() override { return nullptr; }
   sim::TickResult step(std::span<const sim::Edit> edits) override;
 
  private:
@@ -33,7 +33,7 @@ class Playback final : public Source {
   std::size_t memory_cap_;
   std::vector<sim::OozeReport> oozes_;
   sim::Workers workers_;
-  tape::TapeReader tape_;
+  recording::TapeReader tape_;
   sim::Saved start_;
   std::optional<sim::World> world_;
   const disk::v1::TapeTick* next_ = nullptr;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "client/address.hpp"
-#include "server/formats/input_error.hpp"
-#include "server/formats/text.hpp"
+#include "formats/text/input_error.hpp"
+#include "formats/text/text.hpp"
+#include "proto/transport/address.hpp"
 #include "server/viewer/files.hpp"
 
 namespace cairn::server {
@@ -60,7 +60,7 @@ std::string read_origin(const std::string& given) {
 
 bool is_local_name(const std::string& host) try {
   const bool has_port = host.find(':') != std::string::npos && !host.ends_with(']');
-  const client::Address address = client::Address::parse(has_port ? host : host + ":0");
+  const proto::Address address = proto::Address::parse(has_port ? host : host + ":0");
   return address.is_loopback() || address.host == "0.0.0.0" || address.host == "::";
 } catch (const std::invalid_argument&) {
   return false;

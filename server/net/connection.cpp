@@ -18,7 +18,7 @@ constexpr std::chrono::seconds time_to_hear_goodbye{1};
 
 }  // namespace
 
-client::Address remote_address(client::Link& link) {
+proto::Address remote_address(proto::Link& link) {
   error_code ignored;
   const tcp::endpoint remote = link.socket().remote_endpoint(ignored);
   asio::ip::address address = remote.address();
@@ -27,7 +27,7 @@ client::Address remote_address(client::Link& link) {
   return {address.to_string(), remote.port()};
 }
 
-Connection::Connection(std::unique_ptr<client::Link> link, Lobby& lobby, Set& open)
+Connection::Connection(std::unique_ptr<proto::Link> link, Lobby& lobby, Set& open)
     : link_(std::move(link)),
       executor_(link_->socket().get_executor()),
       timer_(executor_),

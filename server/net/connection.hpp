@@ -3,12 +3,12 @@
 #include <boost/asio/steady_timer.hpp>
 #include <unordered_set>
 
-#include "client/link.hpp"
+#include "proto/transport/link.hpp"
 #include "server/net/lobby.hpp"
 
 namespace cairn::server {
 
-client::Address remote_address(client::Link& link);
+proto::Address remote_address(proto::Link& link);
 
 /// One game client, over any link. Apart from what Peer offers, it is for its port's thread only.
 class Connection final : public Peer, public std::enable_shared_from_this<Connection> {
@@ -16,7 +16,7 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
   using Set = std::unordered_set<std::shared_ptr<Connection>>;
 
   /// It is in `open` from `start` until its socket closes.
-  Connection(std::unique_ptr<client::Link> link, Lobby& lobby, Set& open);
+  Connection(std::unique_ptr<proto::Link> link, Lobby& lobby, Set& open);
   void start();
 
   void reply(Frame frame) override { hand_over({std::move(frame)}, replies_); }
@@ -38,12 +38,12 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
   void say_goodbye(const v1::Goodbye& goodbye);
   void drop();
 
-  std::unique_ptr<client::Link> link_;
+  std::unique_ptr<proto::Link> link_;
   boost::asio::any_io_executor executor_;
   boost::asio::steady_timer timer_;
   Lobby& lobby_;
   Set& open_;
-  client::Address remote_;
+  proto::Address remote_;
   Lobby::Seat seat_;
   bool opened_ = false, welcomed_ = false;
   Clock::time_point last_heard_, writing_since_;

@@ -23,9 +23,9 @@ HttpReply HttpCall::make() const {
   boost::beast::flat_buffer buffer;
 
   boost::asio::io_context io{1};
-  LinkStream stream{client::client_links(tls, server.host)(client::Link::Socket(io))};
+  LinkStream stream{proto::client_links(tls, server.host)(proto::Link::Socket(io))};
   HttpReply reply{0, "timed out"};
-  const auto then = [&](std::function<void()> next) -> client::Link::Done {
+  const auto then = [&](std::function<void()> next) -> proto::Link::Done {
     return [&reply, next = std::move(next)](boost::system::error_code error, std::size_t) {
       if (!error) return next();
       reply.body = error.message();

@@ -26,7 +26,7 @@ constexpr const char* content_policy =
 
 class HttpExchanges::Exchange : public std::enable_shared_from_this<Exchange> {
  public:
-  Exchange(std::unique_ptr<client::Link> link, std::string host, HttpExchanges& all)
+  Exchange(std::unique_ptr<proto::Link> link, std::string host, HttpExchanges& all)
       : stream_{std::move(link)}, deadline_(stream_.get_executor()), host_(std::move(host)), all_(all) {
     ++all_.open_;
     ++all_.open_by_host_[host_];
@@ -63,7 +63,7 @@ class HttpExchanges::Exchange : public std::enable_shared_from_this<Exchange> {
     // A browser always names the page. Other programs need not, and could lie.
     if (request_.count(http::field::origin) > 0 &&
         !all_.site_.trusts(std::string(request_[http::field::origin]), std::string(request_[http::field::host]),
-                           client::Address{host_}.is_loopback())) {
+                           proto::Address{host_}.is_loopback())) {
       return respond({403, "pages from that origin may not connect; see --allow-origin\n"});
     }
     all_.upgraded_(make_websocket_link(std::move(stream_.link), std::move(request_)));
@@ -92,8 +92,8 @@ class HttpExchanges::Exchange : public std::enable_shared_from_this<Exchange> {
   http::response<http::string_body> response_;
 };
 
-void HttpExchanges::take(std::unique_ptr<client::Link> link) {
-  const client::Address from = remote_address(*link);
+void HttpExchanges::take(std::unique_ptr<proto::Link> link) {
+  const proto::Address from = remote_address(*link);
   const auto known = open_by_host_.find(from.host);
   const bool crowded =
       open_ >= most_exchanges || (known != open_by_host_.end() && known->second >= most_exchanges_per_host);

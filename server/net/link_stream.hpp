@@ -5,13 +5,13 @@
 #include <boost/beast/core/buffers_to_string.hpp>
 #include <boost/beast/core/role.hpp>
 
-#include "client/link.hpp"
+#include "proto/transport/link.hpp"
 
 namespace cairn::server {
 
 /// A link as Beast wants a stream, so that HTTP and WebSocket are compiled once for TCP and TLS.
 struct LinkStream {
-  using executor_type = client::Link::Socket::executor_type;
+  using executor_type = proto::Link::Socket::executor_type;
 
   [[nodiscard]] executor_type get_executor() const { return link->socket().get_executor(); }
 
@@ -26,7 +26,7 @@ struct LinkStream {
   }
 
   template <class Handler>
-  static client::Link::Done copyable(Handler handler) {
+  static proto::Link::Done copyable(Handler handler) {
     return [shared = std::make_shared<Handler>(std::move(handler))](boost::system::error_code error, std::size_t size) {
       (*shared)(error, size);
     };
@@ -40,7 +40,7 @@ struct LinkStream {
   }
   friend void beast_close_socket(LinkStream& stream) { stream.link->close(); }
 
-  std::unique_ptr<client::Link> link;
+  std::unique_ptr<proto::Link> link;
   std::string writing{};
 };
 

@@ -11,7 +11,7 @@ v1::Goodbye make_goodbye(v1::Goodbye::Reason reason, std::string detail) {
   return goodbye;
 }
 
-Lobby::Seat Lobby::enter(const client::Address& from) {
+Lobby::Seat Lobby::enter(const proto::Address& from) {
   const std::scoped_lock lock(mutex_);
   const int most =
       limits.clients_per_address.value_or(from.is_loopback() ? limits.clients : limits::clients_per_address);
@@ -31,18 +31,18 @@ Lobby::Seat Lobby::enter(const client::Address& from) {
   return seat;
 }
 
-void Lobby::leave(const client::Address& from) {
+void Lobby::leave(const proto::Address& from) {
   const std::scoped_lock lock(mutex_);
   --clients_;
   if (--clients_by_host_[from.host] == 0) clients_by_host_.erase(from.host);
 }
 
-v1::Role Lobby::role_of(std::string_view token, const client::Address& from) const {
+v1::Role Lobby::role_of(std::string_view token, const proto::Address& from) const {
   if (!tokens.empty()) return tokens.role_of(token);
   return from.is_loopback() ? v1::ROLE_OPERATOR : v1::ROLE_PLAYER;
 }
 
-void Lobby::note(const v1::Goodbye& goodbye, const client::Address& to) {
+void Lobby::note(const v1::Goodbye& goodbye, const proto::Address& to) {
   constexpr double lines_per_second = 10;
   metrics.count(goodbye.reason());
   if (goodbye.reason() == v1::Goodbye::REASON_SHUTDOWN) return;

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "client/address.hpp"
+#include "proto/transport/address.hpp"
 #include "server/access/tokens.hpp"
 #include "server/limits.hpp"
 #include "server/net/inbox.hpp"
@@ -20,12 +20,12 @@ class Lobby {
     bool taken = false;                    ///< Then the client must `leave` in the end.
     std::optional<v1::Goodbye> no_room{};  ///< If the seat is taken all the same, it is a spare one.
   };
-  Seat enter(const client::Address& from);
-  void leave(const client::Address& from);
+  Seat enter(const proto::Address& from);
+  void leave(const proto::Address& from);
   /// ROLE_UNSPECIFIED if it may not come in.
-  [[nodiscard]] v1::Role role_of(std::string_view token, const client::Address& from) const;
+  [[nodiscard]] v1::Role role_of(std::string_view token, const proto::Address& from) const;
   /// Counts it, and logs it unless there is a stream of them.
-  void note(const v1::Goodbye& goodbye, const client::Address& to);
+  void note(const v1::Goodbye& goodbye, const proto::Address& to);
 
   const Limits limits;
   const Tokens tokens;

@@ -44,7 +44,7 @@ struct Port::State {
     });
   }
 
-  void connect(std::unique_ptr<client::Link> link) {
+  void connect(std::unique_ptr<proto::Link> link) {
     if (acceptor.is_open()) std::make_shared<Connection>(std::move(link), lobby, open)->start();
   }
 
@@ -55,8 +55,8 @@ struct Port::State {
   }
 
   Lobby& lobby;
-  client::LinkMaker make_link;
-  client::Address address;
+  proto::LinkMaker make_link;
+  proto::Address address;
   std::optional<HttpExchanges> http{};
   boost::asio::io_context io{1};
   Connection::Set open{};
@@ -65,9 +65,9 @@ struct Port::State {
   std::jthread thread{};
 };
 
-Port::Port(const client::Address& address, const std::optional<client::Identity>& tls, Lobby& lobby,
+Port::Port(const proto::Address& address, const std::optional<proto::Identity>& tls, Lobby& lobby,
            std::optional<Site> site)
-    : state_(new State{lobby, client::server_links(tls), address}) {
+    : state_(new State{lobby, proto::server_links(tls), address}) {
   State& state = *state_;
   try {
     state.listen(*State::tcp::resolver(state.io).resolve(address.host, std::to_string(address.port)).begin());
@@ -101,6 +101,6 @@ Port::~Port() {
   }
 }
 
-const client::Address& Port::address() const { return state_->address; }
+const proto::Address& Port::address() const { return state_->address; }
 
 }  // namespace cairn::server

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/tls.hpp"
+#include "proto/transport/tls.hpp"
 #include "server/net/lobby.hpp"
 #include "server/net/site.hpp"
 
@@ -11,7 +11,7 @@ class Port {
  public:
   /// With a site it speaks HTTP, and game clients come by WebSocket. Throws std::runtime_error if the address cannot be
   /// bound, and std::invalid_argument for a bad certificate or key.
-  Port(const client::Address& address, const std::optional<client::Identity>& tls, Lobby& lobby,
+  Port(const proto::Address& address, const std::optional<proto::Identity>& tls, Lobby& lobby,
        std::optional<Site> site = std::nullopt);
   /// Closes, waits a moment for the goodbyes, and empties the inbox. No Peer may be held beyond this.
   ~Port();  // NOLINT(bugprone-exception-escape)
@@ -19,7 +19,7 @@ class Port {
   /// Stops listening, and says goodbye to each client.
   void close();
   /// With the port that the system chose, if 0 was asked for.
-  [[nodiscard]] const client::Address& address() const;
+  [[nodiscard]] const proto::Address& address() const;
 
  private:
   struct State;

@@ -17,7 +17,7 @@ using boost::system::error_code;
 using google::protobuf::io::CodedInputStream;
 using google::protobuf::io::CodedOutputStream;
 
-class WebSocketLink final : public client::Link {
+class WebSocketLink final : public proto::Link {
  public:
   WebSocketLink(std::unique_ptr<Link> under, HttpRequest upgrade)
       : stream_(LinkStream{std::move(under)}), upgrade_(std::move(upgrade)) {
@@ -78,7 +78,7 @@ class WebSocketLink final : public client::Link {
 
 }  // namespace
 
-std::unique_ptr<client::Link> make_websocket_link(std::unique_ptr<client::Link> under, HttpRequest upgrade) {
+std::unique_ptr<proto::Link> make_websocket_link(std::unique_ptr<proto::Link> under, HttpRequest upgrade) {
   return std::make_unique<WebSocketLink>(std::move(under), std::move(upgrade));
 }
 

@@ -3,7 +3,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include "sim/automata/spread.hpp"
-#include "sim/structure/figures.hpp"
+#include "sim/queries/figures.hpp"
 
 namespace cairn::server {
 namespace {
@@ -39,7 +39,7 @@ Census take_census(const sim::World& world) {
   return census;
 }
 
-void dump_cells(sim::Simulation& simulation, std::ostream& out) {
+void dump_cells(sim::Engine& simulation, std::ostream& out) {
   const sim::Materials& materials = simulation.world().materials();
   out << "x,y,z,material,level,generation,load,utilisation,stress,variant,burning,falling,temperature,quantity\n";
   FigureReader reader(simulation.structure());

@@ -4,7 +4,7 @@
 #include <ostream>
 #include <string>
 
-#include "sim/simulation.hpp"
+#include "sim/engine/engine.hpp"
 
 /// What a world holds, in sum and cell by cell.
 namespace cairn::server {
@@ -18,6 +18,6 @@ struct Census {
 Census take_census(const sim::World& world);
 
 /// CSV, with a row for each cell that is not air.
-void dump_cells(sim::Simulation& simulation, std::ostream& out);
+void dump_cells(sim::Engine& simulation, std::ostream& out);
 
 }  // namespace cairn::server

@@ -8,8 +8,8 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
+#include "formats/text/text.hpp"
 #include "server/access/allowance.hpp"
-#include "server/formats/text.hpp"
 
 namespace cairn::server {
 namespace {

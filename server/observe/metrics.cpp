@@ -6,7 +6,7 @@
 #include <ctime>
 #include <fstream>
 
-#include "server/formats/text.hpp"
+#include "formats/text/text.hpp"
 
 namespace cairn::server {
 namespace {

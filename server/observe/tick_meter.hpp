@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "client/timings.hpp"
+#include "core/timings.hpp"
 #include "server/observe/metrics.hpp"
 
 namespace cairn::server {

@@ -8,7 +8,7 @@ constexpr int ticks_given_up = 1200;
 
 /// It follows the layers that are mixed, as a column's memory does.
 Work to_analyse(const sim::Column& column) { return 40 + static_cast<Work>(column.bytes() / 32); }
-Work to_unshelve(const sim::Column& column) { return static_cast<Work>(column.bytes() / 256); }
+Work to_swap_in(const sim::Column& column) { return static_cast<Work>(column.bytes() / 256); }
 
 }  // namespace
 
@@ -16,7 +16,7 @@ Loader::Loader(Source& source, Background& background, Budget budget)
     : source_(source), background_(background), budget_(budget) {
   // What is loaded stays for some ticks, so the pace must suit the memory.
   constexpr std::size_t bytes_per_column_made = 2 << 20;
-  budget_.columns = std::min(budget.columns, working_memory(source.memory_cap()) / bytes_per_column_made);
+  budget_.columns = std::min(budget.columns, sim::working_memory(source.memory_cap()) / bytes_per_column_made);
 }
 
 void Loader::spend(Work work) {
@@ -25,7 +25,7 @@ void Loader::spend(Work work) {
 }
 
 bool Loader::is_short_of_memory(Need need) const {
-  return source_.bytes() > working_memory(source_.memory_cap()) / 8 * (need == Need::urgent ? 14 : 9);
+  return source_.bytes() > sim::working_memory(source_.memory_cap()) / 8 * (need == Need::urgent ? 14 : 9);
 }
 
 bool Loader::is_too_large(const sim::Survey& survey) const {
@@ -33,7 +33,7 @@ bool Loader::is_too_large(const sim::Survey& survey) const {
   const std::size_t usual = usual_column_bytes(source_.world());
   std::size_t bytes = 0;
   for (const sim::ColumnPos column : survey.columns) bytes += std::max(usual, source_.simulation()->bytes_of(column));
-  return bytes > working_memory(source_.memory_cap()) / 8 * 7;
+  return bytes > sim::working_memory(source_.memory_cap()) / 8 * 7;
 }
 
 void Loader::begin_tick(double load) {
@@ -51,12 +51,12 @@ void Loader::begin_tick(double load) {
 }
 
 bool Loader::load(sim::ColumnPos column, Need need) {
-  sim::ColumnCache* cache = source_.world().cache();
+  sim::ColumnStore* cache = source_.world().cache();
   if (cache == nullptr || cache->touch(column)) return true;
   if (is_short_of_memory(need)) return false;
   if (cache->generator() == nullptr) {
     if (left_ <= 0) return false;
-    spend(to_admit + to_unshelve(cache->load(column)));
+    spend(to_admit + to_swap_in(cache->load(column)));
     return true;
   }
   if (making_.size() < budget_.columns && !making_.contains(column)) {
@@ -67,8 +67,8 @@ bool Loader::load(sim::ColumnPos column, Need need) {
 }
 
 bool Loader::examine(sim::Survey& survey, Need need) {
-  sim::ColumnCache* cache = source_.world().cache();
-  sim::Simulation* simulation = source_.simulation();
+  sim::ColumnStore* cache = source_.world().cache();
+  sim::Engine* simulation = source_.simulation();
   if (cache == nullptr) return true;
   const auto is_loaded = [&](sim::ColumnPos column) { return load(column, need); };
   if (simulation == nullptr) return std::ranges::count_if(survey.wanted, is_loaded) == std::ssize(survey.wanted);
@@ -94,9 +94,9 @@ bool Loader::examine(sim::Survey& survey, Need need) {
 }
 
 bool Loader::examine(sim::ColumnPos column) {
-  const sim::Simulation* simulation = source_.simulation();
+  const sim::Engine* simulation = source_.simulation();
   if (simulation == nullptr || simulation->structure().is_exact(column)) return load(column);
-  const sim::ColumnCache* cache = source_.world().cache();
+  const sim::ColumnStore* cache = source_.world().cache();
   const bool can_make = cache == nullptr || (cache->generator() != nullptr && making_.size() < budget_.columns);
   if ((left_ <= 0 && !can_make) || given_up_.contains(column)) return false;
   sim::Survey survey({column}, source_.world().bounds());

@@ -5,7 +5,7 @@
 #include "server/paging/background.hpp"
 #include "server/source.hpp"
 #include "server/work.hpp"
-#include "server/working_memory.hpp"
+#include "sim/world/working_memory.hpp"
 
 namespace cairn::server {
 
@@ -29,7 +29,7 @@ class Loader {
 
   // Each of these returns whether it is done. If not, ask again in a later tick. Asking keeps columns in memory.
   bool load(sim::ColumnPos column, Need need = Need::usual);
-  /// Does all that Simulation::examine would.
+  /// Does all that Engine::examine would.
   bool examine(sim::Survey& survey, Need need = Need::usual);
   bool examine(sim::ColumnPos column);
 

@@ -2,7 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "server/formats/input_error.hpp"
+#include "formats/text/input_error.hpp"
 #include "server/net/http_call.hpp"
 
 namespace cairn::server {
@@ -16,13 +16,13 @@ std::unique_ptr<Agones> Agones::from_environment(std::function<bool()> is_alive,
   const char* port = std::getenv("AGONES_SDK_HTTP_PORT");
   if (port == nullptr || *port == '\0') return nullptr;
   // By number, since a bare root has no /etc/hosts to say what `localhost` is.
-  return std::make_unique<Agones>(client::Address::parse(std::string("127.0.0.1:") + port), std::move(is_alive),
+  return std::make_unique<Agones>(proto::Address::parse(std::string("127.0.0.1:") + port), std::move(is_alive),
                                   std::move(is_ready));
 } catch (const std::invalid_argument&) {
   throw formats::InputError("AGONES_SDK_HTTP_PORT must be a port, from 0 to 65535");
 }
 
-Agones::Agones(client::Address sidecar, std::function<bool()> is_alive, std::function<bool()> is_ready)
+Agones::Agones(proto::Address sidecar, std::function<bool()> is_alive, std::function<bool()> is_ready)
     : sidecar_(std::move(sidecar)),
       is_alive_(std::move(is_alive)),
       is_ready_(std::move(is_ready)),

@@ -5,7 +5,7 @@
 #include <memory>
 #include <thread>
 
-#include "client/address.hpp"
+#include "proto/transport/address.hpp"
 
 namespace cairn::server {
 
@@ -17,7 +17,7 @@ class Agones {
   /// Null if AGONES_SDK_HTTP_PORT is not set. Throws formats::InputError if it is no port.
   static std::unique_ptr<Agones> from_environment(std::function<bool()> is_alive, std::function<bool()> is_ready);
 
-  Agones(client::Address sidecar, std::function<bool()> is_alive, std::function<bool()> is_ready);
+  Agones(proto::Address sidecar, std::function<bool()> is_alive, std::function<bool()> is_ready);
 
   /// Stops the pings, and asks for the pod to be removed. It takes a second at most.
   void shut_down();
@@ -26,7 +26,7 @@ class Agones {
   bool post(const std::string& path, std::chrono::milliseconds timeout);
   void work(const std::stop_token& stop);
 
-  client::Address sidecar_;
+  proto::Address sidecar_;
   std::function<bool()> is_alive_, is_ready_;
   bool complained_ = false;
   std::jthread thread_;

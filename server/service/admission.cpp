@@ -40,7 +40,7 @@ void Admission::require_fits(const Request& request, const Price& price) const {
   if (role != v1::ROLE_OPERATOR) require_area(price, limits_, source_.scene());
   if (source_.world().cache() == nullptr || price.columns.size() <= 1) return;
   const std::size_t bytes = bytes_to_hold(price.columns, price.needs_analysis, source_.world()),
-                    most = working_memory(source_.memory_cap()) / 2;
+                    most = sim::working_memory(source_.memory_cap()) / 2;
   if (bytes <= most) return;
   throw Refused(
       v1::Refusal::REASON_TOO_LARGE,
@@ -53,7 +53,7 @@ bool Admission::load(Peer& peer, Waiter& waiter) {
   const bool is_little = price.columns.size() <= few_columns;
   if (!is_little && waiter.held_bytes == 0) {
     const std::size_t bytes = bytes_to_hold(price.columns, price.needs_analysis, source_.world());
-    if (held_bytes_ + bytes > working_memory(source_.memory_cap()) / 2) return false;
+    if (held_bytes_ + bytes > sim::working_memory(source_.memory_cap()) / 2) return false;
     held_bytes_ += waiter.held_bytes = bytes;
   }
   const auto need = is_little && Loader::is_little(waiter.survey) ? Loader::Need::urgent : Loader::Need::usual;

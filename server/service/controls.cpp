@@ -2,11 +2,11 @@
 
 #include <spdlog/spdlog.h>
 
-#include "client/requests.hpp"
-#include "server/formats/text.hpp"
+#include "formats/text/text.hpp"
+#include "proto/geometry.hpp"
+#include "server/recording/recording_control.hpp"
 #include "server/refused.hpp"
 #include "server/store/saver.hpp"
-#include "server/tape/studio.hpp"
 
 namespace cairn::server {
 namespace {
@@ -29,8 +29,8 @@ void write_client(const Peer& peer, const Subscription& subscription, v1::Client
 
 }  // namespace
 
-tape::Recorder* Keeping::recorder() const {
-  return studio != nullptr && studio->is_recording() ? studio->recorder() : nullptr;
+recording::Recorder* Storage::recorder() const {
+  return recording != nullptr && recording->is_recording() ? recording->recorder() : nullptr;
 }
 
 void Controls::obey(const Request& order) {
@@ -57,8 +57,8 @@ void Controls::obey(const Request& order) {
       steps_left_ += admin.ticks();
       break;
     case Admin::ACTION_SAVE:
-      require_possible(keeping_.saver != nullptr, "the server keeps no world: it has no --data, or plays a bake");
-      keeping_.saver->hurry();
+      require_possible(storage_.saver != nullptr, "the server keeps no world: it has no --data, or plays a bake");
+      storage_.saver->hurry();
       break;
     case Admin::ACTION_START_RECORDING:
     case Admin::ACTION_STOP_RECORDING:
@@ -83,23 +83,27 @@ void Controls::kick(std::uint64_t client) {
 }
 
 void Controls::record(const Admin& order) {
-  tape::Studio* studio = keeping_.studio;
-  require_possible(studio != nullptr && source_.simulation() != nullptr, "this server cannot record");
+  recording::RecordingControl* recording = storage_.recording;
+  require_possible(recording != nullptr && source_.simulation() != nullptr, "this server cannot record");
   if (order.action() == Admin::ACTION_STOP_RECORDING) {
-    require_possible(studio->recorder() != nullptr, "it is not recording");
-    return require_possible(studio->stop(), "the recording had stopped early; the log says why");
+    require_possible(recording->recorder() != nullptr, "it is not recording");
+    return require_possible(recording->stop(), "the recording had stopped early; the log says why");
   }
   try {
-    studio->start_named(order.name(), *source_.simulation());
+    recording->start_named(order.name(), *source_.simulation());
   } catch (const std::runtime_error& error) {
     throw Refused(v1::Refusal::REASON_FAILED, error.what());
   }
   // So that those who are here already watch the same regions when the recording is used as load.
   streamer_.for_each_client([&](const Peer& peer, const Subscription& seen) {
     if (seen.region.empty()) return;
-    const auto request = client::request::subscribe(seen.region, seen.wants[v1::CHANNEL_STRESS],
-                                                    seen.wants[v1::CHANNEL_HEAT], seen.wants[v1::CHANNEL_QUANTITY]);
-    studio->recorder()->hear(peer.id(), request, false);
+    v1::ClientMessage request;
+    v1::Subscribe* subscribe = request.mutable_subscribe();
+    proto::write(seen.region, subscribe->mutable_region());
+    subscribe->set_stress(seen.wants[v1::CHANNEL_STRESS]);
+    subscribe->set_heat(seen.wants[v1::CHANNEL_HEAT]);
+    subscribe->set_quantity(seen.wants[v1::CHANNEL_QUANTITY]);
+    recording->recorder()->hear(peer.id(), request, false);
   });
 }
 
@@ -118,8 +122,8 @@ std::optional<v1::ServerMessage> Controls::outcome(Admin::Action action) const {
     return reply;
   }
   if (action == Admin::ACTION_STEP && steps_left_ > 0) return std::nullopt;
-  if (action == Admin::ACTION_SAVE && !keeping_.saver->has_hurried()) {
-    const std::optional<std::string> fault = keeping_.saver->fault();
+  if (action == Admin::ACTION_SAVE && !storage_.saver->has_hurried()) {
+    const std::optional<std::string> fault = storage_.saver->fault();
     return fault ? std::optional(Refused(v1::Refusal::REASON_CANNOT_SAVE, *fault).message()) : std::nullopt;
   }
   reply.mutable_ack()->set_tick(source_.tick());

@@ -6,20 +6,20 @@
 namespace cairn::store {
 class Saver;
 }
-namespace cairn::tape {
+namespace cairn::recording {
 class Recorder;
-class Studio;
-}  // namespace cairn::tape
+class RecordingControl;
+}  // namespace cairn::recording
 
 namespace cairn::server {
 
 /// Where a served world is kept. Either may be null.
-struct Keeping {
+struct Storage {
   store::Saver* saver = nullptr;
-  tape::Studio* studio = nullptr;
+  recording::RecordingControl* recording = nullptr;
 
   /// Null unless a recording is being made.
-  [[nodiscard]] tape::Recorder* recorder() const;
+  [[nodiscard]] recording::Recorder* recorder() const;
 };
 
 /// Carries out operators' orders. For the tick thread only.
@@ -27,8 +27,8 @@ class Controls {
  public:
   using Reply = std::function<void(const Request&, v1::ServerMessage)>;
 
-  Controls(Source& source, const Streamer& streamer, Keeping keeping)
-      : source_(source), streamer_(streamer), keeping_(keeping) {}
+  Controls(Source& source, const Streamer& streamer, Storage storage)
+      : source_(source), streamer_(streamer), storage_(storage) {}
 
   /// Throws Refused. Otherwise the order is answered by a later `answer`.
   void obey(const Request& order);
@@ -46,7 +46,7 @@ class Controls {
 
   Source& source_;
   const Streamer& streamer_;
-  Keeping keeping_;
+  Storage storage_;
   bool paused_ = false;
   std::uint32_t steps_left_ = 0;
   std::vector<Request> unanswered_;

@@ -64,7 +64,7 @@ sim::Focus::Regions FocusPlanner::within_distance() const {
 }
 
 std::size_t FocusPlanner::hold(std::span<const sim::ColumnPos> columns, std::set<sim::ColumnPos>& held) const {
-  const sim::Simulation& simulation = *source_.simulation();
+  const sim::Engine& simulation = *source_.simulation();
   std::size_t total = 0;
   for (const sim::ColumnPos column : columns) {
     for_each_column_around(column, 1, [&](sim::ColumnPos near) {
@@ -106,7 +106,7 @@ sim::Focus::Regions FocusPlanner::ration(const Squares& squares, const sim::Focu
     const std::vector<sim::ColumnPos>& columns = squares.at(square);
     bytes += hold(columns, held);
     if (!chosen.empty() &&
-        (bytes > working_memory(source_.memory_cap()) / 2 || chosen.size() == sim::Focus::most_regions))
+        (bytes > sim::working_memory(source_.memory_cap()) / 2 || chosen.size() == sim::Focus::most_regions))
       break;
     sim::Survey survey(columns, source_.world().bounds());
     if (loader_.examine(survey)) chosen.insert(square);
@@ -129,7 +129,7 @@ sim::Focus::Regions FocusPlanner::plan() {
   sim::Focus::Regions wanted = within_distance();
   const sim::World& world = source_.world();
   if (world.cache() == nullptr) return wanted;
-  const std::size_t room = working_memory(source_.memory_cap()) / 4 * 3;
+  const std::size_t room = sim::working_memory(source_.memory_cap()) / 4 * 3;
   if (!is_rationing_ && source_.bytes() <= room) return wanted;
 
   std::set<sim::ColumnPos> busy = source_.simulation()->changing();

@@ -3,7 +3,7 @@
 #include "proto/enums.hpp"
 #include "proto/geometry.hpp"
 #include "sim/automata/spread.hpp"
-#include "sim/structure/figures.hpp"
+#include "sim/queries/figures.hpp"
 
 namespace cairn::server {
 
@@ -26,7 +26,7 @@ void write(const sim::PowerField& from, v1::Field* to) {
   to->set_holds(from.holds());
 }
 
-void write_flows(sim::Simulation& from, const sim::Box& box, v1::Flows* to) {
+void write_flows(sim::Engine& from, const sim::Box& box, v1::Flows* to) {
   to->set_tick(from.tick());
   proto::write(box, to->mutable_box());
   box.for_each_cell([&](sim::CellPos pos) {
@@ -45,7 +45,7 @@ void write_cell(Source& from, sim::CellPos pos, v1::CellInfo* to) {
   to->set_burn(cell.burn);
   to->set_temperature(from.world().materials().degrees(cell.heat));
   to->set_quantity(sim::quantity_at(from.world(), pos));
-  sim::Simulation* simulation = from.simulation();
+  sim::Engine* simulation = from.simulation();
   if (simulation == nullptr) return;
   simulation->examine(std::array{column_of(pos)});
   if (cell.material != sim::air && from.world().materials().is_fluid(cell.material)) {

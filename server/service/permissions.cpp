@@ -68,7 +68,7 @@ const Permissions::MaterialSet& Permissions::at_risk_from(const sim::Edit& edit)
   return std::holds_alternative<sim::Ignite>(edit) ? flammable_ : restricted_;
 }
 
-void Permissions::require_allowed(const Request& request, const sim::Edit& edit, const sim::Simulation& simulation,
+void Permissions::require_allowed(const Request& request, const sim::Edit& edit, const sim::Engine& simulation,
                                   std::span<const sim::Edit> earlier) const {
   if (request.from->role == v1::ROLE_OPERATOR) return;
   const auto refuse = [](const std::string& what) {

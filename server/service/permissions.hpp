@@ -5,7 +5,7 @@
 
 #include "server/limits.hpp"
 #include "server/net/inbox.hpp"
-#include "sim/simulation.hpp"
+#include "sim/engine/engine.hpp"
 
 namespace cairn::server {
 
@@ -19,7 +19,7 @@ class Permissions {
   void require_role(const Request& request) const;
   void require_size(const Request& request, const sim::Edit& edit) const;
   /// It reads the cells. `earlier` are the edits that will be applied before it in the same tick.
-  void require_allowed(const Request& request, const sim::Edit& edit, const sim::Simulation& simulation,
+  void require_allowed(const Request& request, const sim::Edit& edit, const sim::Engine& simulation,
                        std::span<const sim::Edit> earlier) const;
 
  private:

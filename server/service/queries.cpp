@@ -1,6 +1,6 @@
 #include "server/service/queries.hpp"
 
-#include "client/timings.hpp"
+#include "core/timings.hpp"
 #include "proto/geometry.hpp"
 #include "server/service/messages.hpp"
 #include "server/service/requests.hpp"
@@ -8,7 +8,7 @@
 namespace cairn::server {
 namespace {
 
-void write_awake(sim::Simulation& simulation, const sim::Box& box, v1::Awake* to) {
+void write_awake(sim::Engine& simulation, const sim::Box& box, v1::Awake* to) {
   for (const sim::Awake& awake : simulation.awake()) {
     v1::Awake::Phase phase;
     phase.set_name(std::string(awake.phase));
@@ -60,7 +60,7 @@ v1::ServerMessage Queries::answer(const Request& request, std::span<const sim::E
 v1::ServerMessage Queries::look_up(const v1::ClientMessage& query, std::span<const sim::Edit> waiting) {
   v1::ServerMessage reply;
   const sim::World& world = source_.world();
-  sim::Simulation* simulation = source_.simulation();
+  sim::Engine* simulation = source_.simulation();
   switch (query.body_case()) {
     case v1::ClientMessage::kPing:
       reply.mutable_pong();

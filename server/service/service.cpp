@@ -2,12 +2,12 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include "formats/world/files.hpp"
 #include "proto/edits.hpp"
+#include "server/recording/recording_control.hpp"
 #include "server/service/messages.hpp"
 #include "server/service/requests.hpp"
-#include "server/store/files.hpp"
 #include "server/store/saver.hpp"
-#include "server/tape/studio.hpp"
 
 namespace cairn::server {
 namespace {
@@ -47,7 +47,7 @@ Service::Service(Source& source, const Setup& setup)
       admission_(source, background_, setup.limits, setup.ticks_per_second),
       streamer_(source, setup.limits, setup.metrics, background_),
       focus_(source, streamer_, admission_.loader(), setup.simulation_distance),
-      controls_(source, streamer_, setup.keeping) {}
+      controls_(source, streamer_, setup.storage) {}
 
 Frame Service::reply_to(const Request& request, v1::ServerMessage reply) {
   if (reply.has_refusal()) setup_.metrics.count(reply.refusal().reason());
@@ -70,7 +70,7 @@ v1::ServerMessage Service::ack_spawn(std::uint32_t id) const {
 }
 
 void Service::record(const Request& request, bool refused) const {
-  if (tape::Recorder* recorder = setup_.keeping.recorder())
+  if (recording::Recorder* recorder = setup_.storage.recorder())
     recorder->hear(request.from->id(), request.message, refused);
 }
 
@@ -123,7 +123,7 @@ Admission::Ticket Service::appraise(const Request& request, const Batch& batch) 
 void Service::admit_edit(Request& request, sim::Edit edit, const Price& price) {
   permissions_.require_allowed(request, edit, *source_.simulation(), waiting_.edits);
   require_room(price);
-  herd_.admit(request, *source_.simulation(), waiting_.requests);
+  ooze_owners_.admit(request, *source_.simulation(), waiting_.requests);
   waiting_.price.work += price.work + price_of_reading(request);
   waiting_.price.built_bytes += price.built_bytes;
   sim::append(waiting_.price.columns, price.columns);
@@ -172,7 +172,7 @@ void Service::take_requests(Inbox& inbox, Batch& batch) {
     take_request(std::move(*request), inbox, batch);
   }
   for (const std::uint64_t peer : streamer_.drop_closed()) {
-    if (tape::Recorder* recorder = setup_.keeping.recorder()) recorder->hear_leave(peer);
+    if (recording::Recorder* recorder = setup_.storage.recorder()) recorder->hear_leave(peer);
   }
 }
 
@@ -192,7 +192,7 @@ v1::ServerMessage Service::answer(const Request& request, const Batch& batch) tr
   status->set_changed_chunks(changed_chunks_);
   setup_.meter.describe(status);
   if (request.from->role != v1::ROLE_OPERATOR) return reply;
-  if (setup_.keeping.recorder() != nullptr) status->set_recording(store::shown(setup_.keeping.studio->path()));
+  if (setup_.storage.recorder() != nullptr) status->set_recording(formats::shown(setup_.storage.recording->path()));
   status->set_disk_fault(batch.disk_fault.value_or(""));
   return reply;
 } catch (const Refused& refused) {
@@ -208,7 +208,7 @@ std::optional<sim::Edit> Service::refocus() {
 
 sim::TickResult Service::step(Batch& batch) {
   Edits due = std::exchange(waiting_, {});
-  store::Saver* saver = setup_.keeping.saver;
+  store::Saver* saver = setup_.storage.saver;
   std::vector<const v1::ClientMessage*> messages;
   for (const Request& request : due.requests) {
     messages.push_back(&request.message);
@@ -218,19 +218,19 @@ sim::TickResult Service::step(Batch& batch) {
   v1::ClientMessage own_edit;
   if (std::optional<sim::Edit> focus = refocus()) {
     messages.push_back(&(own_edit = proto::make_request(*focus)));
-    if (tape::Recorder* recorder = setup_.keeping.recorder()) recorder->hear(0, own_edit, false);
+    if (recording::Recorder* recorder = setup_.storage.recorder()) recorder->hear(0, own_edit, false);
     due.edits.push_back(std::move(*focus));
   }
   if (saver != nullptr) saver->journal(messages);
   setup_.meter.lap("requests");
   sim::TickResult result = source_.step(due.edits);
   if (source_.simulation() == nullptr) setup_.meter.lap("playback");
-  if (tape::Recorder* recorder = setup_.keeping.recorder()) recorder->end_tick();
+  if (recording::Recorder* recorder = setup_.storage.recorder()) recorder->end_tick();
   setup_.meter.lap("recording");
   for (auto id = result.spawned.begin(); const Request& request : due.requests) {
     if (!request.message.has_spawn_ooze()) continue;
     batch.spawned[request.turn] = *id;
-    if (*id != 0) herd_.give(*id, request.from);
+    if (*id != 0) ooze_owners_.give(*id, request.from);
     ++id;
   }
   std::ranges::move(due.requests, std::back_inserter(batch.admitted));
@@ -256,7 +256,7 @@ void Service::answer_all(Batch& batch, Outbox& outbox) {
 }
 
 bool Service::tick(Inbox& inbox) {
-  store::Saver* saver = setup_.keeping.saver;
+  store::Saver* saver = setup_.storage.saver;
   Batch batch;
   if (saver != nullptr) {
     saver->tend();

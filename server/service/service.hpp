@@ -4,7 +4,7 @@
 #include "server/service/admission.hpp"
 #include "server/service/controls.hpp"
 #include "server/service/focus_planner.hpp"
-#include "server/service/herd.hpp"
+#include "server/service/ooze_owners.hpp"
 #include "server/service/permissions.hpp"
 #include "server/service/queries.hpp"
 
@@ -18,7 +18,7 @@ class Service {
     Limits limits;
     Metrics& metrics;
     TickMeter& meter;
-    Keeping keeping{};  ///< With a saver, no client hears of an edit until it is on disk.
+    Storage storage{};  ///< With a saver, no client hears of an edit until it is on disk.
     int simulation_distance = 0;
     int background_threads = 0;  ///< With none, their work is done within the tick.
   };
@@ -69,7 +69,7 @@ class Service {
   Setup setup_;
   v1::Welcome welcome_;
   Permissions permissions_;
-  Herd herd_;
+  OozeOwners ooze_owners_;
   Queries queries_;
   Background background_;
   Admission admission_;

@@ -57,7 +57,7 @@ bool DiskThread::attempt(Lock& lock, const Job& job) {
 bool DiskThread::write_journal(Lock& lock, std::vector<disk::v1::JournalEntry>& unwritten) {
   std::ranges::move(std::exchange(entries_, {}), std::back_inserter(unwritten));
   const std::size_t bytes = unwritten_bytes_;
-  const auto write = [&](WorldFile& file) {
+  const auto write = [&](formats::WorldFile& file) {
     const auto start = Clock::now();
     file.append(unwritten);
     journalled_(std::chrono::duration<double>(Clock::now() - start).count());

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <thread>
 
-#include "server/store/world_file.hpp"
+#include "formats/world/world_file.hpp"
 
 namespace cairn::store {
 
@@ -15,7 +15,7 @@ namespace cairn::store {
 class DiskThread {
  public:
   using Clock = std::chrono::steady_clock;
-  using Job = std::function<void(WorldFile&)>;
+  using Job = std::function<void(formats::WorldFile&)>;
 
   static constexpr std::chrono::milliseconds retry_period{250};
   /// A write that takes longer counts as a fault.
@@ -31,7 +31,7 @@ class DiskThread {
   /// Hears how many seconds something took.
   using Observer = std::function<void(double)>;
 
-  DiskThread(WorldFile& file, Observer journalled) : file_(file), journalled_(std::move(journalled)) {}
+  DiskThread(formats::WorldFile& file, Observer journalled) : file_(file), journalled_(std::move(journalled)) {}
 
   void append(disk::v1::JournalEntry entry);
   /// Calls back, on this thread or the caller's, once all entries so far are on disk. Callbacks keep their order.
@@ -56,7 +56,7 @@ class DiskThread {
   bool write_journal(Lock& lock, std::vector<disk::v1::JournalEntry>& unwritten);
   bool run_job(Lock& lock, const Job* job);
 
-  WorldFile& file_;
+  formats::WorldFile& file_;
   Observer journalled_;
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;

@@ -13,7 +13,7 @@ constexpr std::size_t chunks_per_batch = 256;
 
 }  // namespace
 
-Saver::Saver(WorldFile& file, sim::Simulation& simulation, Clock::duration checkpoint_period, SaveTimes times)
+Saver::Saver(formats::WorldFile& file, sim::Engine& simulation, Clock::duration checkpoint_period, SaveTimes times)
     : simulation_(simulation),
       checkpoint_period_(checkpoint_period),
       last_entry_tick_(simulation.tick()),
@@ -27,7 +27,7 @@ Saver::~Saver() {
   stop_.request_stop();
   if (!checkpoint_.valid()) return;
   checkpoint_.wait();
-  simulation_.end_loan();
+  simulation_.end_snapshot();
 }
 
 void Saver::append(std::uint64_t tick, std::span<const v1::ClientMessage* const> edits) {
@@ -56,7 +56,7 @@ bool Saver::is_far_behind() const {
 void Saver::tend() {
   if (checkpoint_.valid()) {
     if (checkpoint_.wait_for(0s) != std::future_status::ready) return;
-    freeing_ = std::async(std::launch::async, [replaced = simulation_.end_loan()]() mutable { replaced.reset(); });
+    freeing_ = std::async(std::launch::async, [replaced = simulation_.end_snapshot()]() mutable { replaced.reset(); });
     checkpoint_.get();
   } else if (hurried_ || (changed_ && Clock::now() - last_checkpoint_time_ >= checkpoint_period_)) {
     begin_checkpoint();
@@ -66,39 +66,39 @@ void Saver::tend() {
 void Saver::begin_checkpoint() {
   hurried_ = changed_ = false;
   last_checkpoint_time_ = Clock::now();
-  checkpoint_ =
-      std::async(std::launch::async, [this, progress = simulation_.progress(), loan = &simulation_.lend_unsaved()] {
-        give_way_to_ticks(10);
-        const auto start = Clock::now();
-        write_checkpoint(progress, *loan);
-        checkpointed_(std::chrono::duration<double>(Clock::now() - start).count());
-      });
+  checkpoint_ = std::async(std::launch::async,
+                           [this, progress = simulation_.progress(), snapshot = &simulation_.snapshot_unsaved()] {
+                             give_way_to_ticks(10);
+                             const auto start = Clock::now();
+                             write_checkpoint(progress, *snapshot);
+                             checkpointed_(std::chrono::duration<double>(Clock::now() - start).count());
+                           });
 }
 
-void Saver::write_checkpoint(const sim::Progress& progress, const sim::Loan& loan) {
+void Saver::write_checkpoint(const sim::Progress& progress, const sim::Snapshot& snapshot) {
   const auto write = [&](const DiskThread::Job& job) {
     return !stop_.stop_requested() && disk_.run(job, stop_.get_token());
   };
-  Chunks batch;
+  formats::Chunks batch;
   std::size_t bytes = 0;
   const auto stage = [&] {
-    const bool staged = batch.empty() || write([&](WorldFile& file) { file.stage(batch); });
+    const bool staged = batch.empty() || write([&](formats::WorldFile& file) { file.stage(batch); });
     batch.clear();
     bytes = 0;
     return staged;
   };
-  loan.read([&](sim::ChunkPos pos, const sim::Chunk& cells) {
-    bytes += batch.emplace_back(encode_chunk(pos, cells)).data().size();
+  snapshot.read([&](sim::ChunkPos pos, const sim::Chunk& cells) {
+    bytes += batch.emplace_back(formats::encode_chunk(pos, cells)).data().size();
     return (bytes < bytes_per_batch && batch.size() < chunks_per_batch) || stage();
   });
   // Once a write has been stopped, so are all that follow.
   if (!stage()) return;
-  const disk::v1::Progress encoded = encode_progress(progress);
-  if (!write([&](WorldFile& file) { file.commit(encoded); })) return;
-  const std::span chunks(loan.chunks());
+  const disk::v1::Progress encoded = formats::encode_progress(progress);
+  if (!write([&](formats::WorldFile& file) { file.commit(encoded); })) return;
+  const std::span chunks(snapshot.chunks());
   for (std::size_t first = 0; first < chunks.size(); first += chunks_per_batch) {
     const auto some = chunks.subspan(first, std::min(chunks_per_batch, chunks.size() - first));
-    if (!write([&](WorldFile& file) { file.sweep(some); })) return;
+    if (!write([&](formats::WorldFile& file) { file.sweep(some); })) return;
   }
 }
 

@@ -23,7 +23,7 @@ class Saver {
   static constexpr std::chrono::seconds mark_period{1};
 
   /// The file must hold this simulation as it is now.
-  Saver(WorldFile& file, sim::Simulation& simulation, Clock::duration checkpoint_period, SaveTimes times = {});
+  Saver(formats::WorldFile& file, sim::Engine& simulation, Clock::duration checkpoint_period, SaveTimes times = {});
   ~Saver();
   Saver(const Saver&) = delete;
   Saver& operator=(const Saver&) = delete;
@@ -50,9 +50,9 @@ class Saver {
  private:
   void append(std::uint64_t tick, std::span<const v1::ClientMessage* const> edits);
   void begin_checkpoint();
-  void write_checkpoint(const sim::Progress& progress, const sim::Loan& loan);
+  void write_checkpoint(const sim::Progress& progress, const sim::Snapshot& snapshot);
 
-  sim::Simulation& simulation_;
+  sim::Engine& simulation_;
   Clock::duration checkpoint_period_;
   Clock::time_point last_entry_time_ = Clock::now(), last_checkpoint_time_ = Clock::now();
   std::uint64_t last_entry_tick_;

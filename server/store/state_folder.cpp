@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "server/store/files.hpp"
+#include "formats/world/files.hpp"
 
 namespace cairn::store {
 namespace {
@@ -42,10 +42,10 @@ void delete_old_worlds(const fs::path& worlds) {
   for (std::size_t count = 0; const auto& [time, folder] : by_age) {
     if (++count <= unnamed_worlds_kept) continue;
     try {
-      const WorldFolder unused(folder);
+      const formats::WorldFolder unused(folder);
       if (!exists(folder / unnamed_mark)) continue;
       remove_all(folder);
-      spdlog::info("deleted the old world in {}", shown(folder));
+      spdlog::info("deleted the old world in {}", formats::shown(folder));
     } catch (const std::runtime_error&) {
       continue;  // A server has it.
     }
@@ -54,25 +54,25 @@ void delete_old_worlds(const fs::path& worlds) {
 
 }  // namespace
 
-WorldFolder make_unnamed_world(const std::string& scene) try {
+formats::WorldFolder make_unnamed_world(const std::string& scene) try {
   const fs::path worlds = worlds_folder();
   create_directories(worlds);
   const std::string name = scene.empty() ? "demo" : fs::path(scene).stem().string();
   std::string path =
       worlds / fmt::format("{}-{:%Y%m%d-%H%M%S}-XXXXXX", name.substr(0, 64), fmt::localtime(std::time(nullptr)));
-  if (mkdtemp(path.data()) == nullptr) throw std::system_error(errno, std::generic_category(), shown(worlds));
-  sync_to_disk(worlds);
-  return WorldFolder(path, true);
+  if (mkdtemp(path.data()) == nullptr) throw std::system_error(errno, std::generic_category(), formats::shown(worlds));
+  formats::sync_to_disk(worlds);
+  return formats::WorldFolder(path, true);
 } catch (const std::runtime_error& error) {
   throw std::runtime_error(
       fmt::format("there is nowhere to keep the world: {}. Give --data DIR, or --no-save", error.what()));
 }
 
-void retire_older_worlds(const WorldFolder& folder) {
-  write_file(folder.path() / unnamed_mark, "");
+void retire_older_worlds(const formats::WorldFolder& folder) {
+  formats::write_file(folder.path() / unnamed_mark, "");
   delete_old_worlds(folder.path().parent_path());
 }
 
-void keep_for_good(const WorldFolder& folder) { remove(folder.path() / unnamed_mark); }
+void keep_for_good(const formats::WorldFolder& folder) { remove(folder.path() / unnamed_mark); }
 
 }  // namespace cairn::store

@@ -3,7 +3,7 @@
 #include "proto/chunk_codec.hpp"
 #include "proto/geometry.hpp"
 #include "server/limits.hpp"
-#include "sim/structure/figures.hpp"
+#include "sim/queries/figures.hpp"
 
 namespace cairn::server {
 namespace {
@@ -189,7 +189,7 @@ void Feed::tidy(const Poll& is_watched) {
       });
   for (const sim::ChunkPos pos : unwatched) drop(pos);
 
-  const std::size_t cap = working_memory(source_.memory_cap()) / (channel_ == v1::CHANNEL_CELLS ? 5 : 16);
+  const std::size_t cap = sim::working_memory(source_.memory_cap()) / (channel_ == v1::CHANNEL_CELLS ? 5 : 16);
   if (bytes_ <= cap) return;
   std::vector<std::pair<std::uint64_t, sim::ChunkPos>> by_use;
   for (const auto& [pos, entry] : entries_) {

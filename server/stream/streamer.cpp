@@ -8,7 +8,7 @@ namespace {
 
 constexpr Loader::Budget for_watchers{.per_tick = 12 * work_per_ms, .columns = 96};
 
-std::optional<v1::Notice> next_notice(const sim::Simulation& simulation) {
+std::optional<v1::Notice> next_notice(const sim::Engine& simulation) {
   for (const sim::TimedEdit& timed : simulation.scheduled()) {
     if (timed.tick > simulation.tick() + limits::notice_ticks) break;
     if (timed.notice.empty()) continue;
@@ -132,7 +132,7 @@ void Streamer::publish(std::optional<sim::TickResult> ticked, double load, Outbo
   if (!clients_.empty()) clients_.splice(clients_.end(), clients_, clients_.begin());
 
   std::vector<sim::ChunkLayers> restressed;
-  if (sim::Simulation* simulation = source_.simulation()) {
+  if (sim::Engine* simulation = source_.simulation()) {
     const auto wants_stress = [](const Client& client) { return client.subscription.wants[v1::CHANNEL_STRESS]; };
     if (std::ranges::any_of(clients_, wants_stress)) simulation->examine();
     for (const sim::ChunkPos chunk : simulation->take_restressed()) restressed.push_back({chunk, sim::all_layers});

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "sim/automata/judge.hpp"
-#include "sim/rules/rule.hpp"
+#include "sim/tick/system.hpp"
 
 namespace cairn::sim {
 
 /// Runs a scene's rule table. All cells are judged on the same state, and then changed.
-class Automaton final : public Rule {
+class Automaton final : public System {
  public:
   /// The table must be valid. Throws std::invalid_argument if it could fill a world that is too large for that.
   Automaton(const RuleTable& table, const World& world);

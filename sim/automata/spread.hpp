@@ -1,13 +1,13 @@
 #pragma once
 
-#include "sim/automata/rule_table.hpp"
-#include "sim/rules/conduction.hpp"
-#include "sim/rules/rule.hpp"
+#include "sim/heat/conduction.hpp"
+#include "sim/scene/rule_table.hpp"
+#include "sim/tick/system.hpp"
 
 namespace cairn::sim {
 
 /// Spreads a scene's graded quantity, by conduction.
-class Spread final : public Rule {
+class Spread final : public System {
  public:
   /// The table must be valid.
   Spread(const RuleTable& table, const Materials& materials);

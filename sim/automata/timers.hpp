@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/automata/rule_table.hpp"
-#include "sim/tick.hpp"
+#include "sim/scene/rule_table.hpp"
+#include "sim/tick/tick.hpp"
 
 namespace cairn::sim {
 

@@ -2,10 +2,10 @@
 
 #include <map>
 
-#include "sim/collapse/failures.hpp"
-#include "sim/collapse/leaning_pieces.hpp"
-#include "sim/collapse/problems.hpp"
-#include "sim/structure/stack_table.hpp"
+#include "sim/structure/failures/failures.hpp"
+#include "sim/structure/failures/leaning_pieces.hpp"
+#include "sim/structure/failures/problems.hpp"
+#include "sim/structure/graph/stack_table.hpp"
 
 namespace cairn::sim {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "sim/structure/power_fields.hpp"
-#include "sim/tick.hpp"
+#include "sim/structure/power/power_fields.hpp"
+#include "sim/tick/tick.hpp"
 
 namespace cairn::sim {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/tick.hpp"
+#include "sim/tick/tick.hpp"
 
 namespace cairn::sim {
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "sim/world/cell_map.hpp"
+#include "sim/grid/cell_map.hpp"
 
 namespace cairn::sim {
 namespace {

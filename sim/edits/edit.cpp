@@ -2,8 +2,8 @@
 
 #include "sim/edits/displacement.hpp"
 #include "sim/edits/explosion.hpp"
+#include "sim/heat/fire.hpp"
 #include "sim/oozes/oozes.hpp"
-#include "sim/rules/fire.hpp"
 
 namespace cairn::sim {
 namespace {

@@ -4,7 +4,7 @@
 #include <variant>
 #include <vector>
 
-#include "sim/tick.hpp"
+#include "sim/tick/tick.hpp"
 
 namespace cairn::sim {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "sim/world/corners.hpp"
+#include "sim/grid/corners.hpp"
 
 namespace cairn::sim {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/oozes/ooze.hpp"
-#include "sim/tick.hpp"
+#include "sim/tick/tick.hpp"
 
 namespace cairn::sim {
 

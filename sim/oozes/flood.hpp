@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/world/cell_map.hpp"
+#include "sim/grid/cell_map.hpp"
 #include "sim/world/world.hpp"
 
 namespace cairn::sim {

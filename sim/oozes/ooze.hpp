@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "sim/world/cell.hpp"
-#include "sim/world/coordinates.hpp"
+#include "core/cell.hpp"
+#include "core/coordinates.hpp"
 
 namespace cairn::sim {
 

@@ -5,12 +5,12 @@
 
 #include "sim/edits/edit.hpp"
 #include "sim/oozes/ooze.hpp"
-#include "sim/rules/rule.hpp"
+#include "sim/tick/system.hpp"
 
 namespace cairn::sim {
 
 /// A world's oozes. They plan in parallel, and move in order of id.
-class Oozes final : public Rule {
+class Oozes final : public System {
  public:
   /// The particles that may move in a tick, with so many more for each ooze. Beyond that, the largest take turns.
   static constexpr int budget = 10240, cost_of_head = 64;

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "sim/structure/labels.hpp"
+#include "sim/structure/graph/labels.hpp"
 
 namespace cairn::sim {
 

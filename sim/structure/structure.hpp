@@ -6,10 +6,10 @@
 #include <unordered_map>
 #include <vector>
 
-#include "sim/structure/loads.hpp"
-#include "sim/structure/power_fields.hpp"
-#include "sim/structure/toppling.hpp"
-#include "sim/structure/window.hpp"
+#include "sim/structure/loads/loads.hpp"
+#include "sim/structure/paging/window.hpp"
+#include "sim/structure/power/power_fields.hpp"
+#include "sim/structure/toppling/toppling.hpp"
 
 namespace cairn::sim {
 

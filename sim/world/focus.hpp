@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "sim/world/wake_list.hpp"
+#include "sim/grid/wake_list.hpp"
 
 namespace cairn::sim {
 

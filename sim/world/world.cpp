@@ -37,7 +37,7 @@ void group_by_column(std::span<const CellWrite> writes, std::vector<ColumnWrites
 }
 
 World::World(const Box& bounds, Materials materials, const Edges& edges, std::shared_ptr<const Generator> generator,
-             std::shared_ptr<Shelf> shelf)
+             std::shared_ptr<Swap> swap)
     : borders_(bounds, edges), materials_(std::move(materials)) {
   const bool near = Box::around({}, farthest_origin).contains(bounds.low) &&
                     Box::around({}, farthest_origin + widest_world).contains(bounds.high);
@@ -47,22 +47,22 @@ World::World(const Box& bounds, Materials materials, const Edges& edges, std::sh
   if (!std::ranges::all_of(edges, [&](const Edge& edge) { return materials_.has(edge.material); })) {
     throw std::invalid_argument("an edge is of an unknown material");
   }
-  if (generator) cache_ = std::make_unique<ColumnCache>(bounds, materials_, std::move(generator), std::move(shelf));
+  if (generator) cache_ = std::make_unique<ColumnStore>(bounds, materials_, std::move(generator), std::move(swap));
 }
 
 void World::preload(std::span<const ColumnPos> columns, Workers& workers) const {
   if (cache_) workers.for_each(columns.size(), [&](std::size_t i) { std::ignore = find_column(columns[i]); });
 }
 
-void World::start_paging(std::shared_ptr<Shelf> shelf, Workers& workers) {
+void World::start_paging(std::shared_ptr<Swap> swap, Workers& workers) {
   hash(workers);
-  cache_ = std::make_unique<ColumnCache>(bounds(), materials_, nullptr, std::move(shelf));
+  cache_ = std::make_unique<ColumnStore>(bounds(), materials_, nullptr, std::move(swap));
   for (auto& entry : columns_.take()) cache_->take_over(std::move(entry.second));
 }
 
 bool World::release(ColumnPos column) {
-  if (!cache_->needs_shelving(column)) return true;
-  return !(loan_ && loan_->shelved_.contains(column)) && cache_->shelve(column);
+  if (!cache_->needs_swapping(column)) return true;
+  return !(snapshot_ && snapshot_->swapped_.contains(column)) && cache_->swap_out(column);
 }
 
 Column::Slot* World::find_slot(ChunkPos chunk) {
@@ -132,7 +132,7 @@ void World::apply(std::span<const ColumnWrites> groups, Workers& workers) {
 }
 
 void World::exchange(std::span<const LooseChunk> chunks, Workers& workers) {
-  if (loan_) throw std::logic_error("chunks cannot leave a world during a loan");
+  if (snapshot_) throw std::logic_error("chunks cannot leave a world during a snapshot");
   if (cache_) {
     const auto stretches = split_by_column(chunks, [](const LooseChunk& chunk) { return chunk.pos; });
     workers.for_each(stretches.size(), [&](std::size_t i) {
@@ -244,34 +244,34 @@ std::vector<ChunkPos> World::take_unsaved() {
   return std::exchange(unsaved_, {});
 }
 
-const Loan& World::lend(std::vector<ChunkPos> chunks) {
-  if (loan_) throw std::logic_error("a world can make one loan at a time");
-  loan_ = std::make_unique<Loan>();
-  loan_->cache_ = cache_.get();
-  loan_->chunks_ = std::move(chunks);
-  for (const auto stretch : split_by_column(std::span<const ChunkPos>(loan_->chunks_), std::identity{})) {
-    Loan::Part& part = loan_->parts_.emplace_back(Loan::Part{stretch});
+const Snapshot& World::snapshot(std::vector<ChunkPos> chunks) {
+  if (snapshot_) throw std::logic_error("a world can make one snapshot at a time");
+  snapshot_ = std::make_unique<Snapshot>();
+  snapshot_->cache_ = cache_.get();
+  snapshot_->chunks_ = std::move(chunks);
+  for (const auto stretch : split_by_column(std::span<const ChunkPos>(snapshot_->chunks_), std::identity{})) {
+    Snapshot::Part& part = snapshot_->parts_.emplace_back(Snapshot::Part{stretch});
     for (const ChunkPos chunk : stretch) {
       if (const Column::Slot* slot = find_slot(chunk)) {
         Chunk& borrower = *part.borrowed.emplace_back(LooseChunk{chunk}).cells;
         if (slot->owned) slot->owned->lend_to(borrower);
       } else if (cache_->altered().contains(chunk)) {
-        loan_->shelved_.insert(chunk.column());
+        snapshot_->swapped_.insert(chunk.column());
       }
     }
   }
-  return *loan_;
+  return *snapshot_;
 }
 
-std::unique_ptr<Loan> World::end_loan() {
-  for (const Loan::Part& part : loan_->parts_) {
+std::unique_ptr<Snapshot> World::end_snapshot() {
+  for (const Snapshot::Part& part : snapshot_->parts_) {
     for (const LooseChunk& chunk : part.borrowed) {
       // One that has been evicted and loaded again has lent nothing, and takes nothing back.
       if (const Column::Slot* slot = find_slot(chunk.pos); slot != nullptr && slot->owned)
         slot->owned->take_back(*chunk.cells);
     }
   }
-  return std::move(loan_);
+  return std::move(snapshot_);
 }
 
 std::vector<ColumnPos> World::made_since(std::size_t count) const {

@@ -5,12 +5,12 @@
 #include <unordered_map>
 #include <vector>
 
-#include "sim/workers.hpp"
-#include "sim/world/chance.hpp"
-#include "sim/world/column_map.hpp"
-#include "sim/world/edges.hpp"
+#include "sim/grid/borders.hpp"
+#include "sim/grid/column_map.hpp"
+#include "sim/materials/chance.hpp"
+#include "sim/paging/snapshot.hpp"
+#include "sim/parallel/workers.hpp"
 #include "sim/world/focus.hpp"
-#include "sim/world/loan.hpp"
 
 namespace cairn::sim {
 
@@ -57,7 +57,7 @@ class World {
  public:
   /// Throws std::invalid_argument if the bounds pass the limits above, or the edges make no sense.
   World(const Box& bounds, Materials materials, const Edges& edges = {},
-        std::shared_ptr<const Generator> generator = nullptr, std::shared_ptr<Shelf> shelf = nullptr);
+        std::shared_ptr<const Generator> generator = nullptr, std::shared_ptr<Swap> swap = nullptr);
   World(const World&) = delete;
   World& operator=(const World&) = delete;
 
@@ -73,12 +73,12 @@ class World {
   /// Null unless the world is made on demand.
   [[nodiscard]] const Generator* generator() const { return cache_ ? cache_->generator() : nullptr; }
   /// Null unless the world is paged: it is made on demand, or `start_paging` was called.
-  [[nodiscard]] ColumnCache* cache() const { return cache_.get(); }
+  [[nodiscard]] ColumnStore* cache() const { return cache_.get(); }
   /// Lets columns leave memory from now on. Between ticks.
-  void start_paging(std::shared_ptr<Shelf> shelf, Workers& workers);
+  void start_paging(std::shared_ptr<Swap> swap, Workers& workers);
   /// Brings columns into memory in parallel, which is quicker than leaving each to its first reader.
   void preload(std::span<const ColumnPos> columns, Workers& workers) const;
-  /// Readies a column for ColumnCache::drop, and returns false if it must stay. The hash must be fresh.
+  /// Readies a column for ColumnStore::drop, and returns false if it must stay. The hash must be fresh.
   bool release(ColumnPos column);
 
   [[nodiscard]] const Column* find_column(ColumnPos pos) const {
@@ -124,11 +124,11 @@ class World {
   std::vector<LooseChunk> copy(std::span<const ChunkPos> chunks, Workers& workers) const;
   /// The chunks that changed since the last call, in order.
   std::vector<ChunkPos> take_unsaved();
-  /// No cell is copied until it is written to. There can be one loan at a time, good until `end_loan`. The chunks must
-  /// be in order.
-  const Loan& lend(std::vector<ChunkPos> chunks);
-  /// Returns what is left of the loan. It is only good for freeing, which any thread may do.
-  std::unique_ptr<Loan> end_loan();
+  /// No cell is copied until it is written to. There can be one snapshot at a time, good until `end_snapshot`. The
+  /// chunks must be in order.
+  const Snapshot& snapshot(std::vector<ChunkPos> chunks);
+  /// Returns what is left of the snapshot. It is only good for freeing, which any thread may do.
+  std::unique_ptr<Snapshot> end_snapshot();
 
   /// With `drop_made_since`, for a trial that is undone. A paged world makes none: it evicts them in time.
   [[nodiscard]] std::size_t columns_made() const { return columns_.entries().size(); }
@@ -144,11 +144,11 @@ class World {
   Materials materials_;
   Wind wind_;
   Focus focus_;
-  std::unique_ptr<ColumnCache> cache_;  ///< If there is one, `columns_` stays empty.
+  std::unique_ptr<ColumnStore> cache_;  ///< If there is one, `columns_` stays empty.
   ColumnMap<std::unique_ptr<Column>> columns_;
   ColumnMap<Column*> opened_;  ///< A flag in each column would cost the serial part of a tick a cache miss.
   std::vector<ChunkPos> stale_hashes_, unsaved_;
-  std::unique_ptr<Loan> loan_;
+  std::unique_ptr<Snapshot> snapshot_;
   std::size_t bytes_ = 0;
   std::ptrdiff_t built_bytes_ = 0;
   std::uint64_t hash_ = 0;

@@ -5,9 +5,9 @@
 #include <cstdio>
 #include <random>
 
-#include "client/timings.hpp"
+#include "core/timings.hpp"
+#include "formats/world/world_folder.hpp"
 #include "server/store/saver.hpp"
-#include "server/store/world_folder.hpp"
 #include "tests/bench/workloads.hpp"
 
 namespace {
@@ -21,11 +21,11 @@ constexpr double most_ratio = 1.5;
 
 /// Returns the ratio of the two 99th percentiles.
 double measure(const std::filesystem::path& path, int threads) {
-  sim::Simulation simulation(bench::workload("rain").make(1), {threads});
+  sim::Engine simulation(bench::workload("rain").make(1), {threads});
   simulation.run_to(100);
-  const store::WorldFolder folder(path);
-  store::Draft(folder).save(simulation);
-  store::WorldFile file(folder.file(), store::WorldFile::Access::write);
+  const formats::WorldFolder folder(path);
+  formats::Draft(folder).save(simulation);
+  formats::WorldFile file(folder.file(), formats::WorldFile::Access::write);
   store::Saver saver(file, simulation, 24h);
 
   Timings with, without;

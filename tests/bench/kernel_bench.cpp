@@ -3,16 +3,16 @@
 
 #include <random>
 
-#include "sim/rules/kernels.hpp"
+#include "sim/kernels/kernels.hpp"
 
 namespace {
 
 using namespace cairn::sim;
 
 /// Each cell is one of these materials. Fluids have random levels.
-TileLayer random_layer(const Materials& materials, const std::vector<std::string_view>& names, unsigned seed) {
+FlowLayer random_layer(const Materials& materials, const std::vector<std::string_view>& names, unsigned seed) {
   std::mt19937 random(seed);
-  TileLayer layer{};
+  FlowLayer layer{};
   for (int spot = 0; spot < layer_cells; ++spot) {
     const MaterialId id = materials.id(names[random() % names.size()]);
     layer.planes[material_plane][spot] = id;
@@ -35,8 +35,8 @@ void flow(benchmark::State& state, const Kernels& kernels, const std::vector<std
   const Materials materials;
   const FlowTables tables(materials);
   std::array start{random_layer(materials, names, 1), random_layer(materials, names, 2)};
-  for (TileLayer& layer : start) kernels.survey(layer, {0, layer_cells}, tables);
-  const TileLayer noise = random_layer(materials, {"water"}, 3);
+  for (FlowLayer& layer : start) kernels.survey(layer, {0, layer_cells}, tables);
+  const FlowLayer noise = random_layer(materials, {"water"}, 3);
   std::vector<std::uint8_t> bytes;
   while (bytes.size() < step_noise_bytes)
     bytes.insert(bytes.end(), noise.planes[level_plane].begin(), noise.planes[level_plane].end());
@@ -52,7 +52,7 @@ void flow(benchmark::State& state, const Kernels& kernels, const std::vector<std
 void heat(benchmark::State& state, const Kernels& kernels) {
   const Materials materials;
   const HeatTables tables(materials);
-  const TileLayer cells = random_layer(materials, {"air", "stone", "water"}, 1);
+  const FlowLayer cells = random_layer(materials, {"air", "stone", "water"}, 1);
   HeatLayer layer{};
   std::ranges::generate(layer.heat,
                         [random = std::mt19937(1)]() mutable { return static_cast<Heat>(random() % 8000); });

@@ -8,7 +8,7 @@
 #include <fstream>
 #include <set>
 
-#include "sim/simulation.hpp"
+#include "sim/engine/engine.hpp"
 #include "tests/bench/life.hpp"
 
 namespace {
@@ -66,7 +66,7 @@ int main(int argc, char** argv) try {
     std::printf("%-18s %.2f billion cells a second\n", who.c_str(), 1e-9 * size * size * ticks / seconds);
   };
   for (const int threads : std::set{1, Workers::available()}) {
-    Simulation sim(cairn::bench::life(torus.size(), alive), {threads});
+    Engine sim(cairn::bench::life(torus.size(), alive), {threads});
     report("cairn, " + std::to_string(threads) + " threads", seconds_of([&] { sim.run_to(ticks); }));
     torus.for_each_cell([&](CellPos pos) {
       if (sim.world().at(pos).material != air) outcome.insert(pos);

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <map>
 
-#include "sim/simulation.hpp"
+#include "sim/engine/engine.hpp"
 #include "tests/bench/sharing_meter.hpp"
 #include "tests/bench/workloads.hpp"
 
@@ -47,7 +47,7 @@ Run measure(const bench::Workload& workload, int scale, int threads, Detail deta
     settings.after_phase = [&](std::string_view name) {
       run.phase_seconds[name] += std::exchange(phase, {}).seconds();
     };
-  sim::Simulation simulation(workload.make(scale), settings);
+  sim::Engine simulation(workload.make(scale), settings);
   simulation.run_to(workload.untimed_ticks);
   run.phase_seconds.clear();
   std::optional<bench::SharingMeter> meter;

@@ -4,9 +4,9 @@
 #include <cstdio>
 
 #include "client/requests.hpp"
+#include "formats/world/recovery.hpp"
+#include "formats/world/world_folder.hpp"
 #include "server/service/service.hpp"
-#include "server/store/recovery.hpp"
-#include "server/store/world_folder.hpp"
 #include "tests/bench/sharing_meter.hpp"
 #include "tests/bench/workloads.hpp"
 
@@ -27,7 +27,7 @@ struct Sink : server::Peer {
 
 /// A service on one thread, with no sockets.
 struct Rig {
-  explicit Rig(const sim::Scene& scene) : source(std::make_unique<sim::Simulation>(scene)) {}
+  explicit Rig(const sim::Scene& scene) : source(std::make_unique<sim::Engine>(scene)) {}
 
   std::shared_ptr<Sink> join(const sim::Box& region) {
     auto sink = std::make_shared<Sink>();
@@ -55,7 +55,7 @@ Costs measure_storage(int scale) {
   sim::Scene scene{.bounds = {{}, {512 * scale - 1, 127, 511}}};
   scene.terrain = {.seed = 1, .ground = 56};
   Rig rig(scene);
-  sim::Simulation& simulation = *rig.source.simulation();
+  sim::Engine& simulation = *rig.source.simulation();
   while (!simulation.at_rest()) simulation.step();
   Costs costs;
 
@@ -65,13 +65,13 @@ Costs measure_storage(int scale) {
   costs.join = joining.seconds();
 
   const auto path = std::filesystem::temp_directory_path() / ("cairn-bench-" + std::to_string(getpid()));
-  const store::WorldFolder folder(path);
+  const formats::WorldFolder folder(path);
   const Stopwatch saving;
-  store::Draft(folder).save(simulation);
+  formats::Draft(folder).save(simulation);
   costs.save = saving.seconds();
 
   const Stopwatch loading;
-  const store::Recovered loaded = store::recover(*store::open_world(path), {});
+  const formats::Recovered loaded = formats::recover(*formats::open_world(path), {});
   costs.load = loading.seconds();
   remove_all(path);
   if (loaded.simulation->hash() != simulation.hash()) throw std::runtime_error("the world that was loaded differs");

@@ -2,8 +2,8 @@
 
 #include <sys/prctl.h>
 
-#include "client/timings.hpp"
-#include "sim/workers.hpp"
+#include "core/timings.hpp"
+#include "sim/parallel/workers.hpp"
 
 namespace cairn::bench {
 

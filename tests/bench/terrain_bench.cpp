@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <fstream>
 
-#include "sim/simulation.hpp"
+#include "sim/engine/engine.hpp"
 
 namespace {
 
@@ -23,7 +23,7 @@ int main() try {
   const Box region{{}, {2047, 127, 2047}};
   Scene scene{.bounds = {{}, {widest_world - 1, region.high.y, widest_world - 1}}};
   scene.terrain = {.seed = 1, .ground = 56, .on_demand = true};
-  Simulation sim(scene);
+  Engine sim(scene);
   std::vector<ColumnPos> columns;
   region.for_each_column([&](ColumnPos column) { columns.push_back(column); });
 

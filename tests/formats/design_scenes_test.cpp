@@ -1,9 +1,9 @@
 // Rule tables, oozes and terrain, as designers write them.
 #include <gmock/gmock.h>
 
-#include "server/formats/scene_file.hpp"
+#include "formats/scene_file.hpp"
+#include "formats/world/state_codec.hpp"
 #include "server/observe/census.hpp"
-#include "server/store/state_codec.hpp"
 #include "tests/server/program.hpp"
 
 namespace cairn::formats {
@@ -78,15 +78,15 @@ TEST(DesignedScenes, FaultsAreNamed) {
 /// Runs an example, and half way goes on from what would be written to disk.
 struct Designed {
   Designed(const std::string& example, int ticks) {
-    sim::Simulation unbroken(load_scene(CAIRN_SOURCE_DIR "/examples/" + example + ".toml"));
+    sim::Engine unbroken(load_scene(CAIRN_SOURCE_DIR "/examples/" + example + ".toml"));
     unbroken.run_to(ticks / 2);
-    sim::Saved saved{store::read_scene(store::encode_setup(unbroken)),
-                     store::read_progress(store::encode_progress(unbroken.progress()))};
-    store::encode_all_chunks(unbroken, [&](const store::Chunks& chunks) {
-      EXPECT_TRUE(store::decode_chunks(chunks, unbroken.workers(), saved.chunks).empty());
+    sim::Saved saved{formats::read_scene(formats::encode_setup(unbroken)),
+                     formats::read_progress(formats::encode_progress(unbroken.progress()))};
+    formats::encode_all_chunks(unbroken, [&](const formats::Chunks& chunks) {
+      EXPECT_TRUE(formats::decode_chunks(chunks, unbroken.workers(), saved.chunks).empty());
     });
-    sim = std::make_unique<sim::Simulation>(std::move(saved));
-    for (sim::Simulation* each : {&unbroken, sim.get()}) each->run_to(ticks);
+    sim = std::make_unique<sim::Engine>(std::move(saved));
+    for (sim::Engine* each : {&unbroken, sim.get()}) each->run_to(ticks);
     EXPECT_EQ(sim->hash(), unbroken.hash()) << example;
     const server::Census census = server::take_census(sim->world());
     EXPECT_TRUE(sim->ledger().balances(census.held)) << example;
@@ -99,7 +99,7 @@ struct Designed {
     return sim->world().materials().name(sim->world().at(pos).material);
   }
 
-  std::unique_ptr<sim::Simulation> sim;
+  std::unique_ptr<sim::Engine> sim;
   std::map<std::string, std::uint64_t> cells;
 };
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "server/formats/scene_file.hpp"
+#include "formats/scene_file.hpp"
 #include "server/observe/census.hpp"
 #include "tests/server/program.hpp"
 
@@ -35,7 +35,7 @@ TEST(SceneReactions, FaultsAreNamed) {
 }
 
 TEST(FluidExamples, TheUBendLevels) {
-  sim::Simulation sim(load_scene(CAIRN_SOURCE_DIR "/examples/u-bend.toml"));
+  sim::Engine sim(load_scene(CAIRN_SOURCE_DIR "/examples/u-bend.toml"));
   while (sim.tick() < 200) sim.step();
   EXPECT_TRUE(sim.at_rest());
   for (const int x : {3, 44}) EXPECT_EQ(sim.world().at({x, 15, 3}).level, sim::full_level);
@@ -54,7 +54,7 @@ struct Played {
     return sim.ledger().of(sim.world().materials().id(name), cause);
   }
 
-  sim::Simulation sim;
+  sim::Engine sim;
   server::Census census;
 };
 
@@ -99,7 +99,7 @@ TEST(SceneWorld, GivesEdgesClimateAndWind) {
   EXPECT_EQ(scene.materials[scene.materials.id("wood")].burn_ticks, 40);
   EXPECT_EQ(scene.materials[scene.materials.id("lava")].colder.point, INT16_MIN);
   EXPECT_EQ(scene.settle, 9U);
-  EXPECT_EQ(sim::Simulation(scene).world().wind(), (sim::Wind{50, -100}));
+  EXPECT_EQ(sim::Engine(scene).world().wind(), (sim::Wind{50, -100}));
 }
 
 TEST(SceneWorld, ASceneMayUseABuiltInNameForAnotherKindOfThing) {

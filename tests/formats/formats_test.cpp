@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "server/formats/limits.hpp"
-#include "server/formats/scene_file.hpp"
-#include "sim/simulation.hpp"
+#include "formats/scene_file.hpp"
+#include "formats/text/limits.hpp"
+#include "sim/engine/engine.hpp"
 #include "tests/formats/scene_folder.hpp"
 
 namespace cairn::formats {
@@ -17,7 +17,7 @@ namespace {
 using namespace std::string_literals;
 using sim::Box;
 using sim::CellPos;
-using sim::Simulation;
+using sim::Engine;
 using std::string;
 using testing::HasSubstr;
 using testing::IsEmpty;
@@ -130,9 +130,9 @@ TEST_F(SceneFile, RefusesWhatWouldExhaustTheMachine) {
   EXPECT_THAT([&] { load_scene(folder.path("scene.toml")); }, ThrowsMessage<InputError>(HasSubstr("32 MiB")));
 }
 
-Simulation example(const string& name) { return Simulation(load_scene(CAIRN_SOURCE_DIR "/examples/" + name)); }
+Engine example(const string& name) { return Engine(load_scene(CAIRN_SOURCE_DIR "/examples/" + name)); }
 
-std::set<Happening> run_to(Simulation& simulation, std::uint64_t tick) {
+std::set<Happening> run_to(Engine& simulation, std::uint64_t tick) {
   std::set<Happening> seen;
   while (simulation.tick() < tick) {
     for (const sim::Event& event : simulation.step().events) seen.insert(event.kind);
@@ -140,7 +140,7 @@ std::set<Happening> run_to(Simulation& simulation, std::uint64_t tick) {
   return seen;
 }
 
-int count(const Simulation& simulation, const string& material, const Box& box) {
+int count(const Engine& simulation, const string& material, const Box& box) {
   const sim::MaterialId id = simulation.world().materials().id(material);
   int found = 0;
   box.for_each_cell([&](CellPos pos) { found += simulation.world().at(pos).material == id ? 1 : 0; });
@@ -148,7 +148,7 @@ int count(const Simulation& simulation, const string& material, const Box& box) 
 }
 
 TEST(Examples, TheDemoFloodsBurnsAndTopples) {
-  Simulation demo(demo_scene());
+  Engine demo(demo_scene());
   const Box downstream{{100, 1, 48}, {159, 8, 79}};
   const Box last_roof{{105, 17, 23}, {120, 19, 35}};
   const Box spire{{138, 76, 104}, {139, 81, 105}};
@@ -180,7 +180,7 @@ TEST(Examples, EachStandsUntilItsLastEditAndThenComesDown) {
                              Story{"crane.toml", 100, Happening::toppled, {32, 41, 16}},
                              Story{"impossible-tower.toml", 100, Happening::field_failed, {33, 52, 35}}}) {
     SCOPED_TRACE(story.file);
-    Simulation simulation = example(story.file);
+    Engine simulation = example(story.file);
     EXPECT_THAT(simulation.problems(), IsEmpty());
     EXPECT_THAT(run_to(simulation, story.last_edit - 1), IsEmpty());
     EXPECT_TRUE(sim::is_solid(simulation.world().at(story.vacated).material));
@@ -194,7 +194,7 @@ TEST(Examples, EachStandsUntilItsLastEditAndThenComesDown) {
 bool stands(const std::vector<std::pair<string, Box>>& parts) {
   sim::Scene scene{.bounds = {{}, {127, 2047, 127}}};
   for (const auto& [material, box] : parts) scene.edits.push_back({0, sim::Fill{box, scene.materials.id(material)}});
-  return Simulation(scene).problems().empty();
+  return Engine(scene).problems().empty();
 }
 
 TEST(BuiltInSolids, ATwoStoreyHouseStands) {

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 #include <spdlog/fmt/fmt.h>
 
-#include "server/formats/scene_file.hpp"
-#include "sim/simulation.hpp"
+#include "formats/scene_file.hpp"
+#include "sim/engine/engine.hpp"
 #include "tests/bench/workloads.hpp"
 
 namespace cairn {
@@ -54,7 +54,7 @@ constexpr std::array benchmark_pins{
 const std::filesystem::path examples = CAIRN_SOURCE_DIR "/examples";
 
 void expect_history(sim::Scene scene, int ticks, const Pin& pin) {
-  sim::Simulation simulation(std::move(scene), {.threads = 2});
+  sim::Engine simulation(std::move(scene), {.threads = 2});
   std::uint64_t history = simulation.hash();
   for (int tick = 0; tick < ticks; ++tick) {
     simulation.step();

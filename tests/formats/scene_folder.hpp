@@ -5,8 +5,8 @@
 
 #include <string>
 
-#include "server/formats/limits.hpp"
-#include "server/formats/scene_file.hpp"
+#include "formats/scene_file.hpp"
+#include "formats/text/limits.hpp"
 #include "tests/server/program.hpp"
 
 namespace cairn::formats {

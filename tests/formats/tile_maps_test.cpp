@@ -3,14 +3,14 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "server/formats/map_text.hpp"
-#include "server/formats/scene_file.hpp"
-#include "server/formats/tiled_scene.hpp"
-#include "server/formats/vox_writer.hpp"
-#include "sim/simulation.hpp"
-#include "sim/tiles/builtin_tiles.hpp"
-#include "sim/tiles/tile_index.hpp"
-#include "sim/tiles/walking.hpp"
+#include "formats/scene_file.hpp"
+#include "formats/tiles/map_text.hpp"
+#include "formats/tiles/tiled_scene.hpp"
+#include "formats/vox/vox_writer.hpp"
+#include "sim/engine/engine.hpp"
+#include "sim/worldgen/tiles/builtin_tiles.hpp"
+#include "sim/worldgen/tiles/tile_index.hpp"
+#include "sim/worldgen/tiles/walking.hpp"
 #include "tests/server/program.hpp"
 
 namespace cairn::tiles {
@@ -99,7 +99,7 @@ class Hiker {
 
 void expect_sound(TiledScene loaded) {
   const formats::SceneTiles& made = loaded.tiles.value();
-  sim::Simulation simulation(std::move(loaded.scene));
+  sim::Engine simulation(std::move(loaded.scene));
   ASSERT_TRUE(simulation.problems().empty());
   for (int tick = 0; tick < 12; ++tick) ASSERT_EQ(simulation.step().changed_cells, 0U);
   EXPECT_TRUE(simulation.at_rest());
@@ -127,7 +127,7 @@ class TileMaps : public testing::Test {
   }
   static std::string drawing(const TileMap& map) { return formats::map_as_toml(map.rooms, map.set.landscapes); }
   static std::string name_at(const TileMap& map, RoomPos pos) { return map.set.tiles()[map.table[pos].tile].name; }
-  static std::uint64_t hash_of(TiledScene loaded) { return sim::Simulation(std::move(loaded.scene)).hash(); }
+  static std::uint64_t hash_of(TiledScene loaded) { return sim::Engine(std::move(loaded.scene)).hash(); }
 
   void expect_refusals(const std::vector<std::pair<std::string, std::string>>& cases) const {
     for (const auto& bad : cases) {
@@ -140,7 +140,7 @@ class TileMaps : public testing::Test {
     sim::Scene block{.bounds = {{}, size - CellPos{1, 1, 1}}};
     block.edits.push_back({0, sim::Fill{block.bounds, block.materials.id("stone")}});
     for (const Box& hollow : hollows) block.edits.push_back({0, sim::Fill{hollow}});
-    const sim::Simulation simulation(std::move(block));
+    const sim::Engine simulation(std::move(block));
     folder.write(name + ".vox", formats::export_vox(simulation.world(), {}, simulation.world().bounds()).bytes);
     return "[[tiles.tile]]\nname = '" + name + "'\nvox = '" + name + ".vox'\nlandscape = 'cave'\n";
   }
@@ -366,7 +366,7 @@ TEST_F(TileMaps, FaultsInTheSceneAreNamed) {
 TEST_F(TileMaps, TheScenesOwnEditsComeAfterTheTilesAndShareTheirPalette) {
   carve("block", {2, 2, 2}, {});
   const TiledScene tiles_alone = load("map = ['g']\nat = [20, 0, 20]");
-  const sim::Simulation simulation(
+  const sim::Engine simulation(
       load("map = ['g']\nat = [20, 0, 20]\n[[edit]]\nvox = 'block.vox'\nat = [19, 0, 19]").scene);
   EXPECT_EQ(simulation.world().at({20, 0, 20}).variant, tiles_alone.scene.palette.size() + 1);
   EXPECT_EQ(simulation.world().at({34, 0, 34}).variant, 1);

@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "server/formats/limits.hpp"
-#include "server/formats/scene_file.hpp"
-#include "server/formats/vox_chunks.hpp"
-#include "server/formats/vox_file.hpp"
-#include "server/formats/vox_writer.hpp"
-#include "sim/simulation.hpp"
+#include "formats/scene_file.hpp"
+#include "formats/text/limits.hpp"
+#include "formats/vox/vox_chunks.hpp"
+#include "formats/vox/vox_file.hpp"
+#include "formats/vox/vox_writer.hpp"
+#include "sim/engine/engine.hpp"
 #include "tests/formats/scene_folder.hpp"
 
 namespace cairn::formats {
@@ -20,7 +20,7 @@ namespace {
 using namespace std::string_literals;
 using sim::Box;
 using sim::CellPos;
-using sim::Simulation;
+using sim::Engine;
 using std::string;
 using testing::AllOf;
 using testing::ElementsAre;
@@ -280,7 +280,7 @@ TEST_F(VoxScene, PlacesAModelWithItsMaterialsAndColours) {
   write("row.vox", vox(shape({3, 2, 1}, {{{0, 0, 0}, 12}, {{1, 0, 0}, 31}, {{2, 0, 0}, 32}}) + palette(0x100)));
   const auto scene = load(edit + "vox = 'row.vox'\nat = [4, 0, 6]\npalette = { 12 = 'wood', '20-31' = 'Glass' }");
   EXPECT_THAT(scene.palette, ElementsAre(0x100 + 12, 0x100 + 31, 0x100 + 32));
-  const Simulation simulation(scene);
+  const Engine simulation(scene);
   EXPECT_EQ(simulation.world().at({4, 0, 7}), scene.materials.cell(scene.materials.id("wood"), 1));
   EXPECT_EQ(simulation.world().at({5, 0, 7}), scene.materials.cell(scene.materials.id("glass"), 2));
   EXPECT_EQ(simulation.world().at({6, 0, 7}), scene.materials.cell(scene.materials.id("stone"), 3));
@@ -291,7 +291,7 @@ TEST_F(VoxScene, AColourInTheEditorsLastSlotIsStillPlaced) {
   write("row.vox", vox(row + palette(0x100) + index_map({{256, 9}, {9, 0}})));
   const auto scene = load(edit + "vox = 'row.vox'\nat = [0, 0, 0]\nmaterial = 'brick'\npalette = { 1-255 = 'wood' }");
   EXPECT_THAT(scene.palette, ElementsAre(0x109));
-  const Simulation simulation(scene);
+  const Engine simulation(scene);
   EXPECT_EQ(simulation.world().at({0, 0, 0}), scene.materials.cell(scene.materials.id("brick"), 1));
   EXPECT_EQ(simulation.world().at({1, 0, 0}).material, sim::air);
 }
@@ -309,7 +309,7 @@ TEST_F(VoxScene, EditsAndTilesAgreeOnIndices) {
   const std::vector<string> texts{edit + "at = [0, 0, 0]\n" + model, world + tiles + model};
   for (const string& text : texts) {
     const auto scene = load(text);
-    const sim::Cell corner = Simulation(scene).world().at({0, 0, 0});
+    const sim::Cell corner = Engine(scene).world().at({0, 0, 0});
     EXPECT_EQ(corner.material, scene.materials.id("wood")) << text;
     EXPECT_EQ(scene.palette.at(corner.variant - 1), 0x100 + 10) << text;
   }
@@ -326,7 +326,7 @@ TEST_F(VoxScene, WhereShapesOverlapTheLastWinsInVersion150AndTheFirstIn200) {
     write("row.vox", vox(chunks, version));
     const auto scene =
         load(edit + "vox = 'row.vox'\nat = [0, 0, 0]\npalette = { 1 = 'glass', 2 = 'brick', 3 = 'wood' }");
-    const Simulation simulation(scene);
+    const Engine simulation(scene);
     const auto name = [&](int x) { return scene.materials.spec(simulation.world().at({x, 0, 0}).material).name; };
     return std::vector<string>{name(0), name(1), name(2)};
   };
@@ -372,7 +372,7 @@ string export_corners(CellPos size) {
   sim::Scene scene{.bounds = {low - CellPos{500, 1, 500}, high + CellPos{500, 1, 500}}};
   scene.edits.push_back({0, sim::Fill{{low, low}, scene.materials.id("stone")}});
   scene.edits.push_back({0, sim::Fill{{high, high}, scene.materials.id("wood")}});
-  const Simulation simulation(std::move(scene));
+  const Engine simulation(std::move(scene));
   return export_vox(simulation.world(), {}, simulation.world().bounds()).bytes;
 }
 

@@ -1,5 +1,5 @@
 add_library(fuzz_targets STATIC targets.cpp)
-target_link_libraries(fuzz_targets PUBLIC cairn_server PRIVATE PkgConfig::zstd)
+target_link_libraries(fuzz_targets PUBLIC cairn_cli PRIVATE PkgConfig::zstd)
 
 # Without libFuzzer they are only compiled, so that they stay sound.
 foreach(target IN ITEMS wire vox recording)

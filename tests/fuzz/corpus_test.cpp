@@ -1,7 +1,7 @@
 // Each input that fuzzing starts from, and each that once found a fault.
 #include <gtest/gtest.h>
 
-#include "server/formats/text.hpp"
+#include "formats/text/text.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace cairn::fuzz {

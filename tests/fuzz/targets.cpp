@@ -4,15 +4,15 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "cli/commands/session_reader.hpp"
 #include "client/mirror.hpp"
+#include "formats/text/input_error.hpp"
+#include "formats/vox/vox_file.hpp"
+#include "formats/world/files.hpp"
 #include "proto/chunk_codec.hpp"
 #include "proto/sealing.hpp"
-#include "server/formats/input_error.hpp"
-#include "server/formats/vox_file.hpp"
+#include "server/recording/replay.hpp"
 #include "server/service/service.hpp"
-#include "server/store/files.hpp"
-#include "server/tape/players.hpp"
-#include "server/tape/replay.hpp"
 
 namespace cairn::fuzz {
 namespace {
@@ -52,7 +52,7 @@ void as_requests(std::string_view bytes) {
   server::TickMeter meter(metrics, 20);
   std::vector<sim::MaterialSpec> specs = sim::builtin_materials();
   specs.push_back({.name = "zooid", .absorbs = "oil"});
-  server::LiveSource source(std::make_unique<sim::Simulation>(
+  server::LiveSource source(std::make_unique<sim::Engine>(
       sim::Scene{.bounds = {{-4, 0, -4}, {7, 7, 7}}, .materials = sim::Materials(specs)}));
   server::Service service(source, {20, {}, metrics, meter});
   for (int tick = 0; tick < 3; ++tick) service.tick(inbox);
@@ -61,9 +61,9 @@ void as_requests(std::string_view bytes) {
 
 std::string as_file(std::string_view bytes) {
   disk::v1::TapeBlock whole;
-  if (bytes.starts_with(magic_of(tape::Kind::recording)) || !whole.ParseFromString(std::string(bytes)))
+  if (bytes.starts_with(magic_of(recording::Kind::recording)) || !whole.ParseFromString(std::string(bytes)))
     return std::string(bytes);
-  std::string file = std::string(magic_of(tape::Kind::recording)) + std::string{1, 0, 0, 0};
+  std::string file = std::string(magic_of(recording::Kind::recording)) + std::string{1, 0, 0, 0};
   std::array<disk::v1::TapeBlock, 3> blocks;
   *blocks[0].mutable_header() = whole.header();
   *blocks[1].mutable_chunks() = whole.chunks();
@@ -109,16 +109,16 @@ void vox(std::string_view bytes) try {
 void recording(std::string_view bytes) {
   constexpr std::uint64_t most_ticks = 4;
   const auto path = std::filesystem::temp_directory_path() / ("cairn-fuzz-" + std::to_string(getpid()));
-  store::write_file(path, as_file(bytes));
+  formats::write_file(path, as_file(bytes));
   try {
-    tape::TapeReader tape(path, tape::Kind::recording);
+    recording::TapeReader tape(path, recording::Kind::recording);
     // A vast world is slow, but no fault.
     const sim::Box bounds = proto::read_box(tape.header().setup().bounds());
     if (sim::Box::around({}, 64).contains(bounds) || !sim::Box::around({}, 1 << 25).contains(bounds)) {
-      tape::Replay replay(path, {});
+      recording::Replay replay(path, {});
       replay.run(replay.simulation().tick() + most_ticks, bytes.size() % 4 == 0, [] {});
     }
-    tape::read_session(tape, 60);
+    commands::read_session(tape, 60);
   } catch (const formats::InputError&) {
   }
   remove(path);

@@ -2,7 +2,7 @@
 #include <future>
 
 #include "proto/framing.hpp"
-#include "server/tape/tape.hpp"
+#include "server/recording/tape.hpp"
 #include "tests/server/running.hpp"
 
 namespace cairn::test {
@@ -62,7 +62,8 @@ TEST_F(Access, TokensGiveRolesAndReachNeitherLogsNorRecordings) {
   ASSERT_EQ(server.stop(SIGTERM), 0);
   EXPECT_THAT(server.err(), Not(HasSubstr("sesame")));
   int hellos = 0;
-  for (tape::TapeReader tape(folder.path("play.rec"), tape::Kind::recording); const auto* tick = tape.next_tick();) {
+  for (recording::TapeReader tape(folder.path("play.rec"), recording::Kind::recording);
+       const auto* tick = tape.next_tick();) {
     EXPECT_THAT(tick->SerializeAsString(), Not(HasSubstr("sesame")));
     for (const auto& sent : tick->requests()) hellos += sent.message().has_hello() ? 1 : 0;
   }

@@ -153,7 +153,7 @@ TEST_F(Defaults, AJournalThatWouldExhaustMemoryOpensWithAllItsEdits) {
     ASSERT_EQ(server.stop(SIGTERM), 0);
   }
   {
-    store::WorldFile file(fs::path(data) / store::WorldFile::name, store::WorldFile::Access::write);
+    formats::WorldFile file(fs::path(data) / formats::WorldFile::name, formats::WorldFile::Access::write);
     std::array<disk::v1::JournalEntry, 2> entries;
     for (std::uint64_t tick = file.checkpoint().progress().tick(); disk::v1::JournalEntry & entry : entries)
       entry.set_tick(tick += 1000);

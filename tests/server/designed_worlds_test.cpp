@@ -1,6 +1,6 @@
 // Oozes, the quantity and generated worlds, through the real program.
-#include "server/formats/scene_file.hpp"
-#include "sim/simulation.hpp"
+#include "formats/scene_file.hpp"
+#include "sim/engine/engine.hpp"
 #include "tests/server/running.hpp"
 
 namespace cairn::test {
@@ -67,7 +67,7 @@ TEST_F(Cairn, TheQuantityAndTheAnalysisOfARuleTableAreStreamed) {
 TEST_F(Cairn, AGeneratedWorldSurvivesEvictionAKillAndAReplay) {
   const std::string recording = folder.path("play.rec");
   const Words flags{examples + "endless.toml", "--data", data, "--memory-mib", "1", "--checkpoint-seconds", "0.05"};
-  const sim::Simulation untouched(formats::load_scene(examples + "endless.toml"));
+  const sim::Engine untouched(formats::load_scene(examples + "endless.toml"));
   const std::array places{-524280, 0, 400000};
   {
     Server server(joined(flags, {"--record", recording}));
@@ -120,7 +120,7 @@ TEST_F(Cairn, ABakeOfAGeneratedWorldPlaysOverItsTerrain) {
                                         "[world]\nsize = [100000, 128, 64]\n[terrain]\n[[edit]]\nbox = [[9000, 110, "
                                         "9], [9001, 111, 10]]\nmaterial = 'steel'");
   report_of({"run", fall, "--ticks", "500", "--until-rest", "--bake", bake});
-  sim::Simulation expected(formats::load_scene(fall));
+  sim::Engine expected(formats::load_scene(fall));
   expected.run_to(500);
   const Server server({"--play", bake});
   Guest guest(server.game);

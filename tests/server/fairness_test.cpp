@@ -3,7 +3,7 @@
 
 #include "sim/world/census.hpp"
 #include "tests/server/served.hpp"
-#include "tests/sim/memory_shelf.hpp"
+#include "tests/sim/memory_swap.hpp"
 
 namespace cairn::server {
 namespace {
@@ -22,7 +22,7 @@ class Fairness : public Served {
     return scene;
   }
   void serve_within_cap(const sim::Scene& scene) {
-    serve(scene, {.threads = 2, .memory_cap = cap, .shelf = std::make_shared<sim::MemoryShelf>()});
+    serve(scene, {.threads = 2, .memory_cap = cap, .swap = std::make_shared<sim::MemorySwap>()});
   }
   std::vector<sim::Placement> scattered(int count, std::string_view material) {
     const auto anywhere = [&] { return static_cast<int>(random() % 900'000) - 450'000; };

@@ -1,6 +1,6 @@
+#include "formats/scene_file.hpp"
 #include "proto/framing.hpp"
-#include "server/formats/scene_file.hpp"
-#include "sim/simulation.hpp"
+#include "sim/engine/engine.hpp"
 #include "tests/server/running.hpp"
 
 namespace cairn::test {
@@ -72,7 +72,7 @@ TEST_F(Cairn, ALateJoinerEndsWithTheWorldThatTheAcknowledgedEditsGive) {
   edit(request::fill(walls, sim::air), sim::Fill{walls});
   ASSERT_TRUE(loop.run_until([&] { return joiner.in_sync() && joiner.last_tick().tick() > acked_at + 60; }, 30s));
 
-  sim::Simulation replay(std::move(expected));
+  sim::Engine replay(std::move(expected));
   while (replay.tick() < joiner.last_tick().tick()) replay.step();
   bounds.for_each_cell([&](sim::CellPos pos) {
     sim::Cell cell = replay.world().at(pos);

@@ -1,7 +1,7 @@
 // Recordings, bakes and load tests, with the real program.
+#include "formats/scene_file.hpp"
 #include "proto/sealing.hpp"
-#include "server/formats/scene_file.hpp"
-#include "server/tape/tape.hpp"
+#include "server/recording/tape.hpp"
 #include "tests/server/running.hpp"
 
 namespace cairn::test {
@@ -136,7 +136,7 @@ TEST_F(Recording, ABakeShowsEachTickAsItWasSimulatedAndLoops) {
                        std::string(hut) + "[[edit]]\ntick = 1\nbox = [[28, 5, 28], [30, 5, 30]]\nignite = true");
   report_of({"run", scene, "--ticks", std::to_string(ticks), "--bake", file});
   std::vector<std::uint64_t> expected;
-  sim::Simulation simulation(formats::load_scene(scene));
+  sim::Engine simulation(formats::load_scene(scene));
   for (; simulation.tick() <= ticks; simulation.step()) expected.push_back(simulation.world().chunk({}).checksum());
 
   const Server server({"--play", file, "--loop"});

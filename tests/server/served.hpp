@@ -5,7 +5,7 @@
 #include "client/mirror.hpp"
 #include "client/requests.hpp"
 #include "server/service/service.hpp"
-#include "sim/structure/figures.hpp"
+#include "sim/queries/figures.hpp"
 
 /// For tests of a service, with no socket or clock.
 namespace cairn::server {
@@ -85,7 +85,7 @@ class Served : public testing::Test {
   }
   void serve(const sim::Scene& scene, const sim::Settings& running = {2}) {
     service.reset();
-    source = std::make_unique<LiveSource>(std::make_unique<sim::Simulation>(scene, running));
+    source = std::make_unique<LiveSource>(std::make_unique<sim::Engine>(scene, running));
     service = std::make_unique<Service>(*source, Service::Setup{20, settings, metrics, meter});
   }
   void serve(const sim::Box& size) { serve(sim::Scene{size}); }

@@ -1,9 +1,9 @@
 // Worlds on disk, as an operator handles them.
 #include <SQLiteCpp/SQLiteCpp.h>
 
-#include "server/formats/scene_file.hpp"
-#include "server/formats/vox_file.hpp"
-#include "server/store/state_codec.hpp"
+#include "formats/scene_file.hpp"
+#include "formats/vox/vox_file.hpp"
+#include "formats/world/state_codec.hpp"
 #include "tests/server/running.hpp"
 
 namespace cairn::test {
@@ -53,16 +53,16 @@ TEST(SavedSetup, GivesTheSameFutureForEveryExample) {
   for (const auto& entry : std::filesystem::directory_iterator(CAIRN_SOURCE_DIR "/examples")) {
     if (entry.path().extension() != ".toml") continue;
     SCOPED_TRACE(entry.path());
-    sim::Simulation original(formats::load_scene(entry.path()));
+    sim::Engine original(formats::load_scene(entry.path()));
     original.run_to(40);
-    sim::Saved saved{store::read_scene(store::encode_setup(original)),
-                     store::read_progress(store::encode_progress(original.progress()))};
+    sim::Saved saved{formats::read_scene(formats::encode_setup(original)),
+                     formats::read_progress(formats::encode_progress(original.progress()))};
     sim::Workers workers(1);
-    store::encode_all_chunks(original, [&](const store::Chunks& chunks) {
-      EXPECT_TRUE(store::decode_chunks(chunks, workers, saved.chunks).empty());
+    formats::encode_all_chunks(original, [&](const formats::Chunks& chunks) {
+      EXPECT_TRUE(formats::decode_chunks(chunks, workers, saved.chunks).empty());
     });
-    sim::Simulation copy(std::move(saved));
-    for (sim::Simulation* each : {&original, &copy}) each->run_to(140);
+    sim::Engine copy(std::move(saved));
+    for (sim::Engine* each : {&original, &copy}) each->run_to(140);
     EXPECT_EQ(copy.hash(), original.hash());
     EXPECT_EQ(copy.ledger().entries(), original.ledger().entries());
   }

@@ -84,7 +84,7 @@ class RandomAutomaton : public testing::TestWithParam<unsigned> {
 
 TEST_P(RandomAutomaton, FollowsItsDefinition) {
   const Scene scene = random_automaton(GetParam(), false);
-  Simulation sim(scene, {.threads = 2, .kernels = kernels});
+  Engine sim(scene, {.threads = 2, .kernels = kernels});
   for (int tick = 1; tick <= 4; ++tick) {
     std::vector<Placement> expected;
     WorldReader before(sim.world());
@@ -100,12 +100,12 @@ TEST_P(RandomAutomaton, FollowsItsDefinition) {
 
 TEST_P(RandomAutomaton, SleepThreadsKernelsAndSavingChangeNothing) {
   const Scene scene = random_automaton(GetParam(), true);
-  Simulation sleepy(scene), wakeful(scene, {.threads = 3, .kernels = kernels});
-  std::unique_ptr<Simulation> broken = restored(sleepy);
+  Engine sleepy(scene), wakeful(scene, {.threads = 3, .kernels = kernels});
+  std::unique_ptr<Engine> broken = restored(sleepy);
   for (int tick = 1; tick <= 24; ++tick) {
     if (tick % 5 == 0) broken = restored(*broken);
     wakeful.wake_everything();
-    for (Simulation* sim : {&sleepy, &wakeful, broken.get()}) sim->step();
+    for (Engine* sim : {&sleepy, &wakeful, broken.get()}) sim->step();
     ASSERT_EQ(sleepy.hash(), wakeful.hash()) << "tick " << tick;
     ASSERT_EQ(sleepy.hash(), broken->hash()) << "tick " << tick;
   }
@@ -115,7 +115,7 @@ INSTANTIATE_TEST_SUITE_P(Seeds, RandomAutomaton, testing::Range(0U, 10U));
 
 /// The tick in which each red cell stops being red.
 std::map<CellPos, int> ticks_to_change(const Scene& scene) {
-  Simulation sim(scene);
+  Engine sim(scene);
   std::vector<CellPos> left = where(sim, "red");
   std::map<CellPos, int> ticks;
   while (!sim.at_rest() && sim.tick() < 2000) {
@@ -161,7 +161,7 @@ TEST(RuleChances, ScaleWithTheSpeedAndALostRollLeavesTheCellToLaterRules) {
   Stage stage = board({64, 1, 64}).box({}, {63, 0, 63}, "red");
   stage.scene.rules = {.rules = {{.from = red, .to = blue, .chance = 0.125}, {.from = red, .chance = 0.25}},
                        .speed = 2};
-  Simulation sim(stage.scene);
+  Engine sim(stage.scene);
   sim.step();
   EXPECT_NEAR(count(sim, "blue"), 1024, 100);
   EXPECT_NEAR(count(sim, "red"), 1536, 100);
@@ -170,7 +170,7 @@ TEST(RuleChances, ScaleWithTheSpeedAndALostRollLeavesTheCellToLaterRules) {
 TEST(RuleChances, ACellThatWaitsOnOneDoesNotSleepEvenInAnEmptyWorld) {
   Stage stage = board({40, 1, 1});
   stage.scene.rules.rules = {{.to = red, .chance = 0.01}};
-  Simulation sim(stage.scene);
+  Engine sim(stage.scene);
   settle(sim);
   EXPECT_EQ(count(sim, "red"), 40);
 }
@@ -180,7 +180,7 @@ TEST(RuleTables, WhatTheyMakeObeysThePhysics) {
   const Materials& materials = stage.scene.materials;
   stage.scene.rules.rules = {{.from = red, .to = materials.id("steel"), .wait = Wait{5, 5}},
                              {.from = blue, .to = materials.id("water")}};
-  Simulation sim(stage.scene);
+  Engine sim(stage.scene);
   sim.step();
   sim.examine();
   EXPECT_EQ(figures(sim, {2, 9, 2}).generation, 0);
@@ -195,7 +195,7 @@ TEST(TheQuantity, RunsEvenlyFromASourceToASinkThroughItsCarriersAloneAndRests) {
   Stage stage = board({40, 1, 3}).box({28, 0, 1}, {36, 0, 1}, "red");
   stage.cell({28, 0, 1}, "blue").cell({36, 0, 1}, "bedrock");
   stage.scene.rules.quantity = {{{red}, {blue, 1, 1.0}, {stage.scene.materials.id("bedrock"), 1, 0.0}}, 0.5};
-  Simulation sim(stage.scene);
+  Engine sim(stage.scene);
   settle(sim);
   for (int step = 0; step <= 8; ++step) EXPECT_NEAR(quantity_at(sim.world(), {28 + step, 0, 1}), 1 - step / 8.0, 0.01);
   EXPECT_EQ(quantity_at(sim.world(), {29, 0, 0}), 0);

@@ -29,7 +29,7 @@ Stage divided(CellPos slant, std::string_view near, std::string_view wall, std::
   return stage.add(cells);
 }
 
-int lost_beyond(const Simulation& sim, CellPos slant, std::string_view name) {
+int lost_beyond(const Engine& sim, CellPos slant, std::string_view name) {
   int lost = 0;
   inside.for_each_cell([&](CellPos pos) { lost += beyond(slant, pos) > 0 && name_at(sim, pos) != name ? 1 : 0; });
   return lost;
@@ -38,11 +38,11 @@ int lost_beyond(const Simulation& sim, CellPos slant, std::string_view name) {
 TEST(Barriers, AWallAtAnySlantStopsABlastThatCannotBreakIt) {
   for (const CellPos slant : slants) {
     for (const auto& [wall, force] : {std::pair{"bedrock", 100000}, {"steel", 19}}) {
-      Simulation sim(divided(slant, "air", wall, "glass").scene);
+      Engine sim(divided(slant, "air", wall, "glass").scene);
       edit(sim, Explode{middle - slant, 8, force});
       EXPECT_EQ(lost_beyond(sim, slant, "glass"), 0) << wall << " across " << slant;
     }
-    Simulation sim(divided(slant, "air", "steel", "glass").scene);
+    Engine sim(divided(slant, "air", "steel", "glass").scene);
     edit(sim, Explode{middle - slant, 8, 200});
     EXPECT_GT(lost_beyond(sim, slant, "glass"), 20) << "a blast that breaks the wall goes on";
   }
@@ -50,7 +50,7 @@ TEST(Barriers, AWallAtAnySlantStopsABlastThatCannotBreakIt) {
 
 TEST(Barriers, AWallAtAnySlantStopsAFire) {
   for (const CellPos slant : slants) {
-    Simulation sim(divided(slant, "wood", "stone", "wood").ignite(middle - slant - slant).scene);
+    Engine sim(divided(slant, "wood", "stone", "wood").ignite(middle - slant - slant).scene);
     settle(sim, 20000);
     EXPECT_GT(turnover(sim, "wood", Cause::fire).removed, 400U);
     EXPECT_EQ(lost_beyond(sim, slant, "wood"), 0) << slant;
@@ -61,7 +61,7 @@ TEST(Barriers, AFlameGetsRoundACornerThatIsOpen) {
   Stage stage({8, 8, 8});
   stage.scene.collapse = false;
   for (int i = 0; i < 8; ++i) stage.cell({i, 1, 7 - i}, "leaves").cell({i, 2, 7 - i}, "leaves");
-  Simulation sim(stage.add(Ignite{{{0, 1, 6}, {1, 2, 7}}}, 1).scene);
+  Engine sim(stage.add(Ignite{{{0, 1, 6}, {1, 2, 7}}}, 1).scene);
   settle(sim, 20000);
   EXPECT_LT(count(sim, "leaves"), 12);
 }
@@ -75,7 +75,7 @@ TEST(Radiance, GreatHeatLightsAcrossTwoCellsOfAirInEveryDirectionButNotThroughAW
       const auto at = [&](int steps) { return source + CellPos{steps * face.x, steps * face.y, steps * face.z}; };
       Stage stage({40, 40, 40}, {}, with_changed("furnace", [](MaterialSpec& spec) { spec.temperature = 1200; }));
       stage.scene.collapse = false;
-      Simulation sim(stage.cell(at(gap + 1), "leaves").cell(at(gap), between).cell(source, "furnace", 20).scene);
+      Engine sim(stage.cell(at(gap + 1), "leaves").cell(at(gap), between).cell(source, "furnace", 20).scene);
       run(sim, 300);
       EXPECT_EQ(count(sim, "leaves") == 0, catches) << gap << " of " << between << " toward " << face;
     }
@@ -91,7 +91,7 @@ Stage moat() {
 }
 
 TEST(Placing, ADoorThatClosesInAMoatSpillsNone) {
-  Simulation sim(moat().scene);
+  Engine sim(moat().scene);
   edit(sim, Fill{{{12, 1, 1}, {12, 8, 3}}, sim.world().materials().id("wood")});
   settle(sim);
   EXPECT_EQ(volume(sim, "water"), 24 * 9 * full_level);
@@ -100,7 +100,7 @@ TEST(Placing, ADoorThatClosesInAMoatSpillsNone) {
 }
 
 TEST(Placing, DiggingAndStartingEditsStillRemoveLiquid) {
-  Simulation sim(moat().box({0, 1, 1}, {0, 3, 3}, "stone").scene);
+  Engine sim(moat().box({0, 1, 1}, {0, 3, 3}, "stone").scene);
   EXPECT_EQ(volume(sim, "water"), 23 * 9 * full_level);
   edit(sim, Fill{{{12, 1, 1}, {12, 3, 3}}, air});
   EXPECT_EQ(volume(sim, "water"), 22 * 9 * full_level);
@@ -111,7 +111,7 @@ TEST(Placing, LiquidGoesAlongAPipeToTheAirButNotThroughItsWall) {
     Stage stage({600, 8, 3});
     stage.box({0, 1, 0}, {599, 2, 2}, "bedrock").box({1, 1, 1}, {598, 1, 1}, "water");
     if (is_open) stage.cell({598, 2, 1}, "air");
-    Simulation sim(stage.scene);
+    Engine sim(stage.scene);
     edit(sim, Place{{{{1, 1, 1}, stage.scene.materials.id("stone")}}});
     EXPECT_EQ(volume(sim, "water"), (is_open ? 598 : 597) * full_level);
     EXPECT_EQ(extent(sim, "water").high.y, is_open ? 2 : 1);
@@ -128,7 +128,7 @@ TEST(Placing, UnderAnOpenSkyNoFluidIsEverLost) {
     stage.box({0, 1, 0}, {19, 6, 19}, "water")
         .box({0, 7, 0}, {19, 8, 19}, "oil")
         .box({0, 9, 0}, {19, 9, 19}, "chokedamp");
-    Simulation sim(stage.edges(seed % 2 == 0 ? Edge::Kind::wrap : Edge::Kind::wall).scene);
+    Engine sim(stage.edges(seed % 2 == 0 ? Edge::Kind::wrap : Edge::Kind::wall).scene);
     for (int round = 0; round < 12; ++round) {
       const CellPos low{below(16), 1 + below(9), below(16)};
       const MaterialId material = stage.scene.materials.id(round % 3 == 0 ? "sand" : "brick");

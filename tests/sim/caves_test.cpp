@@ -11,7 +11,7 @@ class RandomCave : public testing::TestWithParam<unsigned> {};
 TEST_P(RandomCave, TheLedgerBalancesOnEveryTickAndSleepThreadsAndKernelsChangeNothing) {
   const Scene scene = random_cave(GetParam(), false);
   const Kernels* other_kernels = &supported_kernels()[(GetParam() + 1) % supported_kernels().size()];
-  Simulation sleepy(scene), wakeful(scene, {.threads = GetParam() % 4 == 0 ? 3 : 1, .kernels = other_kernels});
+  Engine sleepy(scene), wakeful(scene, {.threads = GetParam() % 4 == 0 ? 3 : 1, .kernels = other_kernels});
   for (int tick = 1; tick <= 120; ++tick) {
     sleepy.step();
     wakeful.wake_everything();
@@ -32,7 +32,7 @@ TEST_P(RandomCave, TheLedgerBalancesOnEveryTickAndSleepThreadsAndKernelsChangeNo
 }
 
 TEST_P(RandomCave, AClosedOneComesToRestAndWakingItChangesNothing) {
-  Simulation sim(random_cave(GetParam(), true));
+  Engine sim(random_cave(GetParam(), true));
   settle(sim, 20000);
   EXPECT_TRUE(sim.awake().empty()) << sim.awake().front().phase;
   EXPECT_TRUE(balances(sim));
@@ -44,8 +44,8 @@ TEST_P(RandomCave, AClosedOneComesToRestAndWakingItChangesNothing) {
 }
 
 TEST_P(RandomCave, SavingAndRestoringOnEveryTickChangesNothing) {
-  Simulation unbroken(random_cave(GetParam(), false));
-  std::unique_ptr<Simulation> broken = restored(unbroken);
+  Engine unbroken(random_cave(GetParam(), false));
+  std::unique_ptr<Engine> broken = restored(unbroken);
   for (int tick = 1; tick <= 80; ++tick, broken = restored(*broken)) {
     ASSERT_EQ(broken->step().events, unbroken.step().events) << "tick " << tick;
     ASSERT_EQ(broken->hash(), unbroken.hash()) << "tick " << tick;
@@ -55,10 +55,10 @@ TEST_P(RandomCave, SavingAndRestoringOnEveryTickChangesNothing) {
 
 TEST_P(RandomCave, LoansStayAsTheyWereLentAndMissNoChange) {
   const Scene scene = random_cave(GetParam(), false);
-  Simulation lender(scene), miser(scene);
+  Engine lender(scene), miser(scene);
   std::map<ChunkPos, std::uint64_t> saved;
-  for (int loan = 0; loan < 8; ++loan) {
-    const Loan& chunks = lender.lend_unsaved();
+  for (int snapshot = 0; snapshot < 8; ++snapshot) {
+    const Snapshot& chunks = lender.snapshot_unsaved();
     std::future<void> saving = std::async(std::launch::async, [&] {
       chunks.read([&](ChunkPos pos, const Chunk& cells) {
         saved[pos] = cells.checksum(stored_planes);
@@ -73,7 +73,7 @@ TEST_P(RandomCave, LoansStayAsTheyWereLentAndMissNoChange) {
       EXPECT_EQ(cells.checksum(stored_planes), saved[pos]);
       return true;
     });
-    lender.end_loan();
+    lender.end_snapshot();
     run(miser, 7);
     ASSERT_EQ(lender.hash(), miser.hash());
   }

@@ -6,7 +6,7 @@ namespace {
 using enum Event::Kind;
 
 TEST(Breaking, OnlyTheWorstJointOnAPathGivesWay) {
-  Simulation sim(site({16, 16, 1}, {fill({0, 1, 0}, {0, 12, 0}, "rock"), fill({1, 10, 0}, {12, 10, 0}, "plank")}));
+  Engine sim(site({16, 16, 1}, {fill({0, 1, 0}, {0, 12, 0}, "rock"), fill({1, 10, 0}, {12, 10, 0}, "plank")}));
   EXPECT_EQ(sim.step().events, (std::vector<Event>{{broke, {{1, 10, 0}, {1, 10, 0}}, 1}}));
   EXPECT_EQ(settle(sim), (std::vector<Event>{{came_loose, {{2, 10, 0}, {12, 10, 0}}, 11},
                                              {landed, {{2, 1, 0}, {12, 1, 0}}, 11, 9}}));
@@ -14,14 +14,14 @@ TEST(Breaking, OnlyTheWorstJointOnAPathGivesWay) {
 }
 
 TEST(Breaking, IsOffInAFrozenScene) {
-  Simulation sim(frozen(site({4, 8, 4}, {put({1, 5, 1}, "plank")})));
+  Engine sim(frozen(site({4, 8, 4}, {put({1, 5, 1}, "plank")})));
   run(sim, 10);
   EXPECT_EQ(name_at(sim, {1, 5, 1}), "plank");
   EXPECT_TRUE(sim.at_rest());
 }
 
 TEST(Falling, APieceSpeedsUpLandsWholeAndIsHeldAgain) {
-  Simulation sim(site_within(Box{{-4, -40, -4}, {3, 40, 3}}, {Fill{{{-2, 36, -2}, {1, 37, 1}}, id("plank"), 5}}));
+  Engine sim(site_within(Box{{-4, -40, -4}, {3, 40, 3}}, {Fill{{{-2, 36, -2}, {1, 37, 1}}, id("plank"), 5}}));
   run(sim, 10);
   const int early = 36 - extent(sim, "plank").low.y;
   run(sim, 10);
@@ -33,20 +33,20 @@ TEST(Falling, APieceSpeedsUpLandsWholeAndIsHeldAgain) {
 }
 
 TEST(Falling, APieceDoesNotStickToAWallItPasses) {
-  Simulation sim(site({4, 16, 1}, {fill({0, 1, 0}, {0, 8, 0}, "rock"), put({1, 12, 0}, "plank")}));
+  Engine sim(site({4, 16, 1}, {fill({0, 1, 0}, {0, 8, 0}, "rock"), put({1, 12, 0}, "plank")}));
   settle(sim);
   EXPECT_EQ(name_at(sim, {1, 1, 0}), "plank");
 }
 
 TEST(Falling, APieceThatIsPutBackAsItComesLooseStillFalls) {
-  Simulation sim(site({1, 8, 1}, {put({0, 5, 0}, "plank")}));
+  Engine sim(site({1, 8, 1}, {put({0, 5, 0}, "plank")}));
   edit(sim, put({0, 5, 0}, "plank"));
   settle(sim);
   EXPECT_EQ(name_at(sim, {0, 1, 0}), "plank");
 }
 
 TEST(Falling, APiecePushesWaterAside) {
-  Simulation sim(site({10, 20, 10}, {fill({0, 1, 0}, {9, 4, 9}, "water"), fill({3, 12, 3}, {6, 14, 6}, "iron")}));
+  Engine sim(site({10, 20, 10}, {fill({0, 1, 0}, {9, 4, 9}, "water"), fill({3, 12, 3}, {6, 14, 6}, "iron")}));
   settle(sim);
   EXPECT_EQ(extent(sim, "iron"), (Box{{3, 1, 3}, {6, 3, 6}}));
   EXPECT_EQ(volume(sim, "water"), 400 * full_level);
@@ -54,7 +54,7 @@ TEST(Falling, APiecePushesWaterAside) {
 
 TEST(Falling, WhatIsBrittleSurvivesOnlyAShortDrop) {
   for (const int drop : {2, 12}) {
-    Simulation sim(site({8, 16, 8}, {fill({3, 1 + drop, 3}, {4, 1 + drop, 4}, "pane")}));
+    Engine sim(site({8, 16, 8}, {fill({3, 1 + drop, 3}, {4, 1 + drop, 4}, "pane")}));
     settle(sim);
     EXPECT_EQ(count(sim, "pane"), drop == 2 ? 4 : 0);
     EXPECT_EQ(count(sim, "pane") + count(sim, "rubble"), 4);
@@ -63,8 +63,8 @@ TEST(Falling, WhatIsBrittleSurvivesOnlyAShortDrop) {
 
 TEST(Falling, FloorsPancakeUnderALoadThatTheyBearAtRest) {
   const auto ends_at = [](int from) {
-    Simulation sim(site({3, 48, 1}, {fill({0, 1, 0}, {0, 20, 0}, "rock"), fill({1, 20, 0}, {2, 20, 0}, "plank"),
-                                     fill({1, 10, 0}, {2, 10, 0}, "plank"), put({2, from, 0}, "iron")}));
+    Engine sim(site({3, 48, 1}, {fill({0, 1, 0}, {0, 20, 0}, "rock"), fill({1, 20, 0}, {2, 20, 0}, "plank"),
+                                 fill({1, 10, 0}, {2, 10, 0}, "plank"), put({2, from, 0}, "iron")}));
     settle(sim);
     return extent(sim, "iron").low.y;
   };
@@ -73,8 +73,8 @@ TEST(Falling, FloorsPancakeUnderALoadThatTheyBearAtRest) {
 }
 
 TEST(Falling, ABuildingOnSandComesDownWhenTheSandRunsOut) {
-  Simulation sim(site({15, 20, 15}, {fill({5, 1, 5}, {9, 6, 9}, "rock"), fill({6, 1, 6}, {8, 6, 8}, "sand"),
-                                     fill({7, 7, 7}, {7, 9, 7}, "pier")}));
+  Engine sim(site({15, 20, 15}, {fill({5, 1, 5}, {9, 6, 9}, "rock"), fill({6, 1, 6}, {8, 6, 8}, "sand"),
+                                 fill({7, 7, 7}, {7, 9, 7}, "pier")}));
   settle(sim);
   EXPECT_EQ(extent(sim, "pier").low.y, 7);
   sim.step(std::vector<Edit>{fill({5, 1, 5}, {5, 6, 9}, "air"), fill({9, 1, 5}, {9, 6, 9}, "air")});
@@ -85,7 +85,7 @@ TEST(Falling, ABuildingOnSandComesDownWhenTheSandRunsOut) {
 
 TEST(Falling, BurningAPostDropsWhatItCarried) {
   const Box post{{4, 1, 4}, {5, 8, 5}};
-  Simulation sim(site({10, 12, 10}, {Fill{post, id("timber")}, fill({3, 9, 3}, {6, 9, 6}, "plank")}));
+  Engine sim(site({10, 12, 10}, {Fill{post, id("timber")}, fill({3, 9, 3}, {6, 9, 6}, "plank")}));
   EXPECT_TRUE(settle(sim).empty());
   edit(sim, Ignite{post});
   settle(sim);
@@ -96,7 +96,7 @@ TEST(Falling, TheOrderOfCutsWithinATickDoesNotMatter) {
   const auto after = [](int first, int second) {
     std::vector<Edit> edits{fill({0, 6, 0}, {36, 6, 0}, "plank")};
     for (int x = 0; x <= 36; x += 9) edits.emplace_back(fill({x, 1, 0}, {x, 5, 0}, "rock"));
-    Simulation sim(site({37, 8, 1}, edits));
+    Engine sim(site({37, 8, 1}, edits));
     sim.step(std::vector<Edit>{put({first, 5, 0}, "air"), put({second, 5, 0}, "air")});
     EXPECT_FALSE(settle(sim).empty());
     return sim.hash();
@@ -107,8 +107,8 @@ TEST(Falling, TheOrderOfCutsWithinATickDoesNotMatter) {
 TEST(Toppling, APieceComesDownOnTheSideItLeansTo) {
   for (const CellPos side : sides) {
     const CellPos tip{10 * side.x, 12, 10 * side.z};
-    Simulation sim(site_within(Box{{-24, 0, -24}, {24, 23, 24}},
-                               {Fill{Box::between({0, 9, 0}, tip), id("plank")}, fill({0, 1, 0}, {0, 12, 0}, "pier")}));
+    Engine sim(site_within(Box{{-24, 0, -24}, {24, 23, 24}},
+                           {Fill{Box::between({0, 9, 0}, tip), id("plank")}, fill({0, 1, 0}, {0, 12, 0}, "pier")}));
     EXPECT_FALSE(of_kind(settle(sim), toppled).empty()) << side;
     for (const CellPos pos : where(sim, "plank")) EXPECT_GT(pos.x * side.x + pos.z * side.z, 0) << side;
     EXPECT_NE(name_at(sim, tip), "plank");
@@ -117,15 +117,15 @@ TEST(Toppling, APieceComesDownOnTheSideItLeansTo) {
 }
 
 TEST(Toppling, ATowerOnANarrowNeckFallsAwayFromIt) {
-  Simulation sim(site({48, 32, 3}, {fill({8, 1, 0}, {8, 2, 2}, "cord"), fill({8, 3, 0}, {11, 26, 2}, "iron")}));
+  Engine sim(site({48, 32, 3}, {fill({8, 1, 0}, {8, 2, 2}, "cord"), fill({8, 3, 0}, {11, 26, 2}, "iron")}));
   EXPECT_FALSE(of_kind(settle(sim), toppled).empty());
   EXPECT_GT(extent(sim, "iron").high.x, 26);
   EXPECT_LT(extent(sim, "iron").high.y, 10);
 }
 
 TEST(Toppling, WhatTouchesOnlyThroughSandFallsByItself) {
-  Simulation sim(site({32, 16, 1}, {fill({8, 1, 0}, {8, 12, 0}, "pier"), fill({9, 9, 0}, {18, 12, 0}, "plank"),
-                                    put({12, 8, 0}, "sand"), put({12, 7, 0}, "cord")}));
+  Engine sim(site({32, 16, 1}, {fill({8, 1, 0}, {8, 12, 0}, "pier"), fill({9, 9, 0}, {18, 12, 0}, "plank"),
+                                put({12, 8, 0}, "sand"), put({12, 7, 0}, "cord")}));
   const std::vector<Event> events = sim.step().events;
   ASSERT_EQ(of_kind(events, toppled).size(), 1U);
   EXPECT_EQ(of_kind(events, toppled)[0].blocks, 43U);
@@ -133,7 +133,7 @@ TEST(Toppling, WhatTouchesOnlyThroughSandFallsByItself) {
 }
 
 TEST(Explosion, BreaksWithinItsRadiusAndLosesNothing) {
-  Simulation sim(site({21, 20, 21}, {fill({0, 1, 0}, {20, 6, 20}, "plank")}));
+  Engine sim(site({21, 20, 21}, {fill({0, 1, 0}, {20, 6, 20}, "plank")}));
   const std::vector<Event> blasts = of_kind(edit(sim, Explode{{10, 6, 10}, 4, 200}).events, exploded);
   ASSERT_EQ(blasts.size(), 1U);
   EXPECT_GT(blasts[0].blocks, 50U);
@@ -144,8 +144,7 @@ TEST(Explosion, BreaksWithinItsRadiusAndLosesNothing) {
 }
 
 TEST(Explosion, AResistantWallShieldsWhatIsBehindIt) {
-  Simulation sim(
-      site({15, 8, 5}, {put({4, 1, 2}, "plank"), fill({9, 1, 0}, {9, 5, 4}, "iron"), put({10, 1, 2}, "plank")}));
+  Engine sim(site({15, 8, 5}, {put({4, 1, 2}, "plank"), fill({9, 1, 0}, {9, 5, 4}, "iron"), put({10, 1, 2}, "plank")}));
   edit(sim, Explode{{7, 1, 2}, 6, 40});
   EXPECT_EQ(where(sim, "plank"), (std::vector<CellPos>{{10, 1, 2}}));
   EXPECT_EQ(count(sim, "iron"), 25);

@@ -9,8 +9,7 @@ using enum Edge::Kind;
 Stage divided(Edge::Kind kind) { return Stage({45, 16, 7}).box({22, 1, 0}, {22, 15, 6}, "bedrock").edges(kind); }
 
 TEST(Void, SwallowsLiquidAndPowderAndTheLedgerCountsThem) {
-  Simulation sim(
-      Stage({5, 12, 5}).edges(open).box({0, 1, 0}, {4, 4, 4}, "water").box({0, 5, 0}, {4, 9, 4}, "sand").scene);
+  Engine sim(Stage({5, 12, 5}).edges(open).box({0, 1, 0}, {4, 4, 4}, "water").box({0, 5, 0}, {4, 9, 4}, "sand").scene);
   settle(sim);
   EXPECT_LT(volume(sim, "water"), full_level);
   EXPECT_LE(count(sim, "sand"), 25 + 9 + 1 + 4);
@@ -19,7 +18,7 @@ TEST(Void, SwallowsLiquidAndPowderAndTheLedgerCountsThem) {
 }
 
 TEST(Wrap, LevelsWaterThroughTheSeamAndKeepsItsVolume) {
-  Simulation sim(divided(wrap).box({0, 1, 0}, {21, 8, 6}, "water").scene);
+  Engine sim(divided(wrap).box({0, 1, 0}, {21, 8, 6}, "water").scene);
   settle(sim, 600);
   EXPECT_EQ(volume(sim, "water"), 22 * 8 * 7 * full_level);
   EXPECT_EQ(extent(sim, "water"), (Box{{0, 1, 0}, {44, 4, 6}}));
@@ -29,7 +28,7 @@ TEST(Wrap, LevelsWaterThroughTheSeamAndKeepsItsVolume) {
 TEST(Wrap, CarriesPowderFireHeatSpringsAndReactionsButAWallOrMirrorDoesNot) {
   for (const Edge::Kind kind : {wrap, wall, reflect}) {
     const auto after = [&](Stage stage) {
-      auto sim = std::make_unique<Simulation>(std::move(stage.scene));
+      auto sim = std::make_unique<Engine>(std::move(stage.scene));
       run(*sim, 200);
       return sim;
     };
@@ -52,7 +51,7 @@ TEST(Wrap, CarriesPowderFireHeatSpringsAndReactionsButAWallOrMirrorDoesNot) {
 }
 
 TEST(Wrap, GivesAStructureNoHold) {
-  Simulation sim(divided(wrap).cell({0, 5, 3}, "bedrock").cell({44, 5, 3}, "steel").scene);
+  Engine sim(divided(wrap).cell({0, 5, 3}, "bedrock").cell({44, 5, 3}, "steel").scene);
   settle(sim);
   EXPECT_EQ(name_at(sim, {44, 1, 3}), "steel");
 }
@@ -66,7 +65,7 @@ TEST(Reflect, FoldsPlacesBackAsAMirrorDoes) {
 
 TEST(Ocean, FillsTheWorldToItsLevelEvenThroughATunnelAndTakesAnyExcess) {
   Stage stage = divided(wall).box({0, 2, 0}, {22, 15, 6}, "bedrock").box({22, 1, 0}, {22, 1, 6}, "air");
-  Simulation sim(stage.edges({Edge{}, Edge{}, stage.supply("water", 6), Edge{}}).scene);
+  Engine sim(stage.edges({Edge{}, Edge{}, stage.supply("water", 6), Edge{}}).scene);
   settle(sim, 2000);
   const int level = (23 + 22 * 6) * 7 * full_level;
   EXPECT_EQ(volume(sim, "water"), level);
@@ -78,21 +77,21 @@ TEST(Ocean, FillsTheWorldToItsLevelEvenThroughATunnelAndTakesAnyExcess) {
 
 TEST(Ocean, OfLavaWarmsAndReactsWithWhatTouchesIt) {
   Stage stage = Stage({8, 4, 1}).box({0, 1, 0}, {7, 1, 0}, "water").box({0, 2, 0}, {7, 3, 0}, "steel");
-  Simulation sim(stage.edges({stage.supply("lava"), Edge{}, Edge{}, Edge{}}).scene);
+  Engine sim(stage.edges({stage.supply("lava"), Edge{}, Edge{}, Edge{}}).scene);
   run(sim, 100);
   EXPECT_GT(turnover(sim, "steam", Cause::reactions).added, 0U);
   EXPECT_GT(degrees(sim, {7, 3, 0}), 100);
 }
 
 TEST(Drain, EmptiesABasinDownToAFilm) {
-  Simulation sim(Stage({8, 8, 8}).cell({4, 0, 4}, "drain").box({0, 1, 0}, {7, 3, 7}, "water").scene);
+  Engine sim(Stage({8, 8, 8}).cell({4, 0, 4}, "drain").box({0, 1, 0}, {7, 3, 7}, "water").scene);
   settle(sim);
   EXPECT_LT(volume(sim, "water"), 2 * full_level);
   EXPECT_EQ(turnover(sim, "water", Cause::drains).removed, 192U * full_level - volume(sim, "water"));
 }
 
 TEST(HeavyGas, PoolsInAPitWhileALightOneSpreadsUnderTheCeiling) {
-  Simulation sim(Stage({12, 12, 12}).box({4, 5, 4}, {7, 8, 7}, "chokedamp").box({0, 1, 0}, {3, 4, 3}, "methane").scene);
+  Engine sim(Stage({12, 12, 12}).box({4, 5, 4}, {7, 8, 7}, "chokedamp").box({0, 1, 0}, {3, 4, 3}, "methane").scene);
   settle(sim);
   EXPECT_EQ(extent(sim, "chokedamp"), (Box{{0, 1, 0}, {11, 1, 11}}));
   EXPECT_GE(extent(sim, "methane").low.y, 10);
@@ -103,7 +102,7 @@ TEST(HeavyGas, PoolsInAPitWhileALightOneSpreadsUnderTheCeiling) {
 TEST(Boulder, RollsDownAStairOnWhichSandLies) {
   Stage stair({48, 16, 1});
   for (int step = 1; step <= 12; ++step) stair.box({0, step, 0}, {3 * (13 - step), step, 0}, "bedrock");
-  Simulation sandy(Stage(stair).cell({4, 15, 0}, "sand").scene), rocky(stair.cell({4, 15, 0}, "boulder").scene);
+  Engine sandy(Stage(stair).cell({4, 15, 0}, "sand").scene), rocky(stair.cell({4, 15, 0}, "boulder").scene);
   settle(sandy);
   settle(rocky);
   EXPECT_EQ(where(sandy, "sand"), (std::vector<CellPos>{{4, 12, 0}}));
@@ -112,12 +111,12 @@ TEST(Boulder, RollsDownAStairOnWhichSandLies) {
 
 TEST(UBend, LiftsWhatFloatsOnItsFarArm) {
   for (const char* lighter : {"oil", "chokedamp"}) {
-    Simulation sim(Stage({40, 24, 1})
-                       .box({1, 2, 0}, {38, 23, 0}, "bedrock")
-                       .box({0, 1, 0}, {39, 1, 0}, "water")
-                       .box({0, 2, 0}, {0, 21, 0}, "water")
-                       .box({39, 2, 0}, {39, 3, 0}, lighter)
-                       .scene);
+    Engine sim(Stage({40, 24, 1})
+                   .box({1, 2, 0}, {38, 23, 0}, "bedrock")
+                   .box({0, 1, 0}, {39, 1, 0}, "water")
+                   .box({0, 2, 0}, {0, 21, 0}, "water")
+                   .box({39, 2, 0}, {39, 3, 0}, lighter)
+                   .scene);
     settle(sim);
     EXPECT_EQ(extent(sim, lighter), (Box{{39, 12, 0}, {39, 13, 0}}));
     EXPECT_TRUE(balances(sim));
@@ -125,13 +124,13 @@ TEST(UBend, LiftsWhatFloatsOnItsFarArm) {
 }
 
 TEST(Flow, RunsAlongAWindingRiverAndIsZeroInAStillLake) {
-  Simulation sim(Stage({60, 6, 9})
-                     .box({0, 1, 3}, {56, 5, 5}, "bedrock")
-                     .box({0, 1, 0}, {59, 2, 2}, "water")
-                     .box({0, 1, 6}, {59, 2, 8}, "water")
-                     .box({0, 3, 0}, {0, 3, 2}, "spring")
-                     .box({0, 2, 6}, {0, 2, 8}, "drain")
-                     .scene);
+  Engine sim(Stage({60, 6, 9})
+                 .box({0, 1, 3}, {56, 5, 5}, "bedrock")
+                 .box({0, 1, 0}, {59, 2, 2}, "water")
+                 .box({0, 1, 6}, {59, 2, 8}, "water")
+                 .box({0, 3, 0}, {0, 3, 2}, "spring")
+                 .box({0, 2, 6}, {0, 2, 8}, "drain")
+                 .scene);
   run(sim, 400);
   EXPECT_GT(sim.flow_at({30, 1, 1}).x, 0.01);
   EXPECT_LT(sim.flow_at({30, 1, 7}).x, -0.01);
@@ -144,7 +143,7 @@ TEST(Flow, RunsAlongAWindingRiverAndIsZeroInAStillLake) {
 TEST(Settling, HappensBeforeTickZeroAndLeavesLaterEditsTheirTicks) {
   Scene scene = Stage({8, 20, 8}).box({0, 10, 0}, {7, 11, 7}, "water").cell({0, 3, 0}, "bedrock", 2).scene;
   scene.settle = 1000;
-  Simulation sim(scene);
+  Engine sim(scene);
   EXPECT_EQ(sim.tick(), 0U);
   EXPECT_LT(sim.settled_ticks(), 100U);
   EXPECT_EQ(extent(sim, "water").high.y, 2);
@@ -153,7 +152,7 @@ TEST(Settling, HappensBeforeTickZeroAndLeavesLaterEditsTheirTicks) {
   run(sim, 1);
   EXPECT_EQ(name_at(sim, {0, 3, 0}), "bedrock");
   scene.settle = 3;
-  EXPECT_EQ(extent(Simulation(scene), "water").high.y, 8);
+  EXPECT_EQ(extent(Engine(scene), "water").high.y, 8);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@ namespace cairn::sim {
 namespace {
 
 /// The height of the water's surface over a spot, in units.
-int head(const Simulation& sim, int x, int z) {
+int head(const Engine& sim, int x, int z) {
   for (int y = sim.world().bounds().high.y; y >= 0; --y) {
     const Cell cell = sim.world().at({x, y, z});
     if (cell.material == id("water")) return y * full_level + cell.level;
@@ -20,7 +20,7 @@ Scene u_bend() {
 }
 
 TEST(Pressure, LevelsAUBendGraduallyAndWithoutOvershoot) {
-  Simulation sim(u_bend());
+  Engine sim(u_bend());
   for (int before = head(sim, 70, 1); !sim.at_rest() && sim.tick() < 200; before = head(sim, 70, 1)) {
     sim.step();
     ASSERT_LE(head(sim, 70, 1) - before, full_level);
@@ -36,13 +36,13 @@ TEST(Pressure, IsAPropertyOfTheLiquid) {
   std::vector<MaterialSpec> specs;
   for (const MaterialId each : scene.materials.ids()) specs.emplace_back(scene.materials.spec(each)).pressure = false;
   scene.materials = Materials(specs);
-  Simulation sim(scene);
+  Engine sim(scene);
   settle(sim);
   EXPECT_EQ(head(sim, 70, 1), 3 * full_level);
 }
 
 TEST(Pressure, ABasinEndsFlatAndALakeStaysAtItsLip) {
-  Simulation sim(site({100, 16, 4}, {fill({10, 1, 0}, {10, 6, 3}, "rock"), fill({0, 1, 0}, {9, 14, 3}, "water")}));
+  Engine sim(site({100, 16, 4}, {fill({10, 1, 0}, {10, 6, 3}, "rock"), fill({0, 1, 0}, {9, 14, 3}, "water")}));
   settle(sim, 1200);
   EXPECT_EQ(volume(sim, "water"), 10 * 14 * 4 * full_level);
   EXPECT_NEAR(head(sim, 2, 2), 7 * full_level, 3);
@@ -50,7 +50,7 @@ TEST(Pressure, ABasinEndsFlatAndALakeStaysAtItsLip) {
 }
 
 TEST(Pressure, ABucketAtTheShoreLeavesTheFarSideOfALakeAsleep) {
-  Simulation sim(site({320, 6, 64}, {fill({0, 1, 0}, {319, 2, 63}, "water")}));
+  Engine sim(site({320, 6, 64}, {fill({0, 1, 0}, {319, 2, 63}, "water")}));
   settle(sim);
   edit(sim, put({318, 3, 5}, "water"));
   while (!sim.at_rest() && sim.tick() < 300) {
@@ -68,7 +68,7 @@ Scene reacting(Odds chance, const std::vector<Edit>& edits) {
 TEST(Reactions, UseOneCellOfEachAcrossAnyChunkBorder) {
   for (const CellPos face : faces) {
     for (const CellPos pos : {CellPos{31, 31, 4}, CellPos{32, 32, 4}}) {
-      Simulation sim(reacting(certain / 50, {fill({28, 1, 1}, {35, 35, 7}, "rock"), put(pos, "iron")}));
+      Engine sim(reacting(certain / 50, {fill({28, 1, 1}, {35, 35, 7}, "rock"), put(pos, "iron")}));
       settle(sim);
       edit(sim, put(pos + face, "water"));
       settle(sim);
@@ -79,7 +79,7 @@ TEST(Reactions, UseOneCellOfEachAcrossAnyChunkBorder) {
 }
 
 TEST(Reactions, ACellReactsOnceHoweverManyTouchIt) {
-  Simulation sim(reacting(certain, {fill({4, 1, 2}, {8, 5, 6}, "iron"), put({6, 3, 4}, "water")}));
+  Engine sim(reacting(certain, {fill({4, 1, 2}, {8, 5, 6}, "iron"), put({6, 3, 4}, "water")}));
   settle(sim);
   EXPECT_EQ(count(sim, "iron"), 5 * 5 * 5 - 2);
   EXPECT_EQ(volume(sim, "oil"), full_level);

@@ -4,11 +4,11 @@ namespace cairn::sim {
 namespace {
 
 TEST(Heat, GoesFurtherAlongABetterConductorAndSleepsBesideItsSource) {
-  Simulation sim(Stage({64, 8, 8})
-                     .box({20, 1, 3}, {31, 1, 3}, "brick")
-                     .cell({32, 1, 3}, "furnace")
-                     .box({33, 1, 3}, {44, 1, 3}, "steel")
-                     .scene);
+  Engine sim(Stage({64, 8, 8})
+                 .box({20, 1, 3}, {31, 1, 3}, "brick")
+                 .cell({32, 1, 3}, "furnace")
+                 .box({33, 1, 3}, {44, 1, 3}, "steel")
+                 .scene);
   settle(sim);
   EXPECT_EQ(degrees(sim, {32, 1, 3}), 3000);
   EXPECT_GT(degrees(sim, {29, 1, 3}), 30);
@@ -18,8 +18,8 @@ TEST(Heat, GoesFurtherAlongABetterConductorAndSleepsBesideItsSource) {
 
 TEST(Heat, SpreadsAlikeInAllDirectionsAcrossChunkBordersAndEbbsAwayWhole) {
   const CellPos middle{32, 31, 31};
-  Simulation cold(Stage({64, 64, 64}).scene);
-  Simulation sim(Stage({64, 64, 64}).cell(middle, "furnace").scene);
+  Engine cold(Stage({64, 64, 64}).scene);
+  Engine sim(Stage({64, 64, 64}).cell(middle, "furnace").scene);
   run(sim, 60);
   EXPECT_GT(degrees(sim, middle + up + up), 22);
   for (const CellPos face : faces) EXPECT_EQ(degrees(sim, middle + face + face), degrees(sim, middle + up + up));
@@ -33,7 +33,7 @@ TEST(Heat, TravelsWithWhatFallsAndBlendsWhereLiquidsJoin) {
     spec.temperature = 90;
     spec.conductivity = spec.cooling = 0;
   });
-  Simulation sim(Stage({2, 40, 1}, {}, tea).cell({0, 1, 0}, "oil").scene);
+  Engine sim(Stage({2, 40, 1}, {}, tea).cell({0, 1, 0}, "oil").scene);
   settle(sim, 3000);
   EXPECT_EQ(degrees(sim, {1, 1, 0}), 20);
   edit(sim, Fill{{{0, 38, 0}, {0, 38, 0}}, sim.world().materials().id("oil")});
@@ -44,7 +44,7 @@ TEST(Heat, TravelsWithWhatFallsAndBlendsWhereLiquidsJoin) {
 }
 
 TEST(Lava, ATraceOfItInWaterMakesNoHeapOfStone) {
-  Simulation sim(Stage({16, 4, 16}).cell({6, 1, 6}, "lava").cell({11, 1, 11}, "water").scene);
+  Engine sim(Stage({16, 4, 16}).cell({6, 1, 6}, "lava").cell({11, 1, 11}, "water").scene);
   settle(sim);
   EXPECT_EQ(count(sim, "lava"), 0);
   EXPECT_LE(count(sim, "stone"), 3);
@@ -53,11 +53,11 @@ TEST(Lava, ATraceOfItInWaterMakesNoHeapOfStone) {
 TEST(Lava, LightsWoodThatItTouchesOnAnyFaceAndAcrossChunkBorders) {
   for (const CellPos face : faces) {
     for (const CellPos pos : {CellPos{31, 31, 31}, CellPos{32, 32, 32}}) {
-      Simulation sim(Stage({40, 40, 40})
-                         .box({29, 29, 29}, {34, 34, 34}, "bedrock")
-                         .cell(pos, "wood")
-                         .cell(pos + face, "lava")
-                         .scene);
+      Engine sim(Stage({40, 40, 40})
+                     .box({29, 29, 29}, {34, 34, 34}, "bedrock")
+                     .cell(pos, "wood")
+                     .cell(pos + face, "lava")
+                     .scene);
       run(sim, 40);
       EXPECT_NE(sim.world().at(pos).burn, 0) << face;
     }
@@ -65,21 +65,21 @@ TEST(Lava, LightsWoodThatItTouchesOnAnyFaceAndAcrossChunkBorders) {
 }
 
 TEST(Water, FreezesFromTheTopDown) {
-  Simulation sim(Stage({5, 16, 5}, {.ambient = -10})
-                     .box({0, 1, 0}, {4, 12, 4}, "bedrock")
-                     .box({1, 1, 1}, {3, 12, 3}, "water")
-                     .scene);
+  Engine sim(Stage({5, 16, 5}, {.ambient = -10})
+                 .box({0, 1, 0}, {4, 12, 4}, "bedrock")
+                 .box({1, 1, 1}, {3, 12, 3}, "water")
+                 .scene);
   run(sim, 60);
   EXPECT_EQ(extent(sim, "ice").high.y, 12);
   EXPECT_GT(extent(sim, "ice").low.y, 1);
 }
 
 TEST(Water, AFilmOfItDoesNotPutOutAFire) {
-  Simulation sim(Stage({12, 4, 12})
-                     .cell({6, 1, 6}, "wood")
-                     .cell({3, 1, 3}, "water")
-                     .add(Ignite{{{6, 1, 6}, {6, 1, 6}}}, 300)
-                     .scene);
+  Engine sim(Stage({12, 4, 12})
+                 .cell({6, 1, 6}, "wood")
+                 .cell({3, 1, 3}, "water")
+                 .add(Ignite{{{6, 1, 6}, {6, 1, 6}}}, 300)
+                 .scene);
   run(sim, 299);
   ASSERT_EQ(name_at(sim, {5, 1, 6}), "water");
   settle(sim);
@@ -87,7 +87,7 @@ TEST(Water, AFilmOfItDoesNotPutOutAFire) {
 }
 
 TEST(Lava, StaysLiquidForAWhileAndThenSetsAsStone) {
-  Simulation sim(Stage({6, 8, 6}).box({0, 1, 0}, {5, 2, 5}, "lava").scene);
+  Engine sim(Stage({6, 8, 6}).box({0, 1, 0}, {5, 2, 5}, "lava").scene);
   run(sim, 300);
   EXPECT_EQ(volume(sim, "lava"), 72 * full_level);
   settle(sim, 8000);
@@ -96,7 +96,7 @@ TEST(Lava, StaysLiquidForAWhileAndThenSetsAsStone) {
 }
 
 TEST(Lava, AThinSheetSetsAsAboutItsOwnVolume) {
-  Simulation sim(Stage({24, 8, 24}).box({6, 1, 6}, {17, 1, 17}, "lava").scene);
+  Engine sim(Stage({24, 8, 24}).box({6, 1, 6}, {17, 1, 17}, "lava").scene);
   settle(sim, 8000);
   EXPECT_EQ(count(sim, "lava"), 0);
   EXPECT_NEAR(count(sim, "stone"), 144, 30);
@@ -104,24 +104,24 @@ TEST(Lava, AThinSheetSetsAsAboutItsOwnVolume) {
 
 TEST(Lava, LightsWhatCanBurn) {
   for (const char* fuel : {"wood", "oil", "methane"}) {
-    Simulation sim(Stage({4, 3, 4}).box({0, 1, 0}, {3, 1, 3}, "lava").box({0, 2, 0}, {3, 2, 3}, fuel).scene);
+    Engine sim(Stage({4, 3, 4}).box({0, 1, 0}, {3, 1, 3}, "lava").box({0, 2, 0}, {3, 2, 3}, fuel).scene);
     run(sim, 400);
     EXPECT_GT(turnover(sim, fuel, Cause::fire).removed, 0U) << fuel;
   }
 }
 
 TEST(Stone, MeltsInAFurnace) {
-  Simulation sim(Stage({3, 4, 3}).box({0, 1, 0}, {2, 3, 2}, "furnace").cell({1, 2, 1}, "stone").scene);
+  Engine sim(Stage({3, 4, 3}).box({0, 1, 0}, {2, 3, 2}, "furnace").cell({1, 2, 1}, "stone").scene);
   settle(sim);
   EXPECT_EQ(name_at(sim, {1, 2, 1}), "lava");
 }
 
 TEST(Water, BoilsAwayAndRainsBackToTheSameVolume) {
-  Simulation sim(Stage({4, 24, 4})
-                     .box({0, 0, 0}, {3, 0, 3}, "furnace")
-                     .box({0, 1, 0}, {3, 2, 3}, "water")
-                     .box({0, 0, 0}, {3, 0, 3}, "bedrock", 200)
-                     .scene);
+  Engine sim(Stage({4, 24, 4})
+                 .box({0, 0, 0}, {3, 0, 3}, "furnace")
+                 .box({0, 1, 0}, {3, 2, 3}, "water")
+                 .box({0, 0, 0}, {3, 0, 3}, "bedrock", 200)
+                 .scene);
   run(sim, 150);
   EXPECT_GT(volume(sim, "steam"), 4 * full_level);
   EXPECT_EQ(volume(sim, "steam") + volume(sim, "water"), 32 * full_level);
@@ -130,7 +130,7 @@ TEST(Water, BoilsAwayAndRainsBackToTheSameVolume) {
 }
 
 TEST(Water, APondWithAPartFullSurfaceFreezesOverWithoutGainingAUnit) {
-  Simulation sim(
+  Engine sim(
       Stage({8, 8, 8}, {.ambient = -10}, with_changed("water", [](MaterialSpec& spec) { spec.temperature = 30; }))
           .box({0, 1, 0}, {7, 2, 7}, "water")
           .box({0, 3, 0}, {4, 3, 7}, "water")
@@ -141,7 +141,7 @@ TEST(Water, APondWithAPartFullSurfaceFreezesOverWithoutGainingAUnit) {
 }
 
 TEST(Ice, MeltsInTheWarmAndFormsAroundASink) {
-  Simulation sim(Stage({9, 8, 9}).box({0, 1, 0}, {8, 3, 8}, "ice").cell({4, 1, 4}, "chiller", 1500).scene);
+  Engine sim(Stage({9, 8, 9}).box({0, 1, 0}, {8, 3, 8}, "ice").cell({4, 1, 4}, "chiller", 1500).scene);
   run(sim, 1499);
   EXPECT_EQ(volume(sim, "water"), 243 * full_level);
   settle(sim);
@@ -154,7 +154,7 @@ Stage field(const Climate& climate = {}) {
 }
 
 /// Around all that is alight or burnt.
-Box scar(const Simulation& sim) {
+Box scar(const Engine& sim) {
   Box box{{32, 1, 32}, {32, 1, 32}};
   Box{{0, 1, 0}, {64, 1, 64}}.for_each_cell([&](CellPos pos) {
     if (name_at(sim, pos) != "wood" || sim.world().at(pos).burn != 0) box = box.joined({pos, pos});
@@ -163,7 +163,7 @@ Box scar(const Simulation& sim) {
 }
 
 TEST(Wind, LeansAFireAndCanBeTurned) {
-  Simulation sim(field().add(SetWind{{100, 0}}).add(SetWind{{0, -100}}, 61).scene);
+  Engine sim(field().add(SetWind{{100, 0}}).add(SetWind{{0, -100}}, 61).scene);
   run(sim, 60);
   const Box first = scar(sim);
   EXPECT_GT(first.high.x - 32, 2 * (32 - first.low.x) + 2);
@@ -172,7 +172,7 @@ TEST(Wind, LeansAFireAndCanBeTurned) {
 }
 
 TEST(FireSpeed, ScalesBothSpreadAndBurning) {
-  Simulation slow(field().scene), fast(field({.fire_speed = 4}).scene);
+  Engine slow(field().scene), fast(field({.fire_speed = 4}).scene);
   run(slow, 200);
   run(fast, 50);
   EXPECT_NEAR(scar(fast).size().x, scar(slow).size().x, scar(slow).size().x / 4.0);
@@ -180,13 +180,13 @@ TEST(FireSpeed, ScalesBothSpreadAndBurning) {
 }
 
 TEST(FireSwitch, WhenOffNothingBurns) {
-  Simulation sim(field({.fire = false}).cell({5, 2, 5}, "furnace").scene);
+  Engine sim(field({.fire = false}).cell({5, 2, 5}, "furnace").scene);
   settle(sim);
   EXPECT_EQ(count(sim, "wood"), 65 * 65);
 }
 
 TEST(Flames, ClimbFasterThanTheyDescend) {
-  Simulation sim(Stage({3, 120, 3}).box({0, 1, 0}, {2, 119, 2}, "wood").ignite({1, 50, 1}).scene);
+  Engine sim(Stage({3, 120, 3}).box({0, 1, 0}, {2, 119, 2}, "wood").ignite({1, 50, 1}).scene);
   run(sim, 70);
   Box lit{{1, 50, 1}, {1, 50, 1}};
   for_each_filled(sim.world(), [&](CellPos pos, Cell cell) { lit = cell.burn != 0 ? lit.joined({pos, pos}) : lit; });
@@ -194,18 +194,18 @@ TEST(Flames, ClimbFasterThanTheyDescend) {
 }
 
 TEST(Flames, BurnTheOilOffWaterAndLeaveTheWater) {
-  Simulation sim(Stage({20, 12, 20})
-                     .box({0, 1, 0}, {19, 3, 19}, "water")
-                     .box({0, 4, 0}, {19, 6, 19}, "oil")
-                     .ignite({9, 6, 9})
-                     .scene);
+  Engine sim(Stage({20, 12, 20})
+                 .box({0, 1, 0}, {19, 3, 19}, "water")
+                 .box({0, 4, 0}, {19, 6, 19}, "oil")
+                 .ignite({9, 6, 9})
+                 .scene);
   settle(sim);
   EXPECT_LT(volume(sim, "oil"), 1200 * full_level / 50);
   EXPECT_EQ(volume(sim, "water"), 1200 * full_level);
 }
 
 TEST(Flames, FlashThroughAGas) {
-  Simulation sim(Stage({30, 6, 30}).box({0, 1, 0}, {29, 5, 29}, "methane").ignite({15, 3, 15}).scene);
+  Engine sim(Stage({30, 6, 30}).box({0, 1, 0}, {29, 5, 29}, "methane").ignite({15, 3, 15}).scene);
   run(sim, 40);
   EXPECT_EQ(count(sim, "methane"), 0);
 }
@@ -213,11 +213,11 @@ TEST(Flames, FlashThroughAGas) {
 TEST(BurningTimber, GivesWayBeforeItIsUsedUp) {
   const auto breaks = [](double strength) {
     const auto specs = with_changed("wood", [&](MaterialSpec& spec) { spec.charred_strength = strength; });
-    Simulation sim(Stage({32, 8, 3}, {}, specs)
-                       .cell({0, 5, 1}, "bedrock")
-                       .box({1, 5, 1}, {24, 5, 1}, "wood")
-                       .ignite({1, 5, 1})
-                       .scene);
+    Engine sim(Stage({32, 8, 3}, {}, specs)
+                   .cell({0, 5, 1}, "bedrock")
+                   .box({1, 5, 1}, {24, 5, 1}, "wood")
+                   .ignite({1, 5, 1})
+                   .scene);
     run(sim, 60);
     EXPECT_EQ(turnover(sim, "wood", Cause::fire).removed, 0U);
     return turnover(sim, "wood", Cause::breaking).removed > 0;

@@ -21,7 +21,7 @@ constexpr CellPos east{1, 0, 0};
 
 TEST(Oozes, OneFallsFormsALowDomeAndRests) {
   Stage stage = habitat({40, 24, 40});
-  Simulation sim(spawn(stage, {31, 15, 20}, 200).scene);
+  Engine sim(spawn(stage, {31, 15, 20}, 200).scene);
   settle(sim);
   EXPECT_EQ(sim.oozes().at(0).head, (CellPos{31, 1, 20}));
   EXPECT_EQ(count(sim, "ooze"), 200);
@@ -34,7 +34,7 @@ TEST(Oozes, OneFallsFormsALowDomeAndRests) {
 TEST(Oozes, ViscositySetsTheShareThatMovesInATick) {
   for (const int viscosity : {2, 8}) {
     Stage stage = habitat({24, 12, 24}, viscosity);
-    Simulation sim(spawn(stage, {12, 1, 12}, 80).scene);
+    Engine sim(spawn(stage, {12, 1, 12}, 80).scene);
     sim.step();
     EXPECT_EQ(count(sim, "ooze"), 80 / viscosity);
   }
@@ -44,7 +44,7 @@ TEST(Oozes, OneWrapsRoundAPillarSqueezesThroughAGapClimbsAStepAndStopsAtAWall) {
   Stage stage = habitat({64, 16, 21});
   stage.box({12, 1, 9}, {13, 9, 11}, "bedrock").box({24, 1, 0}, {24, 15, 20}, "bedrock").cell({24, 1, 9}, "air");
   stage.box({36, 1, 0}, {63, 2, 20}, "bedrock").box({52, 1, 0}, {52, 15, 20}, "bedrock");
-  Simulation sim(spawn(stage, {4, 1, 10}, 90, east).scene);
+  Engine sim(spawn(stage, {4, 1, 10}, 90, east).scene);
   run(sim, 3);
   while (!sim.at_rest() && sim.tick() < 600) {
     sim.step();
@@ -57,7 +57,7 @@ TEST(Oozes, OneWrapsRoundAPillarSqueezesThroughAGapClimbsAStepAndStopsAtAWall) {
 
 TEST(Oozes, NoParticleCrossesAWallThatCutsOneInTwoUntilItIsOpened) {
   Stage stage = habitat({40, 8, 15});
-  Simulation sim(spawn(stage, {12, 1, 7}, 120).scene);
+  Engine sim(spawn(stage, {12, 1, 7}, 120).scene);
   settle(sim);
   const auto west_of_wall = [&] {
     return std::ranges::count_if(where(sim, "ooze"), [](CellPos pos) { return pos.x < 10; });
@@ -84,7 +84,7 @@ TEST(Oozes, SlimeJoinsOneAndWaterIsOnlyPushedAside) {
       .box({14, 1, 4}, {15, 1, 6}, "slime")
       .box({24, 1, 0}, {47, 1, 10}, "water");
   spawn(stage, {4, 2, 5}, 60, east);
-  Simulation sim(spawn(stage, {44, 1, 5}, 10).scene);
+  Engine sim(spawn(stage, {44, 1, 5}, 10).scene);
   settle(sim);
   EXPECT_EQ(sim.oozes().at(0).particles, 66);
   EXPECT_EQ(count(sim, "ooze"), 76);
@@ -100,7 +100,7 @@ TEST(Oozes, HarmDestroysParticlesAndTheLastTakesTheOozeWithIt) {
     stage.box({0, 1, 0}, {9, 3, 6}, "bedrock")
         .box({10, 1, 0}, {31, 2, 6}, harm)
         .add(Ignite{{{10, 2, 0}, {31, 2, 6}}}, 1);
-    Simulation sim(spawn(stage, {7, 4, 3}, 20, east).scene);
+    Engine sim(spawn(stage, {7, 4, 3}, 20, east).scene);
     std::vector<Event> deaths;
     while (deaths.empty() && sim.tick() < 100) deaths = of_kind(sim.step().events, Event::Kind::ooze_died);
     ASSERT_EQ(deaths.size(), 1U) << harm;
@@ -113,7 +113,7 @@ TEST(Oozes, HarmDestroysParticlesAndTheLastTakesTheOozeWithIt) {
 
 TEST(Oozes, OneBearsWhatFallsOnItButHoldsNothingFromTheSide) {
   Stage stage = habitat({24, 16, 24});
-  Simulation sim(spawn(stage, {12, 1, 12}, 100).scene);
+  Engine sim(spawn(stage, {12, 1, 12}, 100).scene);
   settle(sim);
   const int top = extent(sim, "ooze").high.y;
   edit(sim, Fill{{{12, 12, 12}, {12, 12, 12}}, stage.scene.materials.id("wood")});
@@ -126,7 +126,7 @@ TEST(Oozes, OneBearsWhatFallsOnItButHoldsNothingFromTheSide) {
 
 TEST(Oozes, ASpawnInARockOrBeyondTheLimitFails) {
   Stage stage = habitat({32, 4, 32});
-  Simulation sim(stage.scene);
+  Engine sim(stage.scene);
   const MaterialId body = stage.scene.materials.id("ooze");
   std::vector<Edit> edits{SpawnOoze{{}, body, 1}};
   for (int i = 0; i <= static_cast<int>(Ooze::most); ++i) edits.emplace_back(SpawnOoze{{i % 32, 1, i / 32}, body, 1});
@@ -139,7 +139,7 @@ TEST(Oozes, BeyondTheBudgetTheLargestTakeTurnsAndOneOrderDissolvesAll) {
   Stage stage = habitat({128, 24, 256});
   const MaterialId body = stage.scene.materials.id("ooze");
   for (int i = 0; i < 8; ++i) stage.add(SpawnOoze{{15, 1, 15 + 30 * i}, body, i == 0 ? 20 : 2500, east});
-  Simulation sim(stage.scene);
+  Engine sim(stage.scene);
   std::vector<OozeReport> last = sim.oozes();
   std::array<int, 8> strides{};
   for (int tick = 0; tick < 60; ++tick) {
@@ -156,9 +156,9 @@ TEST(Oozes, BeyondTheBudgetTheLargestTakeTurnsAndOneOrderDissolvesAll) {
   EXPECT_EQ(count(sim, "ooze"), 0);
 }
 
-class RandomHerd : public testing::TestWithParam<unsigned> {};
+class RandomOozes : public testing::TestWithParam<unsigned> {};
 
-TEST_P(RandomHerd, KeepsItsCountWhateverSleepsOrIsSaved) {
+TEST_P(RandomOozes, KeepsItsCountWhateverSleepsOrIsSaved) {
   std::mt19937 random(GetParam());
   const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
   Stage stage = habitat({36, 10, 14});
@@ -171,12 +171,12 @@ TEST_P(RandomHerd, KeepsItsCountWhateverSleepsOrIsSaved) {
     spawn(stage, {10 * static_cast<int>(id), 8, 7}, 30);
     for (int turn = 0; turn < 4; ++turn) stage.add(SteerOoze{id, {below(3) - 1, 0, below(3) - 1}}, 1 + below(70));
   }
-  Simulation sleepy(stage.scene), wakeful(stage.scene, {.threads = 3});
-  std::unique_ptr<Simulation> broken = restored(sleepy);
+  Engine sleepy(stage.scene), wakeful(stage.scene, {.threads = 3});
+  std::unique_ptr<Engine> broken = restored(sleepy);
   for (int tick = 1; tick <= 80; ++tick) {
     if (tick % 7 == 0) broken = restored(*broken);
     wakeful.wake_everything();
-    for (Simulation* sim : {&sleepy, &wakeful, broken.get()}) sim->step();
+    for (Engine* sim : {&sleepy, &wakeful, broken.get()}) sim->step();
     ASSERT_EQ(sleepy.hash(), wakeful.hash()) << "tick " << tick;
     ASSERT_EQ(sleepy.hash(), broken->hash()) << "tick " << tick;
     ASSERT_EQ(sleepy.oozes().size(), 3U);
@@ -186,7 +186,7 @@ TEST_P(RandomHerd, KeepsItsCountWhateverSleepsOrIsSaved) {
   EXPECT_TRUE(balances(sleepy));
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomHerd, testing::Range(0U, 4U));
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomOozes, testing::Range(0U, 4U));
 
 }  // namespace
 }  // namespace cairn::sim

@@ -1,24 +1,24 @@
 // Worlds that are not made on demand, and have outgrown their memory.
 #include "tests/sim/caves.hpp"
-#include "tests/sim/memory_shelf.hpp"
+#include "tests/sim/memory_swap.hpp"
 
 namespace cairn::sim {
 namespace {
 
-Settings with_shelf(std::size_t cap = SIZE_MAX, int threads = 1) {
-  return {.threads = threads, .memory_cap = cap, .shelf = std::make_shared<MemoryShelf>()};
+Settings with_swap(std::size_t cap = SIZE_MAX, int threads = 1) {
+  return {.threads = threads, .memory_cap = cap, .swap = std::make_shared<MemorySwap>()};
 }
 
 /// Runs the scene whole, and beside that evicted again and again from some tick on, and saved and loaded.
 void expect_same_when_paged(const Scene& scene, int first_eviction, int ticks) {
-  Simulation whole(scene), paged(scene, with_shelf(SIZE_MAX, 3));
-  auto broken = std::make_unique<Simulation>(scene, with_shelf());
+  Engine whole(scene), paged(scene, with_swap(SIZE_MAX, 3));
+  auto broken = std::make_unique<Engine>(scene, with_swap());
   for (int tick = 1; tick <= ticks; ++tick) {
     if (tick >= first_eviction && tick % 3 == 0) paged.trim_memory(0, false);
     if (tick >= first_eviction && tick % 11 == 0) broken->trim_memory(0, false);
-    if (tick % 21 == 0) broken = restored(*broken, with_shelf(1));
+    if (tick % 21 == 0) broken = restored(*broken, with_swap(1));
     const std::vector<Event> events = whole.step().events;
-    for (Simulation* sim : {&paged, broken.get()}) {
+    for (Engine* sim : {&paged, broken.get()}) {
       ASSERT_EQ(sim->step().events, events) << "tick " << tick;
       ASSERT_EQ(sim->hash(), whole.hash()) << "tick " << tick;
     }
@@ -63,7 +63,7 @@ Scene empty_expanse() { return {.bounds = {{}, {widest_world - 1, 63, widest_wor
 
 TEST(Paging, AWorldKeepsToItsCapWhateverIsBuilt) {
   constexpr std::size_t cap = 2 << 20;
-  Simulation sim(empty_expanse(), with_shelf(cap));
+  Engine sim(empty_expanse(), with_swap(cap));
   const MaterialId stone = sim.world().materials().id("stone");
   for (int i = 0; i < 300; ++i) {
     edit(sim, Fill{{{1000 * i, 0, 5}, {1000 * i + 3, 2, 9}}, stone});
@@ -74,7 +74,7 @@ TEST(Paging, AWorldKeepsToItsCapWhateverIsBuilt) {
 }
 
 TEST(Paging, AFocusAtTheWorldsEdgePausesNothingFurtherOutAndItsSaveOpens) {
-  auto sim = std::make_unique<Simulation>(empty_expanse(), with_shelf());
+  auto sim = std::make_unique<Engine>(empty_expanse(), with_swap());
   sim->trim_memory(0, false);
   edit(*sim, SetFocus{std::vector<Box>{}});
   edit(*sim, Fill{{{0, 9, 0}, {0, 9, 0}}, sim->world().materials().id("water")});
@@ -83,13 +83,13 @@ TEST(Paging, AFocusAtTheWorldsEdgePausesNothingFurtherOutAndItsSaveOpens) {
     for (int tick = 0; tick < 8; ++tick) sim->step();
     for (const ColumnPos column : sim->world().focus().paused()) EXPECT_GE(std::min(column.x, column.z), -1);
     const std::uint64_t hash = sim->hash();
-    sim = restored(*sim, with_shelf());
+    sim = restored(*sim, with_swap());
     EXPECT_EQ(sim->hash(), hash);
   }
 }
 
 TEST(Paging, DiggingAtNothingAndAskingWhatIfLeaveNoMemoryBehind) {
-  Simulation sim(empty_expanse());
+  Engine sim(empty_expanse());
   const MaterialId stone = sim.world().materials().id("stone");
   edit(sim, Fill{{{}, {31, 3, 3}}, stone});
   const std::size_t before = sim.bytes();

@@ -8,7 +8,7 @@ namespace {
 /// Of every tick, with each instruction set that the processor has.
 void expect_history(const Scene& scene, int ticks, std::uint64_t expected) {
   for (const Kernels& kernels : supported_kernels()) {
-    Simulation sim(scene, {.kernels = &kernels});
+    Engine sim(scene, {.kernels = &kernels});
     std::uint64_t history = 0;
     for (int tick = 0; tick < ticks; ++tick) {
       sim.step();

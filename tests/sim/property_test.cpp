@@ -61,7 +61,7 @@ void expect_same_figures(const World& world, const Structure& kept, const Struct
 }
 
 /// Blocks, which may turn to rubble, and the units of each liquid.
-std::array<int, 3> matter_in(const Simulation& sim) {
+std::array<int, 3> matter_in(const Engine& sim) {
   int blocks = 0;
   for_each_filled(sim.world(), [&](CellPos, Cell cell) { blocks += test_materials().is_fluid(cell.material) ? 0 : 1; });
   return {blocks, volume(sim, "water"), volume(sim, "oil")};
@@ -99,7 +99,7 @@ TEST_P(RandomWorld, TheAnalysisAfterAnyEditsEqualsAFreshOne) {
 }
 
 TEST_P(RandomWorld, TheAnalysisDuringACollapseEqualsAFreshOne) {
-  Simulation sim(builder.scene(100), settings);
+  Engine sim(builder.scene(100), settings);
   for (int tick = 0; tick < 120 && !HasFailure(); ++tick) {
     SCOPED_TRACE(tick);
     edit(sim, builder.any_fill());
@@ -121,7 +121,7 @@ TEST_P(RandomWorld, TheAnalysisOfABurningFrameEqualsAFreshOne) {
               end + CellPos{part % 4 == 1 ? 7 : 0, 1, part % 4 == 2 ? 7 : 0}, "wood");
     if (part % 5 == 0) stage.ignite(end);
   }
-  Simulation sim(stage.scene, settings);
+  Engine sim(stage.scene, settings);
   for (int tick = 0; tick < 60 && !HasFailure(); ++tick) {
     SCOPED_TRACE(tick);
     Place swaps;
@@ -140,7 +140,7 @@ TEST_P(RandomWorld, TheAnalysisOfABurningFrameEqualsAFreshOne) {
 }
 
 TEST_P(RandomWorld, ACollapseLosesNothingAndComesToRest) {
-  Simulation sim(builder.scene(200), settings);
+  Engine sim(builder.scene(200), settings);
   const std::array<int, 3> matter = matter_in(sim);
   for (int blast = 0; blast < 4; ++blast) {
     run(sim, 1 + builder.below(20));
@@ -157,7 +157,7 @@ TEST_P(RandomWorld, ACollapseLosesNothingAndComesToRest) {
 
 TEST_P(RandomWorld, ThreadsWakingAndQuestionsDoNotChangeWhatHappens) {
   const Scene scene = builder.scene(150);
-  Simulation left_alone(scene), disturbed(scene, settings);
+  Engine left_alone(scene), disturbed(scene, settings);
   for (int tick = 0; tick < 60; ++tick) {
     const Fill change = builder.any_fill();
     if (tick % 4 == 0) disturbed.what_if({{{builder.shape().low, builder.any_fill().material}}});
@@ -168,8 +168,8 @@ TEST_P(RandomWorld, ThreadsWakingAndQuestionsDoNotChangeWhatHappens) {
 }
 
 TEST_P(RandomWorld, ACollapseGoesOnAlikeWhenSavedAndRestoredOnEveryTick) {
-  Simulation unbroken(builder.scene(150), settings);
-  std::unique_ptr<Simulation> broken = restored(unbroken);
+  Engine unbroken(builder.scene(150), settings);
+  std::unique_ptr<Engine> broken = restored(unbroken);
   for (int tick = 0; tick < 80; ++tick, broken = restored(*broken)) {
     const Fill change = builder.any_fill();
     ASSERT_EQ(edit(*broken, change).events, edit(unbroken, change).events) << "tick " << tick;
@@ -189,7 +189,7 @@ TEST(LargeWorld, IsAnalysedAndCollapsesAlikeOnAnyNumberOfThreads) {
   }
   std::vector<std::uint64_t> hashes;
   for (const int threads : {1, 2, 4}) {
-    Simulation sim(site_within(Box{{-40, 0, -40}, {39, 11, 39}}, edits), {.threads = threads});
+    Engine sim(site_within(Box{{-40, 0, -40}, {39, 11, 39}}, edits), {.threads = threads});
     edit(sim, fill({-40, 1, -40}, {20, 5, 39}, "air"));
     Structure fresh(sim.world());
     analyse_afresh(fresh);

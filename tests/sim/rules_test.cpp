@@ -8,7 +8,7 @@ namespace cairn::sim {
 namespace {
 
 /// The mean position along x and along z, weighed by level where there is one.
-std::array<double, 2> centre_of(const Simulation& sim, std::string_view name) {
+std::array<double, 2> centre_of(const Engine& sim, std::string_view name) {
   double total = 0, x = 0, z = 0;
   for (const CellPos pos : where(sim, name)) {
     const double weight = std::max<int>(1, sim.world().at(pos).level);
@@ -32,7 +32,7 @@ Scene mayhem() {
   return scene;
 }
 
-std::vector<std::uint64_t> hashes_of(Simulation& sim, int ticks, bool kept_awake = false) {
+std::vector<std::uint64_t> hashes_of(Engine& sim, int ticks, bool kept_awake = false) {
   std::vector<std::uint64_t> hashes;
   for (int i = 0; i < ticks; ++i) {
     if (kept_awake) sim.wake_everything();
@@ -43,8 +43,8 @@ std::vector<std::uint64_t> hashes_of(Simulation& sim, int ticks, bool kept_awake
 }
 
 TEST(Liquid, KeepsItsVolumeAcrossAChunkCornerAtNegativeCoordinates) {
-  Simulation sim(site_within(Box{{-45, -40, -45}, {-20, -20, -20}}, {fill({-33, -39, -36}, {-32, -34, -30}, "rock"),
-                                                                     fill({-35, -30, -35}, {-30, -26, -30}, "water")}));
+  Engine sim(site_within(Box{{-45, -40, -45}, {-20, -20, -20}}, {fill({-33, -39, -36}, {-32, -34, -30}, "rock"),
+                                                                 fill({-35, -30, -35}, {-30, -26, -30}, "water")}));
   for (int tick = 0; tick < 80; ++tick) {
     sim.step();
     ASSERT_EQ(volume(sim, "water"), 180 * full_level) << "tick " << tick;
@@ -53,7 +53,7 @@ TEST(Liquid, KeepsItsVolumeAcrossAChunkCornerAtNegativeCoordinates) {
 }
 
 TEST(Liquid, FavoursNoDirection) {
-  Simulation sim(site({61, 12, 61}, {fill({27, 1, 27}, {33, 10, 33}, "water")}));
+  Engine sim(site({61, 12, 61}, {fill({27, 1, 27}, {33, 10, 33}, "water")}));
   run(sim, 40);
   for (const double centre : centre_of(sim, "water")) EXPECT_NEAR(centre, 30, 0.5);
   const CellPos size = extent(sim, "water").size();
@@ -64,7 +64,7 @@ TEST(Liquid, FavoursNoDirection) {
 TEST(Liquid, FlowsOverAChunkBorderAsItDoesInsideAChunk) {
   const auto levels_from = [](CellPos corner) {
     const Box bounds{corner, corner + CellPos{19, 11, 19}};
-    Simulation sim(site_within(bounds, {fill(corner + CellPos{7, 4, 6}, corner + CellPos{12, 10, 11}, "water")}));
+    Engine sim(site_within(bounds, {fill(corner + CellPos{7, 4, 6}, corner + CellPos{12, 10, 11}, "water")}));
     run(sim, 30);
     std::vector<int> levels;
     bounds.for_each_cell([&](CellPos pos) { levels.push_back(sim.world().at(pos).level); });
@@ -78,7 +78,7 @@ TEST(Liquid, FlowsOverAChunkBorderAsItDoesInsideAChunk) {
 TEST(Liquid, StaysBehindAWallThatMeetsOnlyAtEdges) {
   std::vector<Edit> edits{fill({0, 1, 0}, {6, 3, 6}, "water")};
   for (int x = 0; x < 16; ++x) edits.emplace_back(fill({x, 1, 15 - x}, {x, 4, 15 - x}, "rock"));
-  Simulation sim(site({16, 5, 16}, edits));
+  Engine sim(site({16, 5, 16}, edits));
   settle(sim);
   int farthest = 0;
   for (const CellPos pos : where(sim, "water")) farthest = std::max(farthest, pos.x + pos.z);
@@ -86,20 +86,20 @@ TEST(Liquid, StaysBehindAWallThatMeetsOnlyAtEdges) {
 }
 
 TEST(Liquid, TheLighterEndsOnTop) {
-  Simulation sim(site({4, 12, 4}, {fill({0, 1, 0}, {3, 3, 3}, "oil"), fill({0, 4, 0}, {3, 6, 3}, "water")}));
+  Engine sim(site({4, 12, 4}, {fill({0, 1, 0}, {3, 3, 3}, "oil"), fill({0, 4, 0}, {3, 6, 3}, "water")}));
   settle(sim);
   EXPECT_EQ(extent(sim, "water"), (Box{{0, 1, 0}, {3, 3, 3}}));
   EXPECT_EQ(volume(sim, "oil"), 48 * full_level);
 }
 
 TEST(Liquid, ASpringFillsItsBasinAndStops) {
-  Simulation sim(site({5, 4, 5}, {put({2, 3, 2}, "spring")}));
+  Engine sim(site({5, 4, 5}, {put({2, 3, 2}, "spring")}));
   settle(sim);
   EXPECT_EQ(count(sim, "water"), 5 * 3 * 5 - 1);
 }
 
 TEST(Powder, HeapsEvenlyAndLosesNoGrain) {
-  Simulation sim(site_within(Box{{-16, 0, -16}, {15, 47, 15}}, {fill({-2, 12, -2}, {1, 41, 1}, "sand")}));
+  Engine sim(site_within(Box{{-16, 0, -16}, {15, 47, 15}}, {fill({-2, 12, -2}, {1, 41, 1}, "sand")}));
   settle(sim);
   EXPECT_EQ(count(sim, "sand"), 480);
   for (const CellPos pos : where(sim, "sand")) EXPECT_NE(name_at(sim, pos - up), "air") << pos;
@@ -108,7 +108,7 @@ TEST(Powder, HeapsEvenlyAndLosesNoGrain) {
 }
 
 TEST(Powder, SinksWithItsVariantAndKeepsTheWater) {
-  Simulation sim(site({6, 16, 6}, {fill({0, 1, 0}, {5, 5, 5}, "water"), Fill{{{0, 9, 0}, {5, 10, 5}}, id("sand"), 9}}));
+  Engine sim(site({6, 16, 6}, {fill({0, 1, 0}, {5, 5, 5}, "water"), Fill{{{0, 9, 0}, {5, 10, 5}}, id("sand"), 9}}));
   settle(sim);
   EXPECT_EQ(count(sim, "sand"), 72);
   EXPECT_LE(extent(sim, "sand").high.y, 3);
@@ -118,7 +118,7 @@ TEST(Powder, SinksWithItsVariantAndKeepsTheWater) {
 
 TEST(Fire, SpreadsInACircle) {
   const Box field{{-40, 1, -40}, {40, 1, 40}};
-  Simulation sim(
+  Engine sim(
       site_within(Box{{-40, 0, -40}, {40, 3, 40}}, {Fill{field, id("timber")}, Ignite{{{-1, 1, -1}, {1, 1, 1}}}}));
   while (field.volume() - count(sim, "timber") < 1500 && !sim.at_rest()) run(sim, 20);
   int burnt = 0, near_diagonals = 0;
@@ -133,8 +133,8 @@ TEST(Fire, SpreadsInACircle) {
 }
 
 TEST(Fire, LeavesAshAndSmokeAndEndsAtAGap) {
-  Simulation sim(site({28, 8, 12}, {fill({0, 1, 0}, {15, 2, 11}, "timber"), fill({22, 1, 0}, {27, 2, 11}, "timber"),
-                                    Ignite{{{2, 2, 4}, {4, 2, 6}}}}));
+  Engine sim(site({28, 8, 12}, {fill({0, 1, 0}, {15, 2, 11}, "timber"), fill({22, 1, 0}, {27, 2, 11}, "timber"),
+                                Ignite{{{2, 2, 4}, {4, 2, 6}}}}));
   run(sim, 80);
   EXPECT_GT(count(sim, "smoke"), 0);
   settle(sim);
@@ -144,7 +144,7 @@ TEST(Fire, LeavesAshAndSmokeAndEndsAtAGap) {
 }
 
 TEST(Fire, BurnsForTheMaterialsTime) {
-  Simulation sim(site({3, 3, 3}, {put({1, 1, 1}, "timber"), Ignite{{{1, 1, 1}, {1, 1, 1}}}}));
+  Engine sim(site({3, 3, 3}, {put({1, 1, 1}, "timber"), Ignite{{{1, 1, 1}, {1, 1, 1}}}}));
   run(sim, 55);
   EXPECT_EQ(count(sim, "timber"), 1);
   run(sim, 9);
@@ -153,7 +153,7 @@ TEST(Fire, BurnsForTheMaterialsTime) {
 
 TEST(Fire, IsQuenchedByWater) {
   const Box deck{{0, 1, 0}, {7, 1, 7}};
-  Simulation sim(site({8, 6, 8}, {Fill{deck, id("timber")}, Ignite{deck}}));
+  Engine sim(site({8, 6, 8}, {Fill{deck, id("timber")}, Ignite{deck}}));
   run(sim, 10);
   EXPECT_GT(sim.world().at({3, 1, 3}).burn, 0);
   edit(sim, fill({0, 3, 0}, {7, 3, 7}, "water"));
@@ -163,8 +163,8 @@ TEST(Fire, IsQuenchedByWater) {
 }
 
 TEST(Sleep, AWorldAtRestStaysAsItIsEvenWhenWoken) {
-  Simulation sim(site_within(Box{{-6, 0, -6}, {5, 15, 5}},
-                             {fill({-6, 1, -6}, {-2, 6, 5}, "water"), fill({0, 6, 0}, {2, 12, 2}, "sand")}));
+  Engine sim(site_within(Box{{-6, 0, -6}, {5, 15, 5}},
+                         {fill({-6, 1, -6}, {-2, 6, 5}, "water"), fill({0, 6, 0}, {2, 12, 2}, "sand")}));
   settle(sim);
   const std::uint64_t hash = sim.hash();
   sim.wake_everything();
@@ -174,25 +174,25 @@ TEST(Sleep, AWorldAtRestStaysAsItIsEvenWhenWoken) {
 }
 
 TEST(Sleep, WakingEverythingAtEachTickChangesNothing) {
-  Simulation sleepy(mayhem()), wakeful(mayhem());
+  Engine sleepy(mayhem()), wakeful(mayhem());
   EXPECT_EQ(hashes_of(wakeful, 80, true), hashes_of(sleepy, 80));
 }
 
 TEST(Determinism, HoldsForEveryThreadCount) {
-  Simulation alone(mayhem());
+  Engine alone(mayhem());
   const auto expected = hashes_of(alone, 60);
   for (const int threads : {2, 3, 8}) {
-    Simulation sim(mayhem(), {.threads = threads});
+    Engine sim(mayhem(), {.threads = threads});
     EXPECT_EQ(hashes_of(sim, 60), expected) << threads << " threads";
   }
 }
 
 TEST(Determinism, HoldsForEveryInstructionSet) {
-  Simulation fastest(mayhem());
+  Engine fastest(mayhem());
   const auto expected = hashes_of(fastest, 40);
   EXPECT_EQ(supported_kernels().back().name, "scalar");
   for (const Kernels& kernels : supported_kernels()) {
-    Simulation sim(mayhem(), {.kernels = &kernels});
+    Engine sim(mayhem(), {.kernels = &kernels});
     EXPECT_EQ(hashes_of(sim, 40), expected) << kernels.name;
   }
 }
@@ -200,19 +200,19 @@ TEST(Determinism, HoldsForEveryInstructionSet) {
 TEST(Determinism, TheSeedMatters) {
   Scene reseeded = mayhem();
   ++reseeded.seed;
-  Simulation one(mayhem()), other(reseeded);
+  Engine one(mayhem()), other(reseeded);
   EXPECT_NE(hashes_of(one, 20), hashes_of(other, 20));
 }
 
 TEST(Hash, FollowsTheCellsAndNotTheirHistory) {
-  Simulation west(site({40, 4, 4}, {put({1, 1, 1}, "pier")})), east(site({40, 4, 4}, {put({33, 1, 1}, "pier")}));
+  Engine west(site({40, 4, 4}, {put({1, 1, 1}, "pier")})), east(site({40, 4, 4}, {put({33, 1, 1}, "pier")}));
   EXPECT_NE(west.hash(), east.hash());
   edit(west, Place{{{{1, 1, 1}, air}, {{33, 1, 1}, id("pier")}}});
   EXPECT_EQ(west.hash(), east.hash());
 }
 
 TEST(Edits, OneBadEditRefusesTheWholeTick) {
-  Simulation sim(site({4, 4, 4}));
+  Engine sim(site({4, 4, 4}));
   for (const Edit& bad : {Edit{put({4, 1, 1}, "pier")}, Edit{Fill{{}, 254}}, Edit{Explode{{1, 1, 1}, 0, 5}}}) {
     EXPECT_THROW(sim.step(std::vector<Edit>{put({1, 1, 1}, "pier"), bad}), std::invalid_argument);
   }
@@ -224,12 +224,12 @@ TEST(Schedule, AnEditFromOutsideCallsOffThoseThatAreUnlessEdited) {
   Scene scene = site({8, 8, 8});
   scene.edits.push_back({5, put({1, 1, 1}, "iron"), "", true});
   scene.edits.push_back({5, put({2, 1, 2}, "plank")});
-  Simulation alone(scene), visited(scene);
+  Engine alone(scene), visited(scene);
   edit(alone, SetWind{{1, 1}});
   edit(visited, put({6, 1, 6}, "pier"));
   Saved saved{scene, visited.progress()};
-  Simulation loaded(std::move(saved));
-  for (Simulation* sim : {&alone, &visited, &loaded}) {
+  Engine loaded(std::move(saved));
+  for (Engine* sim : {&alone, &visited, &loaded}) {
     run(*sim, 5);
     EXPECT_EQ(count(*sim, "iron"), sim == &alone ? 1 : 0);
     EXPECT_EQ(count(*sim, "plank"), 1);

@@ -37,7 +37,7 @@ TEST(WideWorld, FloodsAndBurnsAlikeOnAnyNumberOfThreads) {
     stage.box(at, at + CellPos{3, 3, 3}, "wood").ignite(at + CellPos{1, 3, 1});
     stage.cell(at + CellPos{-9, 2, 1}, corner % 2 == 0 ? "spring" : "sand");
   }
-  Simulation alone(stage.scene), shared(stage.scene, {.threads = 5});
+  Engine alone(stage.scene), shared(stage.scene, {.threads = 5});
   for (int tick = 0; tick < 9; ++tick) {
     ASSERT_EQ(shared.step().changed_cells, alone.step().changed_cells) << "tick " << tick;
     ASSERT_EQ(shared.hash(), alone.hash()) << "tick " << tick;

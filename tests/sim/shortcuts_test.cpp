@@ -3,8 +3,8 @@
 
 #include <random>
 
-#include "sim/rules/pace.hpp"
-#include "sim/simulation.hpp"
+#include "sim/engine/engine.hpp"
+#include "sim/heat/burn_clock.hpp"
 
 namespace cairn::sim {
 namespace {
@@ -56,7 +56,7 @@ TEST(Shortcut, AFillEqualsSettingEachCell) {
 }
 
 void expect_due_as_each_cell_says(const Tick& tick, const Footprint& burning) {
-  const Pace pace(tick);
+  const BurnClock pace(tick);
   const Footprint plain = burning.where([&](int spot) {
     const CellPos pos = cell_at(only_column, spot, 0);
     return pace.stages_due(pos, tick.world.at(pos)) > 0;
@@ -120,7 +120,7 @@ TEST(Shortcut, ADripInOneRowFlowsAsIfAllRowsWereAwake) {
     scene.edits.push_back({tick, Fill{{pos, pos}, scene.materials.id(names.at(random() % names.size()))}});
   }
   scene.collapse = false;
-  Simulation sleepy(scene), awake(scene);
+  Engine sleepy(scene), awake(scene);
   for (int tick = 0; tick < 330; ++tick) {
     awake.wake_everything();
     awake.step();

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "sim/simulation.hpp"
-#include "sim/structure/figures.hpp"
+#include "sim/engine/engine.hpp"
+#include "sim/queries/figures.hpp"
 
 namespace cairn::sim {
 
@@ -66,14 +66,14 @@ inline Scene frozen(Scene scene) {
   return scene;
 }
 
-inline TickResult edit(Simulation& sim, const Edit& change) { return sim.step({&change, 1}); }
+inline TickResult edit(Engine& sim, const Edit& change) { return sim.step({&change, 1}); }
 
-inline void run(Simulation& sim, int ticks) {
+inline void run(Engine& sim, int ticks) {
   for (int i = 0; i < ticks; ++i) sim.step();
 }
 
 /// Runs to rest, or fails the test. Returns the events on the way.
-inline std::vector<Event> settle(Simulation& sim, int most_ticks = 3000) {
+inline std::vector<Event> settle(Engine& sim, int most_ticks = 3000) {
   std::vector<Event> events;
   for (int i = 0; i < most_ticks && !sim.at_rest(); ++i) {
     for (const Event& event : sim.step().events) events.push_back(event);
@@ -96,7 +96,7 @@ void for_each_filled(const World& world, Visit visit) {
   }
 }
 
-inline std::vector<CellPos> where(const Simulation& sim, std::string_view name) {
+inline std::vector<CellPos> where(const Engine& sim, std::string_view name) {
   std::vector<CellPos> found;
   for_each_filled(sim.world(), [&, wanted = sim.world().materials().id(name)](CellPos pos, Cell cell) {
     if (cell.material == wanted) found.push_back(pos);
@@ -104,26 +104,26 @@ inline std::vector<CellPos> where(const Simulation& sim, std::string_view name) 
   return found;
 }
 
-inline int count(const Simulation& sim, std::string_view name) { return static_cast<int>(where(sim, name).size()); }
+inline int count(const Engine& sim, std::string_view name) { return static_cast<int>(where(sim, name).size()); }
 
-inline int volume(const Simulation& sim, std::string_view name) {
+inline int volume(const Engine& sim, std::string_view name) {
   int units = 0;
   for (const CellPos pos : where(sim, name)) units += sim.world().at(pos).level;
   return units;
 }
 
 /// The box around every cell of a material. It is empty if there is none.
-inline Box extent(const Simulation& sim, std::string_view name) {
+inline Box extent(const Engine& sim, std::string_view name) {
   Box box{{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
   for (const CellPos pos : where(sim, name)) box = box.joined({pos, pos});
   return box;
 }
 
-inline std::string_view name_at(const Simulation& sim, CellPos pos) {
+inline std::string_view name_at(const Engine& sim, CellPos pos) {
   return sim.world().materials().name(sim.world().at(pos).material);
 }
 
-inline BlockFigures figures(const Simulation& sim, CellPos pos) {
+inline BlockFigures figures(const Engine& sim, CellPos pos) {
   return figures_at(sim.world(), sim.structure(), pos).value_or(BlockFigures{.generation = -2});
 }
 
@@ -133,11 +133,11 @@ inline std::vector<Event> of_kind(std::vector<Event> events, Event::Kind kind) {
 }
 
 /// A new simulation from what saving keeps of this one.
-inline std::unique_ptr<Simulation> restored(const Simulation& sim, const Settings& settings = {}) {
+inline std::unique_ptr<Engine> restored(const Engine& sim, const Settings& settings = {}) {
   Workers alone(1);
   Saved saved{sim.scene(), sim.progress(), sim.world().copy(sim.world().filled_chunks(), alone)};
   saved.scene.edits.assign(sim.scheduled().begin(), sim.scheduled().end());
-  return std::make_unique<Simulation>(std::move(saved), settings);
+  return std::make_unique<Engine>(std::move(saved), settings);
 }
 
 }  // namespace cairn::sim

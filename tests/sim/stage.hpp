@@ -42,14 +42,14 @@ std::vector<MaterialSpec> with_changed(std::string_view name, Change change) {
   return specs;
 }
 
-inline double degrees(const Simulation& sim, CellPos pos) {
+inline double degrees(const Engine& sim, CellPos pos) {
   return sim.world().materials().degrees(sim.world().at(pos).heat);
 }
 
-inline Turnover turnover(const Simulation& sim, std::string_view name, Cause cause) {
+inline Turnover turnover(const Engine& sim, std::string_view name, Cause cause) {
   return sim.ledger().of(sim.world().materials().id(name), cause);
 }
 
-inline bool balances(const Simulation& sim) { return sim.ledger().balances(count_holdings(sim.world())); }
+inline bool balances(const Engine& sim) { return sim.ledger().balances(count_holdings(sim.world())); }
 
 }  // namespace cairn::sim

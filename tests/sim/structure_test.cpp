@@ -14,16 +14,16 @@ Scene cantilever(int length, int thickness = 1) {
 
 std::vector<FailureKind> failures_in(Scene scene) {
   std::vector<FailureKind> kinds;
-  for (const Problem& problem : Simulation(std::move(scene)).problems()) kinds.push_back(problem.kind);
+  for (const Problem& problem : Engine(std::move(scene)).problems()) kinds.push_back(problem.kind);
   return kinds;
 }
 
-double load(const Simulation& sim, CellPos pos) { return to_double(figures(sim, pos).load); }
-double utilisation(const Simulation& sim, CellPos pos) { return to_double(figures(sim, pos).utilisation); }
-double stress(const Simulation& sim, CellPos pos) { return to_double(figures(sim, pos).stress); }
+double load(const Engine& sim, CellPos pos) { return to_double(figures(sim, pos).load); }
+double utilisation(const Engine& sim, CellPos pos) { return to_double(figures(sim, pos).utilisation); }
+double stress(const Engine& sim, CellPos pos) { return to_double(figures(sim, pos).stress); }
 
 TEST(Cantilever, HasTheFiguresOfABeam) {
-  const Simulation sim(cantilever(4));
+  const Engine sim(cantilever(4));
   for (int x = 0; x < 4; ++x) {
     const int beyond = 4 - x;
     EXPECT_EQ(figures(sim, {x, 10, 0}).generation, x + 1);
@@ -41,8 +41,8 @@ TEST(Cantilever, ReachesItsSpanAndTwiceThatWhenFourTimesAsThick) {
 }
 
 TEST(Bridge, SharesItsMiddleBetweenItsEndsUntilOneIsCut) {
-  Simulation sim(frozen(site({40, 8, 1}, {fill({29, 1, 0}, {29, 4, 0}, "pier"), fill({35, 1, 0}, {35, 4, 0}, "pier"),
-                                          fill({30, 4, 0}, {34, 4, 0}, "plank")})));
+  Engine sim(frozen(site({40, 8, 1}, {fill({29, 1, 0}, {29, 4, 0}, "pier"), fill({35, 1, 0}, {35, 4, 0}, "pier"),
+                                      fill({30, 4, 0}, {34, 4, 0}, "plank")})));
   EXPECT_EQ(figures(sim, {32, 4, 0}).generation, 3);
   EXPECT_NEAR(load(sim, {30, 4, 0}), 2.5, rounding);
   EXPECT_NEAR(load(sim, {34, 4, 0}), 2.5, rounding);
@@ -52,7 +52,7 @@ TEST(Bridge, SharesItsMiddleBetweenItsEndsUntilOneIsCut) {
 }
 
 TEST(Generations, ARingCannotHoldItselfUp) {
-  Simulation sim(
+  Engine sim(
       frozen(site_within(Box{{-4, 0, -4}, {4, 8, 4}}, {fill({-1, 5, -1}, {1, 5, 1}, "iron"), put({0, 5, 0}, "air"),
                                                        fill({-1, 1, -1}, {-1, 4, -1}, "iron")})));
   EXPECT_EQ(figures(sim, {1, 5, 1}).generation, 4);
@@ -62,7 +62,7 @@ TEST(Generations, ARingCannotHoldItselfUp) {
 }
 
 TEST(Generations, TheWorldsFloorAnchors) {
-  const Simulation sim(site(
+  const Engine sim(site(
       {4, 4, 1}, {fill({0, 0, 0}, {3, 0, 0}, "air"), fill({0, 0, 0}, {0, 2, 0}, "pier"), put({1, 2, 0}, "plank")}));
   EXPECT_EQ(figures(sim, {1, 2, 0}).generation, 1);
 }
@@ -71,7 +71,7 @@ TEST(Column, IsCrushedAboveItsHeightUnlessBraced) {
   const auto wall = [](int height, int width) {
     return site({4, 32, 1}, {fill({0, 1, 0}, {width - 1, height, 0}, "tile")});
   };
-  EXPECT_NEAR(utilisation(Simulation(wall(9, 1)), {0, 1, 0}), 0.75, rounding);
+  EXPECT_NEAR(utilisation(Engine(wall(9, 1)), {0, 1, 0}), 0.75, rounding);
   EXPECT_TRUE(failures_in(wall(12, 1)).empty());
   EXPECT_EQ(failures_in(wall(13, 1)), std::vector{FailureKind::crushing});
   EXPECT_TRUE(failures_in(wall(24, 2)).empty());
@@ -86,7 +86,7 @@ TEST(Cord, TearsAboveThreeTimesItsBond) {
 }
 
 TEST(Crane, TopplesWithoutACounterweight) {
-  Simulation sim(
+  Engine sim(
       frozen(site({32, 16, 1}, {fill({16, 1, 0}, {16, 12, 0}, "pier"), fill({17, 9, 0}, {26, 12, 0}, "plank")})));
   const std::vector<Problem> problems = sim.problems();
   ASSERT_EQ(problems.size(), 1U);
@@ -108,8 +108,7 @@ TEST(Footing, OfMoreThan256FacesCannotTopple) {
 }
 
 TEST(Footing, ANeckFarBelowAWideStoreyIsFound) {
-  Simulation sim(
-      frozen(site({40, 16, 20}, {fill({10, 1, 9}, {10, 4, 10}, "cord"), fill({0, 5, 0}, {19, 8, 19}, "iron")})));
+  Engine sim(frozen(site({40, 16, 20}, {fill({10, 1, 9}, {10, 4, 10}, "cord"), fill({0, 5, 0}, {19, 8, 19}, "iron")})));
   const auto topples = [&] { return std::ranges::count(sim.problems(), FailureKind::toppling, &Problem::kind); };
   EXPECT_EQ(topples(), 0);
   edit(sim, fill({10, 9, 0}, {19, 12, 19}, "iron"));
@@ -118,7 +117,7 @@ TEST(Footing, ANeckFarBelowAWideStoreyIsFound) {
 
 TEST(LooseLoads, AStackThatComesToRestOnSandUnloadsWhatItHungFrom) {
   // The sand's tray hangs from the east until a shorter path from the west gives it the generation of the block on top.
-  Simulation sim(frozen(
+  Engine sim(frozen(
       site({8, 8, 1}, {fill({0, 1, 0}, {0, 5, 0}, "rock"), fill({1, 5, 0}, {3, 5, 0}, "plank"), put({3, 4, 0}, "sand"),
                        fill({2, 3, 0}, {6, 3, 0}, "plank"), fill({7, 1, 0}, {7, 3, 0}, "rock")})));
   EXPECT_NEAR(load(sim, {1, 5, 0}), 3, rounding);
@@ -130,7 +129,7 @@ TEST(LooseLoads, SandAndWhatStandsOnItWeighOnTheBeamBelow) {
   Scene scene = cantilever(3);
   scene.edits.push_back({0, fill({2, 11, 0}, {2, 12, 0}, "sand")});
   scene.edits.push_back({0, put({2, 13, 0}, "pier")});
-  const Simulation sim(scene);
+  const Engine sim(scene);
   EXPECT_NEAR(load(sim, {2, 10, 0}), 1 + 2 * 2 + 4, rounding);
   EXPECT_EQ(figures(sim, {2, 13, 0}).generation, 3);
 }
@@ -139,18 +138,18 @@ TEST(LooseLoads, SandDoesNotHangFromACeiling) {
   Scene scene = cantilever(1);
   scene.edits.push_back({0, fill({0, 11, 0}, {0, 13, 0}, "sand")});
   scene.edits.push_back({0, put({0, 14, 0}, "rock")});
-  EXPECT_NEAR(load(Simulation(scene), {0, 10, 0}), 1 + 3 * 2, rounding);
+  EXPECT_NEAR(load(Engine(scene), {0, 10, 0}), 1 + 3 * 2, rounding);
 }
 
 TEST(LooseLoads, FullCellsOfLiquidWeigh) {
-  Simulation sim(site({2, 12, 1}, {fill({0, 1, 0}, {0, 11, 0}, "rock"), put({1, 3, 0}, "plank")}));
+  Engine sim(site({2, 12, 1}, {fill({0, 1, 0}, {0, 11, 0}, "rock"), put({1, 3, 0}, "plank")}));
   edit(sim, fill({1, 6, 0}, {1, 10, 0}, "water"));
   settle(sim);
   EXPECT_NEAR(load(sim, {1, 3, 0}), 6, rounding);
 }
 
 TEST(Stress, IsWhatTheBlocksAroundDoNotSupport) {
-  const Simulation sim(
+  const Engine sim(
       site({2, 6, 1}, {put({0, 1, 0}, "tile"), fill({0, 2, 0}, {0, 3, 0}, "pier"), put({1, 3, 0}, "pier")}));
   EXPECT_EQ(stress(sim, {0, 1, 0}), 0);
   EXPECT_EQ(stress(sim, {0, 2, 0}), 4);
@@ -165,7 +164,7 @@ Scene powered_cantilever(int length) {
 }
 
 TEST(PowerField, HoldsWhileItCanPayAndSaysWhenItCannot) {
-  Simulation sim(powered_cantilever(12));
+  Engine sim(powered_cantilever(12));
   EXPECT_TRUE(settle(sim).empty());
   ASSERT_EQ(sim.structure().power().fields().size(), 1U);
   EXPECT_EQ(sim.structure().power().fields()[0].demand, 9 * fixed_one);
@@ -175,7 +174,7 @@ TEST(PowerField, HoldsWhileItCanPayAndSaysWhenItCannot) {
 }
 
 TEST(PowerField, FailsWithItsSource) {
-  Simulation sim(powered_cantilever(12));
+  Engine sim(powered_cantilever(12));
   settle(sim);
   EXPECT_EQ(of_kind(edit(sim, put({-1, 21, 0}, "air")).events, Event::Kind::field_failed).size(), 1U);
   settle(sim);
@@ -185,7 +184,7 @@ TEST(PowerField, FailsWithItsSource) {
 TEST(PowerField, SourcesThatOverlapPoolTheirPowerAndCountEachBlockOnce) {
   Scene scene = powered_cantilever(16);
   scene.edits.push_back({0, put({-1, 22, 0}, "core")});
-  Simulation sim(scene);
+  Engine sim(scene);
   ASSERT_EQ(sim.structure().power().fields().size(), 1U);
   EXPECT_EQ(sim.structure().power().fields()[0].power, 18 * fixed_one);
   EXPECT_EQ(sim.structure().power().fields()[0].demand, 12 * fixed_one);
@@ -193,7 +192,7 @@ TEST(PowerField, SourcesThatOverlapPoolTheirPowerAndCountEachBlockOnce) {
 }
 
 TEST(WhatIf, ReportsWhatWouldFailAndChangesNothing) {
-  Simulation sim(cantilever(6));
+  Engine sim(cantilever(6));
   settle(sim);
   const std::uint64_t hash = sim.hash();
   const BlockFigures root = figures(sim, {0, 10, 0});
@@ -213,9 +212,9 @@ TEST(WhatIf, ReportsWhatWouldFailAndChangesNothing) {
 
 TEST(WhatIf, CountsAllThatWouldComeDown) {
   // An arm of six planks, at its limit, and a tower on one leg of two.
-  Simulation sim(site({32, 24, 4}, {fill({0, 1, 0}, {0, 10, 0}, "rock"), fill({1, 10, 0}, {6, 10, 0}, "plank"),
-                                    fill({20, 1, 0}, {20, 4, 0}, "iron"), fill({26, 1, 0}, {26, 4, 0}, "iron"),
-                                    fill({20, 5, 0}, {26, 9, 0}, "iron")}));
+  Engine sim(site({32, 24, 4}, {fill({0, 1, 0}, {0, 10, 0}, "rock"), fill({1, 10, 0}, {6, 10, 0}, "plank"),
+                                fill({20, 1, 0}, {20, 4, 0}, "iron"), fill({26, 1, 0}, {26, 4, 0}, "iron"),
+                                fill({20, 5, 0}, {26, 9, 0}, "iron")}));
   const std::uint64_t hash = sim.hash();
   const Forecast overload = sim.forecast({{{{7, 10, 0}, id("plank")}}});
   ASSERT_EQ(overload.problems.size(), 1U);

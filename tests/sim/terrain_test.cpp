@@ -1,10 +1,10 @@
-#include "sim/terrain/terrain.hpp"
+#include "sim/worldgen/terrain/terrain.hpp"
 
 #include <map>
 #include <random>
 
 #include "tests/sim/caves.hpp"
-#include "tests/sim/memory_shelf.hpp"
+#include "tests/sim/memory_swap.hpp"
 
 namespace cairn::sim {
 namespace {
@@ -33,7 +33,7 @@ TEST(Terrain, StandsAndIsAtRestOverTwentySeeds) {
   for (int seed = 0; seed < 20; ++seed) {
     const TerrainSpec spec{
         .seed = static_cast<std::uint64_t>(seed), .ground = 40, .hills = seed % 4 * 32, .biome_size = 64};
-    Simulation sim(land({96, 56 + spec.hills, 90}, spec, {-seed, seed, 3 * seed}));
+    Engine sim(land({96, 56 + spec.hills, 90}, spec, {-seed, seed, 3 * seed}));
     EXPECT_TRUE(sim.problems().empty()) << "seed " << seed;
     for (int tick = 0; tick < 200; ++tick) ASSERT_TRUE(sim.step().changed.empty()) << "seed " << seed;
     EXPECT_TRUE(sim.at_rest());
@@ -60,7 +60,7 @@ TEST(Terrain, VersionOneNeverChanges) {
   for (const char* name : {"bedrock", "stone", "dirt", "wood", "leaves"}) specs.push_back({name});
   scene.materials = Materials(specs);
   scene.reactions.clear();
-  EXPECT_EQ(Simulation(scene).hash(), 12827701905485336074U);
+  EXPECT_EQ(Engine(scene).hash(), 12827701905485336074U);
 }
 
 /// A flood from a breached lake, a long bridge that loses its pier, a crane that topples, a felled tree, a blast in a
@@ -93,9 +93,9 @@ class GeneratedWorld : public testing::TestWithParam<unsigned> {};
 
 TEST_P(GeneratedWorld, IsTheSameBuiltWholeOrOnDemandUnderAnyCapAndWhateverIsLookedAt) {
   const Scene scene = eventful_land(GetParam());
-  const auto shelf = std::make_shared<MemoryShelf>();
-  Simulation whole(scene), roomy(on_demand(scene)), cramped(on_demand(scene), {.threads = 3, .shelf = shelf});
-  std::unique_ptr<Simulation> broken = restored(roomy);
+  const auto swap = std::make_shared<MemorySwap>();
+  Engine whole(scene), roomy(on_demand(scene)), cramped(on_demand(scene), {.threads = 3, .swap = swap});
+  std::unique_ptr<Engine> broken = restored(roomy);
   std::mt19937 random(GetParam());
   std::set<Event::Kind> happened;
   for (int tick = 1; tick <= 70; ++tick) {
@@ -103,11 +103,11 @@ TEST_P(GeneratedWorld, IsTheSameBuiltWholeOrOnDemandUnderAnyCapAndWhateverIsLook
     if (tick % 3 == 0) cramped.trim_memory(0, false);
     cramped.examine(std::array{column_of(seen)});
     ASSERT_EQ(figures(cramped, seen), figures(whole, seen)) << seen << " in tick " << tick;
-    if (tick % 9 == 0) broken = restored(*broken, {.memory_cap = 1, .shelf = std::make_shared<MemoryShelf>()});
+    if (tick % 9 == 0) broken = restored(*broken, {.memory_cap = 1, .swap = std::make_shared<MemorySwap>()});
 
     const std::vector<Event> events = whole.step().events;
     for (const Event& event : events) happened.insert(event.kind);
-    for (Simulation* sim : {&roomy, &cramped, broken.get()}) ASSERT_EQ(sim->step().events, events) << "tick " << tick;
+    for (Engine* sim : {&roomy, &cramped, broken.get()}) ASSERT_EQ(sim->step().events, events) << "tick " << tick;
     ASSERT_EQ(cramped.hash(), roomy.hash()) << "tick " << tick;
     ASSERT_EQ(broken->hash(), roomy.hash()) << "tick " << tick;
   }
@@ -115,7 +115,7 @@ TEST_P(GeneratedWorld, IsTheSameBuiltWholeOrOnDemandUnderAnyCapAndWhateverIsLook
     EXPECT_EQ(cramped.world().chunk(pos).checksum(stored_planes), whole.world().chunk(pos).checksum(stored_planes));
   });
   EXPECT_TRUE(balances(cramped));
-  EXPECT_GT(shelf->reads, 20);
+  EXPECT_GT(swap->reads, 20);
   EXPECT_LT(whole.world().at({12, 24, 32}).level + whole.world().at({24, 24, 32}).level, 2 * full_level)
       << "the lake did not drain";
   using enum Event::Kind;
@@ -127,8 +127,8 @@ INSTANTIATE_TEST_SUITE_P(Seeds, GeneratedWorld, testing::Values(1U, 2U));
 
 TEST(LargeWorld, LookingChangesNothingAndMemoryKeepsToTheCap) {
   constexpr std::size_t cap = 4 << 20;
-  Simulation sim(on_demand(land({widest_world, 1024, widest_world}, {.seed = 1})),
-                 {.memory_cap = cap, .shelf = std::make_shared<MemoryShelf>()});
+  Engine sim(on_demand(land({widest_world, 1024, widest_world}, {.seed = 1})),
+             {.memory_cap = cap, .swap = std::make_shared<MemorySwap>()});
   const std::uint64_t untouched = sim.hash();
   const CellPos far{widest_world - 1, surface_at(sim.world(), widest_world - 1, 77) + 1, 77};
   for (int x = 0; x < 200; ++x) {
@@ -155,16 +155,15 @@ TEST(LargeWorld, TerrainThatWouldNotStandOrRestIsRefused) {
   unsound[1].materials = Materials(builtin_materials(), {.ambient = -10});
   unsound[2].reactions = {{{sound.materials.id("water"), sound.materials.id("sand")}, {air, air}}};
   unsound[3].rules.rules = {{.from = sound.materials.id("dirt"), .to = air}};
-  for (const Scene& scene : unsound) EXPECT_THROW(Simulation{scene}, std::invalid_argument);
-  EXPECT_NO_THROW(Simulation{sound});
+  for (const Scene& scene : unsound) EXPECT_THROW(Engine{scene}, std::invalid_argument);
+  EXPECT_NO_THROW(Engine{sound});
 }
 
 TEST(LargeWorld, AnalysingAheadLeavesNothingForTheTickToLoad) {
   Stage stage({1, 1, 1});
   stage.scene = on_demand(land({4096, 128, 4096}, {.seed = 1}));
   stage.scene.collapse = false;
-  Simulation sim(stage.box({100, 120, 100}, {600, 120, 100}, "steel").scene,
-                 {.shelf = std::make_shared<MemoryShelf>()});
+  Engine sim(stage.box({100, 120, 100}, {600, 120, 100}, "steel").scene, {.swap = std::make_shared<MemorySwap>()});
   settle(sim);
   sim.trim_memory(0, false);
   ASSERT_EQ(sim.bytes(), 0U);
@@ -181,20 +180,20 @@ TEST(LargeWorld, AnalysingAheadLeavesNothingForTheTickToLoad) {
 
 TEST(LargeWorld, ALoanStaysAsItWasWhateverIsEvictedMeanwhile) {
   const Scene scene = on_demand(eventful_land(1));
-  Simulation lender(scene, {.shelf = std::make_shared<MemoryShelf>()}), miser(scene);
+  Engine lender(scene, {.swap = std::make_shared<MemorySwap>()}), miser(scene);
   std::map<ChunkPos, std::uint64_t> saved;
   for (int round = 0; round < 5; ++round) {
     if (round % 2 == 0) lender.trim_memory(0, false);
-    const Loan& loan = lender.lend_unsaved();
+    const Snapshot& snapshot = lender.snapshot_unsaved();
     for (int tick = 0; tick < 6; ++tick) {
       lender.step();
       if (tick % 2 == 1) lender.trim_memory(0, false);
     }
-    loan.read([&](ChunkPos pos, const Chunk& cells) {
+    snapshot.read([&](ChunkPos pos, const Chunk& cells) {
       saved[pos] = cells.checksum(stored_planes);
       return true;
     });
-    lender.end_loan();
+    lender.end_snapshot();
     Workers alone(1);
     for (const LooseChunk& chunk : miser.world().copy(miser.world().filled_chunks(), alone))
       EXPECT_EQ(saved[chunk.pos], chunk.cells->checksum(stored_planes)) << "round " << round;
@@ -207,7 +206,7 @@ TEST(Focus, WhatIsOutOfItPausesAndResumesWithNothingLost) {
   Stage stage({128, 16, 8});
   stage.cell({4, 12, 4}, "sand").cell({100, 12, 4}, "sand").box({96, 8, 0}, {99, 9, 3}, "water");
   stage.add(SetFocus{std::vector{Box::of({})}});
-  Simulation sim(stage.scene);
+  Engine sim(stage.scene);
   settle(sim);
   EXPECT_EQ(where(sim, "sand"), (std::vector<CellPos>{{4, 1, 4}, {100, 12, 4}}));
   EXPECT_EQ(extent(sim, "water").low.y, 8);
@@ -224,12 +223,12 @@ TEST(Focus, AMovingOneGivesTheSameWorldWhateverSleepsOrIsSaved) {
     for (int turn = 0; turn < 8; ++turn) {
       scene.edits.push_back({7U * turn + 1, SetFocus{std::vector{Box::of({-(turn & 1), 0, -(turn / 2 & 1)})}}});
     }
-    Simulation sleepy(scene), wakeful(scene);
-    std::unique_ptr<Simulation> broken = restored(sleepy);
+    Engine sleepy(scene), wakeful(scene);
+    std::unique_ptr<Engine> broken = restored(sleepy);
     for (int tick = 1; tick <= 60; ++tick) {
       if (tick % 5 == 0) broken = restored(*broken);
       wakeful.wake_everything();
-      for (Simulation* sim : {&sleepy, &wakeful, broken.get()}) sim->step();
+      for (Engine* sim : {&sleepy, &wakeful, broken.get()}) sim->step();
       ASSERT_EQ(sleepy.hash(), wakeful.hash()) << "seed " << seed << ", tick " << tick;
       ASSERT_EQ(sleepy.hash(), broken->hash()) << "seed " << seed << ", tick " << tick;
     }

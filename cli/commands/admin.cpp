@@ -1,0 +1,115 @@
+#include "cli/commands/commands.hpp"
+#include "cli/commands/json.hpp"
+#include "formats/text/input_error.hpp"
+#include "formats/text/text.hpp"
+#include "proto/geometry.hpp"
+#include "server/access/tokens.hpp"
+
+namespace cairn::commands {
+namespace {
+
+constexpr std::chrono::seconds time_to_be_welcomed{30};
+/// A thousand steps at one a second.
+constexpr std::chrono::minutes time_to_obey{20};
+
+/// The local server's own secrets are used for that server alone.
+client::ClientOptions way_in(const AdminOptions& options, const client::Address& server) {
+  client::ClientOptions way = options.access.for_role(v1::ROLE_OPERATOR);
+  if (options.server.port != 0 && !server.is_loopback()) {
+    if (way.tls || way.token.empty() || options.send_token_in_clear) return way;
+    throw formats::InputError("the token would go to " + formats::escaped(server.text()) +
+                              " in the clear. Give --tls or --tls-ca, or else --send-token-in-clear");
+  }
+  const ServeOptions& local = options.local;
+  if (way.token.empty()) way.token = server::Tokens(local.tokens, local.data).token_for(v1::ROLE_OPERATOR);
+  if (!way.tls && !local.tls.certificate_file.empty()) way.tls = client::Trust{.verify = false};
+  return way;
+}
+
+v1::ServerMessage carry_out(const AdminOptions& options) {
+  const client::Address server = options.server.port != 0 ? options.server : from_this_host(options.local.listen);
+  client::Loop loop;
+  std::optional<v1::ServerMessage> reply;
+  std::uint64_t number = 0;
+  bool dismissed = false;
+  const auto hear = [&](const v1::ServerMessage& message) {
+    if (message.number() == number) reply = message;
+    dismissed |= message.has_goodbye();
+  };
+  client::Client client(loop, server, hear, way_in(options, server));
+  number = client.send(options.request);
+  if (loop.run_until([&] { return client.welcome() || client.closed(); }, time_to_be_welcomed)) {
+    loop.run_until([&] { return reply || client.closed(); }, time_to_obey);
+  }
+  if (!reply) {
+    throw std::runtime_error(fmt::format("{} at {}: {}", dismissed ? "turned away" : "no server answered",
+                                         server.text(), formats::escaped(client.closed().value_or("timed out"))));
+  }
+  if (reply->has_refusal())
+    throw std::runtime_error("the server refused: " + formats::escaped(reply->refusal().detail()));
+  return *reply;
+}
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json describe_status(const v1::Status& status) {
+  return {{"tick", status.tick()},
+          {"paused", status.paused()},
+          {"at_rest", status.at_rest()},
+          {"clients", status.clients()},
+          {"tick_ms_mean", std::round(status.tick_ms_mean() * 1000) / 1000},
+          {"tick_ms_max", std::round(status.tick_ms_max() * 1000) / 1000},
+          {"changed_chunks", status.changed_chunks()},
+          {"bytes_streamed", status.bytes_streamed()},
+          {"recording", text_or_null(status.recording())},
+          {"disk_fault", text_or_null(status.disk_fault())}};
+}
+
+Json describe_clients(const v1::Clients& clients) {
+  std::map<std::uint64_t, Json> by_id;
+  for (const v1::Clients::Entry& each : clients.clients()) {
+    by_id[each.id()] = {{"id", each.id()},
+                        {"address", each.address()},
+                        {"role", server::name_of(each.role())},
+                        {"joined_tick", each.joined_tick()},
+                        {"edits", each.edits()},
+                        {"unsent_bytes", each.unsent_bytes()},
+                        {"region", each.has_region() ? as_json(proto::read_box(each.region())) : Json()}};
+  }
+  Json list = Json::array();
+  for (auto& [id, entry] : by_id) list.push_back(std::move(entry));
+  return {{"clients", list}};
+}
+
+void print_clients(const Json& clients) {
+  constexpr std::string_view row = "{:>6}  {:<22} {:<9}{:>12}{:>9}{:>14}  {}\n";
+  fmt::print(row, "id", "address", "role", "joined tick", "edits", "unsent bytes", "region");
+  for (const Json& each : clients) {
+    fmt::print(row, each["id"].dump(), formats::escaped(each["address"].get<std::string>()),
+               each["role"].get<std::string>(), each["joined_tick"].dump(), each["edits"].dump(),
+               each["unsent_bytes"].dump(), each["region"].is_null() ? "-" : each["region"].dump());
+  }
+}
+
+}  // namespace
+
+int admin(const AdminOptions& options) {
+  const v1::ServerMessage reply = carry_out(options);
+  Json facts{{"tick", reply.ack().tick()}};
+  if (reply.has_status()) facts = describe_status(reply.status());
+  if (reply.has_clients()) facts = describe_clients(reply.clients());
+  if (options.json) {
+    Json report{{"version", 1}};
+    report.update(facts);
+    print_json(report);
+  } else if (reply.has_clients()) {
+    print_clients(facts["clients"]);
+  } else if (reply.has_status()) {
+    print_table(facts);
+  } else {
+    fmt::print("Done, at tick {}.\n", reply.ack().tick());
+  }
+  return 0;
+}
+
+}  // namespace cairn::commands

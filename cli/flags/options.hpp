@@ -1,0 +1,42 @@
+#pragma once
+
+#include <spdlog/fmt/fmt.h>
+
+#include <CLI/CLI.hpp>
+
+#include "proto/transport/address.hpp"
+#include "server/platform/cgroups.hpp"
+#include "sim/parallel/workers.hpp"
+
+/// Kinds of option that several commands have.
+namespace cairn::cli {
+
+/// CLI::Range lets NaN pass, and a negative number wrap round into an unsigned one.
+inline CLI::Validator between(double least, double most) {
+  const std::string range = fmt::format("{} to {}", least, most);
+  const auto check = [=](const std::string& text) {
+    double value = 0;
+    const bool fits = CLI::detail::lexical_cast(text, value) && value >= least && value <= most;
+    return fits ? std::string() : "must be a number from " + range;
+  };
+  return {check, range};
+}
+
+inline void add_threads(CLI::App& command, int& threads) {
+  static const int usual = std::min(sim::Workers::available(), server::cpu_quota().value_or(INT_MAX));
+  threads = usual;
+  command.add_option("--threads", threads, "Threads to simulate on")->check(between(1, sim::Workers::most_threads));
+}
+
+inline void add_address(CLI::App& command, const std::string& flag, client::Address& address, const std::string& help) {
+  const auto parse = [&address, flag](const std::string& text) {
+    try {
+      address = client::Address::parse(text);
+    } catch (const std::invalid_argument& error) {
+      throw CLI::ValidationError(flag, error.what());
+    }
+  };
+  command.add_option_function<std::string>(flag, parse, help)->type_name("HOST:PORT")->default_str(address.text());
+}
+
+}  // namespace cairn::cli

@@ -1,0 +1,167 @@
+#include "core/chunk.hpp"
+
+#include <xxhash.h>
+
+#include <cstring>
+#include <utility>
+
+namespace cairn::sim {
+namespace {
+
+struct UniformLayers {
+  UniformLayers() {
+    for (std::size_t value = 0; value < layers.size(); ++value) layers[value].fill(static_cast<std::uint8_t>(value));
+  }
+  alignas(64) std::array<std::array<std::uint8_t, layer_cells>, 256> layers;
+};
+
+bool has_one_value(const std::uint8_t* layer, int first_look = 0) {
+  return std::memcmp(layer + first_look, layer + first_look + 1, layer_cells - first_look - 1) == 0 &&
+         std::memcmp(layer, layer + 1, first_look) == 0;
+}
+
+/// Eight cells to a word, since the world is below the vector kernels.
+Footprint find_value(const std::uint8_t* layer, std::uint8_t value) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t each_byte = 0x0101010101010101U, low_bits = 0x7f * each_byte;
+  constexpr std::uint64_t gathering_top_bits = 0x0002040810204081U;
+  Footprint found;
+  for (int spot = 0; spot < layer_cells; spot += sizeof(std::uint64_t)) {
+    std::uint64_t cells = 0;
+    std::memcpy(&cells, layer + spot, sizeof cells);
+    cells ^= value * each_byte;
+    const std::uint64_t equal = ~(((cells & low_bits) + low_bits) | cells | low_bits);
+    found.rows[chunk_index(spot)] |= static_cast<std::uint32_t>(equal * gathering_top_bits >> 56) << within_chunk(spot);
+  }
+  return found;
+}
+
+}  // namespace
+
+const std::uint8_t* Chunk::uniform_layer(std::uint8_t value) {
+  static const UniformLayers shared;
+  return shared.layers[value].data();
+}
+
+const Chunk& Chunk::blank() {
+  static const Chunk chunk;
+  return chunk;
+}
+
+Chunk::Chunk() {
+  const std::uint8_t* zeros = uniform_layer(0);
+  for (auto& layer : layers_) layer.fill(zeros);
+}
+
+Chunk::~Chunk() {
+  for (const Plane plane : stored_planes) for_each_bit(owned_[plane], [&](int y) { delete[] layers_[y][plane]; });
+}
+
+bool Chunk::is_blank() const { return mixed_ == decltype(mixed_){} && layers_ == blank().layers_; }
+
+std::size_t Chunk::bytes() const {
+  std::size_t total = sizeof(Chunk);
+  for (const LayerMask mixed : mixed_) total += mixed == 0 ? 0 : std::size_t{layer_cells} * std::popcount(mixed);
+  return total;
+}
+
+void Chunk::toggle(const Chunk& other) {
+  for (const Plane plane : stored_planes) {
+    for (int y = 0; y < chunk_edge; ++y) {
+      if (other.is_zero(plane, y)) continue;
+      if (((mixed_[plane] | other.mixed_[plane]) & bit(y)) == 0) {
+        fill_layer(plane, y, layer(plane, y)[0] ^ other.layer(plane, y)[0]);
+        continue;
+      }
+      // A copy cannot alias the cells, so the loop is vectorised.
+      std::array<std::uint8_t, layer_cells> mask;
+      std::memcpy(mask.data(), other.layer(plane, y), layer_cells);
+      std::uint8_t* cells = writable_layer(plane, y);
+      for (int spot = 0; spot < layer_cells; ++spot) cells[spot] ^= mask[spot];
+    }
+  }
+  pack();
+}
+
+void Chunk::unshare(Plane plane, int y) {
+  auto* own = new std::uint8_t[layer_cells];
+  std::memcpy(own, layers_[y][plane], layer_cells);
+  layers_[y][plane] = own;
+  mixed_[plane] |= bit(y);
+  owned_[plane] |= bit(y);
+}
+
+void Chunk::fill_layer(Plane plane, int y, std::uint8_t value) {
+  if ((owned_[plane] & bit(y)) != 0) delete[] layers_[y][plane];
+  layers_[y][plane] = uniform_layer(value);
+  mixed_[plane] &= ~bit(y);
+  owned_[plane] &= ~bit(y);
+  written_[plane] &= ~bit(y);
+}
+
+void Chunk::fill_cells(Plane plane, int y, const Footprint& cells, std::uint8_t value) {
+  if (cells == Footprint::whole()) return fill_layer(plane, y, value);
+  std::uint8_t* values = writable_layer(plane, y);
+  cells.for_each_spot([&](int spot) { values[spot] = value; });
+}
+
+Footprint Chunk::find(int y, Cell cell) const {
+  Footprint found = Footprint::whole();
+  for (const Plane plane : cell_planes) {
+    const std::uint8_t* values = layer(plane, y);
+    if ((mixed_[plane] & bit(y)) != 0) {
+      found &= find_value(values, cell.field(plane));
+    } else if (values[0] != cell.field(plane)) {
+      return {};
+    }
+  }
+  return found;
+}
+
+void Chunk::copy_layer(Plane plane, int y, const Chunk& from, Plane from_plane) {
+  if ((from.mixed_layers(from_plane) & bit(y)) == 0) return fill_layer(plane, y, from.layer(from_plane, y)[0]);
+  std::memcpy(writable_layer(plane, y), from.layer(from_plane, y), layer_cells);
+}
+
+void Chunk::pack(RowMask written) {
+  const int first_look = within_chunk(std::countr_zero(written)) * chunk_edge;
+  for (const Plane plane : stored_planes) {
+    for_each_bit(std::exchange(written_[plane], 0), [&](int y) {
+      if (has_one_value(layers_[y][plane], first_look)) fill_layer(plane, y, layers_[y][plane][0]);
+    });
+  }
+}
+
+void Chunk::swap(Chunk& other) noexcept {
+  layers_.swap(other.layers_);
+  mixed_.swap(other.mixed_);
+  owned_.swap(other.owned_);
+  written_.swap(other.written_);
+}
+
+void Chunk::lend_to(Chunk& borrower) {
+  borrower.layers_ = layers_;
+  borrower.mixed_ = mixed_;
+  borrower.owned_ = std::exchange(owned_, {});
+}
+
+void Chunk::take_back(Chunk& borrower) {
+  for (const Plane plane : stored_planes) {
+    borrower.owned_[plane] &= ~(mixed_[plane] & ~owned_[plane]);
+    owned_[plane] = mixed_[plane];
+  }
+}
+
+std::uint64_t Chunk::checksum(std::span<const Plane> of) const {
+  std::uint64_t sum = 0;
+  for (const Plane plane : of) {
+    for (int y = 0; y < chunk_edge; ++y) {
+      const std::uint8_t* cells = layers_[y][plane];
+      if (is_zero(plane, y) || (cells[0] == 0 && has_one_value(cells))) continue;
+      sum ^= XXH64(cells, layer_cells, plane * chunk_edge + y);
+    }
+  }
+  return sum;
+}
+
+}  // namespace cairn::sim

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/cell.hpp"
+#include "core/masks.hpp"
+
+namespace cairn::sim {
+
+/// 32³ cells: for each plane, 32 layers of 1,024 bytes. A layer of one value owns no memory; it points into a shared,
+/// constant table. So a packed chunk is read exactly as an unpacked one is.
+class Chunk {
+ public:
+  Chunk();
+  ~Chunk();
+  Chunk(const Chunk&) = delete;
+  Chunk& operator=(const Chunk&) = delete;
+
+  /// All air.
+  static const Chunk& blank();
+  static const std::uint8_t* uniform_layer(std::uint8_t value);
+
+  [[nodiscard]] const std::uint8_t* layer(Plane plane, int y) const { return layers_[y][plane]; }
+  /// Layers that are not known to hold one value.
+  [[nodiscard]] LayerMask mixed_layers(Plane plane) const { return mixed_[plane]; }
+  [[nodiscard]] bool is_zero(Plane plane, int y) const {
+    return (mixed_[plane] & bit(y)) == 0 && layers_[y][plane][0] == 0;
+  }
+  [[nodiscard]] bool is_zero(PlanePair pair, int y) const { return is_zero(pair[0], y) && is_zero(pair[1], y); }
+  [[nodiscard]] bool is_ambient(int y) const { return is_zero(heat_planes, y); }
+  /// Each layer is allocated by itself, so the processor cannot guess where the next is.
+  void prefetch(Plane plane, int y, int first = 0, int beyond = layer_cells) const {
+    constexpr int cache_line = 64;
+    if ((mixed_[plane] & bit(y)) == 0) return;
+    for (int at = first; at < beyond; at += cache_line) __builtin_prefetch(layers_[y][plane] + at);
+    __builtin_prefetch(layers_[y][plane] + beyond - 1);
+    __builtin_prefetch(&layers_[std::min(y + 2, chunk_last)]);
+    asm volatile("");  // Or GCC takes the function to do nothing, and drops the call.
+  }
+  [[nodiscard]] bool is_blank() const;
+  /// Its memory, with what is lent.
+  [[nodiscard]] std::size_t bytes() const;
+
+  [[nodiscard]] Cell at(int spot, int y) const {
+    const auto& layer = layers_[y];
+    return {layer[material_plane][spot], layer[level_plane][spot], layer[variant_plane][spot], layer[burn_plane][spot],
+            heat_from(layer[low_heat_plane][spot], layer[high_heat_plane][spot])};
+  }
+
+  [[nodiscard]] std::int16_t at(PlanePair pair, int spot, int y) const {
+    return heat_from(layers_[y][pair[0]][spot], layers_[y][pair[1]][spot]);
+  }
+
+  /// The cells of a layer that equal this one.
+  [[nodiscard]] Footprint find(int y, Cell cell) const;
+
+  /// XORs each byte with the other's, so that doing it twice changes nothing.
+  void toggle(const Chunk& other);
+  /// Makes a layer equal to one of another chunk.
+  void copy_layer(Plane plane, int y, const Chunk& from, Plane from_plane);
+  std::uint8_t* writable_layer(Plane plane, int y) {
+    if ((owned_[plane] & bit(y)) == 0) unshare(plane, y);
+    written_[plane] |= bit(y);
+    return const_cast<std::uint8_t*>(layers_[y][plane]);
+  }
+  void fill_layer(Plane plane, int y, std::uint8_t value);
+  void fill_cells(Plane plane, int y, const Footprint& cells, std::uint8_t value);
+  void set(int spot, int y, Cell cell) { replace(spot, y, at(spot, y), cell); }
+  /// `old` must be what is there.
+  void replace(int spot, int y, Cell old, Cell cell) {
+    const auto write = [&](Plane plane, std::uint8_t before, std::uint8_t after) {
+      if (before != after) writable_layer(plane, y)[spot] = after;
+    };
+    write(material_plane, old.material, cell.material);
+    write(level_plane, old.level, cell.level);
+    write(variant_plane, old.variant, cell.variant);
+    write(burn_plane, old.burn, cell.burn);
+    if (old.heat == cell.heat) return;
+    for (const Plane plane : heat_planes) write(plane, old.field(plane), cell.field(plane));
+  }
+
+  /// Frees each layer that writing has left with one value. To know the rows only saves time.
+  void pack(RowMask written = all_rows);
+
+  void swap(Chunk& other) noexcept;
+  /// Makes a blank chunk equal to this one without copying a cell. It takes over the layers' memory, so it must live
+  /// until `take_back`; meanwhile this chunk copies a layer before it first writes to it.
+  void lend_to(Chunk& borrower);
+  void take_back(Chunk& borrower);
+
+  /// A function of the cells alone, and 0 for air. docs/protocol.md defines it, since clients compute it too.
+  [[nodiscard]] std::uint64_t checksum(std::span<const Plane> of = planes) const;
+
+ private:
+  void unshare(Plane plane, int y);
+
+  std::array<std::array<const std::uint8_t*, stored_planes.size()>, chunk_edge> layers_;
+  std::array<LayerMask, stored_planes.size()> mixed_{};
+  std::array<LayerMask, stored_planes.size()> owned_{};  ///< The mixed layers, less those that are lent.
+  std::array<LayerMask, stored_planes.size()> written_{};
+};
+
+/// A chunk outside of any world.
+struct LooseChunk {
+  ChunkPos pos;
+  std::unique_ptr<Chunk> cells = std::make_unique<Chunk>();
+};
+
+inline std::vector<LooseChunk> blank_chunks(std::span<const ChunkPos> places) {
+  std::vector<LooseChunk> chunks;
+  chunks.reserve(places.size());
+  for (const ChunkPos pos : places) chunks.push_back({pos});
+  return chunks;
+}
+
+}  // namespace cairn::sim

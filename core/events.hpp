@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/coordinates.hpp"
+
+namespace cairn::sim {
+
+/// Something that a game may want a sound or an effect for. Events are output only: no rule reads them.
+struct Event {
+  enum class Kind : std::uint8_t { broke, came_loose, toppled, landed, field_failed, exploded, ooze_died };
+
+  Kind kind = Kind::broke;
+  Box place;
+  std::uint64_t blocks = 0;
+  int drop = 0;            ///< For `landed`: the cells it fell.
+  std::uint32_t ooze = 0;  ///< For `ooze_died`.
+
+  bool operator==(const Event&) const = default;
+};
+
+}  // namespace cairn::sim

@@ -1,0 +1,16 @@
+find_package(SQLite3 REQUIRED)
+find_package(SQLiteCpp CONFIG REQUIRED)
+find_package(tomlplusplus CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
+
+set(demo_file "${PROJECT_SOURCE_DIR}/examples/demo.toml")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${demo_file}")
+file(READ "${demo_file}" demo_text)
+configure_file(demo_text.cpp.in demo_text.cpp @ONLY)
+
+cairn_sources(sources)
+add_library(cairn_formats STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/demo_text.cpp")
+target_link_libraries(cairn_formats
+  PUBLIC cairn_sim cairn_disk_proto spdlog::spdlog
+  PRIVATE SQLiteCpp tomlplusplus::tomlplusplus ZLIB::ZLIB)
+target_compile_definitions(cairn_formats PRIVATE ZLIB_CONST)

@@ -1,0 +1,194 @@
+#include "formats/scene/scene_edits.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bitset>
+#include <charconv>
+#include <initializer_list>
+
+#include "formats/scene/budget.hpp"
+#include "formats/scene/model_library.hpp"
+#include "formats/scene/scene_materials.hpp"
+#include "formats/scene/scene_world.hpp"
+#include "formats/text/limits.hpp"
+#include "formats/text/text.hpp"
+#include "sim/oozes/ooze.hpp"
+
+namespace cairn::formats {
+namespace {
+
+using sim::Box;
+using sim::CellPos;
+
+constexpr auto edit_keys = std::to_array<std::string_view>({"tick", "box", "material", "variant", "ignite", "vox", "at",
+                                                            "palette", "explode", "radius", "force", "wind", "ooze",
+                                                            "particles", "heading", "notice", "unless_edited"});
+/// Those that any kind of edit may have.
+constexpr auto timing_keys = std::to_array<std::string_view>({"tick", "notice", "unless_edited"});
+
+/// Refuses keys that belong to another kind of edit.
+void allow_with(const Field& edit, std::string_view main_key, std::initializer_list<std::string_view> others) {
+  for (const Field& entry : edit.entries()) {
+    if (entry.key() == main_key ||
+        std::ranges::count(timing_keys, entry.key()) + std::ranges::count(others, entry.key()) > 0)
+      continue;
+    entry.refuse("cannot be used in the same edit as " + in_quotes(main_key));
+  }
+}
+
+/// From a key such as 12 or "20-31".
+std::pair<int, int> index_range(const Field& entry) {
+  const auto index = [&](std::string_view digits) {
+    int value = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (error != std::errc{} || end != digits.data() + digits.size() || value < 1 || value > 255) {
+      entry.refuse("must be a palette index from 1 to 255, or a range such as \"20-31\"");
+    }
+    return value;
+  };
+  const std::size_t dash = entry.key().find('-');
+  const int first = index(entry.key().substr(0, dash));
+  const int last = dash == std::string_view::npos ? first : index(entry.key().substr(dash + 1));
+  return {std::min(first, last), std::max(first, last)};
+}
+
+sim::TimedEdit read_timing(const Field& edit) {
+  sim::TimedEdit timed;
+  if (const auto tick = edit.find("tick")) timed.tick = tick->whole(0, last_tick);
+  const auto notice = edit.find("notice"), unless_edited = edit.find("unless_edited");
+  for (const auto& field : {notice, unless_edited}) {
+    if (field && timed.tick == 0) field->refuse("needs a 'tick' after 0");
+  }
+  if (notice) timed.notice = notice->text();
+  if (notice && timed.notice.size() > sim::TimedEdit::longest_notice)
+    notice->refuse("may be at most " + std::to_string(sim::TimedEdit::longest_notice) + " bytes long");
+  timed.unless_edited = unless_edited && unless_edited->flag();
+  return timed;
+}
+
+class EditReader {
+ public:
+  EditReader(const sim::Scene& scene, ModelLibrary& models, Budget& budget)
+      : scene_(scene), models_(models), budget_(budget) {}
+
+  sim::Edit read(const Field& edit) {
+    edit.allow_only(edit_keys);
+    if (edit.find("box")) return read_box_edit(edit);
+    if (edit.find("vox")) return read_model(edit);
+    if (edit.find("explode")) return read_explosion(edit);
+    if (edit.find("ooze")) return read_ooze(edit);
+    if (!edit.find("wind")) edit.refuse("needs one of 'box', 'vox', 'explode', 'ooze' and 'wind'");
+    allow_with(edit, "wind", {});
+    return read_wind(edit.require("wind"));
+  }
+
+ private:
+  Box read_box(const Field& field) {
+    const Box box = read_box_within(field, scene_.bounds);
+    budget_.spend_on_box(box, field);
+    return box;
+  }
+
+  sim::Edit read_box_edit(const Field& edit) {
+    allow_with(edit, "box", {"material", "variant", "ignite"});
+    const Box box = read_box(edit.require("box"));
+    if (const auto ignite = edit.find("ignite"); ignite && ignite->flag()) {
+      allow_with(edit, "ignite", {"box"});
+      return sim::Ignite{box};
+    }
+    const auto material = edit.find("material");
+    if (!material) edit.refuse("a box does nothing without a 'material' or 'ignite = true'");
+    sim::Fill fill{box, named_material(*material, scene_.materials)};
+    if (const auto variant = edit.find("variant")) fill.variant = static_cast<std::uint8_t>(variant->whole(0, 255));
+    return fill;
+  }
+
+  sim::Place read_model(const Field& edit) {
+    allow_with(edit, "vox", {"at", "material", "palette"});
+    const Field path = edit.require("vox");
+    const Field at = edit.require("at");
+    const CellPos corner = at.triple();
+    const auto materials = materials_by_index(edit, scene_.materials);
+    const auto& [model, variants] = models_.load(path);
+    require_inside(scene_.bounds, {corner, corner + model.size - CellPos{1, 1, 1}}, at,
+                   "the model, of size " + to_text(model.size) + " at " + to_text(corner) + ",");
+    budget_.spend_on_voxels(model.voxels.size(), path);
+
+    sim::Place place;
+    place.cells.reserve(model.voxels.size());
+    for (const Voxel& voxel : model.voxels) {
+      const CellPos pos = corner + voxel.pos;
+      if (place.cells.empty() || chunk_of(pos) != chunk_of(place.cells.back().pos)) {
+        budget_.spend_on_chunk(chunk_of(pos), path);
+      }
+      place.cells.push_back({pos, materials[voxel.index], variants[voxel.index]});
+    }
+    return place;
+  }
+
+  sim::Explode read_explosion(const Field& edit) {
+    allow_with(edit, "explode", {"radius", "force"});
+    const Field centre = edit.require("explode");
+    const sim::Explode blast{centre.triple(),
+                             static_cast<int>(edit.require("radius").whole(1, sim::Explode::widest_radius)),
+                             static_cast<int>(edit.require("force").whole(1, sim::Explode::greatest_force))};
+    require_inside(scene_.bounds, {blast.centre, blast.centre}, centre, "the centre " + to_text(blast.centre));
+    budget_.spend_on_box(Box::around(blast.centre, blast.radius).clipped(scene_.bounds), centre);
+    return blast;
+  }
+
+  [[nodiscard]] sim::SpawnOoze read_ooze(const Field& edit) const {
+    allow_with(edit, "ooze", {"material", "particles", "heading"});
+    const Field head = edit.require("ooze");
+    const Field material = edit.require("material");
+    sim::SpawnOoze spawn{head.triple(), named_material(material, scene_.materials),
+                         static_cast<int>(edit.require("particles").whole(1, sim::Ooze::most_particles))};
+    require_inside(scene_.bounds, {spawn.head, spawn.head}, head, "the head " + to_text(spawn.head));
+    if (scene_.materials[spawn.material].absorbs == sim::air) material.refuse("must be a solid that has 'absorbs'");
+    if (const auto heading = edit.find("heading")) {
+      const std::vector<Field> parts = heading->items("[x, z], each -1, 0 or 1");
+      if (parts.size() != 2) heading->refuse("must be [x, z], each -1, 0 or 1");
+      spawn.heading = {static_cast<int>(parts[0].whole(-1, 1)), 0, static_cast<int>(parts[1].whole(-1, 1))};
+    }
+    return spawn;
+  }
+
+  const sim::Scene& scene_;
+  ModelLibrary& models_;
+  Budget& budget_;
+};
+
+}  // namespace
+
+std::array<sim::MaterialId, 256> materials_by_index(const Field& edit, const sim::Materials& known) {
+  const auto material = edit.find("material");
+  std::array<sim::MaterialId, 256> materials{};
+  materials.fill(material ? named_material(*material, known) : known.id("stone"));
+  const auto palette = edit.find("palette");
+  if (!palette) return materials;
+  std::bitset<256> mapped;
+  for (const Field& entry : palette->entries()) {
+    const auto [first, last] = index_range(entry);
+    const sim::MaterialId id = named_material(entry, known);
+    for (int index = first; index <= last; ++index) {
+      if (mapped[index]) entry.refuse("index " + std::to_string(index) + " already has a material");
+      mapped.set(index);
+      materials[index] = id;
+    }
+  }
+  return materials;
+}
+
+void read_edits(const Field& list, ModelLibrary& models, Budget& budget, sim::Scene& scene) {
+  const std::vector<Field> edits = list.items("a list of tables, each headed [[edit]]");
+  if (edits.size() > most_edits)
+    edits[most_edits].refuse("passes the limit of " + std::to_string(most_edits) + " edits");
+  EditReader reader(scene, models, budget);
+  for (const Field& edit : edits) {
+    sim::TimedEdit timed = read_timing(edit);
+    timed.edit = reader.read(edit);
+    scene.edits.push_back(std::move(timed));
+  }
+}
+
+}  // namespace cairn::formats

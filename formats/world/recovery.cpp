@@ -1,0 +1,123 @@
+#include "formats/world/recovery.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "formats/world/files.hpp"
+#include "formats/world/piecemeal.hpp"
+#include "proto/edits.hpp"
+#include "proto/framing.hpp"
+
+namespace cairn::formats {
+namespace {
+
+constexpr std::size_t most_named_chunks = 8;
+constexpr const char* way_out = ". Restore a backup, or copy the rest with `cairn backup --drop-damaged`";
+
+/// Returns the damaged chunks. It hands over the sound ones as it goes.
+std::vector<sim::ChunkPos> read_chunks(const WorldFile& file, int threads, Damage damage,
+                                       const std::function<void(std::vector<sim::LooseChunk>)>& take) {
+  sim::Workers workers(threads);
+  std::vector<sim::ChunkPos> damaged;
+  const bool all_there = file.read_chunks([&](const Chunks& chunks) {
+    std::vector<sim::LooseChunk> sound;
+    std::ranges::copy(decode_chunks(chunks, workers, sound), std::back_inserter(damaged));
+    take(std::move(sound));
+  });
+  if (damage == Damage::drop && !all_there)
+    spdlog::warn("some chunks are not as they were saved; any that are missing are air in the copy");
+  if (damage == Damage::drop || (damaged.empty() && all_there)) return damaged;
+  throw proto::Malformed(
+      (damaged.empty() ? "chunks are missing from it" : "the checksum fails for " + describe_chunks(damaged)) +
+      way_out);
+}
+
+std::vector<disk::v1::JournalEntry> read_journal(const WorldFile& file, Damage damage) {
+  std::vector<disk::v1::JournalEntry> entries;
+  try {
+    file.read_journal(entries);
+  } catch (const proto::Malformed& fault) {
+    if (damage == Damage::refuse) throw proto::Malformed(std::string(fault.what()) + way_out);
+    spdlog::warn("{}, so the copy ends there", fault.what());
+  }
+  return entries;
+}
+
+/// Returns the number of edits.
+std::uint64_t run_journal(std::span<const disk::v1::JournalEntry> journal, sim::Engine& simulation,
+                          bool all_piecemeal) {
+  std::uint64_t count = 0;
+  std::optional<Piecemeal> piecemeal;
+  for (const disk::v1::JournalEntry& entry : journal) {
+    std::vector<sim::Edit> edits;
+    for (const v1::ClientMessage& message : entry.edits()) {
+      const sim::World& world = simulation.world();
+      if (check(edits.emplace_back(proto::read_edit(message)), world.bounds(), world.materials()) !=
+          sim::EditFault::none)
+        throw proto::Malformed("its journal has an edit that no server would have taken");
+    }
+    count += edits.size();
+    if (!piecemeal && !all_piecemeal) simulation.run_to(entry.tick() - 1);
+    if (!piecemeal && (all_piecemeal || is_too_much_at_once(edits, simulation))) {
+      spdlog::warn(
+          "from tick {}, the journal is applied piecemeal{}. All its edits are kept, but what followed from them may "
+          "differ",
+          simulation.tick() + 1, all_piecemeal ? "" : ", since it would not fit in memory");
+      piecemeal.emplace(simulation);
+    }
+    if (!piecemeal) {
+      simulation.step(edits);
+      continue;
+    }
+    simulation.run_to(entry.tick() - 1);
+    for (const sim::Edit& edit : edits) piecemeal->apply(edit);
+    simulation.run_to(entry.tick());
+  }
+  if (piecemeal) piecemeal->finish();
+  return count;
+}
+
+}  // namespace
+
+Recovered recover(const WorldFile& file, const sim::Settings& settings, Damage damage, bool piecemeal) {
+  const disk::v1::Progress& progress = file.checkpoint().progress();
+  Recovered recovered{nullptr, progress.tick()};
+  reading(file.path(), [&] {
+    sim::Saved saved{read_scene(file.setup()), read_progress(progress)};
+    saved.more_chunks = [&](const auto& take) {
+      recovered.dropped = read_chunks(file, settings.threads, damage, take);
+    };
+    const std::vector<disk::v1::JournalEntry> journal = read_journal(file, damage);
+    if (!journal.empty() && progress.rules() != sim::rules_version) {
+      spdlog::warn(
+          "the journal was made under rules version {}, and these are version {}. All its edits are applied, "
+          "but what followed from them may differ",
+          progress.rules(), sim::rules_version);
+    }
+    recovered.simulation = std::make_unique<sim::Engine>(std::move(saved), settings);
+    recovered.journalled_edits = run_journal(journal, *recovered.simulation, piecemeal);
+  });
+  return recovered;
+}
+
+std::uint64_t verify(const WorldFile& file, int threads) {
+  std::uint64_t tick = file.checkpoint().progress().tick();
+  reading(file.path(), [&] {
+    read_scene(file.setup());
+    read_chunks(file, threads, Damage::refuse, [](const auto&) {});
+    for (const disk::v1::JournalEntry& entry : read_journal(file, Damage::refuse)) tick = entry.tick();
+  });
+  return tick;
+}
+
+std::string describe_chunks(std::span<const sim::ChunkPos> chunks) {
+  std::vector<std::string> names;
+  for (const sim::ChunkPos pos : chunks.first(std::min(chunks.size(), most_named_chunks))) {
+    const auto cell = [&](int part) { return std::int64_t{part} * sim::chunk_edge; };
+    names.push_back(fmt::format("chunk [{}, {}, {}] (the cells from [{}, {}, {}])", pos.x, pos.y, pos.z, cell(pos.x),
+                                cell(pos.y), cell(pos.z)));
+  }
+  if (chunks.size() > names.size()) names.push_back(fmt::format("and {} more", chunks.size() - names.size()));
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+}  // namespace cairn::formats

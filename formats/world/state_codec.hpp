@@ -1,0 +1,38 @@
+#pragma once
+
+#include "cairn/disk/v1/disk.pb.h"
+#include "proto/geometry.hpp"
+#include "sim/engine/engine.hpp"
+
+/// A simulation's state as messages. Reading throws proto::Malformed or std::invalid_argument.
+namespace cairn::formats {
+
+using Numbers = google::protobuf::RepeatedField<std::int32_t>;
+
+/// For a cell or a chunk.
+template <class Pos>
+void append(const Pos& pos, Numbers* to) {
+  for (const std::int32_t part : {pos.x, pos.y, pos.z}) to->Add(part);
+}
+/// There must be three numbers for each of `count` positions.
+std::vector<sim::CellPos> read_positions(const Numbers& from, std::size_t count);
+
+disk::v1::Setup encode_setup(const sim::Engine& simulation);
+sim::Scene read_scene(const disk::v1::Setup& setup);
+
+disk::v1::Progress encode_progress(const sim::Progress& progress);
+sim::Progress read_progress(const disk::v1::Progress& progress);
+
+using Chunks = std::vector<disk::v1::Chunk>;
+
+disk::v1::Chunk encode_chunk(sim::ChunkPos pos, const sim::Chunk& cells);
+/// Hands over each chunk that is not blank, some at a time.
+void encode_all_chunks(sim::Engine& simulation, const std::function<void(Chunks)>& take);
+
+/// Its cells are null if it is damaged.
+sim::LooseChunk decode_chunk(const disk::v1::Chunk& chunk);
+/// Adds the sound chunks to `decoded`, and returns the others' positions.
+std::vector<sim::ChunkPos> decode_chunks(const Chunks& chunks, sim::Workers& workers,
+                                         std::vector<sim::LooseChunk>& decoded);
+
+}  // namespace cairn::formats

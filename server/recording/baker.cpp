@@ -1,0 +1,76 @@
+#include "server/recording/baker.hpp"
+
+#include "proto/chunk_codec.hpp"
+#include "proto/edits.hpp"
+#include "proto/events.hpp"
+
+namespace cairn::recording {
+namespace {
+
+/// Small, since playback reads a block within a tick.
+constexpr std::size_t bytes_per_block = 256 << 10;
+constexpr int usual_ticks_per_second = 20;
+
+void catch_up(sim::Chunk& shadow, const sim::Chunk& cells, sim::LayerMask layers) {
+  for (const sim::Plane plane : sim::stored_planes) {
+    sim::for_each_bit(layers, [&](int y) { shadow.copy_layer(plane, y, cells, plane); });
+  }
+}
+
+}  // namespace
+
+Baker::Baker(const std::filesystem::path& path, sim::Engine& simulation)
+    : simulation_(simulation),
+      writer_(path, Kind::bake, simulation, usual_ticks_per_second),
+      wind_(simulation.world().wind()),
+      last_tick_(simulation.tick()) {
+  for (const sim::ChunkPos pos : simulation.world().filled_chunks()) {
+    catch_up(shadows_[pos], simulation.world().chunk(pos), sim::all_layers);
+  }
+}
+
+void Baker::add_shadow(sim::ChunkPos pos) {
+  const auto [entry, is_new] = shadows_.try_emplace(pos);
+  const sim::ColumnStore* cache = simulation_.world().cache();
+  if (!is_new || cache == nullptr) return;
+  const sim::LooseChunk generated{pos};
+  cache->toggle_generated({&generated, 1});
+  entry->second.swap(*generated.cells);
+}
+
+void Baker::add(const sim::TickResult& result) {
+  const std::vector<sim::ChunkLayers> changed = result.changed_or_conducted();
+  for (const sim::ChunkLayers& change : changed) add_shadow(change.chunk);
+  formats::Chunks deltas = simulation_.workers().gather<disk::v1::Chunk>(
+      changed, 4, [&](const sim::ChunkLayers& change, formats::Chunks& made) {
+        sim::Chunk& shadow = shadows_.at(change.chunk);
+        const sim::Chunk& cells = simulation_.world().chunk(change.chunk);
+        std::string data = proto::encode_delta(shadow, cells, change.layers, proto::ChunkFormat::disk);
+        if (data.empty()) return;
+        catch_up(shadow, cells, change.layers);
+        proto::write(change.chunk, made.emplace_back().mutable_position());
+        made.back().set_data(std::move(data));
+      });
+  const bool wind_changed = std::exchange(wind_, simulation_.world().wind()) != simulation_.world().wind();
+  const bool oozes_changed = std::exchange(oozes_, simulation_.oozes()) != simulation_.oozes();
+  if (deltas.empty() && result.events.empty() && !wind_changed && !oozes_changed) return;
+
+  disk::v1::TapeTick* tick = block_.add_ticks();
+  tick->set_tick(last_tick_ = simulation_.tick());
+  for (disk::v1::Chunk& delta : deltas) *tick->add_deltas() = std::move(delta);
+  for (const sim::Event& event : result.events) proto::write(event, tick->add_events());
+  for (const sim::OozeReport& ooze : oozes_) proto::write(ooze, tick->add_oozes());
+  if (wind_changed) proto::write(wind_, tick->mutable_wind());
+  block_bytes_ += tick->ByteSizeLong();
+  if (block_bytes_ < bytes_per_block) return;
+  writer_.write(std::exchange(block_, {}));
+  block_bytes_ = 0;
+}
+
+void Baker::finish() {
+  if (last_tick_ < simulation_.tick()) block_.add_ticks()->set_tick(simulation_.tick());
+  block_.set_last(true);
+  writer_.write(block_);
+}
+
+}  // namespace cairn::recording

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "sim/tick/material_watch.hpp"
+
+namespace cairn::sim {
+
+/// Boulders roll down slopes too gentle for sand: across any narrow ledge that has a step up behind and a drop ahead.
+/// Flow takes them over the drop.
+class Rolling final : public MaterialWatch {
+ public:
+  explicit Rolling(const Materials& materials);
+  void step(const Tick& tick) override;
+};
+
+}  // namespace cairn::sim

@@ -1,0 +1,202 @@
+#include "sim/grid/column.hpp"
+
+#include <cstring>
+#include <utility>
+
+namespace cairn::sim {
+
+Column::Column(ColumnPos pos, const Box& world_bounds, const Materials& materials)
+    : pos_(pos),
+      lowest_chunk_(chunk_index(world_bounds.low.y)),
+      materials_(materials),
+      slots_(chunk_index(world_bounds.high.y) - lowest_chunk_ + 1) {}
+
+void Column::Slot::make_writable() {
+  owned = std::make_unique<Chunk>();
+  readable = owned.get();
+}
+
+void Column::tally_change(Cell old, Cell cell, int times) {
+  const int lost = materials_.amount(old) * times;
+  const int made = materials_.amount(cell) * times;
+  if (old.material == cell.material) return tally_.add(cell.material, made - lost);
+  tally_.add(old.material, -lost);
+  tally_.add(cell.material, made);
+}
+
+[[gnu::always_inline]] inline Column::Effect Column::effect_of(Cell old, Cell cell) const {
+  const auto block = [&](Cell c) { return materials_.is_fluid(c.material) || c.falling() ? air : c.material; };
+  const auto liquid = [&](Cell c) {
+    return materials_.is_liquid(c.material) && c.level == full_level ? c.material : air;
+  };
+  const bool on_blocks = block(old) != block(cell) || old.living() != cell.living() ||
+                         (is_solid(block(cell)) && is_charred(old.burn) != is_charred(cell.burn));
+  return {.on_solids = old.material != cell.material && (is_solid(old.material) || is_solid(cell.material)),
+          .on_blocks = on_blocks,
+          .on_liquid = !on_blocks && liquid(old) != liquid(cell)};
+}
+
+[[gnu::always_inline]] inline void Column::replace(int spot, int y, Cell old, Cell cell) {
+  if (old == cell) return;
+  writable_chunk(chunk_index(y)).replace(spot, within_chunk(y), old, cell);
+  note_layer(y, part_of(spot), bit(chunk_index(spot)));
+  ++changed_cells_;
+  placed_[cell.material] = true;
+  warm_ |= cell.heat != 0;
+
+  const Effect effect = effect_of(old, cell);
+  if (effect.on_solids) note_solids(y);
+  if (!effect.on_blocks && !effect.on_liquid) return;
+  (effect.on_blocks ? weights_.blocks : weights_.liquid).add(spot);
+  weights_.add_heights(y, y);
+}
+
+void Column::set(int spot, int y, Cell cell) {
+  const Cell old = at(spot, y);
+  tally_change(old, cell, 1);
+  replace(spot, y, old, cell);
+}
+
+void Column::set_if(int spot, int y, Cell expected, Cell cell) {
+  if (at(spot, y) != expected) return;
+  tally_change(expected, cell, 1);
+  replace(spot, y, expected, cell);
+}
+
+void Column::shift(int spot, int y, Cell cell) { replace(spot, y, at(spot, y), cell); }
+
+bool Column::is_plain() const {
+  return std::ranges::all_of(slots_, [](const Slot& slot) {
+    for (int y = 0; slot.owned && y < chunk_edge; ++y) {
+      if (!slot.owned->is_ambient(y) || !slot.owned->is_zero({variant_plane, burn_plane}, y)) return false;
+    }
+    return true;
+  });
+}
+
+void Column::shift_plain(int spot, int y, MaterialId liquid, int before, int after) {
+  if (before == after) return;
+  Chunk& cells = writable_chunk(chunk_index(y));
+  cells.writable_layer(level_plane, within_chunk(y))[spot] = static_cast<std::uint8_t>(after);
+  if (before == 0 || after == 0)
+    cells.writable_layer(material_plane, within_chunk(y))[spot] = after == 0 ? air : liquid;
+  note_layer(y, part_of(spot), bit(chunk_index(spot)));
+  ++changed_cells_;
+  placed_[after == 0 ? air : liquid] = true;
+  if (before != full_level && after != full_level) return;
+  weights_.liquid.add(spot);
+  weights_.add_heights(y, y);
+}
+
+void Column::fill(const Box& box, Cell cell) {
+  const Footprint cells = Footprint::of(box);
+  for (int y = box.low.y; y <= box.high.y; ++y) fill(y, cells, cell);
+  pack();
+}
+
+void Column::fill(int y, Footprint cells, Cell cell) {
+  // Most fills meet few kinds of cell, and each of those is replaced at once.
+  constexpr int most_kinds = 4, least_cells = 16;
+  for (int kind = 0; kind < most_kinds && cells.count() >= least_cells; ++kind) {
+    const Chunk& before = chunk(chunk_index(y));
+    const Cell old = before.at(cells.first(), within_chunk(y));
+    const Footprint alike = before.find(within_chunk(y), old) &= cells;
+    replace_alike(y, alike, old, cell);
+    cells -= alike;
+  }
+  cells.for_each_spot([&](int spot) { set(spot, y, cell); });
+}
+
+void Column::replace_alike(int y, const Footprint& cells, Cell old, Cell cell) {
+  if (old == cell) return;
+  Chunk& chunk = writable_chunk(chunk_index(y));
+  for (const Plane plane : cell_planes) {
+    if (old.field(plane) != cell.field(plane)) chunk.fill_cells(plane, within_chunk(y), cells, cell.field(plane));
+  }
+  tally_change(old, cell, cells.count());
+  note_changed(y, cells, cell.heat != 0);
+  placed_[cell.material] = true;
+
+  const Effect effect = effect_of(old, cell);
+  if (effect.on_solids) note_solids(y);
+  if (!effect.on_blocks && !effect.on_liquid) return;
+  (effect.on_blocks ? weights_.blocks : weights_.liquid) |= cells;
+  weights_.add_heights(y, y);
+}
+
+void Column::note_remade(int y, const Footprint& blocks) {
+  for (const Part part : parts) note_layer(y, part, all_rows);
+  note_solids(y);
+  weights_.blocks |= blocks;
+  weights_.add_heights(y, y);
+}
+
+void Column::note_changed(int y, const Footprint& cells, bool warm) {
+  const auto touched = parts_of(cells);
+  const RowMask rows = cells.used_rows();
+  for (const Part part : parts) {
+    if (touched[part]) note_layer(y, part, rows);
+  }
+  changed_cells_ += cells.count();
+  warm_ |= warm;
+}
+
+void Column::note_conversion(int y, const Footprint& cells, MaterialId from, MaterialId to) {
+  const int count = cells.count();
+  note_remade(y, cells);
+  changed_cells_ += count;
+  if (from != air) tally_.add(from, -count);
+  if (to != air) tally_.add(to, count);
+  placed_[to] = true;
+}
+
+std::ptrdiff_t Column::recount() {
+  std::size_t total = 0;
+  for (const Slot& slot : slots_) total += slot.owned ? slot.owned->bytes() : 0;
+  return static_cast<std::ptrdiff_t>(total - std::exchange(chunk_bytes_, total));
+}
+
+void Column::exchange(int chunk_y, Chunk& cells) {
+  Chunk& own = writable_chunk(chunk_y);
+  own.swap(cells);
+  std::array<bool, 256> present{};
+  for (int y = 0; y < chunk_edge; ++y) {
+    const auto is_zero = [&](Plane plane) { return own.is_zero(plane, y) && cells.is_zero(plane, y); };
+    if (std::ranges::all_of(stored_planes, is_zero)) continue;
+    note_remade(chunk_y * chunk_edge + y, Footprint::whole());
+    warm_ |= !own.is_ambient(y);
+    const bool mixed = (own.mixed_layers(material_plane) & bit(y)) != 0;
+    for (const MaterialId id : std::span(own.layer(material_plane, y), mixed ? layer_cells : 1)) present[id] = true;
+  }
+  for (std::size_t id = 0; id < present.size(); ++id) placed_[id] = placed_[id] || present[id];
+}
+
+void Column::pack() {
+  for (Slot& slot : slots_) {
+    if (slot.owned) slot.owned->pack(slot.change.rows);
+  }
+}
+
+void Column::collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hashes, std::vector<ChunkPos>& unsaved) {
+  for (int y = lowest_chunk_; Slot & slot : slots_) {
+    slot.change.chunk = {pos_.x, y++, pos_.z};
+    if ((slot.change.layers() | slot.conducted) == 0) continue;
+    changed_in_memory_ = true;
+    slot.owned->pack(slot.change.rows);
+    if (!std::exchange(slot.hash_is_stale, true)) stale_hashes.push_back(slot.change.chunk);
+    if (!std::exchange(slot.unsaved, true)) unsaved.push_back(slot.change.chunk);
+    if (slot.conducted != 0) changes.conducted.push_back({slot.change.chunk, std::exchange(slot.conducted, 0)});
+    if (slot.change.layers() != 0) changes.chunks.push_back(std::exchange(slot.change, {}));
+    if (slot.owned->is_blank()) {
+      slot.owned.reset();
+      slot.readable = &Chunk::blank();
+    }
+  }
+  if (weights_.any()) changes.columns.push_back({pos_, std::exchange(weights_, {})});
+  changes.placed |= std::exchange(placed_, {});
+  changes.tally.take_from(tally_);
+  changes.warm |= std::exchange(warm_, false);
+  changes.cells += std::exchange(changed_cells_, 0);
+}
+
+}  // namespace cairn::sim

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <vector>
+
+#include "core/chunk.hpp"
+#include "sim/grid/changes.hpp"
+#include "sim/materials/materials.hpp"
+
+namespace cairn::sim {
+
+/// The chunks that lie above one another, and a record of what was written to them. A column is the unit of
+/// ownership: in each phase of a tick at most one thread writes to it.
+class Column {
+ public:
+  Column(ColumnPos pos, const Box& world_bounds, const Materials& materials);
+
+  [[nodiscard]] ColumnPos pos() const { return pos_; }
+  [[nodiscard]] int lowest_chunk() const { return lowest_chunk_; }
+  [[nodiscard]] int highest_chunk() const { return lowest_chunk_ + static_cast<int>(slots_.size()) - 1; }
+
+  [[nodiscard]] const Chunk& chunk(int chunk_y) const { return *slots_[chunk_y - lowest_chunk_].readable; }
+  [[nodiscard]] const std::uint8_t* layer(Plane plane, int y) const {
+    return chunk(chunk_index(y)).layer(plane, within_chunk(y));
+  }
+  [[nodiscard]] Cell at(int spot, int y) const { return chunk(chunk_index(y)).at(spot, within_chunk(y)); }
+  [[nodiscard]] MaterialId material(int spot, int y) const { return layer(material_plane, y)[spot]; }
+
+  /// Makes or destroys matter, and enters that in the tally.
+  void set(int spot, int y, Cell cell);
+  /// As `set`, unless the cell is no longer as expected.
+  void set_if(int spot, int y, Cell expected, Cell cell);
+  /// One end of a move. It is not tallied, so a move that loses matter unbalances the ledger.
+  void shift(int spot, int y, Cell cell);
+  /// Whether no cell has a variant, burns or is warm.
+  [[nodiscard]] bool is_plain() const;
+  /// As `shift`, in a plain column, for a cell that held `before` units of a liquid, or was air.
+  void shift_plain(int spot, int y, MaterialId liquid, int before, int after);
+  /// The box must lie within one chunk of this column.
+  void fill(const Box& box, Cell cell);
+  /// As `set`, for some cells of one layer.
+  void fill(int y, Footprint cells, Cell cell);
+
+  /// Trades a whole chunk for another. As with `shift`, nothing is tallied.
+  void exchange(int chunk_y, Chunk& cells);
+
+  /// For kernels, which write whole layers and then say what they changed.
+  Chunk& writable_chunk(int chunk_y) {
+    Slot& slot = slots_[chunk_y - lowest_chunk_];
+    if (!slot.owned) slot.make_writable();
+    return *slot.owned;
+  }
+  void note_layer(int y, Part part, RowMask rows) {
+    ChunkChange& change = slot_of(y).change;
+    change.layers_by_part[part] |= bit(within_chunk(y));
+    change.rows |= rows;
+  }
+  void note_conducted(int y) { slot_of(y).conducted |= bit(within_chunk(y)); }
+  Tally& tally() { return tally_; }
+  void note_weights(const WeightChange& change) { weights_ |= change; }
+  void note_cells(std::uint64_t count) { changed_cells_ += count; }
+  /// Notes the layers and the count of some cells that changed. `warm` says whether one is off the ambient temperature.
+  void note_changed(int y, const Footprint& cells, bool warm);
+  /// All that there is to note when only the material of some cells changed, between air, powders and solids.
+  void note_conversion(int y, const Footprint& cells, MaterialId from, MaterialId to);
+
+  void pack();
+  /// As of the last collection of changes.
+  [[nodiscard]] std::size_t bytes() const { return sizeof(Column) + slots_.size() * sizeof(Slot) + chunk_bytes_; }
+
+ private:
+  friend class ColumnStore;
+  friend class World;
+
+  struct Slot {
+    std::unique_ptr<Chunk> owned;
+    const Chunk* readable = &Chunk::blank();
+    ChunkChange change;
+    LayerMask conducted = 0;
+    std::uint64_t hash = 0;
+    std::uint64_t generated_checksum = 0;
+    bool hash_is_stale = false;
+    bool unsaved = false;
+
+    void make_writable();
+  };
+
+  /// What the change of a cell must be noted as.
+  struct Effect {
+    bool on_solids, on_blocks, on_liquid;
+  };
+
+  Slot& slot_of(int y) { return slots_[chunk_index(y) - lowest_chunk_]; }
+  void note_solids(int y) { slot_of(y).change.solids |= bit(within_chunk(y)); }
+  /// Anything in the layer may have changed, and its solids and powders at these spots.
+  void note_remade(int y, const Footprint& blocks);
+  void tally_change(Cell old, Cell cell, int times);
+  void replace(int spot, int y, Cell old, Cell cell);
+  void replace_alike(int y, const Footprint& cells, Cell old, Cell cell);
+  [[nodiscard]] Effect effect_of(Cell old, Cell cell) const;
+  void collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hashes, std::vector<ChunkPos>& unsaved);
+  /// Returns by how many bytes it has grown.
+  std::ptrdiff_t recount();
+
+  ColumnPos pos_;
+  int lowest_chunk_;
+  const Materials& materials_;
+  std::vector<Slot> slots_;
+  WeightChange weights_;
+  std::uint64_t changed_cells_ = 0;
+  std::size_t chunk_bytes_ = 0;
+  std::bitset<256> placed_;
+  Tally tally_;
+  bool warm_ = false;
+  bool changed_in_memory_ = false;
+  mutable std::atomic<std::uint64_t> last_used_ = 0;
+};
+
+}  // namespace cairn::sim

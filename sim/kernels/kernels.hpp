@@ -1,0 +1,170 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/chunk.hpp"
+#include "sim/grid/tally.hpp"
+#include "sim/materials/materials.hpp"
+
+namespace cairn::sim {
+
+/// What a layer may hold, so that a step runs only the passes that can have work. Each of the first few runny liquids
+/// has a bit of its own, because one of them alone takes the shortest path.
+enum Contents : std::uint8_t { light_gas = 1, powder = 2, other_fluid = 4, first_runny_liquid = 8 };
+
+/// A fluid spreads only down a step of this many units. A light gas would otherwise thin out to nothing at once.
+inline constexpr int least_liquid_step = 2, least_heavy_gas_step = 4, least_light_gas_step = 32;
+/// Of 256. Below certainty, so that grains do not all run the way the parity points.
+inline constexpr int slide_odds = 160;
+
+inline int least_step(const Materials& materials, MaterialId fluid) {
+  if (!materials.is_gas(fluid)) return least_liquid_step;
+  return materials[fluid].rank > materials[air].rank ? least_heavy_gas_step : least_light_gas_step;
+}
+
+/// The materials' properties, in the form that kernels look them up in. Solids read as 0.
+struct FlowTables {
+  using Table = std::array<std::uint8_t, 256>;
+
+  explicit FlowTables(const Materials& materials);
+  /// Spreads each gas's fractional fade evenly over the ticks.
+  void begin_tick(const Materials& materials, std::uint64_t tick);
+
+  Table contents{};
+  Table rank{};
+  Table fluidity{};  ///< It moves sideways when a random byte is at most this.
+  Table fade{};      ///< 0 if it never fades, else one more than the units it loses in this tick.
+  int pages = 0;     ///< The 16-entry pages in use.
+  MaterialId first_liquid = 0, first_powder = 0;
+};
+
+/// Whole pairs of rows, as the spots from `first` up to `beyond`. Nothing in a step of flow moves out of its pair of
+/// rows.
+struct Rows {
+  static constexpr int pair_cells = 2 * chunk_edge;
+
+  int first = layer_cells, beyond = 0;
+
+  /// The least that hold all of these, of which there must be one.
+  static Rows around(RowMask rows) {
+    return {(std::countr_zero(rows) & ~1) * chunk_edge, (chunk_edge - (std::countl_zero(rows) & ~1)) * chunk_edge};
+  }
+  [[nodiscard]] RowMask mask() const {
+    return first < beyond ? bit_range(chunk_index(first), chunk_index(beyond) - 1) : 0;
+  }
+  [[nodiscard]] Rows joined(Rows other) const { return {std::min(first, other.first), std::max(beyond, other.beyond)}; }
+};
+
+/// One layer of a tile, copied out of the world to be worked on.
+struct FlowLayer {
+  alignas(64) std::array<std::array<std::uint8_t, layer_cells>, cell_planes.size()> planes;
+  std::uint8_t contents = 0;
+  Rows rows;  ///< All that hold loose matter, or did since it was read. So one drip does not cost a whole layer.
+  int depth = variant_plane;  ///< The planes from this one on are all zero, and are not filled in.
+};
+
+struct StepInput {
+  const FlowTables* tables = nullptr;
+  const std::uint8_t* noise = nullptr;  ///< `step_noise_bytes` random bytes.
+  bool x_first = false;
+  bool may_rise = false;  ///< True for every other layer, or a bubble would ride the sweep to the top in one tick.
+  Tally* faded = nullptr;
+};
+inline constexpr int step_noise_bytes = 2 * layer_cells;
+
+struct StepResult {
+  bool busy = false;  ///< Something moved, or could have with another roll or parity.
+  bool moved_lower = false, moved_upper = false;
+};
+
+struct LayerDifference {
+  Footprint cells, blocks, liquid;  ///< The last two as in WeightChange.
+  std::array<bool, cell_planes.size()> planes{};
+};
+
+/// The materials' properties for a step of conduction, of heat or of whatever else spreads as it does.
+struct HeatTables {
+  /// `conductivity` and `cooling` are shares of a difference in heat, in units of 2^-11.
+  static constexpr int share_bits = 11;
+
+  explicit HeatTables(const Materials& materials);
+
+  PlanePair planes = heat_planes;
+  bool ebbs = true;  ///< Each step also takes one unit toward zero, since losing a share would never arrive.
+  std::array<Heat, 256> at_edge{};  ///< The value of what an open edge supplies.
+  FlowTables::Table conductivity{}, cooling{};
+  FlowTables::Table response{};  ///< 255 over the heat capacity; 0 if it keeps its temperature.
+  int loose_pages = 0, solid_pages = 0;
+};
+
+/// A layer of a chunk with a border of one cell.
+struct HeatLayer {
+  static constexpr int width = chunk_edge + 2;
+  static constexpr int index(int x, int z) { return (z + 1) * width + x + 1; }
+
+  std::array<Heat, width * width> heat;
+  std::array<std::int16_t, width * width> conductivity;
+};
+
+using HeatPlanes = std::array<std::array<std::uint8_t, layer_cells>, heat_planes.size()>;
+
+/// A layer of a chunk's materials, with a border as wide as the widest neighbourhood.
+struct WideLayer {
+  static constexpr int margin = 2, width = chunk_edge + 2 * margin;
+  static constexpr int index(int x, int z) { return (z + margin) * width + x + margin; }
+
+  std::array<std::uint8_t, 41 * chunk_edge> cells;  ///< A whole number of vectors.
+};
+/// From the bottom, around the middle one. Those beyond a count's reach may be null.
+using WideLayers = std::array<const WideLayer*, 2 * WideLayer::margin + 1>;
+
+/// Which neighbours of a cell are counted.
+struct NeighbourCount {
+  std::vector<MaterialId> materials;
+  CellPos reach;
+  bool faces_only = false;
+
+  bool operator==(const NeighbourCount&) const = default;
+};
+using Counts = std::array<std::uint8_t, layer_cells>;
+
+/// Values of the first draw of a `Roll`. Both ends are included.
+struct DrawRange {
+  std::uint16_t least, most;
+};
+using DrawRanges = std::array<DrawRange, 8>;
+
+/// The vector code, for one instruction set. All sets give the same results, bit for bit.
+struct Kernels {
+  /// Adds what a layer holds `within` some rows to its `contents` and `rows`.
+  void (*survey)(FlowLayer& layer, Rows within, const FlowTables& tables);
+  /// Copies rows of a plane of a tile that is shifted, from the layers that hold each `Part`, to two places.
+  void (*read_shifted)(const std::array<const std::uint8_t*, 4>& from, Rows rows, std::uint8_t* to, std::uint8_t* also);
+  /// Lets what is in `upper` fall and slide into `lower`, and then lets `lower` spread.
+  StepResult (*step)(FlowLayer& lower, FlowLayer& upper, const StepInput& input);
+  LayerDifference (*compare)(const FlowLayer& before, const FlowLayer& after, const FlowTables& tables);
+  /// The cells of a layer that hold a value from `least` to `most`.
+  Footprint (*find)(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most);
+  /// Fills in all but the border.
+  void (*read_heat)(const Chunk& chunk, int y, const HeatTables& tables, HeatLayer& layer);
+  /// One step for the middle of three layers, whose materials are given.
+  void (*conduct)(const std::array<const HeatLayer*, 3>& layers, const std::uint8_t* materials,
+                  const HeatTables& tables, HeatPlanes& after);
+  /// The cells of a layer whose value in two planes is not from `least` to `most`.
+  Footprint (*find_beyond)(const Chunk& chunk, PlanePair planes, int y, Heat least, Heat most);
+  void (*count_neighbours)(const WideLayers& layers, const NeighbourCount& which, Counts& counts);
+  /// The cells whose value has an entry other than 0, within the table's first pages of 16.
+  Footprint (*find_listed)(const std::uint8_t* layer, const FlowTables::Table& table, int pages);
+  void (*paint)(std::uint8_t* layer, const Footprint& cells, std::uint8_t value);
+  /// The cells of the layer at `corner` whose first draw is in any of the ranges.
+  Footprint (*find_draws)(const Chance& chance, CellPos corner, const DrawRanges& ranges);
+  std::string name;
+};
+
+/// Those that this processor can run: the fastest first, and `scalar` last.
+const std::vector<Kernels>& supported_kernels();
+
+}  // namespace cairn::sim

@@ -1,0 +1,50 @@
+#include "sim/structure/failures/problems.hpp"
+
+#include <tuple>
+
+#include "sim/structure/failures/leaning_pieces.hpp"
+
+namespace cairn::sim {
+
+std::string_view name_of(FailureKind kind) {
+  return std::array{"floating", "joint", "crushing", "tearing", "toppling"}.at(static_cast<std::size_t>(kind));
+}
+
+std::vector<Finding> find_what_gives_way(Structure& structure, Workers& workers) {
+  Failures failures = find_failures(structure, workers);
+  std::vector<Finding> findings;
+  for (const std::vector<const Stack*>& piece : failures.floating) {
+    const CellPos first = cell_of(*piece.front(), piece.front()->top);
+    Problem& problem = findings.emplace_back(Finding{{FailureKind::floating, {first, first}}}).problem;
+    for (const Stack* stack : piece) {
+      problem.place = problem.place.joined({cell_of(*stack, stack->solid_from), cell_of(*stack, stack->top)});
+      problem.blocks += stack->top - stack->solid_from + 1;
+    }
+  }
+  keep_worst_on_each_path(failures.overloads);
+  for (const Overload& overload : failures.overloads) {
+    Box place{overload.blocks.front(), overload.blocks.front()};
+    for (const CellPos block : overload.blocks) place = place.joined({block, block});
+    findings.push_back({{overload.kind, place, overload.blocks.size(), overload.utilisation}, overload.blocks});
+  }
+  for (const auto& [lean, parts] : leaning_pieces(structure, failures.leans)) {
+    Finding& finding = findings.emplace_back(Finding{{FailureKind::toppling, lean.footing, 0, lean.utilisation}});
+    for (const auto& [stack, from, is_foot] : parts) {
+      finding.problem.blocks += stack->top - from + 1;
+      if (is_foot && stack->has_solid())
+        finding.giving_way.push_back(cell_of(*stack, std::max<int>(from, stack->solid_from)));
+    }
+  }
+  std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
+    return std::tuple(finding.problem.utilisation != 0, -finding.problem.utilisation);
+  });
+  return findings;
+}
+
+std::vector<Problem> find_problems(Structure& structure, Workers& workers) {
+  std::vector<Problem> problems;
+  for (const Finding& finding : find_what_gives_way(structure, workers)) problems.push_back(finding.problem);
+  return problems;
+}
+
+}  // namespace cairn::sim

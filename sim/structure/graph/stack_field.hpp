@@ -1,0 +1,154 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "sim/structure/graph/stack.hpp"
+#include "sim/world/world.hpp"
+
+namespace cairn::sim {
+
+/// Keeps the cells of one stack together.
+struct UprightOrder {
+  bool operator()(CellPos a, CellPos b) const { return std::tie(a.x, a.z, a.y) < std::tie(b.x, b.z, b.y); }
+};
+
+/// The extra loads of what has just landed, by the block that was hit.
+using Impacts = std::map<CellPos, Fixed, UprightOrder>;
+
+struct PowerSource {
+  CellPos pos;
+  MaterialId material = air;
+
+  auto operator<=>(const PowerSource&) const = default;
+};
+
+/// The stacks of one column of chunks. A pointer to a stack is good until the next rebuild.
+class StackField {
+ public:
+  struct Rebuilt {
+    std::vector<Stack*> fresh;      ///< Marked as touched, and with the labels of what they replace as a first guess.
+    std::vector<Stack*> reweighed;  ///< Of the same blocks as before.
+    std::vector<Stack*> remade;     ///< Of other blocks in the same shape, so with the same labels.
+    std::vector<Stack> vanished;
+    Footprint spots;
+    bool sources_changed = false;
+    bool all_fresh = false;  ///< Then they are not listed.
+  };
+
+  StackField(const World& world, const Column& column, const Impacts& impacts);
+
+  /// Finds the stacks of the changed spots again. One that is as it was keeps its state.
+  Rebuilt rebuild(const WeightChange& change);
+
+  [[nodiscard]] std::span<Stack> stacks(int spot) {
+    return std::span(pool_).subspan(slots_[spot].first, slots_[spot].count);
+  }
+  [[nodiscard]] Stack* stack_at(CellPos pos);
+  /// A number below `places()` that no other stack here has.
+  [[nodiscard]] std::size_t place_of(const Stack& stack) const { return &stack - pool_.data(); }
+  [[nodiscard]] std::size_t places() const { return pool_.size(); }
+  [[nodiscard]] std::size_t bytes() const { return sizeof(StackField) + pool_.capacity() * sizeof(Stack); }
+  /// Right after the first rebuild, which leaves no gaps.
+  [[nodiscard]] std::span<Stack> first_stacks() { return pool_; }
+  template <class Visit>
+  void for_each_stack(Visit visit) {
+    for (int spot = 0; spot < layer_cells; ++spot) {
+      for (Stack& stack : stacks(spot)) visit(stack);
+    }
+  }
+  /// The stacks one step away, where `side` indexes `sides`.
+  [[nodiscard]] std::span<Stack> stacks_beside(int spot, int side) {
+    const int x = within_chunk(spot) + sides[side].x;
+    const int z = chunk_index(spot) + sides[side].z;
+    StackField* field = chunk_index(x | z) == 0 ? this : neighbours[side];
+    return field != nullptr ? field->stacks(spot_of(x, z)) : std::span<Stack>{};
+  }
+
+  [[nodiscard]] const Materials& materials() const { return materials_; }
+  [[nodiscard]] ColumnPos pos() const { return pos_; }
+  [[nodiscard]] int floor() const { return floor_; }
+  [[nodiscard]] CellPos cell(int spot, int height) const { return cell_at(pos(), spot, floor_ + height); }
+  [[nodiscard]] MaterialId material(int spot, int height) const { return column_.material(spot, floor_ + height); }
+  [[nodiscard]] bool charred(int spot, int height) const {
+    return is_charred(column_.layer(burn_plane, floor_ + height)[spot]);
+  }
+  /// The weight of the unbroken column of full liquid cells that stands on a block.
+  [[nodiscard]] Fixed liquid_on(int spot, int height) const;
+  /// The sum of the impacts from one height to another.
+  [[nodiscard]] Fixed impact_on(int spot, int low, int high) const;
+  [[nodiscard]] const std::vector<PowerSource>& sources() const { return sources_; }
+
+  std::array<StackField*, sides.size()> neighbours{};
+
+ private:
+  struct Slot {
+    std::uint32_t first : 21 = 0;
+    std::uint32_t count : 11 = 0;
+  };
+  struct Band;
+
+  [[nodiscard]] std::vector<Band> bands() const;
+  void scan(int spot, std::span<const Band> bands, std::vector<Stack>& found);
+  void inherit(std::span<Stack> found, int spot, const WeightChange& change, std::vector<Stack>& vanished);
+  void store(int spot, std::span<const Stack> found);
+  void compact();
+
+  const Column& column_;
+  const Materials& materials_;
+  const Impacts& impacts_;
+  ColumnPos pos_;
+  int floor_, ceiling_;
+  std::array<Slot, layer_cells> slots_{};
+  std::vector<Stack> pool_;
+  std::size_t unused_ = 0;
+  Footprint feels_liquid_;  ///< Liquid on an anchor changes nothing, so a flood over bedrock costs nothing here.
+  std::vector<PowerSource> sources_;
+};
+
+inline CellPos cell_of(const Stack& stack, int height) { return stack.field->cell(stack.spot, height); }
+
+inline const Material& material_of(const Stack& stack, int height) {
+  const bool known = stack.material != air && height >= stack.solid_from;
+  const Materials& materials = stack.field->materials();
+  if (known) return materials[stack.material];
+  const MaterialId id = stack.field->material(stack.spot, height);
+  return stack.charred && stack.field->charred(stack.spot, height) ? materials.charred(id) : materials[id];
+}
+
+/// Where the solids of two stacks meet side by side.
+struct Joint {
+  Stack& other;
+  int low, high;
+  CellPos step;  ///< Toward the other.
+
+  [[nodiscard]] int faces() const { return high - low + 1; }
+};
+
+template <class Visit>
+void for_each_joint(const Stack& stack, Visit visit) {
+  if (!stack.has_solid()) return;
+  const int bottom = stack.solid_from, top = stack.top, spot = stack.spot;
+  StackField& field = *stack.field;
+#pragma GCC unroll 4
+  for (int side = 0; side < static_cast<int>(sides.size()); ++side) {
+    for (Stack& other : field.stacks_beside(spot, side)) {
+      const int low = std::max<int>(bottom, other.solid_from);
+      const int high = std::min<int>(top, other.top);
+      if (low <= high) visit(Joint{other, low, high, sides[side]});
+      if (other.top >= top) break;
+    }
+  }
+}
+
+/// Every stack that touches this one, beside, above or below.
+template <class Visit>
+void for_each_neighbour(const Stack& stack, Visit visit) {
+  for_each_joint(stack, [&](const Joint& joint) { visit(joint.other); });
+  if (stack.on_stack) visit(*stack.below());
+  if (stack.under_stack) visit(*stack.above());
+}
+
+}  // namespace cairn::sim

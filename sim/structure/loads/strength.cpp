@@ -1,0 +1,146 @@
+#include "sim/structure/loads/strength.hpp"
+
+#include <cstdlib>
+#include <numeric>
+
+#include "sim/structure/loads/loads.hpp"
+
+namespace cairn::sim {
+namespace {
+
+/// A face holds this many times its bond in a straight pull.
+constexpr int pull_per_bond = 3;
+constexpr Fixed greatest_utilisation = Fixed{1} << 46;
+
+Fixed ratio(Wide demand, Wide capacity) {
+  return static_cast<Fixed>(std::min<Wide>((demand << fixed_bits) / capacity, greatest_utilisation));
+}
+
+Wide bending_demand(const Stack& stack) {
+  return 2 * (Wide{std::abs(stack.moment_x)} + std::abs(stack.moment_z)) + stack.load;
+}
+
+/// The weight that enters a stack at each of its solids, less what leaves there for its parents.
+std::vector<Fixed> net_forces(const Stack& stack) {
+  std::vector<Fixed> forces(stack.top - stack.solid_from + 1);
+  const auto force = [&](int height) -> Fixed& { return forces[height - stack.solid_from]; };
+  for (int height = stack.solid_from; height <= stack.top; ++height) {
+    force(height) = material_of(stack, height).weight;
+    if (stack.struck) force(height) += stack.field->impact_on(stack.spot, height, height);
+  }
+  force(stack.top) += stack.field->liquid_on(stack.spot, stack.top) + load_from_above(stack);
+  for_each_joint(stack, [&](const Joint& joint) {
+    const bool leaves = stack.hangs() && is_parent(stack, joint);
+    if (!leaves && !is_child(stack, joint)) return;
+    const Stack& hanging = leaves ? stack : joint.other;
+    const Fixed each =
+        JointShare(hanging, shear_strength(stack, joint), joint.faces()).of(hanging.load) / joint.faces();
+    for (int height = joint.low; height <= joint.high; ++height) force(height) += leaves ? -each : each;
+  });
+  return forces;
+}
+
+/// Turns net forces into the force through each solid's lower face. Pushing is positive.
+void accumulate_downward(const Stack& stack, std::vector<Fixed>& forces) {
+  Fixed running = 0;
+  for (int height = stack.top; height >= stack.solid_from; --height) {
+    const auto force = forces.begin() + (height - stack.solid_from);
+    running += *force;
+    if (height == stack.lowest_anchor && stack.bottom != 0) {
+      running = -std::accumulate(forces.begin(), force, Fixed{0});
+    } else if (material_of(stack, height).anchor) {
+      running = 0;
+    }
+    *force = running;
+  }
+}
+
+/// No force in a stack exceeds its load, so most stacks need no closer look.
+bool may_fail_axially(const Stack& stack) {
+  if (!stack.has_solid()) return false;
+  const Materials& materials = stack.field->materials();
+  if (stack.material != air && materials[stack.material].anchor) return false;
+  const bool may_be_pulled = stack.hangs() || (stack.has_anchor() && stack.bottom != 0);
+  return stack.load > materials.charred(stack.weakest_bearing).bearing ||
+         (may_be_pulled && stack.load > pull_per_bond * materials.charred(stack.weakest_bond).bond);
+}
+
+}  // namespace
+
+bool is_braced(const Stack& stack, int low, int high) {
+  int covering = 0;
+  for_each_joint(stack, [&](const Joint& joint) { covering += joint.low <= low && joint.high >= high ? 1 : 0; });
+  return covering == static_cast<int>(sides.size());
+}
+
+Fixed joint_utilisation(const Stack& stack) {
+  if (!stack.hangs()) return 0;
+  Wide shear = 0;
+  for_each_joint(stack,
+                 [&](const Joint& joint) { shear += is_parent(stack, joint) ? shear_strength(stack, joint) : 0; });
+  return std::max(ratio(bending_demand(stack), Wide{stack.bending} << stack.bending_shift), ratio(stack.load, shear));
+}
+
+std::vector<AxialUtilisation> axial_utilisations(const Stack& stack) {
+  if (!stack.has_solid()) return {};
+  std::vector<Fixed> through = net_forces(stack);
+  accumulate_downward(stack, through);
+  std::vector<std::uint8_t> braces(through.size());
+  for_each_joint(stack, [&](const Joint& joint) {
+    for (int height = joint.low; height <= joint.high; ++height) ++braces[height - stack.solid_from];
+  });
+
+  std::vector<AxialUtilisation> result(through.size());
+  for (int height = stack.solid_from; height <= stack.top; ++height) {
+    const std::size_t i = height - stack.solid_from;
+    const Material& material = material_of(stack, height);
+    if (material.anchor || braces[i] == sides.size()) continue;
+    // Each solid beside a block doubles what it bears.
+    if (through[i] > 0) result[i].crushing = ratio(through[i], Wide{material.bearing} << braces[i]);
+    if (height < stack.top && through[i + 1] < 0) {
+      const Fixed bond = std::min(material.bond, material_of(stack, height + 1).bond);
+      result[i].tearing = ratio(-through[i + 1], Wide{pull_per_bond} * bond << braces[i]);
+    }
+  }
+  return result;
+}
+
+bool is_overloaded(const Stack& stack) {
+  if (stack.hangs()) {
+    // The joints' shear strength is at least their bending capacity over the stack's height.
+    const Wide bending = Wide{stack.bending} << stack.bending_shift;
+    const bool safe = bending_demand(stack) <= bending && Wide{stack.load} * (stack.top - stack.bottom + 1) <= bending;
+    if (!safe && joint_utilisation(stack) > breaking_point) return true;
+  }
+  return may_fail_axially(stack) && !is_braced(stack, stack.solid_from, stack.top) &&
+         std::ranges::any_of(axial_utilisations(stack),
+                             [](const auto& block) { return block.worst() > breaking_point; });
+}
+
+std::vector<Fixed> block_stresses(const Stack& stack) {
+  std::vector<Fixed> stresses(stack.top - stack.bottom + 1);
+  if (!stack.held()) return stresses;
+  std::vector<Fixed> from_sides(stresses.size());
+  // Above this height a solid stands on the block below it; at or under it, it hangs.
+  int bearing = stack.rests() ? stack.bottom - 1 : (stack.has_anchor() ? stack.lowest_anchor : stack.top);
+  for_each_joint(stack, [&](const Joint& joint) {
+    if (!stack.hangs() || !is_parent(stack, joint)) return;
+    bearing = std::min(bearing, joint.low);
+    for (int height = joint.low; height <= joint.high; ++height) {
+      from_sides[height - stack.bottom] += material_of(joint.other, height).support / 4;
+    }
+  });
+  for (int height = stack.bottom; height <= stack.top; ++height) {
+    const Material& material = material_of(stack, height);
+    if (material.anchor) continue;
+    Fixed support = height == 0 ? fixed_one : 0;
+    if ((height > stack.bottom || stack.on_stack) && (height > bearing || height < stack.solid_from)) {
+      support = material_of(height > stack.bottom ? stack : *stack.below(), height - 1).support;
+    }
+    support = std::min(fixed_one, support + from_sides[height - stack.bottom]);
+    stresses[height - stack.bottom] = material.weight * (fixed_one - support) >> fixed_bits;
+  }
+  return stresses;
+}
+
+}  // namespace cairn::sim
