@@ -2,9 +2,11 @@
 
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 
 #include "cli/flags/command_line.hpp"
-#include "formats/text/input_error.hpp"
+#include "core/assert.hpp"
+#include "formats/input_error.hpp"
 #include "server/observe/logging.hpp"
 
 namespace {
@@ -21,6 +23,7 @@ void allow_many_sockets() {
 
 int main(int argc, char** argv) {
   try {
+    cairn::assertions_on |= std::getenv("CAIRN_ASSERTIONS") != nullptr;
     cairn::server::start_logging("text", "info");
     allow_many_sockets();
     std::signal(SIGXFSZ, SIG_IGN);  // A limit on a file's size is then a failed write, like a full disk.

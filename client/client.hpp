@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "client/mirror.hpp"
+#include "core/stress_map.hpp"
 #include "proto/transport/address.hpp"
 #include "proto/transport/tls.hpp"
 
@@ -66,6 +67,10 @@ class Client {
   [[nodiscard]] const Mirror& stress() const { return stress_; }
   [[nodiscard]] const Mirror& heat() const { return heat_; }
   [[nodiscard]] const Mirror& quantity() const { return quantity_; }
+  /// None where there is no block, or if the subscription did not ask for stress.
+  [[nodiscard]] std::optional<sim::Stress> stress_at(sim::CellPos pos) const {
+    return sim::StressMap::decode(stress_.chunk(chunk_of(pos)), pos);
+  }
   /// In degrees Celsius, if the subscription asked for heat. Throws std::bad_optional_access before the welcome.
   [[nodiscard]] double temperature(sim::CellPos pos) const;
   [[nodiscard]] const v1::Tick& last_tick() const { return last_tick_; }

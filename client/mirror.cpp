@@ -42,7 +42,9 @@ const sim::Chunk& Mirror::chunk(sim::ChunkPos pos) const {
 }
 
 sim::Cell Mirror::at(sim::CellPos pos) const {
-  return chunk(sim::chunk_of(pos)).at(sim::spot_of(pos.x, pos.z), sim::within_chunk(pos.y));
+  sim::Cell cell = chunk(sim::chunk_of(pos)).at(sim::spot_of(pos.x, pos.z), sim::within_chunk(pos.y));
+  cell.level = cell.field(sim::level_plane);
+  return cell;
 }
 
 }  // namespace cairn::client

@@ -23,6 +23,7 @@ class Mirror {
   void list_known(v1::Subscribe* to) const;
 
   [[nodiscard]] const sim::Chunk& chunk(sim::ChunkPos pos) const;
+  /// Its `level` is the wire's byte, whatever the channel and the material.
   [[nodiscard]] sim::Cell at(sim::CellPos pos) const;
   [[nodiscard]] const Chunks& chunks() const { return chunks_; }
   /// How often a chunk did not match the server's checksum.

@@ -16,10 +16,10 @@ inline constexpr MaterialId outside = 255;
 constexpr bool is_solid(MaterialId id) { return id >= first_solid; }
 
 inline constexpr std::uint8_t full_level = 255;
-/// The level of a solid that belongs to a piece in flight.
-inline constexpr std::uint8_t falling_level = 1;
-/// The level of a solid that is a particle of an ooze.
-inline constexpr std::uint8_t living_level = 2;
+
+/// What a solid is part of. Structures are made of fixed blocks alone.
+enum class BlockState : std::uint8_t { fixed, falling, living };
+
 /// `burn` counts down from this to 1, and then the cell is used up.
 inline constexpr std::uint8_t burn_stages = 8;
 /// From this stage down, a burning solid is charred, and weaker.
@@ -70,15 +70,24 @@ struct Cell {
   std::uint8_t variant = 0;  ///< A colour or texture, which travels with the cell.
   std::uint8_t burn = 0;     ///< 0 unless it is alight.
   Heat heat = 0;
+  BlockState state = BlockState::fixed;
+
+  /// A solid has no level and a fluid no state, so in a chunk and on the wire the two share a byte.
+  static constexpr Cell unpack(MaterialId material, std::uint8_t level_or_state, std::uint8_t variant = 0,
+                               std::uint8_t burn = 0, Heat heat = 0) {
+    const std::uint8_t state = is_solid(material) ? level_or_state : 0;
+    return {material, static_cast<std::uint8_t>(level_or_state ^ state), variant, burn, heat, BlockState{state}};
+  }
 
   bool operator==(const Cell&) const = default;
 
-  [[nodiscard]] constexpr bool falling() const { return is_solid(material) && level == falling_level; }
-  [[nodiscard]] constexpr bool living() const { return is_solid(material) && level == living_level; }
+  [[nodiscard]] constexpr bool falling() const { return state == BlockState::falling; }
+  [[nodiscard]] constexpr bool living() const { return state == BlockState::living; }
   [[nodiscard]] constexpr std::uint8_t field(Plane plane) const {
     const auto low = static_cast<std::uint8_t>(heat);
     const auto high = static_cast<std::uint8_t>(heat >> 8);
-    return std::array{material, level, variant, burn, low, high}[plane];
+    const auto level_or_state = static_cast<std::uint8_t>(level | static_cast<std::uint8_t>(state));
+    return std::array{material, level_or_state, variant, burn, low, high}[plane];
   }
   /// The same fluid in another amount, or air if that is none.
   [[nodiscard]] constexpr Cell holding(int units) const {

@@ -124,7 +124,7 @@ void Chunk::copy_layer(Plane plane, int y, const Chunk& from, Plane from_plane) 
 }
 
 void Chunk::pack(RowMask written) {
-  const int first_look = within_chunk(std::countr_zero(written)) * chunk_edge;
+  const int first_look = within_chunk(std::countr_zero(written.bits)) * chunk_edge;
   for (const Plane plane : stored_planes) {
     for_each_bit(std::exchange(written_[plane], 0), [&](int y) {
       if (has_one_value(layers_[y][plane], first_look)) fill_layer(plane, y, layers_[y][plane][0]);

@@ -32,23 +32,16 @@ class Chunk {
   }
   [[nodiscard]] bool is_zero(PlanePair pair, int y) const { return is_zero(pair[0], y) && is_zero(pair[1], y); }
   [[nodiscard]] bool is_ambient(int y) const { return is_zero(heat_planes, y); }
-  /// Each layer is allocated by itself, so the processor cannot guess where the next is.
-  void prefetch(Plane plane, int y, int first = 0, int beyond = layer_cells) const {
-    constexpr int cache_line = 64;
-    if ((mixed_[plane] & bit(y)) == 0) return;
-    for (int at = first; at < beyond; at += cache_line) __builtin_prefetch(layers_[y][plane] + at);
-    __builtin_prefetch(layers_[y][plane] + beyond - 1);
-    __builtin_prefetch(&layers_[std::min(y + 2, chunk_last)]);
-    asm volatile("");  // Or GCC takes the function to do nothing, and drops the call.
-  }
+  /// By plane.
+  [[nodiscard]] const auto& layers(int y) const { return layers_[y]; }
   [[nodiscard]] bool is_blank() const;
   /// Its memory, with what is lent.
   [[nodiscard]] std::size_t bytes() const;
 
   [[nodiscard]] Cell at(int spot, int y) const {
     const auto& layer = layers_[y];
-    return {layer[material_plane][spot], layer[level_plane][spot], layer[variant_plane][spot], layer[burn_plane][spot],
-            heat_from(layer[low_heat_plane][spot], layer[high_heat_plane][spot])};
+    return Cell::unpack(layer[material_plane][spot], layer[level_plane][spot], layer[variant_plane][spot],
+                        layer[burn_plane][spot], heat_from(layer[low_heat_plane][spot], layer[high_heat_plane][spot]));
   }
 
   [[nodiscard]] std::int16_t at(PlanePair pair, int spot, int y) const {
@@ -76,7 +69,7 @@ class Chunk {
       if (before != after) writable_layer(plane, y)[spot] = after;
     };
     write(material_plane, old.material, cell.material);
-    write(level_plane, old.level, cell.level);
+    write(level_plane, old.field(level_plane), cell.field(level_plane));
     write(variant_plane, old.variant, cell.variant);
     write(burn_plane, old.burn, cell.burn);
     if (old.heat == cell.heat) return;
@@ -84,7 +77,7 @@ class Chunk {
   }
 
   /// Frees each layer that writing has left with one value. To know the rows only saves time.
-  void pack(RowMask written = all_rows);
+  void pack(RowMask written = RowMask::all());
 
   void swap(Chunk& other) noexcept;
   /// Makes a blank chunk equal to this one without copying a cell. It takes over the layers' memory, so it must live
@@ -103,18 +96,5 @@ class Chunk {
   std::array<LayerMask, stored_planes.size()> owned_{};  ///< The mixed layers, less those that are lent.
   std::array<LayerMask, stored_planes.size()> written_{};
 };
-
-/// A chunk outside of any world.
-struct LooseChunk {
-  ChunkPos pos;
-  std::unique_ptr<Chunk> cells = std::make_unique<Chunk>();
-};
-
-inline std::vector<LooseChunk> blank_chunks(std::span<const ChunkPos> places) {
-  std::vector<LooseChunk> chunks;
-  chunks.reserve(places.size());
-  for (const ChunkPos pos : places) chunks.push_back({pos});
-  return chunks;
-}
 
 }  // namespace cairn::sim

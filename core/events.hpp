@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/coordinates.hpp"
+#include "core/objects.hpp"
 
 namespace cairn::sim {
 
@@ -13,8 +13,8 @@ struct Event {
   Kind kind = Kind::broke;
   Box place;
   std::uint64_t blocks = 0;
-  int drop = 0;            ///< For `landed`: the cells it fell.
-  std::uint32_t ooze = 0;  ///< For `ooze_died`.
+  int drop = 0;         ///< For `landed`: the cells it fell.
+  ObjectId object = 0;  ///< For `ooze_died`.
 
   bool operator==(const Event&) const = default;
 };

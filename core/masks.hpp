@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "core/assert.hpp"
 #include "core/coordinates.hpp"
 
 namespace cairn::sim {
@@ -13,9 +14,22 @@ namespace cairn::sim {
 using LayerMask = std::uint32_t;
 inline constexpr LayerMask all_layers = ~LayerMask{0};
 
+struct ChunkLayers {
+  ChunkPos chunk;
+  LayerMask layers = 0;
+};
+
 /// A bit for each z within a chunk.
-using RowMask = std::uint32_t;
-inline constexpr RowMask all_rows = ~RowMask{0};
+struct RowMask {
+  std::uint32_t bits = 0;
+
+  bool operator==(const RowMask&) const = default;
+  static constexpr RowMask all() { return {~std::uint32_t{0}}; }
+  constexpr RowMask& operator|=(RowMask other) {
+    bits |= other.bits;
+    return *this;
+  }
+};
 
 constexpr std::uint32_t bit(int index) { return std::uint32_t{1} << index; }
 
@@ -62,15 +76,15 @@ struct Footprint {
     return bits;
   }
   [[nodiscard]] RowMask used_rows() const {
-    RowMask used = 0;
-    for (int z = 0; z < chunk_edge; ++z) used |= rows[z] != 0 ? bit(z) : 0;
+    RowMask used;
+    for (int z = 0; z < chunk_edge; ++z) used.bits |= rows[z] != 0 ? bit(z) : 0;
     return used;
   }
   [[nodiscard]] bool any() const { return any_row() != 0; }
 
-  /// There must be one.
   [[nodiscard]] int first() const {
-    const auto* row = std::ranges::find_if(rows, [](std::uint32_t bits) { return bits != 0; });
+    const auto row = std::ranges::find_if(rows, [](std::uint32_t bits) { return bits != 0; });
+    CAIRN_ASSERT(row != rows.end(), "only a footprint that has a cell has a first one");
     return static_cast<int>(row - rows.begin()) * chunk_edge + std::countr_zero(*row);
   }
 

@@ -14,3 +14,4 @@ target_link_libraries(cairn_formats
   PUBLIC cairn_sim cairn_disk_proto spdlog::spdlog
   PRIVATE SQLiteCpp tomlplusplus::tomlplusplus ZLIB::ZLIB)
 target_compile_definitions(cairn_formats PRIVATE ZLIB_CONST)
+cairn_kit_library(formats input_error.hpp loaders.hpp model.hpp)

@@ -1,4 +1,4 @@
-#include "formats/scene_file.hpp"
+#include "formats/loaders.hpp"
 
 #include <array>
 #include <limits>

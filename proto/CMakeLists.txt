@@ -7,14 +7,17 @@ set_source_files_properties(${wire_messages} ${disk_messages} PROPERTIES SKIP_UN
 add_library(cairn_proto STATIC ${wire_messages} chunk_codec.cpp edits.cpp framing.cpp)
 add_dependencies(cairn_proto cairn_messages)
 target_include_directories(cairn_proto SYSTEM PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>")
-target_link_libraries(cairn_proto PUBLIC cairn_sim protobuf::libprotobuf PRIVATE PkgConfig::zstd)
-cairn_kit_library(proto)
+target_link_libraries(cairn_proto PUBLIC cairn_core protobuf::libprotobuf PRIVATE PkgConfig::zstd)
+cairn_kit_library(proto cairn/v1/cairn.proto edits.hpp framing.hpp geometry.hpp)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/cairn/v1/cairn.pb.h" DESTINATION "${CAIRN_KIT_HEADERS}/cairn/v1" COMPONENT kit)
 
 add_library(cairn_transport STATIC transport/address.cpp transport/link.cpp)
 target_link_libraries(cairn_transport PUBLIC cairn_core PRIVATE $<BUILD_INTERFACE:Boost::headers> OpenSSL::SSL Threads::Threads)
-cairn_kit_library(transport)
+cairn_kit_library(transport transport/address.hpp transport/tls.hpp)
 
 # Apart, since clients have no use for it.
-add_library(cairn_disk_proto STATIC EXCLUDE_FROM_ALL ${disk_messages} sealing.cpp)
-target_link_libraries(cairn_disk_proto PUBLIC cairn_proto PRIVATE PkgConfig::zstd)
+if(CAIRN_FORMATS)
+  add_library(cairn_disk_proto STATIC ${disk_messages} sealing.cpp)
+  target_link_libraries(cairn_disk_proto PUBLIC cairn_proto PRIVATE PkgConfig::zstd)
+  cairn_kit_library(disk_proto)
+endif()

@@ -51,33 +51,53 @@ struct RequestWriter {
   void operator()(const sim::SetFocus& edit) const { write(edit.regions, message.mutable_focus()); }
 };
 
-}  // namespace
+using Reader = sim::Edit (*)(const v1::ClientMessage&);
 
-bool is_edit(const v1::ClientMessage& message) {
-  return message.has_set() || message.has_fill() || message.has_ignite() || message.has_explode() ||
-         message.has_set_wind() || message.has_spawn_ooze() || message.has_steer_ooze() || message.has_focus();
+/// Null for a request that is no edit.
+Reader reader_of(v1::ClientMessage::BodyCase kind) {
+  using Message = v1::ClientMessage;
+  switch (kind) {
+    case Message::kSet:
+      return [](const Message& message) -> sim::Edit { return read_cells(message.set()); };
+    case Message::kFill:
+      return [](const Message& message) -> sim::Edit {
+        const v1::Fill& fill = message.fill();
+        return sim::Fill{read_box(fill.box()), read_byte(fill.material()), read_byte(fill.variant())};
+      };
+    case Message::kIgnite:
+      return [](const Message& message) -> sim::Edit { return sim::Ignite{read_box(message.ignite().box())}; };
+    case Message::kExplode:
+      return [](const Message& message) -> sim::Edit {
+        return sim::Explode{read_cell(message.explode().centre()), message.explode().radius(),
+                            message.explode().force()};
+      };
+    case Message::kSetWind:
+      return [](const Message& message) -> sim::Edit { return sim::SetWind{read_wind(message.set_wind())}; };
+    case Message::kSpawnOoze:
+      return [](const Message& message) -> sim::Edit {
+        const v1::SpawnOoze& spawn = message.spawn_ooze();
+        return sim::SpawnOoze{read_cell(spawn.head()), read_byte(spawn.material()), static_cast<int>(spawn.particles()),
+                              read_cell(spawn.heading())};
+      };
+    case Message::kSteerOoze:
+      return [](const Message& message) -> sim::Edit {
+        const v1::SteerOoze& steer = message.steer_ooze();
+        return sim::SteerOoze{steer.ooze(), read_cell(steer.heading()), steer.dissolve(), steer.all()};
+      };
+    case Message::kFocus:
+      return [](const Message& message) -> sim::Edit { return sim::SetFocus{read_focus(message.focus())}; };
+    default:
+      return nullptr;
+  }
 }
 
+}  // namespace
+
+bool is_edit(const v1::ClientMessage& message) { return reader_of(message.body_case()) != nullptr; }
+
 sim::Edit read_edit(const v1::ClientMessage& message) {
-  if (message.has_set_wind()) return sim::SetWind{read_wind(message.set_wind())};
-  if (message.has_set()) return read_cells(message.set());
-  if (message.has_ignite()) return sim::Ignite{read_box(message.ignite().box())};
-  if (message.has_explode()) {
-    return sim::Explode{read_cell(message.explode().centre()), message.explode().radius(), message.explode().force()};
-  }
-  if (message.has_spawn_ooze()) {
-    const v1::SpawnOoze& spawn = message.spawn_ooze();
-    return sim::SpawnOoze{read_cell(spawn.head()), read_byte(spawn.material()), static_cast<int>(spawn.particles()),
-                          read_cell(spawn.heading())};
-  }
-  if (message.has_steer_ooze()) {
-    const v1::SteerOoze& steer = message.steer_ooze();
-    return sim::SteerOoze{steer.ooze(), read_cell(steer.heading()), steer.dissolve(), steer.all()};
-  }
-  if (message.has_focus()) return sim::SetFocus{read_focus(message.focus())};
-  if (!message.has_fill()) throw Malformed("an edit is of an unknown kind");
-  const v1::Fill& fill = message.fill();
-  return sim::Fill{read_box(fill.box()), read_byte(fill.material()), read_byte(fill.variant())};
+  if (const Reader read = reader_of(message.body_case())) return read(message);
+  throw Malformed("an edit is of an unknown kind");
 }
 
 sim::Place read_cells(const v1::SetCells& cells) {
@@ -94,14 +114,14 @@ v1::ClientMessage make_request(const sim::Edit& edit) {
   return message;
 }
 
-sim::Focus::Regions read_focus(const v1::Focus& focus) {
+sim::SetFocus::Regions read_focus(const v1::Focus& focus) {
   if (focus.everywhere()) return std::nullopt;
   std::vector<sim::Box> regions;
   std::ranges::transform(focus.regions(), std::back_inserter(regions), read_box);
   return regions;
 }
 
-void write(const sim::Focus::Regions& from, v1::Focus* to) {
+void write(const sim::SetFocus::Regions& from, v1::Focus* to) {
   to->set_everywhere(!from);
   if (!from) return;
   for (const sim::Box& region : *from) write(region, to->add_regions());

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "cairn/v1/cairn.pb.h"
-#include "sim/edits/edit.hpp"
+#include "core/edits.hpp"
 
-/// Between requests and the engine's edits. Nothing here knows a world or a limit: see sim::check.
+/// Between requests and the engine's edits. Nothing here knows a world or a limit.
 namespace cairn::proto {
 
 bool is_edit(const v1::ClientMessage& message);
@@ -14,7 +14,7 @@ v1::ClientMessage make_request(const sim::Edit& edit);
 
 sim::Wind read_wind(const v1::Wind& wind);
 void write(sim::Wind from, v1::Wind* to);
-sim::Focus::Regions read_focus(const v1::Focus& focus);
-void write(const sim::Focus::Regions& from, v1::Focus* to);
+sim::SetFocus::Regions read_focus(const v1::Focus& focus);
+void write(const sim::SetFocus::Regions& from, v1::Focus* to);
 
 }  // namespace cairn::proto

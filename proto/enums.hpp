@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cairn/v1/cairn.pb.h"
+#include "core/edges.hpp"
 #include "proto/framing.hpp"
-#include "sim/grid/borders.hpp"
 
 /// The protocol's enums list the engine's values in order, after an "unspecified".
 namespace cairn::proto {

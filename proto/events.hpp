@@ -3,7 +3,6 @@
 #include "core/events.hpp"
 #include "proto/enums.hpp"
 #include "proto/geometry.hpp"
-#include "sim/oozes/ooze.hpp"
 
 namespace cairn::proto {
 
@@ -14,26 +13,13 @@ inline void write(const sim::Event& from, v1::Event* to) {
   write(from.place, to->mutable_place());
   to->set_blocks(from.blocks);
   to->set_drop(from.drop);
-  to->set_ooze(from.ooze);
+  to->set_ooze(from.object);
 }
 
 /// Throws Malformed.
 inline sim::Event read_event(const v1::Event& from) {
   return {off_wire(from.kind(), sim::Event::Kind::ooze_died), read_box(from.place()), from.blocks(),
           static_cast<int>(from.drop()), from.ooze()};
-}
-
-inline void write(const sim::OozeReport& from, v1::Ooze* to) {
-  to->set_id(from.id);
-  to->set_material(from.material);
-  write(from.head, to->mutable_head());
-  write(from.heading, to->mutable_heading());
-  to->set_particles(from.particles);
-}
-
-inline sim::OozeReport read_ooze(const v1::Ooze& from) {
-  return {from.id(), static_cast<sim::MaterialId>(from.material()), read_cell(from.head()), read_cell(from.heading()),
-          static_cast<int>(from.particles())};
 }
 
 }  // namespace cairn::proto

@@ -13,7 +13,9 @@ class Source {
   [[nodiscard]] virtual const sim::World& world() const = 0;
   [[nodiscard]] virtual std::uint64_t tick() const = 0;
   [[nodiscard]] virtual bool at_rest() const = 0;
-  [[nodiscard]] virtual std::vector<sim::OozeReport> oozes() const = 0;
+  [[nodiscard]] virtual std::vector<sim::ObjectReport> objects() const = 0;
+  /// Whether columns come and go, so that what a request needs may have to be loaded.
+  [[nodiscard]] virtual bool is_paging() const = 0;
   /// For when no tick runs, since looking at a paged world fills memory too.
   virtual void tend_memory() = 0;
   /// Of the cells and their analysis.
@@ -22,6 +24,7 @@ class Source {
   virtual sim::Workers& workers() = 0;
   /// Null if the world is only played back. It then takes no edits.
   virtual sim::Engine* simulation() = 0;
+  [[nodiscard]] const sim::Engine* simulation() const { return const_cast<Source&>(*this).simulation(); }
 
   virtual sim::TickResult step(std::span<const sim::Edit> edits) = 0;
 };
@@ -34,9 +37,10 @@ class LiveSource final : public Source {
   [[nodiscard]] const sim::World& world() const override { return simulation_->world(); }
   [[nodiscard]] std::uint64_t tick() const override { return simulation_->tick(); }
   [[nodiscard]] bool at_rest() const override { return simulation_->at_rest(); }
-  [[nodiscard]] std::vector<sim::OozeReport> oozes() const override { return simulation_->oozes(); }
-  void tend_memory() override { simulation_->tend_memory(); }
-  [[nodiscard]] std::size_t bytes() const override { return simulation_->bytes(); }
+  [[nodiscard]] std::vector<sim::ObjectReport> objects() const override { return simulation_->objects(); }
+  [[nodiscard]] bool is_paging() const override { return simulation_->pager().is_paging(); }
+  void tend_memory() override { simulation_->pager().tend(); }
+  [[nodiscard]] std::size_t bytes() const override { return simulation_->pager().bytes(); }
   [[nodiscard]] std::size_t memory_cap() const override { return simulation_->settings().memory_cap; }
   sim::Workers& workers() override { return simulation_->workers(); }
   sim::Engine* simulation() override { return simulation_.get(); }

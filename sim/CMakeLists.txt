@@ -6,7 +6,9 @@ add_library(cairn_sim STATIC ${sources})
 # Fused multiply-adds would make the few floating-point results depend on the processor.
 target_compile_options(cairn_sim PRIVATE -ffp-contract=off)
 target_link_libraries(cairn_sim PUBLIC cairn_core PRIVATE TBB::tbb hwy::hwy Threads::Threads)
-cairn_kit_library(sim)
+cairn_kit_library(sim
+  problem.hpp scene.hpp simulation.hpp materials/fixed.hpp materials/material_spec.hpp materials/materials.hpp
+  scene/reaction.hpp scene/rule_table.hpp scene/terrain_spec.hpp)
 # Highway has this file include itself once for each instruction set.
 set_source_files_properties(kernels/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CAIRN_SANITIZE MATCHES "thread")

@@ -4,8 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/edits/edit.hpp"
-#include "sim/reactions/reactions.hpp"
+#include "core/edges.hpp"
+#include "core/edits.hpp"
+#include "sim/scene/reaction.hpp"
 #include "sim/scene/rule_table.hpp"
 #include "sim/scene/terrain_spec.hpp"
 
@@ -45,12 +46,5 @@ struct Scene {
   RuleTable rules{};
   std::optional<TerrainSpec> terrain{};  ///< It is there before any edit.
 };
-
-/// What the scene's terrain is made of, if it is made on demand. Nothing may happen among these alone.
-std::bitset<256> on_demand_materials(const Scene& scene);
-
-/// Null unless the scene's terrain is made on demand. Throws std::invalid_argument as Terrain does, and if that terrain
-/// would not stand or be at rest: it would then matter when each part of it was first looked at.
-std::shared_ptr<const Generator> generator_of(const Scene& scene);
 
 }  // namespace cairn::sim

@@ -20,7 +20,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(SQLiteCpp CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS client/*_test.cpp formats/*_test.cpp fuzz/*_test.cpp proto/*_test.cpp server/*_test.cpp)
-add_executable(server_tests ${sources})
+add_executable(server_tests ${sources} assertions.cpp)
 target_link_libraries(server_tests PRIVATE
   bench_workloads cairn_cli fuzz_targets PNG::PNG SQLiteCpp nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 target_compile_definitions(server_tests PRIVATE
@@ -31,5 +31,7 @@ target_compile_options(server_tests PRIVATE -O0)
 add_dependencies(server_tests cairn failing_disk)
 gtest_discover_tests(server_tests DISCOVERY_MODE PRE_TEST)
 
+add_executable(advance "${PROJECT_SOURCE_DIR}/examples/loaders/advance.cpp")
+target_link_libraries(advance PRIVATE cairn::formats)
 add_executable(pour "${PROJECT_SOURCE_DIR}/examples/client/pour.cpp")
 target_link_libraries(pour PRIVATE cairn::client)

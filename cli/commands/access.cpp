@@ -1,6 +1,6 @@
 // How commands find a server and get in.
 #include "cli/commands/commands.hpp"
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/text/text.hpp"
 #include "server/access/tokens.hpp"
 

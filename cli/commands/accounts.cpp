@@ -19,7 +19,7 @@ Json ledger_as_json(const sim::Engine& simulation, const sim::Holdings& held) {
     if (material.is_null())
       material = {{"held", held.amounts[key.first]}, {"added", Json::object()}, {"removed", Json::object()}};
     if (held.generated[key.first] != 0) material["added"]["terrain"] = held.generated[key.first];
-    const std::string cause(name_of(key.second));
+    const sim::Cause& cause = key.second;
     if (turnover.added != 0) material["added"][cause] = turnover.added;
     if (turnover.removed != 0) material["removed"][cause] = turnover.removed;
   }
@@ -29,15 +29,15 @@ Json ledger_as_json(const sim::Engine& simulation, const sim::Holdings& held) {
 void print_ledger(const sim::Engine& simulation, const sim::Holdings& held) {
   std::map<sim::MaterialId, std::string> lines;
   for (const auto& [key, turnover] : simulation.ledger().entries()) {
-    if (key.second == sim::Cause::start) continue;
+    if (key.second == sim::start_cause) continue;
     std::string& line = lines[key.first];
-    line += fmt::format(", {}", name_of(key.second));
+    line += fmt::format(", {}", key.second);
     if (turnover.added != 0) line += fmt::format(" +{}", turnover.added);
     if (turnover.removed != 0) line += fmt::format(" -{}", turnover.removed);
   }
   fmt::print("\nThe ledger {}.\n", simulation.ledger().balances(held) ? "balances" : "DOES NOT BALANCE");
   for (const auto& [id, line] : lines) {
-    const sim::Turnover start = simulation.ledger().of(id, sim::Cause::start);
+    const sim::Turnover start = simulation.ledger().of(id, sim::start_cause);
     fmt::print("{:<12} start {}{}\n", simulation.world().materials().name(id),
                held.generated[id] + start.added - start.removed, line);
   }
@@ -45,8 +45,10 @@ void print_ledger(const sim::Engine& simulation, const sim::Holdings& held) {
 
 Json oozes_as_json(const sim::Engine& simulation) {
   Json list = Json::array();
-  for (const sim::OozeReport& ooze : simulation.oozes()) {
-    list.push_back({{"id", ooze.id}, {"head", {ooze.head.x, ooze.head.y, ooze.head.z}}, {"particles", ooze.particles}});
+  for (const sim::ObjectReport& object : simulation.objects()) {
+    if (const auto* ooze = std::get_if<sim::OozeReport>(&object))
+      list.push_back(
+          {{"id", ooze->id}, {"head", {ooze->head.x, ooze->head.y, ooze->head.z}}, {"particles", ooze->particles}});
   }
   return list;
 }

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/json.hpp"
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/text/text.hpp"
 #include "proto/geometry.hpp"
 #include "server/access/tokens.hpp"

@@ -2,7 +2,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/starting_world.hpp"
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/text/text.hpp"
 #include "formats/vox/vox_writer.hpp"
 #include "formats/world/files.hpp"

@@ -5,7 +5,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/load_report.hpp"
 #include "cli/commands/session_reader.hpp"
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/text/text.hpp"
 #include "formats/world/files.hpp"
 

@@ -5,7 +5,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/json.hpp"
 #include "cli/commands/progress_bar.hpp"
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/world/files.hpp"
 #include "formats/world/recovery.hpp"
 #include "formats/world/world_folder.hpp"

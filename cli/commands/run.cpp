@@ -7,7 +7,7 @@
 #include "cli/commands/progress_bar.hpp"
 #include "cli/commands/starting_world.hpp"
 #include "cli/picture/picture.hpp"
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/world/files.hpp"
 #include "server/observe/census.hpp"
 #include "server/recording/baker.hpp"

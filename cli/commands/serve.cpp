@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "cli/commands/commands.hpp"
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/world/files.hpp"
 #include "server/host/host.hpp"
 #include "server/host/routes.hpp"
@@ -91,7 +91,7 @@ bool tick_until_stopped(const ServeOptions& options, const formats::WorldFolder*
   readiness.last_beat = Clock::now();
   readiness.loaded = true;
   spdlog::info("ready: {} ticks a second on {} threads, with {} kernels and {} MiB for the world", options.tick_rate,
-               options.threads, sim::Settings{}.kernels->name, host.source().memory_cap() >> 20);
+               options.threads, sim::supported_kernels().front().name, host.source().memory_cap() >> 20);
 
   const auto period = Clock::duration(std::chrono::seconds(1)) / options.tick_rate;
   while (options.wait_for_client && lobby.inbox.size() == 0 && !readiness.stopping) {

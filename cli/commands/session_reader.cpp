@@ -1,6 +1,6 @@
 #include "cli/commands/session_reader.hpp"
 
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/world/files.hpp"
 
 namespace cairn::commands {

@@ -1,6 +1,6 @@
 #include "cli/commands/starting_world.hpp"
 
-#include "formats/scene_file.hpp"
+#include "formats/loaders.hpp"
 #include "formats/world/files.hpp"
 #include "formats/world/recovery.hpp"
 #include "formats/world/swap_file.hpp"

@@ -2,8 +2,8 @@
 
 #include "cli/flags/options.hpp"
 #include "cli/flags/variables.hpp"
+#include "formats/input_error.hpp"
 #include "formats/text/config_file.hpp"
-#include "formats/text/input_error.hpp"
 #include "formats/text/text.hpp"
 
 namespace cairn::cli {

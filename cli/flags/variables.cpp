@@ -7,7 +7,7 @@
 #include <array>
 #include <optional>
 
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/text/text.hpp"
 
 namespace cairn::cli {
@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view prefix = "cairn_";
 /// Those that Cairn's other commands, its build and its tests read.
-constexpr auto other_keys = std::to_array<std::string_view>({"config", "token", "werror"});
+constexpr auto other_keys = std::to_array<std::string_view>({"config", "token", "werror", "assertions"});
 /// A Service called cairn, or cairn-anything, gives each pod in its namespace these.
 constexpr std::array injected{"*_SERVICE_HOST=*", "*_SERVICE_PORT=*", "*_SERVICE_PORT_*", "*_PORT=*://*",
                               "*_PORT_[0-9]*_[TUS]*"};

@@ -21,15 +21,15 @@ Palette::Palette(sim::Engine& simulation, Colouring colouring, const sim::Box& r
   if (colouring != Colouring::utilisation) return;
   for (const sim::ChunkPos chunk : simulation.world().chunks_within(region)) {
     simulation.examine(std::array{chunk.column()});
-    sim::map_utilisation(simulation.structure(), chunk, stress_[chunk]);
+    stress_[chunk] = map_stress(simulation.structure(), chunk);
   }
 }
 
 Colour Palette::by_utilisation(sim::CellPos pos) const {
-  const sim::Cell figures = stress_.at(sim::chunk_of(pos)).at(sim::spot_of(pos.x, pos.z), sim::within_chunk(pos.y));
-  if (figures.material == UINT8_MAX || figures.material == 0) return Colour::of(floating);
-  if (figures.level > 100) return Colour::of(overloaded);
-  const double along = figures.level / 100.0 * (scale.size() - 1);
+  const sim::Stress stress = stress_.at(sim::chunk_of(pos)).at(pos).value_or(sim::Stress{});
+  if (!stress.generation) return Colour::of(floating);
+  if (stress.percent > 100) return Colour::of(overloaded);
+  const double along = stress.percent / 100.0 * (scale.size() - 1);
   const auto step = std::min(static_cast<std::size_t>(along), scale.size() - 2);
   return Colour::of(scale.at(step)).toward(Colour::of(scale.at(step + 1)), along - static_cast<double>(step));
 }

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "core/stress_map.hpp"
 #include "sim/engine/engine.hpp"
 
 namespace cairn::picture {
@@ -38,7 +39,7 @@ class Palette {
 
   const sim::Scene& scene_;
   Colouring colouring_;
-  std::unordered_map<sim::ChunkPos, sim::Chunk, sim::PosHash> stress_;
+  std::unordered_map<sim::ChunkPos, sim::StressMap, sim::PosHash> stress_;
 };
 
 }  // namespace cairn::picture

@@ -1,7 +1,7 @@
 #include <charconv>
 
 #include "cli/picture/picture.hpp"
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/text/text.hpp"
 #include "formats/vox/region_limit.hpp"
 

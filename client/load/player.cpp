@@ -2,8 +2,8 @@
 
 #include "client/load/bot.hpp"
 #include "client/load/replay_bot.hpp"
+#include "core/chance.hpp"
 #include "proto/edits.hpp"
-#include "sim/materials/chance.hpp"
 
 namespace cairn::client {
 namespace {

@@ -63,45 +63,70 @@ std::uint32_t ReplayBot::translate(std::uint32_t material) const {
 }
 
 void ReplayBot::hear_reply(const v1::ServerMessage& reply) {
-  if (reply.ack().ooze() != 0) unclaimed_ooze_ = reply.ack().ooze();
+  if (reply.ack().ooze() != 0) unclaimed_object_ = reply.ack().ooze();
 }
 
 v1::ClientMessage ReplayBot::next() {
-  if (step_ == 0) oozes_.clear();
+  if (step_ == 0) objects_.clear();
   v1::ClientMessage message;
   message.ParseFromString(script_[step_].request);
   if (++step_ == script_.size()) {
     step_ = 0;
     lap_start_ += session_.seconds;
   }
-  if (message.subscribe().has_region()) {
-    v1::Box* region = message.mutable_subscribe()->mutable_region();
-    if (const sim::Box seen = proto::read_box(*region).clipped(session_.bounds); !seen.empty())
-      proto::write(seen, region);
-    move(region);
-  }
-  if (message.has_fill()) {
-    move(message.mutable_fill()->mutable_box());
-    message.mutable_fill()->set_material(translate(message.fill().material()));
-  }
-  if (message.has_set()) move(message.mutable_set());
-  if (message.has_what_if()) move(message.mutable_what_if());
-  if (message.has_ignite()) move(message.mutable_ignite()->mutable_box());
-  if (message.has_explode()) move(message.mutable_explode()->mutable_centre());
-  if (message.has_spawn_ooze()) {
-    move(message.mutable_spawn_ooze()->mutable_head());
-    message.mutable_spawn_ooze()->set_material(translate(message.spawn_ooze().material()));
-  }
-  if (message.has_steer_ooze()) {
-    const std::uint32_t recorded = message.steer_ooze().ooze();
-    if (unclaimed_ooze_ != 0 && !oozes_.contains(recorded)) oozes_[recorded] = std::exchange(unclaimed_ooze_, 0);
-    if (oozes_.contains(recorded)) message.mutable_steer_ooze()->set_ooze(oozes_[recorded]);
-  }
-  if (message.has_ask_awake()) move(message.mutable_ask_awake()->mutable_box());
-  if (message.has_inspect()) move(message.mutable_inspect()->mutable_position());
-  if (message.has_ask_flow()) move(message.mutable_ask_flow()->mutable_box());
-  if (message.has_list_fields()) move(message.mutable_list_fields()->mutable_box());
+  adapt(message);
   return message;
+}
+
+void ReplayBot::adapt(v1::ClientMessage& message) {
+  using Message = v1::ClientMessage;
+  switch (message.body_case()) {
+    case Message::kSubscribe: {
+      if (!message.subscribe().has_region()) return;
+      v1::Box* region = message.mutable_subscribe()->mutable_region();
+      if (const sim::Box seen = proto::read_box(*region).clipped(session_.bounds); !seen.empty())
+        proto::write(seen, region);
+      return move(region);
+    }
+    case Message::kFill:
+      message.mutable_fill()->set_material(translate(message.fill().material()));
+      return move(message.mutable_fill()->mutable_box());
+    case Message::kSet:
+      return move(message.mutable_set());
+    case Message::kWhatIf:
+      return move(message.mutable_what_if());
+    case Message::kIgnite:
+      return move(message.mutable_ignite()->mutable_box());
+    case Message::kExplode:
+      return move(message.mutable_explode()->mutable_centre());
+    case Message::kSpawnOoze:
+      message.mutable_spawn_ooze()->set_material(translate(message.spawn_ooze().material()));
+      return move(message.mutable_spawn_ooze()->mutable_head());
+    case Message::kSteerOoze:
+      return message.mutable_steer_ooze()->set_ooze(own_object(message.steer_ooze().ooze()));
+    case Message::kAskAwake:
+      return move(message.mutable_ask_awake()->mutable_box());
+    case Message::kInspect:
+      return move(message.mutable_inspect()->mutable_position());
+    case Message::kAskFlow:
+      return move(message.mutable_ask_flow()->mutable_box());
+    case Message::kListFields:
+      return move(message.mutable_list_fields()->mutable_box());
+    case Message::kHello:
+    case Message::kPing:
+    case Message::kSetWind:
+    case Message::kResend:
+    case Message::kAskStatus:
+    case Message::kAdmin:
+    case Message::kFocus:
+    case Message::BODY_NOT_SET:
+      return;
+  }
+}
+
+std::uint32_t ReplayBot::own_object(std::uint32_t recorded) {
+  if (unclaimed_object_ != 0 && !objects_.contains(recorded)) objects_[recorded] = std::exchange(unclaimed_object_, 0);
+  return objects_.contains(recorded) ? objects_[recorded] : recorded;
 }
 
 }  // namespace cairn::client

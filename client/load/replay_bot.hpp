@@ -16,6 +16,9 @@ class ReplayBot final : public Actor {
   void hear_reply(const v1::ServerMessage& reply) override;
 
  private:
+  /// Moves a recorded request to its place in this world, and gives it the materials and objects that are there.
+  void adapt(v1::ClientMessage& message);
+  std::uint32_t own_object(std::uint32_t recorded);
   /// How far to move what happens at this place. Past one side of the world, it comes in at the other.
   [[nodiscard]] sim::CellPos shift_at(sim::CellPos place) const;
   void move(v1::Position* position, sim::CellPos shift) const;
@@ -31,9 +34,9 @@ class ReplayBot final : public Actor {
   sim::CellPos offset_;
   double speed_, delay_ = 0, lap_start_ = 0;
   std::size_t step_ = 0;
-  /// A recorded id stands for the ooze that had last been spawned when it was first steered.
-  std::map<std::uint32_t, std::uint32_t> oozes_;
-  std::uint32_t unclaimed_ooze_ = 0;
+  /// A recorded id stands for the object that had last been spawned when it was first used.
+  std::map<std::uint32_t, std::uint32_t> objects_;
+  std::uint32_t unclaimed_object_ = 0;
 };
 
 }  // namespace cairn::client

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/text/limits.hpp"
 #include "formats/text/text.hpp"
 #include "formats/vox/colours.hpp"
@@ -27,18 +27,15 @@ const ModelLibrary::Entry& ModelLibrary::load(const Field& field) {
   return entries_.emplace(path, std::move(entry)).first->second;
 }
 
-VoxModel ModelLibrary::read(const Field& field, const std::filesystem::path& path) {
+Model ModelLibrary::read(const Field& field, const std::filesystem::path& path) {
   try {
-    // Opening a pipe or a terminal would wait for ever.
-    std::error_code ignored;
-    if (std::filesystem::is_other(path, ignored)) throw VoxError("is not an ordinary file");
-    const std::string bytes = read_file(path, most_model_bytes);
+    const std::string bytes = read_model_file(path);
     bytes_read_ += bytes.size();
     if (bytes_read_ > most_model_bytes) {
       throw VoxError("takes the scene's models past the limit of " + std::to_string(most_model_bytes / mebibyte) +
                      " MiB");
     }
-    VoxModel model = parse_vox(bytes);
+    Model model = parse_vox(bytes);
     bytes_decompressed_ += model.decompressed_bytes;
     if (bytes_decompressed_ > most_decompressed_bytes) {
       throw VoxError("takes the scene's compressed shapes past the limit of " +

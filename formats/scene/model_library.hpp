@@ -15,7 +15,7 @@ namespace cairn::formats {
 class ModelLibrary {
  public:
   struct Entry {
-    VoxModel model;
+    Model model;
     std::array<std::uint8_t, 256> variants{};  ///< By the model's palette index.
   };
 
@@ -30,7 +30,7 @@ class ModelLibrary {
   [[nodiscard]] const std::vector<std::uint32_t>& palette() const { return palette_; }
 
  private:
-  VoxModel read(const Field& field, const std::filesystem::path& path);
+  Model read(const Field& field, const std::filesystem::path& path);
 
   std::filesystem::path folder_;
   std::map<std::filesystem::path, Entry> entries_;

@@ -12,7 +12,6 @@
 #include "formats/scene/scene_world.hpp"
 #include "formats/text/limits.hpp"
 #include "formats/text/text.hpp"
-#include "sim/oozes/ooze.hpp"
 
 namespace cairn::formats {
 namespace {
@@ -142,7 +141,7 @@ class EditReader {
     const Field head = edit.require("ooze");
     const Field material = edit.require("material");
     sim::SpawnOoze spawn{head.triple(), named_material(material, scene_.materials),
-                         static_cast<int>(edit.require("particles").whole(1, sim::Ooze::most_particles))};
+                         static_cast<int>(edit.require("particles").whole(1, sim::SpawnOoze::most_particles))};
     require_inside(scene_.bounds, {spawn.head, spawn.head}, head, "the head " + to_text(spawn.head));
     if (scene_.materials[spawn.material].absorbs == sim::air) material.refuse("must be a solid that has 'absorbs'");
     if (const auto heading = edit.find("heading")) {

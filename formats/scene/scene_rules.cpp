@@ -6,6 +6,7 @@
 
 #include "formats/scene/scene_materials.hpp"
 #include "formats/text/text.hpp"
+#include "sim/worldgen/terrain/on_demand.hpp"
 
 namespace cairn::formats {
 namespace {

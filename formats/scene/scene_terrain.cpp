@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "formats/text/text.hpp"
+#include "sim/worldgen/terrain/on_demand.hpp"
 #include "sim/worldgen/terrain/terrain.hpp"
 
 namespace cairn::formats {

@@ -146,7 +146,7 @@ sim::Scene read_world(const Field& world, const std::optional<Field>& materials)
   if (const auto edges = world.find("edges")) scene.edges = read_edges(*edges, scene);
   if (const auto settle = world.find("settle")) scene.settle = settle->whole(0, most_settling_ticks);
   if (const auto speed = world.find("rule_speed")) scene.rules.speed = speed->number(0, sim::RuleTable::fastest);
-  if (const auto wind = world.find("wind")) scene.edits.push_back({0, read_wind(*wind)});
+  if (const auto wind = world.find("wind")) scene.edits.emplace_back().edit = read_wind(*wind);
   return scene;
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include "formats/input_error.hpp"
 #include "formats/text/field.hpp"
-#include "formats/text/input_error.hpp"
 #include "formats/text/text.hpp"
 
 namespace cairn::formats {

@@ -5,7 +5,7 @@
 #include <sstream>
 #include <tuple>
 
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/text/limits.hpp"
 #include "formats/text/text.hpp"
 

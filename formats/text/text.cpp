@@ -6,7 +6,7 @@
 #include <numeric>
 #include <vector>
 
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/text/limits.hpp"
 
 namespace cairn::formats {

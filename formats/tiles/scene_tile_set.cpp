@@ -95,7 +95,7 @@ tiles::Blocks read_tile_blocks(const Field& tile, const tiles::RoomShape& room, 
                                const sim::Materials& materials) {
   const Field path = tile.require("vox");
   const auto by_index = materials_by_index(tile, materials);
-  const VoxModel& model = models.load(path).model;
+  const Model& model = models.load(path).model;
   if (model.size != room.size()) {
     path.refuse(in_quotes(path.text()) + " is " + to_text(model.size) + " cells, with y up, but a room is " +
                 to_text(room.size()));

@@ -3,7 +3,7 @@
 #include <set>
 #include <sstream>
 
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/text/text.hpp"
 #include "formats/tiles/map_text.hpp"
 #include "formats/tiles/tile_fields.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "sim/world/world.hpp"
 
 namespace cairn::formats {

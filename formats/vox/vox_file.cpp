@@ -5,6 +5,7 @@
 #include <string>
 
 #include "formats/text/limits.hpp"
+#include "formats/text/text.hpp"
 #include "formats/vox/vox_chunks.hpp"
 #include "formats/vox/vox_compression.hpp"
 
@@ -130,9 +131,16 @@ void add_voxels(const VoxChunks& file, const Instance& instance, const Box& whol
 
 }  // namespace
 
-VoxModel parse_vox(std::string_view bytes) {
+std::string read_model_file(const std::filesystem::path& path) {
+  // Opening a pipe or a terminal would wait for ever.
+  std::error_code ignored;
+  if (std::filesystem::is_other(path, ignored)) throw VoxError("is not an ordinary file");
+  return read_file(path, most_model_bytes);
+}
+
+Model parse_vox(std::string_view bytes) {
   const VoxChunks file = read_vox_chunks(bytes);
-  VoxModel model;
+  Model model;
   model.palette = shown_palette(file);
   model.decompressed_bytes = decompressed_bytes(file);
   std::vector<Instance> instances = visible_instances(file);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/text/limits.hpp"
 #include "formats/text/text.hpp"
 #include "formats/vox/colours.hpp"

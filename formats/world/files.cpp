@@ -9,7 +9,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/text/text.hpp"
 #include "proto/framing.hpp"
 

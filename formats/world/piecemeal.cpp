@@ -40,7 +40,7 @@ bool is_too_much_at_once(std::span<const sim::Edit> edits, const sim::Engine& si
   const sim::World& world = simulation.world();
   std::vector<sim::ColumnPos> columns;
   for (const sim::Edit& edit : edits) sim::append(columns, columns_of(edit, world.bounds()));
-  return sim::bytes_to_hold(columns, world.cache() != nullptr, world) >
+  return sim::bytes_to_hold(columns, simulation.pager().is_paging(), world) >
          sim::working_memory(simulation.settings().memory_cap) / 2 * 3;
 }
 
@@ -51,7 +51,7 @@ Piecemeal::Piecemeal(sim::Engine& simulation) : simulation_(simulation) {
 void Piecemeal::step(const sim::Edit& piece) {
   simulation_.step({&piece, 1});
   const std::size_t room = sim::working_memory(simulation_.settings().memory_cap);
-  for (int wait = 0; wait < longest_wait && simulation_.bytes() > room; ++wait) simulation_.step();
+  for (int wait = 0; wait < longest_wait && simulation_.pager().bytes() > room; ++wait) simulation_.step();
 }
 
 void Piecemeal::apply(const sim::Edit& edit) {
@@ -66,7 +66,7 @@ void Piecemeal::apply(const sim::Edit& edit) {
 }
 
 void Piecemeal::finish() {
-  if (simulation_.world().cache() == nullptr) step(sim::SetFocus{});
+  if (!simulation_.pager().is_paging()) step(sim::SetFocus{});
 }
 
 }  // namespace cairn::formats

@@ -15,11 +15,11 @@ constexpr const char* way_out = ". Restore a backup, or copy the rest with `cair
 
 /// Returns the damaged chunks. It hands over the sound ones as it goes.
 std::vector<sim::ChunkPos> read_chunks(const WorldFile& file, int threads, Damage damage,
-                                       const std::function<void(std::vector<sim::LooseChunk>)>& take) {
+                                       const std::function<void(std::vector<sim::ChunkDiff>)>& take) {
   sim::Workers workers(threads);
   std::vector<sim::ChunkPos> damaged;
   const bool all_there = file.read_chunks([&](const Chunks& chunks) {
-    std::vector<sim::LooseChunk> sound;
+    std::vector<sim::ChunkDiff> sound;
     std::ranges::copy(decode_chunks(chunks, workers, sound), std::back_inserter(damaged));
     take(std::move(sound));
   });
@@ -82,7 +82,7 @@ Recovered recover(const WorldFile& file, const sim::Settings& settings, Damage d
   const disk::v1::Progress& progress = file.checkpoint().progress();
   Recovered recovered{nullptr, progress.tick()};
   reading(file.path(), [&] {
-    sim::Saved saved{read_scene(file.setup()), read_progress(progress)};
+    sim::Saved saved{read_scene(file.setup()), read_progress(progress, file.version_found())};
     saved.more_chunks = [&](const auto& take) {
       recovered.dropped = read_chunks(file, settings.threads, damage, take);
     };

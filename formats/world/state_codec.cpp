@@ -2,10 +2,10 @@
 
 #include "formats/world/design_codec.hpp"
 #include "formats/world/material_codec.hpp"
+#include "formats/world/migrations.hpp"
 #include "proto/chunk_codec.hpp"
 #include "proto/edits.hpp"
 #include "proto/enums.hpp"
-#include "proto/events.hpp"
 
 namespace cairn::formats {
 namespace {
@@ -46,59 +46,18 @@ sim::Edit read_edit(const disk::v1::ScheduledEdit& edit) {
   return place;
 }
 
-void write(const sim::FallingPiece::State& from, disk::v1::FallingPiece* to) {
-  for (const sim::Run& run : from.runs) {
-    append(run.bottom, to->mutable_bottoms());
-    to->add_lengths(run.length);
-  }
-  to->set_speed(from.speed);
-  to->set_progress(from.progress);
-  to->set_drop(from.drop);
+void write(const std::string& name, const sim::SavedState& from, disk::v1::State* to) {
+  to->set_name(name);
+  to->mutable_numbers()->Add(from.begin(), from.end());
 }
 
-sim::FallingPiece::State read_piece(const disk::v1::FallingPiece& piece) {
-  sim::FallingPiece::State state{{}, piece.speed(), piece.progress(), piece.drop()};
-  for (const sim::CellPos bottom : read_positions(piece.bottoms(), piece.lengths_size())) {
-    state.runs.push_back({bottom, piece.lengths(static_cast<int>(state.runs.size()))});
-  }
-  return state;
-}
+sim::SavedState read_state(const disk::v1::State& state) { return {state.numbers().begin(), state.numbers().end()}; }
 
-void write(const sim::TippingPiece::State& from, disk::v1::TippingPiece* to) {
-  proto::write(from.pivot, to->mutable_pivot());
-  proto::write(from.toward, to->mutable_toward());
-  proto::write(from.middle, to->mutable_middle());
-  for (const sim::CellPos offset : from.offsets) append(offset, to->mutable_offsets());
-  to->set_reach(from.reach);
-  to->set_turn(from.turn);
-  to->set_speed(from.speed);
-}
-
-sim::TippingPiece::State read_piece(const disk::v1::TippingPiece& piece) {
-  return {proto::read_cell(piece.pivot()),
-          proto::read_cell(piece.toward()),
-          proto::read_cell(piece.middle()),
-          read_positions(piece.offsets(), piece.offsets_size() / 3),
-          piece.reach(),
-          piece.turn(),
-          piece.speed()};
-}
-
-void write(const sim::Ooze& from, disk::v1::Ooze* to) {
-  proto::write(sim::OozeReport{from.id, from.material, from.head, from.heading, from.particles()},
-               to->mutable_summary());
-  for (const sim::CellPos cell : from.cells) append(cell, to->mutable_cells());
-  to->set_unformed(from.unformed);
-}
-
-sim::Ooze read_ooze(const disk::v1::Ooze& ooze) {
-  const sim::OozeReport summary = proto::read_ooze(ooze.summary());
-  return {summary.id,
-          summary.material,
-          summary.head,
-          summary.heading,
-          read_positions(ooze.cells(), ooze.cells_size() / 3),
-          ooze.unformed()};
+/// Reports print it.
+bool is_plain_word(std::string_view word) {
+  constexpr std::size_t longest = 32;
+  return !word.empty() && word.size() <= longest &&
+         word.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string_view::npos;
 }
 
 void write(const std::vector<sim::ColumnPos>& from, Numbers* to) {
@@ -112,13 +71,6 @@ std::vector<sim::ColumnPos> read_columns(const Numbers& from) {
   std::vector<sim::ColumnPos> columns;
   for (int i = 0; i + 1 < from.size(); i += 2) columns.push_back({from[i], from[i + 1]});
   return columns;
-}
-
-bool decode(const disk::v1::Chunk& chunk, sim::Chunk& cells) try {
-  proto::apply_delta(chunk.data(), cells, proto::ChunkFormat::disk);
-  return cells.checksum(sim::stored_planes) == chunk.checksum();
-} catch (const proto::Malformed&) {
-  return false;
 }
 
 }  // namespace
@@ -192,46 +144,41 @@ disk::v1::Progress encode_progress(const sim::Progress& progress) {
   for (const auto& [key, turnover] : progress.ledger.entries()) {
     disk::v1::LedgerEntry* entry = message.add_ledger();
     entry->set_material(key.first);
-    entry->set_cause(static_cast<std::uint32_t>(key.second));
+    entry->set_cause(key.second);
     entry->set_added(turnover.added);
     entry->set_removed(turnover.removed);
   }
-  for (const auto& piece : progress.collapse.falling) write(piece, message.add_falling());
-  for (const auto& piece : progress.collapse.tipping) write(piece, message.add_tipping());
-  for (const auto& [pos, weight] : progress.impacts) {
-    disk::v1::Impact* impact = message.add_impacts();
-    proto::write(pos, impact->mutable_position());
-    impact->set_weight(weight);
+  for (const auto& [name, state] : progress.systems) write(name, state, message.add_systems());
+  for (const auto& [kind, id, state] : progress.objects.objects) {
+    write(kind, state, message.add_objects());
+    message.mutable_objects()->rbegin()->set_id(id);
   }
-  for (const sim::Ooze& ooze : progress.oozes.oozes) write(ooze, message.add_oozes());
-  message.set_last_ooze(progress.oozes.last_id);
+  message.set_last_object(progress.objects.last_id);
   if (progress.focus) proto::write(progress.focus, message.mutable_focus());
   message.set_edited(progress.edited);
   message.set_paged(progress.paged);
-  write(progress.restless, message.mutable_restless());
+  write(progress.pending, message.mutable_pending());
   write(progress.paused, message.mutable_paused());
   return message;
 }
 
-sim::Progress read_progress(const disk::v1::Progress& progress) {
+sim::Progress read_progress(disk::v1::Progress progress, std::uint32_t version) {
+  if (version <= 1) migrate_from_version_1(progress);
   sim::Ledger::Entries entries;
   for (const disk::v1::LedgerEntry& entry : progress.ledger()) {
-    require(entry.material() < sim::outside && entry.cause() <= static_cast<std::uint32_t>(sim::last_cause),
-            "the ledger is out of range");
-    entries[{static_cast<sim::MaterialId>(entry.material()), static_cast<sim::Cause>(entry.cause())}] = {
-        entry.added(), entry.removed()};
+    require(entry.material() < sim::outside && is_plain_word(entry.cause()), "the ledger is out of range");
+    entries[{static_cast<sim::MaterialId>(entry.material()), entry.cause()}] = {entry.added(), entry.removed()};
   }
   sim::Progress read{progress.tick(), progress.settled_ticks(), proto::read_wind(progress.wind()),
                      sim::Ledger(std::move(entries))};
-  for (const auto& piece : progress.falling()) read.collapse.falling.push_back(read_piece(piece));
-  for (const auto& piece : progress.tipping()) read.collapse.tipping.push_back(read_piece(piece));
-  for (const auto& impact : progress.impacts()) read.impacts[proto::read_cell(impact.position())] = impact.weight();
-  for (const auto& ooze : progress.oozes()) read.oozes.oozes.push_back(read_ooze(ooze));
-  read.oozes.last_id = progress.last_ooze();
+  for (const disk::v1::State& system : progress.systems()) read.systems[system.name()] = read_state(system);
+  for (const disk::v1::State& object : progress.objects())
+    read.objects.objects.push_back({object.name(), object.id(), read_state(object)});
+  read.objects.last_id = progress.last_object();
   if (progress.has_focus()) read.focus = proto::read_focus(progress.focus());
   read.edited = progress.edited();
   read.paged = progress.paged();
-  read.restless = read_columns(progress.restless());
+  read.pending = read_columns(progress.pending());
   read.paused = read_columns(progress.paused());
   return read;
 }
@@ -248,29 +195,32 @@ void encode_all_chunks(sim::Engine& simulation, const std::function<void(Chunks)
   const std::vector<sim::ChunkPos> filled = simulation.world().filled_chunks();
   for (std::size_t first = 0; first < filled.size(); first += chunks_at_a_time) {
     const auto some = std::span(filled).subspan(first, std::min(chunks_at_a_time, filled.size() - first));
-    const std::vector<sim::LooseChunk> copies = simulation.world().copy(some, simulation.workers());
-    take(simulation.workers().gather<disk::v1::Chunk>(copies, 4, [&](const sim::LooseChunk& copy, Chunks& chunks) {
-      chunks.push_back(encode_chunk(copy.pos, *copy.cells));
+    const std::vector<sim::ChunkDiff> diffs = simulation.world().diffs(some, simulation.workers());
+    take(simulation.workers().gather<disk::v1::Chunk>(diffs, 4, [&](const sim::ChunkDiff& diff, Chunks& chunks) {
+      chunks.push_back(encode_chunk(diff.pos, *diff.bits));
     }));
   }
 }
 
-sim::LooseChunk decode_chunk(const disk::v1::Chunk& chunk) {
-  sim::LooseChunk loose{proto::read_chunk(chunk.position())};
-  if (!decode(chunk, *loose.cells)) loose.cells.reset();
-  return loose;
+std::unique_ptr<sim::Chunk> decode_chunk(const disk::v1::Chunk& chunk) try {
+  auto decoded = std::make_unique<sim::Chunk>();
+  proto::apply_delta(chunk.data(), *decoded, proto::ChunkFormat::disk);
+  return decoded->checksum(sim::stored_planes) == chunk.checksum() ? std::move(decoded) : nullptr;
+} catch (const proto::Malformed&) {
+  return nullptr;
 }
 
 std::vector<sim::ChunkPos> decode_chunks(const Chunks& chunks, sim::Workers& workers,
-                                         std::vector<sim::LooseChunk>& decoded) {
-  auto tried = workers.gather<sim::LooseChunk>(
-      chunks, 4, [](const disk::v1::Chunk& chunk, auto& results) { results.push_back(decode_chunk(chunk)); });
+                                         std::vector<sim::ChunkDiff>& decoded) {
+  auto tried = workers.gather<sim::ChunkDiff>(chunks, 4, [](const disk::v1::Chunk& chunk, auto& results) {
+    results.push_back({proto::read_chunk(chunk.position()), decode_chunk(chunk)});
+  });
   std::vector<sim::ChunkPos> damaged;
-  for (sim::LooseChunk& chunk : tried) {
-    if (!chunk.cells) {
-      damaged.push_back(chunk.pos);
-    } else if (!chunk.cells->is_blank()) {
-      decoded.push_back(std::move(chunk));
+  for (sim::ChunkDiff& diff : tried) {
+    if (!diff.bits) {
+      damaged.push_back(diff.pos);
+    } else if (!diff.bits->is_blank()) {
+      decoded.push_back(std::move(diff));
     }
   }
   return damaged;

@@ -7,6 +7,9 @@
 /// A simulation's state as messages. Reading throws proto::Malformed or std::invalid_argument.
 namespace cairn::formats {
 
+/// Of worlds, recordings and bakes alike, since all three hold a Setup and a Progress.
+inline constexpr std::uint32_t format_version = 2;
+
 using Numbers = google::protobuf::RepeatedField<std::int32_t>;
 
 /// For a cell or a chunk.
@@ -21,7 +24,8 @@ disk::v1::Setup encode_setup(const sim::Engine& simulation);
 sim::Scene read_scene(const disk::v1::Setup& setup);
 
 disk::v1::Progress encode_progress(const sim::Progress& progress);
-sim::Progress read_progress(const disk::v1::Progress& progress);
+/// `version` is that of the file.
+sim::Progress read_progress(disk::v1::Progress progress, std::uint32_t version = format_version);
 
 using Chunks = std::vector<disk::v1::Chunk>;
 
@@ -29,10 +33,10 @@ disk::v1::Chunk encode_chunk(sim::ChunkPos pos, const sim::Chunk& cells);
 /// Hands over each chunk that is not blank, some at a time.
 void encode_all_chunks(sim::Engine& simulation, const std::function<void(Chunks)>& take);
 
-/// Its cells are null if it is damaged.
-sim::LooseChunk decode_chunk(const disk::v1::Chunk& chunk);
+/// Null if it is damaged.
+std::unique_ptr<sim::Chunk> decode_chunk(const disk::v1::Chunk& chunk);
 /// Adds the sound chunks to `decoded`, and returns the others' positions.
 std::vector<sim::ChunkPos> decode_chunks(const Chunks& chunks, sim::Workers& workers,
-                                         std::vector<sim::LooseChunk>& decoded);
+                                         std::vector<sim::ChunkDiff>& decoded);
 
 }  // namespace cairn::formats

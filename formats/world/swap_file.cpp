@@ -22,9 +22,9 @@ void SwapFile::open() {
   database_ = std::move(database);
 }
 
-bool SwapFile::put(sim::ColumnPos column, std::span<const sim::LooseChunk> chunks) {
+bool SwapFile::put(sim::ColumnPos column, std::span<const sim::ChunkCopy> chunks) {
   disk::v1::TapeBlock block;
-  for (const sim::LooseChunk& chunk : chunks) *block.add_chunks() = encode_chunk(chunk.pos, *chunk.cells);
+  for (const sim::ChunkCopy& chunk : chunks) *block.add_chunks() = encode_chunk(chunk.pos, *chunk.cells);
   const std::string data = block.SerializeAsString();
   const std::lock_guard lock(mutex_);
   try {
@@ -42,7 +42,7 @@ bool SwapFile::put(sim::ColumnPos column, std::span<const sim::LooseChunk> chunk
   return !failing_;
 }
 
-std::vector<sim::LooseChunk> SwapFile::get(sim::ColumnPos column) {
+std::vector<sim::ChunkCopy> SwapFile::get(sim::ColumnPos column) {
   disk::v1::TapeBlock block;
   {
     const std::lock_guard lock(mutex_);
@@ -51,10 +51,11 @@ std::vector<sim::LooseChunk> SwapFile::get(sim::ColumnPos column) {
     query.bind(2, column.z);
     if (query.executeStep() && !block.ParseFromString(query.getColumn(0).getString())) block.Clear();
   }
-  std::vector<sim::LooseChunk> chunks;
-  for (const disk::v1::Chunk& chunk : block.chunks()) chunks.push_back(decode_chunk(chunk));
+  std::vector<sim::ChunkCopy> chunks;
+  for (const disk::v1::Chunk& chunk : block.chunks())
+    chunks.push_back({proto::read_chunk(chunk.position()), decode_chunk(chunk)});
   if (chunks.empty() ||
-      !std::ranges::all_of(chunks, [](const sim::LooseChunk& chunk) { return chunk.cells != nullptr; })) {
+      !std::ranges::all_of(chunks, [](const sim::ChunkCopy& chunk) { return chunk.cells != nullptr; })) {
     throw std::runtime_error(fmt::format("the evicted column [{}, {}] cannot be read back", column.x, column.z));
   }
   return chunks;

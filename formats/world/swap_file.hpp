@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <mutex>
 
-#include "sim/paging/column_store.hpp"
+#include "sim/paging/backing.hpp"
 
 namespace SQLite {
 class Database;
@@ -21,9 +21,9 @@ class SwapFile final : public sim::Swap {
   explicit SwapFile(const std::filesystem::path& folder = {});
   ~SwapFile() override;
 
-  bool put(sim::ColumnPos column, std::span<const sim::LooseChunk> chunks) override;
+  bool put(sim::ColumnPos column, std::span<const sim::ChunkCopy> chunks) override;
   /// Throws std::runtime_error if the column is lost or damaged.
-  std::vector<sim::LooseChunk> get(sim::ColumnPos column) override;
+  std::vector<sim::ChunkCopy> get(sim::ColumnPos column) override;
 
  private:
   void open();

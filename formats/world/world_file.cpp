@@ -4,7 +4,7 @@
 #include <spdlog/fmt/fmt.h>
 #include <sqlite3.h>
 
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/world/files.hpp"
 #include "proto/sealing.hpp"
 
@@ -107,7 +107,7 @@ void WorldFile::read_header() {
     throw formats::InputError(shown(path_) + " is a database, but not a Cairn world");
   }
   version_found_ = database_->execAndGet("PRAGMA user_version").getUInt();
-  require_readable_version(path_, version_found_, version);
+  require_readable_version(path_, version_found_, format_version);
   checkpoint_ = read_only_row<disk::v1::Checkpoint>(*database_, "checkpoint");
   const std::uint64_t last_entry = database_->execAndGet("SELECT max(tick) FROM journal").getInt64();
   last_journalled_ = std::max(last_entry, checkpoint_.progress().tick());
@@ -160,8 +160,7 @@ void WorldFile::copy_to(const std::filesystem::path& path) {
 
 void WorldFile::create(sim::Engine& simulation) {
   SQLite::Transaction transaction(*database_);
-  database_->exec(
-      fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}", application_id, version, schema));
+  database_->exec(fmt::format("PRAGMA application_id = {}; {}", application_id, schema));
   write_only_row(*database_, "setup", encode_setup(simulation));
   std::uint64_t digest = 0;
   encode_all_chunks(simulation, [&](const Chunks& chunks) { digest ^= insert_chunks(chunks); });
@@ -217,6 +216,8 @@ disk::v1::Checkpoint WorldFile::insert_checkpoint(const disk::v1::Progress& prog
   next.set_digest(checkpoint_.digest() ^ digest_change);
   *next.mutable_progress() = progress;
   write_only_row(*database_, "checkpoint", next);
+  // In the same transaction, so that an older world becomes one of this version all at once.
+  database_->exec(fmt::format("PRAGMA user_version = {}", format_version));
   SQLite::Statement trim(*database_, "DELETE FROM journal WHERE tick <= ?");
   trim.bind(1, as_stored(progress.tick()));
   trim.exec();

@@ -15,7 +15,6 @@ namespace cairn::formats {
 /// when it returns; if it throws it may be called again. For one thread at a time.
 class WorldFile {
  public:
-  static constexpr int version = 1;
   static constexpr std::string_view name = "world.sqlite";
 
   enum class Access : std::uint8_t { read, write, create };
@@ -59,7 +58,7 @@ class WorldFile {
 
   std::filesystem::path path_;
   std::unique_ptr<SQLite::Database> database_;
-  std::uint32_t version_found_ = version;
+  std::uint32_t version_found_ = format_version;
   disk::v1::Checkpoint checkpoint_;
   std::uint64_t staged_digest_ = 0;
   std::uint64_t last_journalled_ = 0;

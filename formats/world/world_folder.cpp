@@ -7,7 +7,7 @@
 
 #include <cstring>
 
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/world/files.hpp"
 #include "formats/world/recovery.hpp"
 

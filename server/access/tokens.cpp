@@ -7,7 +7,7 @@
 
 #include <sstream>
 
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/text/text.hpp"
 #include "formats/world/files.hpp"
 

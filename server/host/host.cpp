@@ -2,8 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
-#include "formats/scene_file.hpp"
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
+#include "formats/loaders.hpp"
 #include "formats/world/files.hpp"
 #include "formats/world/recovery.hpp"
 #include "formats/world/swap_file.hpp"
@@ -128,7 +128,7 @@ void Host::update_gauges(const Inbox& inbox) {
   sim::Engine* simulation = source_->simulation();
   if (simulation == nullptr) return;
   raise_to(metrics_.stress_stacks, static_cast<double>(simulation->structure().stacks_checked()));
-  if (simulation->world().generator() != nullptr) set(metrics_.terrain_memory_bytes, simulation->bytes());
+  if (simulation->world().generator() != nullptr) set(metrics_.terrain_memory_bytes, simulation->pager().bytes());
   // Listing them costs about what waking them did.
   if (since_count_of_awake_.seconds() < 1) return;
   since_count_of_awake_ = {};

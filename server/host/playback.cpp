@@ -9,6 +9,8 @@
 #include "proto/chunk_codec.hpp"
 #include "proto/edits.hpp"
 #include "proto/events.hpp"
+#include "proto/objects.hpp"
+#include "sim/worldgen/terrain/on_demand.hpp"
 
 namespace cairn::server {
 
@@ -27,17 +29,17 @@ Playback::Playback(const std::filesystem::path& path, bool loop, int threads, st
 }
 
 sim::Changes Playback::show_start() {
-  std::vector<sim::LooseChunk> chunks = std::exchange(start_.chunks, {});
+  std::vector<sim::ChunkDiff> chunks = std::exchange(start_.chunks, {});
   std::unordered_set<sim::ChunkPos, sim::PosHash> replaced;
-  for (const sim::LooseChunk& chunk : chunks) replaced.insert(chunk.pos);
+  for (const sim::ChunkDiff& chunk : chunks) replaced.insert(chunk.pos);
   for (const sim::ChunkPos pos : world_->filled_chunks()) {
     if (!replaced.contains(pos)) chunks.push_back({pos});
   }
   world_->set_wind(start_.progress.wind);
-  oozes_.clear();
+  objects_.clear();
   tick_in_tape_ = start_.progress.tick;
   read_ahead();
-  return sim::fill_with(*world_, chunks, workers_);
+  return world_->load(std::move(chunks), workers_);
 }
 
 sim::Changes Playback::show(const disk::v1::TapeTick& tick) {
@@ -47,11 +49,10 @@ sim::Changes Playback::show(const disk::v1::TapeTick& tick) {
     sim::Column& column = world_->open_column(pos.column());
     const sim::LayerMask layers =
         proto::apply_delta(delta.data(), column.writable_chunk(pos.y), proto::ChunkFormat::disk);
-    sim::for_each_bit(layers,
-                      [&](int y) { column.note_layer(sim::corner_of(pos).y + y, sim::inner_part, sim::all_rows); });
+    sim::for_each_bit(
+        layers, [&](int y) { column.note_layer(sim::corner_of(pos).y + y, sim::inner_part, sim::RowMask::all()); });
   }
-  oozes_.clear();
-  std::ranges::transform(tick.oozes(), std::back_inserter(oozes_), proto::read_ooze);
+  objects_ = proto::read_objects(tick);
   if (tick.has_wind()) world_->set_wind(proto::read_wind(tick.wind()));
   return world_->collect_changes(workers_);
 }
@@ -63,14 +64,17 @@ void Playback::read_ahead() {
 }
 
 void Playback::tend_memory() {
-  sim::ColumnStore* cache = world_->cache();
-  if (cache == nullptr) return;
-  cache->age();
-  if (cache->bytes() <= memory_cap_) return;
+  sim::ColumnStore& store = world_->store();
+  store.age();
+  if (!is_paging() || store.bytes() <= memory_cap_) return;
   world_->hash(workers_);
-  for (const sim::ColumnPos column : cache->unused(sim::Introductions::recent_ticks)) {
-    if (cache->bytes() > memory_cap_ / 8 * 7 && world_->release(column)) cache->drop(column);
+  std::vector<sim::ColumnPos> released;
+  std::size_t left = store.bytes();
+  for (const sim::ColumnPos column : store.unused(sim::Pager::recent_ticks)) {
+    if (left > memory_cap_ / 8 * 7 && world_->release(column))
+      left -= store.in_memory(released.emplace_back(column))->bytes();
   }
+  store.drop(released);
 }
 
 sim::TickResult Playback::step(std::span<const sim::Edit>) {

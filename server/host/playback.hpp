@@ -16,9 +16,10 @@ class Playback final : public Source {
   [[nodiscard]] const sim::World& world() const override { return *world_; }
   [[nodiscard]] std::uint64_t tick() const override { return tick_; }
   [[nodiscard]] bool at_rest() const override { return next_ == nullptr && !loop_; }
-  [[nodiscard]] std::vector<sim::OozeReport> oozes() const override { return oozes_; }
+  [[nodiscard]] std::vector<sim::ObjectReport> objects() const override { return objects_; }
+  [[nodiscard]] bool is_paging() const override { return world_->generator() != nullptr; }
   void tend_memory() override;
-  [[nodiscard]] std::size_t bytes() const override { return world_->bytes(); }
+  [[nodiscard]] std::size_t bytes() const override { return world_->store().bytes(); }
   [[nodiscard]] std::size_t memory_cap() const override { return memory_cap_; }
   sim::Workers& workers() override { return workers_; }
   sim::Engine* simulation() override { return nullptr; }
@@ -31,7 +32,7 @@ class Playback final : public Source {
 
   bool loop_, complained_ = false;
   std::size_t memory_cap_;
-  std::vector<sim::OozeReport> oozes_;
+  std::vector<sim::ObjectReport> objects_;
   sim::Workers workers_;
   recording::TapeReader tape_;
   sim::Saved start_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/text/text.hpp"
 #include "proto/transport/address.hpp"
 #include "server/viewer/files.hpp"

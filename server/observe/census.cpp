@@ -6,27 +6,6 @@
 #include "sim/queries/figures.hpp"
 
 namespace cairn::server {
-namespace {
-
-/// Works out a stack's figures once, rather than once for each of its blocks.
-class FigureReader {
- public:
-  explicit FigureReader(const sim::Structure& structure) : structure_(structure) {}
-
-  sim::BlockFigures at(sim::CellPos pos) {
-    const sim::Stack* stack = structure_.stack_at(pos);
-    if (stack == nullptr) return {};
-    if (std::exchange(stack_, stack) != stack) figures_ = sim::figures_of(*stack);
-    return figures_[pos.y - stack->field->floor() - stack->bottom];
-  }
-
- private:
-  const sim::Structure& structure_;
-  const sim::Stack* stack_ = nullptr;
-  std::vector<sim::BlockFigures> figures_;
-};
-
-}  // namespace
 
 Census take_census(const sim::World& world) {
   Census census{sim::count_holdings(world)};
@@ -42,9 +21,9 @@ Census take_census(const sim::World& world) {
 void dump_cells(sim::Engine& simulation, std::ostream& out) {
   const sim::Materials& materials = simulation.world().materials();
   out << "x,y,z,material,level,generation,load,utilisation,stress,variant,burning,falling,temperature,quantity\n";
-  FigureReader reader(simulation.structure());
   for (const sim::Column* column : simulation.world().columns()) {
     simulation.examine(std::array{column->pos()});
+    sim::FigureReader reader(simulation.world(), simulation.structure());
     std::vector<int> heights;
     sim::for_each_filled_layer(*column, [&](int y) { heights.push_back(y); });
     for (int spot = 0; spot < sim::layer_cells; ++spot) {
@@ -53,12 +32,11 @@ void dump_cells(sim::Engine& simulation, std::ostream& out) {
         if (cell.material == sim::air) continue;
         const sim::CellPos pos = sim::cell_at(column->pos(), spot, y);
         out << fmt::format("{},{},{},{},", pos.x, pos.y, pos.z, materials.name(cell.material));
-        if (materials.is_fluid(cell.material)) {
-          out << fmt::format("{},,,,", cell.level);
+        if (const std::optional<sim::BlockFigures> block = reader.at(pos)) {
+          out << fmt::format(",{},{},{},{}", block->generation, sim::to_double(block->load),
+                             sim::to_double(block->utilisation), sim::to_double(block->stress));
         } else {
-          const sim::BlockFigures block = reader.at(pos);
-          out << fmt::format(",{},{},{},{}", block.generation, sim::to_double(block.load),
-                             sim::to_double(block.utilisation), sim::to_double(block.stress));
+          out << fmt::format("{},,,,", cell.level);
         }
         out << fmt::format(",{},{:d},{:d},{},{}\n", cell.variant, cell.burn != 0, cell.falling(),
                            materials.degrees(cell.heat), sim::quantity_at(simulation.world(), pos));

@@ -32,7 +32,8 @@ bool Loader::is_too_large(const sim::Survey& survey) const {
   if (source_.simulation() == nullptr || is_little(survey)) return false;
   const std::size_t usual = usual_column_bytes(source_.world());
   std::size_t bytes = 0;
-  for (const sim::ColumnPos column : survey.columns) bytes += std::max(usual, source_.simulation()->bytes_of(column));
+  for (const sim::ColumnPos column : survey.columns)
+    bytes += std::max(usual, source_.simulation()->pager().bytes(column));
   return bytes > sim::working_memory(source_.memory_cap()) / 8 * 7;
 }
 
@@ -44,43 +45,42 @@ void Loader::begin_tick(double load) {
       ++entry;
       continue;
     }
-    source_.world().cache()->admit(entry->second.get());
+    source_.world().store().admit(entry->second.get());
     left_ -= to_admit;
     entry = making_.erase(entry);
   }
 }
 
 bool Loader::load(sim::ColumnPos column, Need need) {
-  sim::ColumnStore* cache = source_.world().cache();
-  if (cache == nullptr || cache->touch(column)) return true;
+  sim::ColumnStore& store = source_.world().store();
+  if (store.touch(column)) return true;
   if (is_short_of_memory(need)) return false;
-  if (cache->generator() == nullptr) {
+  if (store.generator() == nullptr) {
     if (left_ <= 0) return false;
-    spend(to_admit + to_swap_in(cache->load(column)));
+    spend(to_admit + to_swap_in(store.load(column)));
     return true;
   }
   if (making_.size() < budget_.columns && !making_.contains(column)) {
-    making_[column] = background_.start([cache, column] { return cache->generate(column); });
+    making_[column] = background_.start([&store, column] { return store.generate(column); });
     work_done_ += to_generate;
   }
   return false;
 }
 
 bool Loader::examine(sim::Survey& survey, Need need) {
-  sim::ColumnStore* cache = source_.world().cache();
+  sim::ColumnStore& store = source_.world().store();
   sim::Engine* simulation = source_.simulation();
-  if (cache == nullptr) return true;
   const auto is_loaded = [&](sim::ColumnPos column) { return load(column, need); };
   if (simulation == nullptr) return std::ranges::count_if(survey.wanted, is_loaded) == std::ssize(survey.wanted);
   while (true) {
     const std::vector<sim::ColumnPos> lacking = simulation->structure().lacking(survey);
-    for (const sim::ColumnPos column : survey.columns) cache->touch(column);
+    for (const sim::ColumnPos column : survey.columns) store.touch(column);
     if (lacking.empty()) break;
     if (is_too_large(survey)) return false;
     std::vector<sim::ColumnPos> ready;
     for (const sim::ColumnPos column : lacking) {
       if (!load(column, need) || left_ <= 0 || is_short_of_memory(need)) continue;
-      spend(to_analyse(cache->load(ready.emplace_back(column))));
+      spend(to_analyse(store.load(ready.emplace_back(column))));
     }
     if (!ready.empty()) simulation->analyse(ready);
     if (ready.size() < lacking.size()) return false;
@@ -96,8 +96,7 @@ bool Loader::examine(sim::Survey& survey, Need need) {
 bool Loader::examine(sim::ColumnPos column) {
   const sim::Engine* simulation = source_.simulation();
   if (simulation == nullptr || simulation->structure().is_exact(column)) return load(column);
-  const sim::ColumnStore* cache = source_.world().cache();
-  const bool can_make = cache == nullptr || (cache->generator() != nullptr && making_.size() < budget_.columns);
+  const bool can_make = source_.world().generator() != nullptr && making_.size() < budget_.columns;
   if ((left_ <= 0 && !can_make) || given_up_.contains(column)) return false;
   sim::Survey survey({column}, source_.world().bounds());
   const bool is_done = examine(survey);

@@ -2,7 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "server/net/http_call.hpp"
 
 namespace cairn::server {

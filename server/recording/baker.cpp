@@ -3,6 +3,7 @@
 #include "proto/chunk_codec.hpp"
 #include "proto/edits.hpp"
 #include "proto/events.hpp"
+#include "proto/objects.hpp"
 
 namespace cairn::recording {
 namespace {
@@ -31,11 +32,9 @@ Baker::Baker(const std::filesystem::path& path, sim::Engine& simulation)
 
 void Baker::add_shadow(sim::ChunkPos pos) {
   const auto [entry, is_new] = shadows_.try_emplace(pos);
-  const sim::ColumnStore* cache = simulation_.world().cache();
-  if (!is_new || cache == nullptr) return;
-  const sim::LooseChunk generated{pos};
-  cache->toggle_generated({&generated, 1});
-  entry->second.swap(*generated.cells);
+  if (!is_new) return;
+  sim::ChunkDiff none{pos};
+  entry->second.swap(*simulation_.world().store().apply_diffs({&none, 1}).front().cells);
 }
 
 void Baker::add(const sim::TickResult& result) {
@@ -52,14 +51,14 @@ void Baker::add(const sim::TickResult& result) {
         made.back().set_data(std::move(data));
       });
   const bool wind_changed = std::exchange(wind_, simulation_.world().wind()) != simulation_.world().wind();
-  const bool oozes_changed = std::exchange(oozes_, simulation_.oozes()) != simulation_.oozes();
-  if (deltas.empty() && result.events.empty() && !wind_changed && !oozes_changed) return;
+  const bool objects_changed = std::exchange(objects_, simulation_.objects()) != simulation_.objects();
+  if (deltas.empty() && result.events.empty() && !wind_changed && !objects_changed) return;
 
   disk::v1::TapeTick* tick = block_.add_ticks();
   tick->set_tick(last_tick_ = simulation_.tick());
   for (disk::v1::Chunk& delta : deltas) *tick->add_deltas() = std::move(delta);
   for (const sim::Event& event : result.events) proto::write(event, tick->add_events());
-  for (const sim::OozeReport& ooze : oozes_) proto::write(ooze, tick->add_oozes());
+  for (const sim::ObjectReport& object : objects_) proto::add_object(object, tick);
   if (wind_changed) proto::write(wind_, tick->mutable_wind());
   block_bytes_ += tick->ByteSizeLong();
   if (block_bytes_ < bytes_per_block) return;

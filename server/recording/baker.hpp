@@ -22,7 +22,7 @@ class Baker {
   TapeWriter writer_;
   std::unordered_map<sim::ChunkPos, sim::Chunk, sim::PosHash> shadows_;
   sim::Wind wind_;
-  std::vector<sim::OozeReport> oozes_;
+  std::vector<sim::ObjectReport> objects_;
   disk::v1::TapeBlock block_;
   std::size_t block_bytes_ = 0;
   std::uint64_t last_tick_;

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstring>
 
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/world/files.hpp"
 #include "formats/world/recovery.hpp"
 #include "proto/sealing.hpp"
@@ -44,7 +44,7 @@ std::optional<Kind> kind_of(const std::filesystem::path& path) {
 TapeWriter::TapeWriter(std::filesystem::path path, Kind kind, sim::Engine& simulation, int ticks_per_second)
     : path_(std::move(path)), file_(path_, std::ios::binary) {
   file_ << magic_of(kind);
-  write_number(file_, version);
+  write_number(file_, formats::format_version);
   disk::v1::TapeBlock block;
   disk::v1::TapeHeader* header = block.mutable_header();
   *header->mutable_setup() = formats::encode_setup(simulation);
@@ -78,7 +78,7 @@ TapeReader::TapeReader(std::filesystem::path path, Kind kind) : path_(std::move(
   }
   file_.ignore(std::ssize(magic_of(kind)));
   version_found_ = read_number(file_);
-  formats::require_readable_version(path_, version_found_, version);
+  formats::require_readable_version(path_, version_found_, formats::format_version);
   if (!next_block() || block_.header().ticks_per_second() == 0) {
     throw formats::InputError(formats::shown(path_) + " is cut short or damaged within its header");
   }
@@ -123,7 +123,8 @@ bool TapeReader::next_block() {
 sim::Saved TapeReader::read_start(sim::Workers& workers) {
   std::optional<sim::Saved> saved;
   formats::reading(path_, [&] {
-    saved.emplace(sim::Saved{formats::read_scene(header_.setup()), formats::read_progress(header_.progress())});
+    saved.emplace(
+        sim::Saved{formats::read_scene(header_.setup()), formats::read_progress(header_.progress(), version_found_)});
     for (std::uint64_t read = 0; read < header_.chunks(); read += block_.chunks_size()) {
       if (!next_block()) throw proto::Malformed("its starting state is not all there");
       const auto damaged =

@@ -9,8 +9,6 @@
 /// docs/formats.md has the layout.
 namespace cairn::recording {
 
-inline constexpr std::uint32_t version = 1;
-
 enum class Kind : std::uint8_t { recording, bake };
 
 std::string_view name_of(Kind kind);

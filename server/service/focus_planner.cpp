@@ -38,8 +38,7 @@ FocusPlanner::FocusPlanner(Source& source, const Streamer& streamer, Loader& loa
       streamer_(streamer),
       loader_(loader),
       distance_(simulation_distance),
-      is_rationing_(source.world().cache() != nullptr && source.world().focus().regions() && simulation_distance == 0) {
-}
+      is_rationing_(source.is_paging() && source.world().focus().regions() && simulation_distance == 0) {}
 
 std::vector<sim::CellPos> FocusPlanner::players_middles() const {
   std::vector<sim::CellPos> middles;
@@ -59,7 +58,7 @@ sim::Focus::Regions FocusPlanner::within_distance() const {
     regions.insert(
         sim::Box::of(chunk_of(middle - reach)).joined(sim::Box::of(chunk_of(middle + reach - sim::CellPos{1, 0, 1}))));
   }
-  if (regions.size() > sim::Focus::most_regions) return std::nullopt;
+  if (regions.size() > sim::SetFocus::most_regions) return std::nullopt;
   return std::vector(regions.begin(), regions.end());
 }
 
@@ -70,8 +69,8 @@ std::size_t FocusPlanner::hold(std::span<const sim::ColumnPos> columns, std::set
     for_each_column_around(column, 1, [&](sim::ColumnPos near) {
       if (!simulation.world().bounds().reaches(near) || !held.insert(near).second) return;
       const bool is_analysed = simulation.structure().find_field(near) != nullptr;
-      total += is_analysed ? simulation.bytes_of(near)
-                           : std::max(usual_column_bytes(simulation.world()), simulation.bytes_of(column));
+      total += is_analysed ? simulation.pager().bytes(near)
+                           : std::max(usual_column_bytes(simulation.world()), simulation.pager().bytes(column));
     });
   }
   return total;
@@ -106,7 +105,7 @@ sim::Focus::Regions FocusPlanner::ration(const Squares& squares, const sim::Focu
     const std::vector<sim::ColumnPos>& columns = squares.at(square);
     bytes += hold(columns, held);
     if (!chosen.empty() &&
-        (bytes > sim::working_memory(source_.memory_cap()) / 2 || chosen.size() == sim::Focus::most_regions))
+        (bytes > sim::working_memory(source_.memory_cap()) / 2 || chosen.size() == sim::SetFocus::most_regions))
       break;
     sim::Survey survey(columns, source_.world().bounds());
     if (loader_.examine(survey)) chosen.insert(square);
@@ -128,11 +127,11 @@ sim::Focus::Regions FocusPlanner::ration(const Squares& squares, const sim::Focu
 sim::Focus::Regions FocusPlanner::plan() {
   sim::Focus::Regions wanted = within_distance();
   const sim::World& world = source_.world();
-  if (world.cache() == nullptr) return wanted;
+  if (!source_.is_paging()) return wanted;
   const std::size_t room = sim::working_memory(source_.memory_cap()) / 4 * 3;
   if (!is_rationing_ && source_.bytes() <= room) return wanted;
 
-  std::set<sim::ColumnPos> busy = source_.simulation()->changing();
+  std::set<sim::ColumnPos> busy = source_.simulation()->pager().changing();
   if (is_rationing_) busy.insert(world.focus().paused().begin(), world.focus().paused().end());
   sim::Focus in_range(wanted, {});
   std::erase_if(busy,

@@ -2,11 +2,9 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include "formats/world/files.hpp"
 #include "proto/edits.hpp"
 #include "server/recording/recording_control.hpp"
-#include "server/service/messages.hpp"
-#include "server/service/requests.hpp"
+#include "server/requests/sessions.hpp"
 #include "server/store/saver.hpp"
 
 namespace cairn::server {
@@ -17,20 +15,15 @@ constexpr std::uint64_t ticks_between_refocusing = 5;
 /// What may pile up in a pause, and is then done in one tick.
 constexpr Work most_waiting_work = 8 * Shares::per_tick;
 
-bool needs_physics(const v1::ClientMessage& message) {
-  return proto::is_edit(message) || is_costly(message) || message.has_ask_flow() || message.has_list_fields();
-}
-
 }  // namespace
 
 /// The requests that one pass answers.
 struct Service::Batch {
   std::optional<std::string> disk_fault;
   bool secret = false;  ///< The world holds edits that cannot be saved, so no one may see it.
-  std::vector<Request> admitted;
-  std::map<std::uint64_t, std::uint32_t> spawned;  ///< By the turn of the request.
-  int costly_queries = 0;
-  double costly_ms = 0;
+  std::vector<Admitted> admitted;
+  int rationed_queries = 0;
+  double rationed_ms = 0;
 };
 
 bool Service::Edits::full() const {
@@ -42,7 +35,7 @@ Service::Service(Source& source, const Setup& setup)
       setup_(setup),
       welcome_(make_welcome(source.scene(), setup.ticks_per_second)),
       permissions_(source.scene(), setup.limits),
-      queries_(source, setup.limits),
+      query_time_(setup.limits),
       background_(setup.background_threads),
       admission_(source, background_, setup.limits, setup.ticks_per_second),
       streamer_(source, setup.limits, setup.metrics, background_),
@@ -55,18 +48,9 @@ Frame Service::reply_to(const Request& request, v1::ServerMessage reply) {
   return make_frame(reply);
 }
 
-v1::ServerMessage Service::ack() const {
-  v1::ServerMessage reply;
-  reply.mutable_ack()->set_tick(source_.tick());
-  return reply;
-}
-
-v1::ServerMessage Service::ack_spawn(std::uint32_t id) const {
-  if (id == 0)
-    throw Refused(v1::Refusal::REASON_FAILED, "that cell is taken, or the world has all the oozes that it may");
-  v1::ServerMessage reply = ack();
-  reply.mutable_ack()->set_ooze(id);
-  return reply;
+Context Service::context(const Batch& batch) const {
+  return {source_,        setup_.limits,    streamer_,       controls_,     setup_.meter,
+          setup_.storage, batch.disk_fault, changed_chunks_, waiting_.edits};
 }
 
 void Service::record(const Request& request, bool refused) const {
@@ -74,22 +58,12 @@ void Service::record(const Request& request, bool refused) const {
     recorder->hear(request.from->id(), request.message, refused);
 }
 
-void Service::welcome(const Request& hello) {
-  v1::ServerMessage reply;
-  *reply.mutable_welcome() = welcome_;
-  reply.mutable_welcome()->set_tick(hello.from->standing.joined_tick = source_.tick());
-  permissions_.describe(hello.from->role, reply.mutable_welcome());
-  reply.mutable_welcome()->mutable_limits()->set_columns_per_edit(
-      columns_per_edit(hello.from->role, setup_.limits, source_.scene()));
-  streamer_.join(hello.from);
-  hello.from->reply(reply_to(hello, reply));
-}
-
 void Service::require_servable(const v1::ClientMessage& message, const Batch& batch) {
-  if (source_.simulation() == nullptr && needs_physics(message)) {
+  const Handler::Needs needs = handler_of(message).needs;
+  if (source_.simulation() == nullptr && needs == Handler::Needs::physics) {
     throw Refused(v1::Refusal::REASON_PLAYBACK, "this server only plays a bake");
   }
-  if (batch.disk_fault && (batch.secret ? needs_physics(message) || message.has_inspect() : proto::is_edit(message))) {
+  if (batch.disk_fault && (batch.secret ? needs != Handler::Needs::nothing : proto::is_edit(message))) {
     throw Refused(v1::Refusal::REASON_CANNOT_SAVE, "the world is paused until it can be saved: " + *batch.disk_fault);
   }
 }
@@ -106,24 +80,27 @@ void Service::require_room(const Price& price) const {
     throw Refused(v1::Refusal::REASON_BUSY, "the world is nearly full; try again");
 }
 
-Admission::Ticket Service::appraise(const Request& request, const Batch& batch) {
-  const sim::World& world = source_.world();
-  permissions_.require_role(request);
+Admission::Ticket Service::appraise(const Request& request, const Batch& batch) try {
+  const Handler& handler = handler_of(request.message);
+  permissions_.require_role(request, handler.role);
   require_servable(request.message, batch);
-  queries_.require_time(request);
-  if (!proto::is_edit(request.message)) return {.price = price_of_query(request.message, world, setup_.limits)};
-  sim::Edit edit = read_edit(request.message, world);
+  if (handler.cost == Handler::Cost::rationed) query_time_.require_some(request);
+  Price price = handler.check != nullptr ? handler.check(request.message, context(batch)) : Price{};
+  if (!proto::is_edit(request.message)) return {.price = std::move(price)};
+  sim::Edit edit = proto::read_edit(request.message);
   permissions_.require_size(request, edit);
-  Price price = price_of(edit, world);
+  price = price_of(edit, source_.world());
   if (controls_.paused() && waiting_.full())
     throw Refused(v1::Refusal::REASON_PAUSED, "the world is paused, and no more edits can wait");
   return {std::move(edit), std::move(price)};
+} catch (const proto::Malformed& fault) {
+  throw Refused(v1::Refusal::REASON_OUT_OF_RANGE, fault.what());
 }
 
 void Service::admit_edit(Request& request, sim::Edit edit, const Price& price) {
   permissions_.require_allowed(request, edit, *source_.simulation(), waiting_.edits);
   require_room(price);
-  ooze_owners_.admit(request, *source_.simulation(), waiting_.requests);
+  ooze_owners_.admit(request.from, edit, *source_.simulation());
   waiting_.price.work += price.work + price_of_reading(request);
   waiting_.price.built_bytes += price.built_bytes;
   sim::append(waiting_.price.columns, price.columns);
@@ -132,26 +109,27 @@ void Service::admit_edit(Request& request, sim::Edit edit, const Price& price) {
 }
 
 void Service::admit(Request& request, Admission::Ticket ticket, Batch& batch) {
-  const v1::ClientMessage& message = request.message;
-  const sim::World& world = source_.world();
   // Again, since it may have waited.
-  require_servable(message, batch);
+  require_servable(request.message, batch);
   if (ticket.edit) return admit_edit(request, std::move(*ticket.edit), ticket.price);
-  if (message.has_hello()) welcome(request);
-  if (message.has_admin()) controls_.obey(request);
-  if (message.has_subscribe()) streamer_.subscribe(*request.from, read_subscription(message, world, setup_.limits));
-  if (message.has_resend())
-    streamer_.resend(*request.from, message.resend().channel(), read_resend(message.resend(), world));
-  if (is_costly(message)) ++batch.costly_queries;
+  const Handler& handler = handler_of(request.message);
+  if (handler.take != nullptr) {
+    if (auto reply = handler.take(request, context(batch), {streamer_, controls_, permissions_, welcome_}))
+      request.from->reply(reply_to(request, std::move(*reply)));
+  }
+  if (handler.cost == Handler::Cost::rationed) ++batch.rationed_queries;
   record(request, false);
-  if (!message.has_hello() && !message.has_admin()) batch.admitted.push_back(std::move(request));
+  if (!ticket.price.needs_analysis) ticket.price.columns.clear();
+  if (handler.answer != nullptr) batch.admitted.push_back({std::move(request), std::move(ticket.price.columns)});
 }
 
 void Service::take_request(Request request, Inbox& inbox, Batch& batch) {
   if (request.from->standing.kicked) return admission_.forget(*request.from);
-  if (is_costly(request.message) && batch.costly_queries >= limits::costly_queries_per_tick)
+  const Handler::Cost cost = handler_of(request.message).cost;
+  if (cost == Handler::Cost::rationed && batch.rationed_queries >= limits::costly_queries_per_tick)
     return inbox.put_back(std::move(request), false);
   try {
+    if (cost == Handler::Cost::free) return admit(request, appraise(request, batch), batch);
     auto [ticket, was_served] =
         admission_.consider(request, [&](const Request& fresh) { return appraise(fresh, batch); });
     if (ticket) return admit(request, std::move(*ticket), batch);
@@ -176,24 +154,26 @@ void Service::take_requests(Inbox& inbox, Batch& batch) {
   }
 }
 
-v1::ServerMessage Service::answer(const Request& request, const Batch& batch) try {
-  if (request.message.has_spawn_ooze()) return ack_spawn(batch.spawned.at(request.turn));
-  if (proto::is_edit(request.message) || request.message.has_subscribe() || request.message.has_resend()) return ack();
-  if (is_costly(request.message) && batch.costly_ms * work_per_ms > Shares::per_tick)
-    throw Refused(v1::Refusal::REASON_BUSY, "this tick has no time for another such query; try again");
-  if (!request.message.has_ask_status()) return queries_.answer(request, waiting_.edits);
-  v1::ServerMessage reply;
-  v1::Status* status = reply.mutable_status();
-  status->set_tick(source_.tick());
-  status->set_paused(controls_.paused() || batch.disk_fault);
-  status->set_at_rest(source_.at_rest());
-  status->set_clients(streamer_.clients());
-  status->set_bytes_streamed(streamer_.bytes_streamed());
-  status->set_changed_chunks(changed_chunks_);
-  setup_.meter.describe(status);
-  if (request.from->role != v1::ROLE_OPERATOR) return reply;
-  if (setup_.storage.recorder() != nullptr) status->set_recording(formats::shown(setup_.storage.recording->path()));
-  status->set_disk_fault(batch.disk_fault.value_or(""));
+v1::ServerMessage Service::answer(const Admitted& admitted, Batch& batch) try {
+  const Request& request = admitted.request;
+  const Handler& handler = handler_of(request.message);
+  if (handler.cost == Handler::Cost::rationed) {
+    if (batch.rationed_ms * work_per_ms > Shares::per_tick)
+      throw Refused(v1::Refusal::REASON_BUSY, "this tick has no time for another such query; try again");
+    query_time_.require_some(request);
+  }
+  const Stopwatch watch;
+  if (source_.simulation() != nullptr && !admitted.to_examine.empty())
+    source_.simulation()->examine(admitted.to_examine);
+  Context asked = context(batch);
+  asked.spawned = admitted.spawned;
+  v1::ServerMessage reply = handler.answer(request, asked);
+  const double ms = watch.milliseconds();
+  if (handler.cost == Handler::Cost::timed) admission_.surcharge(*request.from, static_cast<Work>(ms * work_per_ms));
+  if (handler.cost == Handler::Cost::rationed) {
+    query_time_.spend(request, ms);
+    batch.rationed_ms += ms;
+  }
   return reply;
 } catch (const Refused& refused) {
   return refused.message();
@@ -227,14 +207,11 @@ sim::TickResult Service::step(Batch& batch) {
   if (source_.simulation() == nullptr) setup_.meter.lap("playback");
   if (recording::Recorder* recorder = setup_.storage.recorder()) recorder->end_tick();
   setup_.meter.lap("recording");
-  for (auto id = result.spawned.begin(); const Request& request : due.requests) {
-    if (!request.message.has_spawn_ooze()) continue;
-    batch.spawned[request.turn] = *id;
-    if (*id != 0) ooze_owners_.give(*id, request.from);
-    ++id;
+  for (std::size_t i = 0; i < due.requests.size(); ++i) {
+    ooze_owners_.settle(due.requests[i].from, due.edits[i], result.spawned[i]);
+    batch.admitted.push_back({.request = std::move(due.requests[i]), .spawned = result.spawned[i]});
   }
-  std::ranges::move(due.requests, std::back_inserter(batch.admitted));
-  std::ranges::sort(batch.admitted, {}, &Request::turn);
+  std::ranges::sort(batch.admitted, {}, [](const Admitted& admitted) { return admitted.request.turn; });
   changed_chunks_ = result.changed.size();
   setup_.metrics.edits.Increment(static_cast<double>(due.requests.size()));
   setup_.metrics.changed_cells.Increment(static_cast<double>(result.changed_cells));
@@ -242,14 +219,8 @@ sim::TickResult Service::step(Batch& batch) {
 }
 
 void Service::answer_all(Batch& batch, Outbox& outbox) {
-  for (const Request& request : batch.admitted) {
-    const Stopwatch watch;
-    outbox.reply(request.from, reply_to(request, answer(request, batch)));
-    if (is_costly(request.message)) batch.costly_ms += watch.milliseconds();
-    // What these cost depends on what is there.
-    if (request.message.has_ask_flow() || request.message.has_inspect() || request.message.has_list_fields())
-      admission_.surcharge(*request.from, static_cast<Work>(watch.milliseconds() * work_per_ms));
-  }
+  for (const Admitted& admitted : batch.admitted)
+    outbox.reply(admitted.request.from, reply_to(admitted.request, answer(admitted, batch)));
   controls_.answer([&](const Request& order, v1::ServerMessage reply) {
     outbox.reply(order.from, reply_to(order, std::move(reply)));
   });

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "server/admission/admission.hpp"
+#include "server/admission/ooze_owners.hpp"
+#include "server/admission/permissions.hpp"
+#include "server/admission/query_time.hpp"
 #include "server/observe/tick_meter.hpp"
-#include "server/service/admission.hpp"
-#include "server/service/controls.hpp"
+#include "server/requests/controls.hpp"
+#include "server/requests/handler.hpp"
 #include "server/service/focus_planner.hpp"
-#include "server/service/ooze_owners.hpp"
-#include "server/service/permissions.hpp"
-#include "server/service/queries.hpp"
 
 namespace cairn::server {
 
@@ -36,6 +37,12 @@ class Service {
 
  private:
   struct Batch;
+  /// A request that has had its turn, and is still to be answered.
+  struct Admitted {
+    Request request;
+    std::vector<sim::ColumnPos> to_examine{};
+    sim::ObjectId spawned = 0;
+  };
   /// Those for the next tick that runs.
   struct Edits {
     std::vector<Request> requests;
@@ -54,15 +61,13 @@ class Service {
 
   void take_request(Request request, Inbox& inbox, Batch& batch);
   void take_requests(Inbox& inbox, Batch& batch);
-  void welcome(const Request& hello);
+  [[nodiscard]] Context context(const Batch& batch) const;
   void record(const Request& request, bool refused) const;
   /// The edit that changes the focus, if one is due.
   std::optional<sim::Edit> refocus();
   void answer_all(Batch& batch, Outbox& outbox);
   sim::TickResult step(Batch& batch);
-  [[nodiscard]] v1::ServerMessage ack_spawn(std::uint32_t id) const;
-  v1::ServerMessage answer(const Request& request, const Batch& batch);
-  [[nodiscard]] v1::ServerMessage ack() const;
+  v1::ServerMessage answer(const Admitted& admitted, Batch& batch);
   Frame reply_to(const Request& request, v1::ServerMessage reply);
 
   Source& source_;
@@ -70,7 +75,7 @@ class Service {
   v1::Welcome welcome_;
   Permissions permissions_;
   OozeOwners ooze_owners_;
-  Queries queries_;
+  QueryTime query_time_;
   Background background_;
   Admission admission_;
   Streamer streamer_;

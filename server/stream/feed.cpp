@@ -44,7 +44,7 @@ const sim::Chunk& Feed::source_of(sim::ChunkPos pos, std::optional<sim::Chunk>& 
   if (channel_ == v1::CHANNEL_CELLS) return source_.world().chunk(pos);
   sim::Chunk& made = scratch.emplace();
   if (channel_ == v1::CHANNEL_STRESS) {
-    if (source_.simulation() != nullptr) sim::map_utilisation(source_.simulation()->structure(), pos, made);
+    if (source_.simulation() != nullptr) made.swap(*map_stress(source_.simulation()->structure(), pos).encode());
     return made;
   }
   const sim::Chunk& cells = source_.world().chunk(pos);

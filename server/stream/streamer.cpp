@@ -2,6 +2,7 @@
 
 #include "proto/edits.hpp"
 #include "proto/events.hpp"
+#include "proto/objects.hpp"
 
 namespace cairn::server {
 namespace {
@@ -104,8 +105,8 @@ Frame Streamer::tick_marker(const Client& client, const std::vector<sim::Event>&
   tick->set_paused(paused);
   if (notice_) *tick->mutable_notice() = *notice_;
   if (const sim::Wind wind = source_.world().wind(); wind != sim::Wind{}) proto::write(wind, tick->mutable_wind());
-  for (const sim::OozeReport& ooze : oozes_) {
-    if (client.subscription.region.contains(ooze.head)) proto::write(ooze, tick->add_oozes());
+  for (const sim::ObjectReport& object : objects_) {
+    if (place_of(object).overlaps(client.subscription.region)) proto::add_object(object, tick);
   }
   for (const sim::Event& event : events) {
     if (tick->events().size() == limits::events_per_tick) break;
@@ -140,7 +141,7 @@ void Streamer::publish(std::optional<sim::TickResult> ticked, double load, Outbo
   }
   const std::vector<sim::ChunkLayers> graded = result.changed_or_conducted();
   const bool has_quantity = !source_.scene().rules.quantity.carriers.empty();
-  oozes_ = source_.oozes();
+  objects_ = source_.objects();
   loader_.begin_tick(load);
 
   const Region none;

@@ -64,7 +64,7 @@ class Streamer {
   Metrics& metrics_;
   Loader loader_;
   std::array<Feed, channels> feeds_;
-  std::vector<sim::OozeReport> oozes_;
+  std::vector<sim::ObjectReport> objects_;
   std::optional<v1::Notice> notice_;
   std::list<Client> clients_;
   std::unordered_map<const Peer*, Client*> by_peer_;

@@ -25,7 +25,7 @@ Footprint RuleJudge::passing(const CompiledRules::Line& line, Footprint cells, c
   const CellRule& rule = line.rule;
   cells &= tick_.kernels.find(chunk.layer(material_plane, y), rule.from, rule.from);
   if (is_solid(rule.from) && !chunk.is_zero(level_plane, y)) {
-    cells &= tick_.kernels.find(chunk.layer(level_plane, y), 0, 0);  // The others are in flight, or part of an ooze.
+    cells &= find_blocks(tick_.kernels, chunk, y, BlockState::fixed);
   }
   if (rule.least_quantity > 0 || rule.most_quantity < whole_quantity) {
     cells -= tick_.kernels.find_beyond(chunk, quantity_planes, y, static_cast<Heat>(rule.least_quantity),

@@ -2,6 +2,7 @@
 
 #include "sim/heat/conduction.hpp"
 #include "sim/scene/rule_table.hpp"
+#include "sim/tick/layers.hpp"
 #include "sim/tick/system.hpp"
 
 namespace cairn::sim {
@@ -12,9 +13,11 @@ class Spread final : public System {
   /// The table must be valid.
   Spread(const RuleTable& table, const Materials& materials);
 
+  [[nodiscard]] Reach reach() const override { return {2}; }
   void notice(const World& world, const Changes& changes) override;
   void step(const Tick& tick) override;
   [[nodiscard]] bool at_rest() const override { return changed_.empty(); }
+  void list_pending(std::vector<ColumnPos>& columns) const override { changed_.list_columns(columns); }
   void list_awake(const World&, std::vector<ChunkPos>& chunks) const override { changed_.list_chunks(chunks); }
 
  private:

@@ -72,7 +72,7 @@ FallingPiece::FallingPiece(const Tick& tick, std::vector<Run> runs, int head_sta
     : runs_(std::move(runs)), speed_(std::min(starting_speed + head_start, top_speed)), drop_(head_start) {
   if (!std::ranges::is_sorted(runs_, {}, order)) std::ranges::sort(runs_, {}, order);
   change_cells(tick, runs_, [](Cell cell, CellPos) {
-    cell.level = falling_level;
+    cell.state = BlockState::falling;
     return cell;
   });
 }
@@ -80,7 +80,7 @@ FallingPiece::FallingPiece(const Tick& tick, std::vector<Run> runs, int head_sta
 void FallingPiece::trim(const Tick& tick) {
   const auto is_falling = [](const Column& column, const Run& run, int y) {
     const int spot = spot_of(run.bottom.x, run.bottom.z);
-    return Cell{column.material(spot, y), column.layer(level_plane, y)[spot]}.falling();
+    return Cell::unpack(column.material(spot, y), column.layer(level_plane, y)[spot]).falling();
   };
   const auto broken = tick.workers.gather_batches<Run*>(std::span(runs_), run_batch, [&](auto batch, auto& found) {
     WorldReader cells(tick.world);
@@ -214,7 +214,7 @@ void FallingPiece::land(const Tick& tick, const std::vector<Shaft>& shafts, cons
       });
   // Catching up with another piece is no landing: it comes loose again in the next tick.
   const int drop = contacts.empty() ? 0 : drop_;
-  if (!contacts.empty()) tick.events.push_back(event(Event::Kind::landed));
+  if (!contacts.empty()) tick.report(event(Event::Kind::landed));
   const auto shatters = [&](Cell cell, CellPos pos, int factor) {
     return is_solid(cell.material) && !materials[cell.material].anchor &&
            drop > factor * materials[cell.material].drop && !power.protects(pos);
@@ -222,7 +222,7 @@ void FallingPiece::land(const Tick& tick, const std::vector<Shaft>& shafts, cons
 
   const Fixed weight = weight_of(tick, runs_);
   change_cells(tick, runs_, [&](Cell cell, CellPos pos) {
-    cell.level = 0;
+    cell.state = BlockState::fixed;
     return shatters(cell, pos, inner_drop_factor) ? materials.broken(cell) : cell;
   });
   for (const Contact& contact : contacts) {

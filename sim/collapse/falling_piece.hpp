@@ -2,20 +2,13 @@
 
 #include <vector>
 
+#include "sim/structure/failures/collapse_plan.hpp"
 #include "sim/structure/power/power_fields.hpp"
 #include "sim/tick/tick.hpp"
 
 namespace cairn::sim {
 
-/// Cells that lie above one another, from `bottom` up.
-struct Run {
-  CellPos bottom;
-  int length = 0;
-
-  [[nodiscard]] int top() const { return bottom.y + length - 1; }
-};
-
-/// Solids that fall straight down as one. They stay in the world's cells, marked with `falling_level`, so they burn,
+/// Solids that fall straight down as one. They stay in the world's cells, in the state `falling`, so they burn,
 /// hold back water and reach clients like any others; but the structure does not see them, and so they do not stick to
 /// the walls they pass.
 class FallingPiece {
@@ -23,6 +16,8 @@ class FallingPiece {
   struct State {
     std::vector<Run> runs;
     int speed = 0, progress = 0, drop = 0;
+
+    static void fields(auto& self, auto& archive) { archive(self.runs, self.speed, self.progress, self.drop); }
   };
 
   /// Goes on from a `state`. Throws std::invalid_argument if no piece in these bounds could have had it.

@@ -38,7 +38,7 @@ TippingPiece::TippingPiece(const Tick& tick, const std::vector<CellPos>& blocks,
   std::int64_t sum_x = 0, sum_y = 0;
   for (const CellPos pos : blocks) {
     Cell cell = tick.world.at(pos);
-    cell.level = falling_level;
+    cell.state = BlockState::falling;
     tick.world.shift(pos, cell);
     const CellPos from = pos - pivot;
     offsets_.push_back({from.x * toward.x + from.z * toward.z, from.y, toward.x != 0 ? from.z : from.x});

@@ -17,6 +17,10 @@ class TippingPiece {
     std::vector<CellPos> offsets;
     int reach = 0;
     Fixed turn = 0, speed = 0;
+
+    static void fields(auto& self, auto& archive) {
+      archive(self.pivot, self.toward, self.middle, self.offsets, self.reach, self.turn, self.speed);
+    }
   };
 
   /// Goes on from a `state`. Throws std::invalid_argument if no piece in these bounds could have had it.

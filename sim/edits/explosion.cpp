@@ -80,7 +80,14 @@ void throw_out(World& world, const Explode& blast, CellPos pos) {
 
 }  // namespace
 
-void explode(const Tick& tick, const Explode& blast) {
+EditFault fault_of(const Explode& blast, const Box& bounds, const Materials&) {
+  if (blast.radius < 1 || blast.radius > Explode::widest_radius || blast.force < 1 ||
+      blast.force > Explode::greatest_force)
+    return EditFault::out_of_range;
+  return bounds.contains(blast.centre) ? EditFault::none : EditFault::outside_world;
+}
+
+void perform(const Explode& blast, const Tick& tick) {
   World& world = tick.world;
   const Materials& materials = world.materials();
   const Box place = Box::around(blast.centre, blast.radius).clipped(world.bounds());
@@ -106,7 +113,7 @@ void explode(const Tick& tick, const Explode& blast) {
   for (const CellPos pos : hit) {
     if (materials.is_powder(world.at(pos).material)) throw_out(world, blast, pos);
   }
-  tick.events.push_back(event);
+  tick.report(event);
 }
 
 }  // namespace cairn::sim

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "sim/collapse/collapse.hpp"
-#include "sim/oozes/oozes.hpp"
+#include "sim/objects/object_table.hpp"
 #include "sim/scene.hpp"
 #include "sim/world/ledger.hpp"
 
@@ -16,28 +15,23 @@ struct Progress {
   std::uint64_t tick = 0, settled_ticks = 0;
   Wind wind{};
   Ledger ledger{};
-  Collapse::State collapse{};
-  Impacts impacts{};
-  Oozes::State oozes{};
+  std::map<std::string, SavedState, std::less<>> systems{};  ///< By phase, of those that have anything to save.
+  SavedObjects objects{};
   Focus::Regions focus{};
   bool edited = false;  ///< See TimedEdit::unless_edited.
   bool paged = false;   ///< It was made on demand, or had outgrown its memory.
-  /// Only for a paged world, since that is not woken whole when it is loaded: where rules may have work, and where they
+  /// Only for a paged world, since that is not woken whole when it is loaded: where systems have work, and where they
   /// have put it aside.
-  std::vector<ColumnPos> restless{}, paused{};
+  std::vector<ColumnPos> pending{}, paused{};
 };
 
 /// A simulation between two ticks.
 struct Saved {
   Scene scene;  ///< Its edits up to `progress.tick` are ignored, as is its `settle`.
   Progress progress{};
-  std::vector<LooseChunk> chunks{};  ///< As World::exchange takes them.
+  std::vector<ChunkDiff> chunks{};
   /// If set, it hands over the rest some at a time, so that they need not all be in memory.
-  std::function<void(const std::function<void(std::vector<LooseChunk>)>&)> more_chunks{};
+  std::function<void(const std::function<void(std::vector<ChunkDiff>)>&)> more_chunks{};
 };
-
-/// Trades chunks that were read from outside for a world's own, and collects the changes. Throws std::invalid_argument
-/// if they do not belong in it.
-Changes fill_with(World& world, std::span<const LooseChunk> chunks, Workers& workers);
 
 }  // namespace cairn::sim

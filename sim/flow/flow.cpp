@@ -24,7 +24,7 @@ const std::uint8_t* noise() {
 struct Unsettled {
   ChunkPos chunk;
   LayerMask layers = 0;
-  RowMask rows = 0;
+  RowMask rows{};
 };
 
 /// One pass up a tile. It holds two layers at a time, and writes each back once if it changed.
@@ -131,13 +131,12 @@ using Strip = std::vector<TileWork>;
 
 /// Shifted tiles that touch share a column, so their strips take turns in a pattern of four.
 std::array<std::vector<Strip>, 4> deal_turns(const Tick& tick, std::span<const ChunkLayers> awake,
-                                             std::span<const ChunkLayers> rows, bool shifted) {
+                                             const ColumnMap<RowMask>& rows, bool shifted) {
   constexpr std::size_t chunks_per_thread = 64;
   const int length_bits =
       shifted ? std::min<int>(3, std::bit_width(awake.size() / tick.workers.threads() / chunks_per_thread)) : 0;
   std::array<std::vector<Strip>, 4> turns;
   ColumnMap<std::size_t> numbers;
-  auto own_rows = rows.begin();
   for (auto first = awake.begin(); first != awake.end();) {
     const ColumnPos pos = first->chunk.column();
     const auto last = std::find_if(first, awake.end(), [&](const ChunkLayers& e) { return e.chunk.column() != pos; });
@@ -147,9 +146,8 @@ std::array<std::vector<Strip>, 4> deal_turns(const Tick& tick, std::span<const C
       numbers[strip] = turn.size();
       turn.emplace_back().reserve(std::size_t{1} << length_bits);
     }
-    while (own_rows->chunk.column() != pos) ++own_rows;
     turn[numbers[strip]].push_back(
-        {FlowTile::open(tick.world, pos, shifted, Rows::around(own_rows->layers)), {first, last}});
+        {FlowTile::open(tick.world, pos, shifted, Rows::around(*rows.find(pos))), {first, last}});
     first = last;
   }
   return turns;
@@ -171,13 +169,14 @@ void Flow::notice(const World&, const Changes& changes) {
     const auto wake = [](Steps& steps, ChunkPos tile, LayerMask layers, RowMask rows) {
       if (layers == 0) return;
       steps.layers.add_with_below(tile, layers);
-      steps.add_rows(tile.column(), rows);
+      steps.rows[tile.column()] |= rows;
     };
+    const RowMask shifted{change.rows.bits >> 1}, last{bit(chunk_last)};
     wake(awake_[0], change.chunk, change.layers(), change.rows);
-    wake(awake_[1], {x, y, z}, change.layers_by_part[inner_part], change.rows >> 1);
-    wake(awake_[1], {x - 1, y, z}, change.layers_by_part[west_part], change.rows >> 1);
-    wake(awake_[1], {x, y, z - 1}, change.layers_by_part[north_part], bit(chunk_last));
-    wake(awake_[1], {x - 1, y, z - 1}, change.layers_by_part[corner_part], bit(chunk_last));
+    wake(awake_[1], {x, y, z}, change.layers_by_part[inner_part], shifted);
+    wake(awake_[1], {x - 1, y, z}, change.layers_by_part[west_part], shifted);
+    wake(awake_[1], {x, y, z - 1}, change.layers_by_part[north_part], last);
+    wake(awake_[1], {x - 1, y, z - 1}, change.layers_by_part[corner_part], last);
   }
 }
 
@@ -194,10 +193,10 @@ void Flow::step(const Tick& tick) {
       Sweep(tile, tick, tables_).run(work.awake, still_awake);
     }
   };
-  for (const std::vector<Strip>& turn : deal_turns(tick, awake, steps.rows.take(), shifted)) {
+  for (const std::vector<Strip>& turn : deal_turns(tick, awake, std::exchange(steps.rows, {}), shifted)) {
     for (const Unsettled& entry : tick.workers.gather<Unsettled>(turn, batch_for(turn.size()), sweep)) {
       steps.layers.add(entry.chunk, entry.layers);
-      steps.add_rows(entry.chunk.column(), entry.rows);
+      steps.rows[entry.chunk.column()] |= entry.rows;
     }
   }
 }

@@ -15,9 +15,13 @@ class Flow final : public System {
  public:
   explicit Flow(const Materials& materials);
 
+  [[nodiscard]] Reach reach() const override { return {1}; }
   void notice(const World& world, const Changes& changes) override;
   void step(const Tick& tick) override;
   [[nodiscard]] bool at_rest() const override { return awake_[0].layers.empty() && awake_[1].layers.empty(); }
+  void list_pending(std::vector<ColumnPos>& columns) const override {
+    for (const Steps& steps : awake_) steps.layers.list_columns(columns);
+  }
   void list_awake(const World&, std::vector<ChunkPos>& chunks) const override {
     for (const Steps& steps : awake_) steps.layers.list_chunks(chunks);
   }
@@ -26,9 +30,7 @@ class Flow final : public System {
   /// Nothing leaves its pair of rows in a step, so a tile's rows sleep as its layers do.
   struct Steps {
     WakeList layers;
-    WakeList rows;  ///< For each tile that has layers awake, with rows in place of them.
-
-    void add_rows(ColumnPos tile, RowMask more) { rows.add({tile.x, 0, tile.z}, more); }
+    ColumnMap<RowMask> rows;  ///< For each tile that has layers awake.
   };
 
   FlowTables tables_;

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <utility>
 
+#include "sim/grid/prefetch.hpp"
+
 namespace cairn::sim {
 namespace {
 
@@ -55,7 +57,7 @@ void FlowTile::prefetch(int y) const {
     const int first = is_north ? 0 : rows_.first + shift;
     const int beyond = is_north ? chunk_edge : std::min(rows_.beyond + shift, layer_cells);
     for (const Plane plane : {material_plane, level_plane})
-      chunk(part, y).prefetch(plane, within_chunk(y), first, beyond);
+      prefetch_layer(chunk(part, y), plane, within_chunk(y), first, beyond);
   }
 }
 
@@ -106,7 +108,7 @@ void FlowTile::write(int y, FlowLayer& layer, const LayerDifference& difference)
   for (const Part part : parts) {
     if (!changed[part]) continue;
     counter = columns_[shifted_ ? part : inner_part];
-    counter->note_layer(y, part, !shifted_ ? rows : (part & north_part) != 0 ? bit(0) : rows << 1);
+    counter->note_layer(y, part, !shifted_ ? rows : RowMask{(part & north_part) != 0 ? bit(0) : rows.bits << 1});
     for (const Plane plane : cell_planes) {
       if (shifted_ && difference.planes[plane]) write_part(part, plane, y, layer);
     }

@@ -9,6 +9,7 @@ namespace cairn::sim {
 class Rolling final : public MaterialWatch {
  public:
   explicit Rolling(const Materials& materials);
+  [[nodiscard]] Reach reach() const override { return {3}; }
   void step(const Tick& tick) override;
 };
 

@@ -56,6 +56,12 @@ ColumnPos Borders::wrapped(ColumnPos column, std::size_t side) const {
   return sides[side].x != 0 ? ColumnPos{far.x, column.z} : ColumnPos{column.x, far.z};
 }
 
+std::vector<ColumnPos> Borders::clamp(std::vector<ColumnPos> columns) const {
+  const ColumnPos low = column_of(bounds_.low), high = column_of(bounds_.high);
+  for (ColumnPos& each : columns) each = {std::clamp(each.x, low.x, high.x), std::clamp(each.z, low.z, high.z)};
+  return distinct(columns);
+}
+
 LayerMask Borders::layers_of(ChunkPos chunk) const {
   const Box inside = Box::of(chunk).clipped(bounds_);
   return inside.empty() ? 0 : bit_range(within_chunk(inside.low.y), within_chunk(inside.high.y));

@@ -5,27 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "core/cell.hpp"
+#include "core/edges.hpp"
 #include "sim/grid/wake_list.hpp"
 
 namespace cairn::sim {
-
-/// What lies beyond one side of a world.
-struct Edge {
-  enum class Kind : std::uint8_t { wall, open, wrap, reflect };
-
-  Kind kind = Kind::wall;
-  /// An open edge leads to an endless supply of this, up to `top`, and to air above. Air alone is the void.
-  MaterialId material = air;
-  int top = INT32_MAX;
-
-  bool operator==(const Edge&) const = default;
-};
-
-/// In the order of `sides`: east, south, west, north.
-using Edges = std::array<Edge, sides.size()>;
-
-constexpr std::size_t opposite(std::size_t side) { return (side + 2) % sides.size(); }
 
 /// A world's bounds with its edges: which cell, chunk or column is next to which.
 class Borders {
@@ -72,6 +55,24 @@ class Borders {
       if (const auto next = beside({x, z}, side)) visit_any({next->x, y, next->z}, change.layers & inside);
     }
   }
+  /// Calls `visit` for the world's columns within `reach` of one of them, perhaps more than once.
+  template <class Visit>
+  void for_each_near(ColumnPos column, int reach, Visit visit) const {
+    const auto along = [&](ColumnPos from, std::size_t axis, auto then) {
+      // The last column before a wrapping edge may be narrow enough to see across.
+      const int steps = edges_[axis].kind == Edge::Kind::wrap ? 2 * reach : reach;
+      then(from);
+      for (const std::size_t side : {axis, opposite(axis)}) {
+        std::optional<ColumnPos> next = from;
+        for (int step = 0; step < steps && (next = beside(*next, side)); ++step) then(*next);
+      }
+    };
+    if (bounds_.reaches(column)) along(column, 0, [&](ColumnPos each) { along(each, 1, visit); });
+  }
+
+  /// The world's nearest columns to these, in order and each once. A tile of flow may overhang the edge.
+  [[nodiscard]] std::vector<ColumnPos> clamp(std::vector<ColumnPos> columns) const;
+
   /// The layers of a chunk that are inside the world.
   [[nodiscard]] LayerMask layers_of(ChunkPos chunk) const;
 

@@ -12,7 +12,7 @@
 
 namespace cairn::sim {
 
-/// The parts of a layer that lie in different tiles when the tiles are shifted (see rules/tile.hpp).
+/// The parts of a layer that lie in different tiles when the tiles are shifted (see sim/flow/flow_tile.hpp).
 enum Part : std::uint8_t { inner_part, west_part, north_part, corner_part };
 inline constexpr std::array parts{inner_part, west_part, north_part, corner_part};
 
@@ -32,7 +32,7 @@ struct ChunkChange {
   ChunkPos chunk;
   std::array<LayerMask, parts.size()> layers_by_part{};
   LayerMask solids = 0;  ///< The layers in which one may have come or gone.
-  RowMask rows = 0;      ///< At least those that changed, in any layer.
+  RowMask rows{};        ///< At least those that changed, in any layer.
 
   [[nodiscard]] LayerMask layers() const {
     return layers_by_part[0] | layers_by_part[1] | layers_by_part[2] | layers_by_part[3];
@@ -40,7 +40,7 @@ struct ChunkChange {
 };
 
 inline ChunkChange all_of(ChunkPos chunk) {
-  return {chunk, {all_layers, all_layers, all_layers, all_layers}, all_layers, all_rows};
+  return {chunk, {all_layers, all_layers, all_layers, all_layers}, all_layers, RowMask::all()};
 }
 
 /// Seen from above: where, in a column of chunks, something changed that a structure can feel.
@@ -48,6 +48,10 @@ struct WeightChange {
   Footprint blocks;  ///< A powder, or a solid that is not in flight, came, went or charred.
   Footprint liquid;  ///< A cell became, or ceased to be, full of a liquid.
   int lowest = INT32_MAX, highest = INT32_MIN;
+
+  static WeightChange of_whole_column(const Box& bounds) {
+    return {Footprint::whole(), {}, bounds.low.y, bounds.high.y};
+  }
 
   void add_heights(int low, int high) {
     lowest = std::min(lowest, low);
@@ -80,7 +84,7 @@ struct Changes {
   std::uint64_t cells = 0;
   Tally tally{};
   bool warm = false;  ///< Something was placed that is not at the ambient temperature.
-  /// The materials that were put somewhere, not just moved by flow. A rule can ignore those that never were.
+  /// The materials that were put somewhere, not just moved by flow. A system can ignore those that never were.
   std::bitset<256> placed{};
 
   [[nodiscard]] bool any() const { return !chunks.empty() || !conducted.empty(); }
@@ -96,7 +100,17 @@ struct Changes {
   }
 };
 
-/// Those of a rule's materials that a world has ever held. Until there is one, the rule costs nothing.
+/// Says that all cells of these columns changed, which has systems look at them again.
+inline Changes as_if_changed(const Box& bounds, std::span<const ColumnPos> columns) {
+  Changes changes;
+  for (const auto [x, z] : columns) {
+    for (int y = chunk_index(bounds.low.y); y <= chunk_index(bounds.high.y); ++y)
+      changes.chunks.push_back(all_of({x, y, z}));
+  }
+  return changes;
+}
+
+/// Those of a system's materials that a world has ever held. Until there is one, the system costs nothing.
 class SoughtMaterials {
  public:
   void seek(MaterialId id) { unplaced_.set(id); }

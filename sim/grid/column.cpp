@@ -11,10 +11,7 @@ Column::Column(ColumnPos pos, const Box& world_bounds, const Materials& material
       materials_(materials),
       slots_(chunk_index(world_bounds.high.y) - lowest_chunk_ + 1) {}
 
-void Column::Slot::make_writable() {
-  owned = std::make_unique<Chunk>();
-  readable = owned.get();
-}
+void Column::Slot::make_writable() { hold(std::make_unique<Chunk>()); }
 
 void Column::tally_change(Cell old, Cell cell, int times) {
   const int lost = materials_.amount(old) * times;
@@ -38,8 +35,10 @@ void Column::tally_change(Cell old, Cell cell, int times) {
 
 [[gnu::always_inline]] inline void Column::replace(int spot, int y, Cell old, Cell cell) {
   if (old == cell) return;
+  CAIRN_ASSERT(is_solid(cell.material) ? cell.level == 0 : cell.state == BlockState::fixed,
+               "a solid has no level, and nothing else has a state");
   writable_chunk(chunk_index(y)).replace(spot, within_chunk(y), old, cell);
-  note_layer(y, part_of(spot), bit(chunk_index(spot)));
+  note_layer(y, part_of(spot), {bit(chunk_index(spot))});
   ++changed_cells_;
   placed_[cell.material] = true;
   warm_ |= cell.heat != 0;
@@ -80,7 +79,7 @@ void Column::shift_plain(int spot, int y, MaterialId liquid, int before, int aft
   cells.writable_layer(level_plane, within_chunk(y))[spot] = static_cast<std::uint8_t>(after);
   if (before == 0 || after == 0)
     cells.writable_layer(material_plane, within_chunk(y))[spot] = after == 0 ? air : liquid;
-  note_layer(y, part_of(spot), bit(chunk_index(spot)));
+  note_layer(y, part_of(spot), {bit(chunk_index(spot))});
   ++changed_cells_;
   placed_[after == 0 ? air : liquid] = true;
   if (before != full_level && after != full_level) return;
@@ -89,6 +88,8 @@ void Column::shift_plain(int spot, int y, MaterialId liquid, int before, int aft
 }
 
 void Column::fill(const Box& box, Cell cell) {
+  CAIRN_ASSERT(chunk_of(box.low) == chunk_of(box.high) && column_of(box.low) == pos_,
+               "a fill lies within one chunk of its column");
   const Footprint cells = Footprint::of(box);
   for (int y = box.low.y; y <= box.high.y; ++y) fill(y, cells, cell);
   pack();
@@ -125,7 +126,7 @@ void Column::replace_alike(int y, const Footprint& cells, Cell old, Cell cell) {
 }
 
 void Column::note_remade(int y, const Footprint& blocks) {
-  for (const Part part : parts) note_layer(y, part, all_rows);
+  for (const Part part : parts) note_layer(y, part, RowMask::all());
   note_solids(y);
   weights_.blocks |= blocks;
   weights_.add_heights(y, y);
@@ -171,13 +172,20 @@ void Column::exchange(int chunk_y, Chunk& cells) {
   for (std::size_t id = 0; id < present.size(); ++id) placed_[id] = placed_[id] || present[id];
 }
 
+bool Column::claim() {
+  const Workers::TaskId task = Workers::current_task(), last = writer_.exchange(task, std::memory_order_relaxed);
+  return last.loop != task.loop || last.index == task.index;
+}
+
 void Column::pack() {
+  assert_writable();
   for (Slot& slot : slots_) {
     if (slot.owned) slot.owned->pack(slot.change.rows);
   }
 }
 
 void Column::collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hashes, std::vector<ChunkPos>& unsaved) {
+  is_open_ = false;
   for (int y = lowest_chunk_; Slot & slot : slots_) {
     slot.change.chunk = {pos_.x, y++, pos_.z};
     if ((slot.change.layers() | slot.conducted) == 0) continue;

@@ -7,11 +7,12 @@
 #include "core/chunk.hpp"
 #include "sim/grid/changes.hpp"
 #include "sim/materials/materials.hpp"
+#include "sim/parallel/workers.hpp"
 
 namespace cairn::sim {
 
 /// The chunks that lie above one another, and a record of what was written to them. A column is the unit of
-/// ownership: in each phase of a tick at most one thread writes to it.
+/// ownership: within a parallel loop, one task at most writes to it.
 class Column {
  public:
   Column(ColumnPos pos, const Box& world_bounds, const Materials& materials);
@@ -37,7 +38,6 @@ class Column {
   [[nodiscard]] bool is_plain() const;
   /// As `shift`, in a plain column, for a cell that held `before` units of a liquid, or was air.
   void shift_plain(int spot, int y, MaterialId liquid, int before, int after);
-  /// The box must lie within one chunk of this column.
   void fill(const Box& box, Cell cell);
   /// As `set`, for some cells of one layer.
   void fill(int y, Footprint cells, Cell cell);
@@ -47,6 +47,9 @@ class Column {
 
   /// For kernels, which write whole layers and then say what they changed.
   Chunk& writable_chunk(int chunk_y) {
+    assert_writable();
+    CAIRN_ASSERT(chunk_y >= lowest_chunk() && chunk_y <= highest_chunk(),
+                 "nothing is written above or below the world");
     Slot& slot = slots_[chunk_y - lowest_chunk_];
     if (!slot.owned) slot.make_writable();
     return *slot.owned;
@@ -58,7 +61,10 @@ class Column {
   }
   void note_conducted(int y) { slot_of(y).conducted |= bit(within_chunk(y)); }
   Tally& tally() { return tally_; }
-  void note_weights(const WeightChange& change) { weights_ |= change; }
+  void note_weights(const WeightChange& change) {
+    assert_writable();
+    weights_ |= change;
+  }
   void note_cells(std::uint64_t count) { changed_cells_ += count; }
   /// Notes the layers and the count of some cells that changed. `warm` says whether one is off the ambient temperature.
   void note_changed(int y, const Footprint& cells, bool warm);
@@ -83,6 +89,10 @@ class Column {
     bool hash_is_stale = false;
     bool unsaved = false;
 
+    void hold(std::unique_ptr<Chunk> cells) {
+      owned = std::move(cells);
+      readable = owned.get();
+    }
     void make_writable();
   };
 
@@ -91,6 +101,12 @@ class Column {
     bool on_solids, on_blocks, on_liquid;
   };
 
+  void assert_writable() {
+    CAIRN_ASSERT(is_open_, "a column is written only between being opened and having its changes collected");
+    CAIRN_ASSERT(claim(), "within a parallel loop, one task at most writes to a column");
+  }
+  /// Returns false if another task of the same loop has.
+  bool claim();
   Slot& slot_of(int y) { return slots_[chunk_index(y) - lowest_chunk_]; }
   void note_solids(int y) { slot_of(y).change.solids |= bit(within_chunk(y)); }
   /// Anything in the layer may have changed, and its solids and powders at these spots.
@@ -114,7 +130,9 @@ class Column {
   Tally tally_;
   bool warm_ = false;
   bool changed_in_memory_ = false;
-  mutable std::atomic<std::uint64_t> last_used_ = 0;
+  // Kept only for assertions.
+  bool is_open_ = false;
+  std::atomic<Workers::TaskId> writer_{};
 };
 
 }  // namespace cairn::sim

@@ -20,15 +20,15 @@ class ColumnMap {
   }
   Value& operator[](ColumnPos pos) {
     if (const std::uint32_t entry = index_[place_of(pos)].entry; entry != none) return entries_[entry].second;
-    if (2 * entries_.size() >= index_.size()) grow();
+    if (2 * entries_.size() >= index_.size()) reindex(4 * index_.size());
     index_[place_of(pos)] = {pos, static_cast<std::uint32_t>(entries_.size())};
     return entries_.emplace_back(pos, Value{}).second;
   }
 
-  /// Takes back the entry that was added last. No other can have been placed further on because of it.
-  void pop_back() {
-    index_[place_of(entries_.back().first)] = {};
-    entries_.pop_back();
+  /// It costs as much as the whole map, however few are erased.
+  template <class Holds>
+  void erase_if(Holds holds) {
+    if (std::erase_if(entries_, [&](const Entry& entry) { return holds(entry.first); }) > 0) reindex(index_.size());
   }
 
   [[nodiscard]] bool empty() const { return entries_.empty(); }
@@ -58,8 +58,8 @@ class ColumnMap {
       if (index_[place].entry == none || index_[place].pos == pos) return place;
     }
   }
-  void grow() {
-    index_.assign(4 * index_.size(), {});
+  void reindex(std::size_t places) {
+    index_.assign(places, {});
     for (std::uint32_t entry = 0; entry < entries_.size(); ++entry)
       index_[place_of(entries_[entry].first)] = {entries_[entry].first, entry};
   }

@@ -7,11 +7,6 @@
 
 namespace cairn::sim {
 
-struct ChunkLayers {
-  ChunkPos chunk;
-  LayerMask layers = 0;
-};
-
 /// Calls `visit(chunk, layers)`, from the bottom, for the layers that are within `reach` above or below these.
 template <class Visit>
 void for_each_within_height(const ChunkLayers& middle, int reach, Visit visit) {
@@ -27,7 +22,7 @@ void for_each_within_height(const ChunkLayers& middle, int reach, Visit visit) {
   visit(ChunkPos{x, y + 1, z}, above);
 }
 
-/// The layers in which a rule has work. Whatever is not in it sleeps.
+/// The layers in which a system has work. Whatever is not in it sleeps.
 class WakeList {
  public:
   void add(ChunkPos chunk, LayerMask layers) {
@@ -47,12 +42,20 @@ class WakeList {
     for (const ChunkLayers& entry : entries_) chunks.push_back(entry.chunk);
   }
 
+  void list_columns(std::vector<ColumnPos>& columns) const {
+    for (const ChunkLayers& entry : entries_) columns.push_back(entry.chunk.column());
+  }
   /// Empties the list. Each chunk comes once, in order.
   std::vector<ChunkLayers> take();
 
  private:
   std::vector<ChunkLayers> entries_;
 };
+
+inline void sort_and_merge(std::vector<ChunkPos>& chunks) {
+  std::ranges::sort(chunks);
+  chunks.erase(std::unique(chunks.begin(), chunks.end()), chunks.end());
+}
 
 /// In order, each once.
 std::vector<ColumnPos> distinct(const std::vector<ColumnPos>& columns);

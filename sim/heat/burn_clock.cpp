@@ -32,14 +32,14 @@ Footprint BurnClock::due_among(Footprint cells, const Chunk& chunk, CellPos corn
     // With more phases than draws, some ranges would be empty.
     if (!is_solid(id) || clocks_[id].period > certain) break;
     Footprint alike = kernels_.find(ids, id, id) &= cells;
-    alike -= kernels_.find(levels, falling_level, falling_level);
+    alike -= find_blocks(kernels_, chunk, within_chunk(corner.y), BlockState::falling);
     if (alike.count() < cells_worth_a_scan) break;
     due |= kernels_.find_draws(phases_, corner, clocks_[id].due_draws()) &= alike;
     cells -= alike;
   }
   return due |= cells.where([&](int spot) {
     const CellPos pos = cell_at(column_of(corner), spot, corner.y);
-    return progress(pos, {ids[spot], levels[spot]}) >= clocks_[ids[spot]].period;
+    return progress(pos, Cell::unpack(ids[spot], levels[spot])) >= clocks_[ids[spot]].period;
   });
 }
 

@@ -12,7 +12,7 @@ struct Conducted {
   HeatPlanes values;
 };
 
-/// A rule's say in a step of conduction, beyond its tables. Both are called in parallel, for different chunks.
+/// A system's say in a step of conduction, beyond its tables. Both are called in parallel, for different chunks.
 struct ConductionHooks {
   /// Whether a layer may change though it and all around it are at zero.
   std::function<bool(const Chunk&, int y)> has_source = [](const Chunk&, int) { return false; };

@@ -70,8 +70,8 @@ void smoulder(const Materials& materials, Column& column, const Smouldering& lay
   Footprint charring;
   bool warm = false;
   layer.cells.for_each_spot([&](int spot) {
-    const Cell cell =
-        at_flame_heat(materials[ids[spot]], {ids[spot], levels[spot], 0, 0, heat_from(low[spot], high[spot])});
+    const Cell cell = at_flame_heat(materials[ids[spot]],
+                                    Cell::unpack(ids[spot], levels[spot], 0, 0, heat_from(low[spot], high[spot])));
     low[spot] = cell.field(low_heat_plane);
     high[spot] = cell.field(high_heat_plane);
     warm |= cell.heat != 0;
@@ -109,7 +109,7 @@ class Flames {
       if (!is_wet(cells_, pos_of(spot))) return;
       const Cell cell = cell_of(spot);
       const Heat heat = materials_[cell.material].keeps_heat ? cell.heat : std::min<Heat>(cell.heat, 0);
-      writes_.push_back({pos_of(spot), cell, {cell.material, cell.level, cell.variant, 0, heat}});
+      writes_.push_back({pos_of(spot), cell, {cell.material, cell.level, cell.variant, 0, heat, cell.state}});
       burning.remove(spot);
     });
   }

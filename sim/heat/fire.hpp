@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/tick/layers.hpp"
 #include "sim/tick/system.hpp"
 
 namespace cairn::sim {
@@ -16,9 +17,11 @@ class Fire final : public System {
  public:
   explicit Fire(const Materials& materials);
 
+  [[nodiscard]] Reach reach() const override { return {1}; }
   void notice(const World& world, const Changes& changes) override;
   void step(const Tick& tick) override;
   [[nodiscard]] bool at_rest() const override { return awake_.empty(); }
+  void list_pending(std::vector<ColumnPos>& columns) const override { awake_.list_columns(columns); }
   void list_awake(const World&, std::vector<ChunkPos>& chunks) const override { awake_.list_chunks(chunks); }
 
  private:

@@ -1,15 +1,18 @@
 #pragma once
 
+#include "sim/tick/layers.hpp"
 #include "sim/tick/system.hpp"
 
 namespace cairn::sim {
 
-/// A rule that follows heat, and so takes its steps when conduction does.
+/// A system that follows heat, and so takes its steps when conduction does.
 class ThermalSystem : public System {
  public:
   static constexpr int ticks_per_step = 4;
 
+  [[nodiscard]] Reach reach() const override { return {2}; }
   [[nodiscard]] bool at_rest() const override { return changed_.empty(); }
+  void list_pending(std::vector<ColumnPos>& columns) const override { changed_.list_columns(columns); }
   void list_awake(const World&, std::vector<ChunkPos>& chunks) const override { changed_.list_chunks(chunks); }
 
  protected:

@@ -228,7 +228,7 @@ void Transitions::step(const Tick& tick) {
   const auto gathering = std::stable_partition(writes.begin(), writes.end(), [&](const CellWrite& write) {
     return !must_gather(materials, write.before, write.after.material);
   });
-  tick.world.apply({writes.begin(), gathering}, tick.workers);
+  apply_writes(tick.world, std::span<const CellWrite>(writes.begin(), gathering), tick.workers);
   std::for_each(gathering, writes.end(), [&](const CellWrite& write) { gather_and_set(tick.world, write); });
 }
 

@@ -50,10 +50,11 @@ struct Rows {
 
   /// The least that hold all of these, of which there must be one.
   static Rows around(RowMask rows) {
-    return {(std::countr_zero(rows) & ~1) * chunk_edge, (chunk_edge - (std::countl_zero(rows) & ~1)) * chunk_edge};
+    return {(std::countr_zero(rows.bits) & ~1) * chunk_edge,
+            (chunk_edge - (std::countl_zero(rows.bits) & ~1)) * chunk_edge};
   }
   [[nodiscard]] RowMask mask() const {
-    return first < beyond ? bit_range(chunk_index(first), chunk_index(beyond) - 1) : 0;
+    return {first < beyond ? bit_range(chunk_index(first), chunk_index(beyond) - 1) : 0};
   }
   [[nodiscard]] Rows joined(Rows other) const { return {std::min(first, other.first), std::max(beyond, other.beyond)}; }
 };
@@ -163,6 +164,12 @@ struct Kernels {
   Footprint (*find_draws)(const Chance& chance, CellPos corner, const DrawRanges& ranges);
   std::string name;
 };
+
+/// The cells of a layer that are in a state, as far as they are solids.
+inline Footprint find_blocks(const Kernels& kernels, const Chunk& chunk, int y, BlockState state) {
+  const std::uint8_t packed = Cell{.state = state}.field(level_plane);
+  return kernels.find(chunk.layer(level_plane, y), packed, packed);
+}
 
 /// Those that this processor can run: the fastest first, and `scalar` last.
 const std::vector<Kernels>& supported_kernels();

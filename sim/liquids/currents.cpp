@@ -105,6 +105,7 @@ void Currents::add_transfer(const Transfer& transfer, CellPos pos, Velocity& vel
 }
 
 Velocity Currents::at(CellPos pos) {
+  if (std::exchange(traced_step_, pressure_.steps_taken()) != pressure_.steps_taken()) traces_.clear();
   WorldReader cells(world_);
   const Cell cell = cells.at(pos);
   Velocity velocity;

@@ -23,8 +23,6 @@ class Currents {
 
   Currents(const World& world, const Pressure& pressure) : world_(world), pressure_(pressure) {}
 
-  /// Call after each step of pressure.
-  void forget() { traces_.clear(); }
   /// Zero for what is still, and for air, powders and solids.
   Velocity at(CellPos pos);
 
@@ -40,6 +38,7 @@ class Currents {
 
   const World& world_;
   const Pressure& pressure_;
+  std::uint64_t traced_step_ = 0;
   std::map<const Transfer*, std::array<Trace, 2>> traces_;
 };
 

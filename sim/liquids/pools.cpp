@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "sim/grid/prefetch.hpp"
+
 namespace cairn::sim {
 namespace {
 
@@ -33,7 +35,7 @@ std::vector<LiquidRun> find_runs(const Tick& tick, const Column& column, Materia
     if (!may_be_wet && !wet_below.any()) continue;
     if (const int next = floor + level + 2; next < floor + height) {
       for (const Plane plane : {material_plane, level_plane})
-        column.chunk(chunk_index(next)).prefetch(plane, within_chunk(next));
+        prefetch_layer(column.chunk(chunk_index(next)), plane, within_chunk(next));
     }
     const Footprint wet = may_be_wet ? find(material_plane, level, liquid, liquid) : Footprint{};
     Footprint resting = wet;

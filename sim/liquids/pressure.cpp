@@ -37,7 +37,7 @@ void Pressure::notice(const World& world, const Changes& changes) {
     // Liquid comes to rest by a change in its own layer or in the one below.
     const auto [x, y, z] = change.chunk;
     const LayerMask layers = change.layers();
-    if (world.cache() != nullptr || sites_.contains({x, z}) || has_levels(change.chunk, layers | layers << 1) ||
+    if (sites_.contains({x, z}) || unsearched_.contains({x, z}) || has_levels(change.chunk, layers | layers << 1) ||
         has_levels({x, y + 1, z}, layers >> chunk_last)) {
       if (world.bounds().reaches(change.chunk)) changed_.push_back({x, z});
     }
@@ -52,7 +52,7 @@ void Pressure::list_awake(const World& world, std::vector<ChunkPos>& chunks) con
   for (const ColumnPos pos : changed_) chunks.push_back({pos.x, chunk_index(world.bounds().low.y), pos.z});
 }
 
-void Pressure::list_restless(const World&, std::vector<ColumnPos>& columns) const {
+void Pressure::list_pending(std::vector<ColumnPos>& columns) const {
   append(columns, changed_);
   for (const Transfer& transfer : transfers_) append(columns, transfer.columns);
 }
@@ -88,12 +88,15 @@ void Pressure::refresh_sites(const Tick& tick, const std::vector<ColumnPos>& col
   for (const ColumnPos pos : columns) {
     work.push_back(&sites_[pos]);
     work.back()->pos = pos;
+    work.back()->is_surrounded = false;
+    unsearched_.erase(pos);
     for (std::size_t side = 0; side < sides.size(); ++side) {
       around.push_back(tick.world.borders().beside(pos, side).value_or(pos));
     }
   }
   tick.workers.for_each(work.size(), [&](std::size_t i) {
-    work[i]->found = find_pools(tick, *tick.world.find_column(work[i]->pos), liquids_.placed());
+    const Column* column = tick.world.find_column(work[i]->pos);
+    work[i]->found = column != nullptr ? find_pools(tick, *column, liquids_.placed()) : ColumnPools{};
   });
   for (Site* site : work) {
     const std::size_t bytes = bytes_of(site->found);
@@ -111,30 +114,38 @@ std::vector<ColumnPos> Pressure::seeds(const World& world) {
   for (const ColumnPos pos : changed_) {
     const Site* site = find_site(pos);
     for (std::size_t side = 0; side < sides.size(); ++side) {
-      const bool may_have_joined = site != nullptr ? !site->found.edges[side].empty() : world.cache() != nullptr;
+      const bool may_have_joined = site != nullptr ? !site->found.edges[side].empty() : unsearched_.contains(pos);
       if (may_have_joined) found.push_back(world.borders().beside(pos, side).value_or(pos));
     }
   }
   return distinct(found);
 }
 
-void Pressure::find_missing_sites(const Tick& tick, const std::vector<ColumnPos>& seeds) {
-  std::set<ColumnPos> seen(seeds.begin(), seeds.end());
-  for (std::set<ColumnPos> front = seen; !front.empty();) {
+bool Pressure::find_missing_sites(const Tick& tick, std::vector<ColumnPos> front) {
+  const std::size_t known = sites_.size();
+  while (!front.empty()) {
     std::vector<ColumnPos> missing;
-    for (const ColumnPos pos : front) {
-      if (!sites_.contains(pos) && !std::ranges::binary_search(changed_, pos)) missing.push_back(pos);
-    }
+    std::ranges::copy_if(front, std::back_inserter(missing), [&](ColumnPos pos) {
+      return !sites_.contains(pos) && !std::ranges::binary_search(changed_, pos);
+    });
     refresh_sites(tick, missing);
-    for (const ColumnPos pos : std::exchange(front, {})) {
-      const Site* site = find_site(pos);
-      for (std::size_t side = 0; site != nullptr && side < sides.size(); ++side) {
+    std::vector<ColumnPos> beyond;
+    for (const ColumnPos pos : front) {
+      Site* site = find_site(pos);
+      if (site == nullptr || std::exchange(site->is_surrounded, true)) continue;
+      for (std::size_t side = 0; side < sides.size(); ++side) {
         const std::optional<ColumnPos> next = tick.world.borders().beside(pos, side);
-        if (next && !site->found.edges[side].empty() && seen.insert(*next).second && tick.world.focus().admits(*next))
-          front.insert(*next);
+        if (!next || site->found.edges[side].empty() || sites_.contains(*next)) continue;
+        if (tick.world.focus().admits(*next)) {
+          beyond.push_back(*next);
+        } else {
+          site->is_surrounded = false;
+        }
       }
     }
+    front = distinct(beyond);
   }
+  return sites_.size() > known;
 }
 
 std::size_t Pressure::bytes(std::optional<ColumnPos> column) const {
@@ -143,23 +154,42 @@ std::size_t Pressure::bytes(std::optional<ColumnPos> column) const {
   return site != sites_.end() ? site->second.bytes : 0;
 }
 
-void Pressure::forget(const World& world, ColumnPos column) {
+void Pressure::erase_site(const Borders& borders, ColumnPos column) {
   bytes_ -= bytes(column);
   if (sites_.erase(column) == 0) return;
   for (std::size_t side = 0; side < sides.size(); ++side) {
-    if (Site* site = find_site(world.borders().beside(column, side).value_or(column))) link(world.borders(), *site);
+    Site* site = find_site(borders.beside(column, side).value_or(column));
+    if (site == nullptr) continue;
+    link(borders, *site);
+    site->is_surrounded = false;
   }
 }
 
-LiquidBody Pressure::gather_body(PoolRef first, const Tick& tick) {
+void Pressure::meet(const World&, std::span<const ColumnPos> columns) {
+  if (liquids_.placed().empty()) return;
+  for (const ColumnPos column : columns) {
+    if (!sites_.contains(column)) unsearched_.insert(column);
+  }
+}
+
+void Pressure::forget(const World& world, ColumnPos column, bool met_again) {
+  if (met_again) {
+    unsearched_.erase(column);
+  } else if (sites_.contains(column)) {
+    unsearched_.insert(column);
+  }
+  erase_site(world.borders(), column);
+}
+
+LiquidBody Pressure::gather_body(PoolRef first, Focus& focus, std::vector<ColumnPos>& unsurrounded) const {
   LiquidBody body;
   std::vector<const PoolState*> states;
   const auto visit = [&](PoolRef part) {
     PoolState& state = part.site->states[part.index];
-    if (std::exchange(state.visited_in, tick.number) == tick.number || !tick.world.focus().admits(part.site->pos))
-      return;
+    if (std::exchange(state.visited_in, gatherings_) == gatherings_ || !focus.admits(part.site->pos)) return;
     body.push_back({part.site->pos, &part.pool(), part.index});
     states.push_back(&state);
+    if (!part.site->is_surrounded) unsurrounded.push_back(part.site->pos);
   };
   visit(first);
   for (std::size_t next = 0; next != states.size();) {
@@ -174,24 +204,33 @@ std::vector<LiquidBody> Pressure::disturbed_bodies(const Tick& tick) {
   Focus& focus = tick.world.focus();
   std::erase_if(starts, [&](ColumnPos pos) { return !focus.admits(pos); });
   std::erase_if(changed_, [&](ColumnPos pos) {
-    if (!focus.covers(pos)) forget(tick.world, pos);
+    if (!focus.covers(pos)) erase_site(tick.world.borders(), pos);
     return !focus.covers(pos);
   });
   refresh_sites(tick, changed_);
-  if (tick.world.cache() != nullptr) find_missing_sites(tick, starts);
-  changed_.clear();
+  find_missing_sites(tick, starts);
+
   std::vector<LiquidBody> bodies;
-  for (const ColumnPos pos : starts) {
-    Site* site = find_site(pos);
-    for (std::uint32_t i = 0; site != nullptr && i < site->states.size(); ++i) {
-      if (LiquidBody body = gather_body({site, i}, tick); !body.empty()) bodies.push_back(std::move(body));
+  std::vector<ColumnPos> unsurrounded;
+  do {
+    ++gatherings_;
+    bodies.clear();
+    unsurrounded.clear();
+    for (const ColumnPos pos : starts) {
+      Site* site = find_site(pos);
+      for (std::uint32_t i = 0; site != nullptr && i < site->states.size(); ++i) {
+        if (LiquidBody body = gather_body({site, i}, focus, unsurrounded); !body.empty())
+          bodies.push_back(std::move(body));
+      }
     }
-  }
+  } while (find_missing_sites(tick, distinct(unsurrounded)));
+  changed_.clear();
   return bodies;
 }
 
 void Pressure::step(const Tick& tick) {
   if (tick.number % ticks_per_step != 0) return;
+  ++steps_taken_;
   // A new focus may cut a moving body into parts that have no change of their own, and yet are not level.
   if (std::exchange(focus_version_, tick.world.focus().version()) != tick.world.focus().version()) {
     for (const Transfer& transfer : transfers_) append(changed_, transfer.columns);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "sim/liquids/levelling.hpp"
 #include "sim/tick/system.hpp"
@@ -18,16 +19,19 @@ class Pressure final : public System {
 
   explicit Pressure(const Materials& materials);
 
+  [[nodiscard]] Reach reach() const override { return Reach::connected(); }
   void notice(const World& world, const Changes& changes) override;
   void step(const Tick& tick) override;
   [[nodiscard]] bool at_rest() const override { return changed_.empty(); }
   void list_awake(const World& world, std::vector<ChunkPos>& chunks) const override;
-  void list_restless(const World& world, std::vector<ColumnPos>& columns) const override;
+  void list_pending(std::vector<ColumnPos>& columns) const override;
   [[nodiscard]] std::size_t bytes(std::optional<ColumnPos> column) const override;
-  void forget(const World& world, ColumnPos column) override;
+  void meet(const World& world, std::span<const ColumnPos> columns) override;
+  void forget(const World& world, ColumnPos column, bool met_again) override;
 
   /// Those of the last step.
   [[nodiscard]] const std::vector<Transfer>& transfers() const { return transfers_; }
+  [[nodiscard]] std::uint64_t steps_taken() const { return steps_taken_; }
 
  private:
   struct Site;
@@ -47,24 +51,28 @@ class Pressure final : public System {
     ColumnPools found;
     std::vector<PoolState> states;
     std::size_t bytes = 0;
+    bool is_surrounded = false;  ///< Each column that its pools may run on into has been searched.
   };
 
   Site* find_site(ColumnPos pos);
   void refresh_sites(const Tick& tick, const std::vector<ColumnPos>& columns);
   /// The changed columns, and those that their pools ran on into: a change may have cut a body in two.
   std::vector<ColumnPos> seeds(const World& world);
-  /// In a paged world, a body may run on into columns that were never looked at, or were forgotten.
-  void find_missing_sites(const Tick& tick, const std::vector<ColumnPos>& seeds);
+  void erase_site(const Borders& borders, ColumnPos column);
+  /// Searches these columns, and on through those beside them for as far as pools run. Returns whether it found any.
+  bool find_missing_sites(const Tick& tick, std::vector<ColumnPos> front);
   void link(const Borders& borders, Site& site);
   std::vector<LiquidBody> disturbed_bodies(const Tick& tick);
   /// A body ends where the focus does.
-  static LiquidBody gather_body(PoolRef first, const Tick& tick);
+  LiquidBody gather_body(PoolRef first, Focus& focus, std::vector<ColumnPos>& unsurrounded) const;
 
   SoughtMaterials liquids_;
   std::unordered_map<ColumnPos, Site, PosHash> sites_;
+  std::unordered_set<ColumnPos, PosHash>
+      unsearched_;  ///< Those near changes that may hold pools, and yet have no site.
   std::vector<ColumnPos> changed_;
   std::vector<Transfer> transfers_;
-  std::uint64_t focus_version_ = 0;
+  std::uint64_t focus_version_ = 0, steps_taken_ = 0, gatherings_ = 0;
   std::size_t bytes_ = 0;
 };
 

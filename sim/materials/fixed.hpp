@@ -10,9 +10,6 @@ using Fixed = std::int64_t;
 inline constexpr int fixed_bits = 16;
 inline constexpr Fixed fixed_one = Fixed{1} << fixed_bits;
 
-/// For products of two `Fixed`.
-__extension__ using Wide = __int128;
-
 inline Fixed to_fixed(double value) { return std::llround(value * fixed_one); }
 constexpr double to_double(Fixed value) { return static_cast<double>(value) / fixed_one; }
 

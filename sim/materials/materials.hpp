@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/cell.hpp"
-#include "sim/materials/chance.hpp"
+#include "core/chance.hpp"
 #include "sim/materials/fixed.hpp"
 #include "sim/materials/material_spec.hpp"
 

@@ -22,7 +22,7 @@ bool is_harmful(WorldReader& cells, CellPos pos, const Material& body) {
 }
 
 bool has_room_for(const Ooze& ooze, int units) {
-  return std::ssize(ooze.cells) * full_level + ooze.unformed + units <= Ooze::most_particles * full_level;
+  return std::ssize(ooze.cells) * full_level + ooze.unformed + units <= SpawnOoze::most_particles * full_level;
 }
 
 /// Where the fluid goes that a new particle displaces: the first air above, with no wall between.
@@ -79,7 +79,7 @@ class CrawlPlanner {
       for (const CellPos face : faces) {
         const CellPos beside = tick_.world.borders().fold(pos + face);
         if (cells_.material(beside) == body_.absorbs &&
-            held + cells_.at(beside).level <= Ooze::most_particles * full_level) {
+            held + cells_.at(beside).level <= SpawnOoze::most_particles * full_level) {
           crawl_.slime.push_back(beside);
         }
       }
@@ -168,7 +168,7 @@ bool hop(World& world, const Crawl::Hop& hop, MaterialId material) {
     if (!outlet) return false;
     world.shift(*outlet, displaced);
     world.shift(hop.to, {});
-    world.set(hop.to, {.material = material, .level = living_level});
+    world.set(hop.to, {.material = material, .state = BlockState::living});
   }
   return true;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/grid/cell_map.hpp"
-#include "sim/world/world.hpp"
+#include "sim/world/world_reader.hpp"
 
 namespace cairn::sim {
 

@@ -1,84 +1,83 @@
 #include "sim/paging/column_store.hpp"
 
-#include <mutex>
 #include <utility>
 
 namespace cairn::sim {
-namespace {
-
-std::vector<LooseChunk> copies_from(const Column& column, std::span<const ChunkPos> chunks) {
-  std::vector<LooseChunk> copies = blank_chunks(chunks);
-  for (const LooseChunk& copy : copies) copy.cells->toggle(column.chunk(copy.pos.y));
-  return copies;
-}
-
-}  // namespace
 
 ColumnStore::ColumnStore(const Box& bounds, const Materials& materials, std::shared_ptr<const Generator> generator,
                          std::shared_ptr<Swap> swap)
     : bounds_(bounds), materials_(materials), generator_(std::move(generator)), swap_(std::move(swap)) {}
 
-Column* ColumnStore::find(ColumnPos pos) const {
-  const std::shared_lock lock(mutex_);
-  const auto found = columns_.find(pos);
-  return found == columns_.end() ? nullptr : found->second.get();
+const ColumnStore::Held* ColumnStore::find_held(ColumnPos pos) const {
+  if (const Held* held = settled_.find(pos)) return held;
+  const std::lock_guard lock(mutex_);
+  const auto found = loaded_.find(pos);
+  return found == loaded_.end() ? nullptr : &found->second;
+}
+
+Column* ColumnStore::in_memory(ColumnPos pos) const {
+  const Held* held = find_held(pos);
+  return held != nullptr ? held->column.get() : nullptr;
 }
 
 bool ColumnStore::touch(ColumnPos pos) {
-  const Column* column = find(pos);
-  if (column != nullptr) column->last_used_.store(now_, std::memory_order_relaxed);
-  return column != nullptr;
+  const Held* held = find_held(pos);
+  if (held != nullptr) std::ignore = use(*held);
+  return held != nullptr || is_air(pos);
 }
 
 Column& ColumnStore::load(ColumnPos pos) {
-  Column* column = find(pos);
+  const Held* held = find_held(pos);
   // Outside the lock. Two threads may then make the same column, and the first to finish is kept.
-  if (column == nullptr) return admit(generate(pos));
-  column->last_used_.store(now_, std::memory_order_relaxed);
-  return *column;
+  return held != nullptr ? use(*held) : admit(generate(pos));
 }
 
 std::unique_ptr<Column> ColumnStore::generate(ColumnPos pos) const {
+  CAIRN_ASSERT(bounds_.reaches(pos), "there is no column beyond the world");
   auto column = std::make_unique<Column>(pos, bounds_, materials_);
   if (!generator_) return column;
-  for (LooseChunk& chunk : generator_->generate(pos)) {
+  for (ChunkCopy& chunk : generator_->generate(pos)) {
     Column::Slot& slot = column->slot_of(corner_of(chunk.pos).y);
     slot.generated_checksum = chunk.cells->checksum(stored_planes);
-    slot.owned = std::move(chunk.cells);
-    slot.readable = slot.owned.get();
+    slot.hold(std::move(chunk.cells));
   }
   return column;
 }
 
 Column& ColumnStore::admit(std::unique_ptr<Column> generated) {
   const ColumnPos pos = generated->pos();
-  // A column that is in memory may never have been swapped.
-  if (find(pos) == nullptr && !altered_in(pos).empty()) {
-    for (const LooseChunk& swapped : swap_->get(pos)) {
-      Chunk& cells = generated->writable_chunk(swapped.pos.y);
-      cells.swap(*swapped.cells);
+  // A column that is in memory may never have been swapped out.
+  if (const Held* held = find_held(pos)) return use(*held);
+  if (is_altered(pos)) {
+    for (ChunkCopy& swapped : swap_->get(pos)) {
       Column::Slot& slot = generated->slot_of(corner_of(swapped.pos).y);
-      slot.hash = share_of_hash(swapped.pos, cells.checksum(stored_planes) ^ slot.generated_checksum);
+      slot.hash = share_of_hash(swapped.pos, swapped.cells->checksum(stored_planes) ^ slot.generated_checksum);
+      slot.hold(std::move(swapped.cells));
     }
   }
-  return insert(std::move(generated));
-}
-
-void ColumnStore::take_over(std::unique_ptr<Column> column) {
-  const auto [x, z] = column->pos();
-  for (int y = column->lowest_chunk(); const Column::Slot& slot : column->slots_)
-    note_altered({x, y++, z}, slot.hash != 0);
-  insert(std::move(column)).changed_in_memory_ = true;
-}
-
-Column& ColumnStore::insert(std::unique_ptr<Column> column) {
-  column->recount();
-  const ColumnPos pos = column->pos();
+  generated->recount();
   const std::lock_guard lock(mutex_);
-  const auto [entry, is_new] = columns_.try_emplace(pos, std::move(column));
-  if (is_new) bytes_ += entry->second->bytes();
-  entry->second->last_used_.store(now_, std::memory_order_relaxed);
-  return *entry->second;
+  const auto [entry, is_new] = loaded_.try_emplace(pos, Held{std::move(generated)});
+  if (is_new) bytes_ += entry->second.column->bytes();
+  return use(entry->second);
+}
+
+void ColumnStore::settle() {
+  CAIRN_ASSERT(!Workers::is_in_loop(), "the index of columns does not change within a parallel loop");
+  for (auto entry = loaded_.begin(); entry != loaded_.end(); entry = loaded_.erase(entry))
+    settled_[entry->first] = std::move(entry->second);
+}
+
+Column& ColumnStore::open(ColumnPos pos) {
+  if (const Held* held = settled_.find(pos)) return use(*held);
+  Column& column = load(pos);
+  settle();
+  return column;
+}
+
+void ColumnStore::preload(std::span<const ColumnPos> columns, Workers& workers) {
+  workers.for_each(columns.size(), [&](std::size_t i) { find(columns[i]); });
+  settle();
 }
 
 void ColumnStore::note_altered(ChunkPos chunk, bool differs) {
@@ -89,46 +88,72 @@ void ColumnStore::note_altered(ChunkPos chunk, bool differs) {
   }
 }
 
-std::vector<ChunkPos> ColumnStore::altered_in(ColumnPos column) const {
-  return {altered_.lower_bound({column.x, INT32_MIN, column.z}), altered_.upper_bound({column.x, INT32_MAX, column.z})};
+bool ColumnStore::is_altered(ColumnPos column) const {
+  const auto first = altered_.lower_bound({column.x, INT32_MIN, column.z});
+  return first != altered_.end() && first->column() == column;
 }
 
-void ColumnStore::toggle_generated(std::span<const LooseChunk> chunks) const {
+std::vector<ChunkCopy> ColumnStore::copy_altered(const Column& column) const {
+  std::vector<ChunkCopy> copies;
+  for (int y = column.lowest_chunk(); y <= column.highest_chunk(); ++y) {
+    const ChunkPos pos{column.pos().x, y, column.pos().z};
+    if (altered_.contains(pos)) copies.push_back(ChunkCopy::of(pos, column.chunk(y)));
+  }
+  return copies;
+}
+
+void ColumnStore::toggle_generated(std::span<const ChunkCopy> chunks) const {
   if (!generator_ || chunks.empty()) return;
-  for (const LooseChunk& generated : generator_->generate(chunks.front().pos.column())) {
-    const auto same = std::ranges::find(chunks, generated.pos, &LooseChunk::pos);
+  for (const ChunkCopy& generated : generator_->generate(chunks.front().pos.column())) {
+    const auto same = std::ranges::find(chunks, generated.pos, &ChunkCopy::pos);
     if (same != chunks.end()) same->cells->toggle(*generated.cells);
   }
 }
 
-std::vector<LooseChunk> ColumnStore::differences(std::span<const ChunkPos> chunks) const {
-  const Column* column = find(chunks.front().column());
-  if (column == nullptr && !altered_in(chunks.front().column()).empty()) return swapped_diffs(chunks);
-  if (column == nullptr) return blank_chunks(chunks);
-  std::vector<LooseChunk> copies = copies_from(*column, chunks);
+std::vector<ChunkCopy> ColumnStore::apply_diffs(std::span<ChunkDiff> diffs) const {
+  std::vector<ChunkCopy> copies;
+  for (ChunkDiff& diff : diffs) copies.push_back({diff.pos, std::move(diff.bits)});
   toggle_generated(copies);
   return copies;
 }
 
-std::vector<LooseChunk> ColumnStore::swapped_diffs(std::span<const ChunkPos> chunks) const {
-  std::vector<LooseChunk> copies = blank_chunks(chunks), swapped = swap_->get(chunks.front().column());
-  toggle_generated(swapped);
-  for (LooseChunk& difference : swapped) {
-    const auto same = std::ranges::find(copies, difference.pos, &LooseChunk::pos);
-    if (same != copies.end()) *same = std::move(difference);
+std::vector<ChunkDiff> ColumnStore::make_diffs(std::span<const ChunkPos> chunks, std::vector<ChunkCopy> copies) const {
+  toggle_generated(copies);
+  std::vector<ChunkDiff> diffs;
+  for (const ChunkPos pos : chunks) {
+    const auto copy = std::ranges::find(copies, pos, &ChunkCopy::pos);
+    diffs.push_back(copy != copies.end() ? ChunkDiff{pos, std::move(copy->cells)} : ChunkDiff{pos});
   }
-  return copies;
+  return diffs;
+}
+
+std::vector<ChunkDiff> ColumnStore::diffs(std::span<const ChunkPos> chunks) const {
+  const Column* column = in_memory(chunks.front().column());
+  if (column == nullptr) return is_altered(chunks.front().column()) ? swapped_diffs(chunks) : make_diffs(chunks, {});
+  std::vector<ChunkCopy> copies;
+  for (const ChunkPos pos : chunks) copies.push_back(ChunkCopy::of(pos, column->chunk(pos.y)));
+  return make_diffs(chunks, std::move(copies));
+}
+
+std::vector<ChunkDiff> ColumnStore::swapped_diffs(std::span<const ChunkPos> chunks) const {
+  return make_diffs(chunks, swap_->get(chunks.front().column()));
+}
+
+void ColumnStore::age() {
+  settle();
+  ++now_;
 }
 
 bool ColumnStore::was_used(ColumnPos pos, std::uint64_t last_ages) const {
-  const Column* column = find(pos);
-  return column != nullptr && column->last_used_ + last_ages > now_;
+  const Held* held = find_held(pos);
+  return held != nullptr && held->last_used + last_ages > now_;
 }
 
-std::vector<ColumnPos> ColumnStore::unused(std::uint64_t last_ages) const {
+std::vector<ColumnPos> ColumnStore::unused(std::uint64_t last_ages) {
+  settle();
   std::vector<std::pair<std::uint64_t, ColumnPos>> by_use;
-  for (const auto& [pos, column] : columns_) {
-    if (column->last_used_ + last_ages <= now_) by_use.emplace_back(column->last_used_.load(), pos);
+  for (const auto& [pos, held] : settled_.entries()) {
+    if (held.last_used + last_ages <= now_) by_use.emplace_back(held.last_used, pos);
   }
   std::ranges::sort(by_use);
   std::vector<ColumnPos> ordered;
@@ -137,21 +162,26 @@ std::vector<ColumnPos> ColumnStore::unused(std::uint64_t last_ages) const {
   return ordered;
 }
 
-bool ColumnStore::needs_swapping(ColumnPos pos) const {
-  return find(pos)->changed_in_memory_ && !altered_in(pos).empty();
-}
+bool ColumnStore::needs_swapping(ColumnPos pos) const { return in_memory(pos)->changed_in_memory_ && is_altered(pos); }
 
 bool ColumnStore::swap_out(ColumnPos pos) {
-  Column& column = *find(pos);
-  // As cells and not as differences, which would take the terrain to be made again.
-  if (!swap_ || !swap_->put(pos, copies_from(column, altered_in(pos)))) return false;
+  Column& column = *in_memory(pos);
+  // As cells and not as diffs, which would take the terrain to be made again.
+  if (!swap_ || !swap_->put(pos, copy_altered(column))) return false;
   column.changed_in_memory_ = false;
   return true;
 }
 
-void ColumnStore::drop(ColumnPos pos) {
-  bytes_ -= find(pos)->bytes();
-  columns_.erase(pos);
+void ColumnStore::drop(std::span<const ColumnPos> columns) {
+  settle();
+  ColumnMap<char> dropped;
+  for (const ColumnPos pos : columns) {
+    CAIRN_ASSERT(!needs_swapping(pos), "a changed column is swapped out before it is dropped");
+    bytes_ -= in_memory(pos)->bytes();
+    dropped[pos] = 1;
+    has_dropped_ = true;
+  }
+  settled_.erase_if([&](ColumnPos pos) { return dropped.find(pos) != nullptr; });
 }
 
 }  // namespace cairn::sim

@@ -8,6 +8,11 @@
 #include <stdexcept>
 #include <thread>
 
+#include <atomic>
+#include <utility>
+
+#include "core/assert.hpp"
+
 namespace cairn::sim {
 
 #ifdef CAIRN_PLAIN_THREADS
@@ -49,6 +54,24 @@ class Workers::Pool {
 
 #endif
 
+namespace {
+
+thread_local Workers::TaskId running_task;
+
+std::function<void(std::size_t)> with_ids(const std::function<void(std::size_t)>& task) {
+  static std::atomic<std::uint32_t> loops = 0;
+  return [&task, loop = loops++ % UINT32_MAX + 1](std::size_t i) {
+    const auto restore = [](const Workers::TaskId* id) { running_task = *id; };
+    const Workers::TaskId outer = std::exchange(running_task, {loop, static_cast<std::uint32_t>(i)});
+    const std::unique_ptr<const Workers::TaskId, decltype(restore)> guard(&outer);
+    task(i);
+  };
+}
+
+}  // namespace
+
+Workers::TaskId Workers::current_task() { return running_task; }
+
 Workers::Workers(int threads) : threads_(threads) {
   if (threads < 1 || threads > most_threads) throw std::invalid_argument("the thread count must be from 1 to 256");
   if (threads > 1) pool_ = std::make_unique<Pool>(threads);
@@ -61,11 +84,11 @@ int Workers::available() { return std::min(tbb::info::default_concurrency(), mos
 void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>& task, bool share) {
   share = share && count > 1;
   if (share && watcher_) watcher_(count);
-  if (share && pool_) {
-    pool_->run(count, task);
-  } else {
-    for (std::size_t i = 0; i < count; ++i) task(i);
-  }
+  const auto run = [&](const std::function<void(std::size_t)>& each) {
+    if (share && pool_) return pool_->run(count, each);
+    for (std::size_t i = 0; i < count; ++i) each(i);
+  };
+  share&& assertions_on ? run(with_ids(task)) : run(task);
   if (share && watcher_) watcher_(0);
 }
 

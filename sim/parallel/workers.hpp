@@ -19,6 +19,13 @@ class Workers {
  public:
   static constexpr int most_threads = 256;
 
+  /// For assertions, and kept only while they are on. Loop 0 is all that runs outside of a parallel loop.
+  struct alignas(8) TaskId {
+    std::uint32_t loop = 0, index = 0;
+  };
+  static TaskId current_task();
+  static bool is_in_loop() { return current_task().loop != 0; }
+
   /// Uses this many threads, the caller's included, even above the number of cores.
   explicit Workers(int threads);
   ~Workers();

@@ -4,6 +4,9 @@
 
 namespace cairn::sim {
 
+namespace {
+
+/// For each block of a stack, from the lowest.
 std::vector<BlockFigures> figures_of(const Stack& stack) {
   std::vector<BlockFigures> figures(stack.top - stack.bottom + 1);
   if (!stack.held()) return figures;
@@ -20,36 +23,40 @@ std::vector<BlockFigures> figures_of(const Stack& stack) {
   return figures;
 }
 
-std::optional<BlockFigures> figures_at(const World& world, const Structure& structure, CellPos pos) {
-  const MaterialId material = world.at(pos).material;
-  if (material == outside || world.materials().is_fluid(material)) return std::nullopt;
-  const Stack* stack = structure.stack_at(pos);
-  return stack != nullptr ? figures_of(*stack)[pos.y - stack->field->floor() - stack->bottom] : BlockFigures{};
+void map_stack(const Stack& stack, int floor, StressMap& map) {
+  const int low = std::max<int>(floor, stack.bottom), high = std::min<int>(floor + chunk_last, stack.top);
+  if (low > high) return;
+  for (int y = low - floor; y <= high - floor; ++y)
+    stack.held() ? map.set_generation(stack.spot, y, stack.generation) : map.set_unheld(stack.spot, y);
+  // Most of any world is ground, which is spared the reckoning.
+  const int first_solid_height = std::max<int>(low, stack.solid_from);
+  if (!stack.held() || (!stack.hangs() && is_braced(stack, first_solid_height, high))) return;
+  const Fixed joint = joint_utilisation(stack);
+  const std::vector<AxialUtilisation> axial = axial_utilisations(stack);
+  for (int height = first_solid_height; height <= high; ++height) {
+    const Fixed utilisation = std::max(joint, axial[height - stack.solid_from].worst());
+    map.set_percent(stack.spot, height - floor, (utilisation * 100 + fixed_one / 2) >> fixed_bits);
+  }
 }
 
-void map_utilisation(const Structure& structure, ChunkPos pos, Chunk& map) {
-  StackField* field = structure.find_field(pos.column());
-  if (field == nullptr) return;
-  const int floor = corner_of(pos).y - field->floor();
-  field->for_each_stack([&](const Stack& stack) {
-    const int low = std::max<int>(floor, stack.bottom), high = std::min<int>(floor + chunk_last, stack.top);
-    if (low > high) return;
-    const auto generation = static_cast<std::uint8_t>(stack.held() ? std::min<Label>(stack.generation + 1, 254) : 255);
-    for (int height = low; height <= high; ++height)
-      map.writable_layer(material_plane, height - floor)[stack.spot] = generation;
-    // Most of any world is ground, which is spared the reckoning.
-    const int first_solid_height = std::max<int>(low, stack.solid_from);
-    if (!stack.held() || (!stack.hangs() && is_braced(stack, first_solid_height, high))) return;
-    const Fixed joint = joint_utilisation(stack);
-    const std::vector<AxialUtilisation> axial = axial_utilisations(stack);
-    for (int height = first_solid_height; height <= high; ++height) {
-      const Fixed utilisation = std::max(joint, axial[height - stack.solid_from].worst());
-      if (const Fixed hundredths = (utilisation * 100 + fixed_one / 2) >> fixed_bits; hundredths != 0)
-        map.writable_layer(level_plane, height - floor)[stack.spot] =
-            static_cast<std::uint8_t>(std::min<Fixed>(hundredths, 255));
-    }
-  });
-  map.pack();
+}  // namespace
+
+std::optional<BlockFigures> FigureReader::at(CellPos pos) {
+  const MaterialId material = cells_.material(pos);
+  if (material == outside || cells_.world().materials().is_fluid(material)) return std::nullopt;
+  const Stack* stack = structure_.stack_at(pos);
+  if (stack == nullptr) return BlockFigures{};
+  if (std::exchange(stack_, stack) != stack) figures_ = figures_of(*stack);
+  return figures_[pos.y - stack->field->floor() - stack->bottom];
+}
+
+StressMap map_stress(const Structure& structure, ChunkPos pos) {
+  StressMap map;
+  const StackField* field = structure.find_field(pos.column());
+  for (int spot = 0; field != nullptr && spot < layer_cells; ++spot) {
+    for (const Stack& stack : field->stacks(spot)) map_stack(stack, corner_of(pos).y - field->floor(), map);
+  }
+  return map;
 }
 
 }  // namespace cairn::sim

@@ -3,7 +3,9 @@
 #include <optional>
 #include <vector>
 
+#include "core/stress_map.hpp"
 #include "sim/structure/structure.hpp"
+#include "sim/world/world_reader.hpp"
 
 namespace cairn::sim {
 
@@ -15,13 +17,26 @@ struct BlockFigures {
   bool operator==(const BlockFigures&) const = default;
 };
 
-/// For each block of a stack, from the lowest. Read from the kept loads; nothing is analysed afresh.
-std::vector<BlockFigures> figures_of(const Stack& stack);
+/// Reads the kept loads; nothing is analysed afresh. It works out a stack's figures once for all of its blocks, and is
+/// good until the analysis next changes.
+class FigureReader {
+ public:
+  FigureReader(const World& world, const Structure& structure) : cells_(world), structure_(structure) {}
 
-/// Nothing for a cell that is neither solid nor powder.
-std::optional<BlockFigures> figures_at(const World& world, const Structure& structure, CellPos pos);
+  /// Nothing for a cell that is neither solid nor powder.
+  std::optional<BlockFigures> at(CellPos pos);
 
-/// Each block's utilisation in hundredths, up to 255, in the level plane of `map`.
-void map_utilisation(const Structure& structure, ChunkPos pos, Chunk& map);
+ private:
+  WorldReader cells_;
+  const Structure& structure_;
+  const Stack* stack_ = nullptr;
+  std::vector<BlockFigures> figures_;
+};
+
+inline std::optional<BlockFigures> figures_at(const World& world, const Structure& structure, CellPos pos) {
+  return FigureReader(world, structure).at(pos);
+}
+
+StressMap map_stress(const Structure& structure, ChunkPos pos);
 
 }  // namespace cairn::sim

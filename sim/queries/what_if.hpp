@@ -1,18 +1,15 @@
 #pragma once
 
-#include "sim/edits/edit.hpp"
-#include "sim/structure/failures/problems.hpp"
+#include "core/edits.hpp"
+#include "sim/structure/structure.hpp"
 
+// Questions that take some analysis of their own. Each does that in a trial, and so needs the originals only to read.
 namespace cairn::sim {
 
-/// What an edit would do to the structures.
-struct Forecast {
-  std::vector<Problem> problems;  ///< Those that it would add.
-  /// The blocks that would then break or come loose, failure after failure. Those that they hit are not counted.
-  std::uint64_t blocks_down = 0;
-};
+/// `is_thorough` looks again at the changed columns whose analysis has been let go.
+std::vector<Problem> find_problems(const World& world, const Structure& structure, bool is_thorough);
 
-/// Tries the edit, and puts everything back. The structure must be up to date.
-Forecast try_out(const Place& edit, World& world, Structure& structure, Workers& workers);
+/// The edit must pass its check.
+Forecast try_out(const Place& edit, const World& world, const Structure& structure);
 
 }  // namespace cairn::sim

@@ -22,10 +22,6 @@ Odds odds_between(const Materials& materials, Odds odds, Cell one, Cell other) {
 
 }  // namespace
 
-std::vector<Reaction> builtin_reactions(const Materials& materials) {
-  return {{{materials.id("lava"), materials.id("water")}, {materials.id("stone"), materials.id("steam")}, certain / 2}};
-}
-
 Reactions::Reactions(std::vector<Reaction> table, const World& world) : table_(std::move(table)) {
   if (table_.size() > Reaction::most) throw std::invalid_argument("there are too many reactions");
   std::erase_if(table_,
@@ -77,7 +73,7 @@ void Reactions::step(const Tick& tick) {
     for (ChunkLayers& entry : batch) entry.layers = react(tick, entry, decided);
   });
   for (const ChunkLayers& entry : awake) keep_awake(entry.chunk, entry.layers);
-  tick.world.apply(resolve_conflicts(tick, pairs), tick.workers);
+  apply_writes(tick.world, resolve_conflicts(tick, pairs), tick.workers);
 }
 
 }  // namespace cairn::sim

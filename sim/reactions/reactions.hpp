@@ -2,23 +2,11 @@
 
 #include <vector>
 
+#include "sim/scene/reaction.hpp"
 #include "sim/tick/conflicts.hpp"
 #include "sim/tick/material_watch.hpp"
 
 namespace cairn::sim {
-
-/// Where two materials share a face, each may become another.
-struct Reaction {
-  static constexpr std::size_t most = 256;
-
-  /// The world is searched for the first, so it should be the rarer. It cannot be air.
-  std::array<MaterialId, 2> between{};
-  std::array<MaterialId, 2> into{};
-  Odds chance = certain;  ///< For each face, in each tick.
-};
-
-/// The materials must include the built-in ones.
-std::vector<Reaction> builtin_reactions(const Materials& materials);
 
 /// Runs a table of reactions. A cell takes part in at most one in a tick, and both cells change or neither does.
 class Reactions final : public MaterialWatch {

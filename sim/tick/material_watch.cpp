@@ -14,12 +14,15 @@ void MaterialWatch::notice(const World&, const Changes& changes) {
   }
 }
 
-void MaterialWatch::meet(std::span<const ChunkPos> chunks) {
+void MaterialWatch::meet(const World& world, std::span<const ColumnPos> columns) {
   if (sought().empty()) return;
-  for (const ChunkPos chunk : chunks) stale_.add(chunk, all_layers);
+  for (const ChunkChange& each : as_if_changed(world.bounds(), columns).chunks) {
+    if (!world.chunk(each.chunk).is_blank()) stale_.add(each.chunk, all_layers);
+  }
 }
 
-void MaterialWatch::unmeet(const World& world, ColumnPos column) {
+void MaterialWatch::forget(const World& world, ColumnPos column, bool met_again) {
+  if (!met_again) return;
   for (int y = chunk_index(world.bounds().low.y); !index_.empty() && y <= chunk_index(world.bounds().high.y); ++y)
     index_.erase({column.x, y, column.z});
 }

@@ -2,18 +2,23 @@
 
 #include <unordered_map>
 
+#include "sim/tick/layers.hpp"
 #include "sim/tick/system.hpp"
 
 namespace cairn::sim {
 
-/// A rule about a few materials. It keeps an index of the layers that hold them, and so costs nothing elsewhere.
+/// A system about a few materials. It keeps an index of the layers that hold them, and so costs nothing elsewhere.
 class MaterialWatch : public System {
  public:
+  [[nodiscard]] Reach reach() const override { return {2}; }
   void notice(const World& world, const Changes& changes) override;
   [[nodiscard]] bool at_rest() const override { return changed_.empty() && awake_.empty(); }
+  void list_pending(std::vector<ColumnPos>& columns) const override {
+    for (const WakeList* list : {&changed_, &awake_, &stale_}) list->list_columns(columns);
+  }
   void list_awake(const World& world, std::vector<ChunkPos>& chunks) const override;
-  void meet(std::span<const ChunkPos> chunks) override;
-  void unmeet(const World& world, ColumnPos column) override;
+  void meet(const World& world, std::span<const ColumnPos> columns) override;
+  void forget(const World& world, ColumnPos column, bool met_again) override;
 
  protected:
   void seek(MaterialId id) { sought_.seek(id); }

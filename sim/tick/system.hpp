@@ -1,13 +1,20 @@
 #pragma once
 
-#include <vector>
-
 #include "sim/tick/tick.hpp"
 
 namespace cairn::sim {
 
-/// Something that changes cells by itself. It hears of every change, and keeps its own list of where it may have work.
-/// That list is only a saving: waking more must never alter what the rule does.
+/// How far from its pending work a system reads or writes in one step. Work is woken by whole layers of a chunk, so
+/// this counts columns of 32 x 32 cells. Assertions hold a system to it.
+struct Reach {
+  std::optional<int> columns;
+
+  /// For a system that works on whole connected things, however far they run.
+  static Reach connected() { return {}; }
+};
+
+/// One phase of a tick. It hears of every change, and keeps its own list of where it may have work. That list is only
+/// a saving: waking more must never alter what the system does.
 class System {
  public:
   System() = default;
@@ -15,60 +22,36 @@ class System {
   System& operator=(const System&) = delete;
   virtual ~System() = default;
 
-  /// Rules may hear at the same time, on different threads.
+  [[nodiscard]] virtual Reach reach() const = 0;
+  /// Systems may hear at the same time, on different threads.
   virtual void notice(const World& world, const Changes& changes) = 0;
+  /// Once, when it has heard of all that a world was built or loaded with.
+  virtual void start(const Tick&) {}
   virtual void step(const Tick& tick) = 0;
   [[nodiscard]] virtual bool at_rest() const = 0;
-  /// Adds the chunks that it will look at, in any order and perhaps more than once.
+  /// Adds the columns that have work waiting. A system that is restored, and hears that just these changed, must go on
+  /// as this one would. They may be in any order, repeat, and overhang the world.
+  virtual void list_pending(std::vector<ColumnPos>& columns) const = 0;
+  /// For people: adds the chunks that keep it from rest. Nothing that is simulated depends on this.
   virtual void list_awake(const World& world, std::vector<ChunkPos>& chunks) const = 0;
 
-  // For a paged world, whose rules do not hear of what is at rest.
-  /// Adds the columns that must be woken when a save is loaded.
-  virtual void list_restless(const World& world, std::vector<ColumnPos>& columns) const {
-    std::vector<ChunkPos> chunks;
-    list_awake(world, chunks);
-    for (const ChunkPos chunk : chunks) columns.push_back(chunk.column());
-  }
-  /// Something has changed near these chunks, which are at rest, and of which it may know nothing.
-  virtual void meet(std::span<const ChunkPos>) {}
-  /// It will `meet` the column's chunks again before they matter.
-  virtual void unmeet(const World&, ColumnPos) {}
-  /// The memory of what it caches: all of it, or that of one column.
+  // State of its own. Most have none, since theirs is all in the cells or the object table.
+
+  virtual void save(StateWriter&) const {}
+  /// Called only if something was saved. Throws std::invalid_argument if that does not fit the world.
+  virtual void restore(StateReader&, const World&) {}
+  /// Mixes that state into the world's hash.
+  [[nodiscard]] virtual std::uint64_t hash(std::uint64_t so_far) const { return so_far; }
+
+  // Caches of the cells. A system does not hear of a column that was generated or loaded at rest until it matters.
+
+  /// It is about to hear of a change in or near these columns, of which it may know nothing.
+  virtual void meet(const World&, std::span<const ColumnPos>) {}
+  /// A column has left memory, so what is cached of it should too. It is `met_again` before it matters, unless
+  /// something near it is changing.
+  virtual void forget(const World&, ColumnPos, bool /*met_again*/) {}
+  /// The memory of its caches: all of it, or that of one column.
   [[nodiscard]] virtual std::size_t bytes(std::optional<ColumnPos>) const { return 0; }
-  /// A column has left memory, so what is cached of it should too.
-  virtual void forget(const World&, ColumnPos) {}
 };
-
-/// Calls `visit(position, cell)` for each cell of a material in these layers.
-template <class Visit>
-void for_each_cell_of(const Tick& tick, const ChunkLayers& layers, MaterialId material, Visit visit) {
-  const Chunk& chunk = tick.world.chunk(layers.chunk);
-  for_each_bit(layers.layers, [&](int y) {
-    tick.kernels.find(chunk.layer(material_plane, y), material, material).for_each_spot([&](int spot) {
-      const CellPos pos = cell_at(layers.chunk.column(), spot, corner_of(layers.chunk).y + y);
-      if (tick.world.bounds().contains(pos)) visit(pos, chunk.at(spot, y));
-    });
-  });
-}
-
-/// Calls `decide(layers, writes)` for each entry in parallel, and then applies the writes as if in order.
-template <class Decide>
-void decide_and_write(const Tick& tick, std::span<const ChunkLayers> awake, Decide decide) {
-  const auto groups =
-      tick.workers.gather_batches<ColumnWrites>(awake, batch_for(awake.size()), [&](auto batch, auto& out) {
-        std::vector<CellWrite> writes;
-        for (const ChunkLayers& entry : batch) decide(entry, writes);
-        group_by_column(writes, out);
-      });
-  tick.world.apply(groups, tick.workers);
-}
-
-/// The changed layers, with all that share a face with them.
-inline std::vector<ChunkLayers> with_neighbours(const World& world, const std::vector<ChunkLayers>& changed) {
-  WakeList around;
-  for (const ChunkLayers& change : changed)
-    world.borders().for_each_around(change, [&](const ChunkLayers& near) { around.add(near.chunk, near.layers); });
-  return around.take();
-}
 
 }  // namespace cairn::sim

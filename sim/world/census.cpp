@@ -26,7 +26,7 @@ Holdings count_holdings(const World& world) {
     for (int y = column->lowest_chunk(); y <= column->highest_chunk(); ++y)
       count_chunk(column->chunk(y), world.materials(), held);
     if (world.generator() == nullptr) continue;
-    for (const LooseChunk& chunk : world.generator()->generate(column->pos()))
+    for (const ChunkCopy& chunk : world.generator()->generate(column->pos()))
       count_chunk(*chunk.cells, world.materials(), generated);
   }
   held.generated = generated.amounts;

@@ -5,16 +5,15 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/edits.hpp"
 #include "sim/grid/wake_list.hpp"
 
 namespace cairn::sim {
 
-/// The columns in which rules run. Elsewhere they put their work aside, and take it up when the focus returns.
+/// The columns in which systems run. Elsewhere they put their work aside, and take it up when the focus returns.
 class Focus {
  public:
-  static constexpr std::size_t most_regions = 4096;
-  /// Heights play no part. Absent: everywhere.
-  using Regions = std::optional<std::vector<Box>>;
+  using Regions = SetFocus::Regions;
 
   Focus() = default;
   Focus(Regions regions, std::set<ColumnPos> paused) : regions_(std::move(regions)), paused_(std::move(paused)) {}
@@ -31,7 +30,7 @@ class Focus {
   bool admits(ColumnPos column);
   /// Where work was put aside.
   [[nodiscard]] const std::set<ColumnPos>& paused() const { return paused_; }
-  /// The paused columns that are in focus again. Rules must look at all of them.
+  /// The paused columns that are in focus again. Systems must look at all of them.
   std::vector<ColumnPos> take_resumed();
 
  private:

@@ -2,17 +2,11 @@
 
 namespace cairn::sim {
 
-std::string_view name_of(Cause cause) {
-  return std::array{"start", "edits", "springs", "drains",   "edges", "reactions",
-                    "heat",  "fire",  "fading",  "breaking", "rules", "oozes"}
-      .at(static_cast<std::size_t>(cause));
-}
-
-void Ledger::enter(Cause cause, const Tally& tally) {
+void Ledger::enter(const Cause& cause, const Tally& tally) {
   for (const auto& [material, turnover] : tally.entries()) entries_[{material, cause}] += turnover;
 }
 
-Turnover Ledger::of(MaterialId material, Cause cause) const {
+Turnover Ledger::of(MaterialId material, const Cause& cause) const {
   const auto found = entries_.find({material, cause});
   return found == entries_.end() ? Turnover{} : found->second;
 }

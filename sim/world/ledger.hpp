@@ -8,25 +8,10 @@
 
 namespace cairn::sim {
 
-/// The ways in which matter may appear or vanish. Saved worlds hold their numbers, so add only at the end.
-enum class Cause : std::uint8_t {
-  start,
-  edits,
-  springs,
-  drains,
-  edges,
-  reactions,
-  heat,
-  fire,
-  fading,
-  breaking,
-  rules,
-  oozes
-};
-
-inline constexpr Cause last_cause = Cause::oozes;
-
-std::string_view name_of(Cause cause);
+/// A way in which matter may appear or vanish. Each phase names its own, and saved worlds hold these names.
+using Cause = std::string;
+/// Of what was there before the first tick.
+inline constexpr const char* start_cause = "start";
 
 /// All that was added to a world and removed from it, since it was empty. Moves are not in it, so if one made or lost
 /// a unit, the ledger would no longer balance.
@@ -37,10 +22,10 @@ class Ledger {
   Ledger() = default;
   explicit Ledger(Entries entries) : entries_(std::move(entries)) {}
 
-  void enter(Cause cause, const Tally& tally);
+  void enter(const Cause& cause, const Tally& tally);
 
   [[nodiscard]] const Entries& entries() const { return entries_; }
-  [[nodiscard]] Turnover of(MaterialId material, Cause cause) const;
+  [[nodiscard]] Turnover of(MaterialId material, const Cause& cause) const;
   /// Whether, for each material, what was generated or added less what was removed is what the world holds.
   [[nodiscard]] bool balances(const Holdings& held) const;
 

@@ -29,7 +29,7 @@ int main() try {
 
   const double before = resident_bytes();
   const auto start = std::chrono::steady_clock::now();
-  sim.world().preload(columns, sim.workers());
+  sim.world().store().preload(columns, sim.workers());
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   const auto cells = static_cast<double>(region.volume());
   std::printf("%.0f million cells a second, and %.2f bytes a cell, in a world 128 high\n", cells / seconds / 1e6,

@@ -1,7 +1,7 @@
 // Rule tables, oozes and terrain, as designers write them.
 #include <gmock/gmock.h>
 
-#include "formats/scene_file.hpp"
+#include "formats/loaders.hpp"
 #include "formats/world/state_codec.hpp"
 #include "server/observe/census.hpp"
 #include "tests/server/program.hpp"
@@ -93,7 +93,7 @@ struct Designed {
     cells.insert(census.cells.begin(), census.cells.end());
   }
   [[nodiscard]] std::uint64_t removed(std::string_view name) const {
-    return sim->ledger().of(sim->world().materials().id(name), sim::Cause::rules).removed;
+    return sim->ledger().of(sim->world().materials().id(name), "rules").removed;
   }
   [[nodiscard]] std::string name_at(sim::CellPos pos) const {
     return sim->world().materials().name(sim->world().at(pos).material);
@@ -131,7 +131,7 @@ TEST(RuleExamples, EachGoesThroughAllOfItsStates) {
 
 TEST(OozeExample, ItReachesTheLastWallAndHasEatenThePuddle) {
   const Designed ooze("ooze", 160);
-  EXPECT_EQ(ooze.sim->oozes().at(0).head.x, 83);
+  EXPECT_EQ(place_of(ooze.sim->objects().at(0)).low.x, 83);
   EXPECT_EQ(ooze.cells.at("ooze"), 160U + 54U);
 }
 
@@ -140,7 +140,7 @@ TEST(TerrainExamples, TheValleyHasEveryMaterialAndTheEndlessWorldCostsNothing) {
   EXPECT_EQ(valley.cells.size(), 7U);
   EXPECT_TRUE(valley.sim->at_rest());
   const Designed endless("endless", 20);
-  EXPECT_EQ(endless.sim->world().cache()->size(), 0U);
+  EXPECT_EQ(endless.sim->world().store().bytes(), 0U);
   EXPECT_EQ(endless.name_at({500000, 0, -500000}), "bedrock");
 }
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "formats/scene_file.hpp"
+#include "formats/loaders.hpp"
 #include "server/observe/census.hpp"
 #include "tests/server/program.hpp"
 
@@ -50,7 +50,7 @@ struct Played {
     census = server::take_census(sim.world());
     EXPECT_TRUE(sim.ledger().balances(census.held));
   }
-  [[nodiscard]] sim::Turnover turnover(std::string_view name, sim::Cause cause) const {
+  [[nodiscard]] sim::Turnover turnover(std::string_view name, const sim::Cause& cause) const {
     return sim.ledger().of(sim.world().materials().id(name), cause);
   }
 
@@ -62,25 +62,24 @@ TEST(FluidExamples, TheDamBreaksAndKeepsItsWater) {
   Played dam("dam-break", 1000);
   EXPECT_TRUE(dam.sim.at_rest());
   EXPECT_GT(dam.census.cells["rubble"], 100U);
-  EXPECT_EQ(dam.census.volume["water"],
-            dam.turnover("water", sim::Cause::start).added - dam.turnover("water", sim::Cause::start).removed);
+  EXPECT_EQ(dam.census.volume["water"], dam.turnover("water", "start").added - dam.turnover("water", "start").removed);
 }
 
 TEST(FluidExamples, TheVolcanoMakesStoneAndSteamInTheSea) {
   const Played volcano("volcano", 600);
-  EXPECT_GT(volcano.turnover("stone", sim::Cause::reactions).added, 5U);
-  EXPECT_GT(volcano.turnover("steam", sim::Cause::reactions).added, 0U);
+  EXPECT_GT(volcano.turnover("stone", "reactions").added, 5U);
+  EXPECT_GT(volcano.turnover("steam", "reactions").added, 0U);
 }
 
 TEST(FluidExamples, TheForestAndTheOilBurnOut) {
   Played forest("forest-fire", 4000), slick("oil-fire", 4000);
   EXPECT_TRUE(forest.sim.at_rest() && slick.sim.at_rest());
-  EXPECT_LT(forest.census.cells["leaves"], forest.turnover("leaves", sim::Cause::fire).removed / 10);
+  EXPECT_LT(forest.census.cells["leaves"], forest.turnover("leaves", "fire").removed / 10);
   EXPECT_LT(slick.census.volume["oil"], sim::full_level);  // A trace may lie out of reach of the flames.
 }
 
 TEST(FluidExamples, TheRiverRunsAndThePondFreezes) {
-  EXPECT_GT(Played("river", 400).turnover("water", sim::Cause::edges).removed, 0U);
+  EXPECT_GT(Played("river", 400).turnover("water", "edges").removed, 0U);
   EXPECT_GT(Played("winter", 1000).census.cells["ice"], 500U);
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/scene_file.hpp"
+#include "formats/loaders.hpp"
 #include "formats/text/limits.hpp"
 #include "sim/engine/engine.hpp"
 #include "tests/formats/scene_folder.hpp"

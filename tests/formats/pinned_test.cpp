@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <spdlog/fmt/fmt.h>
 
-#include "formats/scene_file.hpp"
+#include "formats/loaders.hpp"
 #include "sim/engine/engine.hpp"
 #include "tests/bench/workloads.hpp"
 

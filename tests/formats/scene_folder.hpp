@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "formats/scene_file.hpp"
+#include "formats/loaders.hpp"
 #include "formats/text/limits.hpp"
 #include "tests/server/program.hpp"
 

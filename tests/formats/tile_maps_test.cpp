@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "formats/scene_file.hpp"
+#include "formats/loaders.hpp"
 #include "formats/tiles/map_text.hpp"
 #include "formats/tiles/tiled_scene.hpp"
 #include "formats/vox/vox_writer.hpp"

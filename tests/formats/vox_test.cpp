@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/scene_file.hpp"
+#include "formats/loaders.hpp"
 #include "formats/text/limits.hpp"
 #include "formats/vox/vox_chunks.hpp"
 #include "formats/vox/vox_file.hpp"
@@ -117,7 +117,7 @@ std::vector<CellPos> positions(const string& chunks) {
 
 TEST(Vox, TurnsZUpWithoutMirroring) {
   for (const int version : {150, 200}) {
-    const VoxModel model = parse_vox(vox(chunk("NOTE", "skipped") + shape({2, 3, 4}, {{{1, 0, 3}, 7}}), version));
+    const Model model = parse_vox(vox(chunk("NOTE", "skipped") + shape({2, 3, 4}, {{{1, 0, 3}, 7}}), version));
     EXPECT_EQ(model.size, (CellPos{2, 4, 3}));
     ASSERT_EQ(model.voxels.size(), 1);
     EXPECT_EQ(model.voxels[0].pos, (CellPos{1, 3, 2}));
@@ -139,7 +139,7 @@ TEST(Vox, AnIndexIsTheOneThatTheEditorShowsAndKeepsItsColour) {
   const string dragged = index_map({{20, 10}, {30, 20}, {10, 30}});
   const string row = shape({4, 1, 1}, {{{0, 0, 0}, 10}, {{1, 0, 0}, 20}, {{2, 0, 0}, 30}, {{3, 0, 0}, 255}});
   const auto looks = [](const string& chunks) {
-    const VoxModel model = parse_vox(vox(chunks));
+    const Model model = parse_vox(vox(chunks));
     std::vector<std::pair<int, std::uint32_t>> all;
     all.reserve(model.voxels.size());
     for (const Voxel& voxel : model.voxels) all.emplace_back(voxel.index, model.palette.at(voxel.index));
@@ -180,7 +180,7 @@ TEST(Vox, LeavesOutWhatIsHidden) {
   const Dictionary far{{"_t", "9 9 9"}};
   const string graph = group(0, {1, 2, 3}) + transform(1, 4, {}, 0, {{"_hidden", "0"}}) + transform(2, 4, far, 1) +
                        transform(3, 4, far, 0, hidden) + leaf(4, 0);
-  const VoxModel model = parse_vox(vox(dot() + graph + chunk("LAYR", words({1}) + dictionary(hidden) + words({-1}))));
+  const Model model = parse_vox(vox(dot() + graph + chunk("LAYR", words({1}) + dictionary(hidden) + words({-1}))));
   EXPECT_EQ(model.voxels.size(), 1);
   EXPECT_EQ(model.size, (CellPos{1, 1, 1}));
 }
@@ -195,7 +195,7 @@ TEST(Vox, AShapeCompressedForTeardownIsTheSameAsAPlainOne) {
   const string rest =
       group(0, {1, 2}) + leaf(1, 1) + transform(2, 1, {{"_t", "9 0 0"}, {"_r", "17"}}) + index_map({{7, 8}, {8, 7}});
   const auto voxels = [&](const string& second_shape) {
-    const VoxModel model = parse_vox(vox(dot() + second_shape + rest));
+    const Model model = parse_vox(vox(dot() + second_shape + rest));
     std::vector<std::pair<CellPos, int>> all;
     all.reserve(model.voxels.size());
     for (const Voxel& voxel : model.voxels) all.emplace_back(voxel.pos, voxel.index);
@@ -242,7 +242,7 @@ TEST(Vox, ADamagedByteIsRefusedOrLeavesVoxelsInsideTheBox) {
       string damaged = whole;
       damaged[at] = value;
       try {
-        const VoxModel model = parse_vox(damaged);
+        const Model model = parse_vox(damaged);
         EXPECT_TRUE((Box{{}, model.size - CellPos{1, 1, 1}}.contains(model.voxels.at(0).pos)));
       } catch (const VoxError& error) {
         EXPECT_STRNE(error.what(), "");
@@ -399,7 +399,7 @@ TEST(VoxExporting, WhatFitsLiesWithinTheEditorsWorldAndLoadsBackTheSame) {
   for (const auto& [size, expected] : cases) {
     const string bytes = export_corners(size);
     EXPECT_EQ(box_in_editor(bytes), expected);
-    const VoxModel model = parse_vox(bytes);
+    const Model model = parse_vox(bytes);
     EXPECT_EQ(model.size, size);
     std::map<CellPos, std::uint32_t> colours;
     for (const Voxel& voxel : model.voxels) colours[voxel.pos] = model.palette.at(voxel.index);

@@ -6,7 +6,7 @@
 
 #include "cli/commands/session_reader.hpp"
 #include "client/mirror.hpp"
-#include "formats/text/input_error.hpp"
+#include "formats/input_error.hpp"
 #include "formats/vox/vox_file.hpp"
 #include "formats/world/files.hpp"
 #include "proto/chunk_codec.hpp"
@@ -63,7 +63,9 @@ std::string as_file(std::string_view bytes) {
   disk::v1::TapeBlock whole;
   if (bytes.starts_with(magic_of(recording::Kind::recording)) || !whole.ParseFromString(std::string(bytes)))
     return std::string(bytes);
-  std::string file = std::string(magic_of(recording::Kind::recording)) + std::string{1, 0, 0, 0};
+  const auto& ledger = whole.header().progress().ledger();
+  const char version = ledger.empty() || ledger[0].cause().empty() ? 1 : formats::format_version;
+  std::string file = std::string(magic_of(recording::Kind::recording)) + std::string{version, 0, 0, 0};
   std::array<disk::v1::TapeBlock, 3> blocks;
   *blocks[0].mutable_header() = whole.header();
   *blocks[1].mutable_chunks() = whole.chunks();
@@ -97,7 +99,7 @@ void wire(std::string_view bytes) {
 }
 
 void vox(std::string_view bytes) try {
-  const formats::VoxModel model = formats::parse_vox(bytes);
+  const formats::Model model = formats::parse_vox(bytes);
   for (const formats::Voxel& voxel : model.voxels) {
     if (!sim::Box{{}, model.size - sim::CellPos{1, 1, 1}}.contains(voxel.pos))
       throw std::logic_error("a voxel is outside");

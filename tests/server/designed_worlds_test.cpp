@@ -1,5 +1,5 @@
 // Oozes, the quantity and generated worlds, through the real program.
-#include "formats/scene_file.hpp"
+#include "formats/loaders.hpp"
 #include "sim/engine/engine.hpp"
 #include "tests/server/running.hpp"
 

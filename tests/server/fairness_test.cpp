@@ -34,7 +34,7 @@ class Fairness : public Served {
     return std::ranges::count(player->replies, reason,
                               [](const v1::ServerMessage& reply) { return reply.refusal().reason(); });
   }
-  [[nodiscard]] std::size_t columns_in_memory() const { return world().cache()->size(); }
+  [[nodiscard]] std::size_t columns_in_memory() const { return world().store().unused(0).size(); }
 
   std::mt19937 random{1};
 };
@@ -226,7 +226,7 @@ TEST_F(Fairness, OozesLeftBehindCountAgainstTheirAddressUntilAnOperatorDissolves
 
   EXPECT_EQ(refusal_of(again, request::dissolve_all_oozes()), Refusal::REASON_FORBIDDEN);
   EXPECT_EQ(refusal_of(greet(), request::dissolve_all_oozes()), no_reason);
-  EXPECT_TRUE(source->oozes().empty());
+  EXPECT_TRUE(source->objects().empty());
 }
 
 TEST_F(Fairness, InAPauseAWhatIfCountsTheEditsThatWait) {

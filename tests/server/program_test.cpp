@@ -1,4 +1,4 @@
-#include "formats/scene_file.hpp"
+#include "formats/loaders.hpp"
 #include "proto/framing.hpp"
 #include "sim/engine/engine.hpp"
 #include "tests/server/running.hpp"

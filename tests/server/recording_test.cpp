@@ -1,5 +1,5 @@
 // Recordings, bakes and load tests, with the real program.
-#include "formats/scene_file.hpp"
+#include "formats/loaders.hpp"
 #include "proto/sealing.hpp"
 #include "server/recording/tape.hpp"
 #include "tests/server/running.hpp"
@@ -82,7 +82,8 @@ TEST_F(Recording, OneCutShortPlaysUpToItsEndAndSaysSo) {
   EXPECT_EQ(replayed["tick"], before_last_block);
   EXPECT_THAT(complaint_of({"replay", cut}, 0), HasSubstr("cut short"));
   EXPECT_THAT(complaint_of({"replay", folder.write("cut.rec", whole.substr(0, 40))}, 2), HasSubstr("header"));
-  EXPECT_THAT(complaint_of({"replay", folder.write("new.rec", "CAIRNREC\2" + whole.substr(9))}, 2), HasSubstr("newer"));
+  EXPECT_THAT(complaint_of({"replay", folder.write("new.rec", "CAIRNREC\77" + whole.substr(9))}, 2),
+              HasSubstr("newer"));
   EXPECT_THAT(complaint_of({"replay", scene}, 2), HasSubstr("not a recording"));
 }
 
@@ -160,6 +161,24 @@ TEST_F(Recording, OneOfFormatOneReplays) {
   EXPECT_EQ(replayed["edits"], facts["edits"]);
   EXPECT_GT(replayed["edits"], 10);
   EXPECT_EQ(report_of({"info", data})["cells"]["marble"], 27);
+}
+
+TEST_F(Recording, OneOfFormatTwoStartsWithWhatWasInFlightAndReplays) {
+  const std::string fixture = CAIRN_SOURCE_DIR "/tests/fixtures/recording-2.rec";
+  EXPECT_EQ(report_of({"replay", fixture, "--until", "0"})["hash"], "b3a48ef6147235dc");
+  const json replayed = report_of({"replay", fixture, "--no-verify"});
+  EXPECT_EQ(replayed["edits"], report_of({"info", fixture})["edits"]);
+  EXPECT_GT(replayed["edits"], 2);
+}
+
+TEST_F(Recording, ABakeOfFormatTwoPlaysWithItsOoze) {
+  const Server server({"--play", CAIRN_SOURCE_DIR "/tests/fixtures/bake-2.bake", "--tick-rate", "200"});
+  Guest guest(server.game);
+  guest.watch_all();
+  guest.await([&] { return guest.client.last_tick().at_rest() && guest.client.in_sync(); });
+  ASSERT_EQ(guest.client.last_tick().oozes_size(), 1);
+  EXPECT_EQ(guest.client.last_tick().oozes(0).particles(), 12);
+  EXPECT_EQ(guest.client.cells().at({2, 1, 2}).material, guest.client.material("steel"));
 }
 
 TEST_F(Recording, ABakeOfFormatOnePlays) {

@@ -97,10 +97,9 @@ class Served : public testing::Test {
     EXPECT_EQ(player->cells.mismatches() + player->stress.mismatches(), 0U);
     bounds.for_each_chunk([&](sim::ChunkPos pos) {
       const bool inside = region.overlaps(sim::Box::of(pos).clipped(bounds));
-      sim::Chunk map;
-      if (inside && stress) sim::map_utilisation(source->simulation()->structure(), pos, map);
+      sim::StressMap map = inside && stress ? map_stress(source->simulation()->structure(), pos) : sim::StressMap();
       EXPECT_EQ(player->cells.chunk(pos).checksum(), inside ? world().chunk(pos).checksum() : 0);
-      EXPECT_EQ(player->stress.chunk(pos).checksum(), map.checksum());
+      EXPECT_EQ(player->stress.chunk(pos).checksum(), std::move(map).encode()->checksum());
     });
   }
 

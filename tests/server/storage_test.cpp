@@ -1,7 +1,7 @@
 // Worlds on disk, as an operator handles them.
 #include <SQLiteCpp/SQLiteCpp.h>
 
-#include "formats/scene_file.hpp"
+#include "formats/loaders.hpp"
 #include "formats/vox/vox_file.hpp"
 #include "formats/world/state_codec.hpp"
 #include "tests/server/running.hpp"
@@ -132,7 +132,7 @@ TEST_F(Storage, AnExportedRegionImportsAsItWas) {
     edit = [{ box = [[0, 0, 0], [599, 0, 1]], material = "stone" }, { box = [[9, 1, 0], [9, 3, 0]], material = "wood" }])");
   make_world();
   complaint_of({"export", data, folder.path("long.vox"), "--box", "5,0,0,590,7,7"}, 0);
-  const formats::VoxModel model = formats::parse_vox(folder.read("long.vox"));
+  const formats::Model model = formats::parse_vox(folder.read("long.vox"));
   EXPECT_EQ(model.size, (sim::CellPos{586, 4, 2}));
   EXPECT_EQ(model.voxels.size(), 586U * 2 + 3);
   const auto top = std::ranges::find(model.voxels, sim::CellPos{4, 3, 0}, &formats::Voxel::pos);
@@ -141,6 +141,33 @@ TEST_F(Storage, AnExportedRegionImportsAsItWas) {
   EXPECT_EQ(model.palette.at(top->index), materials.spec(materials.id("wood")).colour);
   EXPECT_THAT(complaint_of({"export", data, scene}, 2), HasSubstr("will not be replaced"));
   EXPECT_THAT(complaint_of({"export", data, folder.path("a.vox"), "--box", "0,0,0,600,0,0"}, 2), HasSubstr("outside"));
+}
+
+/// The hash covers every piece in flight, impact and ooze, and is what the release that wrote version 1 gave.
+void expect_in_flight_whole(const json& facts, int format) {
+  EXPECT_EQ(facts["format"], format);
+  EXPECT_EQ(facts["hash"], "b3a48ef6147235dc");
+}
+
+TEST_F(Storage, AWorldOfFormatOneKeepsWhatIsInFlightAndBecomesFormatTwoWhenItIsSaved) {
+  std::filesystem::copy(CAIRN_SOURCE_DIR "/tests/fixtures/in-flight-1", data);
+  expect_in_flight_whole(report_of({"info", data}), 1);
+  const json ledger = report_of({"run", data, "--ticks", "0"})["ledger"];
+  EXPECT_EQ(ledger["ooze"]["added"]["oozes"], 12);
+  EXPECT_EQ(ledger["brick"]["removed"]["breaking"], 1);
+  Server server({"--data", data, "--wait-for-client"});
+  server.await_log("ready: ");
+  EXPECT_EQ(server.stop(SIGTERM), 0);
+  expect_in_flight_whole(report_of({"info", data}), 2);
+  EXPECT_EQ(report_of({"run", data, "--ticks", "0"})["ledger"], ledger);
+}
+
+TEST_F(Storage, AWorldOfFormatTwoOpensWhole) {
+  std::filesystem::copy(CAIRN_SOURCE_DIR "/tests/fixtures/world-2", data);
+  expect_in_flight_whole(report_of({"info", data}), 2);
+  const json later = report_of({"run", data, "--ticks", "400"});
+  EXPECT_EQ(later["at_rest"], true);
+  EXPECT_EQ(later["ledger_balances"], true);
 }
 
 TEST_F(Storage, AWorldOfFormatOneOpensWhole) {

@@ -52,7 +52,7 @@ TEST(Barriers, AWallAtAnySlantStopsAFire) {
   for (const CellPos slant : slants) {
     Engine sim(divided(slant, "wood", "stone", "wood").ignite(middle - slant - slant).scene);
     settle(sim, 20000);
-    EXPECT_GT(turnover(sim, "wood", Cause::fire).removed, 400U);
+    EXPECT_GT(turnover(sim, "wood", "fire").removed, 400U);
     EXPECT_EQ(lost_beyond(sim, slant, "wood"), 0) << slant;
   }
 }

@@ -24,7 +24,7 @@ TEST_P(RandomCave, TheLedgerBalancesOnEveryTickAndSleepThreadsAndKernelsChangeNo
   Structure fresh(sleepy.world());
   std::vector<Event> events;
   fresh.set_impacts(sleepy.structure().impacts());
-  fresh.notice_everything();
+  notice_everything(sleepy.world(), fresh);
   fresh.update(sleepy.workers(), events);
   for_each_filled(sleepy.world(), [&](CellPos pos, Cell) {
     EXPECT_EQ(figures_at(sleepy.world(), sleepy.structure(), pos), figures_at(sleepy.world(), fresh, pos)) << pos;
@@ -36,7 +36,7 @@ TEST_P(RandomCave, AClosedOneComesToRestAndWakingItChangesNothing) {
   settle(sim, 20000);
   EXPECT_TRUE(sim.awake().empty()) << sim.awake().front().phase;
   EXPECT_TRUE(balances(sim));
-  for (const auto& [key, amounts] : sim.ledger().entries()) EXPECT_NE(key.second, Cause::edges);
+  for (const auto& [key, amounts] : sim.ledger().entries()) EXPECT_NE(key.second, "edges");
   sim.world().bounds().for_each_cell([&](CellPos pos) { ASSERT_EQ(sim.world().at(pos).heat, 0) << pos; });
   sim.wake_everything();
   for (int tick = 0; tick < 12; ++tick) ASSERT_TRUE(sim.step().changed.empty());
@@ -87,10 +87,10 @@ TEST(Ledger, DoesNotBalanceOnceAMoveHasLostAUnit) {
   Ledger ledger;
   Workers workers(1);
   world.set({1, 1, 1}, water);
-  ledger.enter(Cause::edits, world.collect_changes(workers).tally);
+  ledger.enter("edits", world.collect_changes(workers).tally);
   EXPECT_TRUE(ledger.balances(count_holdings(world)));
   world.shift({1, 1, 1}, water.holding(full_level - 1));
-  ledger.enter(Cause::edits, world.collect_changes(workers).tally);
+  ledger.enter("edits", world.collect_changes(workers).tally);
   EXPECT_FALSE(ledger.balances(count_holdings(world)));
 }
 

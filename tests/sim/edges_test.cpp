@@ -13,7 +13,7 @@ TEST(Void, SwallowsLiquidAndPowderAndTheLedgerCountsThem) {
   settle(sim);
   EXPECT_LT(volume(sim, "water"), full_level);
   EXPECT_LE(count(sim, "sand"), 25 + 9 + 1 + 4);
-  EXPECT_EQ(turnover(sim, "sand", Cause::edges).removed, 125U - count(sim, "sand"));
+  EXPECT_EQ(turnover(sim, "sand", "edges").removed, 125U - count(sim, "sand"));
   EXPECT_TRUE(balances(sim));
 }
 
@@ -22,7 +22,7 @@ TEST(Wrap, LevelsWaterThroughTheSeamAndKeepsItsVolume) {
   settle(sim, 600);
   EXPECT_EQ(volume(sim, "water"), 22 * 8 * 7 * full_level);
   EXPECT_EQ(extent(sim, "water"), (Box{{0, 1, 0}, {44, 4, 6}}));
-  EXPECT_EQ(turnover(sim, "water", Cause::edges), Turnover{});
+  EXPECT_EQ(turnover(sim, "water", "edges"), Turnover{});
 }
 
 TEST(Wrap, CarriesPowderFireHeatSpringsAndReactionsButAWallOrMirrorDoesNot) {
@@ -79,7 +79,7 @@ TEST(Ocean, OfLavaWarmsAndReactsWithWhatTouchesIt) {
   Stage stage = Stage({8, 4, 1}).box({0, 1, 0}, {7, 1, 0}, "water").box({0, 2, 0}, {7, 3, 0}, "steel");
   Engine sim(stage.edges({stage.supply("lava"), Edge{}, Edge{}, Edge{}}).scene);
   run(sim, 100);
-  EXPECT_GT(turnover(sim, "steam", Cause::reactions).added, 0U);
+  EXPECT_GT(turnover(sim, "steam", "reactions").added, 0U);
   EXPECT_GT(degrees(sim, {7, 3, 0}), 100);
 }
 
@@ -87,7 +87,7 @@ TEST(Drain, EmptiesABasinDownToAFilm) {
   Engine sim(Stage({8, 8, 8}).cell({4, 0, 4}, "drain").box({0, 1, 0}, {7, 3, 7}, "water").scene);
   settle(sim);
   EXPECT_LT(volume(sim, "water"), 2 * full_level);
-  EXPECT_EQ(turnover(sim, "water", Cause::drains).removed, 192U * full_level - volume(sim, "water"));
+  EXPECT_EQ(turnover(sim, "water", "drains").removed, 192U * full_level - volume(sim, "water"));
 }
 
 TEST(HeavyGas, PoolsInAPitWhileALightOneSpreadsUnderTheCeiling) {

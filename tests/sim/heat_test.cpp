@@ -106,7 +106,7 @@ TEST(Lava, LightsWhatCanBurn) {
   for (const char* fuel : {"wood", "oil", "methane"}) {
     Engine sim(Stage({4, 3, 4}).box({0, 1, 0}, {3, 1, 3}, "lava").box({0, 2, 0}, {3, 2, 3}, fuel).scene);
     run(sim, 400);
-    EXPECT_GT(turnover(sim, fuel, Cause::fire).removed, 0U) << fuel;
+    EXPECT_GT(turnover(sim, fuel, "fire").removed, 0U) << fuel;
   }
 }
 
@@ -176,7 +176,7 @@ TEST(FireSpeed, ScalesBothSpreadAndBurning) {
   run(slow, 200);
   run(fast, 50);
   EXPECT_NEAR(scar(fast).size().x, scar(slow).size().x, scar(slow).size().x / 4.0);
-  EXPECT_GT(turnover(fast, "wood", Cause::fire).removed, turnover(slow, "wood", Cause::fire).removed / 2);
+  EXPECT_GT(turnover(fast, "wood", "fire").removed, turnover(slow, "wood", "fire").removed / 2);
 }
 
 TEST(FireSwitch, WhenOffNothingBurns) {
@@ -219,8 +219,8 @@ TEST(BurningTimber, GivesWayBeforeItIsUsedUp) {
                    .ignite({1, 5, 1})
                    .scene);
     run(sim, 60);
-    EXPECT_EQ(turnover(sim, "wood", Cause::fire).removed, 0U);
-    return turnover(sim, "wood", Cause::breaking).removed > 0;
+    EXPECT_EQ(turnover(sim, "wood", "fire").removed, 0U);
+    return turnover(sim, "wood", "breaking").removed > 0;
   };
   EXPECT_TRUE(breaks(0.25));
   EXPECT_FALSE(breaks(1));

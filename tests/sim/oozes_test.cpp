@@ -1,5 +1,6 @@
 #include <random>
 
+#include "sim/oozes/ooze.hpp"
 #include "tests/sim/stage.hpp"
 
 namespace cairn::sim {
@@ -19,11 +20,22 @@ Stage& spawn(Stage& stage, CellPos head, int particles, CellPos heading = {}) {
 
 constexpr CellPos east{1, 0, 0};
 
+TEST(Oozes, AParticleReactsAsAWholeBlockAndNotAsADropOfLiquid) {
+  Stage stage = habitat({8, 8, 8});
+  const auto named = [&](std::string_view name) { return stage.scene.materials.id(name); };
+  stage.scene.reactions = {{{named("lava"), named("ooze")}, {named("glass"), air}}};
+  stage.box({2, 1, 2}, {4, 3, 4}, "bedrock").box({3, 1, 3}, {3, 2, 3}, "air");
+  Engine sim(spawn(stage, {3, 1, 3}, 1).scene);
+  settle(sim);
+  edit(sim, Fill{{{3, 2, 3}, {3, 2, 3}}, named("lava")});
+  EXPECT_EQ(name_at(sim, {3, 2, 3}), "glass");
+}
+
 TEST(Oozes, OneFallsFormsALowDomeAndRests) {
   Stage stage = habitat({40, 24, 40});
   Engine sim(spawn(stage, {31, 15, 20}, 200).scene);
   settle(sim);
-  EXPECT_EQ(sim.oozes().at(0).head, (CellPos{31, 1, 20}));
+  EXPECT_EQ(oozes_of(sim).at(0).head, (CellPos{31, 1, 20}));
   EXPECT_EQ(count(sim, "ooze"), 200);
   const CellPos size = extent(sim, "ooze").size();
   EXPECT_LT(2 * size.y, size.x);
@@ -75,7 +87,7 @@ TEST(Oozes, NoParticleCrossesAWallThatCutsOneInTwoUntilItIsOpened) {
   edit(sim, Fill{wall});
   settle(sim);
   EXPECT_LT(west_of_wall(), cut_off);
-  EXPECT_EQ(sim.oozes().at(0).particles, left);
+  EXPECT_EQ(oozes_of(sim).at(0).particles, left);
 }
 
 TEST(Oozes, SlimeJoinsOneAndWaterIsOnlyPushedAside) {
@@ -86,12 +98,12 @@ TEST(Oozes, SlimeJoinsOneAndWaterIsOnlyPushedAside) {
   spawn(stage, {4, 2, 5}, 60, east);
   Engine sim(spawn(stage, {44, 1, 5}, 10).scene);
   settle(sim);
-  EXPECT_EQ(sim.oozes().at(0).particles, 66);
+  EXPECT_EQ(oozes_of(sim).at(0).particles, 66);
   EXPECT_EQ(count(sim, "ooze"), 76);
   EXPECT_EQ(volume(sim, "water"), 24 * 11 * full_level);
   EXPECT_EQ(of_kind(edit(sim, SteerOoze{.id = 1, .dissolve = true}).events, Event::Kind::ooze_died).size(), 1U);
   EXPECT_TRUE(balances(sim));
-  EXPECT_EQ(turnover(sim, "slime", Cause::edits).added, 66U * full_level);
+  EXPECT_EQ(turnover(sim, "slime", "edits").added, 66U * full_level);
 }
 
 TEST(Oozes, HarmDestroysParticlesAndTheLastTakesTheOozeWithIt) {
@@ -104,8 +116,8 @@ TEST(Oozes, HarmDestroysParticlesAndTheLastTakesTheOozeWithIt) {
     std::vector<Event> deaths;
     while (deaths.empty() && sim.tick() < 100) deaths = of_kind(sim.step().events, Event::Kind::ooze_died);
     ASSERT_EQ(deaths.size(), 1U) << harm;
-    EXPECT_EQ(deaths[0].ooze, 1U);
-    EXPECT_TRUE(sim.oozes().empty());
+    EXPECT_EQ(deaths[0].object, 1U);
+    EXPECT_TRUE(oozes_of(sim).empty());
     EXPECT_EQ(count(sim, "ooze"), 0);
     EXPECT_TRUE(balances(sim));
   }
@@ -140,12 +152,12 @@ TEST(Oozes, BeyondTheBudgetTheLargestTakeTurnsAndOneOrderDissolvesAll) {
   const MaterialId body = stage.scene.materials.id("ooze");
   for (int i = 0; i < 8; ++i) stage.add(SpawnOoze{{15, 1, 15 + 30 * i}, body, i == 0 ? 20 : 2500, east});
   Engine sim(stage.scene);
-  std::vector<OozeReport> last = sim.oozes();
+  std::vector<OozeReport> last = oozes_of(sim);
   std::array<int, 8> strides{};
   for (int tick = 0; tick < 60; ++tick) {
     sim.step();
-    for (const OozeReport& ooze : sim.oozes()) strides.at(ooze.id - 1) += ooze.head != last[ooze.id - 1].head ? 1 : 0;
-    last = sim.oozes();
+    for (const OozeReport& ooze : oozes_of(sim)) strides.at(ooze.id - 1) += ooze.head != last[ooze.id - 1].head ? 1 : 0;
+    last = oozes_of(sim);
   }
   EXPECT_GT(strides[0], 25) << "a small one keeps its pace";
   for (const int count : std::span(strides).subspan(1)) {
@@ -179,8 +191,8 @@ TEST_P(RandomOozes, KeepsItsCountWhateverSleepsOrIsSaved) {
     for (Engine* sim : {&sleepy, &wakeful, broken.get()}) sim->step();
     ASSERT_EQ(sleepy.hash(), wakeful.hash()) << "tick " << tick;
     ASSERT_EQ(sleepy.hash(), broken->hash()) << "tick " << tick;
-    ASSERT_EQ(sleepy.oozes().size(), 3U);
-    for (const OozeReport& ooze : sleepy.oozes()) ASSERT_EQ(ooze.particles, 30);
+    ASSERT_EQ(oozes_of(sleepy).size(), 3U);
+    for (const OozeReport& ooze : oozes_of(sleepy)) ASSERT_EQ(ooze.particles, 30);
   }
   EXPECT_EQ(count(sleepy, "ooze"), 90);
   EXPECT_TRUE(balances(sleepy));

@@ -14,16 +14,17 @@ void expect_same_when_paged(const Scene& scene, int first_eviction, int ticks) {
   Engine whole(scene), paged(scene, with_swap(SIZE_MAX, 3));
   auto broken = std::make_unique<Engine>(scene, with_swap());
   for (int tick = 1; tick <= ticks; ++tick) {
-    if (tick >= first_eviction && tick % 3 == 0) paged.trim_memory(0, false);
-    if (tick >= first_eviction && tick % 11 == 0) broken->trim_memory(0, false);
-    if (tick % 21 == 0) broken = restored(*broken, with_swap(1));
+    if (tick >= first_eviction && tick % 3 == 0) paged.pager().trim(0, false);
+    if (tick >= first_eviction && tick % 11 == 0) broken->pager().trim(0, false);
+    // At every stage of the steps that systems take, and with nothing but what they list as pending to go by.
+    if (tick % 5 == 0) broken = restored(*broken, with_swap(1));
     const std::vector<Event> events = whole.step().events;
     for (Engine* sim : {&paged, broken.get()}) {
       ASSERT_EQ(sim->step().events, events) << "tick " << tick;
       ASSERT_EQ(sim->hash(), whole.hash()) << "tick " << tick;
     }
   }
-  EXPECT_NE(paged.world().cache(), nullptr);
+  EXPECT_TRUE(paged.pager().is_paging());
   EXPECT_EQ(paged.ledger().entries(), whole.ledger().entries());
   EXPECT_TRUE(balances(paged));
 }
@@ -67,7 +68,7 @@ TEST(Paging, AWorldKeepsToItsCapWhateverIsBuilt) {
   const MaterialId stone = sim.world().materials().id("stone");
   for (int i = 0; i < 300; ++i) {
     edit(sim, Fill{{{1000 * i, 0, 5}, {1000 * i + 3, 2, 9}}, stone});
-    ASSERT_LT(sim.bytes(), cap + cap / 4);
+    ASSERT_LT(sim.pager().bytes(), cap + cap / 4);
   }
   EXPECT_GT(sim.world().built_bytes(), 300U * sizeof(Chunk));
   EXPECT_EQ(count(sim, "stone"), 300 * 60);
@@ -75,7 +76,7 @@ TEST(Paging, AWorldKeepsToItsCapWhateverIsBuilt) {
 
 TEST(Paging, AFocusAtTheWorldsEdgePausesNothingFurtherOutAndItsSaveOpens) {
   auto sim = std::make_unique<Engine>(empty_expanse(), with_swap());
-  sim->trim_memory(0, false);
+  sim->pager().trim(0, false);
   edit(*sim, SetFocus{std::vector<Box>{}});
   edit(*sim, Fill{{{0, 9, 0}, {0, 9, 0}}, sim->world().materials().id("water")});
   for (int turn = 1; turn <= 4; ++turn) {
@@ -92,7 +93,7 @@ TEST(Paging, DiggingAtNothingAndAskingWhatIfLeaveNoMemoryBehind) {
   Engine sim(empty_expanse());
   const MaterialId stone = sim.world().materials().id("stone");
   edit(sim, Fill{{{}, {31, 3, 3}}, stone});
-  const std::size_t before = sim.bytes();
+  const std::size_t before = sim.pager().bytes();
   const std::uint64_t hash = sim.hash();
   Place holes, stones;
   for (int i = 1; i <= 100; ++i) {
@@ -100,8 +101,8 @@ TEST(Paging, DiggingAtNothingAndAskingWhatIfLeaveNoMemoryBehind) {
     stones.cells.push_back({holes.cells.back().pos, stone});
   }
   edit(sim, holes);
-  EXPECT_EQ(sim.what_if(stones).size(), 99U) << "the first hangs from the wall";
-  EXPECT_LT(sim.bytes(), before + before / 2);
+  EXPECT_EQ(sim.what_if(stones).problems.size(), 99U) << "the first hangs from the wall";
+  EXPECT_LT(sim.pager().bytes(), before + before / 2);
   EXPECT_EQ(sim.world().columns().size(), 1U);
   EXPECT_EQ(sim.hash(), hash);
   edit(sim, stones);

@@ -42,11 +42,11 @@ class Builder {
   std::uint64_t state_;
 };
 
-void analyse_afresh(Structure& fresh, const Impacts& impacts = {}) {
+void analyse_afresh(const World& world, Structure& fresh, const Impacts& impacts = {}) {
   Workers alone(1);
   std::vector<Event> events;
   fresh.set_impacts(impacts);
-  fresh.notice_everything();
+  notice_everything(world, fresh);
   fresh.update(alone, events);
 }
 
@@ -78,7 +78,9 @@ TEST_P(RandomWorld, TheAnalysisAfterAnyEditsEqualsAFreshOne) {
   Structure kept(world);
   Workers workers(settings.threads);
   std::vector<Event> events;
-  const Tick tick{0, 0, world, workers, *settings.kernels, events};
+  ObjectTable objects;
+  TickTraffic traffic;
+  const Tick tick{0, 0, world, objects, workers, supported_kernels().front(), traffic};
   for (const TimedEdit& timed : builder.scene(20).edits) apply_edit(tick, timed.edit);
   std::size_t leans = 0;
   for (int round = 0; round < 60 && !HasFailure(); ++round) {
@@ -89,10 +91,10 @@ TEST_P(RandomWorld, TheAnalysisAfterAnyEditsEqualsAFreshOne) {
       kept.update(workers, events);
     }
     Structure fresh(world);
-    analyse_afresh(fresh);
+    analyse_afresh(world, fresh);
     expect_same_figures(world, kept, fresh);
     EXPECT_EQ(kept.leans(workers), fresh.leans(workers));
-    EXPECT_EQ(find_problems(kept, workers), find_problems(fresh, workers));
+    EXPECT_EQ(problems_of(kept.findings(workers)), problems_of(fresh.findings(workers)));
     leans += fresh.leans(workers).size();
   }
   EXPECT_GT(leans, 0U);
@@ -105,9 +107,9 @@ TEST_P(RandomWorld, TheAnalysisDuringACollapseEqualsAFreshOne) {
     edit(sim, builder.any_fill());
     if (tick % 3 != 0) continue;
     Structure fresh(sim.world());
-    analyse_afresh(fresh, sim.structure().impacts());
+    analyse_afresh(sim.world(), fresh, sim.structure().impacts());
     expect_same_figures(sim.world(), sim.structure(), fresh);
-    EXPECT_EQ(sim.problems(), find_problems(fresh, sim.workers()));
+    EXPECT_EQ(sim.problems(), problems_of(fresh.findings(sim.workers())));
   }
 }
 
@@ -132,11 +134,11 @@ TEST_P(RandomWorld, TheAnalysisOfABurningFrameEqualsAFreshOne) {
     }
     edit(sim, swaps);
     Structure fresh(sim.world());
-    analyse_afresh(fresh, sim.structure().impacts());
+    analyse_afresh(sim.world(), fresh, sim.structure().impacts());
     expect_same_figures(sim.world(), sim.structure(), fresh);
-    EXPECT_EQ(sim.problems(), find_problems(fresh, sim.workers()));
+    EXPECT_EQ(sim.problems(), problems_of(fresh.findings(sim.workers())));
   }
-  EXPECT_GT(turnover(sim, "wood", Cause::fire).removed, 0U);
+  EXPECT_GT(turnover(sim, "wood", "fire").removed, 0U);
 }
 
 TEST_P(RandomWorld, ACollapseLosesNothingAndComesToRest) {
@@ -151,8 +153,8 @@ TEST_P(RandomWorld, ACollapseLosesNothingAndComesToRest) {
   EXPECT_EQ(matter_in(sim), matter);
   for_each_filled(sim.world(), [](CellPos pos, Cell cell) { EXPECT_FALSE(cell.falling()) << pos; });
   Structure fresh(sim.world());
-  analyse_afresh(fresh);
-  EXPECT_TRUE(find_problems(fresh, sim.workers()).empty());
+  analyse_afresh(sim.world(), fresh);
+  EXPECT_TRUE(problems_of(fresh.findings(sim.workers())).empty());
 }
 
 TEST_P(RandomWorld, ThreadsWakingAndQuestionsDoNotChangeWhatHappens) {
@@ -160,11 +162,48 @@ TEST_P(RandomWorld, ThreadsWakingAndQuestionsDoNotChangeWhatHappens) {
   Engine left_alone(scene), disturbed(scene, settings);
   for (int tick = 0; tick < 60; ++tick) {
     const Fill change = builder.any_fill();
-    if (tick % 4 == 0) disturbed.what_if({{{builder.shape().low, builder.any_fill().material}}});
+    if (tick % 4 == 0) std::ignore = disturbed.what_if({{{builder.shape().low, builder.any_fill().material}}});
     if (tick % 7 == 0) disturbed.wake_everything();
     ASSERT_EQ(edit(disturbed, change).events, edit(left_alone, change).events) << "tick " << tick;
     ASSERT_EQ(disturbed.hash(), left_alone.hash()) << "tick " << tick;
   }
+}
+
+TEST_P(RandomWorld, AWhatIfFindsWhatTheEditAddsAndTouchesNothing) {
+  Engine sim(frozen(builder.scene(100)), settings);
+  std::size_t foretold = 0;
+  for (int round = 0; round < 30; ++round) {
+    Place change;
+    const Fill cells = builder.any_fill();
+    cells.box.for_each_cell([&](CellPos pos) { change.cells.push_back({pos, cells.material}); });
+    if (!is_solid(cells.material) && cells.material != air) continue;
+    if (round % 4 == 0 && GetParam() % 2 == 0) sim.pager().trim(0, false);
+    sim.examine(columns_of(Ignite{yard}, yard));
+    const std::vector<Problem> before = sim.problems();
+    const std::uint64_t checked = sim.structure().stacks_checked();
+    sim.forget_unsaved();
+
+    const std::vector<Problem> forecast = std::as_const(sim).what_if(change).problems;
+    EXPECT_EQ(sim.structure().stacks_checked(), checked);
+    EXPECT_TRUE(sim.snapshot_unsaved().chunks().empty());
+    sim.end_snapshot();
+
+    World edited(yard, test_materials());
+    edited.load(sim.world().diffs(sim.world().filled_chunks(), sim.workers()), sim.workers());
+    for (const Placement& cell : change.cells) edited.set(cell.pos, test_materials().cell(cell.material));
+    edited.collect_changes(sim.workers());
+    Structure fresh(edited);
+    analyse_afresh(edited, fresh);
+    std::vector<Problem> added = problems_of(fresh.findings(sim.workers()));
+    std::erase_if(added, [&](const Problem& now) {
+      return std::ranges::any_of(before,
+                                 [&](const Problem& old) { return old.kind == now.kind && old.place == now.place; });
+    });
+    ASSERT_EQ(forecast, added) << "round " << round;
+    foretold += forecast.size();
+    edit(sim, change);
+  }
+  EXPECT_GT(foretold, 0U);
 }
 
 TEST_P(RandomWorld, ACollapseGoesOnAlikeWhenSavedAndRestoredOnEveryTick) {
@@ -192,7 +231,7 @@ TEST(LargeWorld, IsAnalysedAndCollapsesAlikeOnAnyNumberOfThreads) {
     Engine sim(site_within(Box{{-40, 0, -40}, {39, 11, 39}}, edits), {.threads = threads});
     edit(sim, fill({-40, 1, -40}, {20, 5, 39}, "air"));
     Structure fresh(sim.world());
-    analyse_afresh(fresh);
+    analyse_afresh(sim.world(), fresh);
     expect_same_figures(sim.world(), sim.structure(), fresh);
     run(sim, 20);
     EXPECT_LT(extent(sim, "timber").low.y, 6);

@@ -42,7 +42,7 @@ TEST(WideWorld, FloodsAndBurnsAlikeOnAnyNumberOfThreads) {
     ASSERT_EQ(shared.step().changed_cells, alone.step().changed_cells) << "tick " << tick;
     ASSERT_EQ(shared.hash(), alone.hash()) << "tick " << tick;
   }
-  EXPECT_GT(turnover(shared, "water", Cause::springs).added, 0U);
+  EXPECT_GT(turnover(shared, "water", "springs").added, 0U);
   EXPECT_TRUE(balances(shared));
 }
 

@@ -27,11 +27,11 @@ void expect_same_changes(const Changes& bulk, const Changes& plain, const Materi
   const auto weights = [](const ColumnChange& each) { return std::pair(each.weights.blocks, each.weights.liquid); };
   EXPECT_TRUE(std::ranges::equal(bulk.columns, plain.columns, {}, weights, weights));
   std::array<Ledger, 2> ledgers;
-  ledgers[0].enter(Cause::edits, bulk.tally);
-  ledgers[1].enter(Cause::edits, plain.tally);
+  ledgers[0].enter("edits", bulk.tally);
+  ledgers[1].enter("edits", plain.tally);
   for (const MaterialId id : materials.ids()) {
     if (id != air) {
-      EXPECT_EQ(ledgers[0].of(id, Cause::edits), ledgers[1].of(id, Cause::edits)) << materials.name(id);
+      EXPECT_EQ(ledgers[0].of(id, "edits"), ledgers[1].of(id, "edits")) << materials.name(id);
     }
   }
 }
@@ -68,7 +68,8 @@ void expect_due_as_each_cell_says(const Tick& tick, const Footprint& burning) {
 TEST(Shortcut, TheCellsThatBurnDownAreThoseWithAStageDue) {
   std::mt19937 random(2);
   Workers workers(1);
-  std::vector<Event> events;
+  ObjectTable objects;
+  TickTraffic traffic;
   for (const double ticks : {1, 3, 7, 8, 9, 80, 333, 32'768, 60'000}) {
     SCOPED_TRACE(ticks);
     std::vector<MaterialSpec> specs = builtin_materials();
@@ -78,10 +79,11 @@ TEST(Shortcut, TheCellsThatBurnDownAreThoseWithAStageDue) {
     Column& column = world.open_column(only_column);
     column.fill(0, Footprint::whole(), {peat});
     column.fill(0, scattered(random, 3), {world.materials().id("wood")});
-    column.fill(0, scattered(random, 1), {peat, falling_level});
+    column.fill(0, scattered(random, 1), {.material = peat, .state = BlockState::falling});
     for (const Kernels& kernels : supported_kernels()) {
       for (int round = 0; round < 40; ++round)
-        expect_due_as_each_cell_says({random(), random(), world, workers, kernels, events}, scattered(random, 7));
+        expect_due_as_each_cell_says({random(), random(), world, objects, workers, kernels, traffic},
+                                     scattered(random, 7));
     }
   }
 }

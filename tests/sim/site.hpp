@@ -132,10 +132,21 @@ inline std::vector<Event> of_kind(std::vector<Event> events, Event::Kind kind) {
   return events;
 }
 
+inline std::vector<OozeReport> oozes_of(const Engine& sim) {
+  std::vector<OozeReport> oozes;
+  for (const ObjectReport& object : sim.objects()) oozes.push_back(std::get<OozeReport>(object));
+  return oozes;
+}
+
+/// For a structure that has not been told of the world's changes.
+inline void notice_everything(const World& world, Structure& structure) {
+  for (const Column* column : world.columns()) structure.notice_whole(column->pos());
+}
+
 /// A new simulation from what saving keeps of this one.
 inline std::unique_ptr<Engine> restored(const Engine& sim, const Settings& settings = {}) {
   Workers alone(1);
-  Saved saved{sim.scene(), sim.progress(), sim.world().copy(sim.world().filled_chunks(), alone)};
+  Saved saved{sim.scene(), sim.progress(), sim.world().diffs(sim.world().filled_chunks(), alone)};
   saved.scene.edits.assign(sim.scheduled().begin(), sim.scheduled().end());
   return std::make_unique<Engine>(std::move(saved), settings);
 }

@@ -46,7 +46,7 @@ inline double degrees(const Engine& sim, CellPos pos) {
   return sim.world().materials().degrees(sim.world().at(pos).heat);
 }
 
-inline Turnover turnover(const Engine& sim, std::string_view name, Cause cause) {
+inline Turnover turnover(const Engine& sim, std::string_view name, const Cause& cause) {
   return sim.ledger().of(sim.world().materials().id(name), cause);
 }
 

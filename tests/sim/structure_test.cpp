@@ -197,11 +197,11 @@ TEST(WhatIf, ReportsWhatWouldFailAndChangesNothing) {
   const std::uint64_t hash = sim.hash();
   const BlockFigures root = figures(sim, {0, 10, 0});
 
-  EXPECT_TRUE(sim.what_if({{{{5, 10, 0}, air}}}).empty());
-  const std::vector<Problem> longer = sim.what_if({{{{6, 10, 0}, id("plank")}}});
+  EXPECT_TRUE(sim.what_if({{{{5, 10, 0}, air}}}).problems.empty());
+  const std::vector<Problem> longer = sim.what_if({{{{6, 10, 0}, id("plank")}}}).problems;
   ASSERT_EQ(longer.size(), 1U);
   EXPECT_NEAR(to_double(longer[0].utilisation), 49 / 36.0, rounding);
-  EXPECT_EQ(sim.what_if({{{{1, 10, 0}, air}}}),
+  EXPECT_EQ(sim.what_if({{{{1, 10, 0}, air}}}).problems,
             (std::vector<Problem>{{FailureKind::floating, {{2, 10, 0}, {5, 10, 0}}, 4}}));
 
   EXPECT_EQ(sim.hash(), hash);
@@ -216,12 +216,12 @@ TEST(WhatIf, CountsAllThatWouldComeDown) {
                                 fill({20, 1, 0}, {20, 4, 0}, "iron"), fill({26, 1, 0}, {26, 4, 0}, "iron"),
                                 fill({20, 5, 0}, {26, 9, 0}, "iron")}));
   const std::uint64_t hash = sim.hash();
-  const Forecast overload = sim.forecast({{{{7, 10, 0}, id("plank")}}});
+  const Forecast overload = sim.what_if({{{{7, 10, 0}, id("plank")}}});
   ASSERT_EQ(overload.problems.size(), 1U);
   EXPECT_EQ(overload.problems[0].blocks, 1U);
   EXPECT_EQ(overload.blocks_down, 7U);
-  EXPECT_EQ(sim.forecast({{{{20, 1, 0}, air}, {{26, 1, 0}, air}}}).blocks_down, 35U + 6);
-  EXPECT_EQ(sim.forecast({{{{6, 10, 0}, air}}}).blocks_down, 0U);
+  EXPECT_EQ(sim.what_if({{{{20, 1, 0}, air}, {{26, 1, 0}, air}}}).blocks_down, 35U + 6);
+  EXPECT_EQ(sim.what_if({{{{6, 10, 0}, air}}}).blocks_down, 0U);
   EXPECT_EQ(sim.hash(), hash);
   EXPECT_TRUE(sim.problems().empty());
 }

@@ -100,7 +100,7 @@ TEST_P(GeneratedWorld, IsTheSameBuiltWholeOrOnDemandUnderAnyCapAndWhateverIsLook
   std::set<Event::Kind> happened;
   for (int tick = 1; tick <= 70; ++tick) {
     const CellPos seen{static_cast<int>(random() % 224), 20, static_cast<int>(random() % 96)};
-    if (tick % 3 == 0) cramped.trim_memory(0, false);
+    if (tick % 3 == 0) cramped.pager().trim(0, false);
     cramped.examine(std::array{column_of(seen)});
     ASSERT_EQ(figures(cramped, seen), figures(whole, seen)) << seen << " in tick " << tick;
     if (tick % 9 == 0) broken = restored(*broken, {.memory_cap = 1, .swap = std::make_shared<MemorySwap>()});
@@ -135,14 +135,14 @@ TEST(LargeWorld, LookingChangesNothingAndMemoryKeepsToTheCap) {
     surface_at(sim.world(), 5000 * x, 0);
     if (x % 20 == 0) sim.examine(std::array{column_of({5000 * x, 0, 0})});
     sim.step();
-    ASSERT_LT(sim.world().cache()->bytes() + sim.structure().bytes(), 2 * cap);
+    ASSERT_LT(sim.world().store().bytes() + sim.structure().bytes(), 2 * cap);
   }
   EXPECT_EQ(sim.hash(), untouched);
   EXPECT_TRUE(sim.world().filled_chunks().empty());
   edit(sim, Fill{{far, far}, sim.world().materials().id("brick")});
   settle(sim);
-  sim.trim_memory(0, false);
-  EXPECT_EQ(sim.world().cache()->size(), 0U);
+  sim.pager().trim(0, false);
+  EXPECT_EQ(sim.world().store().bytes(), 0U);
   EXPECT_EQ(name_at(sim, far), "brick");
   edit(sim, Fill{{far, far}});
   EXPECT_EQ(sim.hash(), untouched);
@@ -165,16 +165,16 @@ TEST(LargeWorld, AnalysingAheadLeavesNothingForTheTickToLoad) {
   stage.scene.collapse = false;
   Engine sim(stage.box({100, 120, 100}, {600, 120, 100}, "steel").scene, {.swap = std::make_shared<MemorySwap>()});
   settle(sim);
-  sim.trim_memory(0, false);
-  ASSERT_EQ(sim.bytes(), 0U);
+  sim.pager().trim(0, false);
+  ASSERT_EQ(sim.pager().bytes(), 0U);
   Survey survey({column_of({100, 0, 100})}, sim.world().bounds());
   for (auto some = sim.structure().lacking(survey); !some.empty(); some = sim.structure().lacking(survey))
     sim.analyse(std::span(some).first(1));
   EXPECT_TRUE(survey.columns.contains(column_of({600, 0, 100}))) << "the beam is one structure";
-  const std::size_t columns = sim.world().cache()->size();
+  const std::size_t columns = sim.world().store().unused(0).size();
   edit(sim, Fill{{{100, 121, 100}, {100, 121, 100}}, stage.scene.materials.id("steel")});
-  EXPECT_EQ(sim.world().cache()->size(), columns);
-  sim.trim_memory(0, false);
+  EXPECT_EQ(sim.world().store().unused(0).size(), columns);
+  sim.pager().trim(0, false);
   EXPECT_EQ(sim.problems().size(), 1U) << "what floats is found again";
 }
 
@@ -183,11 +183,11 @@ TEST(LargeWorld, ALoanStaysAsItWasWhateverIsEvictedMeanwhile) {
   Engine lender(scene, {.swap = std::make_shared<MemorySwap>()}), miser(scene);
   std::map<ChunkPos, std::uint64_t> saved;
   for (int round = 0; round < 5; ++round) {
-    if (round % 2 == 0) lender.trim_memory(0, false);
+    if (round % 2 == 0) lender.pager().trim(0, false);
     const Snapshot& snapshot = lender.snapshot_unsaved();
     for (int tick = 0; tick < 6; ++tick) {
       lender.step();
-      if (tick % 2 == 1) lender.trim_memory(0, false);
+      if (tick % 2 == 1) lender.pager().trim(0, false);
     }
     snapshot.read([&](ChunkPos pos, const Chunk& cells) {
       saved[pos] = cells.checksum(stored_planes);
@@ -195,8 +195,8 @@ TEST(LargeWorld, ALoanStaysAsItWasWhateverIsEvictedMeanwhile) {
     });
     lender.end_snapshot();
     Workers alone(1);
-    for (const LooseChunk& chunk : miser.world().copy(miser.world().filled_chunks(), alone))
-      EXPECT_EQ(saved[chunk.pos], chunk.cells->checksum(stored_planes)) << "round " << round;
+    for (const ChunkDiff& chunk : miser.world().diffs(miser.world().filled_chunks(), alone))
+      EXPECT_EQ(saved[chunk.pos], chunk.bits->checksum(stored_planes)) << "round " << round;
     run(miser, 6);
     ASSERT_EQ(lender.hash(), miser.hash());
   }

@@ -49,16 +49,16 @@ void for_each_bearer(const Stack& stack, Visit visit) {
 
 }  // namespace
 
-Failures find_failures(Structure& structure, Workers& workers) {
-  const std::vector<Stack*> troubled = structure.troubled_stacks(workers);
-  const PowerFields& power = structure.power();
-  Failures failures{floating_pieces(troubled, workers), {}, structure.leans(workers)};
+Failures failures_among(std::span<Stack* const> troubled, std::vector<Lean> leans, const Analysis& analysis,
+                        Workers& workers) {
+  const PowerFields& power = analysis.power;
+  std::erase_if(leans, [&](const Lean& lean) { return power.protects(lean.foot); });
+  Failures failures{floating_pieces(troubled, workers), {}, leaning_pieces(analysis.graph, std::move(leans))};
   failures.overloads = workers.gather<Overload>(troubled, 64, [&](const Stack* stack, std::vector<Overload>& found) {
     if (!stack->overloaded) return;
     Overload overload = worst_overload(*stack, power);
     if (!overload.blocks.empty()) found.push_back(std::move(overload));
   });
-  std::erase_if(failures.leans, [&](const Lean& lean) { return power.protects(lean.foot); });
   return failures;
 }
 

@@ -2,11 +2,11 @@
 
 #include <vector>
 
-#include "sim/structure/structure.hpp"
+#include "sim/problem.hpp"
+#include "sim/structure/failures/leaning_pieces.hpp"
+#include "sim/structure/incremental/analysis.hpp"
 
 namespace cairn::sim {
-
-enum class FailureKind : std::uint8_t { floating, joint, crushing, tearing, toppling };
 
 /// The worst overload of one stack that no field protects.
 struct Overload {
@@ -16,14 +16,16 @@ struct Overload {
   std::vector<CellPos> blocks;  ///< What would break.
 };
 
-/// All that physics would bring down in a structure as it stands, in order of position.
+/// All that physics would bring down in a structure as it stands. It is good until the graph next changes.
 struct Failures {
   std::vector<std::vector<const Stack*>> floating;  ///< Each entry is a piece.
   std::vector<Overload> overloads;
-  std::vector<Lean> leans;
+  std::vector<LeaningPiece> leaning;
 };
 
-Failures find_failures(Structure& structure, Workers& workers);
+/// `troubled` are the stacks that float or are overloaded, in order of position.
+Failures failures_among(std::span<Stack* const> troubled, std::vector<Lean> leans, const Analysis& analysis,
+                        Workers& workers);
 
 /// Keeps only the worst overload along each load path: once that has broken, the others may be relieved.
 void keep_worst_on_each_path(std::vector<Overload>& overloads);

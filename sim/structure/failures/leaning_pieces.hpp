@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "sim/structure/structure.hpp"
+#include "sim/structure/graph/stack_graph.hpp"
+#include "sim/structure/toppling/toppling.hpp"
 
 namespace cairn::sim {
 
@@ -12,6 +13,6 @@ struct LeaningPiece {
 };
 
 /// A tower leans at many cuts at once. This picks the worst cut of each, so that no two pieces share a stack.
-std::vector<LeaningPiece> leaning_pieces(const Structure& structure, std::vector<Lean> leans);
+std::vector<LeaningPiece> leaning_pieces(const StackGraph& graph, std::vector<Lean> leans);
 
 }  // namespace cairn::sim

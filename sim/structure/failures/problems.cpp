@@ -2,16 +2,9 @@
 
 #include <tuple>
 
-#include "sim/structure/failures/leaning_pieces.hpp"
-
 namespace cairn::sim {
 
-std::string_view name_of(FailureKind kind) {
-  return std::array{"floating", "joint", "crushing", "tearing", "toppling"}.at(static_cast<std::size_t>(kind));
-}
-
-std::vector<Finding> find_what_gives_way(Structure& structure, Workers& workers) {
-  Failures failures = find_failures(structure, workers);
+std::vector<Finding> describe_failures(Failures failures) {
   std::vector<Finding> findings;
   for (const std::vector<const Stack*>& piece : failures.floating) {
     const CellPos first = cell_of(*piece.front(), piece.front()->top);
@@ -27,7 +20,7 @@ std::vector<Finding> find_what_gives_way(Structure& structure, Workers& workers)
     for (const CellPos block : overload.blocks) place = place.joined({block, block});
     findings.push_back({{overload.kind, place, overload.blocks.size(), overload.utilisation}, overload.blocks});
   }
-  for (const auto& [lean, parts] : leaning_pieces(structure, failures.leans)) {
+  for (const auto& [lean, parts] : failures.leaning) {
     Finding& finding = findings.emplace_back(Finding{{FailureKind::toppling, lean.footing, 0, lean.utilisation}});
     for (const auto& [stack, from, is_foot] : parts) {
       finding.problem.blocks += stack->top - from + 1;
@@ -41,9 +34,9 @@ std::vector<Finding> find_what_gives_way(Structure& structure, Workers& workers)
   return findings;
 }
 
-std::vector<Problem> find_problems(Structure& structure, Workers& workers) {
+std::vector<Problem> problems_of(std::span<const Finding> findings) {
   std::vector<Problem> problems;
-  for (const Finding& finding : find_what_gives_way(structure, workers)) problems.push_back(finding.problem);
+  for (const Finding& finding : findings) problems.push_back(finding.problem);
   return problems;
 }
 

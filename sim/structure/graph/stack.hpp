@@ -10,6 +10,9 @@ namespace cairn::sim {
 
 class StackField;
 
+/// For products of two `Fixed`.
+__extension__ using Wide = __int128;
+
 /// A distance from the anchors. See labels.hpp.
 using Label = std::uint32_t;
 inline constexpr Label unreached = UINT32_MAX;

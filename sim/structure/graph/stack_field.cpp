@@ -33,13 +33,19 @@ void add_solids(Stack& stack, MaterialId id, const Materials& materials, std::in
 
 }  // namespace
 
-StackField::StackField(const World& world, const Column& column, const Impacts& impacts)
-    : column_(column),
-      materials_(world.materials()),
+StackField::StackField(const World& world, ColumnPos pos, const Impacts& impacts)
+    : materials_(world.materials()),
       impacts_(impacts),
-      pos_(column.pos()),
+      pos_(pos),
       floor_(world.bounds().low.y),
       ceiling_(world.bounds().high.y) {}
+
+std::unique_ptr<StackField> StackField::copy() const {
+  auto field = std::make_unique<StackField>(*this);
+  field->neighbours_ = {};
+  for (Stack& stack : field->pool_) stack.field = field.get();
+  return field;
+}
 
 Stack* StackField::stack_at(CellPos pos) {
   for (Stack& stack : stacks(spot_of(pos.x, pos.z))) {
@@ -51,8 +57,8 @@ Stack* StackField::stack_at(CellPos pos) {
 Fixed StackField::liquid_on(int spot, int height) const {
   Fixed weight = 0;
   for (int y = floor_ + height + 1; y <= ceiling_; ++y) {
-    const MaterialId id = column_.material(spot, y);
-    if (!materials_.is_liquid(id) || column_.layer(level_plane, y)[spot] != full_level) break;
+    const MaterialId id = column_->material(spot, y);
+    if (!materials_.is_liquid(id) || column_->layer(level_plane, y)[spot] != full_level) break;
     weight += materials_[id].weight;
   }
   return weight;
@@ -71,7 +77,7 @@ std::vector<StackField::Band> StackField::bands() const {
   const std::uint8_t* nothing = Chunk::uniform_layer(air);
   for (int y = floor_; y <= ceiling_; ++y) {
     const auto height = static_cast<std::int16_t>(y - floor_);
-    const Band band{column_.layer(material_plane, y), column_.layer(level_plane, y), column_.layer(burn_plane, y),
+    const Band band{column_->layer(material_plane, y), column_->layer(level_plane, y), column_->layer(burn_plane, y),
                     height, height};
     if (band.materials == nothing) continue;
     const bool extends = !all.empty() && all.back().high + 1 == height && all.back().materials == band.materials &&
@@ -98,9 +104,10 @@ void StackField::scan(int spot, std::span<const Band> bands, std::vector<Stack>&
       liquid_from = band.high + 1;
       continue;
     }
-    if (band.levels[spot] == falling_level) continue;
+    const BlockState state = Cell::unpack(id, band.levels[spot]).state;
+    if (state == BlockState::falling) continue;
     // An ooze weighs and bears as powder does: it holds nothing from the side.
-    const bool rigid = is_solid(id) && band.levels[spot] != living_level;
+    const bool rigid = is_solid(id) && state != BlockState::living;
     const bool touches = !found.empty() && found.back().top + 1 == band.low;
     if (!touches || (found.back().has_solid() && !rigid)) {
       if (touches) found.back().under_stack = true;
@@ -191,7 +198,8 @@ void StackField::compact() {
   unused_ = 0;
 }
 
-StackField::Rebuilt StackField::rebuild(const WeightChange& change) {
+StackField::Rebuilt StackField::rebuild(const Column& column, const WeightChange& change) {
+  column_ = &column;
   Rebuilt rebuilt;
   rebuilt.spots = change.liquid;
   rebuilt.spots &= feels_liquid_;
@@ -215,6 +223,7 @@ StackField::Rebuilt StackField::rebuild(const WeightChange& change) {
   rebuilt.sources_changed = sources_ != old_sources;
 
   rebuilt.all_fresh = is_first;
+  for (const Stack& stack : rebuilt.vanished) note_checked(stack, rebuilt.gone);
   rebuilt.spots.for_each_spot([&](int spot) {
     for (Stack& stack : stacks(spot)) {
       if (stack.has(Stack::fresh) && !is_first) rebuilt.fresh.push_back(&stack);

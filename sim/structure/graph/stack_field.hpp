@@ -5,18 +5,30 @@
 #include <tuple>
 #include <vector>
 
+#include "sim/structure/graph/impacts.hpp"
 #include "sim/structure/graph/stack.hpp"
 #include "sim/world/world.hpp"
 
 namespace cairn::sim {
 
-/// Keeps the cells of one stack together.
-struct UprightOrder {
-  bool operator()(CellPos a, CellPos b) const { return std::tie(a.x, a.z, a.y) < std::tie(b.x, b.z, b.y); }
+class StackGraph;
+
+/// What is known of some stacks of one field whose figures may have changed.
+struct Checked {
+  const StackField* field;
+  int low, high;
+  std::uint32_t count = 0;
+  bool troubled = false;
 };
 
-/// The extra loads of what has just landed, by the block that was hit.
-using Impacts = std::map<CellPos, Fixed, UprightOrder>;
+inline void note_checked(const Stack& stack, std::vector<Checked>& notes) {
+  if (notes.empty() || notes.back().field != stack.field) notes.push_back({stack.field, stack.bottom, stack.top});
+  Checked& note = notes.back();
+  note.low = std::min<int>(note.low, stack.bottom);
+  note.high = std::max<int>(note.high, stack.top);
+  ++note.count;
+  note.troubled |= stack.floats() || stack.overloaded;
+}
 
 struct PowerSource {
   CellPos pos;
@@ -33,17 +45,24 @@ class StackField {
     std::vector<Stack*> reweighed;  ///< Of the same blocks as before.
     std::vector<Stack*> remade;     ///< Of other blocks in the same shape, so with the same labels.
     std::vector<Stack> vanished;
+    std::vector<Checked> gone;  ///< Of those that vanished.
     Footprint spots;
     bool sources_changed = false;
     bool all_fresh = false;  ///< Then they are not listed.
   };
 
-  StackField(const World& world, const Column& column, const Impacts& impacts);
+  /// It has no stacks until it is rebuilt.
+  StackField(const World& world, ColumnPos pos, const Impacts& impacts);
+  /// The same stacks, with no neighbours.
+  [[nodiscard]] std::unique_ptr<StackField> copy() const;
 
   /// Finds the stacks of the changed spots again. One that is as it was keeps its state.
-  Rebuilt rebuild(const WeightChange& change);
+  Rebuilt rebuild(const Column& column, const WeightChange& change);
 
   [[nodiscard]] std::span<Stack> stacks(int spot) {
+    return std::span(pool_).subspan(slots_[spot].first, slots_[spot].count);
+  }
+  [[nodiscard]] std::span<const Stack> stacks(int spot) const {
     return std::span(pool_).subspan(slots_[spot].first, slots_[spot].count);
   }
   [[nodiscard]] Stack* stack_at(CellPos pos);
@@ -59,11 +78,15 @@ class StackField {
       for (Stack& stack : stacks(spot)) visit(stack);
     }
   }
+  /// Null where there is no field.
+  [[nodiscard]] StackField* neighbour(std::size_t side) const {
+    return neighbours_[side] != nullptr || trial_ == nullptr ? neighbours_[side] : fetch_neighbour(side);
+  }
   /// The stacks one step away, where `side` indexes `sides`.
   [[nodiscard]] std::span<Stack> stacks_beside(int spot, int side) {
     const int x = within_chunk(spot) + sides[side].x;
     const int z = chunk_index(spot) + sides[side].z;
-    StackField* field = chunk_index(x | z) == 0 ? this : neighbours[side];
+    StackField* field = chunk_index(x | z) == 0 ? this : neighbour(side);
     return field != nullptr ? field->stacks(spot_of(x, z)) : std::span<Stack>{};
   }
 
@@ -71,9 +94,9 @@ class StackField {
   [[nodiscard]] ColumnPos pos() const { return pos_; }
   [[nodiscard]] int floor() const { return floor_; }
   [[nodiscard]] CellPos cell(int spot, int height) const { return cell_at(pos(), spot, floor_ + height); }
-  [[nodiscard]] MaterialId material(int spot, int height) const { return column_.material(spot, floor_ + height); }
+  [[nodiscard]] MaterialId material(int spot, int height) const { return column_->material(spot, floor_ + height); }
   [[nodiscard]] bool charred(int spot, int height) const {
-    return is_charred(column_.layer(burn_plane, floor_ + height)[spot]);
+    return is_charred(column_->layer(burn_plane, floor_ + height)[spot]);
   }
   /// The weight of the unbroken column of full liquid cells that stands on a block.
   [[nodiscard]] Fixed liquid_on(int spot, int height) const;
@@ -81,22 +104,25 @@ class StackField {
   [[nodiscard]] Fixed impact_on(int spot, int low, int high) const;
   [[nodiscard]] const std::vector<PowerSource>& sources() const { return sources_; }
 
-  std::array<StackField*, sides.size()> neighbours{};
-
  private:
+  friend class StackGraph;
+
   struct Slot {
     std::uint32_t first : 21 = 0;
     std::uint32_t count : 11 = 0;
   };
   struct Band;
 
+  [[gnu::cold]] StackField* fetch_neighbour(std::size_t side) const;
   [[nodiscard]] std::vector<Band> bands() const;
   void scan(int spot, std::span<const Band> bands, std::vector<Stack>& found);
   void inherit(std::span<Stack> found, int spot, const WeightChange& change, std::vector<Stack>& vanished);
   void store(int spot, std::span<const Stack> found);
   void compact();
 
-  const Column& column_;
+  std::array<StackField*, sides.size()> neighbours_{};
+  const StackGraph* trial_ = nullptr;  ///< Set in a trial, whose fields are copied as they are reached.
+  const Column* column_ = nullptr;
   const Materials& materials_;
   const Impacts& impacts_;
   ColumnPos pos_;

@@ -36,23 +36,6 @@ inline bool is_child(const Stack& stack, const Joint& joint) {
 /// What the stack above puts on this one's top: all it carries if it rests there, else only its powder.
 Fixed load_from_above(const Stack& stack);
 
-/// What is known of some stacks of one field whose figures may have changed.
-struct Checked {
-  const StackField* field;
-  int low, high;
-  std::uint32_t count = 0;
-  bool troubled = false;
-};
-
-inline void note_checked(const Stack& stack, std::vector<Checked>& notes) {
-  if (notes.empty() || notes.back().field != stack.field) notes.push_back({stack.field, stack.bottom, stack.top});
-  Checked& note = notes.back();
-  note.low = std::min<int>(note.low, stack.bottom);
-  note.high = std::max<int>(note.high, stack.top);
-  ++note.count;
-  note.troubled |= stack.floats() || stack.overloaded;
-}
-
 /// Inward, by falling generation: recomputes each stack from its children, and stops where nothing changed. It never
 /// adds differences, so rounding cannot drift.
 std::vector<Checked> update_loads(std::span<Stack* const> dirty, Workers& workers);

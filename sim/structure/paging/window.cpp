@@ -2,7 +2,7 @@
 
 namespace cairn::sim {
 
-bool Window::must_trust(StackField& field) const {
+bool Window::must_trust(const StackField& field) const {
   const auto footprint = [](ColumnPos column) { return Box::of({column.x, 0, column.z}); };
   Footprint near;
   for_each_column_around(field.pos(), 1, [&](ColumnPos other) {
@@ -16,7 +16,7 @@ bool Window::must_trust(StackField& field) const {
 bool Window::is_sure(const Stack& stack) const {
   bool local = !reaches_far(stack) && !(stack.on_stack && reaches_far(*stack.below()));
   for (std::size_t side = 0; local && side < sides.size(); ++side) {
-    if (stack.field->neighbours[side] != nullptr) continue;
+    if (stack.field->neighbour(side) != nullptr) continue;
     const CellPos beside = cell_of(stack, 0) + sides[side];
     local = column_of(beside) == stack.field->pos() || !bounds_.contains(beside);
   }

@@ -32,7 +32,7 @@ class Window {
   [[nodiscard]] const std::set<ColumnPos>& trusted() const { return trusted_; }
 
   /// Whether a column that is not trusted has to be, for the sake of one that is.
-  [[nodiscard]] bool must_trust(StackField& field) const;
+  [[nodiscard]] bool must_trust(const StackField& field) const;
   /// Whether a search for toppling can rely on a stack and on its list of neighbours.
   [[nodiscard]] bool is_sure(const Stack& stack) const;
 

@@ -22,10 +22,15 @@ void PowerFields::set_sources(const StackField& stacks) {
   placed_changed_ = true;
 }
 
+PowerFields::Cover& PowerFields::own_cover(ColumnPos column) {
+  std::shared_ptr<Cover>& cover = covers_[column];
+  if (cover.use_count() != 1) cover = cover ? std::make_shared<Cover>(*cover) : std::make_shared<Cover>();
+  return *cover;
+}
+
 void PowerFields::touch(ColumnPos column, const Footprint& spots) {
-  const auto cover = covers_.find(column);
-  if (cover == covers_.end()) return;
-  cover->second.stale |= spots;
+  if (!covers(column)) return;
+  own_cover(column).stale |= spots;
   stale_.insert(column);
 }
 
@@ -40,9 +45,9 @@ void PowerFields::touch(std::span<Stack* const> stacks) {
 }
 
 void PowerFields::add_source(const PowerSource& key, const Material& material) {
-  Source& source = sources_[key] = {.cube = Box::around(key.pos, material.radius), .power = material.power};
+  const Source& source = sources_[key] = {.cube = Box::around(key.pos, material.radius), .power = material.power};
   for_each_covered(source.cube, [&](ColumnPos column, const Footprint& spots) {
-    covers_[column].sources[key] = &source;
+    own_cover(column).cubes[key] = source.cube;
     touch(column, spots);
   });
 }
@@ -50,13 +55,13 @@ void PowerFields::add_source(const PowerSource& key, const Material& material) {
 void PowerFields::remove_source(const PowerSource& key) {
   const Source& source = sources_.at(key);
   for_each_covered(source.cube, [&](ColumnPos column, const Footprint& spots) {
-    Cover& cover = covers_.at(column);
-    cover.sources.erase(key);
+    Cover& cover = own_cover(column);
+    cover.cubes.erase(key);
     spots.for_each_spot([&](int spot) {
-      std::erase_if(cover.charges[spot], [&](const Charge& charge) { return charge.source == &source; });
+      std::erase_if(cover.charges[spot], [&](const Charge& charge) { return charge.source == key; });
     });
     touch(column, spots);
-    if (cover.sources.empty()) {
+    if (cover.cubes.empty()) {
       covers_.erase(column);
       stale_.erase(column);
     }
@@ -125,9 +130,9 @@ void PowerFields::recharge(Cover& cover, StackField& stacks, std::vector<Charge>
       for (int height = stack.bottom; const Fixed stress : block_stresses(stack)) {
         const CellPos pos = cell_of(stack, height++);
         if (stress == 0) continue;
-        const auto payer = std::ranges::find_if(cover.sources, [&](auto& s) { return s.second->cube.contains(pos); });
-        if (payer == cover.sources.end()) continue;
-        if (charges.empty() || charges.back().source != payer->second) charges.push_back({payer->second, 0});
+        const auto payer = std::ranges::find_if(cover.cubes, [&](auto& s) { return s.second.contains(pos); });
+        if (payer == cover.cubes.end()) continue;
+        if (charges.empty() || charges.back().source != payer->first) charges.push_back({payer->first, 0});
         charges.back().stress += stress;
       }
     }
@@ -146,9 +151,9 @@ bool PowerFields::update(const Materials& materials, const FindStacks& find, Wor
   const std::vector<ColumnPos> columns(stale_.begin(), stale_.end());
   stale_.clear();
   const auto differences = workers.gather<Charge>(columns, 1, [&](ColumnPos column, std::vector<Charge>& out) {
-    if (StackField* stacks = find(column)) recharge(covers_.at(column), *stacks, out);
+    if (StackField* stacks = find(column)) recharge(*covers_.at(column), *stacks, out);
   });
-  for (const Charge& difference : differences) difference.source->demand += difference.stress;
+  for (const Charge& difference : differences) sources_.at(difference.source).demand += difference.stress;
 
   for (PowerField& field : fields_) field.demand = 0;
   for (const auto& entry : sources_) fields_[entry.second.field].demand += entry.second.demand;
@@ -166,8 +171,8 @@ bool PowerFields::update(const Materials& materials, const FindStacks& find, Wor
 const PowerField* PowerFields::field_at(CellPos pos) const {
   const auto cover = covers_.find(column_of(pos));
   if (cover == covers_.end()) return nullptr;
-  for (const auto& [key, source] : cover->second.sources) {
-    if (source->cube.contains(pos)) return &fields_[source->field];
+  for (const auto& [key, cube] : cover->second->cubes) {
+    if (cube.contains(pos)) return &fields_[sources_.at(key).field];
   }
   return nullptr;
 }

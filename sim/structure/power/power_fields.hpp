@@ -22,7 +22,8 @@ struct PowerField {
   [[nodiscard]] bool holds() const { return demand <= power + power / 256; }
 };
 
-/// Keeps each field's demand, the sum of the stress inside it, up to date.
+/// Keeps each field's demand, the sum of the stress inside it, up to date. A copy shares what it knows of each column
+/// with the original until it changes that, so a trial costs what it touches.
 class PowerFields {
  public:
   /// Beyond this many in a world, in order of position, a source gives no power.
@@ -39,6 +40,8 @@ class PowerFields {
 
   [[nodiscard]] const std::vector<PowerField>& fields() const { return fields_; }
   [[nodiscard]] bool covers(ColumnPos column) const { return covers_.contains(column); }
+  /// By column, whether or not they give power.
+  [[nodiscard]] const std::map<ColumnPos, std::vector<PowerSource>>& placed() const { return placed_; }
   /// The field around a cell, if any.
   [[nodiscard]] const PowerField* field_at(CellPos pos) const;
   [[nodiscard]] bool protects(CellPos pos) const {
@@ -55,16 +58,18 @@ class PowerFields {
     bool held = true;
   };
   struct Charge {
-    Source* source;
+    PowerSource source;
     Fixed stress;
   };
   /// What the fields need to know of one column of chunks.
   struct Cover {
-    std::map<PowerSource, Source*> sources;
+    std::map<PowerSource, Box> cubes;
     std::array<std::vector<Charge>, layer_cells> charges;
     Footprint stale;
   };
 
+  /// Makes it, or stops sharing it.
+  Cover& own_cover(ColumnPos column);
   void add_source(const PowerSource& key, const Material& material);
   void remove_source(const PowerSource& key);
   bool choose_sources(const Materials& materials, std::vector<Event>& events);
@@ -74,7 +79,7 @@ class PowerFields {
   std::map<ColumnPos, std::vector<PowerSource>> placed_;
   bool placed_changed_ = false;
   std::map<PowerSource, Source> sources_;
-  std::map<ColumnPos, Cover> covers_;
+  std::map<ColumnPos, std::shared_ptr<Cover>> covers_;
   std::set<ColumnPos> stale_;
   std::vector<PowerField> fields_;
 };

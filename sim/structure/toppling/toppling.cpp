@@ -29,7 +29,7 @@ int lowest_footing(const Stack& stack) {
 /// Grows the piece around a seed downward, cut by cut.
 class Descent {
  public:
-  Descent(LeanSearch& found, const Window* window) : found_(found), window_(window) {}
+  Descent(LeanSearch& found, const IsSure& is_sure) : found_(found), is_sure_(is_sure) {}
 
   void run(const Stack& seed, int first_cut) {
     start(seed);
@@ -75,7 +75,7 @@ class Descent {
       if (visit.descent == descent_) continue;
       if (visit.height >= cut_) return false;  // An earlier descent had this very piece.
       visit = {descent_, cut_};
-      if (window_ != nullptr && !window_->is_sure(stack)) {
+      if (!is_sure_(stack)) {
         found_.unsure.push_back(stack.field->pos());
         return false;
       }
@@ -161,7 +161,7 @@ class Descent {
   }
 
   LeanSearch& found_;
-  const Window* window_;
+  const IsSure& is_sure_;
   StackTable<Visit> visits_;
   std::uint32_t descent_ = 0;
 
@@ -178,21 +178,22 @@ class Descent {
 
 }  // namespace
 
-LeanSearch find_leans(std::span<Stack* const> seeds, int highest_cut, Workers& workers, const Window* window) {
-  const std::size_t batch_size = std::clamp(seeds.size() / workers.threads() + 1, smallest_batch, largest_batch);
-  const auto searches = workers.gather_batches<LeanSearch>(seeds, batch_size, [&](auto batch, auto& found) {
-    // Highest first, since a search ends where it meets one that passed at the same cut or above.
-    std::map<int, std::vector<const Stack*>, std::greater<>> seeds_by_cut;
-    for (const Stack* seed : batch) {
-      if (seed->grounding == unreached) continue;
-      const int cut = std::max(std::min<int>(highest_cut, seed->top), seed->grounding_height());
-      if (cut > std::max<int>(0, seed->highest_anchor)) seeds_by_cut[cut].push_back(seed);
-    }
-    Descent descent(found.emplace_back(), window);
-    for (const auto& [cut, level] : seeds_by_cut) {
-      for (const Stack* seed : level) descent.run(*seed, cut);
-    }
-  });
+LeanSearch find_leans(const Seeds& seeds, Workers& workers, const IsSure& is_sure) {
+  const std::size_t batch_size = std::clamp(seeds.stacks.size() / workers.threads() + 1, smallest_batch, largest_batch);
+  const auto searches =
+      workers.gather_batches<LeanSearch>(std::span(seeds.stacks), batch_size, [&](auto batch, auto& found) {
+        // Highest first, since a search ends where it meets one that passed at the same cut or above.
+        std::map<int, std::vector<const Stack*>, std::greater<>> seeds_by_cut;
+        for (const Stack* seed : batch) {
+          if (seed->grounding == unreached) continue;
+          const int cut = std::max(std::min<int>(seeds.highest_cut, seed->top), seed->grounding_height());
+          if (cut > std::max<int>(0, seed->highest_anchor)) seeds_by_cut[cut].push_back(seed);
+        }
+        Descent descent(found.emplace_back(), is_sure);
+        for (const auto& [cut, level] : seeds_by_cut) {
+          for (const Stack* seed : level) descent.run(*seed, cut);
+        }
+      });
   LeanSearch all;
   for (const LeanSearch& search : searches) {
     all.leans.insert(all.leans.end(), search.leans.begin(), search.leans.end());

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "sim/parallel/workers.hpp"
-#include "sim/structure/paging/window.hpp"
 #include "sim/structure/toppling/footing.hpp"
 
 namespace cairn::sim {
@@ -14,12 +13,20 @@ namespace cairn::sim {
 
 struct LeanSearch {
   std::vector<Lean> leans{};
-  std::vector<ColumnPos> unsure{};  ///< If there are any, the search must be made again once the window trusts them.
+  std::vector<ColumnPos> unsure{};  ///< If there are any, the search must be made again once they are trusted.
 };
 
-/// Every lean of a piece that holds one of the seeds, in order and without repeats. Cuts above `highest_cut` are tried
-/// only where a seed hangs.
-LeanSearch find_leans(std::span<Stack* const> seeds, int highest_cut, Workers& workers, const Window* window);
+/// Whether a search can rely on a stack and on its list of neighbours.
+using IsSure = std::function<bool(const Stack&)>;
+
+/// Where to look for toppling. Cuts above `highest_cut` are tried only where a stack hangs.
+struct Seeds {
+  std::vector<Stack*> stacks;
+  int highest_cut = 0;
+};
+
+/// Every lean of a piece that holds one of the seeds, in order and without repeats.
+LeanSearch find_leans(const Seeds& seeds, Workers& workers, const IsSure& is_sure);
 
 struct PiecePart {
   const Stack* stack;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/materials/chance.hpp"
+#include "core/chance.hpp"
 
 namespace cairn::sim {
 

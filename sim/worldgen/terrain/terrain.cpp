@@ -166,7 +166,7 @@ void Terrain::fill_layer(const Plan& plan, int height, Chunk& chunk) const {
   }
 }
 
-void Terrain::plant(const Plan& plan, ColumnPos column, std::vector<LooseChunk>& chunks) const {
+void Terrain::plant(const Plan& plan, ColumnPos column, std::vector<ChunkCopy>& chunks) const {
   const auto grow = [&](CellPos pos, MaterialId id) {
     Chunk& chunk = *chunks.at(chunk_index(pos.y) - chunks.front().pos.y).cells;
     const int spot = spot_of(pos.x, pos.z);
@@ -195,10 +195,10 @@ void Terrain::plant(const Plan& plan, ColumnPos column, std::vector<LooseChunk>&
   }
 }
 
-std::vector<LooseChunk> Terrain::generate(ColumnPos column) const {
+std::vector<ChunkCopy> Terrain::generate(ColumnPos column) const {
   const Plan plan = this->plan(column);
   const int floor = bounds_.low.y;
-  std::vector<LooseChunk> chunks;
+  std::vector<ChunkCopy> chunks;
   for (int y = chunk_index(floor); y <= chunk_index(floor + plan.highest + TerrainSpec::headroom - 1); ++y) {
     chunks.push_back({{column.x, y, column.z}});
   }
@@ -206,7 +206,7 @@ std::vector<LooseChunk> Terrain::generate(ColumnPos column) const {
     fill_layer(plan, height, *chunks[chunk_index(floor + height) - chunk_index(floor)].cells);
   }
   plant(plan, column, chunks);
-  std::erase_if(chunks, [](const LooseChunk& chunk) { return chunk.cells->is_blank(); });
+  std::erase_if(chunks, [](const ChunkCopy& chunk) { return chunk.cells->is_blank(); });
   return chunks;
 }
 

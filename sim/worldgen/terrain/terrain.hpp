@@ -1,6 +1,9 @@
 #pragma once
 
-#include "sim/paging/column_store.hpp"
+#include <bitset>
+
+#include "sim/materials/materials.hpp"
+#include "sim/paging/backing.hpp"
 #include "sim/worldgen/terrain/caves.hpp"
 #include "sim/worldgen/terrain/landscape.hpp"
 
@@ -15,11 +18,11 @@ class Terrain final : public Generator {
   /// Throws std::invalid_argument if the spec does not fit the bounds, or a material is missing.
   Terrain(const TerrainSpec& spec, const Box& bounds, const Materials& materials);
 
-  [[nodiscard]] std::vector<LooseChunk> generate(ColumnPos column) const override;
+  [[nodiscard]] std::vector<ChunkCopy> generate(ColumnPos column) const override;
   [[nodiscard]] int highest() const override {
     return bounds_.low.y + spec_.ground + spec_.hills + TerrainSpec::headroom - 1;
   }
-  [[nodiscard]] std::bitset<256> materials() const override;
+  [[nodiscard]] std::bitset<256> materials() const;
 
  private:
   struct Plan;
@@ -28,7 +31,7 @@ class Terrain final : public Generator {
   /// Returns whether it opened a shaft to the sky. With a negative `spot`, it only finds that out.
   bool dig(CellPos place, const Landscape::Spot& land, Plan& plan, int spot) const;
   void fill_layer(const Plan& plan, int height, Chunk& chunk) const;
-  void plant(const Plan& plan, ColumnPos column, std::vector<LooseChunk>& chunks) const;
+  void plant(const Plan& plan, ColumnPos column, std::vector<ChunkCopy>& chunks) const;
 
   TerrainSpec spec_;
   Box bounds_;

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "core/objects.hpp"
+#include "core/wind.hpp"
+
+// Each edit gives its `size`, the most cells that it can change, and its `reach`, the cells that it acts on directly.
+// A server's prices, limits and protected regions follow from those.
+namespace cairn::sim {
+
+struct Fill {
+  Box box;
+  MaterialId material = air;
+  std::uint8_t variant = 0;
+
+  [[nodiscard]] std::int64_t size() const { return box.volume(); }
+  [[nodiscard]] std::vector<Box> reach() const { return {box}; }
+};
+
+/// Sets alight what can burn.
+struct Ignite {
+  Box box;
+
+  [[nodiscard]] std::int64_t size() const { return box.volume(); }
+  [[nodiscard]] std::vector<Box> reach() const { return {box}; }
+};
+
+struct Placement {
+  CellPos pos;
+  MaterialId material = air;
+  std::uint8_t variant = 0;
+};
+
+struct Place {
+  std::vector<Placement> cells;
+
+  [[nodiscard]] std::int64_t size() const { return std::ssize(cells); }
+  [[nodiscard]] std::vector<Box> reach() const {
+    std::vector<Box> boxes;
+    boxes.reserve(cells.size());
+    for (const Placement& cell : cells) boxes.push_back({cell.pos, cell.pos});
+    return boxes;
+  }
+};
+
+/// May reach beyond the world, but its centre must be inside.
+struct Explode {
+  static constexpr int widest_radius = 64;
+  static constexpr int greatest_force = 1'000'000;
+
+  CellPos centre;
+  int radius = 0;
+  int force = 0;
+
+  [[nodiscard]] std::int64_t size() const { return Box::around({}, radius).volume(); }
+  [[nodiscard]] std::vector<Box> reach() const { return {Box::around(centre, radius)}; }
+};
+
+struct SetWind {
+  Wind wind;
+
+  static std::int64_t size() { return 0; }
+  static std::vector<Box> reach() { return {}; }
+};
+
+/// Does nothing if the head's cell is taken, or the world has all the oozes that it may.
+struct SpawnOoze {
+  static constexpr int most_particles = 4096;
+
+  CellPos head;
+  MaterialId material = air;
+  int particles = 0;
+  CellPos heading{};
+
+  [[nodiscard]] std::int64_t size() const { return particles; }
+  [[nodiscard]] std::vector<Box> reach() const { return {{head, head}}; }
+};
+
+/// Does nothing if there is no such ooze.
+struct SteerOoze {
+  ObjectId id = 0;
+  CellPos heading{};  ///< From -1 to 1 along x and z.
+  bool dissolve = false;
+  bool all = false;  ///< In place of `id`.
+
+  static std::int64_t size() { return 0; }
+  static std::vector<Box> reach() { return {}; }
+};
+
+/// Says in which columns systems run.
+struct SetFocus {
+  static constexpr std::size_t most_regions = 4096;
+  /// Heights play no part. Absent: everywhere.
+  using Regions = std::optional<std::vector<Box>>;
+
+  Regions regions;
+
+  static std::int64_t size() { return 0; }
+  static std::vector<Box> reach() { return {}; }
+};
+
+/// The only way in which anything outside the simulation changes it.
+using Edit = std::variant<Fill, Ignite, Place, Explode, SetWind, SpawnOoze, SteerOoze, SetFocus>;
+
+enum class EditFault : std::uint8_t { none, outside_world, unknown_material, out_of_range };
+
+/// Only for an edit that lies within a world, where it cannot overflow.
+inline std::int64_t size_of(const Edit& edit) {
+  return std::visit([](const auto& kind) { return kind.size(); }, edit);
+}
+inline std::vector<Box> reach_of(const Edit& edit) {
+  return std::visit([](const auto& kind) { return kind.reach(); }, edit);
+}
+
+}  // namespace cairn::sim

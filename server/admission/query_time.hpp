@@ -1,0 +1,31 @@
+#pragma once
+
+#include "server/limits.hpp"
+#include "server/net/inbox.hpp"
+#include "server/refused.hpp"
+
+namespace cairn::server {
+
+/// Keeps the queries whose cost is not known beforehand to their share of the time: each client's, and everyone's.
+class QueryTime {
+ public:
+  explicit QueryTime(const Limits& limits) : ms_per_second_(limits.query_ms_per_second) {}
+
+  /// Throws Refused.
+  void require_some(const Request& request) {
+    if (!request.from->standing.query_time.has_some(ms_per_second_, request.arrived) ||
+        !everyones_time_.has_some(limits::query_shares * ms_per_second_, request.arrived)) {
+      throw Refused(v1::Refusal::REASON_TOO_COSTLY, "such queries have had their share of the server's time");
+    }
+  }
+
+  void spend(const Request& request, double ms) {
+    for (Allowance* time : {&request.from->standing.query_time, &everyones_time_}) time->spend(ms);
+  }
+
+ private:
+  double ms_per_second_;
+  Allowance everyones_time_;
+};
+
+}  // namespace cairn::server

@@ -1,0 +1,143 @@
+#include "server/requests/controls.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "formats/text/text.hpp"
+#include "proto/geometry.hpp"
+#include "server/recording/recording_control.hpp"
+#include "server/refused.hpp"
+#include "server/store/saver.hpp"
+
+namespace cairn::server {
+namespace {
+
+using v1::Admin;
+
+void require_possible(bool possible, const char* otherwise) {
+  if (!possible) throw Refused(v1::Refusal::REASON_FAILED, otherwise);
+}
+
+void write_client(const Peer& peer, const Subscription& subscription, v1::Clients::Entry* to) {
+  to->set_id(peer.id());
+  to->set_address(peer.address);
+  to->set_role(peer.role);
+  to->set_joined_tick(peer.standing.joined_tick);
+  to->set_edits(peer.standing.edits);
+  to->set_unsent_bytes(peer.backlog_bytes());
+  if (!subscription.region.empty()) proto::write(subscription.region, to->mutable_region());
+}
+
+}  // namespace
+
+recording::Recorder* Storage::recorder() const {
+  return recording != nullptr && recording->is_recording() ? recording->recorder() : nullptr;
+}
+
+void Controls::obey(const Request& order) {
+  if (unanswered_.size() >= limits::waiting_requests)
+    throw Refused(v1::Refusal::REASON_BUSY, "too many orders are waiting");
+  const Admin& admin = order.message.admin();
+  switch (admin.action()) {
+    case Admin::ACTION_LIST_CLIENTS:
+      return unanswered_.push_back(order);
+    case Admin::ACTION_KICK:
+      kick(admin.client());
+      break;
+    case Admin::ACTION_PAUSE:
+    case Admin::ACTION_RESUME:
+      paused_ = admin.action() == Admin::ACTION_PAUSE;
+      steps_left_ = 0;
+      break;
+    case Admin::ACTION_STEP:
+      if (admin.ticks() < 1 || admin.ticks() > limits::ticks_per_step - steps_left_) {
+        throw Refused(v1::Refusal::REASON_OUT_OF_RANGE,
+                      fmt::format("step 1 to {} ticks at a time", limits::ticks_per_step));
+      }
+      paused_ = true;
+      steps_left_ += admin.ticks();
+      break;
+    case Admin::ACTION_SAVE:
+      require_possible(storage_.saver != nullptr, "the server keeps no world: it has no --data, or plays a bake");
+      storage_.saver->hurry();
+      break;
+    case Admin::ACTION_START_RECORDING:
+    case Admin::ACTION_STOP_RECORDING:
+      record(admin);
+      break;
+    default:
+      throw Refused(v1::Refusal::REASON_UNSUPPORTED, "the order is empty, or newer than this server");
+  }
+  spdlog::info("{} ordered: {}", order.from->address, formats::short_name(Admin::Action_Name(admin.action())));
+  unanswered_.push_back(order);
+}
+
+void Controls::kick(std::uint64_t client) {
+  bool found = false;
+  streamer_.for_each_client([&](Peer& peer, const Subscription&) {
+    if (peer.id() != client) return;
+    found = peer.standing.kicked = true;
+    spdlog::info("client {} at {} is kicked", client, peer.address);
+    peer.dismiss(v1::Goodbye::REASON_KICKED, "an operator closed the connection");
+  });
+  require_possible(found, "no client has that id");
+}
+
+void Controls::record(const Admin& order) {
+  recording::RecordingControl* recording = storage_.recording;
+  require_possible(recording != nullptr && source_.simulation() != nullptr, "this server cannot record");
+  if (order.action() == Admin::ACTION_STOP_RECORDING) {
+    require_possible(recording->recorder() != nullptr, "it is not recording");
+    return require_possible(recording->stop(), "the recording had stopped early; the log says why");
+  }
+  try {
+    recording->start_named(order.name(), *source_.simulation());
+  } catch (const std::runtime_error& error) {
+    throw Refused(v1::Refusal::REASON_FAILED, error.what());
+  }
+  // So that those who are here already watch the same regions when the recording is used as load.
+  streamer_.for_each_client([&](const Peer& peer, const Subscription& seen) {
+    if (seen.region.empty()) return;
+    v1::ClientMessage request;
+    v1::Subscribe* subscribe = request.mutable_subscribe();
+    proto::write(seen.region, subscribe->mutable_region());
+    subscribe->set_stress(seen.wants[v1::CHANNEL_STRESS]);
+    subscribe->set_heat(seen.wants[v1::CHANNEL_HEAT]);
+    subscribe->set_quantity(seen.wants[v1::CHANNEL_QUANTITY]);
+    recording->recorder()->hear(peer.id(), request, false);
+  });
+}
+
+bool Controls::take_tick() {
+  if (steps_left_ == 0) return !paused_;
+  --steps_left_;
+  return true;
+}
+
+std::optional<v1::ServerMessage> Controls::outcome(Admin::Action action) const {
+  v1::ServerMessage reply;
+  if (action == Admin::ACTION_LIST_CLIENTS) {
+    v1::Clients* list = reply.mutable_clients();
+    streamer_.for_each_client(
+        [&](const Peer& peer, const Subscription& seen) { write_client(peer, seen, list->add_clients()); });
+    return reply;
+  }
+  if (action == Admin::ACTION_STEP && steps_left_ > 0) return std::nullopt;
+  if (action == Admin::ACTION_SAVE && !storage_.saver->has_hurried()) {
+    const std::optional<std::string> fault = storage_.saver->fault();
+    return fault ? std::optional(Refused(v1::Refusal::REASON_CANNOT_SAVE, *fault).message()) : std::nullopt;
+  }
+  reply.mutable_ack()->set_tick(source_.tick());
+  return reply;
+}
+
+void Controls::answer(const Reply& reply) {
+  for (Request& order : std::exchange(unanswered_, {})) {
+    if (auto message = outcome(order.message.admin().action())) {
+      reply(order, std::move(*message));
+    } else {
+      unanswered_.push_back(std::move(order));
+    }
+  }
+}
+
+}  // namespace cairn::server

@@ -1,0 +1,55 @@
+// The one list of requests. It has no default, so the compiler refuses it if cairn.proto has one that is not here.
+#include "server/requests/edits.hpp"
+#include "server/requests/queries.hpp"
+#include "server/requests/sessions.hpp"
+
+namespace cairn::server {
+
+const Handler& handler_of(const v1::ClientMessage& message) {
+  using Message = v1::ClientMessage;
+  switch (message.body_case()) {
+    case Message::kHello:
+      return handlers::hello;
+    case Message::kSubscribe:
+      return handlers::subscribe;
+    case Message::kResend:
+      return handlers::resend;
+    case Message::kPing:
+      return handlers::ping;
+    case Message::kAdmin:
+      return handlers::admin;
+    case Message::kSet:
+      return handlers::set;
+    case Message::kFill:
+      return handlers::fill;
+    case Message::kIgnite:
+      return handlers::ignite;
+    case Message::kExplode:
+      return handlers::explode;
+    case Message::kSetWind:
+      return handlers::set_wind;
+    case Message::kSpawnOoze:
+      return handlers::spawn_ooze;
+    case Message::kSteerOoze:
+      return message.steer_ooze().all() ? handlers::steer_all_oozes : handlers::steer_ooze;
+    case Message::kFocus:
+      return handlers::focus;
+    case Message::kInspect:
+      return handlers::inspect;
+    case Message::kWhatIf:
+      return handlers::what_if;
+    case Message::kListFields:
+      return handlers::list_fields;
+    case Message::kAskFlow:
+      return handlers::ask_flow;
+    case Message::kAskAwake:
+      return handlers::ask_awake;
+    case Message::kAskStatus:
+      return handlers::ask_status;
+    case Message::BODY_NOT_SET:
+      break;
+  }
+  return handlers::unknown;
+}
+
+}  // namespace cairn::server

@@ -1,0 +1,92 @@
+#include "server/requests/edits.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include "proto/edits.hpp"
+#include "proto/geometry.hpp"
+#include "server/requests/checks.hpp"
+
+namespace cairn::server::handlers {
+namespace {
+
+void check_box(const v1::Box& given, const sim::World& world) {
+  const sim::Box box = proto::read_box(given);
+  require_inside(box, world);
+  require_at_most(box.volume(), limits::cells_per_edit, "cells");
+  require_at_most(box.chunk_count(), limits::chunks_per_edit, "chunks");
+}
+
+void check_set(const v1::ClientMessage& message, const sim::World& world) {
+  check_cells(message.set(), limits::cells_per_set, world);
+}
+
+void check_fill(const v1::ClientMessage& message, const sim::World& world) {
+  check_box(message.fill().box(), world);
+  check_material(message.fill().material(), world);
+}
+
+void check_ignite(const v1::ClientMessage& message, const sim::World& world) {
+  check_box(message.ignite().box(), world);
+}
+
+void check_explosion(const v1::ClientMessage& message, const sim::World& world) {
+  const v1::Explode& given = message.explode();
+  const sim::Explode explosion{read_position(given.centre(), world), given.radius(), given.force()};
+  if (check(explosion, world.bounds(), world.materials()) == sim::EditFault::none) return;
+  throw Refused(v1::Refusal::REASON_OUT_OF_RANGE,
+                fmt::format("a radius is from 1 to {}, and a force from 1 to {}", sim::Explode::widest_radius,
+                            sim::Explode::greatest_force));
+}
+
+void check_ooze(const v1::ClientMessage& message, const sim::World& world) {
+  switch (check(proto::read_edit(message), world.bounds(), world.materials())) {
+    case sim::EditFault::none:
+      return;
+    case sim::EditFault::outside_world:
+      throw Refused(v1::Refusal::REASON_OUTSIDE_WORLD, "that is outside the world");
+    case sim::EditFault::unknown_material:
+      throw Refused(v1::Refusal::REASON_UNKNOWN_MATERIAL, "oozes cannot be made of that material");
+    case sim::EditFault::out_of_range:
+      throw Refused(v1::Refusal::REASON_OUT_OF_RANGE,
+                    fmt::format("an ooze has 1 to {} particles, and a heading of -1, 0 or 1 along x and z",
+                                sim::SpawnOoze::most_particles));
+  }
+}
+
+/// Reading it checks all that there is.
+void check_nothing(const v1::ClientMessage&, const sim::World&) {}
+
+void refuse_focus(const v1::ClientMessage&, const sim::World&) {
+  throw Refused(v1::Refusal::REASON_FORBIDDEN, "only the server itself sets the focus");
+}
+
+v1::ServerMessage acknowledge_ooze(const Request& request, const Context& context) {
+  if (context.spawned == 0)
+    throw Refused(v1::Refusal::REASON_FAILED, "that cell is taken, or the world has all the oozes that it may");
+  v1::ServerMessage reply = acknowledge(request, context);
+  reply.mutable_ack()->set_ooze(context.spawned);
+  return reply;
+}
+
+template <void (*Check)(const v1::ClientMessage&, const sim::World&)>
+constexpr Handler edit(v1::Role role = v1::ROLE_PLAYER, decltype(Handler::answer) answer = acknowledge) {
+  const auto check = [](const v1::ClientMessage& message, const Context& context) {
+    Check(message, context.source.world());
+    return Price{};
+  };
+  return {.role = role, .needs = Handler::Needs::physics, .check = check, .answer = answer};
+}
+
+}  // namespace
+
+const Handler set = edit<check_set>();
+const Handler fill = edit<check_fill>();
+const Handler ignite = edit<check_ignite>();
+const Handler explode = edit<check_explosion>();
+const Handler set_wind = edit<check_nothing>(v1::ROLE_OPERATOR);
+const Handler spawn_ooze = edit<check_ooze>(v1::ROLE_PLAYER, acknowledge_ooze);
+const Handler steer_ooze = edit<check_ooze>();
+const Handler steer_all_oozes = edit<check_ooze>(v1::ROLE_OPERATOR);
+const Handler focus = edit<refuse_focus>();
+
+}  // namespace cairn::server::handlers

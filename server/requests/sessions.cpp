@@ -1,0 +1,135 @@
+#include "server/requests/sessions.hpp"
+
+#include "proto/enums.hpp"
+#include "proto/geometry.hpp"
+#include "server/refused.hpp"
+
+namespace cairn::server {
+
+using proto::on_wire;
+static_assert(on_wire<v1::Material::Kind>(sim::Kind::solid) == v1::Material::KIND_SOLID);
+
+v1::Welcome make_welcome(const sim::Scene& scene, int ticks_per_second) {
+  v1::Welcome welcome;
+  welcome.set_version(proto::version);
+  welcome.set_ticks_per_second(ticks_per_second);
+  proto::write(scene.bounds, welcome.mutable_bounds());
+  welcome.mutable_palette()->Add(scene.palette.begin(), scene.palette.end());
+  welcome.set_ambient(scene.materials.climate().ambient);
+  welcome.set_has_quantity(!scene.rules.quantity.carriers.empty());
+  for (const auto& [kind, material, top] : scene.edges) {
+    proto::write_edge({kind, material, std::min(top, scene.bounds.high.y)}, welcome.add_edges());
+  }
+  for (const sim::MaterialId id : scene.materials.ids()) {
+    const sim::MaterialSpec& spec = scene.materials.spec(id);
+    v1::Material* material = welcome.add_materials();
+    material->set_id(id);
+    material->set_name(spec.name);
+    material->set_kind(on_wire<v1::Material::Kind>(spec.kind));
+    material->set_colour(spec.colour);
+    material->set_weight(spec.weight);
+    material->set_flammability(spec.flammability);
+    material->set_anchor(spec.anchor);
+    material->set_support(spec.support);
+    material->set_ooze(!spec.absorbs.empty());
+  }
+  return welcome;
+}
+
+}  // namespace cairn::server
+
+namespace cairn::server::handlers {
+namespace {
+
+using Reply = std::optional<v1::ServerMessage>;
+
+constexpr int chunks_per_work = 8;
+
+void check_channel(v1::Channel channel) {
+  if (!v1::Channel_IsValid(channel)) throw Refused(v1::Refusal::REASON_UNSUPPORTED, "there is no such channel");
+}
+
+Subscription read_subscription(const v1::ClientMessage& message, const sim::World& world, const Limits& limits) {
+  const v1::Subscribe& given = message.subscribe();
+  Subscription subscription{.number = message.number()};
+  for (const v1::KnownChunk& known : given.known()) {
+    check_channel(known.channel());
+    subscription.known[known.channel()].push_back({proto::read_chunk(known.chunk()), known.checksum()});
+  }
+  const sim::Box inside = given.has_region() ? proto::read_box(given.region()).clipped(world.bounds()) : nowhere;
+  if (inside.empty()) return subscription;
+  require_at_most(inside.chunk_count(), limits.chunks_per_region, "chunks");
+  subscription.region = sim::Box::of(sim::chunk_of(inside.low)).joined(sim::Box::of(sim::chunk_of(inside.high)));
+  subscription.wants = {true, given.stress(), given.heat(), given.quantity()};
+  return subscription;
+}
+
+std::vector<sim::ChunkPos> read_resend(const v1::Resend& resend, const sim::World& world) {
+  check_channel(resend.channel());
+  require_at_most(resend.chunks_size(), limits::chunks_per_resend, "chunks");
+  std::vector<sim::ChunkPos> chunks;
+  for (const v1::Position& pos : resend.chunks()) {
+    if (!world.bounds().reaches(chunks.emplace_back(proto::read_chunk(pos)))) {
+      throw Refused(v1::Refusal::REASON_OUTSIDE_WORLD, "that chunk is outside the world");
+    }
+  }
+  return chunks;
+}
+
+Reply welcome(const Request& hello, const Context& context, const Sessions& sessions) {
+  v1::ServerMessage reply;
+  v1::Welcome& welcome = *reply.mutable_welcome() = sessions.welcome;
+  welcome.set_tick(hello.from->standing.joined_tick = context.source.tick());
+  sessions.permissions.describe(hello.from->role, &welcome);
+  welcome.mutable_limits()->set_columns_per_edit(
+      columns_per_edit(hello.from->role, context.limits, context.source.scene()));
+  sessions.streamer.join(hello.from);
+  return reply;
+}
+
+Price price_subscription(const v1::ClientMessage& message, const Context& context) {
+  const Subscription wanted = read_subscription(message, context.source.world(), context.limits);
+  return {.work = wanted.region.chunk_count() * (1 + std::ranges::count(wanted.wants, true)) / chunks_per_work};
+}
+
+Reply take_subscription(const Request& request, const Context& context, const Sessions& sessions) {
+  sessions.streamer.subscribe(*request.from,
+                              read_subscription(request.message, context.source.world(), context.limits));
+  return std::nullopt;
+}
+
+Price price_resend(const v1::ClientMessage& message, const Context&) {
+  return {.work = message.resend().chunks_size()};
+}
+
+Reply take_resend(const Request& request, const Context& context, const Sessions& sessions) {
+  const v1::Resend& asked = request.message.resend();
+  sessions.streamer.resend(*request.from, asked.channel(), read_resend(asked, context.source.world()));
+  return std::nullopt;
+}
+
+Reply take_order(const Request& order, const Context&, const Sessions& sessions) {
+  sessions.controls.obey(order);
+  return std::nullopt;
+}
+
+v1::ServerMessage pong(const Request&, const Context&) {
+  v1::ServerMessage reply;
+  reply.mutable_pong();
+  return reply;
+}
+
+v1::ServerMessage refuse_unknown(const Request&, const Context&) {
+  throw Refused(v1::Refusal::REASON_UNSUPPORTED, "the request is empty, or newer than this server");
+}
+
+}  // namespace
+
+const Handler hello{.cost = Handler::Cost::free, .take = welcome};
+const Handler subscribe{.check = price_subscription, .take = take_subscription, .answer = acknowledge};
+const Handler resend{.check = price_resend, .take = take_resend, .answer = acknowledge};
+const Handler ping{.cost = Handler::Cost::free, .answer = pong};
+const Handler admin{.role = v1::ROLE_OPERATOR, .cost = Handler::Cost::free, .take = take_order};
+const Handler unknown{.answer = refuse_unknown};
+
+}  // namespace cairn::server::handlers

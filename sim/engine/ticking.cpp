@@ -1,0 +1,88 @@
+// A tick runs each system in turn. After each, what it wrote is collected, entered in the ledger, and told to all.
+#include "sim/engine/engine.hpp"
+
+namespace cairn::sim {
+namespace {
+
+ColumnMap<char> columns_in_reach(const System& system, int reach, const Borders& borders) {
+  std::vector<ColumnPos> pending;
+  system.list_pending(pending);
+  ColumnMap<char> columns;
+  for (const ColumnPos column : borders.clamp(std::move(pending)))
+    borders.for_each_near(column, reach, [&](ColumnPos near) { columns[near] = 1; });
+  return columns;
+}
+
+}  // namespace
+
+TickResult Engine::step(std::span<const Edit> edits) {
+  for (const Edit& edit : edits) require_valid(edit);
+  if (!edited_ && std::ranges::any_of(edits, [](const Edit& edit) { return size_of(edit) > 0; })) note_edited();
+  pager_.tend();
+  ++tick_;
+  return run_phases(edits, true);
+}
+
+void Engine::skip_rest(std::uint64_t last) {
+  if (!scheduled_.empty()) last = std::min(last, scheduled_.front().tick - 1);
+  if (systems_rest()) tick_ = std::max(tick_, last);
+}
+
+void Engine::run_to(std::uint64_t last) {
+  for (skip_rest(last); tick_ < last; skip_rest(last)) step();
+}
+
+bool Engine::systems_rest() const {
+  return std::ranges::all_of(systems_.phases, [](const Phase& phase) { return phase.system->at_rest(); });
+}
+
+std::vector<Edit> Engine::take_due_edits() {
+  std::vector<Edit> due;
+  for (; !scheduled_.empty() && scheduled_.front().tick <= tick_; scheduled_.pop_front())
+    due.push_back(std::move(scheduled_.front().edit));
+  return due;
+}
+
+Tick Engine::make_tick(TickTraffic& traffic) {
+  return {settled_ticks_ + tick_, scene_.seed, world_, objects_, workers_, *settings_.kernels, traffic};
+}
+
+TickResult Engine::run_phases(std::span<const Edit> edits, bool timed) {
+  const std::vector<Edit> due = take_due_edits();
+  TickTraffic traffic{due, edits};
+  const Tick tick = make_tick(traffic);
+  pager_.set_time(tick.number);
+  WakeList changed, conducted;
+  std::uint64_t changed_cells = 0;
+  for (const Phase& phase : systems_.phases) {
+    run_phase(phase, tick);
+    if (const Changes changes = world_.collect_changes(workers_); changes.any()) {
+      ledger_.enter(phase.cause, changes.tally);
+      notice(changes);
+      for (const ChunkChange& change : changes.chunks) changed.add(change.chunk, change.layers());
+      for (const ChunkLayers& change : changes.conducted) conducted.add(change.chunk, change.layers);
+      changed_cells += changes.cells;
+    }
+    if (timed) settings_.after_phase(phase.name);
+  }
+  return {changed.take(), conducted.take(), std::move(traffic.events), changed_cells, std::move(traffic.spawned)};
+}
+
+void Engine::run_phase(const Phase& phase, const Tick& tick) {
+  System& system = *phase.system;
+  if (const std::optional<int> reach = assertions_on ? system.reach().columns : std::nullopt)
+    world_.limit_reach(columns_in_reach(system, *reach, world_.borders()));
+  system.step(tick);
+  world_.limit_reach(std::nullopt);
+  if (std::vector<ColumnPos> resumed = world_.focus().take_resumed(); !resumed.empty())
+    notice(as_if_changed(world_.bounds(), world_.borders().clamp(std::move(resumed))));
+}
+
+void Engine::notice(const Changes& changes) {
+  constexpr std::size_t chunks_worth_sharing = 128;
+  pager_.introduce(changes);
+  const auto tell = [&](std::size_t i) { systems_.phases[i].system->notice(world_, changes); };
+  workers_.for_each(systems_.phases.size(), tell, changes.chunks.size() >= chunks_worth_sharing);
+}
+
+}  // namespace cairn::sim

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "core/coordinates.hpp"
+
+namespace cairn::sim {
+
+/// Cells that lie above one another, from `bottom` up.
+struct Run {
+  CellPos bottom;
+  int length = 0;
+
+  [[nodiscard]] int top() const { return bottom.y + length - 1; }
+  static void fields(auto& self, auto& archive) { archive(self.bottom, self.length); }
+};
+
+struct Toppling {
+  std::vector<CellPos> blocks;
+  CellPos pivot, toward;
+};
+
+/// What gives way next, in cells alone. It is all that those who act on the analysis are told of it.
+struct CollapsePlan {
+  std::vector<CellPos> breaking;  ///< A block may be named twice.
+  std::vector<Toppling> toppling;
+  std::vector<std::vector<Run>> loose;  ///< Each entry is a piece. The lowest come first, to make way for the others.
+
+  [[nodiscard]] bool empty() const { return breaking.empty() && toppling.empty() && loose.empty(); }
+};
+
+struct Failures;
+/// Some failures must wait their turn, since they may be relieved by those that go first.
+CollapsePlan plan_collapse(Failures failures);
+
+}  // namespace cairn::sim

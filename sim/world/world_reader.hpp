@@ -1,0 +1,50 @@
+#pragma once
+
+#include "sim/world/world.hpp"
+
+namespace cairn::sim {
+
+/// Reads cells near one another faster than World::at does. After a column is created, it must `forget`.
+class WorldReader {
+ public:
+  explicit WorldReader(const World& world) : world_(world) {}
+
+  Cell at(CellPos pos) {
+    if (!world_.bounds().contains(pos)) return {.material = outside};
+    const Column* found = column(column_of(pos));
+    return found != nullptr ? found->at(spot_of(pos.x, pos.z), pos.y) : Cell{};
+  }
+  /// As a rule sees its neighbour: through the world's edges.
+  Cell across(CellPos pos) {
+    const MaterialId id = material_across(pos);
+    pos = world_.borders().fold(pos);
+    return world_.bounds().contains(pos) || id == outside ? at(pos) : world_.materials().cell(id);
+  }
+  MaterialId material_across(CellPos pos) {
+    pos = world_.borders().fold(pos);
+    return world_.bounds().contains(pos) ? material(pos) : world_.borders().beyond(pos);
+  }
+  [[nodiscard]] const World& world() const { return world_; }
+  void forget() { recent_ = {}; }
+  MaterialId material(CellPos pos) {
+    if (!world_.bounds().contains(pos)) return outside;
+    const Column* found = column(column_of(pos));
+    return found != nullptr ? found->material(spot_of(pos.x, pos.z), pos.y) : air;
+  }
+  const Column* column(ColumnPos pos) {
+    Recent& recent = recent_[(pos.x & 1) + 2 * (pos.z & 1)];
+    if (recent.pos != pos) recent = {pos, world_.find_column(pos)};
+    return recent.column;
+  }
+
+ private:
+  struct Recent {
+    ColumnPos pos{INT32_MAX, INT32_MAX};
+    const Column* column = nullptr;
+  };
+
+  const World& world_;
+  std::array<Recent, 4> recent_{};
+};
+
+}  // namespace cairn::sim
