@@ -43,7 +43,7 @@ const sim::Chunk& Mirror::chunk(sim::ChunkPos pos) const {
 
 sim::Cell Mirror::at(sim::CellPos pos) const {
   sim::Cell cell = chunk(sim::chunk_of(pos)).at(sim::spot_of(pos.x, pos.z), sim::within_chunk(pos.y));
-  cell.level = cell.field(sim::level_plane);
+  cell.level = cell.level_or_state();
   return cell;
 }
 

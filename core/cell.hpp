@@ -73,21 +73,21 @@ struct Cell {
   BlockState state = BlockState::fixed;
 
   /// A solid has no level and a fluid no state, so in a chunk and on the wire the two share a byte.
-  static constexpr Cell unpack(MaterialId material, std::uint8_t level_or_state, std::uint8_t variant = 0,
+  static constexpr Cell unpack(MaterialId material, std::uint8_t shared, std::uint8_t variant = 0,
                                std::uint8_t burn = 0, Heat heat = 0) {
-    const std::uint8_t state = is_solid(material) ? level_or_state : 0;
-    return {material, static_cast<std::uint8_t>(level_or_state ^ state), variant, burn, heat, BlockState{state}};
+    const std::uint8_t state = is_solid(material) ? shared : 0;
+    return {material, static_cast<std::uint8_t>(shared ^ state), variant, burn, heat, BlockState{state}};
   }
 
   bool operator==(const Cell&) const = default;
 
   [[nodiscard]] constexpr bool falling() const { return state == BlockState::falling; }
   [[nodiscard]] constexpr bool living() const { return state == BlockState::living; }
+  [[nodiscard]] constexpr std::uint8_t level_or_state() const { return level | static_cast<std::uint8_t>(state); }
   [[nodiscard]] constexpr std::uint8_t field(Plane plane) const {
     const auto low = static_cast<std::uint8_t>(heat);
     const auto high = static_cast<std::uint8_t>(heat >> 8);
-    const auto level_or_state = static_cast<std::uint8_t>(level | static_cast<std::uint8_t>(state));
-    return std::array{material, level_or_state, variant, burn, low, high}[plane];
+    return std::array{material, level_or_state(), variant, burn, low, high}[plane];
   }
   /// The same fluid in another amount, or air if that is none.
   [[nodiscard]] constexpr Cell holding(int units) const {

@@ -69,11 +69,12 @@ class Chunk {
       if (before != after) writable_layer(plane, y)[spot] = after;
     };
     write(material_plane, old.material, cell.material);
-    write(level_plane, old.field(level_plane), cell.field(level_plane));
+    write(level_plane, old.level_or_state(), cell.level_or_state());
     write(variant_plane, old.variant, cell.variant);
     write(burn_plane, old.burn, cell.burn);
     if (old.heat == cell.heat) return;
-    for (const Plane plane : heat_planes) write(plane, old.field(plane), cell.field(plane));
+    write(low_heat_plane, old.field(low_heat_plane), cell.field(low_heat_plane));
+    write(high_heat_plane, old.field(high_heat_plane), cell.field(high_heat_plane));
   }
 
   /// Frees each layer that writing has left with one value. To know the rows only saves time.

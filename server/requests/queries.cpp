@@ -40,7 +40,7 @@ v1::ServerMessage answer_inspect(const Request& request, const Context& context)
   const sim::Cell cell = world.at(pos);
   to->set_tick(context.source.tick());
   to->set_material(cell.material);
-  to->set_level(cell.field(sim::level_plane));
+  to->set_level(cell.level_or_state());
   to->set_variant(cell.variant);
   to->set_burn(cell.burn);
   to->set_temperature(world.materials().degrees(cell.heat));

@@ -155,8 +155,7 @@ void FallingPiece::lower(const Tick& tick, const std::vector<Shaft>& shafts, int
     }
     for (int y = run.bottom.y; y <= run.top(); ++y) {
       if (column.material(spot, y) == air && column.material(spot, y - by) == air) continue;
-      const Cell cell = column.at(spot, y);
-      if (cell != column.at(spot, y - by)) column.shift(spot, y - by, cell);
+      if (!column.are_alike(spot, y, y - by)) column.shift(spot, y - by, column.at(spot, y));
     }
     for (int i = 0; i < by; ++i) column.shift(spot, run.top() - by + 1 + i, displaced.at(i));
   });

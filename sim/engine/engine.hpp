@@ -89,6 +89,8 @@ class Engine {
   Tick make_tick(TickTraffic& traffic);
   TickResult run_phases(std::span<const Edit> edits, bool timed);
   void run_phase(const Phase& phase, const Tick& tick);
+  /// Wakes the paused columns that are in focus again.
+  void resume();
   void notice(const Changes& changes);
   [[nodiscard]] bool systems_rest() const;
 

@@ -4,12 +4,14 @@
 namespace cairn::sim {
 namespace {
 
-ColumnMap<char> columns_in_reach(const System& system, int reach, const Borders& borders) {
+std::optional<ColumnMap<char>> columns_in_reach(const System& system, const Borders& borders) {
+  const std::optional<int> reach = system.reach().columns;
+  if (!reach) return std::nullopt;
   std::vector<ColumnPos> pending;
   system.list_pending(pending);
   ColumnMap<char> columns;
   for (const ColumnPos column : borders.clamp(std::move(pending)))
-    borders.for_each_near(column, reach, [&](ColumnPos near) { columns[near] = 1; });
+    borders.for_each_near(column, *reach, [&](ColumnPos near) { columns[near] = 1; });
   return columns;
 }
 
@@ -70,13 +72,14 @@ TickResult Engine::run_phases(std::span<const Edit> edits, bool timed) {
 
 void Engine::run_phase(const Phase& phase, const Tick& tick) {
   System& system = *phase.system;
-  if (const std::optional<int> reach = assertions_on ? system.reach().columns : std::nullopt)
-    world_.limit_reach(columns_in_reach(system, *reach, world_.borders()));
+  const std::uint64_t focus = world_.focus().version();
+  if (assertions_on) world_.limit_reach(columns_in_reach(system, world_.borders()));
   system.step(tick);
-  world_.limit_reach(std::nullopt);
-  if (std::vector<ColumnPos> resumed = world_.focus().take_resumed(); !resumed.empty())
-    notice(as_if_changed(world_.bounds(), world_.borders().clamp(std::move(resumed))));
+  if (assertions_on) world_.limit_reach(std::nullopt);
+  if (world_.focus().version() != focus) resume();
 }
+
+void Engine::resume() { notice(as_if_changed(world_.bounds(), world_.borders().clamp(world_.focus().take_resumed()))); }
 
 void Engine::notice(const Changes& changes) {
   constexpr std::size_t chunks_worth_sharing = 128;

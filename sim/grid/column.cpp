@@ -172,13 +172,16 @@ void Column::exchange(int chunk_y, Chunk& cells) {
   for (std::size_t id = 0; id < present.size(); ++id) placed_[id] = placed_[id] || present[id];
 }
 
-bool Column::claim() {
+void Column::check_writer(int chunk_y) {
+  CAIRN_ASSERT(chunk_y >= lowest_chunk() && chunk_y <= highest_chunk(), "nothing is written above or below the world");
+  CAIRN_ASSERT(is_open_, "a column is written only between being opened and having its changes collected");
   const Workers::TaskId task = Workers::current_task(), last = writer_.exchange(task, std::memory_order_relaxed);
-  return last.loop != task.loop || last.index == task.index;
+  CAIRN_ASSERT(last.loop != task.loop || last.index == task.index,
+               "within a parallel loop, one task at most writes to a column");
 }
 
 void Column::pack() {
-  assert_writable();
+  assert_writable(lowest_chunk_);
   for (Slot& slot : slots_) {
     if (slot.owned) slot.owned->pack(slot.change.rows);
   }

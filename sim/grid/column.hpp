@@ -28,6 +28,13 @@ class Column {
   [[nodiscard]] Cell at(int spot, int y) const { return chunk(chunk_index(y)).at(spot, within_chunk(y)); }
   [[nodiscard]] MaterialId material(int spot, int y) const { return layer(material_plane, y)[spot]; }
 
+  /// Quicker than reading both.
+  [[nodiscard]] bool are_alike(int spot, int y, int other_y) const {
+    const auto& one = chunk(chunk_index(y)).layers(within_chunk(y));
+    const auto& other = chunk(chunk_index(other_y)).layers(within_chunk(other_y));
+    return std::ranges::all_of(cell_planes, [&](Plane plane) { return one[plane][spot] == other[plane][spot]; });
+  }
+
   /// Makes or destroys matter, and enters that in the tally.
   void set(int spot, int y, Cell cell);
   /// As `set`, unless the cell is no longer as expected.
@@ -47,9 +54,7 @@ class Column {
 
   /// For kernels, which write whole layers and then say what they changed.
   Chunk& writable_chunk(int chunk_y) {
-    assert_writable();
-    CAIRN_ASSERT(chunk_y >= lowest_chunk() && chunk_y <= highest_chunk(),
-                 "nothing is written above or below the world");
+    assert_writable(chunk_y);
     Slot& slot = slots_[chunk_y - lowest_chunk_];
     if (!slot.owned) slot.make_writable();
     return *slot.owned;
@@ -62,7 +67,7 @@ class Column {
   void note_conducted(int y) { slot_of(y).conducted |= bit(within_chunk(y)); }
   Tally& tally() { return tally_; }
   void note_weights(const WeightChange& change) {
-    assert_writable();
+    assert_writable(lowest_chunk_);
     weights_ |= change;
   }
   void note_cells(std::uint64_t count) { changed_cells_ += count; }
@@ -101,12 +106,10 @@ class Column {
     bool on_solids, on_blocks, on_liquid;
   };
 
-  void assert_writable() {
-    CAIRN_ASSERT(is_open_, "a column is written only between being opened and having its changes collected");
-    CAIRN_ASSERT(claim(), "within a parallel loop, one task at most writes to a column");
+  void assert_writable(int chunk_y) {
+    if (assertions_on) check_writer(chunk_y);
   }
-  /// Returns false if another task of the same loop has.
-  bool claim();
+  void check_writer(int chunk_y);
   Slot& slot_of(int y) { return slots_[chunk_index(y) - lowest_chunk_]; }
   void note_solids(int y) { slot_of(y).change.solids |= bit(within_chunk(y)); }
   /// Anything in the layer may have changed, and its solids and powders at these spots.

@@ -167,7 +167,7 @@ struct Kernels {
 
 /// The cells of a layer that are in a state, as far as they are solids.
 inline Footprint find_blocks(const Kernels& kernels, const Chunk& chunk, int y, BlockState state) {
-  const std::uint8_t packed = Cell{.state = state}.field(level_plane);
+  const std::uint8_t packed = Cell{.state = state}.level_or_state();
   return kernels.find(chunk.layer(level_plane, y), packed, packed);
 }
 

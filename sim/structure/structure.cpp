@@ -7,9 +7,8 @@ void Structure::notice(const Changes& changes) {
 }
 
 std::vector<Lean> Structure::find_sure_leans(const Seeds& seeds, Workers& workers) {
-  const IsSure is_sure = [&](const Stack& stack) { return coverage_->is_sure(stack); };
   while (true) {
-    LeanSearch search = find_leans(seeds, workers, is_sure);
+    LeanSearch search = find_leans(seeds, workers, coverage_->sureness());
     if (search.unsure.empty()) {
       for (const Lean& lean : search.leans) analysis_.trouble.leaning_feet.insert(lean.foot);
       return std::move(search.leans);

@@ -31,7 +31,6 @@ std::vector<ChunkLayers> Focus::sift(std::vector<ChunkLayers> work) {
 
 std::vector<ColumnPos> Focus::take_resumed() {
   std::vector<ColumnPos> resumed;
-  if (std::exchange(resumed_version_, version_) == version_) return resumed;
   std::ranges::copy_if(paused_, std::back_inserter(resumed), [&](ColumnPos column) { return covers(column); });
   for (const ColumnPos column : resumed) paused_.erase(column);
   return resumed;

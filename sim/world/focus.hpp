@@ -37,7 +37,7 @@ class Focus {
   Regions regions_;
   std::set<ColumnPos> paused_;
   std::unordered_map<ColumnPos, bool, PosHash> answers_;
-  std::uint64_t version_ = 0, resumed_version_ = 0;
+  std::uint64_t version_ = 0;
 };
 
 }  // namespace cairn::sim

@@ -83,7 +83,7 @@ class StackField {
     return neighbours_[side] != nullptr || trial_ == nullptr ? neighbours_[side] : fetch_neighbour(side);
   }
   /// The stacks one step away, where `side` indexes `sides`.
-  [[nodiscard]] std::span<Stack> stacks_beside(int spot, int side) {
+  [[nodiscard, gnu::always_inline]] std::span<Stack> stacks_beside(int spot, int side) {
     const int x = within_chunk(spot) + sides[side].x;
     const int z = chunk_index(spot) + sides[side].z;
     StackField* field = chunk_index(x | z) == 0 ? this : neighbour(side);

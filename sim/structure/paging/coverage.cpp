@@ -35,7 +35,9 @@ class WindowedCoverage final : public Coverage {
   [[nodiscard]] std::unique_ptr<Coverage> copy() const override { return std::make_unique<WindowedCoverage>(*this); }
 
   [[nodiscard]] bool trusts(ColumnPos column) const override { return window_.trusts(column); }
-  [[nodiscard]] bool is_sure(const Stack& stack) const override { return window_.is_sure(stack); }
+  [[nodiscard]] IsSure sureness() const override {
+    return [this](const Stack& stack) { return window_.is_sure(stack); };
+  }
 
   Seeds update(Analysis& analysis, Workers& workers) override {
     StackGraph& graph = analysis.graph;

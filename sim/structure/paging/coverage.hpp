@@ -13,8 +13,7 @@ class Coverage {
 
   /// Whether its figures are exact.
   [[nodiscard]] virtual bool trusts(ColumnPos) const { return true; }
-  /// See IsSure.
-  [[nodiscard]] virtual bool is_sure(const Stack&) const { return true; }
+  [[nodiscard]] virtual IsSure sureness() const { return {}; }
 
   /// Takes in what the graph has noticed, with all that this can reach.
   virtual Seeds update(Analysis& analysis, Workers& workers) { return analysis.reanalyse(workers).seeds; }

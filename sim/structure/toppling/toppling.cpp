@@ -75,7 +75,7 @@ class Descent {
       if (visit.descent == descent_) continue;
       if (visit.height >= cut_) return false;  // An earlier descent had this very piece.
       visit = {descent_, cut_};
-      if (!is_sure_(stack)) {
+      if (is_sure_ && !is_sure_(stack)) {
         found_.unsure.push_back(stack.field->pos());
         return false;
       }

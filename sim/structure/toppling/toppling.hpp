@@ -16,7 +16,7 @@ struct LeanSearch {
   std::vector<ColumnPos> unsure{};  ///< If there are any, the search must be made again once they are trusted.
 };
 
-/// Whether a search can rely on a stack and on its list of neighbours.
+/// Whether a search can rely on a stack and on its list of neighbours. Empty if it can rely on all.
 using IsSure = std::function<bool(const Stack&)>;
 
 /// Where to look for toppling. Cuts above `highest_cut` are tried only where a stack hangs.
