@@ -22,7 +22,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# Requests are dispatched by switches that must name every kind.
+# Requests are dispatched by a switch that must name every kind.
 add_compile_options(-Wall -Wextra -Wpedantic -Werror=switch $<$<BOOL:${CAIRN_WERROR}>:-Werror>)
 # GCC would copy a layer with `rep movs`, which is several times slower than the C library's vector loop.
 include(CheckCXXCompilerFlag)

@@ -10,7 +10,7 @@ namespace cairn::sim {
 using MaterialId = std::uint8_t;
 inline constexpr MaterialId air = 0;
 inline constexpr MaterialId first_solid = 128;
-/// What rules see beyond the world's edge. Never stored.
+/// What systems see beyond the world's edge. Never stored.
 inline constexpr MaterialId outside = 255;
 
 constexpr bool is_solid(MaterialId id) { return id >= first_solid; }

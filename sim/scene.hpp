@@ -15,13 +15,13 @@ namespace cairn::sim {
 struct TimedEdit {
   std::uint64_t tick = 0;  ///< 0 builds the starting world; n applies as tick n begins.
   Edit edit;
-  std::string notice{};        ///< What a server tells its clients beforehand. No rule reads it.
+  std::string notice{};        ///< What a server tells its clients beforehand. No system reads it.
   bool unless_edited = false;  ///< It is dropped once an edit from outside the scene has reached a cell.
 
   static constexpr std::size_t longest_notice = 200;
 };
 
-/// What a server lets its players do. No rule reads it.
+/// What a server lets its players do. No system reads it.
 struct PlayerRights {
   static constexpr std::size_t most_regions = 1024;
 
@@ -36,7 +36,7 @@ struct Scene {
   bool collapse = true;  ///< If false, solids are analysed but never break or fall.
   Materials materials{};
   std::vector<TimedEdit> edits{};  ///< Those of one tick apply in this order.
-  /// The colour, as 0xRRGGBB, of each variant from 1 on. No rule reads it.
+  /// The colour, as 0xRRGGBB, of each variant from 1 on. No system reads it.
   std::vector<std::uint32_t> palette{};
   std::vector<Reaction> reactions{};
   Edges edges{};

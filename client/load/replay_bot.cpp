@@ -74,53 +74,35 @@ v1::ClientMessage ReplayBot::next() {
     step_ = 0;
     lap_start_ += session_.seconds;
   }
+  const sim::Box seen = proto::read_box(message.subscribe().region()).clipped(session_.bounds);
+  if (message.subscribe().has_region() && !seen.empty())
+    proto::write(seen, message.mutable_subscribe()->mutable_region());
   adapt(message);
   return message;
 }
 
-void ReplayBot::adapt(v1::ClientMessage& message) {
-  using Message = v1::ClientMessage;
-  switch (message.body_case()) {
-    case Message::kSubscribe: {
-      if (!message.subscribe().has_region()) return;
-      v1::Box* region = message.mutable_subscribe()->mutable_region();
-      if (const sim::Box seen = proto::read_box(*region).clipped(session_.bounds); !seen.empty())
-        proto::write(seen, region);
-      return move(region);
+void ReplayBot::adapt(google::protobuf::Message& message) {
+  using google::protobuf::DynamicCastToGenerated;
+  const google::protobuf::Reflection& reflection = *message.GetReflection();
+  for (int i = 0; i < message.GetDescriptor()->field_count(); ++i) {
+    const google::protobuf::FieldDescriptor* field = message.GetDescriptor()->field(i);
+    if (field->is_repeated() || field->name() == "heading") continue;
+    if (field->type() == google::protobuf::FieldDescriptor::TYPE_UINT32) {
+      const std::uint32_t number = reflection.GetUInt32(message, field);
+      if (field->name() == "material") reflection.SetUInt32(&message, field, translate(number));
+      if (field->name() == "ooze") reflection.SetUInt32(&message, field, own_object(number));
     }
-    case Message::kFill:
-      message.mutable_fill()->set_material(translate(message.fill().material()));
-      return move(message.mutable_fill()->mutable_box());
-    case Message::kSet:
-      return move(message.mutable_set());
-    case Message::kWhatIf:
-      return move(message.mutable_what_if());
-    case Message::kIgnite:
-      return move(message.mutable_ignite()->mutable_box());
-    case Message::kExplode:
-      return move(message.mutable_explode()->mutable_centre());
-    case Message::kSpawnOoze:
-      message.mutable_spawn_ooze()->set_material(translate(message.spawn_ooze().material()));
-      return move(message.mutable_spawn_ooze()->mutable_head());
-    case Message::kSteerOoze:
-      return message.mutable_steer_ooze()->set_ooze(own_object(message.steer_ooze().ooze()));
-    case Message::kAskAwake:
-      return move(message.mutable_ask_awake()->mutable_box());
-    case Message::kInspect:
-      return move(message.mutable_inspect()->mutable_position());
-    case Message::kAskFlow:
-      return move(message.mutable_ask_flow()->mutable_box());
-    case Message::kListFields:
-      return move(message.mutable_list_fields()->mutable_box());
-    case Message::kHello:
-    case Message::kPing:
-    case Message::kSetWind:
-    case Message::kResend:
-    case Message::kAskStatus:
-    case Message::kAdmin:
-    case Message::kFocus:
-    case Message::BODY_NOT_SET:
-      return;
+    if (field->message_type() == nullptr || !reflection.HasField(message, field)) continue;
+    google::protobuf::Message* part = reflection.MutableMessage(&message, field);
+    if (auto* position = DynamicCastToGenerated<v1::Position>(part)) {
+      move(position);
+    } else if (auto* box = DynamicCastToGenerated<v1::Box>(part)) {
+      move(box);
+    } else if (auto* cells = DynamicCastToGenerated<v1::SetCells>(part)) {
+      move(cells);
+    } else {
+      adapt(*part);
+    }
   }
 }
 

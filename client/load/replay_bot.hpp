@@ -16,8 +16,9 @@ class ReplayBot final : public Actor {
   void hear_reply(const v1::ServerMessage& reply) override;
 
  private:
-  /// Moves a recorded request to its place in this world, and gives it the materials and objects that are there.
-  void adapt(v1::ClientMessage& message);
+  /// Moves a recorded request to its place in this world, and gives it the materials and objects that are there. It
+  /// goes by the types and names of fields, so a new kind of request needs nothing here.
+  void adapt(google::protobuf::Message& message);
   std::uint32_t own_object(std::uint32_t recorded);
   /// How far to move what happens at this place. Past one side of the world, it comes in at the other.
   [[nodiscard]] sim::CellPos shift_at(sim::CellPos place) const;

@@ -29,32 +29,37 @@ void check_ignite(const v1::ClientMessage& message, const sim::World& world) {
   check_box(message.ignite().box(), world);
 }
 
-void check_explosion(const v1::ClientMessage& message, const sim::World& world) {
-  const v1::Explode& given = message.explode();
-  const sim::Explode explosion{read_position(given.centre(), world), given.radius(), given.force()};
-  if (check(explosion, world.bounds(), world.materials()) == sim::EditFault::none) return;
-  throw Refused(v1::Refusal::REASON_OUT_OF_RANGE,
-                fmt::format("a radius is from 1 to {}, and a force from 1 to {}", sim::Explode::widest_radius,
-                            sim::Explode::greatest_force));
-}
-
-void check_ooze(const v1::ClientMessage& message, const sim::World& world) {
+/// The engine's own check, with a word on what it wants.
+void require_no_fault(const v1::ClientMessage& message, const sim::World& world, const char* material,
+                      const std::string& range) {
   switch (check(proto::read_edit(message), world.bounds(), world.materials())) {
     case sim::EditFault::none:
       return;
     case sim::EditFault::outside_world:
       throw Refused(v1::Refusal::REASON_OUTSIDE_WORLD, "that is outside the world");
     case sim::EditFault::unknown_material:
-      throw Refused(v1::Refusal::REASON_UNKNOWN_MATERIAL, "oozes cannot be made of that material");
+      throw Refused(v1::Refusal::REASON_UNKNOWN_MATERIAL, material);
     case sim::EditFault::out_of_range:
-      throw Refused(v1::Refusal::REASON_OUT_OF_RANGE,
-                    fmt::format("an ooze has 1 to {} particles, and a heading of -1, 0 or 1 along x and z",
-                                sim::SpawnOoze::most_particles));
+      throw Refused(v1::Refusal::REASON_OUT_OF_RANGE, range);
   }
 }
 
-/// Reading it checks all that there is.
-void check_nothing(const v1::ClientMessage&, const sim::World&) {}
+void check_any(const v1::ClientMessage& message, const sim::World& world) {
+  require_no_fault(message, world, "it cannot use that material", "a number in it is out of range");
+}
+
+void check_explosion(const v1::ClientMessage& message, const sim::World& world) {
+  read_position(message.explode().centre(), world);
+  require_no_fault(message, world, "",
+                   fmt::format("a radius is from 1 to {}, and a force from 1 to {}", sim::Explode::widest_radius,
+                               sim::Explode::greatest_force));
+}
+
+void check_ooze(const v1::ClientMessage& message, const sim::World& world) {
+  require_no_fault(message, world, "oozes cannot be made of that material",
+                   fmt::format("an ooze has 1 to {} particles, and a heading of -1, 0 or 1 along x and z",
+                               sim::SpawnOoze::most_particles));
+}
 
 void refuse_focus(const v1::ClientMessage&, const sim::World&) {
   throw Refused(v1::Refusal::REASON_FORBIDDEN, "only the server itself sets the focus");
@@ -83,7 +88,7 @@ const Handler set = edit<check_set>();
 const Handler fill = edit<check_fill>();
 const Handler ignite = edit<check_ignite>();
 const Handler explode = edit<check_explosion>();
-const Handler set_wind = edit<check_nothing>(v1::ROLE_OPERATOR);
+const Handler set_wind = edit<check_any>(v1::ROLE_OPERATOR);
 const Handler spawn_ooze = edit<check_ooze>(v1::ROLE_PLAYER, acknowledge_ooze);
 const Handler steer_ooze = edit<check_ooze>();
 const Handler steer_all_oozes = edit<check_ooze>(v1::ROLE_OPERATOR);

@@ -1,3 +1,6 @@
+// One pass takes requests from the inbox as far as Admission allows, runs the tick with the edits among them, and then
+// answers all in the order in which they were taken. Nothing here knows one kind of request from another:
+// server/requests/dispatch.cpp gives each its Handler.
 #include "server/service/service.hpp"
 
 #include <spdlog/fmt/fmt.h>

@@ -1,3 +1,7 @@
+// A feed has an entry for each chunk that someone follows: a copy as it was last sent, and perhaps a snapshot of that.
+// After a tick, each changed chunk is compared with its copy in parallel, which gives one delta for all watchers. A
+// snapshot is encoded from the copy in the background, unless the chunk changes meanwhile: it is then sent whole at
+// once.
 #include "server/stream/feed.hpp"
 
 #include "proto/chunk_codec.hpp"

@@ -1,3 +1,6 @@
+// Each chunk in sight of a change is judged a layer at a time, as sets of cells: a rule takes those that pass its tests
+// from the cells that no earlier rule took. Verdicts are written only once all are made. A layer stays awake while a
+// rule there waits on chance or a timer.
 #include "sim/automata/automaton.hpp"
 
 #include <stdexcept>

@@ -1,3 +1,8 @@
+// A piece is a list of upright runs. In each tick, the runs at each spot are merged into shafts, with the loose matter
+// between them and the powder that they push. The piece moves by the least clearance under any shaft, and swaps the
+// fluid under each shaft to its top, so nothing is lost. When a shaft has no clearance, the piece lands: its blocks are
+// fixed again, some shatter by the height of the drop, and its weight is shared among what it hit, as impacts for one
+// tick.
 #include "sim/collapse/falling_piece.hpp"
 
 #include <numeric>

@@ -1,3 +1,6 @@
+// A piece keeps the offsets of its blocks as they stood, and each tick places them afresh for the new angle, so
+// rounding never builds up. It is lifted out of the cells, turned in steps small enough to miss no wall, and put down
+// again. What it displaced goes into the cells that it left.
 #include "sim/collapse/tipping_piece.hpp"
 
 #include <cstdlib>

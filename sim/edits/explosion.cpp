@@ -1,3 +1,5 @@
+// Each block in range has a ray of its own from the centre, all judged on the cells as they were. Blocks then break,
+// and powder is thrown, from the top down.
 #include "sim/edits/explosion.hpp"
 
 #include <cmath>

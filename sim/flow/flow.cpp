@@ -1,3 +1,9 @@
+// A step takes the awake layers of each tile from the bottom up. It copies two layers at a time out of the world, has a
+// kernel exchange pairs of cells within them, and writes back what differs. Aligned tiles are whole columns, so all can
+// run at once. Shifted ones share columns with their neighbours, so they run in four turns, within each of which no two
+// tasks touch.
+//
+// A change wakes its own layer and the one below, in the tiles of both parities that cover it.
 #include "sim/flow/flow.hpp"
 
 #include <cstring>

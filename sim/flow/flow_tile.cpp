@@ -1,3 +1,6 @@
+// A shifted tile covers four parts: the inside of its own column, the west edge of the next along x, the north edge of
+// the next along z, and the corner of the one beyond both. Reading joins those into one plain layer, so that no kernel
+// knows of them. Writing splits it again, and tells each column what changed in its part.
 #include "sim/flow/flow_tile.hpp"
 
 #include <cstring>

@@ -1,3 +1,6 @@
+// Each cell at an open or wrapping edge is paired with the one beyond it, and the pair slides and spreads as it would
+// inside. Beyond an open edge that cell is a constant, so a move there makes or destroys matter, and is entered in the
+// ledger. Rows of columns that cross the edge share no column, so they run in parallel.
 #include "sim/flow/seams.hpp"
 
 #include <map>

@@ -12,7 +12,7 @@ namespace cairn::sim {
 template <class Note>
 class CellMap {
  public:
-  [[gnu::always_inline]] Note& operator[](CellPos pos) {
+  Note& operator[](CellPos pos) {
     const CellPos cube{pos.x >> bits, pos.y >> bits, pos.z >> bits};
     Recent& recent = recent_[(cube.x & 3) << 4 | (cube.y & 3) << 2 | (cube.z & 3)];
     if (recent.notes == nullptr || recent.cube != cube) recent = {cube, notes_of(cube)};

@@ -1,3 +1,6 @@
+// An explicit step of diffusion. Each chunk is read three layers at a time, with a border from the chunks around it,
+// and its new values are kept aside until all have been worked out. A layer that comes out the same is not written, so
+// it wakes nothing.
 #include "sim/heat/conduction.hpp"
 
 #include <cstring>

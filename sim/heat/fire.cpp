@@ -1,3 +1,7 @@
+// Each burning layer is judged in passes: what is wet goes out, flames reach for fuel, smoke rises, and what is due
+// burns down a stage. A flame picks one of the 26 neighbours from a weighted table, so its cost does not depend on how
+// many could catch. Scans of whole layers first rule out the cells that have no water or no unlit fuel near, which in a
+// large fire is nearly all.
 #include "sim/heat/fire.hpp"
 
 #include <cstdlib>

@@ -1,3 +1,7 @@
+// For each material that can change, scans of a layer find the cells that are beyond one of its temperatures, or near
+// enough to something hot to be lit across a gap. Only those are judged, all on the same state, and the writes follow.
+// A part-full cell of liquid that sets must first draw the rest of its units from its neighbours; those writes come
+// last, one by one, since two may want the same units.
 #include "sim/heat/transitions.hpp"
 
 #include "sim/heat/fire.hpp"

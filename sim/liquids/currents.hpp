@@ -15,7 +15,7 @@ struct Velocity {
 };
 
 /// Says which way a fluid is going. Cells hold no momentum, so this is worked out on request, from the slope of the
-/// surface and from what pressure last moved. No rule reads it.
+/// surface and from what pressure last moved. No system reads it.
 class Currents {
  public:
   /// How far a current is traced from either end, and how many are in each step of pressure.

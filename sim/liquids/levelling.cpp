@@ -1,3 +1,9 @@
+// Each surface of a body may rise or sink by a limited amount in a step. For any mark, that gives the units which the
+// lower surfaces would take to rise to it, and those which the higher would give to sink to it. Bisection finds where
+// the two meet, and so the most that can move downhill. A second bisection finds each side's own mark for exactly that
+// amount, and the odd units go to the surfaces nearest the disturbance. So volume is exact.
+//
+// A body that touches an endless supply goes toward the level of that instead.
 #include "sim/liquids/levelling.hpp"
 
 #include <tuple>

@@ -4,7 +4,7 @@
 
 namespace cairn::sim {
 
-/// What one body did in a step. No rule reads it.
+/// What one body did in a step. No system reads it.
 struct Transfer {
   static constexpr std::size_t most_ends = 64;
 

@@ -1,3 +1,6 @@
+// A column's resting liquid is found as upright runs, a layer of bits at a time. Runs that overlap in neighbouring
+// spots are joined by union-find, and each set is a pool. A pool keeps only what levelling needs: the surface of each
+// run that is free to move, and the runs at the column's edges, by which it joins pools in the next.
 #include "sim/liquids/pools.hpp"
 
 #include <numeric>

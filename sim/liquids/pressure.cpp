@@ -1,3 +1,9 @@
+// A site holds one column's pools, and their links to the pools beside them. A step finds the sites of changed columns
+// again, gathers the bodies that run through or next to those, plans each body in parallel, and carries the plans out
+// by column.
+//
+// Sites are only a cache. A column without one has no pools, or has not been searched since it was loaded, so a site is
+// not relied on until it is surrounded: each column that its pools reach has been searched.
 #include "sim/liquids/pressure.hpp"
 
 #include <set>

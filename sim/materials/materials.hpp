@@ -27,7 +27,7 @@ struct Transition {
   MaterialId into = air;
 };
 
-/// A material as the rules use it: integers and ids only.
+/// A material as systems use it: integers and ids only.
 struct Material {
   Kind kind = Kind::solid;
   bool anchor = false;

@@ -1,3 +1,6 @@
+// An ooze wants the cells that are cheapest to reach from its head, as many as it has particles (flood.cpp). In each
+// turn, the particles that are dearest hop to the cheapest of those that are empty, swapping places with the fluid
+// there. The head strides on only while few lag behind, which keeps the body in one piece.
 #include "sim/oozes/crawl.hpp"
 
 #include "sim/oozes/flood.hpp"

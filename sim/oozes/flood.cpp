@@ -1,3 +1,6 @@
+// Dijkstra's search from the head, through fluid and the ooze's own cells. A path's cost joins its length along the
+// ground and its climb as the sides of a right angle, so the cheapest cells make a low dome. Ties go by distance and
+// then by position, so the order is fixed.
 #include "sim/oozes/flood.hpp"
 
 #include <queue>

@@ -14,7 +14,7 @@ class WorldReader {
     const Column* found = column(column_of(pos));
     return found != nullptr ? found->at(spot_of(pos.x, pos.z), pos.y) : Cell{};
   }
-  /// As a rule sees its neighbour: through the world's edges.
+  /// As a system sees its neighbour: through the world's edges.
   Cell across(CellPos pos) {
     const MaterialId id = material_across(pos);
     pos = world_.borders().fold(pos);

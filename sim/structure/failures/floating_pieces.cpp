@@ -1,3 +1,4 @@
+// A union-find over the floating stacks, which all threads join at once without a lock.
 #include "sim/structure/failures/floating_pieces.hpp"
 
 #include <atomic>

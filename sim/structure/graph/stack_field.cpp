@@ -1,3 +1,7 @@
+// A rebuild scans each changed spot from the floor up, through bands of layers that are alike. Each stack that it finds
+// is compared with those that were there. One of the same shape keeps its labels and loads, and is marked only if its
+// weight or blocks differ; a new one starts from the labels of what it overlaps. All stacks lie in one pool, spot by
+// spot, so a stack's neighbours above and below are next to it in memory.
 #include "sim/structure/graph/stack_field.hpp"
 
 #include <tuple>

@@ -1,3 +1,6 @@
+// A stack's load is its own weight, what rests on it, and its share of the load of each child that hangs from it.
+// Children are one generation further out, so stacks wait in waves by generation, and the highest goes first. Those in
+// a wave do not read each other, and run in parallel. A stack whose figures changed adds its parents to the next wave.
 #include "sim/structure/loads/loads.hpp"
 
 #include <bit>

@@ -1,3 +1,6 @@
+// A hanging stack's joints are taken as one beam section, which bears its load in shear and its moments in bending.
+// Along a stack, the forces that enter and leave at each height are summed from the top, which gives the push or pull
+// through each face. Cheap bounds come first, since nearly all stacks are far from failing.
 #include "sim/structure/loads/strength.hpp"
 
 #include <cstdlib>

@@ -1,3 +1,6 @@
+// Each block's stress is charged to the first source whose cube holds it, and the charges are kept by spot. When a spot
+// changes, its old charges are taken back and new ones made, so a field's demand costs only what changed. Sources whose
+// cubes overlap are grouped into fields again only when one comes or goes.
 #include "sim/structure/power/power_fields.hpp"
 
 #include <utility>

@@ -1,3 +1,7 @@
+// From each seed, a descent lowers the cut and grows the piece that is joined above it, keeping its mass and its feet.
+// It checks the balance only at cuts where that can have got worse, and ends when the piece holds an anchor or meets
+// the floor. Seeds go from the highest, and a descent stops where an earlier one had the same piece, so a building is
+// searched about once however many seeds it has.
 #include "sim/structure/toppling/toppling.hpp"
 
 #include <map>
