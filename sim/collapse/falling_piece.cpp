@@ -246,11 +246,8 @@ void FallingPiece::land(const Tick& tick, const std::vector<Shaft>& shafts, cons
 }
 
 Event FallingPiece::event(Event::Kind kind) const {
-  Event event{kind, {runs_.front().bottom, runs_.front().bottom}, 0, kind == Event::Kind::landed ? drop_ : 0};
-  for (const Run& run : runs_) {
-    event.place = event.place.joined({run.bottom, {run.bottom.x, run.top(), run.bottom.z}});
-    event.blocks += run.length;
-  }
+  Event event{kind, box_around(runs_), 0, kind == Event::Kind::landed ? drop_ : 0};
+  for (const Run& run : runs_) event.blocks += run.length;
   return event;
 }
 

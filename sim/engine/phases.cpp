@@ -34,7 +34,7 @@ Systems make_systems(const Scene& scene, const World& world, ObjectTable& object
       Phase{"edits", "edits", std::make_unique<Editing>()},
       Phase{"flow", "fading", std::make_unique<Flow>(materials)},
       Phase{"edges", "edges", std::make_unique<Seams>()},
-      Phase{"rolling", "edges", std::make_unique<Rolling>(materials)},
+      Phase{"rolling", "edges", std::make_unique<Rolling>(world)},
       Phase{"pressure", "edges", std::move(pressure)},
       Phase{"springs", "springs", std::make_unique<Springs>(materials)},
       Phase{"drains", "drains", std::make_unique<Drains>(materials)},

@@ -60,16 +60,17 @@ class Boulder {
 
 }  // namespace
 
-Rolling::Rolling(const Materials& materials) {
+// A boulder looks sideways and then down, and at a wrapping edge through two narrow chunks as well.
+Rolling::Rolling(const World& world)
+    : waking_steps_(std::ranges::count(world.borders().edges(), Edge::Kind::wrap, &Edge::kind) > 0 ? 4 : 2) {
+  const Materials& materials = world.materials();
   for (const MaterialId id : materials.ids()) {
     if (materials[id].roll > 1) seek(id);
   }
 }
 
 void Rolling::step(const Tick& tick) {
-  // It looks sideways and then down, and at a wrapping edge through two narrow chunks as well.
-  const bool wraps = std::ranges::count(tick.world.borders().edges(), Edge::Kind::wrap, &Edge::kind) > 0;
-  std::vector<ChunkLayers> awake = take_awake(tick, wraps ? 4 : 2);
+  std::vector<ChunkLayers> awake = take_awake(tick, waking_steps_);
   const auto pairs = tick.workers.gather_batches<WritePair>(std::span(awake), 1, [&](auto batch, auto& decided) {
     WorldReader cells(tick.world);
     const Chance chance = tick.chance(Chance::Use::rolling);

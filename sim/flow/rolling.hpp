@@ -8,9 +8,12 @@ namespace cairn::sim {
 /// Flow takes them over the drop.
 class Rolling final : public MaterialWatch {
  public:
-  explicit Rolling(const Materials& materials);
-  [[nodiscard]] Reach reach() const override { return {3}; }
+  explicit Rolling(const World& world);
+  [[nodiscard]] Reach reach() const override { return {waking_steps_ + 1}; }
   void step(const Tick& tick) override;
+
+ private:
+  int waking_steps_;
 };
 
 }  // namespace cairn::sim

@@ -1,5 +1,6 @@
 // A trial has a world of its own, whose terrain is the real one, and an analysis that starts as the real one. Both copy
-// a column when they first come to it, so a question costs what it affects.
+// a column when they first come to it, so a question costs what it affects, and the columns that are in trouble
+// already.
 #include "sim/queries/what_if.hpp"
 
 #include "sim/edits/edit.hpp"

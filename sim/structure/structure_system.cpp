@@ -41,12 +41,9 @@ void StructureSystem::list_pending(std::vector<ColumnPos>& columns) const {
 
 void StructureSystem::list_awake(const World&, std::vector<ChunkPos>& chunks) const {
   if (!plan_) return;
-  const auto add = [&](CellPos pos) {
-    if (chunks.empty() || chunks.back() != chunk_of(pos)) chunks.push_back(chunk_of(pos));
-  };
-  std::ranges::for_each(plan_->breaking, add);
-  std::ranges::for_each(plan_->toppling, add, &Toppling::pivot);
-  for (const std::vector<Run>& piece : plan_->loose) std::ranges::for_each(piece, add, &Run::bottom);
+  std::ranges::transform(plan_->breaking, std::back_inserter(chunks), chunk_of);
+  for (const std::vector<Run>& piece : plan_->loose)
+    box_around(piece).for_each_chunk([&](ChunkPos chunk) { chunks.push_back(chunk); });
 }
 
 std::size_t StructureSystem::bytes(std::optional<ColumnPos> column) const {

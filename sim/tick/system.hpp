@@ -54,4 +54,14 @@ class System {
   [[nodiscard]] virtual std::size_t bytes(std::optional<ColumnPos>) const { return 0; }
 };
 
+/// A system that only does what it is handed, wherever that is, and so never keeps a world awake.
+class DrivenSystem : public System {
+ public:
+  [[nodiscard]] Reach reach() const override { return Reach::connected(); }
+  void notice(const World&, const Changes&) override {}
+  [[nodiscard]] bool at_rest() const override { return true; }
+  void list_pending(std::vector<ColumnPos>&) const override {}
+  void list_awake(const World&, std::vector<ChunkPos>&) const override {}
+};
+
 }  // namespace cairn::sim

@@ -50,6 +50,15 @@ TEST(Wrap, CarriesPowderFireHeatSpringsAndReactionsButAWallOrMirrorDoesNot) {
   }
 }
 
+// The assertions are the test: a boulder is woken from further off along both axes, though only one wraps.
+TEST(Wrap, OnOneAxisKeepsBouldersWithinTheirReach) {
+  Stage stage({8, 8, 260});
+  const Edge wrap{Edge::Kind::wrap};
+  Engine sim(stage.edges({wrap, {}, wrap, {}}).cell({3, 1, 159}, "boulder").cell({3, 5, 3}, "sand", 9).scene);
+  settle(sim);
+  EXPECT_EQ(where(sim, "boulder"), (std::vector<CellPos>{{3, 1, 159}}));
+}
+
 TEST(Wrap, GivesAStructureNoHold) {
   Engine sim(divided(wrap).cell({0, 5, 3}, "bedrock").cell({44, 5, 3}, "steel").scene);
   settle(sim);

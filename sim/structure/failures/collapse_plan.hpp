@@ -15,6 +15,13 @@ struct Run {
   static void fields(auto& self, auto& archive) { archive(self.bottom, self.length); }
 };
 
+/// There must be one.
+inline Box box_around(const std::vector<Run>& runs) {
+  Box box{runs.front().bottom, runs.front().bottom};
+  for (const Run& run : runs) box = box.joined({run.bottom, {run.bottom.x, run.top(), run.bottom.z}});
+  return box;
+}
+
 struct Toppling {
   std::vector<CellPos> blocks;
   CellPos pivot, toward;

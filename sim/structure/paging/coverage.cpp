@@ -65,11 +65,11 @@ class WindowedCoverage final : public Coverage {
     return seeds;
   }
 
-  std::vector<ColumnPos> widen(Analysis& analysis, std::set<ColumnPos> wanted, const Reanalysis& last,
+  std::vector<ColumnPos> widen(Analysis& analysis, const std::set<ColumnPos>& columns, const Reanalysis& last,
                                Workers& workers) override {
     StackGraph& graph = analysis.graph;
     std::vector<ColumnPos> added;
-    std::set<ColumnPos> suspects;
+    std::set<ColumnPos> wanted = columns, suspects;
     add_suspects(last, suspects);
     while (!wanted.empty() || !suspects.empty()) {
       bool is_missing = false;

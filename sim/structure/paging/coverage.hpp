@@ -19,7 +19,7 @@ class Coverage {
   virtual Seeds update(Analysis& analysis, Workers& workers) { return analysis.reanalyse(workers).seeds; }
   /// Trusts these columns, with all that they need, and all that the last pass has made the trusted ones need. Returns
   /// those that were not trusted before.
-  virtual std::vector<ColumnPos> widen(Analysis&, std::set<ColumnPos> /*wanted*/, const Reanalysis& /*last*/,
+  virtual std::vector<ColumnPos> widen(Analysis&, const std::set<ColumnPos>& /*columns*/, const Reanalysis& /*last*/,
                                        Workers&) {
     return {};
   }
