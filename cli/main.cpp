@@ -23,7 +23,7 @@ void allow_many_sockets() {
 
 int main(int argc, char** argv) {
   try {
-    cairn::assertions_on |= std::getenv("CAIRN_ASSERTIONS") != nullptr;
+    if (const char* asked = std::getenv("CAIRN_ASSERTIONS")) cairn::assertions_on |= asked == std::string_view("true");
     cairn::server::start_logging("text", "info");
     allow_many_sockets();
     std::signal(SIGXFSZ, SIG_IGN);  // A limit on a file's size is then a failed write, like a full disk.

@@ -5,6 +5,6 @@
 
 namespace {
 
-[[maybe_unused]] const bool are_on = cairn::assertions_on = setenv("CAIRN_ASSERTIONS", "1", 1) == 0;
+[[maybe_unused]] const bool are_on = cairn::assertions_on = setenv("CAIRN_ASSERTIONS", "true", 1) == 0;
 
 }  // namespace

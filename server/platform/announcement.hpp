@@ -21,7 +21,7 @@ class Announcement {
   Announcement(const Announcement&) = delete;
   Announcement& operator=(const Announcement&) = delete;
 
-  /// Of the servers that are not where they were expected. Any local user can put up a announcement, so send no secret
+  /// Of the servers that are not where they were expected. Any local user can make an announcement, so send no secret
   /// there.
   static std::vector<Place> read(const Place& expected);
 

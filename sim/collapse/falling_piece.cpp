@@ -83,14 +83,15 @@ FallingPiece::FallingPiece(const Tick& tick, std::vector<Run> runs, int head_sta
 }
 
 void FallingPiece::trim(const Tick& tick) {
-  const auto is_falling = [](const Column& column, const Run& run, int y) {
+  // There may be no column, in a world whose damaged chunks were dropped.
+  const auto is_falling = [](const Column* column, const Run& run, int y) {
     const int spot = spot_of(run.bottom.x, run.bottom.z);
-    return Cell::unpack(column.material(spot, y), column.layer(level_plane, y)[spot]).falling();
+    return column != nullptr && Cell::unpack(column->material(spot, y), column->layer(level_plane, y)[spot]).falling();
   };
   const auto broken = tick.workers.gather_batches<Run*>(std::span(runs_), run_batch, [&](auto batch, auto& found) {
     WorldReader cells(tick.world);
     for (Run& run : batch) {
-      const Column& column = *cells.column(column_of(run.bottom));
+      const Column* column = cells.column(column_of(run.bottom));
       int y = run.bottom.y;
       while (y <= run.top() && is_falling(column, run, y)) ++y;
       if (y <= run.top()) found.push_back(&run);
@@ -103,7 +104,7 @@ void FallingPiece::trim(const Tick& tick) {
   Run* next = runs_.data();
   for (Run* run : broken) {
     kept.insert(kept.end(), std::exchange(next, run + 1), run);
-    const Column& column = *tick.world.find_column(column_of(run->bottom));
+    const Column* column = tick.world.find_column(column_of(run->bottom));
     bool continues = false;
     for (CellPos pos = run->bottom; pos.y <= run->top(); ++pos.y) {
       const bool falling = is_falling(column, *run, pos.y);

@@ -53,7 +53,7 @@ TEST_P(RandomCave, SavingAndRestoringOnEveryTickChangesNothing) {
   EXPECT_EQ(broken->ledger().entries(), unbroken.ledger().entries());
 }
 
-TEST_P(RandomCave, LoansStayAsTheyWereLentAndMissNoChange) {
+TEST_P(RandomCave, SnapshotsStayAsTheyWereTakenAndMissNoChange) {
   const Scene scene = random_cave(GetParam(), false);
   Engine lender(scene), miser(scene);
   std::map<ChunkPos, std::uint64_t> saved;

@@ -103,6 +103,15 @@ TEST_F(Objects, SleepUntilSomethingChangesWhereTheyLook) {
   EXPECT_FALSE(system.at_rest());
 }
 
+TEST(SavedSystems, APieceInFlightWhoseChunkWasLostIsForgotten) {
+  Engine whole(site({64, 32, 8}, {put({40, 20, 3}, "plank")}));
+  run(whole, 3);
+  ASSERT_TRUE(whole.progress().systems.contains("falling"));
+  Engine salvaged(Saved{whole.scene(), whole.progress()});
+  salvaged.step();
+  EXPECT_TRUE(salvaged.at_rest());
+}
+
 TEST(SavedSystems, ThatAreUnknownOrDoNotFitAreRefused) {
   const auto load = [](const char* name, SavedState state) {
     return Engine(Saved{site({8, 8, 8}), {.systems = {{name, std::move(state)}}}}).at_rest();

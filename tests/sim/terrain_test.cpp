@@ -178,7 +178,7 @@ TEST(LargeWorld, AnalysingAheadLeavesNothingForTheTickToLoad) {
   EXPECT_EQ(sim.problems().size(), 1U) << "what floats is found again";
 }
 
-TEST(LargeWorld, ALoanStaysAsItWasWhateverIsEvictedMeanwhile) {
+TEST(LargeWorld, ASnapshotStaysAsItWasWhateverIsEvictedMeanwhile) {
   const Scene scene = on_demand(eventful_land(1));
   Engine lender(scene, {.swap = std::make_shared<MemorySwap>()}), miser(scene);
   std::map<ChunkPos, std::uint64_t> saved;
