@@ -5,7 +5,7 @@
 
 namespace cairn::server {
 
-const Handler& handler_of(const v1::ClientMessage& message) {
+Handler handler_of(const v1::ClientMessage& message) {
   using Message = v1::ClientMessage;
   switch (message.body_case()) {
     case Message::kHello:
@@ -27,7 +27,7 @@ const Handler& handler_of(const v1::ClientMessage& message) {
     case Message::kExplode:
       return handlers::explode;
     case Message::kSetWind:
-      return handlers::set_wind;
+      return handlers::any_edit(v1::ROLE_OPERATOR);
     case Message::kSpawnOoze:
       return handlers::spawn_ooze;
     case Message::kSteerOoze:

@@ -88,10 +88,11 @@ const Handler set = edit<check_set>();
 const Handler fill = edit<check_fill>();
 const Handler ignite = edit<check_ignite>();
 const Handler explode = edit<check_explosion>();
-const Handler set_wind = edit<check_any>(v1::ROLE_OPERATOR);
 const Handler spawn_ooze = edit<check_ooze>(v1::ROLE_PLAYER, acknowledge_ooze);
 const Handler steer_ooze = edit<check_ooze>();
 const Handler steer_all_oozes = edit<check_ooze>(v1::ROLE_OPERATOR);
 const Handler focus = edit<refuse_focus>();
+
+Handler any_edit(v1::Role role) { return edit<check_any>(role); }
 
 }  // namespace cairn::server::handlers

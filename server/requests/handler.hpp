@@ -54,7 +54,7 @@ struct Handler {
   v1::ServerMessage (*answer)(const Request&, const Context&) = nullptr;
 };
 
-const Handler& handler_of(const v1::ClientMessage& message);
+Handler handler_of(const v1::ClientMessage& message);
 
 inline v1::ServerMessage acknowledge(const Request&, const Context& context) {
   v1::ServerMessage reply;

@@ -84,7 +84,7 @@ void Service::require_room(const Price& price) const {
 }
 
 Admission::Ticket Service::appraise(const Request& request, const Batch& batch) try {
-  const Handler& handler = handler_of(request.message);
+  const Handler handler = handler_of(request.message);
   permissions_.require_role(request, handler.role);
   require_servable(request.message, batch);
   if (handler.cost == Handler::Cost::rationed) query_time_.require_some(request);
@@ -115,7 +115,7 @@ void Service::admit(Request& request, Admission::Ticket ticket, Batch& batch) {
   // Again, since it may have waited.
   require_servable(request.message, batch);
   if (ticket.edit) return admit_edit(request, std::move(*ticket.edit), ticket.price);
-  const Handler& handler = handler_of(request.message);
+  const Handler handler = handler_of(request.message);
   if (handler.take != nullptr) {
     if (auto reply = handler.take(request, context(batch), {streamer_, controls_, permissions_, welcome_}))
       request.from->reply(reply_to(request, std::move(*reply)));
@@ -159,7 +159,7 @@ void Service::take_requests(Inbox& inbox, Batch& batch) {
 
 v1::ServerMessage Service::answer(const Admitted& admitted, Batch& batch) try {
   const Request& request = admitted.request;
-  const Handler& handler = handler_of(request.message);
+  const Handler handler = handler_of(request.message);
   if (handler.cost == Handler::Cost::rationed) {
     if (batch.rationed_ms * work_per_ms > Shares::per_tick)
       throw Refused(v1::Refusal::REASON_BUSY, "this tick has no time for another such query; try again");
