@@ -41,6 +41,11 @@ export async function prepare(t: TestContext, options: string[], device: Browser
 
 export async function middlePixel(page: Page): Promise<number[]> {
   await drawn(page);
+  return middlePixelNow(page);
+}
+
+/** For a canvas that does not settle. */
+export async function middlePixelNow(page: Page): Promise<number[]> {
   const png = await page.screenshot({ clip: { ...middle, width: 1, height: 1 } });
   const packed = [];
   for (let at = png.indexOf("IDAT"); at >= 0; at = png.indexOf("IDAT", at + 1)) {

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { create } from "@bufbuild/protobuf";
+import { protocol } from "@cairn/client";
+
 import {
   above,
   chooseTool,
@@ -8,11 +11,14 @@ import {
   isRed,
   middle,
   middlePixel,
+  middlePixelNow,
   open,
+  prepare,
   shows,
   timeout,
   untilMiddleIs,
 } from "./page.js";
+import { Relay } from "./relay.js";
 import { Server, until, YARD } from "./server.js";
 
 test("the viewer loads, edits, draws the change, and outlives its server", { timeout }, async (t) => {
@@ -66,6 +72,22 @@ test("each tool does its work, and the what-if warns first", { timeout }, async 
   await until(witness, () => cell(40, 3, 8).material !== witness.material("stone").id);
   await use("Pour", [10, 0, 20], /bedrock 10, 0, 20/);
   await until(witness, () => cell(10, 1, 20).material === witness.material("water").id);
+  assert.deepEqual(faults, []);
+});
+
+test("what strains or slides raises dust, which settles", { timeout }, async (t) => {
+  const { server, page, faults } = await prepare(t, [YARD], { reducedMotion: "no-preference" });
+  const relay = await Relay.of(page);
+  await page.goto(`${server.page}#${above(10, 0, 10)}`);
+  const clear = String(await middlePixel(page));
+  const place = { low: { x: 10, y: 0, z: 10 }, high: { x: 10, y: 0, z: 10 } };
+  for (const kind of [protocol.Event_Kind.STRAINING, protocol.Event_Kind.SLID]) {
+    const events = [kind, Number("99")].map((kind) => create(protocol.EventSchema, { kind, place, blocks: 50n }));
+    relay.amends = (tick) => tick.events.push(...events);
+    while (String(await middlePixelNow(page)) === clear);
+    relay.amends = undefined;
+    await untilMiddleIs(page, (colour) => String(colour) === clear);
+  }
   assert.deepEqual(faults, []);
 });
 

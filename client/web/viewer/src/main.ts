@@ -29,11 +29,11 @@ function start(): void {
   const stage = new Stage(byId("world", HTMLCanvasElement));
   const cameras = new Cameras(stage);
   const terrain = new Terrain(stage);
-  const bursts = new Bursts(stage);
   const eyes = new Eyes(stage, terrain);
   const waiting = new WaitingEdits(client);
   const remesher = new Remesher(client, waiting, terrain, () => cameras.focus, showNotice);
   const view = new View(client, stage, cameras, remesher);
+  const bursts = new Bursts(stage, (region, most) => view.placesForDust(region, most));
   new Hand(client, stage, view, new Toolbar(client), new Driver(client, stage, cameras), waiting);
   new Overlays(client, stage, view);
   wireCameraChoice(cameras);

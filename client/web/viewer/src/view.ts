@@ -12,12 +12,13 @@ import {
 } from "@cairn/client";
 
 import { cameraInAddress } from "./address.js";
-import { isOpen, type Looks } from "./mesh/looks.js";
+import { isOpen, type Looks, Shape } from "./mesh/looks.js";
 import { type ScaleName, SCALES } from "./mesh/scales.js";
 import { poll } from "./poll.js";
 import { Board } from "./render/board.js";
 import type { Cameras } from "./render/cameras.js";
 import type { Stage } from "./render/stage.js";
+import { placesForDust } from "./world/dust.js";
 import { looksOf } from "./world/materials.js";
 import { pick } from "./world/pick.js";
 import { centreOf, chunksOf, nearestCellIn, regionAround, volumeOf } from "./world/region.js";
@@ -83,6 +84,16 @@ export class View {
     const { origin, direction } = this.stage.rayAt(innerWidth / 2, innerHeight / 2);
     const hit = visible && pick(origin, direction, visible, (cell) => !isOpen(shapes[this.client.cells.byte(cell, 0)]));
     return nearestCellIn(region, hit && contains(region, hit.cell) ? hit.cell : this.cameras.focus);
+  }
+
+  /** By those blocks of a region that are shown. */
+  placesForDust(region: Region, most: number): Point[] {
+    const [{ region: mirrored, visible }, shapes] = [this, this.#looks?.shapes];
+    const shown = visible && intersection(region, visible);
+    if (!mirrored || !shown || !shapes) return [];
+    // What is not mirrored reads as air, which would have dust fall from under the world.
+    const shapeAt = (cell: Point) => (contains(mirrored, cell) ? shapes[this.client.cells.byte(cell, 0)] : Shape.Solid);
+    return placesForDust(shown, most, shapeAt);
   }
 
   /** Puts the camera where a reload would. */

@@ -17,8 +17,10 @@ import fc from "fast-check";
 
 import { cellsFrom, encode } from "../../client/test/encoding.js";
 import { paddedIndex } from "../src/mesh/grid.js";
+import { Shape } from "../src/mesh/looks.js";
 import { Borders } from "../src/world/borders.js";
 import { brushAt, widestBrush } from "../src/world/brush.js";
+import { placesForDust } from "../src/world/dust.js";
 import { gather } from "../src/world/gather.js";
 import { pick } from "../src/world/pick.js";
 import { nearestCellIn, regionAround, volumeOf } from "../src/world/region.js";
@@ -111,4 +113,13 @@ test("a brush rests on a face or sinks into it, within the world and the limit",
     [16, 1, 9, 10, 16],
   );
   assert.equal(widestBrush(32 ** 3, "radius"), 15);
+});
+
+test("dust comes from under what hangs, or else from the top, and never from thin air or under water", () => {
+  const heights = (shapeAt: (y: number) => Shape) =>
+    placesForDust(cube(0, 9), 3, ({ y }) => shapeAt(y)).map(({ y }) => y);
+  const deck = heights((y) => (y === 5 || y === 6 ? Shape.Solid : Shape.Empty));
+  const wall = heights((y) => (y <= 9 ? Shape.Solid : Shape.Empty));
+  const sunken = heights((y) => (y === 5 ? Shape.Solid : Shape.Liquid));
+  assert.deepEqual([deck, wall, sunken, heights(() => Shape.Empty)], [[4, 4, 4], [10, 10, 10], [], []]);
 });
