@@ -103,3 +103,22 @@ test("a server short of time is asked again quietly, and only a click's refusal 
   await shows(page, "#hover", /Temperature.*Everything would stand/);
   assert.deepEqual(faults, []);
 });
+
+test("a verdict that is slow to come is awaited quietly, while the card goes on", { timeout }, async (t) => {
+  const { server, page, faults } = await prepare(t, [YARD]);
+  const relay = await Relay.of(page);
+  let release!: () => void;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  relay.delays = (reply) => (reply.case === "problems" ? released : undefined);
+  await page.goto(`${server.page}#${above(10, 0, 10)}`);
+  const toasts = await recordToasts(page);
+  await pointAt(page, 10, 0, 10);
+  await chooseTool(page, "Dig");
+  await pointAt(page, 43, 6, 8);
+  await shows(page, "#hover", /wood 43, 6, 8.*Temperature.*Working out/);
+  await pointAt(page, 40, 6, 8);
+  await shows(page, "#hover", /stone 40, 6, 8.*Temperature.*Working out/);
+  release();
+  await shows(page, "#hover", "2 blocks would fall");
+  assert.deepEqual([await toasts.rest(), faults], [[], []]);
+});

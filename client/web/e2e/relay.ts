@@ -9,6 +9,8 @@ export class Relay {
   /** Requests for which this gives a refusal never reach the server. */
   refuses?: (request: protocol.ClientMessage["body"]) => MessageInitShape<typeof protocol.RefusalSchema> | undefined;
   amends?: (tick: protocol.Tick) => void;
+  /** A reply for which this gives a promise is held back until that is kept. */
+  delays?: (reply: protocol.ServerMessage["body"]) => Promise<void> | undefined;
 
   /** Before the page loads. */
   static async of(page: Page): Promise<Relay> {
@@ -26,7 +28,9 @@ export class Relay {
       toServer.onMessage((bytes) => {
         const message = fromBinary(ServerMessageSchema, bytes as Buffer);
         if (message.body.case === "tick") relay.amends?.(message.body.value);
-        tell(message);
+        const delay = relay.delays?.(message.body);
+        if (delay) void delay.then(() => tell(message));
+        else tell(message);
       });
     });
     return relay;

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setImmediate as turn } from "node:timers/promises";
 
 import { create } from "@bufbuild/protobuf";
 import { type ClientEvents, Disconnected, type Forecast, Mirror, protocol, Refused } from "@cairn/client";
@@ -121,6 +122,47 @@ test("an answer that an edit has overtaken is not shown", async () => {
   assert.equal(judge.verdictOn("aim"), undefined);
 });
 
+/** A judge with no patience, whose questions the test answers. */
+function slowlyAnswered() {
+  const asked: { resolve(forecast: Forecast): void; reject(error: Error): void }[] = [];
+  const forecast = () => new Promise<Forecast>((resolve, reject) => asked.push({ resolve, reject }));
+  return { judge: new Judge({ forecast }, new Page().waiting, 0), asked };
+}
+
+test("a slow answer is awaited openly, and asked for once", async () => {
+  const { judge, asked } = slowlyAnswered();
+  await judge.consider("aim", []);
+  await judge.consider("aim", []);
+  assert.deepEqual([judge.verdictOn("aim"), asked.length], [{ text: "Working out the verdict…" }, 1]);
+  assert.equal(judge.verdictOn("elsewhere"), undefined);
+  asked[0].resolve(STANDS);
+  await turn();
+  assert.equal(judge.verdictOn("aim")?.text, "Everything would stand");
+});
+
+test("a slow answer neither holds up the next question, nor replaces its verdict", async () => {
+  const { judge, asked } = slowlyAnswered();
+  await judge.consider("castle", []);
+  await judge.consider("hut", []);
+  asked[1].resolve(STANDS);
+  await turn();
+  asked[0].resolve({ problems: [create(protocol.ProblemSchema)], blocksDown: 9n });
+  await turn();
+  assert.deepEqual([judge.verdictOn("hut")?.problems, judge.verdictOn("castle")], [[], undefined]);
+});
+
+test("two slow answers are the most awaited, and a late failure makes room", async () => {
+  for (const failure of [new Refused(BUSY, ""), new Disconnected("cut")]) {
+    const { judge, asked } = slowlyAnswered();
+    for (const aim of ["first", "second", "third"]) await judge.consider(aim, []);
+    assert.deepEqual([judge.verdictOn("third"), asked.length], [{ text: "Working out the verdict…" }, 2]);
+    asked[0].reject(failure);
+    await turn();
+    await judge.consider("third", []);
+    assert.equal(asked.length, 3);
+  }
+});
+
 test("a refused what-if gives no verdict, and says whether one may come", async () => {
   for (const [reason, text] of [
     [TOO_COSTLY, "No verdict yet: the server is busy"],
@@ -144,6 +186,17 @@ test("a verdict leads with how much would come down", () => {
   assert.equal(said(2n, problem(FLOATING, 2n)), "2 blocks would fall");
   assert.equal(said(0n, problem(JOINT, 1n)), "1 block would break off");
   assert.match(said(9n, problem(JOINT, 1n), problem(FLOATING, 2n)), /^9 blocks .* trouble in 1 other place$/);
+});
+
+test("a verdict names the stress, if there is one that it knows", () => {
+  const { JOINT, SLIDING } = protocol.Problem_Kind;
+  const { TORSION, UNSPECIFIED } = protocol.Problem_Stress;
+  const said = (blocksDown: bigint, kind: protocol.Problem_Kind, stress: protocol.Problem_Stress) =>
+    describeForecast({ problems: [create(protocol.ProblemSchema, { kind, stress, blocks: 2n })], blocksDown });
+  assert.equal(said(2n, JOINT, TORSION), "2 blocks would break off (torsion)");
+  assert.equal(said(9n, JOINT, TORSION), "9 blocks would come down: 2 would break off first (torsion)");
+  assert.equal(said(2n, SLIDING, UNSPECIFIED), "2 blocks would slide");
+  assert.equal(said(2n, Number("99"), Number("99")), "2 blocks would fail");
 });
 
 test("a failed request is put in words, with what to do about it", () => {

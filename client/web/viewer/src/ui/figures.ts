@@ -1,6 +1,6 @@
 import { type Forecast, protocol } from "@cairn/client";
 
-const { Problem_Kind: Kind } = protocol;
+const { Problem_Kind: Kind, Problem_Stress: Stress } = protocol;
 
 const FAILURES = new Map([
   [Kind.FLOATING, "would fall"],
@@ -8,6 +8,14 @@ const FAILURES = new Map([
   [Kind.CRUSHING, "would be crushed"],
   [Kind.TEARING, "would tear away"],
   [Kind.TOPPLING, "would topple"],
+  [Kind.SLIDING, "would slide"],
+]);
+const STRESSES = new Map([
+  [Stress.BENDING, "bending"],
+  [Stress.TENSION, "tension"],
+  [Stress.SHEAR, "shear"],
+  [Stress.TORSION, "torsion"],
+  [Stress.COMPRESSION, "compression"],
 ]);
 
 const numbers = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
@@ -28,11 +36,12 @@ export function describeField({ demand, power, holds }: protocol.Field): string 
 /** The answer to a what-if, whose worst problem comes first. */
 export function describeForecast({ problems, blocksDown }: Forecast): string {
   if (problems.length === 0) return "Everything would stand";
-  const [{ kind, blocks }] = problems;
+  const [{ kind, blocks, stress }] = problems;
   const more = problems.length > 1 ? `, with trouble in ${counted(problems.length - 1, "other place")}` : "";
   const failure = FAILURES.get(kind) ?? "would fail";
-  if (blocksDown <= blocks) return `${counted(blocks, "block")} ${failure}${more}`;
-  return `${counted(blocksDown, "block")} would come down: ${figure(blocks)} ${failure} first${more}`;
+  const cause = STRESSES.has(stress) ? ` (${STRESSES.get(stress)})` : "";
+  if (blocksDown <= blocks) return `${counted(blocks, "block")} ${failure}${cause}${more}`;
+  return `${counted(blocksDown, "block")} would come down: ${figure(blocks)} ${failure} first${cause}${more}`;
 }
 
 export function describeCell(info: protocol.CellInfo, hasQuantity: boolean): string[][] {
