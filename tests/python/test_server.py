@@ -49,9 +49,21 @@ class ServerTest(unittest.TestCase):
         self.assertNotEqual(result.returncode, 0)
         self.assertIn("REASON_BAD_TOKEN", result.stderr)
 
-    def test_the_mirror_follows_its_region_and_outlives_a_refusal(self) -> None:
+    def connect(self) -> mirror.Client:
         client = mirror.Client(self.enterContext(socket.create_connection(("127.0.0.1", self.port), 60)), TOKEN)
         self.addCleanup(client.stream.close)
+        return client
+
+    def test_a_what_if_names_the_stress(self) -> None:
+        client = self.connect()
+        stone = next(material.id for material in client.welcome.materials if material.name == "stone")
+        question = pb.ClientMessage()
+        for x, y in [(0, 1), *((x, 2) for x in range(40))]:
+            question.what_if.cells.add(position=pb.Position(x=x, y=y), material=stone)
+        self.assertEqual(client.request(question).problems.problems[0].stress, pb.Problem.STRESS_BENDING)
+
+    def test_the_mirror_follows_its_region_and_outlives_a_refusal(self) -> None:
+        client = self.connect()
         bedrock = next(material.id for material in client.welcome.materials if material.name == "bedrock")
         for x in (0, 32):
             region = pb.Box(low=pb.Position(x=x), high=pb.Position(x=x))

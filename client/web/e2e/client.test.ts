@@ -5,9 +5,10 @@ import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { Client, type Dial, keyOf, pointsIn, protocol, STILL } from "@cairn/client";
 import { tcp, webSocket } from "@cairn/client/node";
 
-import { example, Server, until, YARD } from "./server.js";
+import { example, Server, SPAN, until, YARD } from "./server.js";
 
-const { Goodbye_Reason, Problem_Kind, Refusal_Reason, Role, ServerMessageSchema } = protocol;
+const { Event_Kind, Goodbye_Reason, Problem_Kind, Problem_Stress, Refusal_Reason, Role, ServerMessageSchema } =
+  protocol;
 const timeout = 120_000;
 const at = (x: number, y: number, z: number) => ({ x, y, z });
 
@@ -71,11 +72,31 @@ for (const [name, dialOf] of Object.entries({
   });
 }
 
+test("a large structure's what-if is overtaken, and the edit itself strains it", { timeout }, async (t) => {
+  const client = await mirrorAll(t, tcp("127.0.0.1", (await serve(t, SPAN)).gamePort));
+  const pier = { low: at(62, 16, 30), high: at(65, 16, 33) };
+  const cells = [...pointsIn(pier)].map((position) => ({ position, material: 0 }));
+  const answered: string[] = [];
+  await Promise.all([
+    client.whatIf(cells).then(() => answered.push("what-if")),
+    client.ping().then(() => answered.push("ping")),
+  ]);
+  assert.deepEqual(answered, ["ping", "what-if"]);
+
+  const events: protocol.Event[] = [];
+  client.on("tick", (tick) => events.push(...tick.events));
+  await client.set(cells);
+  await until(client, () => events.some(({ kind }) => kind === Event_Kind.STRAINING));
+});
+
 test("each query and command gets its reply", { timeout }, async (t) => {
   const server = await serve(t);
   const client = await mirrorAll(t, tcp("127.0.0.1", server.gamePort));
   const [problem] = await client.whatIf([{ position: at(10, 9, 10), material: client.material("stone").id }]);
-  assert.equal(problem.kind, Problem_Kind.FLOATING);
+  assert.deepEqual([problem.kind, problem.stress], [Problem_Kind.FLOATING, Problem_Stress.UNSPECIFIED]);
+  const arm = [...pointsIn({ low: at(10, 6, 8), high: at(39, 6, 8) })];
+  const [bent] = await client.whatIf(arm.map((position) => ({ position, material: client.material("stone").id })));
+  assert.equal(bent.stress, Problem_Stress.BENDING);
   assert.deepEqual(
     (await client.listFields(client.bounds)).map(({ power }) => power),
     [2000],
@@ -122,7 +143,7 @@ test("an ooze is spawned, steered, reported and dissolved", { timeout }, async (
   client.on("tick", (tick) => events.push(...tick.events.map(({ kind }) => kind)));
   await client.dissolveOoze(id);
   await until(client, () => !reported());
-  assert.deepEqual([particles(), events], [[], [protocol.Event_Kind.OOZE_DIED]]);
+  assert.deepEqual([particles(), events], [[], [Event_Kind.OOZE_DIED]]);
   await assert.rejects(client.steerOoze(id, STILL), { reason: Refusal_Reason.FAILED });
 });
 

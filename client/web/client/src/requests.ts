@@ -70,7 +70,7 @@ export abstract class Requests<Events extends { [Name in keyof Events]: unknown[
     return this.request({ case: "inspect", value: { position } }, "cell");
   }
 
-  /** What would break if these cells were set. Nothing changes. */
+  /** What would break if these cells were set. Nothing changes. Later requests may be answered first. */
   async whatIf(cells: CellToSet[]): Promise<Problem[]> {
     return (await this.forecast(cells)).problems;
   }

@@ -89,6 +89,17 @@ test("a forecast has the problems of a what-if, and what would come down", async
   assert.deepEqual([forecast, list], [{ problems, blocksDown: 40n }, problems]);
 });
 
+test("a what-if may be answered ticks after a later one", async (t) => {
+  const { server, client, tick } = await subscribed(t);
+  const slow = client.whatIf([]);
+  const { number } = await server.next();
+  const [quick] = await Promise.all([client.whatIf([]), server.answer({ case: "problems", value: {} })]);
+  server.send({ case: "tick", value: tick() });
+  const problems = [create(protocol.ProblemSchema, { stress: protocol.Problem_Stress.SHEAR })];
+  server.send({ case: "problems", value: { problems } }, number);
+  assert.deepEqual([quick, await slow], [[], problems]);
+});
+
 test("a request over 1 MiB is refused without losing the connection", async (t) => {
   const { client } = await subscribed(t);
   await assert.rejects(client.startRecording("x".repeat(1 << 20)), { reason: Refusal_Reason.TOO_LARGE });
