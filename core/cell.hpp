@@ -33,8 +33,8 @@ inline constexpr int heat_per_degree = 8;
 
 constexpr Heat heat_from(std::uint8_t low, std::uint8_t high) { return static_cast<Heat>(high << 8 | low); }
 
-/// Each byte of a cell is stored in a plane of its own. The timer and the quantity belong to a place, not to its
-/// matter.
+/// Each byte of a cell is stored in a plane of its own. The timer, the quantity and the verdict of the last
+/// structural solve belong to a place, not to its matter.
 enum Plane : std::uint8_t {
   material_plane,
   level_plane,
@@ -46,7 +46,9 @@ enum Plane : std::uint8_t {
   low_timer_plane,
   high_timer_plane,
   low_quantity_plane,
-  high_quantity_plane
+  high_quantity_plane,
+  low_verdict_plane,
+  high_verdict_plane
 };
 /// Those that clients are sent by default.
 inline constexpr std::array planes{material_plane, level_plane, variant_plane, burn_plane};
@@ -55,13 +57,15 @@ inline constexpr int plane_count = planes.size();
 using PlanePair = std::array<Plane, 2>;
 inline constexpr PlanePair heat_planes{low_heat_plane, high_heat_plane};
 inline constexpr PlanePair quantity_planes{low_quantity_plane, high_quantity_plane};
+inline constexpr PlanePair verdict_planes{low_verdict_plane, high_verdict_plane};
 inline constexpr std::array timer_planes{timed_rule_plane, low_timer_plane, high_timer_plane};
 /// Those of a `Cell`, which travel with it.
 inline constexpr std::array cell_planes{material_plane, level_plane,    variant_plane,
                                         burn_plane,     low_heat_plane, high_heat_plane};
-inline constexpr std::array stored_planes{material_plane,   level_plane,        variant_plane,      burn_plane,
-                                          low_heat_plane,   high_heat_plane,    timed_rule_plane,   low_timer_plane,
-                                          high_timer_plane, low_quantity_plane, high_quantity_plane};
+inline constexpr std::array stored_planes{material_plane,    level_plane,        variant_plane,       burn_plane,
+                                          low_heat_plane,    high_heat_plane,    timed_rule_plane,    low_timer_plane,
+                                          high_timer_plane,  low_quantity_plane, high_quantity_plane, low_verdict_plane,
+                                          high_verdict_plane};
 
 /// Air at the ambient temperature is all zeros.
 struct Cell {

@@ -8,7 +8,17 @@ namespace cairn::sim {
 
 /// Something that a game may want a sound or an effect for. Events are output only: no system reads them.
 struct Event {
-  enum class Kind : std::uint8_t { broke, came_loose, toppled, landed, field_failed, exploded, ooze_died };
+  enum class Kind : std::uint8_t {
+    broke,
+    came_loose,
+    toppled,
+    landed,
+    field_failed,
+    exploded,
+    ooze_died,
+    straining,
+    slid
+  };
 
   Kind kind = Kind::broke;
   Box place;

@@ -19,6 +19,7 @@ constexpr std::size_t largest_body = sizeof(Masks) + sim::stored_planes.size() *
 std::span<const sim::Plane> planes_of(ChunkFormat format) {
   if (format == ChunkFormat::wire) return sim::planes;
   if (format == ChunkFormat::disk_of_cells) return sim::cell_planes;
+  if (format == ChunkFormat::disk_without_verdicts) return std::span(sim::stored_planes).first(sim::low_verdict_plane);
   return sim::stored_planes;
 }
 
@@ -72,9 +73,11 @@ std::string encode_delta(const sim::Chunk& before, const sim::Chunk& after, sim:
 
 sim::LayerMask apply_delta(std::string_view delta, sim::Chunk& chunk, ChunkFormat format) {
   if (delta.empty()) return 0;
-  if (format == ChunkFormat::disk && delta.front() == static_cast<char>(ChunkFormat::disk_of_cells))
-    format = ChunkFormat::disk_of_cells;
-  if (delta.front() != static_cast<char>(format)) throw Malformed("chunk data is in an unknown format");
+  const ChunkFormat found{delta.front()};
+  if (format == ChunkFormat::disk &&
+      (found == ChunkFormat::disk_of_cells || found == ChunkFormat::disk_without_verdicts))
+    format = found;
+  if (found != format) throw Malformed("chunk data is in an unknown format");
   Scratch& scratch = thread_scratch();
   const std::size_t size = ZSTD_decompressDCtx(scratch.unpacker.get(), scratch.body.data(), scratch.body.size(),
                                                delta.data() + 1, delta.size() - 1);

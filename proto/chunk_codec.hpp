@@ -7,8 +7,8 @@
 
 namespace cairn::proto {
 
-/// The first byte of chunk data, which says how many planes it has. Reading `disk` also takes `disk_of_cells`.
-enum class ChunkFormat : char { wire = 1, disk_of_cells = 2, disk = 3 };
+/// The first byte of chunk data, which says how many planes it has. Reading `disk` also takes the two before it.
+enum class ChunkFormat : char { wire = 1, disk_of_cells = 2, disk_without_verdicts = 3, disk = 4 };
 
 /// What turns `before` into `after` in these layers; empty if they are the same. docs/protocol.md has the format.
 std::string encode_delta(const sim::Chunk& before, const sim::Chunk& after, sim::LayerMask layers = sim::all_layers,

@@ -6,7 +6,7 @@
 
 namespace cairn::proto {
 
-static_assert(on_wire<v1::Event::Kind>(sim::Event::Kind::ooze_died) == v1::Event::KIND_OOZE_DIED);
+static_assert(on_wire<v1::Event::Kind>(sim::Event::Kind::slid) == v1::Event::KIND_SLID);
 
 inline void write(const sim::Event& from, v1::Event* to) {
   to->set_kind(on_wire<v1::Event::Kind>(from.kind));
@@ -18,7 +18,7 @@ inline void write(const sim::Event& from, v1::Event* to) {
 
 /// Throws Malformed.
 inline sim::Event read_event(const v1::Event& from) {
-  return {off_wire(from.kind(), sim::Event::Kind::ooze_died), read_box(from.place()), from.blocks(),
+  return {off_wire(from.kind(), sim::Event::Kind::slid), read_box(from.place()), from.blocks(),
           static_cast<int>(from.drop()), from.ooze()};
 }
 

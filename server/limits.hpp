@@ -35,6 +35,8 @@ inline constexpr std::int64_t waiting_cells_per_what_if = 65536;
 /// Requests beyond these wait for the next tick.
 inline constexpr int costly_queries_per_tick = 4;
 inline constexpr int requests_per_tick = 8192;
+/// What-ifs that are finished outside the tick, at once. More are refused.
+inline constexpr int slow_answers = 8, slow_answers_per_client = 2;
 
 inline constexpr int chunks_per_region = 16384;
 inline constexpr std::size_t snapshots_per_client_and_tick = 128;

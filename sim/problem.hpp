@@ -8,11 +8,20 @@
 
 namespace cairn::sim {
 
-enum class FailureKind : std::uint8_t { floating, joint, crushing, tearing, toppling };
+enum class FailureKind : std::uint8_t { floating, joint, crushing, tearing, toppling, sliding };
+/// What breaks a block. It is `none` where a piece moves as a whole.
+enum class StressKind : std::uint8_t { none, bending, tension, shear, torsion, compression };
 
 inline std::string_view name_of(FailureKind kind) {
-  return std::array{"floating", "joint", "crushing", "tearing", "toppling"}.at(static_cast<std::size_t>(kind));
+  return std::array{"floating", "joint", "crushing", "tearing", "toppling", "sliding"}.at(
+      static_cast<std::size_t>(kind));
 }
+inline std::string_view name_of(StressKind kind) {
+  return std::array{"none", "bending", "tension", "shear", "torsion", "compression"}.at(static_cast<std::size_t>(kind));
+}
+
+/// Stands for a footing with no bond at all, such as sand. No other is as high.
+inline constexpr Fixed unbounded_utilisation = 1'000'000'000 * fixed_one;
 
 /// A failure as people and clients are told of it.
 struct Problem {
@@ -20,6 +29,7 @@ struct Problem {
   Box place;  ///< Around the piece that floats, the blocks that break, or the footing that gives way.
   std::uint64_t blocks = 0;
   Fixed utilisation = 0;  ///< 0 for what floats.
+  StressKind stress = StressKind::none;
 
   auto operator<=>(const Problem&) const = default;
 };

@@ -1,6 +1,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/json.hpp"
 #include "cli/commands/starting_world.hpp"
+#include "formats/problem_text.hpp"
 
 namespace cairn::commands {
 namespace {
@@ -8,14 +9,8 @@ namespace {
 constexpr std::size_t most_listed = 100;
 
 void print_list(const std::vector<sim::Problem>& problems) {
-  for (const sim::Problem& problem : std::span(problems).first(std::min(problems.size(), most_listed))) {
-    fmt::print("{:<9} {} block{} in {}", name_of(problem.kind), problem.blocks, problem.blocks == 1 ? "" : "s",
-               as_json(problem.place).dump());
-    if (problem.kind != sim::FailureKind::floating) {
-      fmt::print(": overloaded, at {:.0f}% of its strength", 100 * sim::to_double(problem.utilisation));
-    }
-    fmt::print("\n");
-  }
+  for (const sim::Problem& problem : std::span(problems).first(std::min(problems.size(), most_listed)))
+    fmt::print("{}\n", formats::describe(problem));
   if (problems.size() > most_listed) fmt::print("and {} more; --json lists all\n", problems.size() - most_listed);
   if (problems.empty()) fmt::print("Nothing floats and nothing is overloaded.\n");
 }
@@ -29,6 +24,7 @@ int check(const ReadOptions& options) {
     Json list = Json::array();
     for (const sim::Problem& problem : problems) {
       list.push_back({{"kind", name_of(problem.kind)},
+                      {"stress", name_of(problem.stress)},
                       {"box", as_json(problem.place)},
                       {"blocks", problem.blocks},
                       {"utilisation", sim::to_double(problem.utilisation)}});

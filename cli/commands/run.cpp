@@ -102,6 +102,7 @@ int run(const RunOptions& options) {
   sim::Engine& simulation = *world;
   const double first_analysis_seconds = std::exchange(measures.phase_seconds, {})["analysis"];
   if (!options.slice.empty()) std::ignore = slice.within(simulation.world().bounds());  // Before a long run.
+  if (options.ticks == 0) simulation.finish_solves();
   run_ticks(simulation, options, phase, measures);
 
   if (!options.picture.empty()) {

@@ -78,7 +78,8 @@ std::uint64_t run_journal(std::span<const disk::v1::JournalEntry> journal, sim::
 
 }  // namespace
 
-Recovered recover(const WorldFile& file, const sim::Settings& settings, Damage damage, bool piecemeal) {
+Recovered recover(const WorldFile& file, const sim::Settings& settings, Damage damage, bool piecemeal,
+                  const std::function<void(const sim::Engine&)>& see_checkpoint) {
   const disk::v1::Progress& progress = file.checkpoint().progress();
   Recovered recovered{nullptr, progress.tick()};
   reading(file.path(), [&] {
@@ -94,6 +95,7 @@ Recovered recover(const WorldFile& file, const sim::Settings& settings, Damage d
           progress.rules(), sim::rules_version);
     }
     recovered.simulation = std::make_unique<sim::Engine>(std::move(saved), settings);
+    if (see_checkpoint) see_checkpoint(*recovered.simulation);
     recovered.journalled_edits = run_journal(journal, *recovered.simulation, piecemeal);
   });
   return recovered;

@@ -15,7 +15,7 @@ enum class Damage : std::uint8_t { refuse, drop };
 /// Loads the checkpoint and runs the journal. From a tick that would not fit in memory, or from the start if
 /// `piecemeal`, it applies the journal's edits alone. Throws formats::InputError, naming what is damaged.
 Recovered recover(const WorldFile& file, const sim::Settings& settings, Damage damage = Damage::refuse,
-                  bool piecemeal = false);
+                  bool piecemeal = false, const std::function<void(const sim::Engine&)>& see_checkpoint = {});
 
 /// Checks every chunk and journal entry as `recover` does, in little memory. Returns the tick that they reach.
 std::uint64_t verify(const WorldFile& file, int threads);

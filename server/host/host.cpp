@@ -5,9 +5,9 @@
 #include "formats/input_error.hpp"
 #include "formats/loaders.hpp"
 #include "formats/world/files.hpp"
-#include "formats/world/recovery.hpp"
 #include "formats/world/swap_file.hpp"
 #include "server/host/playback.hpp"
+#include "server/store/upgrade.hpp"
 
 namespace cairn::server {
 namespace {
@@ -68,7 +68,7 @@ std::unique_ptr<sim::Engine> Host::open_world(const HostOptions& options, const 
   if (simulation) return simulation;
 
   spdlog::info("loading the world in {}; should its journal never get through, see `cairn backup --piecemeal`", place);
-  formats::Recovered recovered = formats::recover(file, settings);
+  formats::Recovered recovered = store::recover_to_serve(*folder, file, settings);
   file.tidy();
   spdlog::info("resumed the world in {} at tick {}, from a checkpoint at tick {} and {} journalled edits", place,
                recovered.simulation->tick(), recovered.checkpoint_tick, recovered.journalled_edits);

@@ -44,7 +44,7 @@ void Baker::add(const sim::TickResult& result) {
       changed, 4, [&](const sim::ChunkLayers& change, formats::Chunks& made) {
         sim::Chunk& shadow = shadows_.at(change.chunk);
         const sim::Chunk& cells = simulation_.world().chunk(change.chunk);
-        std::string data = proto::encode_delta(shadow, cells, change.layers, proto::ChunkFormat::disk);
+        std::string data = proto::encode_delta(shadow, cells, change.layers, proto::ChunkFormat::disk_without_verdicts);
         if (data.empty()) return;
         catch_up(shadow, cells, change.layers);
         proto::write(change.chunk, made.emplace_back().mutable_position());

@@ -4,6 +4,7 @@
 #include "server/admission/prices.hpp"
 #include "server/observe/tick_meter.hpp"
 #include "server/requests/controls.hpp"
+#include "server/requests/slow_answer.hpp"
 
 namespace cairn::server {
 
@@ -52,6 +53,8 @@ struct Handler {
   std::optional<v1::ServerMessage> (*take)(const Request&, const Context&, const Sessions&) = nullptr;
   /// After the tick, with the columns of its price analysed. Null if it is answered in another way.
   v1::ServerMessage (*answer)(const Request&, const Context&) = nullptr;
+  /// In place of `answer`, for one that may have to come in a later tick.
+  std::unique_ptr<SlowAnswer> (*begin_answer)(const Request&, const Context&) = nullptr;
 };
 
 Handler handler_of(const v1::ClientMessage& message);

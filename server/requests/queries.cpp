@@ -12,12 +12,14 @@
 namespace cairn::server::handlers {
 namespace {
 
-static_assert(proto::on_wire<v1::Problem::Kind>(sim::FailureKind::toppling) == v1::Problem::KIND_TOPPLING);
+static_assert(proto::on_wire<v1::Problem::Kind>(sim::FailureKind::sliding) == v1::Problem::KIND_SLIDING);
+static_assert(static_cast<int>(sim::StressKind::compression) == v1::Problem::STRESS_COMPRESSION);
 
 void write(const sim::Problem& from, v1::Problem* to) {
   to->set_kind(proto::on_wire<v1::Problem::Kind>(from.kind));
   proto::write(from.place, to->mutable_place());
   to->set_blocks(from.blocks);
+  to->set_stress(static_cast<v1::Problem::Stress>(from.stress));
   to->set_utilisation(sim::to_double(from.utilisation));
 }
 
@@ -86,15 +88,30 @@ Price price_what_if(const v1::ClientMessage& message, const Context& context) {
   return price_of(proto::read_cells(message.what_if()), context.source.world());
 }
 
-v1::ServerMessage answer_what_if(const Request& request, const Context& context) {
-  auto [problems, blocks_down] = context.source.simulation()->what_if(
-      after_waiting(context.waiting, proto::read_cells(request.message.what_if())));
-  problems.resize(std::min(problems.size(), limits::problems_per_reply));
-  v1::ServerMessage reply;
-  v1::Problems* list = reply.mutable_problems();
-  list->set_blocks_down(blocks_down);
-  for (const sim::Problem& problem : problems) write(problem, list->add_problems());
-  return reply;
+class WhatIfAnswer final : public SlowAnswer {
+ public:
+  explicit WhatIfAnswer(std::unique_ptr<sim::WhatIf> question) : question_(std::move(question)) {}
+
+  std::optional<v1::ServerMessage> work() override {
+    constexpr sim::Solve::Work some_milliseconds = 30'000;
+    if (!question_->run(some_milliseconds)) return std::nullopt;
+    const auto& [problems, blocks_down] = question_->forecast();
+    v1::ServerMessage reply;
+    v1::Problems* list = reply.mutable_problems();
+    list->set_blocks_down(blocks_down);
+    for (const sim::Problem& problem : std::span(problems).first(std::min(problems.size(), limits::problems_per_reply)))
+      write(problem, list->add_problems());
+    return reply;
+  }
+  void detach() override { question_->detach(); }
+
+ private:
+  std::unique_ptr<sim::WhatIf> question_;
+};
+
+std::unique_ptr<SlowAnswer> begin_what_if(const Request& request, const Context& context) {
+  return std::make_unique<WhatIfAnswer>(context.source.simulation()->begin_what_if(
+      after_waiting(context.waiting, proto::read_cells(request.message.what_if()))));
 }
 
 v1::ServerMessage answer_fields(const Request& request, const Context& context) {
@@ -173,7 +190,7 @@ const Handler what_if{.role = v1::ROLE_PLAYER,
                       .needs = Needs::physics,
                       .cost = Cost::rationed,
                       .check = price_what_if,
-                      .answer = answer_what_if};
+                      .begin_answer = begin_what_if};
 const Handler list_fields{.needs = Needs::physics, .cost = Cost::timed, .answer = answer_fields};
 const Handler ask_flow{.needs = Needs::physics, .cost = Cost::timed, .check = price_flow, .answer = answer_flow};
 const Handler ask_awake{.needs = Needs::physics, .cost = Cost::rationed, .answer = answer_awake};

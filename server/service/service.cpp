@@ -123,7 +123,8 @@ void Service::admit(Request& request, Admission::Ticket ticket, Batch& batch) {
   if (handler.cost == Handler::Cost::rationed) ++batch.rationed_queries;
   record(request, false);
   if (!ticket.price.needs_analysis) ticket.price.columns.clear();
-  if (handler.answer != nullptr) batch.admitted.push_back({std::move(request), std::move(ticket.price.columns)});
+  if (handler.answer != nullptr || handler.begin_answer != nullptr)
+    batch.admitted.push_back({std::move(request), std::move(ticket.price.columns)});
 }
 
 void Service::take_request(Request request, Inbox& inbox, Batch& batch) {
@@ -157,7 +158,7 @@ void Service::take_requests(Inbox& inbox, Batch& batch) {
   }
 }
 
-v1::ServerMessage Service::answer(const Admitted& admitted, Batch& batch) try {
+std::optional<v1::ServerMessage> Service::answer(const Admitted& admitted, Batch& batch) try {
   const Request& request = admitted.request;
   const Handler handler = handler_of(request.message);
   if (handler.cost == Handler::Cost::rationed) {
@@ -170,7 +171,14 @@ v1::ServerMessage Service::answer(const Admitted& admitted, Batch& batch) try {
     source_.simulation()->examine(admitted.to_examine);
   Context asked = context(batch);
   asked.spawned = admitted.spawned;
-  v1::ServerMessage reply = handler.answer(request, asked);
+  std::optional<v1::ServerMessage> reply;
+  try {
+    std::unique_ptr<SlowAnswer> slow = handler.begin_answer != nullptr ? handler.begin_answer(request, asked) : nullptr;
+    reply = slow ? slow->work() : handler.answer(request, asked);
+    if (!reply) slow_answers_.add(request, std::move(slow));
+  } catch (const Refused& refused) {
+    reply = refused.message();  // The time that it took until then is charged too.
+  }
   const double ms = watch.milliseconds();
   if (handler.cost == Handler::Cost::timed) admission_.surcharge(*request.from, static_cast<Work>(ms * work_per_ms));
   if (handler.cost == Handler::Cost::rationed) {
@@ -222,11 +230,14 @@ sim::TickResult Service::step(Batch& batch) {
 }
 
 void Service::answer_all(Batch& batch, Outbox& outbox) {
-  for (const Admitted& admitted : batch.admitted)
-    outbox.reply(admitted.request.from, reply_to(admitted.request, answer(admitted, batch)));
-  controls_.answer([&](const Request& order, v1::ServerMessage reply) {
-    outbox.reply(order.from, reply_to(order, std::move(reply)));
-  });
+  const auto send = [&](const Request& request, v1::ServerMessage reply) {
+    outbox.reply(request.from, reply_to(request, std::move(reply)));
+  };
+  for (const Admitted& admitted : batch.admitted) {
+    if (std::optional<v1::ServerMessage> reply = answer(admitted, batch)) send(admitted.request, std::move(*reply));
+  }
+  if (!batch.secret) slow_answers_.deliver(send);
+  controls_.answer(send);
 }
 
 bool Service::tick(Inbox& inbox) {

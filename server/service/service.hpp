@@ -8,6 +8,7 @@
 #include "server/requests/controls.hpp"
 #include "server/requests/handler.hpp"
 #include "server/service/focus_planner.hpp"
+#include "server/service/slow_answers.hpp"
 
 namespace cairn::server {
 
@@ -67,7 +68,8 @@ class Service {
   std::optional<sim::Edit> refocus();
   void answer_all(Batch& batch, Outbox& outbox);
   sim::TickResult step(Batch& batch);
-  v1::ServerMessage answer(const Admitted& admitted, Batch& batch);
+  /// Nothing, if it is to come later.
+  std::optional<v1::ServerMessage> answer(const Admitted& admitted, Batch& batch);
   Frame reply_to(const Request& request, v1::ServerMessage reply);
 
   Source& source_;
@@ -81,6 +83,7 @@ class Service {
   Streamer streamer_;
   FocusPlanner focus_;
   Controls controls_;
+  SlowAnswers slow_answers_;
   Edits waiting_;
   std::size_t changed_chunks_ = 0;
 };

@@ -1,5 +1,5 @@
 // Each chunk in sight of a change is judged a layer at a time, as sets of cells: a rule takes those that pass its tests
-// from the cells that no earlier rule took. Verdicts are written only once all are made. A layer stays awake while a
+// from the cells that no earlier rule took. Outcomes are written only once all are made. A layer stays awake while a
 // rule there waits on chance or a timer.
 #include "sim/automata/automaton.hpp"
 
@@ -8,7 +8,7 @@
 namespace cairn::sim {
 namespace {
 
-void convert(const Tick& tick, Column& column, const Verdict::Conversion& conversion) {
+void convert(const Tick& tick, Column& column, const RuleOutcome::Conversion& conversion) {
   const Materials& materials = tick.world.materials();
   const auto& [y, from, to, cells] = conversion;
   const Material& made = materials[to];
@@ -28,12 +28,12 @@ void convert(const Tick& tick, Column& column, const Verdict::Conversion& conver
   });
 }
 
-void carry_out_verdict(const Tick& tick, Column& column, const Verdict& verdict) {
-  for (const Verdict::Conversion& conversion : verdict.conversions) convert(tick, column, conversion);
-  for (const auto& [y, timers] : verdict.timers) {
+void carry_out(const Tick& tick, Column& column, const RuleOutcome& outcome) {
+  for (const RuleOutcome::Conversion& conversion : outcome.conversions) convert(tick, column, conversion);
+  for (const auto& [y, timers] : outcome.timers) {
     for (std::size_t i = 0; i < timer_planes.size(); ++i) {
       std::copy_n((*timers)[i].begin(), layer_cells,
-                  column.writable_chunk(verdict.chunk.y).writable_layer(timer_planes[i], within_chunk(y)));
+                  column.writable_chunk(outcome.chunk.y).writable_layer(timer_planes[i], within_chunk(y)));
     }
     column.note_conducted(y);
   }
@@ -96,18 +96,19 @@ void Automaton::step(const Tick& tick) {
   changed_ = awake_ = {};
   // Enough to a task that a flat world, with one layer to a chunk, is not all overhead.
   const std::size_t batch = std::clamp<std::size_t>(awake.size() / tick.workers.threads() / 8, 1, 32);
-  auto verdicts = tick.workers.gather_batches<Verdict>(std::span(awake), batch, [&](auto entries, auto& decided) {
+  auto outcomes = tick.workers.gather_batches<RuleOutcome>(std::span(awake), batch, [&](auto entries, auto& decided) {
     RuleJudge judge(tick, rules_);
     for (const ChunkLayers& entry : entries) decided.push_back(judge.decide(entry));
   });
-  for (const Verdict& verdict : verdicts) awake_.add(verdict.chunk, verdict.waiting);
-  std::erase_if(verdicts, [](const Verdict& verdict) { return verdict.conversions.empty() && verdict.timers.empty(); });
+  for (const RuleOutcome& outcome : outcomes) awake_.add(outcome.chunk, outcome.waiting);
+  std::erase_if(outcomes,
+                [](const RuleOutcome& outcome) { return outcome.conversions.empty() && outcome.timers.empty(); });
   constexpr std::size_t chunks_worth_sharing = 16;
   write_by_column(
-      tick.world, tick.workers, std::span<const Verdict>(verdicts),
-      [](const Verdict& verdict) { return corner_of(verdict.chunk); },
-      [&](Column& column, const Verdict& verdict) { carry_out_verdict(tick, column, verdict); }, chunks_worth_sharing);
-  tick.workers.clear(verdicts);
+      tick.world, tick.workers, std::span<const RuleOutcome>(outcomes),
+      [](const RuleOutcome& outcome) { return corner_of(outcome.chunk); },
+      [&](Column& column, const RuleOutcome& outcome) { carry_out(tick, column, outcome); }, chunks_worth_sharing);
+  tick.workers.clear(outcomes);
 }
 
 }  // namespace cairn::sim

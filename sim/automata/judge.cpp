@@ -43,40 +43,40 @@ Footprint RuleJudge::passing(const CompiledRules::Line& line, Footprint cells, c
   return cells;
 }
 
-void RuleJudge::decide_layer(const Chunk& chunk, int y, Surroundings& surroundings, Verdict& verdict) {
-  const CellPos corner = corner_of(verdict.chunk) + CellPos{0, y, 0};
+void RuleJudge::decide_layer(const Chunk& chunk, int y, Surroundings& surroundings, RuleOutcome& outcome) {
+  const CellPos corner = corner_of(outcome.chunk) + CellPos{0, y, 0};
   const Chance chance = tick_.chance(Chance::Use::rule);
-  Footprint undecided = Footprint::of(Box::of(verdict.chunk).clipped(tick_.world.bounds()));
+  Footprint undecided = Footprint::of(Box::of(outcome.chunk).clipped(tick_.world.bounds()));
   Timers timers(tick_, chunk, corner);
   counted_.assign(counts_.size(), false);
   for (int index = 0; index < std::ssize(rules_.lines); ++index) {
     const CompiledRules::Line& line = rules_.lines[index];
     Footprint cells = passing(line, undecided, chunk, y, surroundings);
     if (!cells.any()) continue;
-    if (line.rule.wait || line.odds < CompiledRules::sure) verdict.waiting |= bit(y);
+    if (line.rule.wait || line.odds < CompiledRules::sure) outcome.waiting |= bit(y);
     if (line.rule.wait) {
       cells = timers.run(line.rule, index, cells, line.tests.empty() ? nullptr : &counts_[line.tests.front().count]);
     }
     if (line.odds < CompiledRules::sure) {
       Footprint(cells).for_each_spot([&](int spot) {
-        if (chance.wide_draw(cell_at(verdict.chunk.column(), spot, corner.y), index) >= line.odds) cells.remove(spot);
+        if (chance.wide_draw(cell_at(outcome.chunk.column(), spot, corner.y), index) >= line.odds) cells.remove(spot);
       });
     }
     undecided -= cells;
     if (line.rule.from != line.rule.to && cells.any())
-      verdict.conversions.push_back({corner.y, line.rule.from, line.rule.to, cells});
+      outcome.conversions.push_back({corner.y, line.rule.from, line.rule.to, cells});
   }
-  if (auto changed = timers.take_changed()) verdict.timers.emplace_back(corner.y, std::move(changed));
+  if (auto changed = timers.take_changed()) outcome.timers.emplace_back(corner.y, std::move(changed));
 }
 
-Verdict RuleJudge::decide(const ChunkLayers& awake) {
-  Verdict verdict{awake.chunk};
-  verdict.conversions.reserve(2);
+RuleOutcome RuleJudge::decide(const ChunkLayers& awake) {
+  RuleOutcome outcome{awake.chunk};
+  outcome.conversions.reserve(2);
   const Chunk& chunk = tick_.world.chunk(awake.chunk);
   Surroundings surroundings(tick_.world, awake.chunk);
   for_each_bit(awake.layers & tick_.world.borders().layers_of(awake.chunk),
-               [&](int y) { decide_layer(chunk, y, surroundings, verdict); });
-  return verdict;
+               [&](int y) { decide_layer(chunk, y, surroundings, outcome); });
+  return outcome;
 }
 
 }  // namespace cairn::sim

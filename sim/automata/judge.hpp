@@ -27,7 +27,7 @@ struct CompiledRules {
 };
 
 /// What the rules decided for one chunk.
-struct Verdict {
+struct RuleOutcome {
   struct Conversion {
     int y;
     MaterialId from, to;
@@ -45,10 +45,10 @@ class RuleJudge {
  public:
   RuleJudge(const Tick& tick, const CompiledRules& rules) : tick_(tick), rules_(rules), counts_(rules.counts.size()) {}
 
-  Verdict decide(const ChunkLayers& awake);
+  RuleOutcome decide(const ChunkLayers& awake);
 
  private:
-  void decide_layer(const Chunk& chunk, int y, Surroundings& surroundings, Verdict& verdict);
+  void decide_layer(const Chunk& chunk, int y, Surroundings& surroundings, RuleOutcome& outcome);
   Footprint passing(const CompiledRules::Line& line, Footprint cells, const Chunk& chunk, int y,
                     Surroundings& surroundings);
 

@@ -4,7 +4,8 @@
 
 namespace cairn::sim {
 
-/// Acts on what the analysis found: breaks what is overloaded, tips what leans, and drops what nothing holds.
+/// Acts on what the analysis found: breaks what is overloaded, tips what leans, slides what is pushed, and drops what
+/// nothing holds.
 class Breaking final : public DrivenSystem {
  public:
   /// When its turn comes, the cells must be as they were when the plan was made. Whoever makes that keeps the world

@@ -1,6 +1,6 @@
 #include "sim/engine/engine.hpp"
 
-#include "sim/queries/what_if.hpp"
+#include "sim/structure/structure_system.hpp"
 #include "sim/worldgen/terrain/on_demand.hpp"
 #include "sim/worldgen/terrain/terrain.hpp"
 
@@ -13,7 +13,8 @@ Engine::Engine(Empty, Scene scene, Settings settings)
       workers_(settings_.threads),
       world_(scene_.bounds, scene_.materials, scene_.edges, generator_of(scene_), settings_.swap),
       structure_(world_),
-      systems_(make_systems(scene_, world_, objects_, structure_)),
+      equilibrium_(world_, structure_),
+      systems_(make_systems(scene_, world_, objects_, structure_, equilibrium_)),
       pager_(world_, structure_, systems_.phases, workers_,
              {settings_.memory_cap, settings_.swap != nullptr, scene_.collapse}) {
   if (settings_.kernels == nullptr) settings_.kernels = &supported_kernels().front();
@@ -59,7 +60,15 @@ void Engine::start(const Changes& changes) {
   settings_.after_phase("edits");
   TickTraffic unheard;
   for (const Phase& phase : systems_.phases) phase.system->start(make_tick(unheard));
+  world_.collect_changes(workers_);  // Only marks, of which no system need hear.
   settings_.after_phase("analysis");
+}
+
+void Engine::finish_solves() {
+  examine();
+  if (!solves_as_it_goes(scene_)) equilibrium_.screen_everything(world_);
+  equilibrium_.finish(workers_, *settings_.kernels);
+  world_.collect_changes(workers_);
 }
 
 void Engine::wake_at_edges() {
@@ -112,12 +121,15 @@ std::vector<Awake> Engine::awake() const {
 
 std::vector<Problem> Engine::problems() const {
   // Where nothing ever falls, trouble is no reason to keep a column analysed.
-  return find_problems(world_, structure_, !scene_.collapse);
+  return find_problems({world_, structure_, equilibrium_, *settings_.kernels}, !scene_.collapse,
+                       !solves_as_it_goes(scene_));
 }
 
-Forecast Engine::what_if(const Place& edit) const {
+Forecast Engine::what_if(const Place& edit) const { return begin_what_if(edit)->finish(); }
+
+std::unique_ptr<WhatIf> Engine::begin_what_if(const Place& edit) const {
   require_valid(edit);
-  return try_out(edit, world_, structure_);
+  return std::make_unique<WhatIf>(Original{world_, structure_, equilibrium_, *settings_.kernels}, edit);
 }
 
 }  // namespace cairn::sim

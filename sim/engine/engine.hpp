@@ -5,6 +5,7 @@
 #include "sim/edits/edit.hpp"
 #include "sim/engine/pager.hpp"
 #include "sim/engine/saved.hpp"
+#include "sim/queries/what_if.hpp"
 #include "sim/simulation.hpp"
 
 namespace cairn::sim {
@@ -28,6 +29,9 @@ class Engine {
   /// Lets the ticks up to `last` pass in no time, as far as nothing would happen in them.
   void skip_rest(std::uint64_t last);
   void run_to(std::uint64_t last);
+  /// Gives the verdicts that later ticks would have. For tools that only look at a world, since it then goes on
+  /// otherwise.
+  void finish_solves();
 
   // Queries.
 
@@ -49,6 +53,8 @@ class Engine {
   [[nodiscard]] Velocity flow_at(CellPos pos) const { return systems_.currents->at(pos); }
   [[nodiscard]] std::vector<Problem> problems() const;
   [[nodiscard]] Forecast what_if(const Place& edit) const;
+  /// For those who cannot wait for all of it.
+  [[nodiscard]] std::unique_ptr<WhatIf> begin_what_if(const Place& edit) const;
 
   // Saving.
 
@@ -104,6 +110,7 @@ class Engine {
   ObjectTable objects_;
   Ledger ledger_;
   Structure structure_;
+  Equilibrium equilibrium_;
   Systems systems_;
   Pager pager_;
 };

@@ -17,7 +17,8 @@
 
 namespace cairn::sim {
 
-Systems make_systems(const Scene& scene, const World& world, ObjectTable& objects, Structure& structure) {
+Systems make_systems(const Scene& scene, const World& world, ObjectTable& objects, Structure& structure,
+                     Equilibrium& equilibrium) {
   const Materials& materials = world.materials();
   scene.rules.validate(materials);
 
@@ -25,7 +26,7 @@ Systems make_systems(const Scene& scene, const World& world, ObjectTable& object
   auto pressure = std::make_unique<Pressure>(materials);
   auto currents = std::make_unique<Currents>(world, *pressure);
   auto falling = std::make_unique<Falling>(structure.power());
-  auto analysis = std::make_unique<StructureSystem>(scene, structure, falling->impacts());
+  auto analysis = std::make_unique<StructureSystem>(scene, structure, equilibrium, falling->impacts());
   auto breaking = std::make_unique<Breaking>(analysis->plan(), *falling);
 
   std::array phases{

@@ -2,7 +2,7 @@
 
 #include "sim/liquids/currents.hpp"
 #include "sim/scene.hpp"
-#include "sim/structure/structure.hpp"
+#include "sim/structure/equilibrium/equilibrium.hpp"
 #include "sim/tick/system.hpp"
 
 namespace cairn::sim {
@@ -20,6 +20,7 @@ struct Systems {
 };
 
 /// Throws std::invalid_argument if the scene's rules or reactions make no sense.
-Systems make_systems(const Scene& scene, const World& world, ObjectTable& objects, Structure& structure);
+Systems make_systems(const Scene& scene, const World& world, ObjectTable& objects, Structure& structure,
+                     Equilibrium& equilibrium);
 
 }  // namespace cairn::sim

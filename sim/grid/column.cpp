@@ -191,7 +191,7 @@ void Column::collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hash
   is_open_ = false;
   for (int y = lowest_chunk_; Slot & slot : slots_) {
     slot.change.chunk = {pos_.x, y++, pos_.z};
-    if ((slot.change.layers() | slot.conducted) == 0) continue;
+    if (!std::exchange(slot.judged, false) && (slot.change.layers() | slot.conducted) == 0) continue;
     changed_in_memory_ = true;
     slot.owned->pack(slot.change.rows);
     if (!std::exchange(slot.hash_is_stale, true)) stale_hashes.push_back(slot.change.chunk);

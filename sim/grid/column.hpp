@@ -65,6 +65,8 @@ class Column {
     change.rows |= rows;
   }
   void note_conducted(int y) { slot_of(y).conducted |= bit(within_chunk(y)); }
+  /// For verdicts, which are saved and hashed, but which no system need hear of.
+  void note_judged(int y) { slot_of(y).judged = true; }
   Tally& tally() { return tally_; }
   void note_weights(const WeightChange& change) {
     assert_writable(lowest_chunk_);
@@ -93,6 +95,7 @@ class Column {
     std::uint64_t generated_checksum = 0;
     bool hash_is_stale = false;
     bool unsaved = false;
+    bool judged = false;
 
     void hold(std::unique_ptr<Chunk> cells) {
       owned = std::move(cells);

@@ -12,6 +12,7 @@
 #include <hwy/foreach_target.h>
 
 #include "sim/kernels/counts-inl.hpp"
+#include "sim/kernels/elastic-inl.hpp"
 #include "sim/kernels/flow-inl.hpp"
 #include "sim/kernels/heat-inl.hpp"
 
@@ -134,8 +135,20 @@ Footprint find_draws(const Chance& chance, CellPos corner, const DrawRanges& ran
 }
 
 Kernels kernels() {
-  return {survey,      read_shifted,     step_layers, compare, find,       read_heat, conduct,
-          find_beyond, count_neighbours, find_listed, paint,   find_draws, {}};
+  return {survey,
+          read_shifted,
+          step_layers,
+          compare,
+          find,
+          read_heat,
+          conduct,
+          find_beyond,
+          count_neighbours,
+          find_listed,
+          paint,
+          find_draws,
+          {elastic::add_product, elastic::multiply, elastic::project, elastic::advance},
+          {}};
 }
 
 }  // namespace cairn::sim::HWY_NAMESPACE

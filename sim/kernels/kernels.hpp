@@ -7,6 +7,7 @@
 
 #include "core/chunk.hpp"
 #include "sim/grid/tally.hpp"
+#include "sim/kernels/elastic.hpp"
 #include "sim/materials/materials.hpp"
 
 namespace cairn::sim {
@@ -162,6 +163,7 @@ struct Kernels {
   void (*paint)(std::uint8_t* layer, const Footprint& cells, std::uint8_t value);
   /// The cells of the layer at `corner` whose first draw is in any of the ranges.
   Footprint (*find_draws)(const Chance& chance, CellPos corner, const DrawRanges& ranges);
+  ElasticKernels elastic;
   std::string name;
 };
 

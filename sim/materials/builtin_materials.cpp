@@ -2,7 +2,6 @@
 
 namespace cairn::sim {
 
-// Spans are generous because the beam model is too cautious about plates, arches and domes.
 std::vector<MaterialSpec> builtin_materials() {
   using enum Kind;
   // clang-format off
@@ -56,8 +55,8 @@ std::vector<MaterialSpec> builtin_materials() {
       {.name = "dirt", .colour = 0x6e8f44, .weight = 1.5, .span = 10, .height = 256, .drop = 3, .resistance = 1.5},
       {.name = "wood", .colour = 0x9a6b3c, .weight = 0.6, .span = 32, .height = 2048, .drop = 48, .resistance = 2,
        .flammability = 0.7, .burn_ticks = 80},
-      {.name = "leaves", .colour = 0x3f8a3a, .weight = 0.05, .span = 24, .height = 512, .resistance = 0.2,
-       .flammability = 1, .burn_ticks = 32, .remains = 0.02},
+      {.name = "leaves", .colour = 0x3f8a3a, .weight = 0.05, .span = 24, .height = 512, .foliage = true,
+       .resistance = 0.2, .flammability = 1, .burn_ticks = 32, .remains = 0.02},
       {.name = "floor", .colour = 0xc9a572, .weight = 0.1, .span = 48, .height = 4096, .support = 0, .drop = 16,
        .resistance = 1},
       {.name = "core", .colour = 0xc060ff, .weight = 2, .span = 48, .height = 8192, .resistance = 10, .power = 2000,

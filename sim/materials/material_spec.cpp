@@ -52,6 +52,7 @@ constexpr std::array names{
 
 constexpr std::array flags{
     FlagProperty{"anchor", &MaterialSpec::anchor},
+    FlagProperty{"foliage", &MaterialSpec::foliage},
     FlagProperty{"pressure", &MaterialSpec::pressure},
     FlagProperty{"quenches", &MaterialSpec::quenches},
     FlagProperty{"drains", &MaterialSpec::drains},

@@ -34,6 +34,7 @@ struct MaterialSpec {
   double height = 512;
   double support = 1;
   bool anchor = false;
+  bool foliage = false;
   std::string breaks_into = "rubble";
   double drop = 4096;
   double resistance = 4;

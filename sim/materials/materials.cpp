@@ -87,6 +87,7 @@ Material Materials::compile(const MaterialSpec& spec) const {
   if (spec.kind == Kind::solid) {
     // Every failure turns a solid into something loose, which is why a collapse ends.
     material.breaks_into = resolve(spec, "breaks_into", spec.breaks_into, Kind::powder);
+    material.foliage = spec.foliage && !spec.anchor;
     material.bond = times(material.weight, spec.span * spec.span, strongest_bond);
     material.bearing = times(material.weight, spec.height, Fixed{1} << 58);
     material.power = to_fixed(spec.power);

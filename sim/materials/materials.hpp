@@ -31,6 +31,7 @@ struct Transition {
 struct Material {
   Kind kind = Kind::solid;
   bool anchor = false;
+  bool foliage = false;
   bool quenches = false;
   bool drains = false;
   std::uint8_t rank = 0;  ///< Among loose materials the higher sinks below the lower. 0 for a solid.

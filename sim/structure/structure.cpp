@@ -9,18 +9,28 @@ void Structure::notice(const Changes& changes) {
 std::vector<Lean> Structure::find_sure_leans(const Seeds& seeds, Workers& workers) {
   while (true) {
     LeanSearch search = find_leans(seeds, workers, coverage_->sureness());
-    if (search.unsure.empty()) {
-      for (const Lean& lean : search.leans) analysis_.trouble.leaning_feet.insert(lean.foot);
-      return std::move(search.leans);
-    }
+    if (search.unsure.empty()) return std::move(search.leans);
     coverage_->widen(analysis_, {search.unsure.begin(), search.unsure.end()}, {}, workers);
   }
+}
+
+bool Structure::note_leans(const Seeds& seeds, Workers& workers) {
+  bool is_trouble = false;
+  for (const Lean& lean : find_sure_leans(seeds, workers)) {
+    if (lean.is_bonded) {
+      analysis_.doubts.leans.push_back(lean);
+    } else {
+      analysis_.trouble.leaning_feet.insert(lean.foot);
+      is_trouble = true;
+    }
+  }
+  return is_trouble;
 }
 
 void Structure::update(Workers& workers, std::vector<Event>& events) {
   const StackGraph& graph = analysis_.graph;
   if (graph.is_current()) return;
-  const bool leans = !find_sure_leans(coverage_->update(analysis_, workers), workers).empty();
+  const bool leans = note_leans(coverage_->update(analysis_, workers), workers);
   const bool lost_protection = analysis_.power.update(
       graph.world().materials(), [&](ColumnPos pos) { return graph.find_field(pos); }, workers, events);
   if (leans || lost_protection) renew_trouble();
@@ -37,11 +47,29 @@ void Structure::examine(std::span<const ColumnPos> columns, Workers& workers) {
   });
 }
 
+void Structure::rescreen(std::span<const ColumnPos> columns, Workers& workers) {
+  examine(columns, workers);
+  Seeds hanging{.highest_cut = world().bounds().size().y};
+  for (const ColumnPos column : columns) {
+    StackField* field = analysis_.graph.find_field(column);
+    if (field == nullptr) continue;
+    analysis_.doubts.suspect.insert(column);
+    field->for_each_stack([&](Stack& stack) {
+      if (stack.hangs()) hanging.stacks.push_back(&stack);
+    });
+  }
+  if (note_leans(hanging, workers)) renew_trouble();
+}
+
+void Structure::note_restressed(ColumnPos column, int low_y, int high_y) {
+  analysis_.note_restressed(column, low_y - world().bounds().low.y, high_y - world().bounds().low.y);
+}
+
 std::vector<Stack*> Structure::troubled_stacks(ColumnPos column) const {
   std::vector<Stack*> found;
   if (!is_exact(column)) return found;
   analysis_.graph.find_field(column)->for_each_stack([&](Stack& stack) {
-    if (stack.floats() || stack.overloaded) found.push_back(&stack);
+    if (stack.floats()) found.push_back(&stack);
   });
   return found;
 }
@@ -52,11 +80,31 @@ std::vector<Lean> Structure::leans(Workers& workers) {
     if (Stack* stack = analysis_.graph.stack_at(foot)) feet.stacks.push_back(stack);
     feet.highest_cut = std::max(feet.highest_cut, foot.y - analysis_.graph.world().bounds().low.y);
   }
-  return find_sure_leans(feet, workers);
+  std::vector<Lean> found = find_sure_leans(feet, workers);
+  std::erase_if(found, [](const Lean& lean) { return lean.is_bonded; });
+  for (const Lean& lean : found) analysis_.trouble.leaning_feet.insert(lean.foot);
+  return found;
 }
 
-Failures Structure::find_failures(Workers& workers) {
+Failures Structure::find_failures(std::span<const Failure> verdicts, Workers& workers) {
   CAIRN_ASSERT(analysis_.graph.is_current(), "failures are looked for only in an analysis that is up to date");
+  std::vector<ColumnPos> judged;
+  for (const Failure& failure : verdicts) {
+    judged.push_back(column_of(failure.at));
+    std::ranges::transform(failure.breaking, std::back_inserter(judged), column_of);
+    std::ranges::transform(failure.moving, std::back_inserter(judged), column_of);
+  }
+  if (!judged.empty()) examine(distinct(judged), workers);
+  // A lean off a bonded footing matters only where a solve has that fail.
+  Seeds cracked;
+  for (const Failure& failure : verdicts) {
+    if (Stack* stack = analysis_.graph.stack_at(failure.at)) cracked.stacks.push_back(stack);
+    cracked.highest_cut = std::max(cracked.highest_cut, failure.at.y + 1 - world().bounds().low.y);
+  }
+  std::vector<Lean> leaning = find_sure_leans(cracked, workers);
+  std::erase_if(leaning, [](const Lean& lean) { return !lean.is_bonded || lean.utilisation <= breaking_point; });
+  append(leaning, leans(workers));
+
   Trouble& trouble = analysis_.trouble;
   const std::vector<ColumnPos> columns(trouble.columns.begin(), trouble.columns.end());
   const std::vector<Stack*> troubled = workers.gather<Stack*>(
@@ -65,7 +113,7 @@ Failures Structure::find_failures(Workers& workers) {
   for (const StackField* field = nullptr; const Stack* stack : troubled) {
     if (std::exchange(field, stack->field) != stack->field) trouble.columns.insert(field->pos());
   }
-  Failures failures = failures_among(troubled, leans(workers), analysis_, workers);
+  Failures failures = failures_among(troubled, leaning, verdicts, analysis_, workers);
   trouble.is_new = false;
   return failures;
 }

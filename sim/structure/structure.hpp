@@ -5,7 +5,8 @@
 
 namespace cairn::sim {
 
-/// The structural analysis of a world, kept up to date incrementally. It says what is overloaded, and breaks nothing.
+/// The structural analysis of a world, kept up to date incrementally. It is the screen: it says what floats and what
+/// may be overloaded, and breaks nothing.
 ///
 /// Its state is a function of the cells and the impacts alone: whatever edits led there, it equals a full analysis.
 class Structure {
@@ -27,17 +28,28 @@ class Structure {
 
   /// Whether an update has found trouble, or a field has failed, since the failures were last found.
   [[nodiscard]] bool has_new_trouble() const { return analysis_.trouble.is_new; }
-  Failures find_failures(Workers& workers);
-  std::vector<Finding> findings(Workers& workers) { return describe_failures(find_failures(workers)); }
+  /// What floats, what topples off powder, and what comes of the failures that solves have found.
+  Failures find_failures(std::span<const Failure> verdicts, Workers& workers);
+  /// Those off powder.
   std::vector<Lean> leans(Workers& workers);
+  /// Of any piece that holds a seed. It widens the analysis as far as that takes.
+  std::vector<Lean> find_sure_leans(const Seeds& seeds, Workers& workers);
+  Doubts& doubts() { return analysis_.doubts; }
+  /// Examines columns, and has the doubts about them raised again.
+  void rescreen(std::span<const ColumnPos> columns, Workers& workers);
   /// Has all that is known to be in trouble looked at again.
   void renew_trouble() { analysis_.trouble.is_new = true; }
 
+  /// For a trial. See StackGraph.
+  void detach() { analysis_.graph.detach(); }
+
+  [[nodiscard]] const World& world() const { return analysis_.graph.world(); }
   [[nodiscard]] bool is_exact(ColumnPos column) const { return coverage_->trusts(column); }
   [[nodiscard]] const StackField* find_field(ColumnPos pos) const { return analysis_.graph.find_field(pos); }
   [[nodiscard]] const Stack* stack_at(CellPos pos) const { return analysis_.graph.stack_at(pos); }
   [[nodiscard]] const PowerFields& power() const { return analysis_.power; }
   [[nodiscard]] const Impacts& impacts() const { return analysis_.graph.impacts(); }
+  void note_restressed(ColumnPos column, int low_y, int high_y);
   std::vector<ChunkPos> take_restressed() { return analysis_.take_restressed(); }
   [[nodiscard]] std::uint64_t stacks_checked() const { return analysis_.stacks_checked(); }
 
@@ -58,8 +70,9 @@ class Structure {
   void drop(std::span<const ColumnPos> columns, Workers& workers);
 
  private:
-  std::vector<Lean> find_sure_leans(const Seeds& seeds, Workers& workers);
-  /// The stacks of a trusted column that float or are overloaded, in order of position.
+  /// Notes the leans as trouble or as doubts. Returns whether any is trouble.
+  bool note_leans(const Seeds& seeds, Workers& workers);
+  /// The stacks of a trusted column that float, in order of position.
   [[nodiscard]] std::vector<Stack*> troubled_stacks(ColumnPos column) const;
 
   Analysis analysis_;

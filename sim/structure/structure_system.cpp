@@ -2,11 +2,14 @@
 
 namespace cairn::sim {
 
-StructureSystem::StructureSystem(const Scene& scene, Structure& structure, const Impacts& impacts)
+StructureSystem::StructureSystem(const Scene& scene, Structure& structure, Equilibrium& equilibrium,
+                                 const Impacts& impacts)
     : structure_(structure),
+      equilibrium_(equilibrium),
       impacts_(impacts),
       collapses_(scene.collapse),
-      has_rule_table_(!scene.rules.rules.empty()) {
+      has_rule_table_(!scene.rules.rules.empty()),
+      solves_(solves_as_it_goes(scene)) {
   for (const MaterialId id : scene.materials.ids()) {
     const Material& material = scene.materials[id];
     if (material.power > 0 || (collapses_ && is_solid(id) && !material.anchor)) breakable_.seek(id);
@@ -15,24 +18,40 @@ StructureSystem::StructureSystem(const Scene& scene, Structure& structure, const
 
 void StructureSystem::notice(const World&, const Changes& changes) {
   structure_.notice(changes);
+  equilibrium_.notice(changes);
   breakable_.notice(changes);
 }
 
-void StructureSystem::update(const Tick& tick) {
+void StructureSystem::screen(const Tick& tick) {
   structure_.set_impacts(impacts_);
   structure_.update(tick.workers, tick.traffic.events);
+}
+
+void StructureSystem::make_plan(Workers& workers) {
   // After a plan it looks again: some failures had to wait their turn, and a piece that stops where it came loose looks
   // unchanged to the analysis.
   const bool is_due = structure_.has_new_trouble() || (plan_ && !plan_->empty());
   plan_.reset();
-  if (collapses_ && is_due) plan_ = plan_collapse(structure_.find_failures(tick.workers));
+  if (collapses_ && is_due) plan_ = plan_collapse(structure_.find_failures(equilibrium_.failures(), workers));
 }
 
-void StructureSystem::start(const Tick& tick) { update(tick); }
+void StructureSystem::start(const Tick& tick) {
+  screen(tick);
+  if (solves_) equilibrium_.start(tick.workers, tick.kernels);
+  if (!equilibrium_.failures().empty()) structure_.renew_trouble();
+  make_plan(tick.workers);
+}
 
 void StructureSystem::step(const Tick& tick) {
-  // A rule table can change every block in every tick, so while nothing could break they are analysed only on request.
-  if (!has_rule_table_ || !breakable_.placed().empty() || plan_) update(tick);
+  // With a rule table, while nothing could break, the blocks are analysed only on request.
+  const bool is_watched = !has_rule_table_ || !breakable_.placed().empty() || plan_;
+  if (is_watched) screen(tick);
+  if (solves_) {
+    equilibrium_.step(tick.number, tick.workers, tick.kernels, tick.traffic.events);
+  } else {
+    equilibrium_.forget_changes();
+  }
+  if (is_watched) make_plan(tick.workers);
 }
 
 void StructureSystem::list_pending(std::vector<ColumnPos>& columns) const {
@@ -40,6 +59,7 @@ void StructureSystem::list_pending(std::vector<ColumnPos>& columns) const {
 }
 
 void StructureSystem::list_awake(const World&, std::vector<ChunkPos>& chunks) const {
+  equilibrium_.list_awake(chunks);
   if (!plan_) return;
   std::ranges::transform(plan_->breaking, std::back_inserter(chunks), chunk_of);
   for (const std::vector<Run>& piece : plan_->loose)

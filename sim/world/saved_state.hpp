@@ -27,7 +27,7 @@ class StateWriter {
  private:
   template <class Value>
   void put(const Value& value) {
-    if constexpr (std::integral<Value>) {
+    if constexpr (std::integral<Value> || std::is_enum_v<Value>) {
       numbers_.push_back(static_cast<std::int64_t>(value));
     } else if constexpr (std::ranges::sized_range<Value>) {
       put(value.size());
@@ -60,7 +60,7 @@ class StateReader {
 
   template <class Value>
   void get(Value& value) {
-    if constexpr (std::integral<Value>) {
+    if constexpr (std::integral<Value> || std::is_enum_v<Value>) {
       require(!numbers_.empty());
       value = static_cast<Value>(numbers_.front());
       require(static_cast<std::int64_t>(value) == numbers_.front());

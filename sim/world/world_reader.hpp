@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/world/verdicts.hpp"
 #include "sim/world/world.hpp"
 
 namespace cairn::sim {
@@ -30,6 +31,16 @@ class WorldReader {
     if (!world_.bounds().contains(pos)) return outside;
     const Column* found = column(column_of(pos));
     return found != nullptr ? found->material(spot_of(pos.x, pos.z), pos.y) : air;
+  }
+  /// Whether it is a solid that is part of a structure.
+  bool is_fixed(CellPos pos) {
+    const MaterialId id = material(pos);
+    return is_solid(id) && id != outside &&
+           column(column_of(pos))->layer(level_plane, pos.y)[spot_of(pos.x, pos.z)] == Cell{}.level_or_state();
+  }
+  VerdictMark mark(CellPos pos) {
+    const Column* found = world_.bounds().contains(pos) ? column(column_of(pos)) : nullptr;
+    return found != nullptr ? VerdictMark::at(*found, spot_of(pos.x, pos.z), pos.y) : VerdictMark{};
   }
   const Column* column(ColumnPos pos) {
     Recent& recent = recent_[(pos.x & 1) + 2 * (pos.z & 1)];

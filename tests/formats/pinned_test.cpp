@@ -15,10 +15,12 @@ struct Pin {
   std::uint64_t history;
 };
 
-constexpr std::uint32_t pinned_rules = 2;
+constexpr std::uint32_t pinned_rules = 3;
 
 constexpr std::array example_pins{
+    Pin{"arch-dam", 0x0000000000000001},
     Pin{"bridge", 0xcfc3a579214e9ee9},
+    Pin{"cathedral", 0x0000000000000001},
     Pin{"crane", 0x2d25200a9516de1e},
     Pin{"dam-break", 0x2c874cb43397ec07},
     Pin{"demo", 0x5ff0343f28796d22},

@@ -50,6 +50,23 @@ void analyse_afresh(const World& world, Structure& fresh, const Impacts& impacts
   fresh.update(alone, events);
 }
 
+/// What a screen and solves that know nothing of the world's past make of its cells.
+std::vector<Problem> problems_afresh(const World& world, const Impacts& impacts = {}) {
+  World copy(world.bounds(), world.materials());
+  for_each_filled(world, [&](CellPos pos, Cell cell) { copy.set(pos, cell); });
+  Workers alone(1);
+  Structure structure(copy);
+  Equilibrium equilibrium(copy, structure);
+  equilibrium.notice(copy.collect_changes(alone));
+  analyse_afresh(copy, structure, impacts);
+  equilibrium.start(alone, supported_kernels().front());
+  return problems_of(describe_failures(structure.find_failures(equilibrium.failures(), alone)));
+}
+
+std::vector<Problem> unsolved_problems(Structure& structure, Workers& workers) {
+  return problems_of(describe_failures(structure.find_failures({}, workers)));
+}
+
 void expect_same_figures(const World& world, const Structure& kept, const Structure& fresh) {
   int wrong = 0;
   for_each_filled(world, [&](CellPos pos, Cell) {
@@ -94,7 +111,7 @@ TEST_P(RandomWorld, TheAnalysisAfterAnyEditsEqualsAFreshOne) {
     analyse_afresh(world, fresh);
     expect_same_figures(world, kept, fresh);
     EXPECT_EQ(kept.leans(workers), fresh.leans(workers));
-    EXPECT_EQ(problems_of(kept.findings(workers)), problems_of(fresh.findings(workers)));
+    EXPECT_EQ(unsolved_problems(kept, workers), unsolved_problems(fresh, workers));
     leans += fresh.leans(workers).size();
   }
   EXPECT_GT(leans, 0U);
@@ -109,7 +126,7 @@ TEST_P(RandomWorld, TheAnalysisDuringACollapseEqualsAFreshOne) {
     Structure fresh(sim.world());
     analyse_afresh(sim.world(), fresh, sim.structure().impacts());
     expect_same_figures(sim.world(), sim.structure(), fresh);
-    EXPECT_EQ(sim.problems(), problems_of(fresh.findings(sim.workers())));
+    EXPECT_EQ(sim.problems(), problems_afresh(sim.world(), sim.structure().impacts()));
   }
 }
 
@@ -136,7 +153,7 @@ TEST_P(RandomWorld, TheAnalysisOfABurningFrameEqualsAFreshOne) {
     Structure fresh(sim.world());
     analyse_afresh(sim.world(), fresh, sim.structure().impacts());
     expect_same_figures(sim.world(), sim.structure(), fresh);
-    EXPECT_EQ(sim.problems(), problems_of(fresh.findings(sim.workers())));
+    EXPECT_EQ(sim.problems(), problems_afresh(sim.world(), sim.structure().impacts()));
   }
   EXPECT_GT(turnover(sim, "wood", "fire").removed, 0U);
 }
@@ -152,9 +169,7 @@ TEST_P(RandomWorld, ACollapseLosesNothingAndComesToRest) {
   settle(sim, 60000);  // Oil levels slowly through narrow gaps.
   EXPECT_EQ(matter_in(sim), matter);
   for_each_filled(sim.world(), [](CellPos pos, Cell cell) { EXPECT_FALSE(cell.falling()) << pos; });
-  Structure fresh(sim.world());
-  analyse_afresh(sim.world(), fresh);
-  EXPECT_TRUE(problems_of(fresh.findings(sim.workers())).empty());
+  EXPECT_EQ(problems_afresh(sim.world()), std::vector<Problem>());
 }
 
 TEST_P(RandomWorld, ThreadsWakingAndQuestionsDoNotChangeWhatHappens) {
@@ -192,9 +207,7 @@ TEST_P(RandomWorld, AWhatIfFindsWhatTheEditAddsAndTouchesNothing) {
     edited.load(sim.world().diffs(sim.world().filled_chunks(), sim.workers()), sim.workers());
     for (const Placement& cell : change.cells) edited.set(cell.pos, test_materials().cell(cell.material));
     edited.collect_changes(sim.workers());
-    Structure fresh(edited);
-    analyse_afresh(edited, fresh);
-    std::vector<Problem> added = problems_of(fresh.findings(sim.workers()));
+    std::vector<Problem> added = problems_afresh(edited);
     std::erase_if(added, [&](const Problem& now) {
       return std::ranges::any_of(before,
                                  [&](const Problem& old) { return old.kind == now.kind && old.place == now.place; });

@@ -14,6 +14,10 @@ namespace cairn::sim {
 
 inline std::ostream& operator<<(std::ostream& out, CellPos p) { return out << p.x << ',' << p.y << ',' << p.z; }
 inline std::ostream& operator<<(std::ostream& out, const Box& box) { return out << box.low << " to " << box.high; }
+inline std::ostream& operator<<(std::ostream& out, const Problem& problem) {
+  return out << name_of(problem.kind) << " of " << problem.blocks << " in " << problem.place << " by "
+             << name_of(problem.stress) << " at " << to_double(problem.utilisation);
+}
 inline std::ostream& operator<<(std::ostream& out, const BlockFigures& block) {
   return out << "generation " << block.generation << ", load " << block.load << ", utilisation " << block.utilisation
              << ", stress " << block.stress;

@@ -27,13 +27,23 @@ struct Toppling {
   CellPos pivot, toward;
 };
 
+/// Blocks that move one cell, to one of `sides`.
+struct Sliding {
+  std::vector<CellPos> blocks;
+  CellPos toward;
+};
+
 /// What gives way next, in cells alone. It is all that those who act on the analysis are told of it.
 struct CollapsePlan {
   std::vector<CellPos> breaking;  ///< A block may be named twice.
   std::vector<Toppling> toppling;
+  std::vector<Sliding> sliding;
   std::vector<std::vector<Run>> loose;  ///< Each entry is a piece. The lowest come first, to make way for the others.
+  std::vector<std::vector<CellPos>> slipping;  ///< Pieces that drop out of foliage, each in upright order.
 
-  [[nodiscard]] bool empty() const { return breaking.empty() && toppling.empty() && loose.empty(); }
+  [[nodiscard]] bool empty() const {
+    return breaking.empty() && toppling.empty() && sliding.empty() && loose.empty() && slipping.empty();
+  }
 };
 
 struct Failures;

@@ -14,14 +14,10 @@ std::vector<Finding> describe_failures(Failures failures) {
       problem.blocks += stack->top - stack->solid_from + 1;
     }
   }
-  keep_worst_on_each_path(failures.overloads);
-  for (const Overload& overload : failures.overloads) {
-    Box place{overload.blocks.front(), overload.blocks.front()};
-    for (const CellPos block : overload.blocks) place = place.joined({block, block});
-    findings.push_back({{overload.kind, place, overload.blocks.size(), overload.utilisation}, overload.blocks});
-  }
+  for (Failure& failure : failures.judged) findings.push_back({failure.problem, std::move(failure.breaking)});
   for (const auto& [lean, parts] : failures.leaning) {
-    Finding& finding = findings.emplace_back(Finding{{FailureKind::toppling, lean.footing, 0, lean.utilisation}});
+    Finding& finding = findings.emplace_back(Finding{{FailureKind::toppling, lean.footing, 0, lean.utilisation,
+                                                      lean.is_bonded ? StressKind::bending : StressKind::none}});
     for (const auto& [stack, from, is_foot] : parts) {
       finding.problem.blocks += stack->top - from + 1;
       if (is_foot && stack->has_solid())

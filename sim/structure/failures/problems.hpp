@@ -9,7 +9,7 @@ struct Finding {
   std::vector<CellPos> giving_way{};  ///< The blocks that would break first.
 };
 
-/// Each piece that floats, the worst overload along each load path, and the worst cut of each piece that topples.
+/// Each piece that floats, each place that is overloaded, and the worst cut of each piece that topples.
 /// What floats comes first, and then the worst first.
 std::vector<Finding> describe_failures(Failures failures);
 

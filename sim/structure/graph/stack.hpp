@@ -21,6 +21,13 @@ inline constexpr int grounding_step_bits = 20;
 
 /// Things break above this. The margin keeps rounding from deciding a tie.
 inline constexpr Fixed breaking_point = fixed_one + fixed_one / 256;
+/// Above this, the screen is not trusted and a solve decides.
+inline constexpr Fixed suspect_point = fixed_one / 4;
+/// A face holds this many times its bond in a straight pull.
+inline constexpr int pull_per_bond = 3;
+
+/// What the screen makes of a stack: below `suspect_point`, below `breaking_point`, or beyond.
+enum class Strain : std::uint8_t { slight, suspect, overloaded };
 
 /// A vertical run of blocks, and the unit of structural work: any powder, then any solids. A new one starts wherever
 /// powder lies on a solid. Heights count from the world's floor.
@@ -46,11 +53,14 @@ struct Stack {
   MaterialId weakest_bearing = air, weakest_bond = air;  ///< Were they all charred.
   std::uint8_t bending_shift = 0;
   std::uint8_t marks = 0;
-  bool overloaded = false;
+  Strain strain = Strain::slight;
   bool on_stack : 1 = false;     ///< The stack before it in memory touches it from below.
   bool under_stack : 1 = false;  ///< The stack after it in memory touches it from above.
   bool struck : 1 = false;       ///< Something has just landed on it.
   bool charred : 1 = false;      ///< At least one of its solids is.
+  bool has_foliage : 1 = false;
+  bool has_firm : 1 = false;    ///< One of its solids is not foliage.
+  bool on_foliage : 1 = false;  ///< And that one is above one that is.
 
   [[nodiscard]] bool held() const { return generation != unreached; }
   [[nodiscard]] bool has_anchor() const { return lowest_anchor != no_anchor; }
@@ -58,6 +68,7 @@ struct Stack {
   [[nodiscard]] bool has_powder() const { return bottom < solid_from; }
   [[nodiscard]] bool is_root() const { return bottom == 0 || has_anchor(); }
   [[nodiscard]] bool floats() const { return !held() && has_solid(); }
+  [[nodiscard]] bool is_suspect() const { return strain != Strain::slight; }
   [[nodiscard]] bool hangs() const { return bending != 0; }
   /// The lowest that the highest point of a path from here to an anchor can be.
   [[nodiscard]] int grounding_height() const { return static_cast<int>(grounding >> grounding_step_bits); }

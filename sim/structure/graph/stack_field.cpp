@@ -29,6 +29,9 @@ void add_solids(Stack& stack, MaterialId id, const Materials& materials, std::in
     if (material.bearing < materials.charred(stack.weakest_bearing).bearing) stack.weakest_bearing = id;
     if (material.bond < materials.charred(stack.weakest_bond).bond) stack.weakest_bond = id;
   }
+  stack.on_foliage |= stack.has_foliage && !material.foliage;
+  stack.has_foliage |= material.foliage;
+  stack.has_firm |= !material.foliage;
   if (material.anchor) {
     if (!stack.has_anchor()) stack.lowest_anchor = low;
     stack.highest_anchor = high;
@@ -39,7 +42,7 @@ void add_solids(Stack& stack, MaterialId id, const Materials& materials, std::in
 
 StackField::StackField(const World& world, ColumnPos pos, const Impacts& impacts)
     : materials_(world.materials()),
-      impacts_(impacts),
+      impacts_(&impacts),
       pos_(pos),
       floor_(world.bounds().low.y),
       ceiling_(world.bounds().high.y) {}
@@ -70,8 +73,8 @@ Fixed StackField::liquid_on(int spot, int height) const {
 
 Fixed StackField::impact_on(int spot, int low, int high) const {
   Fixed sum = 0;
-  const auto end = impacts_.upper_bound(cell(spot, high));
-  for (auto impact = impacts_.lower_bound(cell(spot, low)); impact != end; ++impact) sum += impact->second;
+  const auto end = impacts_->upper_bound(cell(spot, high));
+  for (auto impact = impacts_->lower_bound(cell(spot, low)); impact != end; ++impact) sum += impact->second;
   return sum;
 }
 
@@ -158,8 +161,8 @@ void StackField::inherit(std::span<Stack> found, int spot, const WeightChange& c
       if (shape_of(old) != shape_of(now)) continue;
       now.marks = old.weight != now.weight || old.struck || now.struck ? Stack::reweighed : 0;
       if (!has_same_blocks(old, now)) now.marks = Stack::remade;
-      std::tie(now.load, now.moment_x, now.moment_z, now.bending, now.bending_shift, now.overloaded) =
-          std::tie(old.load, old.moment_x, old.moment_z, old.bending, old.bending_shift, old.overloaded);
+      std::tie(now.load, now.moment_x, now.moment_z, now.bending, now.bending_shift, now.strain) =
+          std::tie(old.load, old.moment_x, old.moment_z, old.bending, old.bending_shift, old.strain);
     }
     if (replaces) now.grounding = highest_grounding;
     if (!replaces && now.is_root()) {
@@ -218,7 +221,7 @@ StackField::Rebuilt StackField::rebuild(const Column& column, const WeightChange
   std::vector<Stack> found;
   rebuilt.spots.for_each_spot([&](int spot) {
     scan(spot, layers, found);
-    for (Stack& stack : found) stack.struck = !impacts_.empty() && impact_on(spot, stack.bottom, stack.top) != 0;
+    for (Stack& stack : found) stack.struck = !impacts_->empty() && impact_on(spot, stack.bottom, stack.top) != 0;
     inherit(found, spot, change, rebuilt.vanished);
     store(spot, found);
   });

@@ -18,7 +18,8 @@ struct Checked {
   const StackField* field;
   int low, high;
   std::uint32_t count = 0;
-  bool troubled = false;
+  bool floats = false;
+  Strain strain = Strain::slight;  ///< The worst.
 };
 
 inline void note_checked(const Stack& stack, std::vector<Checked>& notes) {
@@ -27,7 +28,8 @@ inline void note_checked(const Stack& stack, std::vector<Checked>& notes) {
   note.low = std::min<int>(note.low, stack.bottom);
   note.high = std::max<int>(note.high, stack.top);
   ++note.count;
-  note.troubled |= stack.floats() || stack.overloaded;
+  note.floats |= stack.floats();
+  note.strain = std::max(note.strain, stack.strain);
 }
 
 struct PowerSource {
@@ -124,7 +126,7 @@ class StackField {
   const StackGraph* trial_ = nullptr;  ///< Set in a trial, whose fields are copied as they are reached.
   const Column* column_ = nullptr;
   const Materials& materials_;
-  const Impacts& impacts_;
+  const Impacts* impacts_;
   ColumnPos pos_;
   int floor_, ceiling_;
   std::array<Slot, layer_cells> slots_{};
@@ -135,6 +137,16 @@ class StackField {
 };
 
 inline CellPos cell_of(const Stack& stack, int height) { return stack.field->cell(stack.spot, height); }
+
+/// The height of its highest solid that is not an anchor, or else one below its solids.
+inline int highest_breakable(const Stack& stack) {
+  if (stack.highest_anchor != stack.top) return stack.top;
+  if (stack.material != air) return stack.solid_from - 1;
+  int height = stack.top;
+  while (height >= stack.solid_from && stack.field->materials()[stack.field->material(stack.spot, height)].anchor)
+    --height;
+  return height;
+}
 
 inline const Material& material_of(const Stack& stack, int height) {
   const bool known = stack.material != air && height >= stack.solid_from;
@@ -167,6 +179,28 @@ void for_each_joint(const Stack& stack, Visit visit) {
       if (other.top >= top) break;
     }
   }
+}
+
+/// Calls `visit(side, low, high)` for each stretch of a stack's solids that has no solid beside it.
+template <class Visit>
+void for_each_bare_side(const Stack& stack, Visit visit) {
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    int low = stack.solid_from;
+    for (const Stack& other : stack.field->stacks_beside(stack.spot, static_cast<int>(side))) {
+      if (other.solid_from > stack.top) break;
+      if (!other.has_solid()) continue;
+      if (other.solid_from > low) visit(side, low, other.solid_from - 1);
+      low = std::max(low, other.top + 1);
+    }
+    if (low <= stack.top) visit(side, low, stack.top);
+  }
+}
+
+/// The lowest of its solids that has a bare side, or else one above its top.
+inline int lowest_bare(const Stack& stack) {
+  int lowest = stack.top + 1;
+  for_each_bare_side(stack, [&](std::size_t, int low, int) { lowest = std::min(lowest, low); });
+  return lowest;
 }
 
 /// Every stack that touches this one, beside, above or below.

@@ -39,6 +39,15 @@ StackField& StackGraph::link(std::unique_ptr<StackField> field) const {
   return *(fields_[pos] = std::move(field));
 }
 
+void StackGraph::detach() {
+  original_ = nullptr;
+  for (const auto& [pos, field] : fields_) {
+    field->trial_ = nullptr;
+    field->column_ = &world_.store().load(pos);
+    field->impacts_ = &impacts_;
+  }
+}
+
 void StackGraph::set_impacts(const Impacts& impacts) {
   for (const Impacts* changed : {&std::as_const(impacts_), &impacts}) {
     for (const auto& [pos, weight] : *changed) {

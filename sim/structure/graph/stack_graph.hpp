@@ -54,6 +54,8 @@ class StackGraph {
 
   /// Finds the stacks again where changes were noticed, and tells of each field that this changed, in order.
   Touched rebuild(Workers& workers, const RebuiltField& tell);
+  /// Ends a trial's ties to the original, and makes it good on any thread. What it has not reached is air from now on.
+  void detach();
   /// Returns the stacks that have lost a neighbour by it.
   Touched drop(std::span<const ColumnPos> columns);
 

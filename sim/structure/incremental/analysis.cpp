@@ -24,7 +24,9 @@ Reanalysis Analysis::reanalyse(Workers& workers) {
 
 Reanalysis Analysis::drop(std::span<const ColumnPos> columns, Workers& workers) {
   Touched bared = graph.drop(columns);
-  for (const ColumnPos column : columns) trouble.columns.erase(column);
+  for (const ColumnPos column : columns) {
+    for (std::set<ColumnPos>* listed : {&trouble.columns, &doubts.suspect, &doubts.overloaded}) listed->erase(column);
+  }
   std::erase_if(trouble.leaning_feet, [&](CellPos foot) { return graph.find_field(column_of(foot)) == nullptr; });
   Reanalysis pass;
   propagate(std::move(bared), workers, pass);
@@ -87,10 +89,17 @@ void Analysis::take_in(std::span<const Checked> notes, Reanalysis& pass) {
       pass.checked.push_back(field->pos());
     }
     *heights = {std::min(heights->low, note.low), std::max(heights->high, note.high)};
-    if (!note.troubled) continue;
+    if (note.strain != Strain::slight) doubts.suspect.insert(field->pos());
+    if (note.strain == Strain::overloaded) doubts.overloaded.insert(field->pos());
+    if (!note.floats) continue;
     trouble.columns.insert(field->pos());
     trouble.is_new = true;
   }
+}
+
+void Analysis::note_restressed(ColumnPos column, int low, int high) {
+  Heights& heights = restressed_[column];
+  heights = {std::min(heights.low, low), std::max(heights.high, high)};
 }
 
 std::vector<ChunkPos> Analysis::take_restressed() {

@@ -10,9 +10,15 @@ namespace cairn::sim {
 
 /// Where something may fail. It can hold more than is still true, so it is checked when it is read.
 struct Trouble {
-  std::set<ColumnPos> columns;  ///< With a stack that floats or is overloaded.
-  std::set<CellPos> leaning_feet;
-  bool is_new = false;  ///< So that trouble which a field holds costs nothing.
+  std::set<ColumnPos> columns;     ///< With a stack that floats.
+  std::set<CellPos> leaning_feet;  ///< On powder.
+  bool is_new = false;             ///< So that trouble which a field holds costs nothing.
+};
+
+/// Where the screen is in doubt, and a solve may be needed. Whoever starts solves takes out what it has dealt with.
+struct Doubts {
+  std::set<ColumnPos> suspect, overloaded;  ///< With such a stack.
+  std::vector<Lean> leans;                  ///< Off bonded footings.
 };
 
 /// What one pass came to.
@@ -29,7 +35,7 @@ class Analysis {
   explicit Analysis(const World& world) : graph(world) {}
   /// See the trial of a StackGraph.
   Analysis(const Analysis& original, const World& cells)
-      : graph(original.graph, cells), power(original.power), trouble(original.trouble) {}
+      : graph(original.graph, cells), power(original.power), trouble(original.trouble), doubts(original.doubts) {}
 
   /// Takes in what the graph has noticed.
   Reanalysis reanalyse(Workers& workers);
@@ -38,6 +44,7 @@ class Analysis {
   /// For work that leaves the cells as they were. No trouble that it finds is new, and nothing counts as restressed.
   void quietly(const std::function<void()>& work);
 
+  void note_restressed(ColumnPos column, int low, int high);
   /// The chunks in which a block's figures may have changed since the last call.
   std::vector<ChunkPos> take_restressed();
   /// How often a stack has been checked, as a measure of work.
@@ -46,6 +53,7 @@ class Analysis {
   StackGraph graph;
   PowerFields power;
   Trouble trouble;
+  Doubts doubts;
 
  private:
   struct Heights {

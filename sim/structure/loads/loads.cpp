@@ -61,7 +61,7 @@ bool recompute(Stack& stack) {
   stack.moment_x = bounded(moment_x);
   stack.moment_z = bounded(moment_z);
   set_bending(stack, bending);
-  stack.overloaded = is_overloaded(stack);
+  stack.strain = screen(stack);
   return figures() != before;
 }
 
@@ -165,7 +165,7 @@ std::vector<Checked> update_loads(std::span<Stack* const> dirty, Workers& worker
     if (is_ground(stack)) return static_cast<void>(stack.claim(Stack::listed));
     if (stack.held()) return findings.enqueue(stack);
     stack.load = stack.moment_x = stack.moment_z = 0;
-    stack.overloaded = false;
+    stack.strain = Strain::slight;
     set_bending(stack, 0);
     note_checked(stack, findings.checked);
   });

@@ -11,8 +11,7 @@
 namespace cairn::sim {
 namespace {
 
-/// A face holds this many times its bond in a straight pull.
-constexpr int pull_per_bond = 3;
+constexpr Fixed suspects_per_limit = fixed_one / suspect_point;
 constexpr Fixed greatest_utilisation = Fixed{1} << 46;
 
 Fixed ratio(Wide demand, Wide capacity) {
@@ -58,14 +57,35 @@ void accumulate_downward(const Stack& stack, std::vector<Fixed>& forces) {
   }
 }
 
-/// No force in a stack exceeds its load, so most stacks need no closer look.
-bool may_fail_axially(const Stack& stack) {
+/// Whether a block's axial utilisation may pass `suspect_point`.
+bool may_be_strained_axially(const Stack& stack) {
   if (!stack.has_solid()) return false;
   const Materials& materials = stack.field->materials();
   if (stack.material != air && materials[stack.material].anchor) return false;
-  const bool may_be_pulled = stack.hangs() || (stack.has_anchor() && stack.bottom != 0);
-  return stack.load > materials.charred(stack.weakest_bearing).bearing ||
-         (may_be_pulled && stack.load > pull_per_bond * materials.charred(stack.weakest_bond).bond);
+  const Fixed bearing = materials.charred(stack.weakest_bearing).bearing / suspects_per_limit;
+  const Fixed pull = pull_per_bond * materials.charred(stack.weakest_bond).bond / suspects_per_limit;
+  // No force in a stack exceeds its load.
+  const bool may_be_pulled = (stack.hangs() || (stack.has_anchor() && stack.bottom != 0)) && stack.load > pull;
+  if (stack.load <= bearing && !may_be_pulled) return false;
+  // Deep ground is heavy, but only what is above its lowest bare block counts.
+  const int bare = lowest_bare(stack);
+  if (bare > stack.top || may_be_pulled) return bare <= stack.top;
+  Fixed force = stack.load - stack.weight + stack.field->liquid_on(stack.spot, stack.top);
+  for (int height = bare; height <= stack.top && force <= bearing; ++height) force += material_of(stack, height).weight;
+  return force > bearing || stack.has_powder();
+}
+
+/// Whether its way to the ground leads from another solid into foliage. A solve then looks for a firmer one.
+bool relies_on_foliage(const Stack& stack) {
+  if (!stack.has_firm) return false;
+  if (stack.on_foliage || (stack.has_foliage && (stack.hangs() || stack.lowest_anchor > stack.solid_from))) return true;
+  if (!stack.hangs()) return false;
+  bool relies = false;
+  for_each_joint(stack, [&](const Joint& joint) {
+    for (int height = joint.low; joint.other.has_foliage && height <= joint.high; ++height)
+      relies = relies || (is_parent(stack, joint) && material_of(joint.other, height).foliage);
+  });
+  return relies;
 }
 
 }  // namespace
@@ -108,16 +128,19 @@ std::vector<AxialUtilisation> axial_utilisations(const Stack& stack) {
   return result;
 }
 
-bool is_overloaded(const Stack& stack) {
+Strain screen(const Stack& stack) {
+  Fixed worst = 0;
   if (stack.hangs()) {
     // The joints' shear strength is at least their bending capacity over the stack's height.
-    const Wide bending = Wide{stack.bending} << stack.bending_shift;
-    const bool safe = bending_demand(stack) <= bending && Wide{stack.load} * (stack.top - stack.bottom + 1) <= bending;
-    if (!safe && joint_utilisation(stack) > breaking_point) return true;
+    const Wide ample = (Wide{stack.bending} << stack.bending_shift) / suspects_per_limit;
+    if (bending_demand(stack) > ample || Wide{stack.load} * (stack.top - stack.bottom + 1) > ample)
+      worst = joint_utilisation(stack);
   }
-  return may_fail_axially(stack) && !is_braced(stack, stack.solid_from, stack.top) &&
-         std::ranges::any_of(axial_utilisations(stack),
-                             [](const auto& block) { return block.worst() > breaking_point; });
+  if (worst <= breaking_point && may_be_strained_axially(stack)) {
+    for (const AxialUtilisation& block : axial_utilisations(stack)) worst = std::max(worst, block.worst());
+  }
+  if (worst > breaking_point) return Strain::overloaded;
+  return worst > suspect_point || relies_on_foliage(stack) ? Strain::suspect : Strain::slight;
 }
 
 std::vector<Fixed> block_stresses(const Stack& stack) {

@@ -20,7 +20,7 @@ struct AxialUtilisation {
 /// For each solid of a held stack, from the lowest.
 std::vector<AxialUtilisation> axial_utilisations(const Stack& stack);
 
-bool is_overloaded(const Stack& stack);
+Strain screen(const Stack& stack);
 
 /// For each block of a stack, from the lowest: its weight × (1 − external support), which a power source pays for.
 std::vector<Fixed> block_stresses(const Stack& stack);

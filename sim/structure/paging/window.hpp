@@ -18,7 +18,7 @@ static_assert(3 * local_reach < chunk_edge, "what is near a trusted column must 
 
 /// Whether its figures, or what becomes of it, may depend on something far away.
 inline bool reaches_far(const Stack& stack) {
-  return stack.overloaded || stack.generation > local_reach ||
+  return stack.strain == Strain::overloaded || stack.generation > local_reach ||
          stack.grounding > (static_cast<Label>(stack.bottom) << grounding_step_bits) + local_reach;
 }
 

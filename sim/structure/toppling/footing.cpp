@@ -2,11 +2,10 @@
 
 #include <cmath>
 
+#include "sim/problem.hpp"
+
 namespace cairn::sim {
 namespace {
-
-/// Stands for a footing with no bond at all, such as sand.
-constexpr double unbounded_utilisation = 1e9;
 
 Box box_of(std::span<const Foot> feet) {
   Box box{feet.front().offset, feet.front().offset};
@@ -70,8 +69,9 @@ Lean lean_of(const Mass& mass, std::span<const Foot> feet, int height) {
     bond += bond_under(*foot.stack, height);
     if (foot.offset < first->offset) first = &foot;
   }
+  constexpr double unbounded = to_double(unbounded_utilisation);
   const double mean_bond = static_cast<double>(bond) / static_cast<double>(feet.size());
-  const double utilisation = bond == 0 ? unbounded_utilisation : peak_tension(mass, feet) / (3 * mean_bond);
+  const double utilisation = bond == 0 ? unbounded : peak_tension(mass, feet) / (3 * mean_bond);
 
   const Box box = box_of(feet);
   const Wide over_x = overhang(mass.moment_x, mass.weight, box.low.x, box.high.x);
@@ -82,7 +82,8 @@ Lean lean_of(const Mass& mass, std::span<const Foot> feet, int height) {
   return {.foot = foot,
           .footing = {origin + box.low, origin + box.high},
           .toward = along_x ? CellPos{over_x > 0 ? 1 : -1, 0, 0} : CellPos{0, 0, over_z > 0 ? 1 : -1},
-          .utilisation = to_fixed(std::min(utilisation, unbounded_utilisation))};
+          .utilisation = to_fixed(std::min(utilisation, unbounded)),
+          .is_bonded = bond != 0};
 }
 
 }  // namespace cairn::sim

@@ -21,12 +21,13 @@ struct Mass {
   }
 };
 
-/// A piece that leans off its footing further than the footing can hold.
+/// A piece that leans off its footing so far that the footing may not hold it.
 struct Lean {
   CellPos foot;  ///< The first of the piece's blocks that stand on the footing.
   Box footing;   ///< Around all of those blocks.
   CellPos toward;
   Fixed utilisation = 0;
+  bool is_bonded = false;  ///< If not, it stands on powder alone, and is sure to topple.
 
   auto operator<=>(const Lean&) const = default;
 };

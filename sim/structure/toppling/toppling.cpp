@@ -160,7 +160,7 @@ class Descent {
     for (std::size_t i = 0; i < feet_.size(); ++i) mass.add(weigh(*feet_[i].stack, legs_[i], cut_), feet_[i].offset);
     if (is_balanced(mass, feet_)) return true;
     const Lean lean = lean_of(mass, feet_, cut_);
-    if (lean.utilisation > breaking_point) found_.leans.push_back(lean);
+    if (lean.utilisation > suspect_point) found_.leans.push_back(lean);
     return false;
   }
 

@@ -21,7 +21,7 @@ using IsSure = std::function<bool(const Stack&)>;
 
 /// Where to look for toppling. Cuts above `highest_cut` are tried only where a stack hangs.
 struct Seeds {
-  std::vector<Stack*> stacks;
+  std::vector<Stack*> stacks{};
   int highest_cut = 0;
 };
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/structure/failures/collapse_plan.hpp"
+#include "sim/tick/tick.hpp"
+
+namespace cairn::sim {
+
+/// Moves a piece one cell, unless a solid is in its way. What was ahead of it goes into the cells that it left.
+void slide(const Tick& tick, Sliding piece);
+
+}  // namespace cairn::sim

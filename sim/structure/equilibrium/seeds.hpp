@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "sim/structure/graph/impacts.hpp"
+#include "sim/world/saved_state.hpp"
+#include "sim/world/world.hpp"
+
+namespace cairn::sim {
+
+/// Small structures have a queue of their own, so that they never wait for a large one.
+enum class Lane : std::uint8_t { small, large };
+
+/// Blocks whose structures wait for a solve, in the order in which they came.
+class SeedQueue {
+ public:
+  /// To the small lane, since their sizes are not known yet. One that is waiting keeps its place.
+  void add(std::span<const CellPos> blocks);
+  [[nodiscard]] bool empty() const { return tickets_.empty(); }
+  [[nodiscard]] bool contains(CellPos block) const { return tickets_.contains(block); }
+  /// The next of a lane, from its front or from a place that an earlier call left in `passed`.
+  using Place = std::tuple<Lane, std::uint64_t, CellPos>;
+  [[nodiscard]] std::optional<CellPos> next(Lane lane, std::optional<Place>& passed) const;
+
+  // These take the cells from `bottom` up to `top`.
+  void erase(CellPos bottom, CellPos top);
+  void move_to_large_lane(CellPos bottom, CellPos top);
+
+  void list(std::vector<CellPos>& blocks) const;
+  void save(StateWriter& writer) const { writer(tickets_); }
+  void restore(StateReader& reader, const Box& bounds);
+
+ private:
+  struct Ticket {
+    Lane lane = Lane::small;
+    std::uint64_t turn = 0;
+
+    static void fields(auto& self, auto& archive) { archive(self.lane, self.turn); }
+  };
+
+  std::map<CellPos, Ticket, UprightOrder> tickets_;
+  std::set<Place> order_;
+  std::uint64_t last_turn_ = 0;
+};
+
+}  // namespace cairn::sim

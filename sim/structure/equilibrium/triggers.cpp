@@ -1,0 +1,241 @@
+// A structure is solved when
+//
+// - a block beside it or on it changes, and it has marks from an earlier solve;
+// - the screen condemns a stack or a lean that has none;
+// - the screen suspects one that has none, near a change; or
+// - the screen for liquid says so.
+//
+// Each of these is a function of the cells and of this tick's changes. Which stacks the analysis happened to check is
+// not, in a paged world. That is why a mere suspect must be near a change: untouched terrain has some, and they would
+// otherwise be solved whenever someone looked at them.
+#include "sim/structure/equilibrium/triggers.hpp"
+
+#include <ranges>
+
+namespace cairn::sim {
+namespace {
+
+/// As far from a changed column as the analysis of a paged world is exact.
+constexpr int near_change = 2 * local_reach;
+
+void add_seed(const Stack& stack, std::vector<CellPos>& seeds) {
+  const int height = highest_breakable(stack);
+  if (stack.held() && height >= stack.solid_from) seeds.push_back(cell_of(stack, height));
+}
+
+bool has_mark(const Stack& stack, WorldReader& cells) {
+  for (int height = stack.top; height >= stack.solid_from; --height) {
+    if (cells.mark(cell_of(stack, height))) return true;
+  }
+  return false;
+}
+
+void add_marked(ColumnPos column, const WeightChange& change, const Structure& structure, std::vector<CellPos>& seeds) {
+  WorldReader cells(structure.world());
+  const auto add_within = [&](ColumnPos pos, const Footprint& spots) {
+    if (!spots.any() || cells.column(pos) == nullptr || !may_have_marks(*cells.column(pos))) return;
+    const StackField* field = structure.find_field(pos);
+    if (field == nullptr) return;
+    const int low = change.lowest - field->floor() - 1, high = change.highest - field->floor() + 1;
+    spots.for_each_spot([&](int spot) {
+      // From the top, since a change in a pile is felt by all that is under it.
+      bool bears_change = false;
+      for (const Stack& stack : field->stacks(spot) | std::views::reverse) {
+        bears_change = (bears_change && stack.under_stack) || (stack.top >= low && stack.bottom <= high);
+        if (bears_change && has_mark(stack, cells)) add_seed(stack, seeds);
+      }
+    });
+  };
+  add_within(column, change.blocks.grown());
+  const auto& rows = change.blocks.rows;
+  Footprint east, west, south, north;
+  for (int z = 0; z < chunk_edge; ++z) {
+    east.rows[z] = rows[z] >> chunk_last;
+    west.rows[z] = rows[z] << chunk_last;
+  }
+  south.rows.front() = rows.back();
+  north.rows.back() = rows.front();
+  add_within({column.x + 1, column.z}, east);
+  add_within({column.x - 1, column.z}, west);
+  add_within({column.x, column.z + 1}, south);
+  add_within({column.x, column.z - 1}, north);
+}
+
+/// Calls `visit` for the stacks of a column that are at least so strained, and were never solved.
+template <class Visit>
+void for_each_unmarked(const Structure& structure, ColumnPos column, Strain least, Visit visit) {
+  WorldReader cells(structure.world());
+  const StackField* field = structure.find_field(column);
+  for (int spot = 0; field != nullptr && spot < layer_cells; ++spot) {
+    for (const Stack& stack : field->stacks(spot)) {
+      if (stack.strain >= least && !cells.mark(cell_of(stack, highest_breakable(stack)))) visit(stack);
+    }
+  }
+}
+
+void add_doubted(const ColumnChanges& changes, Structure& structure, std::vector<CellPos>& seeds) {
+  Doubts& doubts = structure.doubts();
+  std::erase_if(doubts.overloaded, [&](ColumnPos column) {
+    if (!structure.is_exact(column)) return false;
+    for_each_unmarked(structure, column, Strain::overloaded, [&](const Stack& stack) { add_seed(stack, seeds); });
+    return true;
+  });
+  if (doubts.suspect.empty() && doubts.leans.empty()) return;
+
+  const Box& bounds = structure.world().bounds();
+  ColumnMap<std::vector<Box>> near;
+  for (const auto& [column, change] : changes) {
+    Box around = box_of(column, change).grown(near_change).clipped(bounds);
+    std::tie(around.low.y, around.high.y) = std::tie(bounds.low.y, bounds.high.y);
+    around.for_each_column([&](ColumnPos each) { near[each].push_back(around); });
+  }
+  const auto is_near = [&](CellPos pos) {
+    const std::vector<Box>* boxes = near.find(column_of(pos));
+    return boxes != nullptr && std::ranges::any_of(*boxes, [&](const Box& box) { return box.contains(pos); });
+  };
+  for (const auto& entry : near.entries()) {
+    if (!doubts.suspect.contains(entry.first)) continue;
+    bool any_left = false;
+    for_each_unmarked(structure, entry.first, Strain::suspect, [&](const Stack& stack) {
+      any_left = true;
+      if (is_near(cell_of(stack, 0))) add_seed(stack, seeds);
+    });
+    if (!any_left) doubts.suspect.erase(entry.first);
+  }
+  WorldReader cells(structure.world());
+  for (const Lean& lean : std::exchange(doubts.leans, {})) {
+    if (!cells.mark(lean.foot) && (lean.utilisation > breaking_point || is_near(lean.foot))) seeds.push_back(lean.foot);
+  }
+}
+
+}  // namespace
+
+Box box_of(ColumnPos column, const WeightChange& change) {
+  Footprint spots = change.blocks;
+  spots |= change.liquid;
+  const std::uint32_t along_x = spots.any_row(), along_z = spots.used_rows().bits;
+  const CellPos corner = cell_at(column, 0, 0);
+  return {
+      corner + CellPos{std::countr_zero(along_x), change.lowest, std::countr_zero(along_z)},
+      corner + CellPos{chunk_last - std::countl_zero(along_x), change.highest, chunk_last - std::countl_zero(along_z)}};
+}
+
+Triggers::Triggers(const Materials& materials) {
+  for (const MaterialId id : materials.ids()) {
+    if (materials.is_liquid(id)) liquids_.seek(id);
+    if (is_solid(id) && !materials[id].anchor) breakables_.seek(id);
+  }
+}
+
+void Triggers::notice(const Changes& changes) {
+  liquids_.notice(changes);
+  breakables_.notice(changes);
+  for (const ColumnChange& change : changes.columns) changed_[change.column] |= change.weights;
+}
+
+void Triggers::add_to_backlog(std::span<const ColumnPos> columns) {
+  std::ranges::copy_if(columns, std::back_inserter(backlog_), [&](ColumnPos column) {
+    const WeightChange* change = changed_.find(column);
+    return change == nullptr || !change->blocks.any();
+  });
+}
+
+void Triggers::add_work_of(const Triggers& other) {
+  for (const auto& [column, patch] : other.heads_.entries())
+    heads_[column].add(patch.spots, patch.lowest, patch.highest);
+  append(backlog_, other.backlog_);
+}
+
+void Triggers::learn_materials_of(const Triggers& other) {
+  liquids_ = other.liquids_;
+  breakables_ = other.breakables_;
+}
+
+ColumnChanges Triggers::take_changes(Structure& structure, Workers& workers, std::size_t from_backlog) {
+  const auto taken = std::span(backlog_).last(std::min(from_backlog, backlog_.size()));
+  if (!taken.empty()) structure.rescreen(taken, workers);
+  for (const ColumnPos column : taken) changed_[column] |= WeightChange::of_whole_column(structure.world().bounds());
+  backlog_.resize(backlog_.size() - taken.size());
+  return changed_.empty() ? ColumnChanges{} : changed_.take();
+}
+
+std::vector<CellPos> Triggers::screen_liquid(const ColumnChanges& changes, const World& world, const Kernels& kernels,
+                                             bool heads_are_due) {
+  // What was ever placed is not saved, so it may only spare work that would find nothing.
+  const bool may_find = may_be_wet() && !breakables_.placed().empty();
+  ColumnMap<Patch> walls;
+  for (const auto& [column, change] : changes) {
+    if (change.liquid.any()) heads_[column].add(change.liquid, change.lowest, change.highest);
+    if (may_find && change.blocks.any()) WetScreen::add_faces_near(world.bounds(), column, change, walls);
+  }
+  if (walls.empty() && (!heads_are_due || heads_.empty())) return {};
+  WetScreen screen(world, kernels);
+  for (const auto& [column, patch] : walls.take()) screen.screen_walls(column, patch);
+  if (!heads_are_due) return screen.take_found();
+  for (const auto& [column, patch] : heads_.take()) {
+    if (!breakables_.placed().empty()) screen.screen_heads(column, patch);
+  }
+  return screen.take_found();
+}
+
+std::vector<CellPos> Triggers::find_seeds(const ColumnChanges& changes, Structure& structure, const Kernels& kernels,
+                                          bool heads_are_due) {
+  std::vector<CellPos> seeds = screen_liquid(changes, structure.world(), kernels, heads_are_due);
+  // Then the analysis may be out of date, too.
+  if (breakables_.placed().empty()) return {};
+  // One block stands for all in its spot that touch it.
+  std::ranges::sort(seeds, UprightOrder{});
+  seeds.erase(std::unique(seeds.begin(), seeds.end()), seeds.end());
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < seeds.size(); ++i) {
+    if (i + 1 == seeds.size() || seeds[i + 1] != seeds[i] + up) seeds[kept++] = seeds[i];
+  }
+  seeds.resize(kept);
+  for (const auto& [column, change] : changes) {
+    if (change.blocks.any()) add_marked(column, change, structure, seeds);
+  }
+  if (!changes.empty() || !structure.doubts().leans.empty()) add_doubted(changes, structure, seeds);
+  return seeds;
+}
+
+void Triggers::list_awake(const Box& bounds, std::vector<ChunkPos>& chunks) const {
+  for (const auto& [column, patch] : heads_.entries())
+    chunks.push_back({column.x, chunk_index(patch.highest), column.z});
+  for (const ColumnPos column : backlog_) chunks.push_back({column.x, chunk_index(bounds.low.y), column.z});
+}
+
+void Triggers::save(StateWriter& writer) const {
+  const auto heads = ColumnMap(heads_).take();
+  writer(heads.size());
+  for (const auto& [column, patch] : heads) {
+    writer(column.x, column.z, patch.lowest, patch.highest);
+    for (const std::uint32_t row : patch.spots.rows) writer(row);
+  }
+  writer(backlog_.size());
+  for (const ColumnPos column : backlog_) writer(column.x, column.z);
+}
+
+void Triggers::restore(StateReader& reader, const Box& bounds) {
+  const auto require = [](bool met) {
+    if (!met) throw std::invalid_argument("a column that waits to be screened is outside the world");
+  };
+  const auto read_columns = [&](auto read_more) {
+    std::size_t count = 0;
+    for (reader(count); count > 0; --count) {
+      ColumnPos column;
+      reader(column.x, column.z);
+      require(bounds.reaches(column));
+      read_more(column);
+    }
+  };
+  read_columns([&](ColumnPos column) {
+    Patch& patch = heads_[column];
+    reader(patch.lowest, patch.highest);
+    require(bounds.low.y - chunk_edge <= patch.lowest && patch.lowest <= patch.highest &&
+            patch.highest <= bounds.high.y + chunk_edge);
+    for (std::uint32_t& row : patch.spots.rows) reader(row);
+  });
+  read_columns([&](ColumnPos column) { backlog_.push_back(column); });
+}
+
+}  // namespace cairn::sim

@@ -1,0 +1,70 @@
+// Under an open surface, the pressure is the weight of the liquid above. Under a roof, it comes from the nearest open
+// surface that the liquid is joined to. If there is none, it is 0 at the highest point.
+#include "sim/structure/liquid/heads.hpp"
+
+namespace cairn::sim {
+namespace {
+
+/// Flow stops a few units short of level, so a cell may touch a roof without being quite full.
+constexpr int brimming = full_level - 15;
+
+}  // namespace
+
+Heads::Run& Heads::run_at(CellPos pos) {
+  const auto holds = [&](const Run* run) {
+    return run->top.x == pos.x && run->top.z == pos.z && run->bottom() <= pos.y && pos.y <= run->top.y;
+  };
+  if (recent_ != nullptr && holds(recent_)) return *recent_;
+  for (auto [entry, end] = by_spot_.equal_range({pos.x, pos.z}); entry != end; ++entry) {
+    if (holds(entry->second)) return *(recent_ = entry->second);
+  }
+  while (materials_.is_liquid(cells_.material(pos + up))) ++pos.y;
+  Run& run = runs_.emplace_back(Run{pos});
+  run.is_roofed = !materials_.is_fluid(cells_.material(pos + up)) && cells_.at(pos).level >= brimming;
+  const Column& column = *cells_.column(column_of(pos));
+  for (; materials_.is_liquid(cells_.material(pos)); --pos.y) {
+    const int level = column.layer(level_plane, pos.y)[spot_of(pos.x, pos.z)];
+    run.weights.push_back(run.weights.back() + materials_[cells_.material(pos)].weight * level / full_level);
+  }
+  run.is_falling = materials_.is_gas(cells_.material(pos));
+  if (!run.is_roofed) run.on_top = 0;
+  by_spot_.emplace(ColumnPos{pos.x, pos.z}, &run);
+  return *(recent_ = &run);
+}
+
+void Heads::find_pressure(Run& start) {
+  // Each with the pressure on its top, less that on the start's.
+  std::vector<std::pair<Run*, Fixed>> found{{&start, 0}};
+  start.search = ++searches_;
+  std::optional<Fixed> on_start;
+  Fixed least = 0;
+  for (std::size_t next = 0; next < found.size() && found.size() < most_searched && !on_start; ++next) {
+    const Run& run = *found[next].first;
+    const Fixed on_top = found[next].second;
+    for_each_beside(run, [&](Run& other, int y) {
+      if (other.is_falling || std::exchange(other.search, searches_) == searches_) return;
+      const Fixed on_other = on_top + run.weight_above(y) - other.weight_above(y);
+      if (other.on_top) {
+        on_start = std::max(on_start.value_or(INT64_MIN), *other.on_top - on_other);
+      } else {
+        found.emplace_back(&other, on_other);
+        least = std::min(least, on_other);
+      }
+    });
+  }
+  for (const auto& [run, on_top] : found) run->on_top = on_start.value_or(-least) + on_top;
+}
+
+Fixed Heads::push(CellPos pos, CellPos toward) {
+  Run& run = run_at(pos);
+  if (run.is_falling) return 0;
+  if (!run.on_top) find_pressure(run);
+  const Fixed above = run.weight_above(pos.y + 1), below = run.weight_above(pos.y);
+  const Fixed on_top = run.on_top.value_or(0);
+  if (toward.y != 0) return std::max<Fixed>(0, on_top + (toward.y > 0 ? above : below));
+  // The top cell wets only as much of a wall as it fills.
+  const int level = pos.y == run.top.y ? cells_.at(pos).level : full_level;
+  return std::max<Fixed>(0, on_top + (above + below) / 2) * level / full_level;
+}
+
+}  // namespace cairn::sim

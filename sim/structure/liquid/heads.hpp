@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+
+#include "sim/world/world_reader.hpp"
+
+namespace cairn::sim {
+
+/// The pressure in liquids, as if they stood still. It keeps what it works out, and is good until the cells change.
+class Heads {
+ public:
+  /// The most runs that one search for an open surface goes through.
+  static constexpr std::size_t most_searched = 4096;
+
+  /// Cells of liquid that lie above one another.
+  struct Run {
+    CellPos top;
+    std::vector<Fixed> weights{0};  ///< Of none of its cells, of the top one, of the top two, and so on.
+    bool is_roofed = false;         ///< It is full up to something, so it takes its pressure from beside it.
+    bool is_falling = false;
+    std::optional<Fixed> on_top{};
+    std::uint32_t search = 0;  ///< The last that came to it.
+
+    [[nodiscard]] int bottom() const { return top.y - static_cast<int>(weights.size()) + 2; }
+    /// Of what is above the floor of a cell, which may be the one over its top.
+    [[nodiscard]] Fixed weight_above(int y) const { return weights[top.y + 1 - y]; }
+  };
+
+  explicit Heads(const World& world) : cells_(world), materials_(world.materials()) {}
+
+  WorldReader& cells() { return cells_; }
+  /// The cell must be liquid.
+  Run& run_at(CellPos pos);
+  /// The force with which a cell of liquid pushes on what is a step `toward` from it.
+  Fixed push(CellPos pos, CellPos toward);
+
+  /// Calls `visit(other run, a height that both have)` for each that touches it.
+  template <class Visit>
+  void for_each_beside(const Run& run, Visit visit) {
+    for (const CellPos side : sides) {
+      for (CellPos pos = run.top + side; pos.y >= run.bottom(); --pos.y) {
+        if (!materials_.is_liquid(cells_.material(pos))) continue;
+        Run& other = run_at(pos);
+        visit(other, pos.y);
+        pos.y = other.bottom();
+      }
+    }
+  }
+
+ private:
+  void find_pressure(Run& start);
+
+  WorldReader cells_;
+  const Materials& materials_;
+  std::deque<Run> runs_;
+  std::unordered_multimap<ColumnPos, Run*, PosHash> by_spot_;  ///< By x and z.
+  Run* recent_ = nullptr;
+  std::uint32_t searches_ = 0;
+};
+
+}  // namespace cairn::sim

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "sim/structure/graph/stack.hpp"
+#include "sim/structure/liquid/heads.hpp"
+
+namespace cairn::sim {
+
+/// What is this wide in every direction is ground: no liquid moves it, and no solve goes into it.
+inline constexpr int ground_width = 24;
+
+/// The face of a block against which a cell of liquid lies.
+class WetFace {
+ public:
+  /// `inward` is the step from the liquid to the block.
+  WetFace(Heads& heads, CellPos block, CellPos inward);
+
+  /// The force on it, less what powder or the world's side takes from behind.
+  [[nodiscard]] Fixed push() const;
+  /// What the screen for liquids makes of the wall or roof behind it.
+  [[nodiscard]] Strain screen() const;
+  [[nodiscard]] bool is_suspect() const { return screen() != Strain::slight; }
+  /// In blocks, from this face inward.
+  [[nodiscard]] int thickness() const { return thickness_; }
+
+ private:
+  [[nodiscard]] Fixed backing(CellPos behind) const;
+
+  Heads& heads_;
+  CellPos block_, inward_;
+  int thickness_ = 0;
+  Fixed bond_ = INT64_MAX;  ///< The weakest.
+  bool is_backed_ = false;  ///< By an anchor, or by ground.
+};
+
+}  // namespace cairn::sim

@@ -1,0 +1,115 @@
+// A lake beside a wall changes no stack, so liquid has a screen of its own, which reads only cells. It goes down a
+// column layer by layer with a mask of the spots whose head has changed, and looks closely only where that mask meets a
+// solid. Under a roof the head is passed on sideways, so there it follows the liquid.
+#include "sim/structure/liquid/wet_screen.hpp"
+
+namespace cairn::sim {
+namespace {
+
+/// A roof that is thicker than this and still suspect was so before it lost a block.
+constexpr int thickest_roof = 4;
+
+/// The spots that have a neighbour in another column.
+constexpr Footprint rim = [] {
+  Footprint spots;
+  spots.rows.fill(bit(0) | bit(chunk_last));
+  spots.rows.front() = spots.rows.back() = all_layers;
+  return spots;
+}();
+
+}  // namespace
+
+void WetScreen::add_faces_near(const Box& bounds, ColumnPos column, const WeightChange& change,
+                               ColumnMap<Patch>& patches) {
+  static_assert(ground_width <= chunk_edge, "a wall that matters ends in the next column at the latest");
+  Footprint along_x, along_z;
+  along_z.rows.fill(change.blocks.any_row());
+  for_each_bit(change.blocks.used_rows().bits, [&](int z) { along_x.rows[z] = all_layers; });
+  const int low = change.lowest - thickest_roof, high = change.highest + 1;
+  for (const CellPos side : sides) {
+    const ColumnPos beside{column.x + side.x, column.z + side.z};
+    patches[column].add(side.x != 0 ? along_x : along_z, low, high);
+    if (bounds.reaches(beside)) patches[beside].add(side.x != 0 ? along_x : along_z, low, high);
+  }
+}
+
+void WetScreen::screen(ColumnPos pos, const Patch& patch, bool has_new_head) {
+  const Column* column = world_.find_column(pos);
+  if (column == nullptr) return;
+  const Materials& materials = world_.materials();
+  const Box& bounds = world_.bounds();
+  const auto find = [&](int y, int least, int most) {
+    if (y < bounds.low.y || y > bounds.high.y) return Footprint{};
+    return kernels_.find(column->layer(material_plane, y), least, most);
+  };
+  Footprint wet;
+  for (int y = std::min(patch.highest + 1, bounds.high.y); y >= bounds.low.y; --y) {
+    // Below the patch, only the liquid that is joined to it feels the change.
+    const bool is_within = y >= patch.lowest - 1;
+    if (!is_within && !(has_new_head && wet.any())) break;
+    Footprint felt = is_within ? patch.spots : wet;
+    if (has_new_head && may_have_marks(*column, y)) {
+      felt.for_each_spot([&](int spot) {
+        if (VerdictMark::at(*column, spot, y)) found_.push_back(cell_at(pos, spot, y));
+      });
+    }
+    wet = find(y, materials.first_liquid(), materials.first_powder() - 1);
+    wet &= felt;
+    // A wall that was solved also feels liquid that has gone.
+    if (!has_new_head || !is_within) felt = wet;
+    if (!felt.any()) continue;
+    const Footprint firm = find(y, materials.first_powder(), outside);
+    Footprint near_firm = firm.grown();
+    near_firm |= rim;
+    (felt -= firm) &= near_firm;
+    felt.for_each_spot([&](int spot) {
+      for (const CellPos side : sides) look_at(cell_at(pos, spot, y), side, has_new_head);
+    });
+    Footprint roofed = find(y + 1, first_solid, outside);
+    (roofed &= wet).for_each_spot([&](int spot) {
+      const CellPos cell = cell_at(pos, spot, y);
+      look_at(cell, up, has_new_head);
+      look_at({cell.x, heads_.run_at(cell).bottom(), cell.z}, CellPos{} - up, false);
+    });
+  }
+}
+
+void WetScreen::look_at(CellPos cell, CellPos step, bool has_new_head) {
+  WorldReader& cells = heads_.cells();
+  const Materials& materials = world_.materials();
+  const CellPos block = cell + step;
+  const MaterialId id = cells.material(block);
+  if (materials.is_fluid(id) || id == outside) return;
+  if (has_new_head && materials.is_liquid(cells.material(block - up))) follow_under_roofs(block - up);
+  if (!is_solid(id) || materials[id].anchor) return;
+  const bool is_due = cells.mark(block)
+                          ? has_new_head
+                          : materials.is_liquid(cells.material(cell)) && WetFace(heads_, block, step).is_suspect();
+  if (is_due) found_.push_back(block);
+}
+
+void WetScreen::follow_under_roofs(CellPos pos) {
+  std::vector<const Heads::Run*> runs;
+  const auto take = [&](const Heads::Run& run, int /*y*/) {
+    if (run.is_roofed && runs.size() < Heads::most_searched && followed_.insert(&run).second) runs.push_back(&run);
+  };
+  take(heads_.run_at(pos), pos.y);
+  for (std::size_t next = 0; next < runs.size(); ++next)
+    heads_.for_each_beside(*runs[next], take);  // NOLINT(modernize-loop-convert): it grows.
+
+  WorldReader& cells = heads_.cells();
+  const auto check = [&](CellPos cell, CellPos step) {
+    const CellPos block = cell + step;
+    if (!cells.is_fixed(block) || world_.materials()[cells.material(block)].anchor) return;
+    if (cells.mark(block) || WetFace(heads_, block, step).is_suspect()) found_.push_back(block);
+  };
+  for (const Heads::Run* run : runs) {
+    check(run->top, up);
+    check({run->top.x, run->bottom(), run->top.z}, CellPos{} - up);
+    for (CellPos cell = run->top; cell.y >= run->bottom(); --cell.y) {
+      for (const CellPos side : sides) check(cell, side);
+    }
+  }
+}
+
+}  // namespace cairn::sim

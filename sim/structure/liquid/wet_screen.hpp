@@ -1,0 +1,50 @@
+#pragma once
+
+#include <unordered_set>
+
+#include "sim/kernels/kernels.hpp"
+#include "sim/structure/liquid/wet_faces.hpp"
+
+namespace cairn::sim {
+
+/// Some spots of a column, from one height to another.
+struct Patch {
+  Footprint spots;
+  int lowest = INT32_MAX, highest = INT32_MIN;
+
+  void add(const Footprint& more, int low, int high) {
+    spots |= more;
+    lowest = std::min(lowest, low);
+    highest = std::max(highest, high);
+  }
+};
+
+/// Finds the blocks that need a solve because of liquid. It is good until the cells change.
+class WetScreen {
+ public:
+  WetScreen(const World& world, const Kernels& kernels) : world_(world), kernels_(kernels), heads_(world) {}
+
+  /// Adds the wet faces whose wall may be thinner, now that blocks have come or gone.
+  static void add_faces_near(const Box& bounds, ColumnPos column, const WeightChange& change,
+                             ColumnMap<Patch>& patches);
+  /// Looks at such faces, for blocks that were never solved.
+  void screen_walls(ColumnPos column, const Patch& patch) { screen(column, patch, false); }
+  /// Where cells have become, or ceased to be, full of liquid: looks at all that feels their head.
+  void screen_heads(ColumnPos column, const Patch& patch) { screen(column, patch, true); }
+
+  /// A block may be named twice.
+  std::vector<CellPos> take_found() { return std::move(found_); }
+
+ private:
+  void screen(ColumnPos pos, const Patch& patch, bool has_new_head);
+  void look_at(CellPos cell, CellPos step, bool has_new_head);
+  void follow_under_roofs(CellPos pos);
+
+  const World& world_;
+  const Kernels& kernels_;
+  Heads heads_;
+  std::unordered_set<const Heads::Run*> followed_;
+  std::vector<CellPos> found_;
+};
+
+}  // namespace cairn::sim
