@@ -9,7 +9,7 @@
 namespace cairn::sim {
 
 enum class FailureKind : std::uint8_t { floating, joint, crushing, tearing, toppling, sliding };
-/// What breaks a block. It is `none` where a piece moves as a whole.
+/// What breaks a block. It is `none` where a piece floats, slides, or tips off powder.
 enum class StressKind : std::uint8_t { none, bending, tension, shear, torsion, compression };
 
 inline std::string_view name_of(FailureKind kind) {

@@ -167,9 +167,10 @@ void Streamer::publish(std::optional<sim::TickResult> ticked, double load, Outbo
   });
   for (std::size_t channel = 0; channel < channels; ++channel) send_snapshots(channel);
 
-  // If there are too many to send, failed fields and the largest events matter most.
+  // If there are too many to send, failed fields and the largest events matter most, and creaks least.
   std::ranges::stable_sort(result.events, std::greater{}, [](const sim::Event& event) {
-    return std::pair(event.kind == sim::Event::Kind::field_failed, event.blocks);
+    return std::tuple(event.kind == sim::Event::Kind::field_failed, event.kind != sim::Event::Kind::straining,
+                      event.blocks);
   });
   for_each_in_parallel([&](Client& client) {
     // A client whose buffer is full is told nothing, so that its queue stops growing.

@@ -5,7 +5,7 @@
 
 namespace cairn::sim {
 
-/// Moves a piece one cell, unless a solid is in its way. What was ahead of it goes into the cells that it left.
+/// Moves a piece one cell, if it has a way ahead. What was ahead of it goes into the cells that it left.
 void slide(const Tick& tick, Sliding piece);
 
 }  // namespace cairn::sim

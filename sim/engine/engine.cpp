@@ -48,6 +48,7 @@ void Engine::build_terrain() {
   });
   world_.exchange(chunks, workers_);
   notice(world_.collect_changes(workers_));
+  equilibrium_.forget_changes();  // As when it is made on demand, terrain is solved only near what changes.
   Tally tally;
   for (MaterialId id = 0; const std::uint64_t amount : count_holdings(world_).amounts)
     tally.add(id++, static_cast<std::int64_t>(amount));

@@ -43,6 +43,8 @@ Engine::Engine(Saved saved, Settings settings) : Engine(Empty{}, std::move(saved
   Changes pending = as_if_changed(bounds, progress.pending);
   for (const ColumnPos column : progress.pending)
     pending.columns.push_back({column, WeightChange::of_whole_column(bounds)});
+  // One that was saved before there were solves has all to be screened, and a paged one is not told of all it loads.
+  if (!equilibrium_.was_restored() && solves_as_it_goes(scene_)) equilibrium_.screen_everything(world_);
   start(pending);
 }
 

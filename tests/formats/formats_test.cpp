@@ -137,6 +137,7 @@ std::set<Happening> run_to(Engine& simulation, std::uint64_t tick) {
   while (simulation.tick() < tick) {
     for (const sim::Event& event : simulation.step().events) seen.insert(event.kind);
   }
+  seen.erase(Happening::straining);
   return seen;
 }
 
@@ -178,7 +179,8 @@ TEST(Examples, EachStandsUntilItsLastEditAndThenComesDown) {
   for (const Story& story : {Story{"jenga.toml", 120, Happening::toppled, {52, 24, 18}},
                              Story{"bridge.toml", 120, Happening::came_loose, {55, 21, 15}},
                              Story{"crane.toml", 100, Happening::toppled, {32, 41, 16}},
-                             Story{"impossible-tower.toml", 100, Happening::field_failed, {33, 52, 35}}}) {
+                             Story{"impossible-tower.toml", 100, Happening::field_failed, {33, 52, 35}},
+                             Story{"cathedral.toml", 100, Happening::came_loose, {39, 38, 12}}}) {
     SCOPED_TRACE(story.file);
     Engine simulation = example(story.file);
     EXPECT_THAT(simulation.problems(), IsEmpty());
@@ -188,6 +190,17 @@ TEST(Examples, EachStandsUntilItsLastEditAndThenComesDown) {
     EXPECT_EQ(simulation.world().at(story.vacated).material, sim::air);
     EXPECT_TRUE(simulation.at_rest());
   }
+}
+
+TEST(Examples, TheStraightDamBurstsAndTheArchHolds) {
+  Engine dams = example("arch-dam.toml");
+  const Box straight{{0, 1, 4}, {33, 26, 35}}, arch{{0, 1, 40}, {33, 26, 71}};
+  const int in_straight = count(dams, "concrete", straight), in_arch = count(dams, "concrete", arch);
+  EXPECT_THAT(run_to(dams, 200), IsEmpty());
+  run_to(dams, 700);
+  EXPECT_LT(count(dams, "concrete", straight), in_straight);
+  EXPECT_EQ(count(dams, "concrete", arch), in_arch);
+  EXPECT_GT(count(dams, "water", arch), 3 * count(dams, "water", straight));
 }
 
 /// Builds on the world's lowest layer, which holds whatever stands in it.

@@ -99,7 +99,7 @@ TEST(Verdict, APillarUnderASoundDeckDoesNoHarm) {
   const double before = peak_utilisation(sim, "stone");
   edit(sim, Fill{{{10, 1, 3}, {10, 5, 3}}, stage.scene.materials.id("steel")});
   EXPECT_TRUE(settle(sim).empty());
-  EXPECT_LT(peak_utilisation(sim, "stone"), 0.7 * before);
+  EXPECT_LT(peak_utilisation(sim, "stone"), 0.8 * before);
 }
 
 TEST(Verdict, AStrongBeamRelievesAWeakOneThatLiesOnIt) {

@@ -21,6 +21,7 @@ TEST(Foliage, DoesNotHoldAFelledTrunkButHoldsItsCrown) {
     return std::ranges::count_if(where(sim, "leaves"), [&](CellPos pos) { return neighbour.contains(pos); });
   };
   const auto leaves = standing();
+  const int all_leaves = count(sim, "leaves");
 
   Place cut;
   for (int y = 1; y <= 5; ++y) cut.cells.push_back({{4, y, 4}, air});
@@ -33,6 +34,7 @@ TEST(Foliage, DoesNotHoldAFelledTrunkButHoldsItsCrown) {
   settle(sim);
   for (const CellPos pos : where(sim, "wood")) EXPECT_TRUE(neighbour.contains(pos) || pos.y < 9) << pos;
   EXPECT_EQ(standing(), leaves);
+  EXPECT_EQ(count(sim, "leaves"), all_leaves);
   EXPECT_EQ(name_at(sim, {1, 13, 1}), "leaves");
   EXPECT_TRUE(balances(sim));
 }

@@ -129,6 +129,11 @@ TEST(WallOnSand, SlidesWhenThePushPassesItsFriction) {
   EXPECT_TRUE(balances(sim));
 }
 
+TEST(WallOnSand, ComesToRestWhereTheWorldsSideStopsIt) {
+  Engine sim(wall_on_sand(8, 8).box({18, 9, 0}, {39, 9, 0}, "floor").scene);
+  EXPECT_TRUE(settle(sim).empty());
+}
+
 TEST(WallOnSand, TipsOverIfItIsThin) {
   Engine sim(wall_on_sand(1, 4).scene);
   ASSERT_EQ(sim.problems().size(), 1U);
@@ -147,7 +152,7 @@ TEST(Dam, WhoseFootIsBrokenGivesWay) {
 
 TEST(Dam, HoldsAsAnArchWhereAStraightOneBursts) {
   const auto across_gorge = [](double rise) {
-    Stage stage = chalk_stage({36, 24, 34}, 150);
+    Stage stage = chalk_stage({36, 24, 34}, 105);
     stage.box({0, 1, 0}, {35, 22, 0}, "bedrock").box({0, 1, 33}, {35, 22, 33}, "bedrock");
     for (int z = 1; z <= 32; ++z) {
       const int x = 20 - static_cast<int>(std::lround(rise * (1 - std::pow((z - 16.5) / 16, 2))));
@@ -155,8 +160,8 @@ TEST(Dam, HoldsAsAnArchWhereAStraightOneBursts) {
     }
     return peak_utilisation(Engine(stage.scene));
   };
-  EXPECT_GT(across_gorge(0), 1);
-  EXPECT_LT(across_gorge(8), 0.6 * across_gorge(0));
+  EXPECT_GT(across_gorge(0), 1.1);
+  EXPECT_LT(across_gorge(8), 0.9);
 }
 
 }  // namespace

@@ -89,7 +89,7 @@ TEST_F(SlowSolve, EndsAlikeOnAnyThreadsAndKernelsAndAcrossASaveInEveryTick) {
   std::unique_ptr<Engine> saved = restored(plain);
   std::vector<Edit> edits{overload(plain, building)};
   std::vector<Event> heard;
-  for (int tick = 0; tick < 6; ++tick, edits.clear(), saved = restored(*saved)) {
+  for (int tick = 0; tick < 8; ++tick, edits.clear(), saved = restored(*saved)) {
     const std::vector<Event> events = plain.step(edits).events;
     append(heard, events);
     for (Engine* each : {&other, saved.get()}) {

@@ -39,8 +39,6 @@ void Equilibrium::start(Workers& workers, const Kernels& kernels) {
     forget_changes();
     return queue_.catch_up({structure_, workers, kernels, triggers_.may_be_wet()});
   }
-  // A paged world is not told of all that it loads.
-  screen_everything(world_);
   for (take_in_changes(workers, kernels, true, 0); !queue_.is_idle();) work(workers, kernels);
 }
 
@@ -147,7 +145,7 @@ void Equilibrium::restore(StateReader& reader) {
         !bounds.contains(problem.place) ||
         std::cmp_greater(problem.place.size().x + problem.place.size().z, 2 * Region::most_blocks) || !is_inside(at) ||
         !std::ranges::all_of(breaking, is_inside) || !std::ranges::all_of(moving, is_inside) ||
-        (moves && std::ranges::count(sides, toward) == 0)) {
+        !(moves ? std::ranges::count(sides, toward) > 0 : toward == CellPos{} || toward + up == CellPos{})) {
       throw std::invalid_argument("a structure's failure is outside the world or out of range");
     }
   }

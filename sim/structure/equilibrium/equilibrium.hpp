@@ -24,7 +24,7 @@ class Equilibrium {
 
   // The structure must be up to date for these.
 
-  /// Goes on from what was restored. Any other world has never been screened, so that is done, and solved at once.
+  /// Goes on from what was restored. In any other world, all that it has noticed is screened and solved at once.
   void start(Workers& workers, const Kernels& kernels);
   void step(std::uint64_t tick, Workers& workers, const Kernels& kernels, std::vector<Event>& events);
   /// Does the work of later ticks now, until there is none or it has done `most`. Returns whether there is none.
@@ -45,6 +45,7 @@ class Equilibrium {
 
   void save(StateWriter& writer) const;
   void restore(StateReader& reader);
+  [[nodiscard]] bool was_restored() const { return was_restored_; }
   [[nodiscard]] std::uint64_t hash(std::uint64_t so_far) const;
 
  private:

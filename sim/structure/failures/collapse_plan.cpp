@@ -47,7 +47,7 @@ CollapsePlan plan_collapse(Failures failures) {
   plan.toppling = plan_topplings(failures, plan.breaking);
   for (auto& [problem, at, breaking, moving, toward] : failures.judged) {
     append(plan.breaking, breaking);
-    if (problem.kind == FailureKind::sliding) {
+    if (problem.kind == FailureKind::sliding || toward.y < 0) {
       plan.sliding.push_back({std::move(moving), toward});
     } else if (problem.kind == FailureKind::toppling) {
       plan.toppling.push_back({std::move(moving), pivot_of(problem.place, toward), toward});

@@ -27,7 +27,7 @@ struct Toppling {
   CellPos pivot, toward;
 };
 
-/// Blocks that move one cell, to one of `sides`.
+/// Blocks, in upright order, that move one cell: to one of `sides`, or down through foliage.
 struct Sliding {
   std::vector<CellPos> blocks;
   CellPos toward;

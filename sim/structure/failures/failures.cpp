@@ -1,6 +1,7 @@
 #include "sim/structure/failures/failures.hpp"
 
 #include "sim/structure/failures/floating_pieces.hpp"
+#include "sim/structure/failures/way_ahead.hpp"
 
 namespace cairn::sim {
 namespace {
@@ -20,6 +21,8 @@ std::vector<Failure> still_true(std::span<const Failure> verdicts, const Analysi
     std::erase_if(failure.breaking,
                   [&](CellPos pos) { return is_gone(pos) || (!moves && analysis.power.protects(pos)); });
     std::erase_if(failure.moving, is_gone);
+    const bool steps = failure.problem.kind == FailureKind::sliding || failure.problem.kind == FailureKind::floating;
+    if (steps && !has_way_ahead(analysis.graph.world(), failure.moving, failure.toward)) continue;
     failure.problem.blocks = failure.breaking.size() + failure.moving.size();
     if (failure.problem.blocks > 0) failures.push_back(std::move(failure));
   }

@@ -75,17 +75,17 @@ bool may_be_strained_axially(const Stack& stack) {
   return force > bearing || stack.has_powder();
 }
 
-/// Whether its way to the ground leads from another solid into foliage. A solve then looks for a firmer one.
+/// Whether all its ways toward the ground lead from another solid into foliage. A solve then looks for a firmer one.
 bool relies_on_foliage(const Stack& stack) {
-  if (!stack.has_firm) return false;
-  if (stack.on_foliage || (stack.has_foliage && (stack.hangs() || stack.lowest_anchor > stack.solid_from))) return true;
-  if (!stack.hangs()) return false;
-  bool relies = false;
+  if (stack.on_foliage || !stack.has_firm || !stack.hangs()) return stack.on_foliage;
+  bool is_firm = false;
   for_each_joint(stack, [&](const Joint& joint) {
-    for (int height = joint.low; joint.other.has_foliage && height <= joint.high; ++height)
-      relies = relies || (is_parent(stack, joint) && material_of(joint.other, height).foliage);
+    if (is_firm || !is_parent(stack, joint)) return;
+    is_firm = !stack.has_foliage && !joint.other.has_foliage;
+    for (int height = joint.low; !is_firm && height <= joint.high; ++height)
+      is_firm = !material_of(stack, height).foliage && !material_of(joint.other, height).foliage;
   });
-  return relies;
+  return !is_firm;
 }
 
 }  // namespace

@@ -29,11 +29,10 @@ SlippingPiece weigh_up(std::vector<std::uint32_t> blocks, const Lattice& lattice
       if (!contact.exists() || !lattice.strength(lattice.grade_beyond(contact)).is_foliage) continue;
       const double foliage = lattice.strength(lattice.grade_beyond(contact)).weight;
       touching += foliage;
-      if (face != lower_face) continue;
-      under += foliage;
-      failure.breaking.push_back(cell - up);
+      if (face == lower_face) under += foliage;
     }
   }
+  if (under > 0) failure.toward = CellPos{} - up;
   const double capacity = std::max(borne_on_top * under, borne_by_touch * touching);
   return {std::move(blocks), capacity > 0 ? weight / capacity : 0, std::move(failure)};
 }

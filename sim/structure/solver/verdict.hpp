@@ -11,7 +11,8 @@ struct Failure {
   Problem problem;
   CellPos at;                       ///< The region's block at the worst of it.
   std::vector<CellPos> breaking{};  ///< The blocks that give way.
-  /// Of a piece that moves as a whole: the rest of its blocks, in upright order. If liquid moves it, one of `sides`.
+  /// Of a piece that moves as a whole: the rest of its blocks, in upright order.
+  /// If liquid moves it, one of `sides`; down if it sinks through foliage; and none if it drops out of that.
   std::vector<CellPos> moving{};
   CellPos toward{};
 
