@@ -25,18 +25,29 @@ void log_problems(const sim::Engine& simulation) {
     spdlog::warn("and {} more. `cairn check --json` on the backup lists all", problems.size() - most_logged);
 }
 
+/// Returns where. No earlier backup is replaced, and a start that got no further than this leaves no second one.
+std::filesystem::path back_up(const formats::WorldFolder& folder, formats::WorldFile& file, int threads) {
+  const auto identity = [](const formats::WorldFile& each) {
+    return std::pair(each.checkpoint().digest(), each.checkpoint().progress().tick());
+  };
+  const std::string name = fmt::format("backup-rules-{}", file.checkpoint().progress().rules());
+  std::filesystem::path backup = folder.path() / name;
+  for (int number = 2; exists(backup / formats::WorldFile::name); ++number) {
+    if (identity(*formats::open_world(backup)) == identity(file)) return backup;
+    backup = folder.path() / fmt::format("{}-{}", name, number);
+  }
+  const formats::WorldFolder vacant = formats::vacant_folder(backup);
+  formats::Draft(vacant).copy(file, threads);
+  return backup;
+}
+
 }  // namespace
 
 formats::Recovered recover_to_serve(const formats::WorldFolder& folder, formats::WorldFile& file,
                                     const sim::Settings& settings) {
   const std::uint32_t rules = file.checkpoint().progress().rules();
   if (rules >= sim::rules_version) return formats::recover(file, settings);
-  const std::filesystem::path backup = folder.path() / fmt::format("backup-rules-{}", rules);
-  // One that is there already is from a start that got no further than this, or is the operator's.
-  if (!exists(backup / formats::WorldFile::name)) {
-    const formats::WorldFolder vacant = formats::vacant_folder(backup);
-    formats::Draft(vacant).copy(file, settings.threads);
-  }
+  const std::filesystem::path backup = back_up(folder, file, settings.threads);
   spdlog::warn("the world was saved under rules version {}, and these are version {}. It is kept as it was in {}",
                rules, sim::rules_version, formats::shown(absolute(backup)));
   return formats::recover(file, settings, formats::Damage::refuse, false, log_problems);

@@ -170,6 +170,44 @@ TEST_F(Storage, AWorldOfFormatTwoOpensWhole) {
   EXPECT_EQ(later["ledger_balances"], true);
 }
 
+TEST_F(Storage, AWorldThatWasSavedInMidSolveGetsItsVerdict) {
+  std::filesystem::copy(CAIRN_SOURCE_DIR "/tests/fixtures/mid-solve-2", data);
+  EXPECT_EQ(report_of({"info", data})["hash"], "ad18cf64a13a1890");
+  const json later = report_of({"run", data, "--ticks", "400"});
+  EXPECT_GT(later["cells"]["rubble"], 0);
+  EXPECT_EQ(later["at_rest"], true);
+}
+
+TEST_F(Storage, AWorldFromOlderRulesIsBackedUpOnceAndWhatWouldFailIsLogged) {
+  std::filesystem::copy(CAIRN_SOURCE_DIR "/tests/fixtures/tank-1", data);
+  const json before = report_of({"info", data});
+  const std::string backup = data + "/backup-rules-1";
+  {
+    Server server({"--data", data, "--tick-rate", "200"});
+    Guest guest(server.game);
+    for (int i = 0; i < 20; ++i) guest.fill({{i, 23, 0}, {i, 23, 0}}, "bedrock");
+    EXPECT_EQ(server.stop(SIGTERM), 0);
+    EXPECT_THAT(server.err(),
+                testing::AllOf(HasSubstr(backup), HasSubstr("this would fail: joint"), HasSubstr("bending")));
+  }
+  EXPECT_LT(report_of({"info", data})["cells"]["glass"], before["cells"]["glass"]);
+  EXPECT_EQ(report_of({"info", backup})["cells"], before["cells"]);
+  EXPECT_EQ(report_of({"info", backup})["rules"], 1);
+
+  const auto start_and_stop = [&] {
+    Server server({"--data", data});
+    server.await_log("ready: ");
+    EXPECT_EQ(server.stop(SIGTERM), 0);
+  };
+  start_and_stop();
+  EXPECT_FALSE(std::filesystem::exists(backup + "-2"));
+  for (const char* file : {"/world.sqlite", "/world.sqlite-wal", "/world.sqlite-shm"})
+    std::filesystem::remove(data + file);
+  std::filesystem::copy(CAIRN_SOURCE_DIR "/tests/fixtures/world-1/world.sqlite", data);
+  start_and_stop();
+  EXPECT_EQ(report_of({"info", backup + "-2"})["cells"]["marble"], 27) << "another world gets a backup of its own";
+}
+
 TEST_F(Storage, AWorldOfFormatOneOpensWhole) {
   std::filesystem::copy(CAIRN_SOURCE_DIR "/tests/fixtures/world-1", data);
   const json facts = report_of({"info", data});

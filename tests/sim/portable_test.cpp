@@ -21,8 +21,8 @@ void expect_history(const Scene& scene, int ticks, std::uint64_t expected) {
 TEST(Portable, EveryProcessorHasTheScalarKernels) { EXPECT_EQ(supported_kernels().back().name, "scalar"); }
 
 TEST(Portable, FluidsHeatAndFire) {
-  expect_history(random_cave(1, false), 60, 12240451127591097695U);
-  expect_history(random_cave(2, true), 60, 1263625603869096502U);
+  expect_history(random_cave(1, false), 60, 14399675579925583636U);
+  expect_history(random_cave(2, true), 60, 7375713835293605013U);
 }
 
 TEST(Portable, TerrainCollapseOozesAndARuleTable) {
@@ -35,7 +35,7 @@ TEST(Portable, TerrainCollapseOozesAndARuleTable) {
   stage.scene.rules.quantity.carriers = {{named("steel"), 1, 1.0}, {named("stone"), 0.5}, {named("dirt"), 1}};
   stage.box({10, 20, 10}, {11, 50, 11}, "steel").box({10, 51, 10}, {40, 51, 11}, "wood", 2);
   stage.add(Explode{{12, 24, 10}, 5, 200}, 5).add(SpawnOoze{{50, 40, 20}, named("zooid"), 80, {-1, 0, 0}}, 1);
-  expect_history(stage.scene, 40, 12290559364578916077U);
+  expect_history(stage.scene, 40, 7267724900096755004U);
 }
 
 }  // namespace

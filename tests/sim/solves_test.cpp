@@ -80,7 +80,7 @@ TEST_F(SlowSolve, IsNotPutOffByAChangeInEveryTick) {
   Engine sim(stage.scene);
   std::vector<Event> events = edit(sim, overload(sim, building)).events;
   EXPECT_EQ(of_kind(events, straining).size(), 1U);
-  for (int tick = 0; tick < 8; ++tick) append(events, edit(sim, dig({32 + tick, 6, 35})).events);
+  for (int tick = 0; tick < 10; ++tick) append(events, edit(sim, dig({32 + tick, 6, 35})).events);
   EXPECT_FALSE(of_kind(events, broke).empty());
 }
 
@@ -89,7 +89,7 @@ TEST_F(SlowSolve, EndsAlikeOnAnyThreadsAndKernelsAndAcrossASaveInEveryTick) {
   std::unique_ptr<Engine> saved = restored(plain);
   std::vector<Edit> edits{overload(plain, building)};
   std::vector<Event> heard;
-  for (int tick = 0; tick < 8; ++tick, edits.clear(), saved = restored(*saved)) {
+  for (int tick = 0; tick < 10; ++tick, edits.clear(), saved = restored(*saved)) {
     const std::vector<Event> events = plain.step(edits).events;
     append(heard, events);
     for (Engine* each : {&other, saved.get()}) {
@@ -104,7 +104,7 @@ TEST_F(SlowSolve, EndsAlikeOnAnyThreadsAndKernelsAndAcrossASaveInEveryTick) {
 TEST_F(SlowSolve, EndsAlikeWhenItsWorldIsEvicted) {
   Engine whole(stage.scene), paged(stage.scene);
   std::vector<Edit> edits{overload(whole, building)};
-  for (int tick = 0; tick < 8; ++tick, edits.clear()) {
+  for (int tick = 0; tick < 10; ++tick, edits.clear()) {
     paged.pager().trim(0, false);
     ASSERT_EQ(paged.step(edits).events, whole.step(edits).events) << tick;
     ASSERT_EQ(paged.hash(), whole.hash()) << tick;

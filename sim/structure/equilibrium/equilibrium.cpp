@@ -69,8 +69,9 @@ void Equilibrium::take_in_changes(Workers& workers, const Kernels& kernels, bool
   if (!queue_.is_idle()) queue_.add(structure_.impacts());
 }
 
-void Equilibrium::work(Workers& workers, const Kernels& kernels) {
-  for (SolveQueue::Job& job : queue_.work({structure_, workers, kernels, triggers_.may_be_wet()})) record(job, workers);
+void Equilibrium::work(Workers& workers, const Kernels& kernels, Solve::Work most) {
+  for (SolveQueue::Job& job : queue_.work({structure_, workers, kernels, triggers_.may_be_wet(), most}))
+    record(job, workers);
 }
 
 void Equilibrium::step(std::uint64_t tick, Workers& workers, const Kernels& kernels, std::vector<Event>& events) {
@@ -88,7 +89,7 @@ void Equilibrium::step(std::uint64_t tick, Workers& workers, const Kernels& kern
 bool Equilibrium::finish(Workers& workers, const Kernels& kernels, Solve::Work most) {
   const Solve::Work before = work_done();
   for (take_in_changes(workers, kernels, true, SIZE_MAX); !queue_.is_idle() && work_done() - before < most;)
-    work(workers, kernels);
+    work(workers, kernels, most - (work_done() - before));
   return queue_.is_idle();
 }
 

@@ -50,7 +50,7 @@ class Equilibrium {
 
  private:
   void take_in_changes(Workers& workers, const Kernels& kernels, bool heads_are_due, std::size_t from_backlog);
-  void work(Workers& workers, const Kernels& kernels);
+  void work(Workers& workers, const Kernels& kernels, Solve::Work most = INT64_MAX);
   void record(SolveQueue::Job& job, Workers& workers);
   void note_restressed(const Box& box);
 

@@ -24,7 +24,8 @@ Extent::Extent(const Structure& structure, const Stack& seed, std::size_t most_b
     : structure_(structure), ground_(structure), heads_(structure.world()), may_be_wet_(may_be_wet) {
   add(seed, ground_.base_of(seed, false));
   spread(most_blocks, is_busy);
-  if (end_ != End::whole) return;
+  const auto is_all_taken = [](const Member& member) { return member.base == lowest_breakable(*member.stack); };
+  if (end_ != End::whole || (!has_met_ground_ && std::ranges::all_of(members_, is_all_taken))) return;
   const std::vector<const Stack*> joined =
       find_all_joined(std::min(most_joined_per_block * blocks_ + least_joined, Region::most_blocks));
   if (joined.empty()) {
@@ -109,6 +110,7 @@ void Extent::consider(const Stack& stack) {
   notes_[&stack] = left_out;
   if (!ground_.has(stack.field->pos()) || !can_break(stack)) return;
   if (ground_.includes(stack)) {
+    has_met_ground_ = true;
     add_wet_walls(stack);
   } else {
     add(stack, ground_.base_of(stack, false));
@@ -116,11 +118,12 @@ void Extent::consider(const Stack& stack) {
 }
 
 void Extent::add_wet_walls(const Stack& stack) {
-  for_each_wet_face(stack, stack.solid_from, [&](int height, Face face, const WetFace& wet) {
+  if (!may_be_wet_) return;
+  for_each_wet_face(stack, stack.solid_from, heads_, [&](int height, CellPos outward, const WetFace& wet) {
     if (!wet.is_suspect()) return;
     is_suspect_ = true;
     CellPos pos = cell_of(stack, height);
-    for (int depth = 0; depth < wet.thickness() && ground_.has(column_of(pos)); ++depth, pos = pos - faces[face]) {
+    for (int depth = 0; depth < wet.thickness() && ground_.has(column_of(pos)); ++depth, pos = pos - outward) {
       const Stack* part = structure_.stack_at(pos);
       if (part != nullptr && can_break(*part) && !std::exchange(is_worked_at_depth_[part], true))
         add(*part, ground_.base_of(*part, true));

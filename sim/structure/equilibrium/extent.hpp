@@ -25,33 +25,19 @@ class Extent {
 
   /// If there are any, nothing else here is to be trusted.
   [[nodiscard]] const std::set<ColumnPos>& lacking() const { return ground_.lacking(); }
+  /// What it took to find, in the units of a solve.
+  [[nodiscard]] std::int64_t work() const { return 4 * std::ssize(members_) + ground_.looks() / 4; }
   [[nodiscard]] End end() const { return end_; }
   /// From the seed outward.
   [[nodiscard]] const std::vector<Member>& members() const { return members_; }
   /// Null if the stack is not one.
   [[nodiscard]] const Member* find(const Stack& stack) const {
-    const std::uint32_t note = notes_[&stack];
+    const std::uint32_t note = notes_.read(stack);
     return note >= first_member ? &members_[note - first_member] : nullptr;
   }
   /// Whether the screen doubts any of it, for its loads or for liquid.
   [[nodiscard]] bool is_suspect() const { return is_suspect_; }
-
-  /// Calls `visit(height, face, the wet face)` for each of a stack's solids from `base` up that liquid lies against.
-  template <class Visit>
-  void for_each_wet_face(const Stack& stack, int base, Visit visit) const {
-    if (!may_be_wet_) return;
-    const auto look = [&](int height, Face face) {
-      const CellPos block = cell_of(stack, height);
-      if (stack.field->materials().is_liquid(heads_.cells().material(block + faces[face])) &&
-          !material_of(stack, height).anchor)
-        visit(height, face, WetFace(heads_, block, CellPos{} - faces[face]));
-    };
-    for_each_bare_side(stack, [&](std::size_t side, int low, int high) {
-      for (int height = std::max(low, base); height <= high; ++height) look(height, face_of_side(side));
-    });
-    if (base <= stack.solid_from) look(stack.solid_from, lower_face);
-    look(stack.top, upper_face);
-  }
+  [[nodiscard]] bool may_be_wet() const { return may_be_wet_; }
 
  private:
   static constexpr std::uint32_t unseen = 0, left_out = 1, first_member = 2;
@@ -78,15 +64,16 @@ class Extent {
 
   const Structure& structure_;
   Ground ground_;
-  mutable Heads heads_;
+  Heads heads_;
   bool may_be_wet_;
-  mutable StackTable<std::uint32_t> notes_;
+  StackTable<std::uint32_t> notes_;
   StackTable<bool> is_worked_at_depth_;
   std::vector<Member> members_;
   std::vector<std::uint32_t> waiting_;
   std::size_t spread_to_ = 0;  ///< In `waiting_`.
   std::size_t blocks_ = 0;
   bool is_suspect_ = false;
+  bool has_met_ground_ = false;
   End end_ = End::whole;
 };
 

@@ -37,6 +37,7 @@ const Ground::Known& Ground::look_up(ColumnPos column) {
 }
 
 std::optional<std::span<const Stack>> Ground::stacks_at(CellPos pos) {
+  ++looks_;
   if (!structure_.world().bounds().contains(pos)) return std::nullopt;
   const StackField* field = look_up(column_of(pos)).field;
   return field != nullptr ? field->stacks(spot_of(pos.x, pos.z)) : std::span<const Stack>{};

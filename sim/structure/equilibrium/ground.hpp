@@ -29,6 +29,8 @@ class Ground {
   bool has(ColumnPos column) { return look_up(column).is_exact; }
   /// If there are any, all that was found must be found again once they are examined.
   [[nodiscard]] const std::set<ColumnPos>& lacking() const { return lacking_; }
+  /// The spots that it has looked at.
+  [[nodiscard]] std::int64_t looks() const { return looks_; }
 
  private:
   struct Known {
@@ -45,6 +47,7 @@ class Ground {
   const Structure& structure_;
   std::array<Known, 16> known_{};
   std::set<ColumnPos> lacking_;
+  std::int64_t looks_ = 0;
 };
 
 }  // namespace cairn::sim

@@ -15,8 +15,8 @@ Grade grade_at(const Stack& stack, int height) {
 
 class Copying {
  public:
-  Copying(const Extent& extent, std::span<const Lean> leans, const Impacts& impacts)
-      : extent_(extent), impacts_(impacts) {
+  Copying(const Extent& extent, std::span<const Lean> leans, const Impacts& impacts, const World& world)
+      : extent_(extent), impacts_(impacts), heads_(world) {
     for (const Lean& lean : leans) {
       if (lean.is_bonded && lean.utilisation > breaking_point) condemned_.insert(lean.footing);
     }
@@ -58,17 +58,21 @@ class Copying {
     if (high < stack.top) hold(high, upper_face, grade_at(stack, high + 1));
     if (high == stack.top && stack.under_stack) push(high, up, -load_from_above(stack));
     for_each_joint(stack, [&](const Joint& joint) { add_joint(stack, joint); });
-    extent_.for_each_wet_face(stack, low, [&](int height, Face face, const WetFace& wet) {
-      if (height > high) return;
-      push(height, faces[face], -wet.push());
-      bool& condemned = region_.strands.back().condemned;
-      condemned = condemned || wet.screen() == Strain::overloaded;
-    });
+    if (extent_.may_be_wet()) add_liquid(stack);
     for (auto impact = impacts_.lower_bound(box.low); impact != impacts_.end() && box.contains(impact->first);
          ++impact) {
       push(impact->first.y - stack.field->floor(), up, -impact->second);
       region_.struck.push_back(impact->first);
     }
+  }
+
+  void add_liquid(const Stack& stack) {
+    for_each_wet_face(stack, low_, heads_, [&](int height, CellPos outward, const WetFace& wet) {
+      if (height > high_) return;
+      push(height, outward, -wet.push());
+      bool& condemned = region_.strands.back().condemned;
+      condemned = condemned || wet.screen() == Strain::overloaded;
+    });
   }
 
   void add_joint(const Stack& stack, const Joint& joint) {
@@ -107,6 +111,7 @@ class Copying {
 
   const Extent& extent_;
   const Impacts& impacts_;
+  Heads heads_;
   std::set<Box> condemned_;
   Region region_;
   // Of the strand in hand.
@@ -114,17 +119,41 @@ class Copying {
   std::uint32_t first_ = 0;
 };
 
+/// The part's blocks must come after all of the region's.
+void append_part(Region& region, const Region& part) {
+  const auto first = static_cast<std::uint32_t>(region.size());
+  for (const Region::Strand& strand : part.strands) region.strands.emplace_back(strand).first += first;
+  for (const Region::Hold& hold : part.holds) region.holds.emplace_back(hold).block += first;
+  for (const Region::Load& load : part.loads) region.loads.emplace_back(load).block += first;
+  append(region.grades, part.grades);
+  append(region.struck, part.struck);
+}
+
 }  // namespace
 
-Region copy_region(const Extent& extent, std::span<const Lean> leans, const Impacts& impacts) {
-  std::vector<std::pair<CellPos, const Extent::Member*>> members;
-  members.reserve(extent.members().size());
-  for (const Extent::Member& member : extent.members())
-    members.emplace_back(cell_of(*member.stack, member.base), &member);
-  std::ranges::sort(members, UprightOrder{}, [](const auto& entry) { return entry.first; });
-  Copying copying(extent, leans, impacts);
-  for (const auto& entry : members) copying.add(*entry.second);
-  return copying.take();
+Region copy_region(const Extent& extent, std::span<const Lean> leans, const Impacts& impacts, const World& world,
+                   Workers& workers) {
+  // A task takes a slab across x, since that is what blocks are numbered by first.
+  constexpr int slab_bits = 4;
+  using Entry = std::pair<CellPos, const Extent::Member*>;
+  std::map<int, std::vector<Entry>> by_slab;
+  for (const Extent::Member& member : extent.members()) {
+    const CellPos bottom = cell_of(*member.stack, member.base);
+    by_slab[bottom.x >> slab_bits].emplace_back(bottom, &member);
+  }
+  std::vector<std::vector<Entry>> slabs;
+  for (auto& entry : by_slab) slabs.push_back(std::move(entry.second));
+  std::vector<Region> parts(slabs.size());
+  workers.for_each(slabs.size(), [&](std::size_t i) {
+    std::ranges::sort(slabs[i], UprightOrder{}, &Entry::first);
+    Copying copying(extent, leans, impacts, world);
+    for (const Entry& entry : slabs[i]) copying.add(*entry.second);
+    parts[i] = copying.take();
+  });
+  Region region;
+  region.strands.reserve(extent.members().size());
+  for (const Region& part : parts) append_part(region, part);
+  return region;
 }
 
 }  // namespace cairn::sim

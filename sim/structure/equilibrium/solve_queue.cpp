@@ -14,14 +14,13 @@ namespace cairn::sim {
 namespace {
 
 constexpr std::size_t most_small_blocks = 12'000;
-constexpr Solve::Work small_budget = 100'000;
-/// The large lane takes steps until it has spent this much, so a step that is larger has a tick to itself.
-constexpr Solve::Work large_budget = 150'000;
+constexpr Solve::Work small_budget = 140'000;
+/// The large lane has this much, or else about one iteration of its solve.
+constexpr Solve::Work large_budget = 150'000, large_budget_per_block = 2;
 /// A large solve that is slow to converge then gets more, to be in time.
-constexpr std::uint32_t late_age = 16;
-constexpr Solve::Work late_budget = 4 * large_budget;
-/// To follow and copy a structure.
-constexpr Solve::Work work_per_stack = 3, work_per_seed = 8;
+constexpr std::uint32_t late_age = 14;
+constexpr Solve::Work late_factor = 3;
+constexpr Solve::Work work_per_seed = 8;
 constexpr std::uint32_t most_steps = 1000;
 
 /// The seed's stack, if there is anything to solve there.
@@ -103,7 +102,7 @@ Solve::Work SolveQueue::admit(CellPos seed, Lane lane, const Turn& turn) {
   const auto extent = in_the_way != nullptr
                           ? nullptr
                           : find_extent(seed, most_blocks, jobs_.empty() ? Extent::IsBusy{} : is_busy, turn);
-  const Solve::Work work = work_per_seed + (extent ? work_per_stack * std::ssize(extent->members()) : 0);
+  const Solve::Work work = work_per_seed + (extent ? extent->work() : 0);
   if (in_the_way != nullptr) {
     if (in_the_way->lane == Lane::large) seeds_.move_to_large_lane(seed, seed);
   } else if (!extent) {
@@ -120,12 +119,14 @@ Solve::Work SolveQueue::admit(CellPos seed, Lane lane, const Turn& turn) {
 
 void SolveQueue::start_job(const Extent& extent, Lane lane, const Turn& turn) {
   Seeds hanging{.highest_cut = turn.structure.world().bounds().size().y};
+  // Leans only say that a solve is needed, and deny it grace. In a large structure they would take too long to find.
+  const bool needs_leans = lane == Lane::small || !extent.is_suspect();
   for (const Extent::Member& member : extent.members()) {
-    if (member.stack->hangs()) hanging.stacks.push_back(const_cast<Stack*>(member.stack));
+    if (needs_leans && member.stack->hangs()) hanging.stacks.push_back(const_cast<Stack*>(member.stack));
   }
   std::vector<Lean> leans = turn.structure.find_sure_leans(hanging, turn.workers);
   std::erase_if(leans, [](const Lean& lean) { return !lean.is_bonded; });
-  Region region = copy_region(extent, leans, impacts_);
+  Region region = copy_region(extent, leans, impacts_, turn.structure.world(), turn.workers);
   for (const CellPos pos : region.struck) impacts_.erase(pos);
   Job& job = jobs_.emplace_back(Job{.lane = lane, .region_hash = region.hash(), .box = region.box()});
   job.is_needed = extent.is_suspect() || !leans.empty() || !region.struck.empty();
@@ -148,9 +149,10 @@ void SolveQueue::work_on_small(const Turn& turn, std::vector<Job>& finished) {
     return std::transform_reduce(jobs_.begin(), jobs_.end(), Solve::Work{0}, std::plus{}, size_of);
   };
   std::optional<SeedQueue::Place> passed;
-  Solve::Work left = small_budget;
+  const Solve::Work budget = std::min(small_budget, turn.most_work);
+  Solve::Work left = budget;
   while (left > 0) {
-    while (left > small_budget / 4 && std::cmp_less(total_size(), most_small_blocks)) {
+    while (left > budget / 4 && std::cmp_less(total_size(), most_small_blocks)) {
       const std::optional<CellPos> seed = seeds_.next(Lane::small, passed);
       if (!seed) break;
       left -= admit(*seed, Lane::small, turn);
@@ -171,23 +173,26 @@ void SolveQueue::work_on_small(const Turn& turn, std::vector<Job>& finished) {
     left -= std::reduce(spent.begin(), spent.end());
     collect(finished);
   }
-  work_done_ += small_budget - left;
+  work_done_ += budget - left;
 }
 
 void SolveQueue::work_on_large(const Turn& turn, std::vector<Job>& finished) {
   std::optional<SeedQueue::Place> passed;
   Solve::Work spent = 0;
-  while (spent < large_budget) {
+  while (spent < turn.most_work) {
     const auto job = std::ranges::find(jobs_, Lane::large, &Job::lane);
     if (job == jobs_.end()) {
-      const std::optional<CellPos> seed = seeds_.next(Lane::large, passed);
+      const std::optional<CellPos> seed = spent < large_budget ? seeds_.next(Lane::large, passed) : std::nullopt;
       if (!seed) break;
       const std::size_t before = jobs_.size();
       spent += admit(*seed, Lane::large, turn);
       if (jobs_.size() > before) spent += std::ssize(jobs_.back().solve->region().grades);
     } else {
-      spent += advance(*job->solve, (job->age < late_age ? large_budget : late_budget) - spent,
-                       {turn.workers, turn.kernels.elastic});
+      const Solve::Work budget =
+          std::max(large_budget, large_budget_per_block * std::ssize(job->solve->region().grades));
+      // A step that is larger than the budget has a tick to itself.
+      if (spent > 0 && spent + job->solve->next_work() > budget * (job->age < late_age ? 1 : late_factor)) break;
+      spent += job->solve->step({turn.workers, turn.kernels.elastic});
     }
     collect(finished);
   }
@@ -198,8 +203,9 @@ std::vector<SolveQueue::Job> SolveQueue::work(const Turn& turn) {
   std::vector<Job> finished;
   if (!is_idle()) {
     for (Job& job : jobs_) ++job.age;
+    const Solve::Work before = work_done_;
     work_on_small(turn, finished);
-    work_on_large(turn, finished);
+    if (work_done_ - before < turn.most_work) work_on_large(turn, finished);
   }
   WorldReader cells(turn.structure.world());
   std::erase_if(impacts_, [&](const auto& impact) {

@@ -24,6 +24,7 @@ class SolveQueue {
     Workers& workers;
     const Kernels& kernels;
     bool may_be_wet;
+    Solve::Work most_work = INT64_MAX;  ///< For a trial, which may have less to spend than a tick.
   };
 
   void add(std::span<const CellPos> seeds) { seeds_.add(seeds); }

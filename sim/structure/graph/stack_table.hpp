@@ -22,6 +22,11 @@ class StackTable {
     }
     return recent.notes[field->place_of(*stack)];
   }
+  /// For threads that share a table that none writes to.
+  [[nodiscard]] Note read(const Stack& stack) const {
+    const auto found = notes_.find(stack.field);
+    return found != notes_.end() ? found->second[stack.field->place_of(stack)] : Note{};
+  }
 
  private:
   struct Recent {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/structure/graph/stack.hpp"
+#include "sim/structure/graph/stack_field.hpp"
 #include "sim/structure/liquid/heads.hpp"
 
 namespace cairn::sim {
@@ -31,5 +31,21 @@ class WetFace {
   Fixed bond_ = INT64_MAX;  ///< The weakest.
   bool is_backed_ = false;  ///< By an anchor, or by ground.
 };
+
+/// Calls `visit(height, step to the liquid, the wet face)` for a stack's solids from `base` up, other than anchors.
+template <class Visit>
+void for_each_wet_face(const Stack& stack, int base, Heads& heads, Visit visit) {
+  const auto look = [&](int height, CellPos outward) {
+    const CellPos block = cell_of(stack, height);
+    if (stack.field->materials().is_liquid(heads.cells().material(block + outward)) &&
+        !material_of(stack, height).anchor)
+      visit(height, outward, WetFace(heads, block, CellPos{} - outward));
+  };
+  for_each_bare_side(stack, [&](std::size_t side, int low, int high) {
+    for (int height = std::max(low, base); height <= high; ++height) look(height, sides[side]);
+  });
+  if (base <= stack.solid_from) look(stack.solid_from, CellPos{} - up);
+  look(stack.top, up);
+}
 
 }  // namespace cairn::sim

@@ -20,6 +20,7 @@ class Multigrid {
 
   /// Eliminates the coarsest level if that is cheap, or else adds a coarser one. Returns the nodes that it visited.
   std::size_t deepen(const Processor& on);
+  [[nodiscard]] std::size_t coarsest_size() const { return stages_.back().level.size(); }
   [[nodiscard]] bool can_iterate() const { return coarsest_.has_value(); }
   /// The nodes that an iteration visits.
   [[nodiscard]] std::size_t visits() const { return visits_; }

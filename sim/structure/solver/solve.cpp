@@ -17,9 +17,14 @@ constexpr Solve::Work work_per_step = 32;
 
 }  // namespace
 
+Solve::Work Solve::next_work() const {
+  if (stage_ == Stage::iterating) return static_cast<Work>(multigrid_->visits());
+  return static_cast<Work>(stage_ == Stage::coarsening ? multigrid_->coarsest_size() : region_.size());
+}
+
 Solve::Work Solve::step(const Processor& on) {
   ++steps_;
-  auto work = static_cast<Work>(region_.size());
+  Work work = next_work();
   switch (stage_) {
     case Stage::joining:
       lattice_ = std::make_unique<Lattice>(region_, materials_);
@@ -40,7 +45,6 @@ Solve::Work Solve::step(const Processor& on) {
       if (multigrid_->can_iterate()) stage_ = Stage::iterating;
       break;
     case Stage::iterating:
-      work = static_cast<Work>(multigrid_->visits());
       if (!multigrid_->iterate(on)) break;
       multigrid_->finish(on);
       stage_ = release_powder() ? Stage::springing : Stage::stressing;

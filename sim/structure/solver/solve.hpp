@@ -19,6 +19,8 @@ class Solve {
 
   /// It must not be done. Returns what the step cost.
   Work step(const Processor& on);
+  /// About what the next will.
+  [[nodiscard]] Work next_work() const;
   [[nodiscard]] bool is_done() const { return stage_ == Stage::done; }
   [[nodiscard]] std::uint32_t steps() const { return steps_; }
 
