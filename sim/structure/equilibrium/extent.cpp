@@ -123,7 +123,7 @@ void Extent::add_wet_walls(const Stack& stack) {
     if (!wet.is_suspect()) return;
     is_suspect_ = true;
     CellPos pos = cell_of(stack, height);
-    for (int depth = 0; depth < wet.thickness() && ground_.has(column_of(pos)); ++depth, pos = pos - outward) {
+    for (int left = wet.thickness(); left > 0 && ground_.has(column_of(pos)); --left, pos = pos - outward) {
       const Stack* part = structure_.stack_at(pos);
       if (part != nullptr && can_break(*part) && !std::exchange(is_worked_at_depth_[part], true))
         add(*part, ground_.base_of(*part, true));

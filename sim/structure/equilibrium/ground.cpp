@@ -1,7 +1,8 @@
-// Ground is what is wide. From the top of a stack, four lines are followed over the surface: along x, along z and along
-// both diagonals. A line ends where the surface drops steeply, or has no mass under it. If each runs for `ground_width`
-// cells, counting both ways, the stack is ground. So hills, cliffs and the rock over caves are, and walls, piers and
-// towers are not.
+// Ground is what is wide or squat. From the top of a stack, four lines are followed over the surface: along x, along z
+// and along both diagonals. A line ends where the surface drops steeply, or has no mass under it. The stack is ground
+// if each line runs for `ground_width` cells, counting both ways, or else ends in a drop that is shallow for its
+// length, with no deep one beyond. So hills, cliffs, bumps and the rock over caves are, and walls, piers and towers are
+// not.
 #include "sim/structure/equilibrium/ground.hpp"
 
 #include "sim/structure/liquid/wet_faces.hpp"
@@ -10,7 +11,7 @@ namespace cairn::sim {
 namespace {
 
 constexpr std::array<CellPos, 4> lines{{{1, 0, 0}, {0, 0, 1}, {1, 0, 1}, {1, 0, -1}}};
-constexpr int steepest_drop = 2;
+constexpr int steepest_drop = 2, tallest_squat = 8;
 /// What hangs is as stiff as what stands if it is this thick, and no further from its support than it is thick.
 constexpr int least_massive_thickness = 8;
 
@@ -43,22 +44,40 @@ std::optional<std::span<const Stack>> Ground::stacks_at(CellPos pos) {
   return field != nullptr ? field->stacks(spot_of(pos.x, pos.z)) : std::span<const Stack>{};
 }
 
+std::optional<int> Ground::surface_at(CellPos pos, int highest) {
+  const auto stacks = stacks_at(pos);
+  if (!stacks) return std::nullopt;
+  int surface = -1;
+  for (const Stack& stack : *stacks) {
+    if (stack.solid_from <= highest && is_massive(stack)) surface = stack.top;
+  }
+  return surface;
+}
+
 bool Ground::is_wide_along(const Stack& stack, CellPos line) {
   int width = 1, ends_at_sides = 0;
-  for (const CellPos step : {line, CellPos{} - line}) {
+  const std::array steps{line, CellPos{} - line};
+  std::array<std::optional<CellPos>, 2> drops;
+  for (std::size_t way = 0; way < steps.size(); ++way) {
     int surface = stack.top;
-    for (CellPos pos = cell_of(stack, 0) + step; width < ground_width; pos = pos + step, ++width) {
-      const auto stacks = stacks_at(pos);
-      ends_at_sides += stacks ? 0 : 1;
-      if (!stacks) break;
-      const auto next = std::ranges::find_if(*stacks, [&](const Stack& other) {
-        return other.top >= surface - steepest_drop && other.solid_from <= surface && is_massive(other);
-      });
-      if (next == stacks->end()) break;
-      surface = std::min<int>(surface, next->top);
+    for (CellPos pos = cell_of(stack, 0) + steps[way]; width < ground_width; pos = pos + steps[way], ++width) {
+      const std::optional<int> next = surface_at(pos, surface);
+      ends_at_sides += next ? 0 : 1;
+      if (next && *next < surface - steepest_drop) drops[way] = pos;
+      if (!next || drops[way]) break;
+      surface = std::min(surface, *next);
     }
   }
-  return width == ground_width || ends_at_sides == 2;
+  const auto is_shallow = [&](std::size_t way) {
+    if (!drops[way]) return false;
+    CellPos pos = *drops[way];
+    for (int beyond = 0; beyond < ground_width / 2; ++beyond, pos = pos + steps[way]) {
+      const int most = beyond == 0 ? std::min(2 * width, tallest_squat) : 2 * tallest_squat;
+      if (surface_at(pos, stack.top).value_or(stack.top) < stack.top - most) return false;
+    }
+    return true;
+  };
+  return width == ground_width || ends_at_sides == 2 || is_shallow(0) || is_shallow(1);
 }
 
 bool Ground::includes(const Stack& stack) {
@@ -79,13 +98,9 @@ int Ground::base_of(const Stack& stack, bool is_worked_at_depth) {
   const auto look_along = [&](CellPos step) {
     CellPos pos = cell_of(stack, 0);
     for (int steps = 0; steps < ground_width / 2 && surface - foundation_depth > lowest; ++steps) {
-      const auto stacks = stacks_at(pos = pos + step);
-      if (!stacks) return;
-      int top = -1;
-      for (const Stack& other : *stacks) {
-        if (other.solid_from <= (is_worked_at_depth ? lowest : stack.top) && is_massive(other)) top = other.top;
-      }
-      surface = std::min(surface, top + 1);
+      const std::optional<int> top = surface_at(pos = pos + step, is_worked_at_depth ? lowest : stack.top);
+      if (!top) return;
+      surface = std::min(surface, *top + 1);
     }
   };
   for (const CellPos line : lines) {

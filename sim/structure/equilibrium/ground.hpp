@@ -42,6 +42,8 @@ class Ground {
   const Known& look_up(ColumnPos column);
   /// None beyond the world's sides.
   std::optional<std::span<const Stack>> stacks_at(CellPos pos);
+  /// The top of the last massive stack there that starts no higher than that, or -1.
+  std::optional<int> surface_at(CellPos pos, int highest);
   bool is_wide_along(const Stack& stack, CellPos line);
 
   const Structure& structure_;

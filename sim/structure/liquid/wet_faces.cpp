@@ -8,15 +8,28 @@ constexpr int passive_pressure = 3;
 /// A roof is screened as if it spanned this far. A wider one is suspect for its own weight.
 constexpr double assumed_span = 16;
 
+/// At the foot of a wall, one block thick, that nothing else holds.
+double tension_in_wall(double pressure, double head) { return pressure * (head + 1) * (head + 1); }
+
+double strength_of(Fixed bond, int thickness) { return pull_per_bond * to_double(bond) * thickness * thickness; }
+
 }  // namespace
 
-WetFace::WetFace(Heads& heads, CellPos block, CellPos inward) : heads_(heads), block_(block), inward_(inward) {
-  WorldReader& cells = heads.cells();
-  const Materials& materials = cells.world().materials();
-  for (CellPos pos = block; !is_backed_ && cells.is_fixed(pos); pos = pos + inward) {
-    is_backed_ = materials[cells.material(pos)].anchor || ++thickness_ == ground_width;
-    bond_ = std::min(bond_, materials.charred(cells.material(pos)).bond);
-  }
+int WetFace::thickness() const {
+  WorldReader& cells = heads_.cells();
+  int depth = 0;
+  while (depth < ground_width && cells.is_fixed(at_depth(depth)) &&
+         !cells.world().materials()[cells.material(at_depth(depth))].anchor)
+    ++depth;
+  return depth;
+}
+
+std::optional<WetFace> WetFace::opposite() const {
+  const int depth = thickness();
+  WorldReader& cells = heads_.cells();
+  if (depth == 0 || is_backed(depth) || !cells.world().materials().is_liquid(cells.material(at_depth(depth))))
+    return std::nullopt;
+  return WetFace(heads_, at_depth(depth - 1), CellPos{} - inward_);
 }
 
 Fixed WetFace::backing(CellPos behind) const {
@@ -30,29 +43,57 @@ Fixed WetFace::backing(CellPos behind) const {
 }
 
 Fixed WetFace::push() const {
-  const Fixed full = heads_.push(block_ - inward_, inward_);
-  if (is_backed_ || inward_.y != 0) return full;
-  const CellPos behind = block_ + CellPos{inward_.x * thickness_, 0, inward_.z * thickness_};
-  return heads_.cells().material(behind) == outside ? 0 : std::max<Fixed>(0, full - backing(behind));
+  const Fixed full = heads_.push(at_depth(-1), inward_);
+  if (inward_.y != 0 || full == 0) return full;
+  const int depth = thickness();
+  if (is_backed(depth)) return full;
+  return heads_.cells().material(at_depth(depth)) == outside ? 0 : std::max<Fixed>(0, full - backing(at_depth(depth)));
+}
+
+/// The short cut for nearly all faces: under open liquid, the first few blocks of a bonded wall are enough.
+bool WetFace::is_ample() const {
+  WorldReader& cells = heads_.cells();
+  const Materials& materials = cells.world().materials();
+  if (inward_.y != 0 || materials.is_powder(cells.material(block_ - up))) return false;
+  Fixed pressure = 0;
+  CellPos pos = at_depth(-1);
+  for (; materials.is_liquid(cells.material(pos)); ++pos.y) pressure += materials[cells.material(pos)].weight;
+  if (!materials.is_fluid(cells.material(pos))) return false;
+  const double needed = tension_in_wall(to_double(pressure), pos.y - block_.y) / to_double(suspect_point);
+  Fixed bond = INT64_MAX;
+  for (int depth = 0; depth < ground_width && cells.is_fixed(at_depth(depth)); ++depth) {
+    bond = std::min(bond, materials.charred(cells.material(at_depth(depth))).bond);
+    if (strength_of(bond, depth + 1) >= needed) return true;
+  }
+  return false;
 }
 
 Strain WetFace::screen() const {
-  if (is_backed_ || thickness_ == 0) return Strain::slight;
+  const int depth = is_ample() ? 0 : thickness();
+  if (depth == 0 || is_backed(depth)) return Strain::slight;
   WorldReader& cells = heads_.cells();
-  // Under the open sky, what presses down is the liquid's weight, and the stack's screen has that.
-  if (inward_.y < 0 && (!heads_.run_at(block_ + up).is_roofed ||
-                        !cells.world().materials().is_fluid(cells.material(block_ - CellPos{0, thickness_, 0})))) {
-    return Strain::slight;
-  }
   const Materials& materials = cells.world().materials();
-  const double pressure = to_double(push());
-  // A wall is taken as one that only its foot holds, whatever is on its other side.
-  const double head = pressure / to_double(materials[cells.material(block_ - inward_)].weight);
-  const double tension = pressure * (inward_.y != 0 ? assumed_span * assumed_span / 2 : (head + 1) * (head + 1));
-  const double utilisation = tension / (pull_per_bond * to_double(bond_) * thickness_ * thickness_);
+  // Under the open sky, what presses down is the liquid's weight, and the stack's screen has that.
+  if (inward_.y < 0 && (!heads_.run_at(block_ + up).is_roofed || !materials.is_fluid(cells.material(at_depth(depth)))))
+    return Strain::slight;
+
+  const double density = to_double(materials[cells.material(at_depth(-1))].weight);
+  double pressure = to_double(push());
+  const double head = pressure / density;
+  if (const std::optional<WetFace> other = opposite()) {
+    // Ripples and buoyancy are left out. What remains is as great at the top of a wall as at its foot.
+    pressure -= to_double(other->push()) + density * (inward_.y > 0 ? depth + 1 : 1);
+    if (pressure <= 0) return Strain::slight;
+    if (inward_.y == 0) pressure = std::min(3 * pressure, density * head);
+  }
+  Fixed bond = INT64_MAX;
+  for (int each = 0; each < depth; ++each)
+    bond = std::min(bond, materials.charred(cells.material(at_depth(each))).bond);
+  const double tension = inward_.y != 0 ? pressure * assumed_span * assumed_span / 2 : tension_in_wall(pressure, head);
+  const double utilisation = tension / strength_of(bond, depth);
   if (utilisation > to_double(breaking_point)) return Strain::overloaded;
   const bool may_slide =
-      inward_.y == 0 && head > 0.4 && thickness_ <= 2 * head + 1 && materials.is_powder(cells.material(block_ - up));
+      inward_.y == 0 && head > 0.4 && depth <= 2 * head + 1 && materials.is_powder(cells.material(block_ - up));
   return may_slide || utilisation > to_double(suspect_point) ? Strain::suspect : Strain::slight;
 }
 

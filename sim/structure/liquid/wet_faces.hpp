@@ -12,24 +12,32 @@ inline constexpr int ground_width = 24;
 class WetFace {
  public:
   /// `inward` is the step from the liquid to the block.
-  WetFace(Heads& heads, CellPos block, CellPos inward);
+  WetFace(Heads& heads, CellPos block, CellPos inward) : heads_(heads), block_(block), inward_(inward) {}
 
   /// The force on it, less what powder or the world's side takes from behind.
   [[nodiscard]] Fixed push() const;
   /// What the screen for liquids makes of the wall or roof behind it.
   [[nodiscard]] Strain screen() const;
   [[nodiscard]] bool is_suspect() const { return screen() != Strain::slight; }
-  /// In blocks, from this face inward.
-  [[nodiscard]] int thickness() const { return thickness_; }
+  /// The blocks from this face inward, up to the first anchor or to `ground_width`.
+  [[nodiscard]] int thickness() const;
+  /// The face on the wall's other side, if that is wet.
+  [[nodiscard]] std::optional<WetFace> opposite() const;
+  [[nodiscard]] CellPos block() const { return block_; }
 
  private:
+  [[nodiscard]] CellPos at_depth(int depth) const {
+    return block_ + CellPos{inward_.x * depth, inward_.y * depth, inward_.z * depth};
+  }
+  /// By an anchor, or by ground.
+  [[nodiscard]] bool is_backed(int thickness) const {
+    return thickness == ground_width || heads_.cells().is_fixed(at_depth(thickness));
+  }
   [[nodiscard]] Fixed backing(CellPos behind) const;
+  [[nodiscard]] bool is_ample() const;
 
   Heads& heads_;
   CellPos block_, inward_;
-  int thickness_ = 0;
-  Fixed bond_ = INT64_MAX;  ///< The weakest.
-  bool is_backed_ = false;  ///< By an anchor, or by ground.
 };
 
 /// Calls `visit(height, step to the liquid, the wet face)` for a stack's solids from `base` up, other than anchors.

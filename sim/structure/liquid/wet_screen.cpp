@@ -81,11 +81,22 @@ void WetScreen::look_at(CellPos cell, CellPos step, bool has_new_head) {
   const MaterialId id = cells.material(block);
   if (materials.is_fluid(id) || id == outside) return;
   if (has_new_head && materials.is_liquid(cells.material(block - up))) follow_under_roofs(block - up);
-  if (!is_solid(id) || materials[id].anchor) return;
-  const bool is_due = cells.mark(block)
-                          ? has_new_head
-                          : materials.is_liquid(cells.material(cell)) && WetFace(heads_, block, step).is_suspect();
-  if (is_due) found_.push_back(block);
+  look_at_block(block, step, has_new_head);
+}
+
+void WetScreen::look_at_block(CellPos block, CellPos step, bool has_new_head) {
+  WorldReader& cells = heads_.cells();
+  const Materials& materials = world_.materials();
+  if (!cells.is_fixed(block) || materials[cells.material(block)].anchor) return;
+  if (cells.mark(block)) {
+    if (has_new_head) found_.push_back(block);
+    return;
+  }
+  const WetFace face(heads_, block, step);
+  if (materials.is_liquid(cells.material(block - step)) && face.is_suspect()) return found_.push_back(block);
+  // A wall also feels the loss of the liquid that balanced it.
+  const std::optional<WetFace> other = has_new_head ? face.opposite() : std::nullopt;
+  if (other && other->is_suspect()) found_.push_back(other->block());
 }
 
 void WetScreen::follow_under_roofs(CellPos pos) {
@@ -97,12 +108,7 @@ void WetScreen::follow_under_roofs(CellPos pos) {
   for (std::size_t next = 0; next < runs.size(); ++next)
     heads_.for_each_beside(*runs[next], take);  // NOLINT(modernize-loop-convert): it grows.
 
-  WorldReader& cells = heads_.cells();
-  const auto check = [&](CellPos cell, CellPos step) {
-    const CellPos block = cell + step;
-    if (!cells.is_fixed(block) || world_.materials()[cells.material(block)].anchor) return;
-    if (cells.mark(block) || WetFace(heads_, block, step).is_suspect()) found_.push_back(block);
-  };
+  const auto check = [&](CellPos cell, CellPos step) { look_at_block(cell + step, step, true); };
   for (const Heads::Run* run : runs) {
     check(run->top, up);
     check({run->top.x, run->bottom(), run->top.z}, CellPos{} - up);

@@ -38,6 +38,7 @@ class WetScreen {
  private:
   void screen(ColumnPos pos, const Patch& patch, bool has_new_head);
   void look_at(CellPos cell, CellPos step, bool has_new_head);
+  void look_at_block(CellPos block, CellPos step, bool has_new_head);
   void follow_under_roofs(CellPos pos);
 
   const World& world_;
