@@ -93,6 +93,18 @@ TEST(Arch, HasTheSameVerdictOnDeepGroundWhichIsLeftOut) {
   EXPECT_FALSE(WorldReader(sim.world()).mark({10, 30, 10}));
 }
 
+TEST(Verdict, ATowerWithATurretIsNotTakenForGround) {
+  const auto peak_on = [](int ground) {
+    Stage stage = chalk_stage({96, 96, 96}, 150);
+    if (ground > 0) stage.box({0, 1, 0}, {95, ground, 95}, "stone");
+    stage.box({40, ground + 1, 40}, {51, ground + 60, 51}, "chalk")
+        .box({43, ground + 61, 43}, {48, ground + 64, 48}, "chalk");
+    return peak_utilisation(Engine(stage.box({52, ground + 50, 44}, {71, ground + 55, 47}, "chalk").scene));
+  };
+  EXPECT_GT(peak_on(0), 0.25);
+  EXPECT_NEAR(peak_on(20), peak_on(0), 0.02);
+}
+
 TEST(Verdict, APillarUnderASoundDeckDoesNoHarm) {
   Stage stage({42, 12, 7});
   Engine sim(stage.box({0, 6, 0}, {41, 6, 6}, "bedrock").box({1, 6, 0}, {40, 6, 6}, "stone").scene);

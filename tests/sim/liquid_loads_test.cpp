@@ -44,6 +44,14 @@ TEST(Dam, FeelsNothingBetweenEqualLakesUntilOneIsDrained) {
   EXPECT_TRUE(bursts(sim));
 }
 
+TEST(Dam, FeelsTheDifferenceOfTwoLakesThatOneLosesSlowly) {
+  Engine sim(dam(60).box({12, 1, 0}, {39, 12, 3}, "water").scene);
+  EXPECT_FALSE(WorldReader(sim.world()).mark({10, 1, 0})) << "equal lakes need no solve";
+  edit(sim, Fill{{{39, 1, 0}, {39, 1, 0}}, sim.world().materials().id("drain")});
+  EXPECT_FALSE(bursts(sim, 10));
+  EXPECT_TRUE(bursts(sim, 3000));
+}
+
 TEST(Dam, BurstsWhenASpringHasRaisedTheLake) {
   Engine sim(dam(60, 6).scene);
   EXPECT_FALSE(bursts(sim));

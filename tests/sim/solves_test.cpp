@@ -70,6 +70,17 @@ TEST(Solves, AreServedInTurnHoweverOftenOneStructureChanges) {
   EXPECT_EQ(broken, (std::set{1, 2, 3, 4, 5}));
 }
 
+TEST(Solves, OfAStructureThatIsEditedFourTimesASecondStayPrompt) {
+  Stage stage = chalk_stage({36, 48, 36}, bond);
+  const Box building = add_storeys(stage, {1, 1, 1}, 3, 5);
+  Engine sim(stage.scene);
+  for (int x = 2; x < 10; ++x) {
+    edit(sim, dig({x, 6, 25}));
+    run(sim, 4);
+  }
+  EXPECT_LE(ticks_to_verdict(sim, {overload(sim, building)}, building), 3);
+}
+
 class SlowSolve : public testing::Test {
  protected:
   Stage stage = chalk_stage({64, 56, 64}, bond);

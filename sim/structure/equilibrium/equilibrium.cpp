@@ -5,8 +5,6 @@
 namespace cairn::sim {
 namespace {
 
-/// Moving liquid changes heads in every tick, and a wall need not be solved as often.
-constexpr std::uint64_t ticks_between_heads = 8;
 constexpr std::size_t backlog_per_tick = 2;
 constexpr std::uint32_t ticks_between_creaks = 10;
 
@@ -39,16 +37,16 @@ void Equilibrium::start(Workers& workers, const Kernels& kernels) {
     forget_changes();
     return queue_.catch_up({structure_, workers, kernels, triggers_.may_be_wet()});
   }
-  for (take_in_changes(workers, kernels, true, 0); !queue_.is_idle();) work(workers, kernels);
+  for (take_in_changes(workers, kernels, std::nullopt, 0); !queue_.is_idle();) work(workers, kernels);
 }
 
-void Equilibrium::take_in_changes(Workers& workers, const Kernels& kernels, bool heads_are_due,
+void Equilibrium::take_in_changes(Workers& workers, const Kernels& kernels, std::optional<std::uint64_t> tick,
                                   std::size_t from_backlog) {
   const ColumnChanges changes = triggers_.take_changes(structure_, workers, from_backlog);
   for (const auto& [column, change] : changes) {
     if (change.blocks.any()) clear_stale_marks(world_, column, change);
   }
-  std::vector<CellPos> seeds = triggers_.find_seeds(changes, structure_, kernels, heads_are_due);
+  std::vector<CellPos> seeds = triggers_.find_seeds(changes, structure_, workers, kernels, tick);
   ColumnMap<Box> changed;
   for (const auto& [column, change] : failures_.empty() ? std::span(changes).first(0) : changes) {
     if (change.blocks.any()) changed[column] = box_of(column, change);
@@ -75,7 +73,7 @@ void Equilibrium::work(Workers& workers, const Kernels& kernels, Solve::Work mos
 }
 
 void Equilibrium::step(std::uint64_t tick, Workers& workers, const Kernels& kernels, std::vector<Event>& events) {
-  take_in_changes(workers, kernels, tick % ticks_between_heads == 0, backlog_per_tick);
+  take_in_changes(workers, kernels, tick, backlog_per_tick);
   work(workers, kernels);
   for (const SolveQueue::Job& job : queue_.jobs()) {
     if (job.age % ticks_between_creaks != 0) continue;
@@ -88,7 +86,7 @@ void Equilibrium::step(std::uint64_t tick, Workers& workers, const Kernels& kern
 
 bool Equilibrium::finish(Workers& workers, const Kernels& kernels, Solve::Work most) {
   const Solve::Work before = work_done();
-  for (take_in_changes(workers, kernels, true, SIZE_MAX); !queue_.is_idle() && work_done() - before < most;)
+  for (take_in_changes(workers, kernels, std::nullopt, SIZE_MAX); !queue_.is_idle() && work_done() - before < most;)
     work(workers, kernels, most - (work_done() - before));
   return queue_.is_idle();
 }

@@ -49,7 +49,8 @@ class Equilibrium {
   [[nodiscard]] std::uint64_t hash(std::uint64_t so_far) const;
 
  private:
-  void take_in_changes(Workers& workers, const Kernels& kernels, bool heads_are_due, std::size_t from_backlog);
+  void take_in_changes(Workers& workers, const Kernels& kernels, std::optional<std::uint64_t> tick,
+                       std::size_t from_backlog);
   void work(Workers& workers, const Kernels& kernels, Solve::Work most = INT64_MAX);
   void record(SolveQueue::Job& job, Workers& workers);
   void note_restressed(const Box& box);

@@ -15,11 +15,14 @@ namespace {
 
 constexpr std::size_t most_small_blocks = 12'000;
 constexpr Solve::Work small_budget = 140'000;
+/// A queue that has not been empty for a second is no burst, and must leave the tick's time to the rest.
+constexpr std::uint32_t longest_burst = 20;
+constexpr Solve::Work lasting_small_budget = 50'000;
 /// The large lane has this much, or else about one iteration of its solve.
-constexpr Solve::Work large_budget = 150'000, large_budget_per_block = 2;
+constexpr Solve::Work large_budget = 150'000, large_budget_per_4_blocks = 9;
 /// A large solve that is slow to converge then gets more, to be in time.
 constexpr std::uint32_t late_age = 14;
-constexpr Solve::Work late_factor = 3;
+constexpr Solve::Work late_factor = 2;
 constexpr Solve::Work work_per_seed = 8;
 constexpr std::uint32_t most_steps = 1000;
 
@@ -149,7 +152,8 @@ void SolveQueue::work_on_small(const Turn& turn, std::vector<Job>& finished) {
     return std::transform_reduce(jobs_.begin(), jobs_.end(), Solve::Work{0}, std::plus{}, size_of);
   };
   std::optional<SeedQueue::Place> passed;
-  const Solve::Work budget = std::min(small_budget, turn.most_work);
+  const Solve::Work budget =
+      std::min(busy_ticks_ < longest_burst ? small_budget : lasting_small_budget, turn.most_work);
   Solve::Work left = budget;
   while (left > 0) {
     while (left > budget / 4 && std::cmp_less(total_size(), most_small_blocks)) {
@@ -174,6 +178,7 @@ void SolveQueue::work_on_small(const Turn& turn, std::vector<Job>& finished) {
     collect(finished);
   }
   work_done_ += budget - left;
+  busy_ticks_ = left > budget / 4 ? 0 : std::min(busy_ticks_ + 1, longest_burst);
 }
 
 void SolveQueue::work_on_large(const Turn& turn, std::vector<Job>& finished) {
@@ -189,7 +194,7 @@ void SolveQueue::work_on_large(const Turn& turn, std::vector<Job>& finished) {
       if (jobs_.size() > before) spent += std::ssize(jobs_.back().solve->region().grades);
     } else {
       const Solve::Work budget =
-          std::max(large_budget, large_budget_per_block * std::ssize(job->solve->region().grades));
+          std::max(large_budget, large_budget_per_4_blocks * std::ssize(job->solve->region().grades) / 4);
       // A step that is larger than the budget has a tick to itself.
       if (spent > 0 && spent + job->solve->next_work() > budget * (job->age < late_age ? 1 : late_factor)) break;
       spent += job->solve->step({turn.workers, turn.kernels.elastic});
@@ -207,6 +212,7 @@ std::vector<SolveQueue::Job> SolveQueue::work(const Turn& turn) {
     work_on_small(turn, finished);
     if (work_done_ - before < turn.most_work) work_on_large(turn, finished);
   }
+  if (is_idle()) busy_ticks_ = 0;
   WorldReader cells(turn.structure.world());
   std::erase_if(impacts_, [&](const auto& impact) {
     return seeds_.empty() ||
@@ -217,7 +223,7 @@ std::vector<SolveQueue::Job> SolveQueue::work(const Turn& turn) {
 
 void SolveQueue::save(StateWriter& writer) const {
   seeds_.save(writer);
-  writer(impacts_, jobs_.size());
+  writer(busy_ticks_, impacts_, jobs_.size());
   for (const Job& job : jobs_) writer(job.lane, job.age, job.solve->steps(), job.solve->region());
 }
 
@@ -227,7 +233,7 @@ void SolveQueue::restore(StateReader& reader, const World& world) {
   };
   seeds_.restore(reader, world.bounds());
   std::size_t count = 0;
-  reader(impacts_, count);
+  reader(busy_ticks_, impacts_, count);
   for (const auto& [pos, weight] : impacts_) require(world.bounds().contains(pos) && weight >= 0);
   for (std::size_t blocks = 0; jobs_.size() < count;) {
     Job& job = jobs_.emplace_back();

@@ -63,6 +63,7 @@ class SolveQueue {
   Impacts impacts_;
   std::vector<Job> jobs_;
   std::vector<std::uint32_t> restored_steps_;
+  std::uint32_t busy_ticks_ = 0;  ///< In a row, in which the small lane has used most of its budget.
   Solve::Work work_done_ = 0;
 };
 

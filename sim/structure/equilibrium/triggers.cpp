@@ -17,6 +17,8 @@ namespace {
 
 /// As far from a changed column as the analysis of a paged world is exact.
 constexpr int near_change = 2 * local_reach;
+/// Moving liquid changes heads in every tick, and a wall need not be solved as often.
+constexpr std::uint64_t ticks_between_heads = 8;
 
 void add_seed(const Stack& stack, std::vector<CellPos>& seeds) {
   const int height = highest_breakable(stack);
@@ -141,8 +143,7 @@ void Triggers::add_to_backlog(std::span<const ColumnPos> columns) {
 }
 
 void Triggers::add_work_of(const Triggers& other) {
-  for (const auto& [column, patch] : other.heads_.entries())
-    heads_[column].add(patch.spots, patch.lowest, patch.highest);
+  for (const auto& [column, patch] : other.heads_) heads_[column].add(patch.spots, patch.lowest, patch.highest);
   append(backlog_, other.backlog_);
 }
 
@@ -159,28 +160,40 @@ ColumnChanges Triggers::take_changes(Structure& structure, Workers& workers, std
   return changed_.empty() ? ColumnChanges{} : changed_.take();
 }
 
-std::vector<CellPos> Triggers::screen_liquid(const ColumnChanges& changes, const World& world, const Kernels& kernels,
-                                             bool heads_are_due) {
+std::vector<CellPos> Triggers::screen_liquid(const ColumnChanges& changes, const World& world, Workers& workers,
+                                             const Kernels& kernels, std::optional<std::uint64_t> tick) {
+  struct Task {
+    const WeightChange* walls = nullptr;
+    std::optional<Patch> heads;
+  };
   // What was ever placed is not saved, so it may only spare work that would find nothing.
-  const bool may_find = may_be_wet() && !breakables_.placed().empty();
-  ColumnMap<Patch> walls;
+  const bool may_break = !breakables_.placed().empty();
+  std::map<ColumnPos, Task> by_column;
   for (const auto& [column, change] : changes) {
     if (change.liquid.any()) heads_[column].add(change.liquid, change.lowest, change.highest);
-    if (may_find && change.blocks.any()) WetScreen::add_faces_near(world.bounds(), column, change, walls);
+    if (may_break && may_be_wet() && change.blocks.any()) by_column[column].walls = &change;
   }
-  if (walls.empty() && (!heads_are_due || heads_.empty())) return {};
-  WetScreen screen(world, kernels);
-  for (const auto& [column, patch] : walls.take()) screen.screen_walls(column, patch);
-  if (!heads_are_due) return screen.take_found();
-  for (const auto& [column, patch] : heads_.take()) {
-    if (!breakables_.placed().empty()) screen.screen_heads(column, patch);
-  }
-  return screen.take_found();
+  std::erase_if(heads_, [&](const auto& entry) {
+    const auto& [column, patch] = entry;
+    // Columns take turns, in squares of four, so that no tick has them all and a wall is not solved for each.
+    const auto turn = static_cast<std::uint64_t>((column.x >> 1) + 3 * (column.z >> 1));
+    if (tick && (*tick + turn) % ticks_between_heads != 0) return false;
+    if (may_break) by_column[column].heads = patch;
+    return true;
+  });
+  const std::vector<std::pair<ColumnPos, Task>> tasks(by_column.begin(), by_column.end());
+  return workers.gather<CellPos>(tasks, 1, [&](const auto& entry, std::vector<CellPos>& found) {
+    const auto& [column, task] = entry;
+    WetScreen screen(world, kernels);
+    if (task.walls != nullptr) screen.screen_walls(column, *task.walls);
+    if (task.heads) screen.screen_heads(column, *task.heads);
+    append(found, screen.take_found());
+  });
 }
 
-std::vector<CellPos> Triggers::find_seeds(const ColumnChanges& changes, Structure& structure, const Kernels& kernels,
-                                          bool heads_are_due) {
-  std::vector<CellPos> seeds = screen_liquid(changes, structure.world(), kernels, heads_are_due);
+std::vector<CellPos> Triggers::find_seeds(const ColumnChanges& changes, Structure& structure, Workers& workers,
+                                          const Kernels& kernels, std::optional<std::uint64_t> tick) {
+  std::vector<CellPos> seeds = screen_liquid(changes, structure.world(), workers, kernels, tick);
   // Then the analysis may be out of date, too.
   if (breakables_.placed().empty()) return {};
   // One block stands for all in its spot that touch it.
@@ -199,15 +212,13 @@ std::vector<CellPos> Triggers::find_seeds(const ColumnChanges& changes, Structur
 }
 
 void Triggers::list_awake(const Box& bounds, std::vector<ChunkPos>& chunks) const {
-  for (const auto& [column, patch] : heads_.entries())
-    chunks.push_back({column.x, chunk_index(patch.highest), column.z});
+  for (const auto& [column, patch] : heads_) chunks.push_back({column.x, chunk_index(patch.highest), column.z});
   for (const ColumnPos column : backlog_) chunks.push_back({column.x, chunk_index(bounds.low.y), column.z});
 }
 
 void Triggers::save(StateWriter& writer) const {
-  const auto heads = ColumnMap(heads_).take();
-  writer(heads.size());
-  for (const auto& [column, patch] : heads) {
+  writer(heads_.size());
+  for (const auto& [column, patch] : heads_) {
     writer(column.x, column.z, patch.lowest, patch.highest);
     for (const std::uint32_t row : patch.spots.rows) writer(row);
   }

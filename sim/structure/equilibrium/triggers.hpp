@@ -27,9 +27,10 @@ class Triggers {
 
   /// What was noticed since the last time, and up to so many columns of the backlog, which it has examined.
   ColumnChanges take_changes(Structure& structure, Workers& workers, std::size_t from_backlog);
-  /// A block of each structure that those changes call for. Moving liquid is looked at only when `heads_are_due`.
-  std::vector<CellPos> find_seeds(const ColumnChanges& changes, Structure& structure, const Kernels& kernels,
-                                  bool heads_are_due);
+  /// A block of each structure that those changes call for. Given a tick, it looks at moving liquid only where that is
+  /// due.
+  std::vector<CellPos> find_seeds(const ColumnChanges& changes, Structure& structure, Workers& workers,
+                                  const Kernels& kernels, std::optional<std::uint64_t> tick);
   void forget_changes() { changed_ = {}; }
 
   [[nodiscard]] bool is_idle() const { return heads_.empty() && backlog_.empty(); }
@@ -41,12 +42,12 @@ class Triggers {
   void restore(StateReader& reader, const Box& bounds);
 
  private:
-  std::vector<CellPos> screen_liquid(const ColumnChanges& changes, const World& world, const Kernels& kernels,
-                                     bool heads_are_due);
+  std::vector<CellPos> screen_liquid(const ColumnChanges& changes, const World& world, Workers& workers,
+                                     const Kernels& kernels, std::optional<std::uint64_t> tick);
 
   SoughtMaterials liquids_, breakables_;
   ColumnMap<WeightChange> changed_;
-  ColumnMap<Patch> heads_;  ///< Where full cells of liquid came or went since they were last screened.
+  std::map<ColumnPos, Patch> heads_;  ///< Where full cells of liquid came or went since they were last screened.
   std::vector<ColumnPos> backlog_;
 };
 

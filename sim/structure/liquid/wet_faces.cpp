@@ -50,8 +50,7 @@ Fixed WetFace::push() const {
   return heads_.cells().material(at_depth(depth)) == outside ? 0 : std::max<Fixed>(0, full - backing(at_depth(depth)));
 }
 
-/// The short cut for nearly all faces: under open liquid, the first few blocks of a bonded wall are enough.
-bool WetFace::is_ample() const {
+bool WetFace::is_ample(int surface) const {
   WorldReader& cells = heads_.cells();
   const Materials& materials = cells.world().materials();
   if (inward_.y != 0 || materials.is_powder(cells.material(block_ - up))) return false;
@@ -59,7 +58,10 @@ bool WetFace::is_ample() const {
   CellPos pos = at_depth(-1);
   for (; materials.is_liquid(cells.material(pos)); ++pos.y) pressure += materials[cells.material(pos)].weight;
   if (!materials.is_fluid(cells.material(pos))) return false;
-  const double needed = tension_in_wall(to_double(pressure), pos.y - block_.y) / to_double(suspect_point);
+  const int head = std::max(pos.y - 1, surface) + 1 - block_.y;
+  // What has gone is taken as water.
+  pressure += (block_.y + head - pos.y) * fixed_one;
+  const double needed = tension_in_wall(to_double(pressure), head) / to_double(suspect_point);
   Fixed bond = INT64_MAX;
   for (int depth = 0; depth < ground_width && cells.is_fixed(at_depth(depth)); ++depth) {
     bond = std::min(bond, materials.charred(cells.material(at_depth(depth))).bond);

@@ -19,6 +19,9 @@ class WetFace {
   /// What the screen for liquids makes of the wall or roof behind it.
   [[nodiscard]] Strain screen() const;
   [[nodiscard]] bool is_suspect() const { return screen() != Strain::slight; }
+  /// The short cut for nearly all faces: whether the first few blocks of a bonded wall are enough for the open liquid
+  /// beside it, even if that were up to this height.
+  [[nodiscard]] bool is_ample(int surface = INT32_MIN) const;
   /// The blocks from this face inward, up to the first anchor or to `ground_width`.
   [[nodiscard]] int thickness() const;
   /// The face on the wall's other side, if that is wet.
@@ -34,7 +37,6 @@ class WetFace {
     return thickness == ground_width || heads_.cells().is_fixed(at_depth(thickness));
   }
   [[nodiscard]] Fixed backing(CellPos behind) const;
-  [[nodiscard]] bool is_ample() const;
 
   Heads& heads_;
   CellPos block_, inward_;

@@ -19,18 +19,24 @@ constexpr Footprint rim = [] {
 
 }  // namespace
 
-void WetScreen::add_faces_near(const Box& bounds, ColumnPos column, const WeightChange& change,
-                               ColumnMap<Patch>& patches) {
-  static_assert(ground_width <= chunk_edge, "a wall that matters ends in the next column at the latest");
-  Footprint along_x, along_z;
-  along_z.rows.fill(change.blocks.any_row());
-  for_each_bit(change.blocks.used_rows().bits, [&](int z) { along_x.rows[z] = all_layers; });
-  const int low = change.lowest - thickest_roof, high = change.highest + 1;
-  for (const CellPos side : sides) {
-    const ColumnPos beside{column.x + side.x, column.z + side.z};
-    patches[column].add(side.x != 0 ? along_x : along_z, low, high);
-    if (bounds.reaches(beside)) patches[beside].add(side.x != 0 ? along_x : along_z, low, high);
-  }
+void WetScreen::screen_walls(ColumnPos column, const WeightChange& change) {
+  screen(column, {change.blocks, change.lowest - thickest_roof, change.highest + 1}, false);
+  // A wall that has become thinner or weaker may be wet far from the change.
+  WorldReader& cells = heads_.cells();
+  const Box& bounds = world_.bounds();
+  const int low = std::max(change.lowest, bounds.low.y), high = std::min(change.highest + 1, bounds.high.y);
+  change.blocks.for_each_spot([&](int spot) {
+    for (const CellPos side : sides) {
+      const CellPos beside = cell_at(column, spot, low) + side;
+      if (column_of(beside) == column && change.blocks.has(spot_of(beside.x, beside.z))) continue;
+      for (CellPos start = beside; start.y <= high; ++start.y) {
+        CellPos pos = start;
+        for (int depth = 0; depth < ground_width && is_solid(cells.material(pos)); ++depth) pos = pos + side;
+        if (world_.materials().is_liquid(cells.material(pos)))
+          look_at_block(pos - side, CellPos{} - side, std::nullopt);
+      }
+    }
+  });
 }
 
 void WetScreen::screen(ColumnPos pos, const Patch& patch, bool has_new_head) {
@@ -42,6 +48,7 @@ void WetScreen::screen(ColumnPos pos, const Patch& patch, bool has_new_head) {
     if (y < bounds.low.y || y > bounds.high.y) return Footprint{};
     return kernels_.find(column->layer(material_plane, y), least, most);
   };
+  const std::optional<int> old_surface = has_new_head ? std::optional(patch.highest) : std::nullopt;
   Footprint wet;
   for (int y = std::min(patch.highest + 1, bounds.high.y); y >= bounds.low.y; --y) {
     // Below the patch, only the liquid that is joined to it feels the change.
@@ -63,39 +70,40 @@ void WetScreen::screen(ColumnPos pos, const Patch& patch, bool has_new_head) {
     near_firm |= rim;
     (felt -= firm) &= near_firm;
     felt.for_each_spot([&](int spot) {
-      for (const CellPos side : sides) look_at(cell_at(pos, spot, y), side, has_new_head);
+      for (const CellPos side : sides) look_at(cell_at(pos, spot, y), side, old_surface);
     });
     Footprint roofed = find(y + 1, first_solid, outside);
     (roofed &= wet).for_each_spot([&](int spot) {
       const CellPos cell = cell_at(pos, spot, y);
-      look_at(cell, up, has_new_head);
-      look_at({cell.x, heads_.run_at(cell).bottom(), cell.z}, CellPos{} - up, false);
+      look_at(cell, up, old_surface);
+      look_at({cell.x, heads_.run_at(cell).bottom(), cell.z}, CellPos{} - up, std::nullopt);
     });
   }
 }
 
-void WetScreen::look_at(CellPos cell, CellPos step, bool has_new_head) {
+void WetScreen::look_at(CellPos cell, CellPos step, std::optional<int> old_surface) {
   WorldReader& cells = heads_.cells();
   const Materials& materials = world_.materials();
   const CellPos block = cell + step;
   const MaterialId id = cells.material(block);
   if (materials.is_fluid(id) || id == outside) return;
-  if (has_new_head && materials.is_liquid(cells.material(block - up))) follow_under_roofs(block - up);
-  look_at_block(block, step, has_new_head);
+  if (old_surface && materials.is_liquid(cells.material(block - up))) follow_under_roofs(block - up);
+  look_at_block(block, step, old_surface);
 }
 
-void WetScreen::look_at_block(CellPos block, CellPos step, bool has_new_head) {
+void WetScreen::look_at_block(CellPos block, CellPos step, std::optional<int> old_surface) {
   WorldReader& cells = heads_.cells();
   const Materials& materials = world_.materials();
   if (!cells.is_fixed(block) || materials[cells.material(block)].anchor) return;
   if (cells.mark(block)) {
-    if (has_new_head) found_.push_back(block);
+    if (old_surface) found_.push_back(block);
     return;
   }
   const WetFace face(heads_, block, step);
+  if (face.is_ample(old_surface.value_or(INT32_MIN))) return;
   if (materials.is_liquid(cells.material(block - step)) && face.is_suspect()) return found_.push_back(block);
   // A wall also feels the loss of the liquid that balanced it.
-  const std::optional<WetFace> other = has_new_head ? face.opposite() : std::nullopt;
+  const std::optional<WetFace> other = old_surface ? face.opposite() : std::nullopt;
   if (other && other->is_suspect()) found_.push_back(other->block());
 }
 
@@ -108,7 +116,7 @@ void WetScreen::follow_under_roofs(CellPos pos) {
   for (std::size_t next = 0; next < runs.size(); ++next)
     heads_.for_each_beside(*runs[next], take);  // NOLINT(modernize-loop-convert): it grows.
 
-  const auto check = [&](CellPos cell, CellPos step) { look_at_block(cell + step, step, true); };
+  const auto check = [&](CellPos cell, CellPos step) { look_at_block(cell + step, step, cell.y); };
   for (const Heads::Run* run : runs) {
     check(run->top, up);
     check({run->top.x, run->bottom(), run->top.z}, CellPos{} - up);

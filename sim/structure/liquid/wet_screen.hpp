@@ -24,11 +24,8 @@ class WetScreen {
  public:
   WetScreen(const World& world, const Kernels& kernels) : world_(world), kernels_(kernels), heads_(world) {}
 
-  /// Adds the wet faces whose wall may be thinner, now that blocks have come or gone.
-  static void add_faces_near(const Box& bounds, ColumnPos column, const WeightChange& change,
-                             ColumnMap<Patch>& patches);
-  /// Looks at such faces, for blocks that were never solved.
-  void screen_walls(ColumnPos column, const Patch& patch) { screen(column, patch, false); }
+  /// Where blocks have come or gone: looks at the wet faces of the walls that they are in, if those were never solved.
+  void screen_walls(ColumnPos column, const WeightChange& change);
   /// Where cells have become, or ceased to be, full of liquid: looks at all that feels their head.
   void screen_heads(ColumnPos column, const Patch& patch) { screen(column, patch, true); }
 
@@ -37,8 +34,9 @@ class WetScreen {
 
  private:
   void screen(ColumnPos pos, const Patch& patch, bool has_new_head);
-  void look_at(CellPos cell, CellPos step, bool has_new_head);
-  void look_at_block(CellPos block, CellPos step, bool has_new_head);
+  // If the head has changed, `old_surface` is the highest that the liquid may have been.
+  void look_at(CellPos cell, CellPos step, std::optional<int> old_surface);
+  void look_at_block(CellPos block, CellPos step, std::optional<int> old_surface);
   void follow_under_roofs(CellPos pos);
 
   const World& world_;
