@@ -35,6 +35,7 @@ def fills(cells: Cells, material: str) -> Iterator[str]:
 def scene_of(shape: Shape, span: float) -> str:
     anchors = shape.anchors()
     size = [max(values) + 1 for values in zip(*shape.blocks, *anchors, *shape.water, strict=True)]
+    size[0] += 1  # The world's side would take the push of a lake off a wall that touched it.
     edits = [*fills(anchors, "bedrock"), *fills(shape.blocks, "sample"), *fills(shape.water, "water")]
     return preamble(size, span) + "".join(edits)
 
