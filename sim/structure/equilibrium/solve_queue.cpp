@@ -18,11 +18,12 @@ constexpr Solve::Work small_budget = 140'000;
 /// A queue that has not been empty for a second is no burst, and must leave the tick's time to the rest.
 constexpr std::uint32_t longest_burst = 20;
 constexpr Solve::Work lasting_small_budget = 50'000;
-/// The large lane has this much, or else about one iteration of its solve.
-constexpr Solve::Work large_budget = 150'000, large_budget_per_4_blocks = 9;
+/// The large lane has this much, or else enough for one or two iterations of its solve.
+constexpr Solve::Work large_budget = 150'000;
+constexpr double large_budget_per_block = 2.9;
 /// A large solve that is slow to converge then gets more, to be in time.
-constexpr std::uint32_t late_age = 14;
-constexpr Solve::Work late_factor = 2;
+constexpr std::uint32_t late_age = 12;
+constexpr double late_factor = 1.45;
 constexpr Solve::Work work_per_seed = 8;
 constexpr std::uint32_t most_steps = 1000;
 
@@ -49,6 +50,12 @@ void for_each_judged(const Extent& extent, Visit visit) {
   for (const auto& [stack, base, judged_from] : extent.members()) {
     if (judged_from <= stack->top) visit(cell_of(*stack, stack->bottom), cell_of(*stack, stack->top));
   }
+}
+
+Solve::Work large_budget_of(const SolveQueue::Job& job) {
+  const double usual =
+      std::max<double>(large_budget, large_budget_per_block * static_cast<double>(job.solve->region().size()));
+  return static_cast<Solve::Work>(job.age < late_age ? usual : late_factor * usual);
 }
 
 Solve::Work advance(Solve& solve, Solve::Work budget, const Processor& on) {
@@ -193,10 +200,8 @@ void SolveQueue::work_on_large(const Turn& turn, std::vector<Job>& finished) {
       spent += admit(*seed, Lane::large, turn);
       if (jobs_.size() > before) spent += std::ssize(jobs_.back().solve->region().grades);
     } else {
-      const Solve::Work budget =
-          std::max(large_budget, large_budget_per_4_blocks * std::ssize(job->solve->region().grades) / 4);
       // A step that is larger than the budget has a tick to itself.
-      if (spent > 0 && spent + job->solve->next_work() > budget * (job->age < late_age ? 1 : late_factor)) break;
+      if (spent > 0 && spent + job->solve->next_work() > large_budget_of(*job)) break;
       spent += job->solve->step({turn.workers, turn.kernels.elastic});
     }
     collect(finished);
