@@ -66,6 +66,7 @@ std::vector<const Stack*> Extent::find_all_joined(std::size_t most_blocks) {
   for (const Member& member : members_) see(*member.stack);
   for (std::size_t next = 0; next < joined.size() && blocks <= most_blocks; ++next)
     for_each_partner(*joined[next], lowest_breakable(*joined[next]), see);
+  probed_ = std::ssize(joined);
   if (blocks > most_blocks) joined.clear();
   return joined;
 }

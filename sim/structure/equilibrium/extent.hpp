@@ -26,7 +26,7 @@ class Extent {
   /// If there are any, nothing else here is to be trusted.
   [[nodiscard]] const std::set<ColumnPos>& lacking() const { return ground_.lacking(); }
   /// What it took to find, in the units of a solve.
-  [[nodiscard]] std::int64_t work() const { return 4 * std::ssize(members_) + ground_.looks() / 4; }
+  [[nodiscard]] std::int64_t work() const { return 4 * std::ssize(members_) + probed_ + ground_.looks() / 4; }
   [[nodiscard]] End end() const { return end_; }
   /// From the seed outward.
   [[nodiscard]] const std::vector<Member>& members() const { return members_; }
@@ -72,6 +72,7 @@ class Extent {
   std::vector<std::uint32_t> waiting_;
   std::size_t spread_to_ = 0;  ///< In `waiting_`.
   std::size_t blocks_ = 0;
+  std::int64_t probed_ = 0;  ///< The stacks that `find_all_joined` came to.
   bool is_suspect_ = false;
   bool has_met_ground_ = false;
   End end_ = End::whole;
