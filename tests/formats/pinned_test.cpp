@@ -20,10 +20,10 @@ constexpr std::uint32_t pinned_rules = 3;
 constexpr std::array example_pins{
     Pin{"arch-dam", 0x91fe3d73cbe1b157},
     Pin{"bridge", 0x534e1c997f9f696f},
-    Pin{"cathedral", 0xd5151dbafc43d81d},
+    Pin{"cathedral", 0x5aacf47594fbceeb},
     Pin{"crane", 0x066edeb2dcd6ca1d},
     Pin{"dam-break", 0x2e2e4edcd436f217},
-    Pin{"demo", 0x61acd2db0ba16329},
+    Pin{"demo", 0x6f5dead6bd542a38},
     Pin{"disease", 0xf4997c3842b1a046},
     Pin{"dungeon", 0x63c8d3f02583b0ba},
     Pin{"endless", 0x2956d0296229e546},

@@ -20,7 +20,7 @@ constexpr double energy_tolerance = 1e-4;
 /// and changes no face's utilisation by more than about this. The energy alone overlooks a small, light part.
 constexpr double strain_tolerance = 0.02;
 /// What a level may cost to eliminate, in products of matrices: this, and some for each block, up to the most.
-constexpr std::size_t least_products = 20'000, products_per_block = 8, most_products = 400'000;
+constexpr std::size_t least_products = 20'000, products_per_block = 8, most_products = 150'000;
 /// For counting work.
 constexpr std::size_t terms_per_visit = 12, products_per_visit = 2;
 
