@@ -1,6 +1,6 @@
 #include "sim/engine/engine.hpp"
 
-#include "sim/structure/structure_system.hpp"
+#include "sim/structure/system/structure_system.hpp"
 #include "sim/worldgen/terrain/on_demand.hpp"
 #include "sim/worldgen/terrain/terrain.hpp"
 

@@ -13,7 +13,7 @@
 #include "sim/heat/transitions.hpp"
 #include "sim/oozes/oozes.hpp"
 #include "sim/reactions/reactions.hpp"
-#include "sim/structure/structure_system.hpp"
+#include "sim/structure/system/structure_system.hpp"
 
 namespace cairn::sim {
 

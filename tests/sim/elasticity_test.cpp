@@ -105,6 +105,15 @@ TEST(Verdict, ATowerWithATurretIsNotTakenForGround) {
   EXPECT_NEAR(peak_on(20), peak_on(0), 0.02);
 }
 
+TEST(Verdict, ComesWhenALoadFarAwayPutsTheScreenInDoubt) {
+  Stage stage = clamped_beam(161, 28'000);
+  Engine sim(stage.scene);
+  EXPECT_FALSE(WorldReader(sim.world()).mark({1, 8, 0}));
+  edit(sim, Fill{{{81, 9, 0}, {81, 10, 0}}, stage.scene.materials.id("steel")});
+  settle(sim);
+  EXPECT_NEAR(peak_utilisation(sim), 2 * (161 * 161 / 12.0 + 2 * 7.8 * 161 / 8) / 28'000, 0.003);
+}
+
 TEST(Verdict, APillarUnderASoundDeckDoesNoHarm) {
   Stage stage({42, 12, 7});
   Engine sim(stage.box({0, 6, 0}, {41, 6, 6}, "bedrock").box({1, 6, 0}, {40, 6, 6}, "stone").scene);

@@ -2,7 +2,7 @@
 //
 // - a block beside it or on it changes, and it has marks from an earlier solve;
 // - the screen condemns a stack or a lean that has none;
-// - the screen suspects one that has none, near a change; or
+// - the screen suspects one that has none, near a change or near its way to the ground; or
 // - the screen for liquid says so.
 //
 // Each of these is a function of the cells and of this tick's changes. Which stacks the analysis happened to check is
@@ -75,6 +75,29 @@ void for_each_unmarked(const Structure& structure, ColumnPos column, Strain leas
   }
 }
 
+/// Calls `visit` for a cell here and there on one way from a change to the ground, while that is far off.
+template <class Visit>
+void for_each_far_bearer(ColumnPos column, const WeightChange& change, const Structure& structure, Visit visit) {
+  const StackField* field = structure.find_field(column);
+  if (field == nullptr) return;
+  const Stack* stack = nullptr;
+  change.blocks.grown().for_each_spot([&](int spot) {
+    for (const Stack& each : field->stacks(spot)) {
+      const bool is_touched =
+          field->floor() + each.top + 1 >= change.lowest && field->floor() + each.bottom <= change.highest + 1;
+      if (is_touched && each.held() && (stack == nullptr || each.generation > stack->generation)) stack = &each;
+    }
+  });
+  while (stack != nullptr && stack->generation > local_reach) {
+    if (stack->generation % near_change == local_reach + 1) visit(cell_of(*stack, stack->top));
+    const Stack* next = stack->rests() ? stack->below() : nullptr;
+    for_each_joint(*stack, [&](const Joint& joint) {
+      if (next == nullptr && is_parent(*stack, joint)) next = &joint.other;
+    });
+    stack = next;
+  }
+}
+
 void add_doubted(const ColumnChanges& changes, Structure& structure, std::vector<CellPos>& seeds) {
   Doubts& doubts = structure.doubts();
   std::erase_if(doubts.overloaded, [&](ColumnPos column) {
@@ -86,10 +109,14 @@ void add_doubted(const ColumnChanges& changes, Structure& structure, std::vector
 
   const Box& bounds = structure.world().bounds();
   ColumnMap<std::vector<Box>> near;
-  for (const auto& [column, change] : changes) {
-    Box around = box_of(column, change).grown(near_change).clipped(bounds);
+  const auto add_near = [&](const Box& box) {
+    Box around = box.grown(near_change).clipped(bounds);
     std::tie(around.low.y, around.high.y) = std::tie(bounds.low.y, bounds.high.y);
     around.for_each_column([&](ColumnPos each) { near[each].push_back(around); });
+  };
+  for (const auto& [column, change] : changes) {
+    add_near(box_of(column, change));
+    for_each_far_bearer(column, change, structure, [&](CellPos pos) { add_near({pos, pos}); });
   }
   const auto is_near = [&](CellPos pos) {
     const std::vector<Box>* boxes = near.find(column_of(pos));

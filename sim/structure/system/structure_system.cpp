@@ -1,4 +1,4 @@
-#include "sim/structure/structure_system.hpp"
+#include "sim/structure/system/structure_system.hpp"
 
 namespace cairn::sim {
 
