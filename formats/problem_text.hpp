@@ -9,9 +9,8 @@ namespace cairn::formats {
 /// One line, for people.
 inline std::string describe(const sim::Problem& problem) {
   const auto& [low, high] = problem.place;
-  const std::string what =
-      fmt::format("{:<9} {} block{} in [[{},{},{}],[{},{},{}]]", name_of(problem.kind), problem.blocks,
-                  problem.blocks == 1 ? "" : "s", low.x, low.y, low.z, high.x, high.y, high.z);
+  std::string what = fmt::format("{:<9} {} block{} in [[{},{},{}],[{},{},{}]]", name_of(problem.kind), problem.blocks,
+                                 problem.blocks == 1 ? "" : "s", low.x, low.y, low.z, high.x, high.y, high.z);
   const double percent = 100 * sim::to_double(problem.utilisation);
   if (problem.kind == sim::FailureKind::floating) return what;
   if (problem.stress != sim::StressKind::none)

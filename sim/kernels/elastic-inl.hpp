@@ -27,7 +27,7 @@ struct Held {
 
   HWY_INLINE static Held zero() {
     Held held;
-    for (std::size_t i = 0; i < count; ++i) held.vectors[i] = hn::Zero(tag);
+    for (auto& vector : held.vectors) vector = hn::Zero(tag);
     return held;
   }
   HWY_INLINE static Held of(const Six& six) {

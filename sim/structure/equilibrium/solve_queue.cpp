@@ -144,10 +144,10 @@ void SolveQueue::start_job(const Extent& extent, Lane lane, const Turn& turn) {
 }
 
 void SolveQueue::collect(std::vector<Job>& finished) {
-  const auto done =
-      std::ranges::stable_partition(jobs_, [](const Job& job) { return job.is_needed && !job.solve->is_done(); });
-  std::ranges::move(done, std::back_inserter(finished));
-  jobs_.erase(done.begin(), done.end());
+  const auto done = std::stable_partition(jobs_.begin(), jobs_.end(),
+                                          [](const Job& job) { return job.is_needed && !job.solve->is_done(); });
+  std::move(done, jobs_.end(), std::back_inserter(finished));
+  jobs_.erase(done, jobs_.end());
 }
 
 void SolveQueue::work_on_small(const Turn& turn, std::vector<Job>& finished) {

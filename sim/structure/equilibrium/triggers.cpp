@@ -10,8 +10,6 @@
 // otherwise be solved whenever someone looked at them.
 #include "sim/structure/equilibrium/triggers.hpp"
 
-#include <ranges>
-
 namespace cairn::sim {
 namespace {
 
@@ -42,7 +40,9 @@ void add_marked(ColumnPos column, const WeightChange& change, const Structure& s
     spots.for_each_spot([&](int spot) {
       // From the top, since a change in a pile is felt by all that is under it.
       bool bears_change = false;
-      for (const Stack& stack : field->stacks(spot) | std::views::reverse) {
+      const std::span<const Stack> stacks = field->stacks(spot);
+      for (std::size_t i = stacks.size(); i-- > 0;) {
+        const Stack& stack = stacks[i];
         bears_change = (bears_change && stack.under_stack) || (stack.top >= low && stack.bottom <= high);
         if (bears_change && has_mark(stack, cells)) add_seed(stack, seeds);
       }
@@ -191,7 +191,7 @@ std::vector<CellPos> Triggers::screen_liquid(const ColumnChanges& changes, const
                                              const Kernels& kernels, std::optional<std::uint64_t> tick) {
   struct Task {
     const WeightChange* walls = nullptr;
-    std::optional<Patch> heads;
+    std::optional<WetPatch> heads;
   };
   // What was ever placed is not saved, so it may only spare work that would find nothing.
   const bool may_break = !breakables_.placed().empty();
@@ -203,7 +203,7 @@ std::vector<CellPos> Triggers::screen_liquid(const ColumnChanges& changes, const
   std::erase_if(heads_, [&](const auto& entry) {
     const auto& [column, patch] = entry;
     // Columns take turns, in squares of four, so that no tick has them all and a wall is not solved for each.
-    const auto turn = static_cast<std::uint64_t>((column.x >> 1) + 3 * (column.z >> 1));
+    const auto turn = static_cast<std::uint32_t>((column.x >> 1) + 3 * (column.z >> 1));
     if (tick && (*tick + turn) % ticks_between_heads != 0) return false;
     if (may_break) by_column[column].heads = patch;
     return true;
@@ -267,7 +267,7 @@ void Triggers::restore(StateReader& reader, const Box& bounds) {
     }
   };
   read_columns([&](ColumnPos column) {
-    Patch& patch = heads_[column];
+    WetPatch& patch = heads_[column];
     reader(patch.lowest, patch.highest);
     require(bounds.low.y - chunk_edge <= patch.lowest && patch.lowest <= patch.highest &&
             patch.highest <= bounds.high.y + chunk_edge);

@@ -47,7 +47,7 @@ class Triggers {
 
   SoughtMaterials liquids_, breakables_;
   ColumnMap<WeightChange> changed_;
-  std::map<ColumnPos, Patch> heads_;  ///< Where full cells of liquid came or went since they were last screened.
+  std::map<ColumnPos, WetPatch> heads_;  ///< Where full cells of liquid came or went since they were last screened.
   std::vector<ColumnPos> backlog_;
 };
 

@@ -7,7 +7,7 @@ namespace cairn::sim {
 namespace {
 
 /// A roof that is thicker than this and still suspect was so before it lost a block.
-constexpr int thickest_roof = 4;
+constexpr int thickest_wet_roof = 4;
 
 /// The spots that have a neighbour in another column.
 constexpr Footprint rim = [] {
@@ -20,7 +20,7 @@ constexpr Footprint rim = [] {
 }  // namespace
 
 void WetScreen::screen_walls(ColumnPos column, const WeightChange& change) {
-  screen(column, {change.blocks, change.lowest - thickest_roof, change.highest + 1}, false);
+  screen(column, {change.blocks, change.lowest - thickest_wet_roof, change.highest + 1}, false);
   // A wall that has become thinner or weaker may be wet far from the change.
   WorldReader& cells = heads_.cells();
   const Box& bounds = world_.bounds();
@@ -39,7 +39,7 @@ void WetScreen::screen_walls(ColumnPos column, const WeightChange& change) {
   });
 }
 
-void WetScreen::screen(ColumnPos pos, const Patch& patch, bool has_new_head) {
+void WetScreen::screen(ColumnPos pos, const WetPatch& patch, bool has_new_head) {
   const Column* column = world_.find_column(pos);
   if (column == nullptr) return;
   const Materials& materials = world_.materials();
@@ -113,8 +113,7 @@ void WetScreen::follow_under_roofs(CellPos pos) {
     if (run.is_roofed && runs.size() < Heads::most_searched && followed_.insert(&run).second) runs.push_back(&run);
   };
   take(heads_.run_at(pos), pos.y);
-  for (std::size_t next = 0; next < runs.size(); ++next)
-    heads_.for_each_beside(*runs[next], take);  // NOLINT(modernize-loop-convert): it grows.
+  for (std::size_t next = 0; next < runs.size();) heads_.for_each_beside(*runs[next++], take);
 
   const auto check = [&](CellPos cell, CellPos step) { look_at_block(cell + step, step, cell.y); };
   for (const Heads::Run* run : runs) {

@@ -8,7 +8,7 @@
 namespace cairn::sim {
 
 /// Some spots of a column, from one height to another.
-struct Patch {
+struct WetPatch {
   Footprint spots;
   int lowest = INT32_MAX, highest = INT32_MIN;
 
@@ -27,13 +27,13 @@ class WetScreen {
   /// Where blocks have come or gone: looks at the wet faces of the walls that they are in, if those were never solved.
   void screen_walls(ColumnPos column, const WeightChange& change);
   /// Where cells have become, or ceased to be, full of liquid: looks at all that feels their head.
-  void screen_heads(ColumnPos column, const Patch& patch) { screen(column, patch, true); }
+  void screen_heads(ColumnPos column, const WetPatch& patch) { screen(column, patch, true); }
 
   /// A block may be named twice.
   std::vector<CellPos> take_found() { return std::move(found_); }
 
  private:
-  void screen(ColumnPos pos, const Patch& patch, bool has_new_head);
+  void screen(ColumnPos pos, const WetPatch& patch, bool has_new_head);
   // If the head has changed, `old_surface` is the highest that the liquid may have been.
   void look_at(CellPos cell, CellPos step, std::optional<int> old_surface);
   void look_at_block(CellPos block, CellPos step, std::optional<int> old_surface);

@@ -89,7 +89,7 @@ class Cracking {
     for (std::size_t next = 0; next < crack.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
       const std::uint32_t block = crack[next];
       breaking.push_back(giving_way(block, way, stress));
-      for (Face face = 0; face < faces.size(); ++face) {
+      for (Face face = 0; face < face_count; ++face) {
         const Contact contact = blocks_[block].contacts[face];
         if (!contact.is_block() || is_cracked_[contact.block()] || face == opposite_face(across)) continue;
         if (face == across) {

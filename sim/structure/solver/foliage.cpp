@@ -24,7 +24,7 @@ SlippingPiece weigh_up(std::vector<std::uint32_t> blocks, const Lattice& lattice
     failure.moving.push_back(cell);
     failure.problem.place = failure.problem.place.joined({cell, cell});
     weight -= linear(lattice.load(block)).y;
-    for (Face face = 0; face < faces.size(); ++face) {
+    for (Face face = 0; face < face_count; ++face) {
       const Contact contact = lattice.blocks()[block].contacts[face];
       if (!contact.exists() || !lattice.strength(lattice.grade_beyond(contact)).is_foliage) continue;
       const double foliage = lattice.strength(lattice.grade_beyond(contact)).weight;

@@ -81,7 +81,7 @@ void Lattice::prune() {
       Block& block = blocks_[next];
       int paths = 0;
       Face stem = 0;
-      for (Face face = 0; face < faces.size(); ++face) {
+      for (Face face = 0; face < face_count; ++face) {
         const Contact contact = block.contacts[face];
         if (!contact.exists() || (contact.is_block() && blocks_[contact.block()].stem != in_core)) continue;
         ++paths;

@@ -193,7 +193,7 @@ Level finest_level(const Lattice& lattice, std::vector<std::uint32_t>& node_of_b
     std::uint64_t held = 0;
     Stencil& stencil = level.stencils.emplace_back();
     stencil.fill(level.size());
-    for (Face face = 0; face < faces.size(); ++face) {
+    for (Face face = 0; face < face_count; ++face) {
       const Contact contact = block.contacts[face];
       if (!contact.exists() || (contact.is_block() && node_of_block[contact.block()] == Level::no_node)) continue;
       const std::uint64_t other = contact.is_block() ? blocks[contact.block()].grade : contact.holder();
@@ -209,7 +209,7 @@ Level finest_level(const Lattice& lattice, std::vector<std::uint32_t>& node_of_b
     level.links.end_row();
     level.holds.push_back(held == 0 ? Level::no_spring : known_holds.find(held, [&] {
       Spring sum;
-      for (Face face = 0; face < faces.size(); ++face) {
+      for (Face face = 0; face < face_count; ++face) {
         if (block.contacts[face].exists() && !block.contacts[face].is_block()) sum += spring_at(face);
       }
       return add_spring(level, sum, {});
@@ -219,7 +219,7 @@ Level finest_level(const Lattice& lattice, std::vector<std::uint32_t>& node_of_b
   for (std::uint32_t node = 0; level.stiffnesses.size() < level.inverses.size(); ++node) {
     if (level.inverse_of_node[node] < level.stiffnesses.size()) continue;
     Six& stiffnesses = level.stiffnesses.emplace_back();
-    for (Face face = 0; face < faces.size(); ++face) {
+    for (Face face = 0; face < face_count; ++face) {
       if (level.stencils[node][face] != level.size())
         stiffnesses[face] = lattice.stiffness(blocks[block_of_node[node]], face);
     }

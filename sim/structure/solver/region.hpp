@@ -20,7 +20,7 @@ inline const Material& material_of_grade(const Materials& materials, Grade grade
 
 /// Indexes `faces`.
 using Face = std::uint8_t;
-inline constexpr Face lower_face = 0, upper_face = 5;
+inline constexpr Face lower_face = 0, upper_face = 5, face_count = faces.size();
 constexpr Face face_of_side(std::size_t side) { return static_cast<Face>(side + 1); }
 constexpr Face opposite_face(Face face) { return std::array<Face, 6>{5, 3, 4, 1, 2, 0}[face]; }
 

@@ -74,7 +74,7 @@ Stresses::Stresses(const Region& region, const Lattice& lattice, const Multigrid
 void Stresses::work_out(std::uint32_t number, std::span<Ways> pushes) {
   const Lattice::Block& block = lattice_.blocks()[number];
 #pragma GCC unroll 6
-  for (Face face = 0; face < faces.size(); ++face) {
+  for (Face face = 0; face < face_count; ++face) {
     const Contact contact = block.contacts[face];
     // Of two blocks, the first works their face out for both.
     if (!contact.exists() || (contact.is_block() && contact.block() < number)) continue;
@@ -111,7 +111,7 @@ float Stresses::utilisation(std::uint32_t block) const {
   const Lattice::Block& own = lattice_.blocks()[block];
   const double bond = lattice_.strength(own.grade).bond;
   float worst = ways_[block][crushed];
-  for (Face face = 0; face < faces.size(); ++face) {
+  for (Face face = 0; face < face_count; ++face) {
     if (!own.contacts[face].is_block() || lattice_.bond(own, face) == bond) worst = std::max(worst, ways_[block][face]);
   }
   return worst;
@@ -131,7 +131,7 @@ StressKind Stresses::kind(std::uint32_t block, Face way) const {
   };
   const Lattice::Block& own = lattice_.blocks()[block];
   bool is_bent = stress.bending > stress.pull;
-  for (Face face = 0; face < faces.size(); ++face)
+  for (Face face = 0; face < face_count; ++face)
     is_bent = is_bent || (face != way && face != opposite_face(way) && is_less_pulled(own.contacts[face]));
   return is_bent ? StressKind::bending : StressKind::tension;
 }
