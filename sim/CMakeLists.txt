@@ -11,6 +11,10 @@ cairn_kit_library(sim
   scene/reaction.hpp scene/rule_table.hpp scene/terrain_spec.hpp)
 # Highway has this file include itself once for each instruction set.
 set_source_files_properties(kernels/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(CAIRN_SANITIZE)
+  # Otherwise its vectors stay in memory, and checking them is most of the tests' time.
+  set_source_files_properties(kernels/kernels.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=undefined")
+endif()
 if(CAIRN_SANITIZE MATCHES "thread")
   set_source_files_properties(parallel/workers.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_PLAIN_THREADS)
 endif()

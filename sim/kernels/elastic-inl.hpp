@@ -64,7 +64,9 @@ struct Held {
 };
 
 HWY_INLINE Held times(const Matrix& matrix, const Six& vector) {
-  const auto part = [&](std::size_t column) HWY_ATTR { return Held::of(matrix[column]) * vector[column]; };
+  const auto part = [&](std::size_t column) HWY_ATTR __attribute__((always_inline)) {
+    return Held::of(matrix[column]) * vector[column];
+  };
   return ((part(0) + part(1)) + (part(2) + part(3))) + (part(4) + part(5));
 }
 

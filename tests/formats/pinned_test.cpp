@@ -18,14 +18,14 @@ struct Pin {
 constexpr std::uint32_t pinned_rules = 3;
 
 constexpr std::array example_pins{
-    Pin{"arch-dam", 0x91fe3d73cbe1b157},
+    Pin{"arch-dam", 0x9a3ca6268bbc32de},
     Pin{"bridge", 0x534e1c997f9f696f},
     Pin{"cathedral", 0x5aacf47594fbceeb},
     Pin{"crane", 0x066edeb2dcd6ca1d},
-    Pin{"dam-break", 0x2e2e4edcd436f217},
+    Pin{"dam-break", 0x362bf2853ecd7d53},
     Pin{"demo", 0x6f5dead6bd542a38},
     Pin{"disease", 0xf4997c3842b1a046},
-    Pin{"dungeon", 0x63c8d3f02583b0ba},
+    Pin{"dungeon", 0xbd73b94ebebe1d6d},
     Pin{"endless", 0x2956d0296229e546},
     Pin{"forest-fire", 0x9f8e58bddce0fb28},
     Pin{"impossible-tower", 0x9fe4bd5e403e6575},

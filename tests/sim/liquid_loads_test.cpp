@@ -142,6 +142,24 @@ TEST(WallOnSand, ComesToRestWhereTheWorldsSideStopsIt) {
   EXPECT_TRUE(settle(sim).empty());
 }
 
+TEST(WallOnSand, SlidesEvenIfItIsAsWideAsGround) {
+  Stage stage({64, 34, 26});
+  stage.box({8, 1, 0}, {63, 1, 25}, "sand").box({10, 2, 0}, {35, 31, 25}, "wood").box({0, 2, 0}, {9, 31, 25}, "water");
+  const std::vector<Problem> problems = Engine(stage.box({0, 1, 0}, {7, 1, 25}, "bedrock").scene).problems();
+  ASSERT_EQ(problems.size(), 1U);
+  EXPECT_NEAR(to_double(problems[0].utilisation), 30 * 30 / 2.0 / (0.6 * 0.6 * 26 * 30), 0.01);
+}
+
+TEST(Dam, IsRelievedByABankOfSandButNotByALining) {
+  const auto fails = [](int sand) {
+    Stage stage = dam(80);
+    stage.box({12, 1, 0}, {11 + sand, 12, 3}, "sand").box({12 + sand, 1, 0}, {12 + sand, 12, 3}, "leaves");
+    return !Engine(stage.scene).problems().empty();
+  };
+  EXPECT_TRUE(fails(1));
+  EXPECT_FALSE(fails(16));
+}
+
 TEST(WallOnSand, TipsOverIfItIsThin) {
   Engine sim(wall_on_sand(1, 4).scene);
   ASSERT_EQ(sim.problems().size(), 1U);

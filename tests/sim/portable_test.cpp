@@ -22,7 +22,7 @@ TEST(Portable, EveryProcessorHasTheScalarKernels) { EXPECT_EQ(supported_kernels(
 
 TEST(Portable, FluidsHeatAndFire) {
   expect_history(random_cave(1, false), 60, 14399675579925583636U);
-  expect_history(random_cave(2, true), 60, 11896441096077096477U);
+  expect_history(random_cave(2, true), 60, 14733780508868719214U);
 }
 
 TEST(Portable, TerrainCollapseOozesAndARuleTable) {

@@ -158,7 +158,7 @@ TEST_F(SlowSolve, ThatWasSavedIsRefusedOrHarmlessWhateverNumberIsDamaged) {
   EXPECT_GT(refused, 8);
 }
 
-TEST(Solves, OfAWireMazeConverge) {
+TEST(WireMaze, Converges) {
   // One beam, folded 30 times in a plane and held at both ends: by symmetry, each end bears the same.
   Stage stage = chalk_stage({34, 8, 61}, 60'000);
   for (int z = 0; z <= 60; z += 2) {

@@ -126,8 +126,10 @@ void Extent::add_wet_walls(const Stack& stack) {
     CellPos pos = cell_of(stack, height);
     for (int left = wet.thickness(); left > 0 && ground_.has(column_of(pos)); --left, pos = pos - outward) {
       const Stack* part = structure_.stack_at(pos);
-      if (part != nullptr && can_break(*part) && !std::exchange(is_worked_at_depth_[part], true))
-        add(*part, ground_.base_of(*part, true));
+      if (part == nullptr || !can_break(*part)) continue;
+      if (!std::exchange(is_worked_at_depth_[part], true)) add(*part, ground_.base_of(*part, true));
+      // The inside of a thick wall is too far from its faces to know where its foot is.
+      if (outward.y == 0) add(*part, std::max(lowest_breakable(*part), height - foundation_depth));
     }
   });
 }

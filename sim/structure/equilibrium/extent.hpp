@@ -26,7 +26,9 @@ class Extent {
   /// If there are any, nothing else here is to be trusted.
   [[nodiscard]] const std::set<ColumnPos>& lacking() const { return ground_.lacking(); }
   /// What it took to find, in the units of a solve.
-  [[nodiscard]] std::int64_t work() const { return 4 * std::ssize(members_) + probed_ + ground_.looks() / 4; }
+  [[nodiscard]] std::int64_t work() const {
+    return 4 * std::ssize(members_) + probed_ + 12 * static_cast<std::int64_t>(heads_.runs()) + ground_.looks() / 4;
+  }
   [[nodiscard]] End end() const { return end_; }
   /// From the seed outward.
   [[nodiscard]] const std::vector<Member>& members() const { return members_; }

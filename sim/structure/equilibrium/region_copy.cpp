@@ -142,6 +142,7 @@ Region copy_region(const Extent& extent, std::span<const Lean> leans, const Impa
     by_slab[bottom.x >> slab_bits].emplace_back(bottom, &member);
   }
   std::vector<std::vector<Entry>> slabs;
+  slabs.reserve(by_slab.size());
   for (auto& entry : by_slab) slabs.push_back(std::move(entry.second));
   std::vector<Region> parts(slabs.size());
   workers.for_each(slabs.size(), [&](std::size_t i) {

@@ -11,25 +11,25 @@ constexpr int brimming = full_level - 15;
 }  // namespace
 
 Heads::Run& Heads::run_at(CellPos pos) {
-  const auto holds = [&](const Run* run) {
-    return run->top.x == pos.x && run->top.z == pos.z && run->bottom() <= pos.y && pos.y <= run->top.y;
-  };
-  if (recent_ != nullptr && holds(recent_)) return *recent_;
-  for (auto [entry, end] = by_spot_.equal_range({pos.x, pos.z}); entry != end; ++entry) {
-    if (holds(entry->second)) return *(recent_ = entry->second);
+  if (recent_ == nullptr || recent_->first != column_of(pos)) recent_ = &*by_column_.try_emplace(column_of(pos)).first;
+  Run*& first = recent_->second[spot_of(pos.x, pos.z)];
+  for (Run* run = first; run != nullptr; run = run->next_in_spot) {
+    if (run->bottom() <= pos.y && pos.y <= run->top.y) return *run;
   }
   while (materials_.is_liquid(cells_.material(pos + up))) ++pos.y;
   Run& run = runs_.emplace_back(Run{pos});
   run.is_roofed = !materials_.is_fluid(cells_.material(pos + up)) && cells_.at(pos).level >= brimming;
   const Column& column = *cells_.column(column_of(pos));
+  run.weights.reserve(8);
+  run.weights.push_back(0);
   for (; materials_.is_liquid(cells_.material(pos)); --pos.y) {
     const int level = column.layer(level_plane, pos.y)[spot_of(pos.x, pos.z)];
     run.weights.push_back(run.weights.back() + materials_[cells_.material(pos)].weight * level / full_level);
   }
   run.is_falling = materials_.is_gas(cells_.material(pos));
   if (!run.is_roofed) run.on_top = 0;
-  by_spot_.emplace(ColumnPos{pos.x, pos.z}, &run);
-  return *(recent_ = &run);
+  run.next_in_spot = std::exchange(first, &run);
+  return run;
 }
 
 void Heads::find_pressure(Run& start) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <deque>
-#include <unordered_map>
+#include <map>
 
 #include "sim/world/world_reader.hpp"
 
@@ -16,11 +16,12 @@ class Heads {
   /// Cells of liquid that lie above one another.
   struct Run {
     CellPos top;
-    std::vector<Fixed> weights{0};  ///< Of none of its cells, of the top one, of the top two, and so on.
-    bool is_roofed = false;         ///< It is full up to something, so it takes its pressure from beside it.
+    std::vector<Fixed> weights{};  ///< Of none of its cells, of the top one, of the top two, and so on.
+    bool is_roofed = false;        ///< It is full up to something, so it takes its pressure from beside it.
     bool is_falling = false;
     std::optional<Fixed> on_top{};
     std::uint32_t search = 0;  ///< The last that came to it.
+    Run* next_in_spot = nullptr;
 
     [[nodiscard]] int bottom() const { return top.y - static_cast<int>(weights.size()) + 2; }
     /// Of what is above the floor of a cell, which may be the one over its top.
@@ -30,6 +31,8 @@ class Heads {
   explicit Heads(const World& world) : cells_(world), materials_(world.materials()) {}
 
   WorldReader& cells() { return cells_; }
+  /// Those that it has worked out.
+  [[nodiscard]] std::size_t runs() const { return runs_.size(); }
   /// The cell must be liquid.
   Run& run_at(CellPos pos);
   /// The force with which a cell of liquid pushes on what is a step `toward` from it.
@@ -54,8 +57,9 @@ class Heads {
   WorldReader cells_;
   const Materials& materials_;
   std::deque<Run> runs_;
-  std::unordered_multimap<ColumnPos, Run*, PosHash> by_spot_;  ///< By x and z.
-  Run* recent_ = nullptr;
+  using Spots = std::array<Run*, layer_cells>;
+  std::map<ColumnPos, Spots> by_column_;
+  std::pair<const ColumnPos, Spots>* recent_ = nullptr;
   std::uint32_t searches_ = 0;
 };
 

@@ -5,6 +5,9 @@ namespace {
 
 /// Powder resists being pushed with this many times the weight on it: Rankine's figure for a friction of 30°.
 constexpr int passive_pressure = 3;
+/// A bank of powder that ends soon holds by no more than this share of its weight.
+constexpr double friction_of_bank = 0.6;
+constexpr Fixed thickest_wall = 128;
 /// A roof is screened as if it spanned this far. A wider one is suspect for its own weight.
 constexpr double assumed_span = 16;
 
@@ -17,10 +20,15 @@ double strength_of(Fixed bond, int thickness) { return pull_per_bond * to_double
 
 int WetFace::thickness() const {
   WorldReader& cells = heads_.cells();
+  const Materials& materials = cells.world().materials();
   int depth = 0;
-  while (depth < ground_width && cells.is_fixed(at_depth(depth)) &&
-         !cells.world().materials()[cells.material(at_depth(depth))].anchor)
-    ++depth;
+  const auto go_on_to = [&](Fixed most) {
+    while (depth < most && cells.is_fixed(at_depth(depth)) && !materials[cells.material(at_depth(depth))].anchor)
+      ++depth;
+  };
+  go_on_to(ground_width);
+  if (depth == ground_width && inward_.y == 0 && materials.is_liquid(cells.material(at_depth(-1))))
+    go_on_to(std::min(2 * heads_.push(at_depth(-1), inward_) / fixed_one, thickest_wall));
   return depth;
 }
 
@@ -35,10 +43,24 @@ std::optional<WetFace> WetFace::opposite() const {
 Fixed WetFace::backing(CellPos behind) const {
   WorldReader& cells = heads_.cells();
   const Materials& materials = cells.world().materials();
+  if (!materials.is_powder(cells.material(behind))) return 0;
   Fixed resistance = 0;
-  for (; materials.is_powder(cells.material(behind)); ++behind.y)
-    resistance += passive_pressure * materials[cells.material(behind)].weight;
-  if (resistance > 0 && materials.is_liquid(cells.material(behind))) resistance += heads_.push(behind, CellPos{} - up);
+  CellPos above = behind;
+  for (; materials.is_powder(cells.material(above)); ++above.y)
+    resistance += passive_pressure * materials[cells.material(above)].weight;
+  if (materials.is_liquid(cells.material(above))) resistance += heads_.push(above, CellPos{} - up);
+
+  Fixed weight = 0;
+  for (int width = 0; width < ground_width; ++width, behind = behind + inward_) {
+    const MaterialId id = cells.material(behind);
+    if (id == outside || materials[id].anchor) break;
+    if (!materials.is_fluid(id)) {
+      weight += materials[id].weight;
+      continue;
+    }
+    const Fixed balanced = materials.is_liquid(id) ? heads_.push(behind, CellPos{} - inward_) : 0;
+    return std::min(resistance, to_fixed(friction_of_bank * to_double(weight))) + balanced;
+  }
   return resistance;
 }
 

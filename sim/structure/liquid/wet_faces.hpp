@@ -5,7 +5,7 @@
 
 namespace cairn::sim {
 
-/// What is this wide in every direction is ground: no liquid moves it, and no solve goes into it.
+/// What is this wide in every direction is ground. No solve goes into it, unless liquid of half that depth pushes it.
 inline constexpr int ground_width = 24;
 
 /// The face of a block against which a cell of liquid lies.
@@ -22,7 +22,7 @@ class WetFace {
   /// The short cut for nearly all faces: whether the first few blocks of a bonded wall are enough for the open liquid
   /// beside it, even if that were up to this height.
   [[nodiscard]] bool is_ample(int surface = INT32_MIN) const;
-  /// The blocks from this face inward, up to the first anchor or to `ground_width`.
+  /// The blocks from this face inward, up to the first anchor, or until they are ground.
   [[nodiscard]] int thickness() const;
   /// The face on the wall's other side, if that is wet.
   [[nodiscard]] std::optional<WetFace> opposite() const;
@@ -33,9 +33,7 @@ class WetFace {
     return block_ + CellPos{inward_.x * depth, inward_.y * depth, inward_.z * depth};
   }
   /// By an anchor, or by ground.
-  [[nodiscard]] bool is_backed(int thickness) const {
-    return thickness == ground_width || heads_.cells().is_fixed(at_depth(thickness));
-  }
+  [[nodiscard]] bool is_backed(int thickness) const { return heads_.cells().is_fixed(at_depth(thickness)); }
   [[nodiscard]] Fixed backing(CellPos behind) const;
 
   Heads& heads_;
