@@ -25,6 +25,8 @@ struct Held {
   static constexpr std::size_t count = (6 + lanes - 1) / lanes;
   hn::Vec<Tag> vectors[count];  // NOLINT(modernize-avoid-c-arrays): as a template's argument it loses its alignment.
 
+  // NOLINTNEXTLINE(modernize-use-equals-default): GCC would build a default one without the target's instructions.
+  HWY_INLINE Held() {}
   HWY_INLINE static Held zero() {
     Held held;
     for (auto& vector : held.vectors) vector = hn::Zero(tag);

@@ -66,6 +66,14 @@ TEST(Dam, BurstsWhenItsDrySideIsDugAway) {
   EXPECT_TRUE(bursts(sim));
 }
 
+TEST(Dam, BurstsWhenItIsThinnedFarFromTheWater) {
+  Stage stage = chalk_stage({96, 36, 2}, 5);
+  Engine sim(stage.box({4, 1, 0}, {90, 30, 1}, "chalk").box({0, 1, 0}, {3, 30, 1}, "water").scene);
+  EXPECT_FALSE(bursts(sim, 20));
+  edit(sim, Fill{{{32, 1, 0}, {95, 35, 1}}, air});
+  EXPECT_TRUE(bursts(sim, 20));
+}
+
 TEST(Dam, OfLeavesHoldsNoLake) {
   Stage stage({24, 48, 8});
   Engine sim(stage.box({10, 1, 0}, {10, 41, 7}, "leaves").box({0, 1, 0}, {9, 40, 7}, "water").scene);

@@ -16,7 +16,24 @@ double tension_in_wall(double pressure, double head) { return pressure * (head +
 
 double strength_of(Fixed bond, int thickness) { return pull_per_bond * to_double(bond) * thickness * thickness; }
 
+/// Whether a wall that is this thick is also high enough, over one of its blocks, to hold a head that would strain it.
+bool may_hold_too_much(WorldReader& cells, CellPos block, int thickness) {
+  const Materials& materials = cells.world().materials();
+  const double most = to_double(suspect_point) * strength_of(materials.charred(cells.material(block)).bond, thickness);
+  int head = thickness / 2;
+  while (head < 2 * thickest_wall && tension_in_wall(head, head) < most) head += head / 4;
+  const MaterialId id = cells.material({block.x, block.y + head / 2, block.z});
+  return id != outside && !materials.is_gas(id);
+}
+
 }  // namespace
+
+CellPos far_side_of_wall(WorldReader& cells, CellPos pos, CellPos step) {
+  for (int depth = 0; depth < thickest_wall && is_solid(cells.material(pos)); ++depth, pos = pos + step) {
+    if (depth > 0 && depth % ground_width == 0 && !may_hold_too_much(cells, pos, depth)) break;
+  }
+  return pos;
+}
 
 int WetFace::thickness() const {
   WorldReader& cells = heads_.cells();

@@ -8,6 +8,9 @@ namespace cairn::sim {
 /// What is this wide in every direction is ground. No solve goes into it, unless liquid of half that depth pushes it.
 inline constexpr int ground_width = 24;
 
+/// The first cell from `pos` on that is no solid, or else a solid, if they go on too far for liquid beyond to matter.
+CellPos far_side_of_wall(WorldReader& cells, CellPos pos, CellPos step);
+
 /// The face of a block against which a cell of liquid lies.
 class WetFace {
  public:

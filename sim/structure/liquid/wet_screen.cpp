@@ -30,8 +30,7 @@ void WetScreen::screen_walls(ColumnPos column, const WeightChange& change) {
       const CellPos beside = cell_at(column, spot, low) + side;
       if (column_of(beside) == column && change.blocks.has(spot_of(beside.x, beside.z))) continue;
       for (CellPos start = beside; start.y <= high; ++start.y) {
-        CellPos pos = start;
-        for (int depth = 0; depth < ground_width && is_solid(cells.material(pos)); ++depth) pos = pos + side;
+        const CellPos pos = far_side_of_wall(cells, start, side);
         if (world_.materials().is_liquid(cells.material(pos)))
           look_at_block(pos - side, CellPos{} - side, std::nullopt);
       }
