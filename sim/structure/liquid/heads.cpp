@@ -16,17 +16,22 @@ Heads::Run& Heads::run_at(CellPos pos) {
   for (Run* run = first; run != nullptr; run = run->next_in_spot) {
     if (run->bottom() <= pos.y && pos.y <= run->top.y) return *run;
   }
-  while (materials_.is_liquid(cells_.material(pos + up))) ++pos.y;
-  Run& run = runs_.emplace_back(Run{pos});
-  run.is_roofed = !materials_.is_fluid(cells_.material(pos + up)) && cells_.at(pos).level >= brimming;
   const Column& column = *cells_.column(column_of(pos));
-  run.weights.reserve(8);
-  run.weights.push_back(0);
-  for (; materials_.is_liquid(cells_.material(pos)); --pos.y) {
-    const int level = column.layer(level_plane, pos.y)[spot_of(pos.x, pos.z)];
-    run.weights.push_back(run.weights.back() + materials_[cells_.material(pos)].weight * level / full_level);
+  const int spot = spot_of(pos.x, pos.z);
+  const Box& bounds = cells_.world().bounds();
+  int low = pos.y;
+  while (low > bounds.low.y && materials_.is_liquid(column.material(spot, low - 1))) --low;
+  while (pos.y < bounds.high.y && materials_.is_liquid(column.material(spot, pos.y + 1))) ++pos.y;
+
+  const std::size_t count = pos.y - low + 2;
+  Run& run = runs_.emplace_back(Run{pos, {std::pmr::polymorphic_allocator<Fixed>(&memory_).allocate(count), count}});
+  run.weights[0] = 0;
+  for (int y = pos.y, i = 0; y >= low; --y, ++i) {
+    const Fixed weight = materials_[column.material(spot, y)].weight;
+    run.weights[i + 1] = run.weights[i] + weight * column.layer(level_plane, y)[spot] / full_level;
   }
-  run.is_falling = materials_.is_gas(cells_.material(pos));
+  run.is_roofed = !materials_.is_fluid(cells_.material(pos + up)) && column.layer(level_plane, pos.y)[spot] >= brimming;
+  run.is_falling = materials_.is_gas(cells_.material({pos.x, low - 1, pos.z}));
   if (!run.is_roofed) run.on_top = 0;
   run.next_in_spot = std::exchange(first, &run);
   return run;

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <memory_resource>
 
 #include "sim/world/world_reader.hpp"
 
@@ -16,8 +17,8 @@ class Heads {
   /// Cells of liquid that lie above one another.
   struct Run {
     CellPos top;
-    std::vector<Fixed> weights{};  ///< Of none of its cells, of the top one, of the top two, and so on.
-    bool is_roofed = false;        ///< It is full up to something, so it takes its pressure from beside it.
+    std::span<Fixed> weights{};  ///< Of none of its cells, of the top one, of the top two, and so on.
+    bool is_roofed = false;      ///< It is full up to something, so it takes its pressure from beside it.
     bool is_falling = false;
     std::optional<Fixed> on_top{};
     std::uint32_t search = 0;  ///< The last that came to it.
@@ -42,8 +43,10 @@ class Heads {
   template <class Visit>
   void for_each_beside(const Run& run, Visit visit) {
     for (const CellPos side : sides) {
-      for (CellPos pos = run.top + side; pos.y >= run.bottom(); --pos.y) {
-        if (!materials_.is_liquid(cells_.material(pos))) continue;
+      CellPos pos = run.top + side;
+      const Column* column = cells_.world().bounds().contains(pos) ? cells_.column(column_of(pos)) : nullptr;
+      for (; column != nullptr && pos.y >= run.bottom(); --pos.y) {
+        if (!materials_.is_liquid(column->material(spot_of(pos.x, pos.z), pos.y))) continue;
         Run& other = run_at(pos);
         visit(other, pos.y);
         pos.y = other.bottom();
@@ -56,7 +59,8 @@ class Heads {
 
   WorldReader cells_;
   const Materials& materials_;
-  std::deque<Run> runs_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::deque<Run> runs_{&memory_};
   using Spots = std::array<Run*, layer_cells>;
   std::map<ColumnPos, Spots> by_column_;
   std::pair<const ColumnPos, Spots>* recent_ = nullptr;

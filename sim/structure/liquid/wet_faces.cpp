@@ -36,6 +36,7 @@ CellPos far_side_of_wall(WorldReader& cells, CellPos pos, CellPos step) {
 }
 
 int WetFace::thickness() const {
+  if (thickness_) return *thickness_;
   WorldReader& cells = heads_.cells();
   const Materials& materials = cells.world().materials();
   int depth = 0;
@@ -46,7 +47,7 @@ int WetFace::thickness() const {
   go_on_to(ground_width);
   if (depth == ground_width && inward_.y == 0 && materials.is_liquid(cells.material(at_depth(-1))))
     go_on_to(std::min(2 * heads_.push(at_depth(-1), inward_) / fixed_one, thickest_wall));
-  return depth;
+  return thickness_.emplace(depth);
 }
 
 std::optional<WetFace> WetFace::opposite() const {

@@ -41,6 +41,7 @@ class WetFace {
 
   Heads& heads_;
   CellPos block_, inward_;
+  mutable std::optional<int> thickness_;
 };
 
 /// Calls `visit(height, step to the liquid, the wet face)` for a stack's solids from `base` up, other than anchors.
