@@ -81,6 +81,22 @@ TEST(Solves, OfAStructureThatIsEditedFourTimesASecondStayPrompt) {
   EXPECT_LE(ticks_to_verdict(sim, {overload(sim, building)}, building), 3);
 }
 
+TEST(Solves, OfASoundStructureThatChangesInEveryTickSlowDownButAreInTime) {
+  const auto ticks_to_figure = [](bool goes_on_changing) {
+    Stage stage = chalk_stage({64, 56, 64}, bond);
+    const CellPos added{5, add_storeys(stage, {1, 1, 1}, 6, 6).high.y + 1, 5};
+    Engine sim(stage.scene);
+    edit(sim, Fill{{added, added}, sim.world().materials().id("chalk")});
+    int ticks = 1;
+    for (; ticks < 60 && !WorldReader(sim.world()).mark(added).has_figure(); ++ticks)
+      edit(sim, dig({ticks + 1, goes_on_changing ? 6 : 50, 35}));
+    return ticks;
+  };
+  const int ticks = ticks_to_figure(true);
+  EXPECT_GT(ticks, ticks_to_figure(false));
+  EXPECT_LE(ticks, 20);
+}
+
 class SlowSolve : public testing::Test {
  protected:
   Stage stage = chalk_stage({64, 56, 64}, bond);

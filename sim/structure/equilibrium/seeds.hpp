@@ -18,6 +18,10 @@ class SeedQueue {
   /// To the small lane, since their sizes are not known yet. One that is waiting keeps its place.
   void add(std::span<const CellPos> blocks);
   [[nodiscard]] bool empty() const { return tickets_.empty(); }
+  [[nodiscard]] bool has_any(Lane lane) const {
+    std::optional<Place> front;
+    return next(lane, front).has_value();
+  }
   [[nodiscard]] bool contains(CellPos block) const { return tickets_.contains(block); }
   /// The next of a lane, from its front or from a place that an earlier call left in `passed`.
   using Place = std::tuple<Lane, std::uint64_t, CellPos>;

@@ -17,7 +17,7 @@ constexpr std::size_t most_small_blocks = 12'000;
 constexpr Solve::Work small_budget = 140'000;
 /// A queue that has not been empty for a second is no burst, and must leave the tick's time to the rest.
 constexpr std::uint32_t longest_burst = 20;
-constexpr Solve::Work lasting_small_budget = 50'000;
+constexpr Solve::Work lasting_budget = 40'000;
 /// The large lane has this much, or else enough for one or two iterations of its solve.
 constexpr Solve::Work large_budget = 150'000;
 constexpr double large_budget_per_block = 2.9;
@@ -52,9 +52,12 @@ void for_each_judged(const Extent& extent, Visit visit) {
   }
 }
 
-Solve::Work large_budget_of(const SolveQueue::Job& job) {
+Solve::Work large_budget_of(const SolveQueue::Job& job, bool do_more_wait) {
+  // While more wait, the lane is busy in every tick. Then what the screen passes gets only enough to be in time.
+  const bool may_linger = do_more_wait && std::ranges::none_of(job.solve->region().strands, &Region::Strand::condemned);
+  const Solve::Work least = may_linger ? lasting_budget : large_budget;
   const double usual =
-      std::max<double>(large_budget, large_budget_per_block * static_cast<double>(job.solve->region().size()));
+      std::max<double>(least, large_budget_per_block * static_cast<double>(job.solve->region().size()));
   return static_cast<Solve::Work>(job.age < late_age ? usual : late_factor * usual);
 }
 
@@ -159,8 +162,7 @@ void SolveQueue::work_on_small(const Turn& turn, std::vector<Job>& finished) {
     return std::transform_reduce(jobs_.begin(), jobs_.end(), Solve::Work{0}, std::plus{}, size_of);
   };
   std::optional<SeedQueue::Place> passed;
-  const Solve::Work budget =
-      std::min(busy_ticks_ < longest_burst ? small_budget : lasting_small_budget, turn.most_work);
+  const Solve::Work budget = std::min(busy_ticks_ < longest_burst ? small_budget : lasting_budget, turn.most_work);
   Solve::Work left = budget;
   while (left > 0) {
     while (left > budget / 4 && std::cmp_less(total_size(), most_small_blocks)) {
@@ -201,7 +203,7 @@ void SolveQueue::work_on_large(const Turn& turn, std::vector<Job>& finished) {
       if (jobs_.size() > before) spent += std::ssize(jobs_.back().solve->region().grades);
     } else {
       // A step that is larger than the budget has a tick to itself.
-      if (spent > 0 && spent + job->solve->next_work() > large_budget_of(*job)) break;
+      if (spent > 0 && spent + job->solve->next_work() > large_budget_of(*job, seeds_.has_any(Lane::large))) break;
       spent += job->solve->step({turn.workers, turn.kernels.elastic});
     }
     collect(finished);

@@ -50,16 +50,19 @@ std::optional<Elimination> Elimination::of(const Level& level, std::size_t most_
 
 bool Elimination::choose_order(const Level& level, std::size_t most_products) {
   std::vector<std::vector<std::uint32_t>> ties(level.size());
-  using Candidate = std::pair<std::size_t, std::uint32_t>;
-  std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> fewest;
+  // A node's count of ties, and then its number.
+  const auto candidate = [&](std::uint32_t node) { return ties[node].size() << 32 | node; };
+  std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> fewest;
   for (std::uint32_t node = 0; node < level.size(); ++node) {
+    ties[node].reserve(4 * level.links[node].size());
     for (const Term link : level.links[node]) ties[node].push_back(link.node);
-    std::ranges::sort(ties[node]);
-    fewest.emplace(ties[node].size(), node);
+    fewest.push(candidate(node));
   }
-  std::vector<std::uint32_t> place_of(level.size(), Level::no_node), joined;
+  std::vector<std::uint32_t> place_of(level.size(), Level::no_node), last_seen(level.size());
+  std::uint32_t visit = 0;
   for (std::size_t all_ties = 0; !fewest.empty();) {
-    const auto [count, node] = fewest.top();
+    const std::size_t count = fewest.top() >> 32;
+    const auto node = static_cast<std::uint32_t>(fewest.top());
     fewest.pop();
     if (place_of[node] != Level::no_node || count != ties[node].size()) continue;
     // All but the last few of the rest will cost as much as this one, or more.
@@ -69,11 +72,16 @@ bool Elimination::choose_order(const Level& level, std::size_t most_products) {
     place_of[node] = static_cast<std::uint32_t>(order_.size());
     order_.push_back(node);
     for (const std::uint32_t other : ties[node]) {
-      joined.clear();
-      std::ranges::set_union(ties[other], ties[node], std::back_inserter(joined));
-      std::erase_if(joined, [&, gone = node](std::uint32_t each) { return each == gone || each == other; });
-      ties[other].swap(joined);
-      fewest.emplace(ties[other].size(), other);
+      std::vector<std::uint32_t>& row = ties[other];
+      const std::size_t before = row.size();
+      last_seen[other] = ++visit;
+      for (const std::uint32_t each : row) last_seen[each] = visit;
+      *std::ranges::find(row, node) = row.back();
+      row.pop_back();
+      for (const std::uint32_t each : ties[node]) {
+        if (last_seen[each] != visit) row.push_back(each);
+      }
+      if (row.size() != before) fewest.push(candidate(other));
     }
   }
 
