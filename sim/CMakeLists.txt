@@ -13,7 +13,7 @@ cairn_kit_library(sim
 set_source_files_properties(kernels/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CAIRN_SANITIZE)
   # Otherwise its vectors stay in memory, and checking them is most of the tests' time.
-  set_source_files_properties(kernels/kernels.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=undefined")
+  set_source_files_properties(kernels/kernels.cpp PROPERTIES COMPILE_OPTIONS -O2)
 endif()
 if(CAIRN_SANITIZE MATCHES "thread")
   set_source_files_properties(parallel/workers.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_PLAIN_THREADS)
