@@ -25,6 +25,8 @@ inline constexpr Fixed breaking_point = fixed_one + fixed_one / 256;
 inline constexpr Fixed suspect_point = fixed_one / 4;
 /// A face holds this many times its bond in a straight pull.
 inline constexpr int pull_per_bond = 3;
+/// The share of its weight with which what stands on powder, or is powder, resists a push.
+inline constexpr double powder_friction = 0.6;
 
 /// What the screen makes of a stack: below `suspect_point`, below `breaking_point`, or beyond.
 enum class Strain : std::uint8_t { slight, suspect, overloaded };

@@ -5,8 +5,6 @@ namespace {
 
 /// Powder resists being pushed with this many times the weight on it: Rankine's figure for a friction of 30°.
 constexpr int passive_pressure = 3;
-/// A bank of powder that ends soon holds by no more than this share of its weight.
-constexpr double friction_of_bank = 0.6;
 constexpr Fixed thickest_wall = 128;
 /// A roof is screened as if it spanned this far. A wider one is suspect for its own weight.
 constexpr double assumed_span = 16;
@@ -68,6 +66,7 @@ Fixed WetFace::backing(CellPos behind) const {
     resistance += passive_pressure * materials[cells.material(above)].weight;
   if (materials.is_liquid(cells.material(above))) resistance += heads_.push(above, CellPos{} - up);
 
+  // A bank that ends soon holds by friction alone.
   Fixed weight = 0;
   for (int width = 0; width < ground_width; ++width, behind = behind + inward_) {
     const MaterialId id = cells.material(behind);
@@ -77,7 +76,7 @@ Fixed WetFace::backing(CellPos behind) const {
       continue;
     }
     const Fixed balanced = materials.is_liquid(id) ? heads_.push(behind, CellPos{} - inward_) : 0;
-    return std::min(resistance, to_fixed(friction_of_bank * to_double(weight))) + balanced;
+    return std::min(resistance, to_fixed(powder_friction * to_double(weight))) + balanced;
   }
   return resistance;
 }

@@ -3,12 +3,12 @@
 #include <cmath>
 #include <map>
 
+#include "sim/structure/graph/stack.hpp"
 #include "sim/structure/solver/disjoint_sets.hpp"
 
 namespace cairn::sim {
 namespace {
 
-constexpr double friction = 0.6;
 /// Liquid may lift nearly all of a piece's weight. It still takes some push to move it.
 constexpr double least_share_of_weight = 0.05;
 
@@ -36,11 +36,11 @@ bool weigh_up(PushedPiece& piece, const Lattice& lattice) {
   }
   const Vector force = linear(total), moment = angular(total);
   const double push = std::sqrt(force.x * force.x + force.z * force.z);
-  if (push < least_share_of_weight * friction * own_weight / 2) return false;
+  if (push < least_share_of_weight * powder_friction * own_weight / 2) return false;
   const double weight = std::max(-force.y, least_share_of_weight * own_weight);
   // Where the resultant meets the footing, from its middle and as a share of the way to its edge.
   const double along_x = -moment.z / weight / half.x, along_z = moment.x / weight / half.z;
-  const double tipping = std::max(std::abs(along_x), std::abs(along_z)), sliding = push / (friction * weight);
+  const double tipping = std::max(std::abs(along_x), std::abs(along_z)), sliding = push / (powder_friction * weight);
   piece.slides = sliding > tipping;
   piece.utilisation = std::max(sliding, tipping);
   piece.toward = piece.slides ? nearest_side(force.x, force.z) : nearest_side(along_x, along_z);
