@@ -33,7 +33,8 @@ struct TickResult {
   std::vector<ChunkLayers> conducted;  ///< Where no matter changed, but heat, a timer or the quantity did.
   std::vector<Event> events;
   std::uint64_t changed_cells = 0;
-  std::vector<ObjectId> spawned{};  ///< For each edit given to the tick, the object that it made, or 0.
+  std::vector<ObjectId> spawned{};     ///< For each edit given to the tick, the object that it made, or 0.
+  std::vector<ChunkLayers> stirred{};  ///< Where the velocity of a fluid may have changed. In order.
 
   [[nodiscard]] std::vector<ChunkLayers> changed_or_conducted() const;
 };

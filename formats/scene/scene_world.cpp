@@ -11,8 +11,9 @@ using sim::Box;
 using sim::CellPos;
 using sim::Edge;
 
-constexpr auto world_keys = std::to_array<std::string_view>(
-    {"size", "origin", "seed", "edges", "collapse", "fire", "fire_speed", "wind", "ambient", "settle", "rule_speed"});
+constexpr auto world_keys =
+    std::to_array<std::string_view>({"size", "origin", "seed", "edges", "collapse", "fire", "fire_speed", "wind",
+                                     "ambient", "gravity", "settle", "rule_speed"});
 /// In the order of sim::sides.
 constexpr auto side_keys = std::to_array<std::string_view>({"east", "south", "west", "north"});
 constexpr auto player_keys = std::to_array<std::string_view>({"may_edit", "protect"});
@@ -43,6 +44,8 @@ sim::Climate read_climate(const Field& world) {
   if (const auto speed = world.find("fire_speed")) {
     climate.fire_speed = speed->number(sim::Climate::slowest_fire, sim::Climate::fastest_fire);
   }
+  if (const auto gravity = world.find("gravity"))
+    climate.gravity = gravity->number(sim::Climate::least_gravity, sim::Climate::most_gravity);
   return climate;
 }
 

@@ -55,6 +55,7 @@ void write(const sim::Materials& from, disk::v1::Setup* to) {
   to->set_ambient(from.climate().ambient);
   to->set_fire(from.climate().fire);
   to->set_fire_speed(from.climate().fire_speed);
+  to->set_gravity(from.climate().gravity);
   for (const sim::MaterialId id : from.ids()) {
     const sim::MaterialSpec& spec = from.spec(id);
     disk::v1::Material* material = to->add_materials();
@@ -74,7 +75,9 @@ sim::Materials read_materials(const disk::v1::Setup& setup) {
     specs.back().colour = material.colour();
     for_each_property(specs.back(), PropertyReader{material});
   }
-  sim::Materials materials(std::move(specs), {setup.ambient(), setup.fire(), setup.fire_speed()});
+  sim::Climate climate{setup.ambient(), setup.fire(), setup.fire_speed()};
+  if (setup.gravity() != 0) climate.gravity = setup.gravity();
+  sim::Materials materials(std::move(specs), climate);
   for (const disk::v1::Material& material : setup.materials()) {
     if (material.name().empty() || materials.id(material.name()) != material.id()) {
       throw proto::Malformed("the materials' ids do not follow from their names");

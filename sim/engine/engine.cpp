@@ -126,6 +126,18 @@ std::vector<Problem> Engine::problems() const {
                        !solves_as_it_goes(scene_));
 }
 
+void Engine::map_flow(ChunkPos pos, Chunk& map) const {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  Box::of(pos).clipped(world_.bounds()).for_each_cell([&](CellPos cell) {
+    if (!world_.materials().is_liquid(world_.at(cell).material)) return;
+    const auto [x, y, z] = flow_at(cell);
+    for (int plane = 0; const double part : {x, y, z})
+      map.writable_layer(planes[plane++], within_chunk(cell.y))[spot_of(cell.x, cell.z)] = std::lround(part * 127);
+  });
+  map.pack();
+}
+
 Forecast Engine::what_if(const Place& edit) const { return begin_what_if(edit)->finish(); }
 
 std::unique_ptr<WhatIf> Engine::begin_what_if(const Place& edit) const {

@@ -67,7 +67,8 @@ TickResult Engine::run_phases(std::span<const Edit> edits, bool timed) {
     }
     if (timed) settings_.after_phase(phase.name);
   }
-  return {changed.take(), conducted.take(), std::move(traffic.events), changed_cells, std::move(traffic.spawned)};
+  const auto all = changed.take();
+  return {all, conducted.take(), std::move(traffic.events), changed_cells, std::move(traffic.spawned), all};
 }
 
 void Engine::run_phase(const Phase& phase, const Tick& tick) {

@@ -25,7 +25,7 @@ std::vector<MaterialSpec> builtin_materials() {
        .pressure = false, .temperature = 1200, .conductivity = 0.5, .heat_capacity = 24, .freezes = {700, "stone"},
        .crusts = true},
 
-      {.name = "sand", .kind = powder, .colour = 0xdcc68a, .weight = 1.6, .resistance = 1},
+      {.name = "sand", .kind = powder, .colour = 0xdcc68a, .weight = 1.6, .resistance = 1, .porous = true},
       {.name = "rubble", .kind = powder, .colour = 0x8a8580, .weight = 1.8, .resistance = 1},
       {.name = "ash", .kind = powder, .colour = 0x4a4744, .weight = 1.05, .resistance = 0.2},
       {.name = "snow", .kind = powder, .colour = 0xf4f8ff, .weight = 0.9, .resistance = 0.2, .temperature = -10,
@@ -52,7 +52,8 @@ std::vector<MaterialSpec> builtin_materials() {
       {.name = "glass", .colour = 0xbfe6ee, .weight = 2.5, .span = 10, .height = 512, .drop = 1, .resistance = 0.3},
       {.name = "ice", .colour = 0xa8d4f0, .weight = 0.9, .span = 32, .height = 1024, .breaks_into = "snow", .drop = 4,
        .resistance = 1, .temperature = -20, .conductivity = 1, .heat_capacity = 6, .melts = {0, "water"}},
-      {.name = "dirt", .colour = 0x6e8f44, .weight = 1.5, .span = 10, .height = 256, .drop = 3, .resistance = 1.5},
+      {.name = "dirt", .colour = 0x6e8f44, .weight = 1.5, .span = 10, .height = 256, .drop = 3, .resistance = 1.5,
+       .porous = true},
       {.name = "wood", .colour = 0x9a6b3c, .weight = 0.6, .span = 32, .height = 2048, .drop = 48, .resistance = 2,
        .flammability = 0.7, .burn_ticks = 80},
       {.name = "leaves", .colour = 0x3f8a3a, .weight = 0.05, .span = 24, .height = 512, .foliage = true,

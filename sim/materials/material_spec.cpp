@@ -54,6 +54,7 @@ constexpr std::array flags{
     FlagProperty{"anchor", &MaterialSpec::anchor},
     FlagProperty{"foliage", &MaterialSpec::foliage},
     FlagProperty{"pressure", &MaterialSpec::pressure},
+    FlagProperty{"porous", &MaterialSpec::porous},
     FlagProperty{"quenches", &MaterialSpec::quenches},
     FlagProperty{"drains", &MaterialSpec::drains},
     FlagProperty{"keeps_temperature", &MaterialSpec::keeps_temperature},

@@ -50,6 +50,7 @@ struct MaterialSpec {
 
   double viscosity = 1;
   bool pressure = true;
+  bool porous = false;
   double fade = 0;
 
   double flammability = 0;

@@ -21,8 +21,9 @@ Fixed times(Fixed weight, double factor, Fixed most) {
 Materials::Materials(std::vector<MaterialSpec> specs, const Climate& climate)
     : climate_(climate), specs_(table_.size()) {
   if (!(climate.ambient >= coldest && climate.ambient <= hottest && climate.fire_speed >= Climate::slowest_fire &&
-        climate.fire_speed <= Climate::fastest_fire)) {
-    throw std::invalid_argument("the ambient temperature or the speed of fire is out of range");
+        climate.fire_speed <= Climate::fastest_fire && climate.gravity >= Climate::least_gravity &&
+        climate.gravity <= Climate::most_gravity)) {
+    throw std::invalid_argument("the ambient temperature, the speed of fire or gravity is out of range");
   }
   for (const MaterialSpec& spec : specs) validate(spec);
   deal_ids(std::move(specs));
@@ -81,6 +82,7 @@ MaterialId Materials::resolve(const MaterialSpec& spec, std::string_view key, co
 
 Material Materials::compile(const MaterialSpec& spec) const {
   Material material{.kind = spec.kind, .anchor = spec.anchor, .quenches = spec.quenches, .drains = spec.drains};
+  material.porous = spec.porous && spec.kind >= Kind::powder;
   material.weight = to_fixed(spec.weight);
   material.support = to_fixed(spec.support);
   material.resistance = to_fixed(spec.resistance);

@@ -14,11 +14,12 @@ namespace cairn::sim {
 
 /// What holds for all materials of a world.
 struct Climate {
-  static constexpr double slowest_fire = 0.01, fastest_fire = 16;
+  static constexpr double slowest_fire = 0.01, fastest_fire = 16, least_gravity = 0.1, most_gravity = 100;
 
   double ambient = 20;  ///< In degrees Celsius.
   bool fire = true;
   double fire_speed = 1;
+  double gravity = 9.81;  ///< In cells a second squared.
 };
 
 /// What a material becomes beyond a heat. At the default `point` that never happens.
@@ -32,6 +33,7 @@ struct Material {
   Kind kind = Kind::solid;
   bool anchor = false;
   bool foliage = false;
+  bool porous = false;
   bool quenches = false;
   bool drains = false;
   std::uint8_t rank = 0;  ///< Among loose materials the higher sinks below the lower. 0 for a solid.
