@@ -67,7 +67,9 @@ class Chance {
     rolling,
     rule,
     timer,
-    spread
+    spread,
+    jet,
+    drift
   };
 
   constexpr Chance(std::uint64_t seed, std::uint64_t tick, Use use)

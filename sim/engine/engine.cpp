@@ -18,6 +18,7 @@ Engine::Engine(Empty, Scene scene, Settings settings)
       pager_(world_, structure_, systems_.phases, workers_,
              {settings_.memory_cap, settings_.swap != nullptr, scene_.collapse}) {
   if (settings_.kernels == nullptr) settings_.kernels = &supported_kernels().front();
+  world_.set_currents(systems_.currents.get());
   scene_.edits = std::vector<TimedEdit>();
   for (const TimedEdit& timed : scheduled_) require_valid(timed.edit);
   std::ranges::stable_sort(scheduled_, {}, &TimedEdit::tick);
@@ -124,18 +125,6 @@ std::vector<Problem> Engine::problems() const {
   // Where nothing ever falls, trouble is no reason to keep a column analysed.
   return find_problems({world_, structure_, equilibrium_, *settings_.kernels}, !scene_.collapse,
                        !solves_as_it_goes(scene_));
-}
-
-void Engine::map_flow(ChunkPos pos, Chunk& map) const {
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  Box::of(pos).clipped(world_.bounds()).for_each_cell([&](CellPos cell) {
-    if (!world_.materials().is_liquid(world_.at(cell).material)) return;
-    const auto [x, y, z] = flow_at(cell);
-    for (int plane = 0; const double part : {x, y, z})
-      map.writable_layer(planes[plane++], within_chunk(cell.y))[spot_of(cell.x, cell.z)] = std::lround(part * 127);
-  });
-  map.pack();
 }
 
 Forecast Engine::what_if(const Place& edit) const { return begin_what_if(edit)->finish(); }

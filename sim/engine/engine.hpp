@@ -53,7 +53,7 @@ class Engine {
   [[nodiscard]] Velocity flow_at(CellPos pos) const { return systems_.currents->at(pos); }
   /// Writes the velocities of a chunk's liquids into a blank one: along x, y and z in its first three planes, each a
   /// signed byte of cells a tick times 127. For any thread, between ticks.
-  void map_flow(ChunkPos pos, Chunk& map) const;
+  void map_flow(ChunkPos pos, Chunk& map) const { systems_.currents->map(pos, map); }
   [[nodiscard]] std::vector<Problem> problems() const;
   [[nodiscard]] Forecast what_if(const Place& edit) const;
   /// For those who cannot wait for all of it.

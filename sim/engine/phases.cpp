@@ -11,6 +11,11 @@
 #include "sim/flow/springs.hpp"
 #include "sim/heat/fire.hpp"
 #include "sim/heat/transitions.hpp"
+#include "sim/liquids/system/drifting.hpp"
+#include "sim/liquids/system/liquids.hpp"
+#include "sim/liquids/system/soaking.hpp"
+#include "sim/liquids/system/velocities.hpp"
+#include "sim/liquids/system/venting.hpp"
 #include "sim/oozes/oozes.hpp"
 #include "sim/reactions/reactions.hpp"
 #include "sim/structure/system/structure_system.hpp"
@@ -23,8 +28,11 @@ Systems make_systems(const Scene& scene, const World& world, ObjectTable& object
   scene.rules.validate(materials);
 
   // A system that needs another is handed it here.
-  auto pressure = std::make_unique<Pressure>(materials);
-  auto currents = std::make_unique<Currents>(world, *pressure);
+  auto liquids = std::make_unique<hydro::Liquids>(world);
+  auto currents = std::make_unique<hydro::Velocities>(world, *liquids);
+  auto venting = std::make_unique<hydro::Venting>(liquids->displaced());
+  auto soaking = std::make_unique<hydro::Soaking>(liquids->films());
+  auto drifting = std::make_unique<hydro::Drifting>(*liquids);
   auto falling = std::make_unique<Falling>(structure.power());
   auto analysis = std::make_unique<StructureSystem>(scene, structure, equilibrium, falling->impacts());
   auto breaking = std::make_unique<Breaking>(analysis->plan(), *falling);
@@ -34,9 +42,12 @@ Systems make_systems(const Scene& scene, const World& world, ObjectTable& object
       Phase{"breaking", "breaking", std::move(breaking)},
       Phase{"edits", "edits", std::make_unique<Editing>()},
       Phase{"flow", "fading", std::make_unique<Flow>(materials)},
-      Phase{"edges", "edges", std::make_unique<Seams>()},
+      Phase{"edges", "edges", std::make_unique<Seams>(materials)},
       Phase{"rolling", "edges", std::make_unique<Rolling>(world)},
-      Phase{"pressure", "edges", std::move(pressure)},
+      Phase{"liquids", "edges", std::move(liquids)},
+      Phase{"venting", "displacement", std::move(venting)},
+      Phase{"soaking", "soaking", std::move(soaking)},
+      Phase{"drifting", "edges", std::move(drifting)},
       Phase{"springs", "springs", std::make_unique<Springs>(materials)},
       Phase{"drains", "drains", std::make_unique<Drains>(materials)},
       Phase{"reactions", "reactions", std::make_unique<Reactions>(scene.reactions, world)},

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "sim/liquids/currents.hpp"
 #include "sim/scene.hpp"
 #include "sim/structure/equilibrium/equilibrium.hpp"
 #include "sim/tick/system.hpp"

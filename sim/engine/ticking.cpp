@@ -58,7 +58,8 @@ TickResult Engine::run_phases(std::span<const Edit> edits, bool timed) {
   std::uint64_t changed_cells = 0;
   for (const Phase& phase : systems_.phases) {
     run_phase(phase, tick);
-    if (const Changes changes = world_.collect_changes(workers_); changes.any()) {
+    if (Changes changes = world_.collect_changes(workers_); changes.any()) {
+      changes.author = phase.system.get();
       ledger_.enter(phase.cause, changes.tally);
       notice(changes);
       for (const ChunkChange& change : changes.chunks) changed.add(change.chunk, change.layers());
@@ -67,8 +68,12 @@ TickResult Engine::run_phases(std::span<const Edit> edits, bool timed) {
     }
     if (timed) settings_.after_phase(phase.name);
   }
-  const auto all = changed.take();
-  return {all, conducted.take(), std::move(traffic.events), changed_cells, std::move(traffic.spawned), all};
+  TickResult result{changed.take(), conducted.take(), std::move(traffic.events), changed_cells,
+                    std::move(traffic.spawned)};
+  WakeList stirred;
+  for (const auto* chunks : {&result.changed, &traffic.stirred}) stirred.add(*chunks);
+  result.stirred = stirred.take();
+  return result;
 }
 
 void Engine::run_phase(const Phase& phase, const Tick& tick) {

@@ -14,18 +14,6 @@
 namespace cairn::sim {
 namespace {
 
-constexpr std::uint32_t noise_offsets = 1 << 14;
-
-/// A step reads its random bytes from here, at an offset hashed from seed, tick and position.
-const std::uint8_t* noise() {
-  static const auto bytes = [] {
-    std::array<std::uint8_t, noise_offsets + step_noise_bytes> made{};
-    for (std::size_t i = 0; i < made.size(); ++i) made[i] = static_cast<std::uint8_t>(combine(0, i));
-    return made;
-  }();
-  return bytes.data();
-}
-
 /// Steps that must run again.
 struct Unsettled {
   ChunkPos chunk;
@@ -66,7 +54,8 @@ class Sweep {
   StepResult step(int y, std::vector<Unsettled>& still_awake) {
     Held& lower = hold(y);
     Held& upper = hold(y + 1);
-    if ((lower.now.contents | upper.now.contents) == 0) return {};
+    const auto contents = static_cast<std::uint8_t>(lower.now.contents | upper.now.contents);
+    if (contents == 0 || (contents >= first_lone_liquid && std::has_single_bit(contents))) return {};
     for (Held* held : {&lower, &upper}) {
       if (held->now.depth == level_plane) tile_.read_rest(held->y, held->now, held->before);
     }
@@ -75,7 +64,7 @@ class Sweep {
 
     const ChunkPos chunk{tile_.pos().x, chunk_index(y), tile_.pos().z};
     const StepInput input{.tables = &tables_,
-                          .noise = noise() + chance_.at({chunk.x, y, chunk.z}).below(noise_offsets),
+                          .noise = step_noise(chance_.at({chunk.x, y, chunk.z})),
                           .x_first = (tick_.number & 2) != 0,
                           .may_rise = ((tick_.number + y) & 1) != 0,
                           .faded = &faded_};
@@ -178,7 +167,7 @@ void Flow::notice(const World&, const Changes& changes) {
       steps.rows[tile.column()] |= rows;
     };
     const RowMask shifted{change.rows.bits >> 1}, last{bit(chunk_last)};
-    wake(awake_[0], change.chunk, change.layers(), change.rows);
+    wake(awake_[0], change.chunk, change.layers_of_parts(), change.rows);
     wake(awake_[1], {x, y, z}, change.layers_by_part[inner_part], shifted);
     wake(awake_[1], {x - 1, y, z}, change.layers_by_part[west_part], shifted);
     wake(awake_[1], {x, y, z - 1}, change.layers_by_part[north_part], last);

@@ -7,7 +7,8 @@
 
 namespace cairn::sim {
 
-/// Moves liquids, gases and powders. Each awake tile is swept from the bottom up, two layers at a time.
+/// Moves gases and powders, and sinks liquids through one another. Each awake tile is swept from the bottom up, two
+/// layers at a time.
 ///
 /// The step at a height sleeps once it has found nothing to do, at any roll, on the cells as they still are. Aligned
 /// and shifted tiles keep separate lists, so a cell sleeps only after both of its pairings were tried.

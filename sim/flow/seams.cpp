@@ -1,6 +1,7 @@
-// Each cell at an open or wrapping edge is paired with the one beyond it, and the pair slides and spreads as it would
-// inside. Beyond an open edge that cell is a constant, so a move there makes or destroys matter, and is entered in the
-// ledger. Rows of columns that cross the edge share no column, so they run in parallel.
+// Each cell at an open or wrapping edge is paired with the one beyond it. The two rows are copied into a layer of their
+// own, where the flow kernel slides and spreads them as it would inside. Beyond an open edge that row is a constant, so
+// a move there makes or destroys matter, and is entered in the ledger. Rows of columns that cross the edge share no
+// column, so they run in parallel.
 #include "sim/flow/seams.hpp"
 
 #include <map>
@@ -10,92 +11,6 @@ namespace {
 
 bool lets_through(const Edge& edge) { return edge.kind == Edge::Kind::open || edge.kind == Edge::Kind::wrap; }
 
-/// The cells of a column of chunks that touch a side, at one height. Empty if it is not at that side.
-Box rim_of(const Borders& borders, std::size_t side, ColumnPos column, int y) {
-  return borders.rim(side).clipped({cell_at(column, 0, y), cell_at(column, layer_cells - 1, y)});
-}
-
-/// One spot on either side of an edge. With no column it is beyond the world, where nothing ever changes.
-struct Shaft {
-  const World& world;
-  Column* column;
-  CellPos pos;
-
-  [[nodiscard]] Cell at(int rise) const {
-    const CellPos p = pos + CellPos{0, rise, 0};
-    if (p.y < world.bounds().low.y || p.y > world.bounds().high.y) return {.material = outside};
-    return column != nullptr ? column->at(spot_of(p.x, p.z), p.y) : world.materials().cell(world.borders().beyond(p));
-  }
-};
-
-/// The moves of flow-inl.hpp, for one pair of cells.
-class Crossing {
- public:
-  Crossing(const Materials& materials, const Shaft& inner, const Shaft& outer, Roll roll)
-      : materials_(materials), shafts_{inner, outer}, roll_(roll) {}
-
-  /// Returns whether anything could move at some roll.
-  bool cross() {
-    const std::array cells{shafts_[0].at(0), shafts_[1].at(0)};
-    if (cells[0].material == cells[1].material && cells[0].level == cells[1].level) {
-      if (!materials_.is_fluid(cells[0].material) || cells[0].material == air) return false;
-    }
-    bool busy = slide(0);
-    busy |= slide(1);
-    return spread() || busy;
-  }
-
- private:
-  [[nodiscard]] int rank(Cell cell) const { return materials_[cell.material].rank; }
-  [[nodiscard]] bool inverted(Cell lower, Cell upper) const {
-    return materials_.is_fluid(lower.material) && rank(upper) > rank(lower);
-  }
-
-  void write(int which, int rise, Cell cell) const {
-    const auto& [world, column, pos] = shafts_[which];
-    if (column == nullptr) return;
-    if (shafts_[1].column == nullptr) return column->set(spot_of(pos.x, pos.z), pos.y + rise, cell);
-    column->shift(spot_of(pos.x, pos.z), pos.y + rise, cell);
-  }
-
-  bool slide(int from) {
-    const Cell grain = shafts_[from].at(0);
-    const Cell target = shafts_[1 - from].at(-1);
-    const bool slides = inverted(target, grain) && rank(grain) > rank({}) &&
-                        (materials_.is_powder(grain.material) || target.material != air) &&
-                        materials_.is_fluid(shafts_[1 - from].at(0).material) && !inverted(shafts_[from].at(-1), grain);
-    if (slides && roll_.below(256) < slide_odds) {
-      write(from, 0, target);
-      write(1 - from, -1, grain);
-    }
-    return slides;
-  }
-
-  bool spread() {
-    const std::array cells{shafts_[0].at(0), shafts_[1].at(0)};
-    const int from = cells[1].level > cells[0].level ? 1 : 0;
-    const Cell giver = cells[from];
-    const Cell taker = cells[1 - from];
-    const int difference = giver.level - taker.level;
-    if (!materials_.is_fluid(giver.material) || (taker.material != air && taker.material != giver.material) ||
-        difference < least_step(materials_, giver.material) || inverted(shafts_[from].at(-1), giver) ||
-        inverted(giver, shafts_[from].at(1))) {
-      return false;
-    }
-    if (!roll_.passes(materials_[giver.material].fluidity)) return true;
-    const int units = difference / 2;
-    Cell filled = (taker.material == air ? giver : taker).holding(taker.level + units);
-    filled.heat = blended(filled.heat, giver.heat, units, filled.level);
-    write(from, 0, giver.holding(giver.level - units));
-    write(1 - from, 0, filled);
-    return true;
-  }
-
-  const Materials& materials_;
-  std::array<Shaft, 2> shafts_;
-  Roll roll_;
-};
-
 /// The awake layers of a column at one side, and the column that they wrap round to.
 struct Stretch {
   std::size_t side;
@@ -104,20 +19,76 @@ struct Stretch {
   Column* outer;
 };
 
-/// Returns the layers that must be tried again.
-LayerMask cross_edge(const Tick& tick, const Stretch& stretch) {
-  const World& world = tick.world;
-  const Chance chance = tick.chance(Chance::Use::seam);
-  LayerMask busy = 0;
-  for_each_bit(stretch.awake.layers, [&](int y) {
-    const Box rim = rim_of(world.borders(), stretch.side, stretch.inner->pos(), corner_of(stretch.awake.chunk).y + y);
-    rim.for_each_cell([&](CellPos pos) {
-      const CellPos beyond = pos + sides[stretch.side];
-      const Shaft inner{world, stretch.inner, pos};
-      const Shaft outer{world, stretch.outer, world.borders().fold(beyond)};
-      if (outer.pos != pos && Crossing(world.materials(), inner, outer, chance.at(beyond)).cross()) busy |= bit(y);
+class Crossing {
+ public:
+  Crossing(const Tick& tick, const FlowTables& tables, const Stretch& stretch)
+      : tick_(tick), tables_(tables), stretch_(stretch) {
+    for (FlowLayer& layer : layers_) {
+      layer.depth = cell_planes.size();
+      layer.rows = {0, Rows::pair_cells};
+    }
+  }
+
+  /// Moves what is at a height and the one above. Returns whether anything could move at some roll.
+  bool cross(int y) {
+    const ColumnPos column = stretch_.inner->pos();
+    const Box rim =
+        tick_.world.borders().rim(stretch_.side).clipped({cell_at(column, 0, y), cell_at(column, layer_cells - 1, y)});
+    for (FlowLayer& layer : layers_) {
+      for (auto& plane : layer.planes) std::fill_n(plane.begin(), Rows::pair_cells, 0);
+      std::fill_n(layer.planes[material_plane].begin(), Rows::pair_cells, outside);
+    }
+    for_each_place(rim, [&](FlowLayer& layer, int lane, Column* in, CellPos pos) {
+      const Cell cell = read(in, pos);
+      for (const Plane plane : cell_planes) layer.planes[plane][lane] = cell.field(plane);
     });
-  });
+    const StepInput input{.tables = &tables_,
+                          .noise = step_noise(tick_.chance(Chance::Use::seam).at(rim.low + sides[stretch_.side]))};
+    if (!tick_.kernels.cross(layers_[0], layers_[1], input).busy) return false;
+    for_each_place(rim, [&](FlowLayer& layer, int lane, Column* in, CellPos pos) {
+      if (in == nullptr || pos.y > tick_.world.bounds().high.y) return;
+      const auto field = [&](Plane plane) { return layer.planes[plane][lane]; };
+      const Cell cell = Cell::unpack(field(material_plane), field(level_plane), field(variant_plane), field(burn_plane),
+                                     heat_from(field(low_heat_plane), field(high_heat_plane)));
+      const int spot = spot_of(pos.x, pos.z);
+      stretch_.outer == nullptr ? in->set(spot, pos.y, cell) : in->shift(spot, pos.y, cell);
+    });
+    return true;
+  }
+
+ private:
+  template <class Visit>
+  void for_each_place(const Box& rim, Visit visit) {
+    int lane = 0;
+    rim.for_each_cell([&](CellPos pos) {
+      const CellPos beyond = tick_.world.borders().fold(pos + sides[stretch_.side]);
+      for (int rise = 0; rise < 2 && beyond != pos; ++rise) {
+        visit(layers_[rise], lane, stretch_.inner, pos + CellPos{0, rise, 0});
+        visit(layers_[rise], lane + chunk_edge, stretch_.outer, beyond + CellPos{0, rise, 0});
+      }
+      ++lane;
+    });
+  }
+
+  [[nodiscard]] Cell read(const Column* column, CellPos pos) const {
+    const World& world = tick_.world;
+    if (pos.y > world.bounds().high.y) return {.material = outside};
+    return column != nullptr ? column->at(spot_of(pos.x, pos.z), pos.y)
+                             : world.materials().cell(world.borders().beyond(pos));
+  }
+
+  const Tick& tick_;
+  const FlowTables& tables_;
+  const Stretch& stretch_;
+  std::array<FlowLayer, 2> layers_;
+};
+
+/// Returns the layers that must be tried again.
+LayerMask cross_stretch(const Tick& tick, const FlowTables& tables, const Stretch& stretch) {
+  Crossing crossing(tick, tables, stretch);
+  LayerMask busy = 0;
+  for_each_bit(stretch.awake.layers,
+               [&](int y) { busy |= crossing.cross(corner_of(stretch.awake.chunk).y + y) ? bit(y) : 0; });
   return busy;
 }
 
@@ -170,7 +141,7 @@ void Seams::step(const Tick& tick) {
   for (auto& row : plan(tick.world, axis, tick.world.focus().sift(awake_[axis].take())))
     rows.push_back(std::move(row.second));
   tick.workers.for_each(rows.size(), [&](std::size_t i) {
-    for (Stretch& stretch : rows[i]) stretch.awake.layers = cross_edge(tick, stretch);
+    for (Stretch& stretch : rows[i]) stretch.awake.layers = cross_stretch(tick, tables_, stretch);
   });
   for (const std::vector<Stretch>& row : rows) {
     for (const Stretch& stretch : row) awake_[axis].add(stretch.awake.chunk, stretch.awake.layers);

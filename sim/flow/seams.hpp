@@ -4,10 +4,13 @@
 
 namespace cairn::sim {
 
-/// Lets loose matter slide and spread across the world's open and wrapping edges, which the flow kernels see as walls.
-/// The edges along x and those along z take turns, so each pair of cells is met every other tick, as it is inside.
+/// Lets gases and powders slide and spread across the world's open and wrapping edges, which the flow kernels see as
+/// walls. The edges along x and those along z take turns, so each pair of cells is met every other tick, as it is
+/// inside.
 class Seams final : public System {
  public:
+  explicit Seams(const Materials& materials) : tables_(materials) {}
+
   [[nodiscard]] Reach reach() const override { return {1}; }
   void notice(const World& world, const Changes& changes) override;
   void step(const Tick& tick) override;
@@ -20,6 +23,7 @@ class Seams final : public System {
   }
 
  private:
+  FlowTables tables_;
   std::array<WakeList, 2> awake_;  ///< For east and west, and for south and north.
 };
 

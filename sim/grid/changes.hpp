@@ -31,16 +31,20 @@ inline std::array<bool, parts.size()> parts_of(Footprint cells) {
 struct ChunkChange {
   ChunkPos chunk;
   std::array<LayerMask, parts.size()> layers_by_part{};
-  LayerMask solids = 0;  ///< The layers in which one may have come or gone.
-  RowMask rows{};        ///< At least those that changed, in any layer.
+  LayerMask solids = 0;        ///< The layers in which one may have come or gone.
+  RowMask rows{};              ///< At least those that changed, in any layer.
+  std::uint32_t solid_xs = 0;  ///< A bit for each x at which a solid may have come or gone.
+  LayerMask surfaces =
+      0;  ///< Where a liquid rose or sank with nothing near that could move for it. They are in no part.
 
-  [[nodiscard]] LayerMask layers() const {
+  [[nodiscard]] LayerMask layers_of_parts() const {
     return layers_by_part[0] | layers_by_part[1] | layers_by_part[2] | layers_by_part[3];
   }
+  [[nodiscard]] LayerMask layers() const { return layers_of_parts() | surfaces; }
 };
 
 inline ChunkChange all_of(ChunkPos chunk) {
-  return {chunk, {all_layers, all_layers, all_layers, all_layers}, all_layers, RowMask::all()};
+  return {chunk, {all_layers, all_layers, all_layers, all_layers}, all_layers, RowMask::all(), RowMask::all().bits};
 }
 
 /// Seen from above: where, in a column of chunks, something changed that a structure can feel.
@@ -86,6 +90,7 @@ struct Changes {
   bool warm = false;  ///< Something was placed that is not at the ambient temperature.
   /// The materials that were put somewhere, not just moved by flow. A system can ignore those that never were.
   std::bitset<256> placed{};
+  const void* author = nullptr;  ///< The system that made them all, if one did.
 
   [[nodiscard]] bool any() const { return !chunks.empty() || !conducted.empty(); }
   /// The others must lie further on.

@@ -44,7 +44,7 @@ void Column::tally_change(Cell old, Cell cell, int times) {
   warm_ |= cell.heat != 0;
 
   const Effect effect = effect_of(old, cell);
-  if (effect.on_solids) note_solids(y);
+  if (effect.on_solids) note_solids(y, bit(within_chunk(spot)));
   if (!effect.on_blocks && !effect.on_liquid) return;
   (effect.on_blocks ? weights_.blocks : weights_.liquid).add(spot);
   weights_.add_heights(y, y);
@@ -64,29 +64,6 @@ void Column::set_if(int spot, int y, Cell expected, Cell cell) {
 
 void Column::shift(int spot, int y, Cell cell) { replace(spot, y, at(spot, y), cell); }
 
-bool Column::is_plain() const {
-  return std::ranges::all_of(slots_, [](const Slot& slot) {
-    for (int y = 0; slot.owned && y < chunk_edge; ++y) {
-      if (!slot.owned->is_ambient(y) || !slot.owned->is_zero({variant_plane, burn_plane}, y)) return false;
-    }
-    return true;
-  });
-}
-
-void Column::shift_plain(int spot, int y, MaterialId liquid, int before, int after) {
-  if (before == after) return;
-  Chunk& cells = writable_chunk(chunk_index(y));
-  cells.writable_layer(level_plane, within_chunk(y))[spot] = static_cast<std::uint8_t>(after);
-  if (before == 0 || after == 0)
-    cells.writable_layer(material_plane, within_chunk(y))[spot] = after == 0 ? air : liquid;
-  note_layer(y, part_of(spot), {bit(chunk_index(spot))});
-  ++changed_cells_;
-  placed_[after == 0 ? air : liquid] = true;
-  if (before != full_level && after != full_level) return;
-  weights_.liquid.add(spot);
-  weights_.add_heights(y, y);
-}
-
 void Column::fill(const Box& box, Cell cell) {
   CAIRN_ASSERT(chunk_of(box.low) == chunk_of(box.high) && column_of(box.low) == pos_,
                "a fill lies within one chunk of its column");
@@ -102,24 +79,24 @@ void Column::fill(int y, Footprint cells, Cell cell) {
     const Chunk& before = chunk(chunk_index(y));
     const Cell old = before.at(cells.first(), within_chunk(y));
     const Footprint alike = before.find(within_chunk(y), old) &= cells;
-    replace_alike(y, alike, old, cell);
+    tally_change(old, cell, alike.count());
+    shift(y, alike, old, cell);
     cells -= alike;
   }
   cells.for_each_spot([&](int spot) { set(spot, y, cell); });
 }
 
-void Column::replace_alike(int y, const Footprint& cells, Cell old, Cell cell) {
+void Column::shift(int y, const Footprint& cells, Cell old, Cell cell) {
   if (old == cell) return;
   Chunk& chunk = writable_chunk(chunk_index(y));
   for (const Plane plane : cell_planes) {
     if (old.field(plane) != cell.field(plane)) chunk.fill_cells(plane, within_chunk(y), cells, cell.field(plane));
   }
-  tally_change(old, cell, cells.count());
   note_changed(y, cells, cell.heat != 0);
   placed_[cell.material] = true;
 
   const Effect effect = effect_of(old, cell);
-  if (effect.on_solids) note_solids(y);
+  if (effect.on_solids) note_solids(y, cells.any_row());
   if (!effect.on_blocks && !effect.on_liquid) return;
   (effect.on_blocks ? weights_.blocks : weights_.liquid) |= cells;
   weights_.add_heights(y, y);
@@ -127,7 +104,7 @@ void Column::replace_alike(int y, const Footprint& cells, Cell old, Cell cell) {
 
 void Column::note_remade(int y, const Footprint& blocks) {
   for (const Part part : parts) note_layer(y, part, RowMask::all());
-  note_solids(y);
+  note_solids(y, RowMask::all().bits);
   weights_.blocks |= blocks;
   weights_.add_heights(y, y);
 }

@@ -41,10 +41,8 @@ class Column {
   void set_if(int spot, int y, Cell expected, Cell cell);
   /// One end of a move. It is not tallied, so a move that loses matter unbalances the ledger.
   void shift(int spot, int y, Cell cell);
-  /// Whether no cell has a variant, burns or is warm.
-  [[nodiscard]] bool is_plain() const;
-  /// As `shift`, in a plain column, for a cell that held `before` units of a liquid, or was air.
-  void shift_plain(int spot, int y, MaterialId liquid, int before, int after);
+  /// The same for some cells of one layer, which must all be as `old`.
+  void shift(int y, const Footprint& cells, Cell old, Cell cell);
   void fill(const Box& box, Cell cell);
   /// As `set`, for some cells of one layer.
   void fill(int y, Footprint cells, Cell cell);
@@ -63,6 +61,11 @@ class Column {
     ChunkChange& change = slot_of(y).change;
     change.layers_by_part[part] |= bit(within_chunk(y));
     change.rows |= rows;
+  }
+  /// See ChunkChange::surfaces.
+  void note_surfaces(int y, RowMask rows) {
+    slot_of(y).change.surfaces |= bit(within_chunk(y));
+    slot_of(y).change.rows |= rows;
   }
   void note_conducted(int y) { slot_of(y).conducted |= bit(within_chunk(y)); }
   /// For verdicts, which are saved and hashed, but which no system need hear of.
@@ -114,12 +117,14 @@ class Column {
   }
   void check_writer(int chunk_y);
   Slot& slot_of(int y) { return slots_[chunk_index(y) - lowest_chunk_]; }
-  void note_solids(int y) { slot_of(y).change.solids |= bit(within_chunk(y)); }
+  void note_solids(int y, std::uint32_t xs) {
+    slot_of(y).change.solids |= bit(within_chunk(y));
+    slot_of(y).change.solid_xs |= xs;
+  }
   /// Anything in the layer may have changed, and its solids and powders at these spots.
   void note_remade(int y, const Footprint& blocks);
   void tally_change(Cell old, Cell cell, int times);
   void replace(int spot, int y, Cell old, Cell cell);
-  void replace_alike(int y, const Footprint& cells, Cell old, Cell cell);
   [[nodiscard]] Effect effect_of(Cell old, Cell cell) const;
   void collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hashes, std::vector<ChunkPos>& unsaved);
   /// Returns by how many bytes it has grown.

@@ -5,7 +5,7 @@
 namespace cairn::sim {
 namespace {
 
-/// Pressure takes its steps in between.
+/// Liquids are levelled in between.
 constexpr int stepping_tick = ThermalSystem::ticks_per_step / 2;
 
 }  // namespace

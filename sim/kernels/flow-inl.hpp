@@ -1,5 +1,5 @@
-// How loose matter moves between two layers. Every move is within a pair of cells, and the pairs of a pass are
-// disjoint, so volume is conserved by construction.
+// How gases and powders move between two layers, and liquids sink through one another. Every move is within a pair of
+// cells, and the pairs of a pass are disjoint, so volume is conserved by construction.
 //
 // `carry` is false when no cell has a variant, burns or is warm. It only leaves out work that would change nothing.
 #if defined(CAIRN_FLOW_INL) == defined(HWY_TARGET_TOGGLE)
@@ -10,7 +10,6 @@
 #endif
 
 #include "sim/kernels/lanes-inl.hpp"
-#include "sim/kernels/runny-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::sim::HWY_NAMESPACE {
@@ -37,8 +36,15 @@ struct Step {
 
 HWY_INLINE Bytes rank_of(const FlowTables& tables, Bytes ids) { return look_up(tables.rank, tables.pages, ids); }
 HWY_INLINE Mask is_powder(Kinds kinds, Bytes ids) { return in_range(ids, kinds.first_powder, first_solid); }
+HWY_INLINE Mask is_liquid(Kinds kinds, Bytes ids) { return in_range(ids, kinds.first_liquid, kinds.first_powder); }
 /// Air is left out: it has no units.
-HWY_INLINE Mask has_units(Kinds kinds, Bytes ids) { return in_range(ids, air + 1, kinds.first_powder); }
+HWY_INLINE Mask is_gas(Kinds kinds, Bytes ids) { return in_range(ids, air + 1, kinds.first_liquid); }
+
+/// Whether the upper of two cells is the denser, and the lower would give way to it.
+HWY_INLINE Mask is_inverted(Kinds kinds, Bytes lower, Bytes lower_rank, Bytes upper, Bytes upper_rank) {
+  const Mask both_powder = hn::And(is_powder(kinds, lower), is_powder(kinds, upper));
+  return hn::AndNot(hn::Or(both_powder, is_zero(lower_rank)), hn::Gt(upper_rank, lower_rank));
+}
 
 HWY_INLINE void swap_and_clear(Step& step, Plane plane, int at, Mask swap, Mask lower_empty, Mask upper_empty) {
   Bytes lower = load(&step.lower.planes[plane][at]);
@@ -69,25 +75,8 @@ HWY_INLINE void blend_falling(Step& step, int at, Bytes down, Bytes level) {
   });
 }
 
-template <Axis axis>
-HWY_INLINE void blend_spreading(FlowLayer& layer, int pair, Mask flows, Mask odd_gives, Bytes given) {
-  Bytes differs = hn::Zero(tag);
-  for (const Plane plane : heat_planes) {
-    Bytes even, odd;
-    load_pairs<axis>(layer.planes[plane].data(), pair, even, odd);
-    differs = hn::Or(differs, hn::Xor(even, odd));
-  }
-  const Mask blends = hn::And(flows, not_zero(differs));
-  if (!any(blends)) return;
-  for_each_bit(bits_of(blends), [&, units = by_lane(given), givers = bits_of(odd_gives)](int lane) {
-    const std::array<int, 2> spots = spots_of<axis>(pair + lane);
-    const std::uint32_t giver = givers >> lane & 1;
-    const int taker = spots[1 - giver];
-    blend_heat(layer, taker, layer, spots[giver], units[lane], layer.planes[level_plane][taker]);
-  });
-}
-
-/// The denser of two cells swaps downward. Two cells of one fluid fill the lower, or for a light gas the upper.
+/// The denser of two cells swaps downward. Two cells of one gas fill the lower, or if it is light the upper. A liquid
+/// over a gas is left to sim/liquids, which knows whether it is thrown, or held up in a shaft.
 template <bool carry>
 void fall(Step& step, bool may_rise) {
   const FlowTables& tables = step.tables;
@@ -103,18 +92,17 @@ void fall(Step& step, bool may_rise) {
     Bytes lower_level = load(&below[level_plane][at]);
     Bytes upper_level = load(&above[level_plane][at]);
 
-    const Mask fluid_above = has_units(kinds, upper);
-    const Mask same = hn::And(fluid_above, hn::Eq(lower, upper));
+    const Mask same = hn::And(is_gas(kinds, upper), hn::Eq(lower, upper));
     Bytes down = hn::IfThenElseZero(same, hn::Min(upper_level, hn::Not(lower_level)));
     const Bytes lower_rank = rank_of(tables, lower);
     const Bytes upper_rank = rank_of(tables, upper);
-    const Mask both_powder = hn::And(is_powder(kinds, lower), is_powder(kinds, upper));
-    const Mask inverted = hn::AndNot(hn::Or(both_powder, is_zero(lower_rank)), hn::Gt(upper_rank, lower_rank));
-    const Mask swap = hn::And(inverted, hn::Or(is_zero(lower), rising_allowed));
+    const Mask inverted = is_inverted(kinds, lower, lower_rank, upper, upper_rank);
+    const Mask sinks = hn::AndNot(hn::And(is_liquid(kinds, upper), hn::Lt(lower, splat(kinds.first_liquid))), inverted);
+    const Mask swap = hn::And(sinks, hn::Or(is_zero(lower), rising_allowed));
     down = hn::IfThenElseZero(hn::Gt(upper_rank, splat(tables.rank[air])), down);
     const Mask light = hn::And(same, hn::Lt(upper_rank, splat(tables.rank[air])));
     Bytes rise = hn::IfThenElseZero(light, hn::Min(lower_level, hn::Not(upper_level)));
-    waiting = hn::Or(waiting, hn::Or(inverted, not_zero(rise)));
+    waiting = hn::Or(waiting, hn::Or(sinks, not_zero(rise)));
     rise = hn::IfThenElseZero(rising_allowed, rise);
     store(hn::VecFromMask(tag, inverted), &step.in_flight[at]);
     moved = hn::Or(moved, hn::Or(swap, not_zero(hn::Or(down, rise))));
@@ -146,8 +134,10 @@ HWY_INLINE Mask can_slide(const FlowTables& tables, Bytes grain, Bytes in_flight
   const Bytes no_fluid = splat(tables.first_powder);
   const Mask open = hn::And(hn::Lt(beside, no_fluid), hn::Lt(target, no_fluid));
   const Mask sinks = hn::Gt(rank, hn::Max(rank_of(tables, target), splat(tables.rank[air])));
-  // A fluid reaches air by spreading; it slides only to get under a lighter fluid.
-  const Mask slides = hn::Or(is_powder(Kinds(tables), grain), not_zero(target));
+  // A fluid slides only to get under a lighter one of its own kind.
+  const Kinds kinds(tables);
+  const Mask both_gas = hn::And(is_gas(kinds, grain), is_gas(kinds, target));
+  const Mask slides = hn::Or(is_powder(kinds, grain), hn::Or(both_gas, is_liquid(kinds, target)));
   return hn::And(hn::And(open, sinks), hn::And(slides, is_zero(in_flight)));
 }
 
@@ -178,7 +168,7 @@ void slide(Step& step, const std::uint8_t* noise) {
   }
 }
 
-/// The fuller of two neighbours gives half the difference to the other, if that holds air or the same fluid.
+/// A gas gives half of its lead to its neighbour, if that holds air or the same gas.
 template <Axis axis, bool carry>
 void spread(Step& step, const std::uint8_t* noise) {
   const FlowTables& tables = step.tables;
@@ -189,7 +179,7 @@ void spread(Step& step, const std::uint8_t* noise) {
     load_pairs<axis>(cells[level_plane].data(), pair, even_level, odd_level);
     const Bytes even_lead = hn::SaturatedSub(even_level, odd_level);
     const Bytes difference = hn::Or(even_lead, hn::SaturatedSub(odd_level, even_level));
-    Mask flows = hn::Gt(difference, splat(least_liquid_step - 1));
+    Mask flows = hn::Gt(difference, splat(least_heavy_gas_step - 1));
     if (!any(flows)) continue;
 
     Bytes even, odd, flying_even, flying_odd;
@@ -200,13 +190,10 @@ void spread(Step& step, const std::uint8_t* noise) {
     const Bytes taker = hn::IfThenElse(odd_gives, even, odd);
     const Mask resting = is_zero(hn::IfThenElse(odd_gives, flying_odd, flying_even));
     const Mask accepts = hn::Or(is_zero(taker), hn::Eq(taker, giver));
-    flows = hn::And(hn::And(flows, has_units(kinds, giver)), hn::And(resting, accepts));
-    const Mask gas = hn::Lt(giver, splat(tables.first_liquid));
-    if (any(hn::And(flows, gas))) {
-      const Mask heavy = hn::Gt(rank_of(tables, giver), splat(tables.rank[air]));
-      const Bytes least = hn::IfThenElse(heavy, splat(least_heavy_gas_step), splat(least_light_gas_step));
-      flows = hn::AndNot(hn::And(gas, hn::Lt(difference, least)), flows);
-    }
+    flows = hn::And(hn::And(flows, is_gas(kinds, giver)), hn::And(resting, accepts));
+    const Mask heavy = hn::Gt(rank_of(tables, giver), splat(tables.rank[air]));
+    const Bytes least = hn::IfThenElse(heavy, splat(least_heavy_gas_step), splat(least_light_gas_step));
+    flows = hn::AndNot(hn::Lt(difference, least), flows);
     if (!any(flows)) continue;
 
     step.result.busy = step.result.moved_lower = true;
@@ -214,11 +201,6 @@ void spread(Step& step, const std::uint8_t* noise) {
     const Bytes half = hn::IfThenElseZero(flows, hn::ShiftRight<1>(difference));
     const Bytes even_gain = hn::IfThenElse(odd_gives, half, hn::Sub(hn::Zero(tag), half));
     store_pairs<axis>(hn::Add(even_level, even_gain), hn::Sub(odd_level, even_gain), cells[level_plane].data(), pair);
-
-    if (carry && step.lower.depth > plane_count) {
-      const Mask joins_liquid = hn::And(flows, hn::Gt(taker, splat(tables.first_liquid - 1)));
-      blend_spreading<axis>(step.lower, pair, joins_liquid, odd_gives, half);
-    }
 
     const Mask wets = hn::And(flows, is_zero(taker));
     if (!any(wets)) continue;
@@ -275,11 +257,11 @@ void run_passes(Step& step, const StepInput& input) {
     slide<first, carry>(step, noise);
     slide<second, carry>(step, noise + layer_pairs);
   }
-  if (((above | below) & ~powder) != 0) {
+  if (((above | below) & (light_gas | other_fluid)) != 0) {
     spread<first, carry>(step, noise + layer_cells);
     spread<second, carry>(step, noise + layer_cells + layer_pairs);
+    fade<carry>(step, *input.faded);
   }
-  if (((above | below) & (light_gas | other_fluid)) != 0) fade<carry>(step, *input.faded);
 }
 
 template <bool carry>
@@ -292,20 +274,25 @@ void run_passes(Step& step, const StepInput& input) {
 }
 
 inline StepResult step_layers(FlowLayer& lower, FlowLayer& upper, const StepInput& input) {
-#if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
-  const auto contents = static_cast<std::uint8_t>(lower.contents | upper.contents);
-  if (lower.depth == variant_plane && contents >= first_runny_liquid && std::has_single_bit(contents)) {
-    const FlowTables::Table& table = input.tables->contents;
-    const auto liquid = static_cast<MaterialId>(std::ranges::find(table, contents) - table.begin());
-    return input.x_first ? step_runny<true>(lower, upper, liquid) : step_runny<false>(lower, upper, liquid);
-  }
-#endif
   Step step(lower, upper, *input.tables);
   if (lower.depth > variant_plane) {
     run_passes<true>(step, input);
   } else {
     run_passes<false>(step, input);
   }
+  return step.result;
+}
+
+inline StepResult cross_edge(FlowLayer& lower, FlowLayer& upper, const StepInput& input) {
+  Step step(lower, upper, *input.tables);
+  for (int at = 0; at < Rows::pair_cells; at += lanes) {
+    const Bytes below = load(&lower.planes[material_plane][at]), above = load(&upper.planes[material_plane][at]);
+    const Mask inverted =
+        is_inverted(Kinds(step.tables), below, rank_of(step.tables, below), above, rank_of(step.tables, above));
+    store(hn::VecFromMask(tag, inverted), &step.in_flight[at]);
+  }
+  slide<Axis::z, true>(step, input.noise);
+  spread<Axis::z, true>(step, input.noise + layer_cells);
   return step.result;
 }
 

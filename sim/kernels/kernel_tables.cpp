@@ -6,7 +6,7 @@ namespace cairn::sim {
 
 FlowTables::FlowTables(const Materials& materials)
     : first_liquid(materials.first_liquid()), first_powder(materials.first_powder()) {
-  std::uint8_t next_runny = first_runny_liquid;
+  std::uint8_t next_lone = first_lone_liquid;
   for (const MaterialId id : materials.ids()) {
     if (is_solid(id)) continue;
     const Material& material = materials[id];
@@ -18,9 +18,9 @@ FlowTables::FlowTables(const Materials& materials)
       contents[id] = powder;
     } else if (material.rank <= materials[air].rank) {
       contents[id] = light_gas;
-    } else if (material.kind == Kind::liquid && material.fluidity == certain && next_runny != 0) {
-      contents[id] = next_runny;
-      next_runny <<= 1;
+    } else if (material.kind == Kind::liquid && next_lone != 0) {
+      contents[id] = next_lone;
+      next_lone <<= 1;
     } else {
       contents[id] = other_fluid;
     }
@@ -34,6 +34,31 @@ void FlowTables::begin_tick(const Materials& materials, std::uint64_t tick) {
     const Fixed lost = ((phase + 1) * rate >> fixed_bits) - (phase * rate >> fixed_bits);
     fade[id] = rate == 0 ? 0 : static_cast<std::uint8_t>(std::min<Fixed>(lost + 1, 255));
   }
+}
+
+const std::uint8_t* step_noise(Roll roll) {
+  constexpr std::uint32_t offsets = 1 << 14;
+  static const auto bytes = [] {
+    std::array<std::uint8_t, offsets + step_noise_bytes> made{};
+    for (std::size_t i = 0; i < made.size(); ++i) made[i] = static_cast<std::uint8_t>(combine(0, i));
+    return made;
+  }();
+  return bytes.data() + roll.below(offsets);
+}
+
+hydro::Hydraulics::Hydraulics(const Materials& materials, MaterialId id)
+    : liquid(id), has_pressure(materials.spec(id).pressure) {
+  constexpr float ticks_squared = 400;
+  const auto thickness = static_cast<float>(materials.spec(id).viscosity);
+  gravity = static_cast<float>(materials.climate().gravity) / ticks_squared;
+  pull = gravity / full_level;
+  deepest = 0.245F / pull;
+  cling = std::min(std::floor(6 * thickness), 96.F);
+  step = std::min(std::floor(4 * thickness), 64.F);
+  viscosity = 0.006F * (thickness - 1) * full_level * full_level;
+  // On Earth, 2 cm and 1.5 m a second.
+  calm_speed = std::sqrt(gravity) / 160;
+  jet_speed = std::sqrt(gravity) / 2;
 }
 
 HeatTables::HeatTables(const Materials& materials) {

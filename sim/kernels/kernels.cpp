@@ -15,6 +15,7 @@
 #include "sim/kernels/elastic-inl.hpp"
 #include "sim/kernels/flow-inl.hpp"
 #include "sim/kernels/heat-inl.hpp"
+#include "sim/kernels/surfaces-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::sim::HWY_NAMESPACE {
@@ -138,6 +139,7 @@ Kernels kernels() {
   return {survey,
           read_shifted,
           step_layers,
+          cross_edge,
           compare,
           find,
           read_heat,
@@ -148,6 +150,7 @@ Kernels kernels() {
           paint,
           find_draws,
           {elastic::add_product, elastic::multiply, elastic::project, elastic::advance},
+          shallow::kernels(),
           {}};
 }
 

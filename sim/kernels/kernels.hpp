@@ -8,23 +8,19 @@
 #include "core/chunk.hpp"
 #include "sim/grid/tally.hpp"
 #include "sim/kernels/elastic.hpp"
+#include "sim/kernels/shallow.hpp"
 #include "sim/materials/materials.hpp"
 
 namespace cairn::sim {
 
-/// What a layer may hold, so that a step runs only the passes that can have work. Each of the first few runny liquids
-/// has a bit of its own, because one of them alone takes the shortest path.
-enum Contents : std::uint8_t { light_gas = 1, powder = 2, other_fluid = 4, first_runny_liquid = 8 };
+/// What a layer may hold, so that a step runs only the passes that can have work. Each of the first few liquids has a
+/// bit of its own, because one of them alone leaves a step nothing to do.
+enum Contents : std::uint8_t { light_gas = 1, powder = 2, other_fluid = 4, first_lone_liquid = 8 };
 
-/// A fluid spreads only down a step of this many units. A light gas would otherwise thin out to nothing at once.
-inline constexpr int least_liquid_step = 2, least_heavy_gas_step = 4, least_light_gas_step = 32;
+/// A gas spreads only down a step of this many units. A light one would otherwise thin out to nothing at once.
+inline constexpr int least_heavy_gas_step = 4, least_light_gas_step = 32;
 /// Of 256. Below certainty, so that grains do not all run the way the parity points.
 inline constexpr int slide_odds = 160;
-
-inline int least_step(const Materials& materials, MaterialId fluid) {
-  if (!materials.is_gas(fluid)) return least_liquid_step;
-  return materials[fluid].rank > materials[air].rank ? least_heavy_gas_step : least_light_gas_step;
-}
 
 /// The materials' properties, in the form that kernels look them up in. Solids read as 0.
 struct FlowTables {
@@ -76,6 +72,8 @@ struct StepInput {
   Tally* faded = nullptr;
 };
 inline constexpr int step_noise_bytes = 2 * layer_cells;
+/// A stretch of one table of random bytes.
+const std::uint8_t* step_noise(Roll roll);
 
 struct StepResult {
   bool busy = false;  ///< Something moved, or could have with another roll or parity.
@@ -147,6 +145,8 @@ struct Kernels {
   void (*read_shifted)(const std::array<const std::uint8_t*, 4>& from, Rows rows, std::uint8_t* to, std::uint8_t* also);
   /// Lets what is in `upper` fall and slide into `lower`, and then lets `lower` spread.
   StepResult (*step)(FlowLayer& lower, FlowLayer& upper, const StepInput& input);
+  /// The same for the cells on either side of an edge, which are in the first two rows. They only slide and spread.
+  StepResult (*cross)(FlowLayer& lower, FlowLayer& upper, const StepInput& input);
   LayerDifference (*compare)(const FlowLayer& before, const FlowLayer& after, const FlowTables& tables);
   /// The cells of a layer that hold a value from `least` to `most`.
   Footprint (*find)(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most);
@@ -164,6 +164,7 @@ struct Kernels {
   /// The cells of the layer at `corner` whose first draw is in any of the ranges.
   Footprint (*find_draws)(const Chance& chance, CellPos corner, const DrawRanges& ranges);
   ElasticKernels elastic;
+  hydro::ShallowKernels shallow;
   std::string name;
 };
 

@@ -30,7 +30,9 @@ Trial::Trial(const Original& original)
       world_(original.world.bounds(), original.world.materials(), {}, copier_),
       structure_(original.structure, world_),
       equilibrium_(original.equilibrium, world_, structure_),
-      kernels_(original.kernels) {}
+      kernels_(original.kernels) {
+  world_.set_currents(original.world.currents());
+}
 
 bool Trial::put(CellPos pos, Cell cell) {
   if (world_.at(pos) == cell) return false;
@@ -60,6 +62,7 @@ void Trial::detach() {
   }
   structure_.detach();
   copier_->detach();
+  world_.set_currents(nullptr);
 }
 
 }  // namespace cairn::sim

@@ -13,6 +13,7 @@ struct TickTraffic {
   std::span<const Edit> scheduled{}, edits{};  ///< The scene's, and then the others.
   std::vector<ObjectId> spawned{};             ///< See TickResult.
   std::vector<Event> events{};
+  std::vector<ChunkLayers> stirred{};  ///< Where a velocity may have changed.
 };
 
 /// What every phase of a tick works with.

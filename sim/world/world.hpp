@@ -3,6 +3,7 @@
 #include "core/wind.hpp"
 #include "sim/grid/borders.hpp"
 #include "sim/paging/snapshot.hpp"
+#include "sim/world/currents.hpp"
 #include "sim/world/focus.hpp"
 
 namespace cairn::sim {
@@ -32,6 +33,9 @@ class World {
   [[nodiscard]] const Materials& materials() const { return materials_; }
   [[nodiscard]] Wind wind() const { return wind_; }
   void set_wind(Wind wind) { wind_ = wind; }
+  /// Null if nothing here moves.
+  [[nodiscard]] const Currents* currents() const { return currents_; }
+  void set_currents(const Currents* currents) { currents_ = currents; }
   [[nodiscard]] const Focus& focus() const { return focus_; }
   Focus& focus() { return focus_; }
   /// Null unless the world is made on demand.
@@ -100,6 +104,7 @@ class World {
   Borders borders_;
   Materials materials_;
   Wind wind_;
+  const Currents* currents_ = nullptr;
   Focus focus_;
   mutable ColumnStore store_;
   ColumnMap<Column*> opened_;  ///< A flag in each column would cost the serial part of a tick a cache miss.

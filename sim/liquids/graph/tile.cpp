@@ -1,0 +1,109 @@
+#include "sim/liquids/graph/tile.hpp"
+
+namespace cairn::sim::hydro {
+
+int Layout::run_at(int spot, int height) const {
+  for (int number = runs_in(spot); number-- > 0;) {
+    const int index = run_in(spot, number);
+    if (runs[index].bottom <= height) return height < runs[index].top ? index : -1;
+  }
+  return -1;
+}
+
+bool comes_before(RunRef a, RunRef b) { return std::tie(a.tile->pos, a.index) < std::tie(b.tile->pos, b.index); }
+
+std::size_t Tile::bytes() const {
+  constexpr std::size_t for_each_run = sizeof(Run) + sizeof(Seal) + 2 * sizeof(int);
+  return sizeof(Tile) + layout.runs.size() * for_each_run + marks.size() * sizeof(std::uint64_t) + nodes.bytes() +
+         2 * rows[0].bytes() + 2 * inner.links.bytes() + listed_.size() * sizeof(Listed);
+}
+
+Opening Tile::row_opening(int spot, int axis) const {
+  const Run &a = layout.runs[spot], &b = layout.runs[spot + row_offsets[axis]];
+  return {a.spot, static_cast<std::uint8_t>(axis), std::max(a.bottom, b.bottom), std::min(a.top, b.top)};
+}
+
+DenseTile Tile::dense() {
+  static Planes<1> zeros = [] {
+    Planes<1> made;
+    made.assign(4 * layer_cells);
+    return made;
+  }();
+  RunArrays runs = nodes.arrays();
+  if (size() <= 4 * layer_cells) {
+    if (!extents.has_falling) runs[Node::falling] = runs[Node::jam_low] = runs[Node::jam_high] = zeros[0];
+    if (!extents.has_layers) runs[Node::load] = runs[Node::others] = zeros[0];
+    if (!has_seals) runs[Node::sealed] = zeros[0];
+  }
+  return {runs, {rows[0].arrays(), rows[1].arrays()}};
+}
+
+void Tile::refresh_hatches(const Tick& tick) {
+  if (const Heights heights = std::exchange(rebuilt, {}); heights.any())
+    find_hatches(tick, pos, heights.lowest, heights.highest + 1, hatch_map);
+}
+
+void Tile::uncheck(RowMask which) {
+  timed |= which;
+  float* timers = nodes[Node::timer];
+  const auto uncheck_runs = [&](int first, int beyond) {
+    for (int run = first; run < beyond; ++run) timers[run] = timers[run] == 0 ? Hydraulics::unchecked : timers[run];
+  };
+  for_each_bit(which.bits, [&](int z) {
+    uncheck_runs(z * chunk_edge, (z + 1) * chunk_edge);
+    uncheck_runs(layout.lower[z * chunk_edge], layout.lower[(z + 1) * chunk_edge]);
+  });
+}
+
+void Tile::wake(int run, float timer) {
+  if (is_beyond(run)) return;
+  nodes[Node::timer][run] = std::max(nodes[Node::timer][run], timer);
+  timed.bits |= bit(chunk_index(layout.runs[run].spot));
+}
+
+void Tile::prepare_to_move() {
+  for (LinkPlanes& links : rows) {
+    if (links.empty()) links.assign(layer_cells);
+  }
+}
+
+void Tile::index_links() {
+  first_listed_.assign(layout.runs.size(), -1);
+  listed_.clear();
+  for_each_set([&](LinkSet& set, Tile& low, Tile& high) {
+    for (int index = 0; index < set.size(); ++index) {
+      const auto add = [&](RunRef run, RunRef other, float sign) {
+        if (run.tile != this || is_beyond(run.index)) return;
+        const int next = std::exchange(first_listed_[run.index], static_cast<int>(listed_.size()));
+        listed_.push_back({{&set.links, index, other, sign, &set == &hatches}, next});
+      };
+      const RunRef a{&low, set.entries[index].low}, b{&high, set.entries[index].high};
+      add(a, b, -1);
+      add(b, a, 1);
+    }
+  });
+}
+
+RunRecord Tile::record_of_run(int run) const {
+  const bool has_pressure = seals[run] == Seal::pressed || seals[run] == Seal::sucked;
+  return {layout.runs[run].spot, layout.runs[run].bottom, static_cast<std::uint8_t>(nodes[Node::timer][run]),
+          seals[run], has_pressure ? nodes[Node::pressure][run] + 0.F : 0.F};
+}
+
+void Tile::export_state(std::vector<RunRecord>& runs, std::vector<LinkRecord>& links) const {
+  append(runs, carried_runs);
+  append(links, carried_links);
+  for (int run = 0; run < size() && is_pending(); ++run) {
+    if (nodes[Node::timer][run] > 0) runs.push_back(record_of_run(run));
+  }
+  const auto add = [&](const LinkRecord& record) { links.push_back(record); };
+  for (const LinkSet* set : std::array<const LinkSet*, 4>{&inner, &hatches, &seams[0], &seams[1]})
+    set->for_each_record(add);
+  for (int axis = 0; axis < 2 && !rows[axis].empty() && is_pending(); ++axis) {
+    for (int spot = 0; spot < layer_cells; ++spot) {
+      if (has_state(rows[axis], spot)) add(record_of(rows[axis], spot, row_opening(spot, axis)));
+    }
+  }
+}
+
+}  // namespace cairn::sim::hydro

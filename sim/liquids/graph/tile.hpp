@@ -1,0 +1,239 @@
+// A column of chunks, as one liquid sees it. A RUN is a vertical stretch of cells that hold no block. It is also cut
+// under a narrow shaft, where a HATCH joins its halves. A LINK is the opening between two runs, and holds a speed.
+//
+// The top run of each spot has that spot's number, so the links between those lie in rows, and need no list. That is
+// nearly all of open water. Four runs after them stand for what is beyond open edges, and then come all others.
+//
+// Runs and links follow from the cells. The only state is that of links, and of runs that are awake: what sleeps has
+// none, and so its tile may be dropped at any time.
+#pragma once
+
+#include "sim/liquids/graph/hatches.hpp"
+#include "sim/liquids/graph/links.hpp"
+#include "sim/tick/tick.hpp"
+
+namespace cairn::sim::hydro {
+
+/// In cells above the world's floor. `top` is above its last.
+struct Run {
+  std::uint16_t spot = 0;
+  std::int16_t bottom = 0, top = 0;
+
+  bool operator==(const Run&) const = default;
+};
+
+/// What the last solve made of a run that is full.
+enum class Seal : std::uint8_t {
+  none,
+  pressed,  ///< It stays sealed even where air touches it.
+  sucked,
+  vented  ///< Air has come up through the hatch under it.
+};
+
+/// The state of a run that is awake, by its place.
+struct RunRecord {
+  std::uint16_t spot = 0;
+  std::int16_t bottom = 0;
+  std::uint8_t timer = 0;
+  Seal seal = Seal::none;
+  float pressure = 0;
+};
+
+inline constexpr int first_beyond = layer_cells, first_lower = first_beyond + sides.size();
+constexpr bool is_beyond(int run) { return run >= first_beyond && run < first_lower; }
+
+/// All that is read from the cells.
+struct Layout {
+  std::vector<Run> runs;
+  std::vector<int> lower;  ///< By spot, and one more: the first of its runs other than the top one.
+  Box area;                ///< Of the spots that are in the world, with x and z from 0 to 31.
+
+  bool operator==(const Layout&) const = default;
+  [[nodiscard]] int runs_in(int spot) const { return lower[spot + 1] - lower[spot] + 1; }
+  /// From the bottom.
+  [[nodiscard]] int run_in(int spot, int number) const {
+    return lower[spot] + number < lower[spot + 1] ? lower[spot] + number : spot;
+  }
+  /// -1 if there is a block.
+  [[nodiscard]] int run_at(int spot, int height) const;
+};
+
+/// Heights in cells above the world's floor, by which work is spared. They may say more than there is.
+struct Extents {
+  int lowest_liquid = INT16_MAX, highest_liquid = -1;
+  int lowest_foreign = INT16_MAX;  ///< Of what may move when this liquid does: gas, other liquid and light powder.
+  bool has_powder = false, has_falling = false, has_layers = false;
+};
+
+/// Values of y. Both ends are included.
+struct Heights {
+  int lowest = INT32_MAX, highest = INT32_MIN;
+
+  [[nodiscard]] bool any() const { return lowest <= highest; }
+  Heights& operator|=(Heights other) {
+    return *this = {std::min(lowest, other.lowest), std::max(highest, other.highest)};
+  }
+};
+
+struct Tile;
+
+struct RunRef {
+  Tile* tile = nullptr;
+  int index = 0;
+
+  bool operator==(const RunRef&) const = default;
+  [[nodiscard]] float& operator[](Node::Field field) const;
+  [[nodiscard]] const Run& run() const;
+  [[nodiscard]] float level() const { return (*this)[Node::bed] + (*this)[Node::held]; }
+  /// Of its surface, with the weight of what floats on that.
+  [[nodiscard]] float head() const { return level() + (*this)[Node::load]; }
+  [[nodiscard]] float room() const { return (*this)[Node::roof] - level() - (*this)[Node::falling]; }
+  [[nodiscard]] bool is_full() const { return level() == (*this)[Node::roof] && (*this)[Node::held] > 0; }
+  /// Whether no heavier liquid lies between this one and its floor.
+  [[nodiscard]] bool is_on_floor() const { return (*this)[Node::bed] == static_cast<float>(run().bottom * full_level); }
+};
+
+/// An order that depends on the cells alone.
+bool comes_before(RunRef a, RunRef b);
+
+/// A link, as the run at one end sees it.
+struct LinkRef {
+  LinkPlanes* links;
+  int index;
+  RunRef other;
+  float sign;  ///< 1 if what is positive comes in.
+  bool is_hatch;
+
+  [[nodiscard]] float& operator[](Link::Field field) const { return (*links)[field][index]; }
+  [[nodiscard]] float inflow() const { return sign * (*this)[Link::move]; }
+};
+
+struct Tile {
+  ColumnPos pos;
+
+  Layout layout;  ///< Empty until the cells are first read.
+  CellsByHeight hatch_map;
+  Extents extents;
+  Planes<Node::fields> nodes;
+  std::vector<Seal> seals;
+  bool has_seals = false;          ///< Or may have.
+  std::array<LinkPlanes, 2> rows;  ///< The links east and south of the top runs. Empty until something moves.
+  LinkSet inner, hatches;
+  std::array<Seam, 2> seams;
+  RowMask timed;  ///< At least the rows of the runs whose timer is not 0.
+
+  /// Restored, and waiting for the cells to be read.
+  std::vector<RunRecord> carried_runs;
+  std::vector<LinkRecord> carried_links;
+
+  // For the sheet.
+  std::array<Tile*, sides.size()> beside{};  ///< Good only once it has been surrounded.
+  std::uint64_t layout_number = 0, surrounded_in = 0, used_in = 0;
+  bool is_stale = true;
+  Heights rebuilt{INT32_MIN / 2, INT32_MAX / 2};  ///< Where solids have changed since its hatches were found.
+
+  std::vector<std::uint64_t> marks;  ///< By run, for searches.
+
+  [[nodiscard]] int size() const { return static_cast<int>(layout.runs.size()); }
+  [[nodiscard]] bool is_pending() const { return timed.bits != 0; }
+  [[nodiscard]] Lanes lower_lanes() const { return {layer_cells, in_lanes(layout.runs.size())}; }
+  [[nodiscard]] std::size_t bytes() const;
+  [[nodiscard]] Opening row_opening(int spot, int axis) const;
+  /// Fields that are all zero may share their memory with other tiles, and must not be written.
+  DenseTile dense();
+
+  void refresh_hatches(const Tick& tick);
+  /// Has the runs of these rows looked at again.
+  void uncheck(RowMask which);
+  void wake(int run, float timer);
+  void set_seal(int run, Seal seal) {
+    seals[run] = seal;
+    has_seals = true;
+  }
+  void prepare_to_move();
+  /// Its links, or those of a seam at its side, have changed.
+  void forget_links() { first_listed_.clear(); }
+
+  /// Calls `visit(set, low tile, high tile)` for each set that has links to its runs. It must be surrounded.
+  template <class Visit>
+  void for_each_set(Visit visit) {
+    visit(inner, *this, *this);
+    visit(hatches, *this, *this);
+    for (std::size_t axis = 0; axis < seams.size(); ++axis) {
+      if (Tile* next = beside[axis]) visit(seams[axis], *this, *next);
+      if (Tile* last = beside[opposite(axis)]; last != nullptr && last != this) visit(last->seams[axis], *last, *this);
+    }
+  }
+
+  /// Calls `visit(LinkRef)`. It must be surrounded. Not for a parallel loop, since the first call makes an index.
+  template <class Visit>
+  void for_each_link(int run, Visit visit) {
+    if (run < layer_cells) for_each_row_link(run, visit);
+    if (first_listed_.empty()) index_links();
+    for (int at = first_listed_[run]; at >= 0; at = listed_[at].next) visit(listed_[at].link);
+  }
+  template <class Visit>
+  void for_each_row_link(int spot, Visit visit) {
+    const auto look = [&](int axis, int index, int other, float sign) {
+      const Run &a = layout.runs[spot], &b = layout.runs[other];
+      if (std::max(a.bottom, b.bottom) < std::min(a.top, b.top))
+        visit(LinkRef{&rows[axis], index, {this, other}, sign, false});
+    };
+    if (within_chunk(spot) < chunk_last) look(0, spot, spot + 1, -1);
+    if (spot < layer_cells - chunk_edge) look(1, spot, spot + chunk_edge, -1);
+    if (within_chunk(spot) > 0) look(0, spot - 1, spot - 1, 1);
+    if (spot >= chunk_edge) look(1, spot - chunk_edge, spot - chunk_edge, 1);
+  }
+
+  /// All of its state, in no particular order.
+  void export_state(std::vector<RunRecord>& runs, std::vector<LinkRecord>& links) const;
+  [[nodiscard]] RunRecord record_of_run(int run) const;
+
+ private:
+  struct Listed {
+    LinkRef link;
+    int next;
+  };
+
+  void index_links();
+
+  std::vector<int> first_listed_;
+  std::vector<Listed> listed_;
+};
+
+inline float& RunRef::operator[](Node::Field field) const { return tile->nodes[field][index]; }
+inline const Run& RunRef::run() const { return tile->layout.runs[index]; }
+
+/// The rows from the first of these to the last.
+inline Lanes lanes_of(RowMask rows) {
+  if (rows.bits == 0) return {};
+  return {std::countr_zero(rows.bits) * chunk_edge, (chunk_edge - std::countl_zero(rows.bits)) * chunk_edge};
+}
+inline RowMask with_next_rows(RowMask rows) { return {rows.bits | rows.bits << 1 | rows.bits >> 1}; }
+/// The links along an axis that have both ends among these runs.
+inline Lanes links_among(Lanes runs, int axis) {
+  return {runs.first, std::max(runs.first, runs.beyond - axis * chunk_edge)};
+}
+inline constexpr std::array row_offsets{1, chunk_edge};
+
+/// What a kernel finds.
+class Found {
+ public:
+  std::uint32_t* words(Lanes lanes) {
+    lanes_ = lanes;
+    words_.resize(std::max<std::size_t>(words_.size(), chunk_index(lanes.beyond)));
+    return words_.data();
+  }
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (int at = lanes_.first; at < lanes_.beyond; at += chunk_edge)
+      for_each_bit(words_[chunk_index(at)], [&](int lane) { visit(at + lane); });
+  }
+  [[nodiscard]] std::uint32_t row(int z) const { return words_[z]; }
+
+ private:
+  std::vector<std::uint32_t> words_;
+  Lanes lanes_;
+};
+
+}  // namespace cairn::sim::hydro

@@ -1,0 +1,214 @@
+#include "sim/liquids/motion/jets.hpp"
+
+#include <unordered_map>
+
+#include "sim/liquids/motion/pushes.hpp"
+
+namespace cairn::sim::hydro {
+namespace {
+
+/// Of its speed, by which a fountain's liquid may stray to each side. Else it would all fall back down the nozzle.
+constexpr float spray = 0.12F;
+constexpr std::array<CellPos, 3> unit_steps{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
+auto by_spot(CellPos pos) { return std::tuple(pos.x, pos.z, pos.y); }
+
+class Flight {
+ public:
+  Flight(const Tick& tick, const Hydraulics& liquid, std::vector<DisplacedGas>& displaced,
+         std::vector<CellPos>& written)
+      : world_(tick.world), cells_(tick.world), liquid_(liquid), displaced_(displaced), written_(written) {}
+
+  /// Adds what is left of it to `moved`: one parcel, or more if it did not all fit where it was going.
+  void advance(Parcel parcel, std::vector<Parcel>& moved) {
+    const Cell here = cells_.at(parcel.cell);
+    if (here.material != liquid_.liquid) return;
+    written_.push_back(parcel.cell);
+    parcel.units = std::min<int>(parcel.units, here.level);
+    parcel.velocity[1] = std::max(parcel.velocity[1] - liquid_.gravity, -1.F);
+    for (const int axis : {1, 0, 2}) {
+      const float reached = parcel.offset[axis] + parcel.velocity[axis];
+      if (reached >= 0 && reached <= 1) {
+        parcel.offset[axis] = reached;
+        continue;
+      }
+      const CellPos next = reached > 1 ? parcel.cell + unit_steps[axis] : parcel.cell - unit_steps[axis];
+      Parcel onward = parcel;
+      onward.offset[axis] = reached > 1 ? reached - 1 : reached + 1;
+      const bool is_open = pass(parcel, next, onward);
+      if (is_open && axis != 1) widen(parcel, next, onward, moved);
+      if (onward.units > 0 && parcel.units > 0) moved.push_back(parcel);
+      if (onward.units > 0) parcel = onward;
+      if (parcel.units == 0 || (onward.units == 0 && axis == 1 && reached < 0)) return;
+      if (!is_open) parcel.velocity[axis] = 0;
+    }
+    moved.push_back(parcel);
+  }
+
+ private:
+  /// A jet is as dense as can be, so what does not fit the next cell goes under it or over it, and does not hold it up.
+  void widen(Parcel& parcel, CellPos next, Parcel like, std::vector<Parcel>& moved) {
+    const int nearer = like.offset[1] <= 0.5F ? -1 : 1;
+    for (const int rise : {nearer, -nearer}) {
+      like.offset[1] = rise < 0 ? 1 : 0;
+      if (parcel.units > 0 && pass(parcel, next + CellPos{0, rise, 0}, like) && like.units > 0) moved.push_back(like);
+    }
+  }
+
+  /// Hands as many of a parcel's units as fit to one in another cell. Returns false if the way is barred.
+  bool pass(Parcel& parcel, CellPos next, Parcel& onward) {
+    const CellPos to = onward.cell = world_.borders().fold(next);
+    const Cell from = cells_.at(parcel.cell);
+    const MaterialId met = cells_.material_across(next);
+    onward.units = 0;
+    if (to == parcel.cell || (met != liquid_.liquid && !world_.materials().is_gas(met))) return false;
+    if (!world_.bounds().contains(to)) {
+      world_.set(parcel.cell, from.holding(from.level - std::exchange(parcel.units, 0)));
+      return true;
+    }
+    if (!world_.focus().covers(column_of(to))) return false;
+    Cell there = cells_.at(to);
+    if (met != air && met != liquid_.liquid) displaced_.push_back({to, there});
+    if (met != liquid_.liquid) there = {from.material, 0, from.variant, from.burn, from.heat};
+    onward.units = std::min(parcel.units, full_level - there.level);
+    parcel.units -= onward.units;
+    there.level += onward.units;
+    there.heat = blended(there.heat, from.heat, onward.units, there.level);
+    world_.shift(to, there);
+    world_.shift(parcel.cell, from.holding(from.level - onward.units));
+    if (column_of(to) != column_of(parcel.cell)) cells_.forget();
+    written_.push_back(to);
+    return true;
+  }
+
+  World& world_;
+  WorldReader cells_;
+  const Hydraulics& liquid_;
+  std::vector<DisplacedGas>& displaced_;
+  std::vector<CellPos>& written_;
+};
+
+/// What has come up a shaft flies on, if the surface is at the shaft's mouth.
+std::optional<Parcel> spout(World& world, const Hydraulics& liquid, RunRef run, const LinkRef& hatch, Roll roll,
+                            std::vector<DisplacedGas>& displaced) {
+  float mouth = HUGE_VALF;
+  run.tile->for_each_link(run.index, [&](const LinkRef& link) {
+    if (!link.is_hatch && link.other[Node::bed] > run[Node::bed]) mouth = std::min(mouth, link.other[Node::bed]);
+  });
+  const int height = static_cast<int>(run.level()) / full_level + 1;
+  const float speed = hatch[Link::speed];
+  const float spare = speed * speed - 2 * liquid.pull * (static_cast<float>(height * full_level) - run.level());
+  const CellPos cell = cell_at(run.tile->pos, run.run().spot, world.bounds().low.y + height);
+  if (std::abs(run.level() - mouth) > full_level || run[Node::others] > 0 || height >= run.run().top || spare <= 0)
+    return std::nullopt;
+  const Cell there = world.at(cell);
+  const int room = there.material == air || there.material == liquid.liquid ? full_level - there.level : 0;
+  const int units = std::min({static_cast<int>(hatch.inflow()), static_cast<int>(run[Node::held]), room});
+  if (units == 0) return std::nullopt;
+  Shaft shaft(world, world.open_column(run.tile->pos), liquid.liquid, displaced);
+  shaft.open(run);
+  const Cell look = shaft.top_cell();
+  shaft.take(units);
+  shaft.drop(height, units, look);
+  shaft.close();
+  const auto astray = [&] { return speed * spray * (static_cast<float>(roll.below(257)) / 128 - 1); };
+  return Parcel{cell, {0.5F, 0, 0.5F}, {astray(), std::sqrt(spare), astray()}, units};
+}
+
+Parcel parcel_of(const Throw& thrown) {
+  const auto x = static_cast<float>(sides[thrown.side].x), z = static_cast<float>(sides[thrown.side].z);
+  return {thrown.cell, {0.5F, 0.5F, 0.5F}, {x * thrown.speed, 0, z * thrown.speed}, thrown.units};
+}
+
+}  // namespace
+
+void Jets::restore(std::vector<Parcel> parcels) {
+  parcels_ = std::move(parcels);
+  index();
+}
+
+void Jets::index() {
+  by_spot_.clear();
+  for (const Parcel& parcel : parcels_) by_spot_.push_back(&parcel);
+  std::ranges::stable_sort(by_spot_, {}, [](const Parcel* parcel) { return by_spot(parcel->cell); });
+}
+
+std::span<const Parcel* const> Jets::in_spot(CellPos pos) const {
+  const auto found = std::ranges::equal_range(by_spot_, std::pair(pos.x, pos.z), {}, [](const Parcel* parcel) {
+    return std::pair(parcel->cell.x, parcel->cell.z);
+  });
+  return {found.begin(), found.end()};
+}
+
+void Jets::land(const World& world, const Sheet& sheet) {
+  WorldReader cells(world);
+  std::erase_if(parcels_, [&](const Parcel& parcel) {
+    const Tile* tile = sheet.find(column_of(parcel.cell));
+    if (tile == nullptr || !tile->is_pending() || cells.material(parcel.cell) != sheet.liquid().liquid) return true;
+    const int height = parcel.cell.y - world.bounds().low.y;
+    const int run = tile->layout.run_at(spot_of(parcel.cell.x, parcel.cell.z), height);
+    const float resting = tile->nodes[Node::held][run] + tile->nodes[Node::others][run];
+    return tile->nodes[Node::falling][run] == 0 ||
+           (height - tile->layout.runs[run].bottom) * full_level < static_cast<int>(resting);
+  });
+}
+
+// Those in the same eighth of a cell become one, which bounds how many a cell can have.
+void Jets::merge() {
+  std::unordered_map<CellPos, std::size_t, PosHash> first_in;
+  std::vector<Parcel> merged;
+  for (const Parcel& parcel : parcels_) {
+    const auto half = [&](int axis) { return parcel.offset[axis] < 0.5F ? 0 : 1; };
+    const auto [entry, is_new] =
+        first_in.try_emplace(parcel.cell + parcel.cell + CellPos{half(0), half(1), half(2)}, merged.size());
+    if (is_new) {
+      merged.push_back(parcel);
+      continue;
+    }
+    Parcel& both = merged[entry->second];
+    const float share = static_cast<float>(parcel.units) / static_cast<float>(both.units + parcel.units);
+    both.units = std::min<int>(both.units + parcel.units, full_level);
+    for (int axis = 0; axis < 3; ++axis) {
+      both.offset[axis] = std::clamp(both.offset[axis] + share * (parcel.offset[axis] - both.offset[axis]), 0.F, 1.F);
+      both.velocity[axis] =
+          std::clamp(both.velocity[axis] + share * (parcel.velocity[axis] - both.velocity[axis]), -1.F, 1.F);
+    }
+  }
+  merged.resize(std::min(merged.size(), most_parcels));
+  parcels_ = std::move(merged);
+}
+
+void Jets::fly(const Tick& tick, const Hydraulics& liquid, std::vector<DisplacedGas>& displaced,
+               std::vector<CellPos>& written) {
+  // Liquid that has fallen into a jet's cell goes on with it, or it would block the way for ever.
+  WorldReader cells(tick.world);
+  for (auto first = by_spot_.begin(); first != by_spot_.end();) {
+    Parcel& oldest = parcels_[*first - parcels_.data()];
+    int spare = cells.at(oldest.cell).level;
+    for (; first != by_spot_.end() && (*first)->cell == oldest.cell; ++first) spare -= (*first)->units;
+    oldest.units += std::max(spare, 0);
+  }
+  Flight flight(tick, liquid, displaced, written);
+  for (const Parcel& parcel : std::exchange(parcels_, {})) {
+    if (tick.world.focus().admits(column_of(parcel.cell))) flight.advance(parcel, parcels_);
+  }
+  index();
+}
+
+void Jets::launch(const Tick& tick, const Sheet& sheet, std::span<const TileStep> steps,
+                  std::vector<DisplacedGas>& displaced) {
+  const Chance chance = tick.chance(Chance::Use::jet);
+  for (const TileStep& step : steps) {
+    std::ranges::transform(step.throws, std::back_inserter(parcels_), parcel_of);
+    for (const auto& [run, hatch] : step.nozzles) {
+      const Roll roll = chance.at(cell_at(run.tile->pos, run.run().spot, run.run().bottom));
+      if (const auto parcel = spout(tick.world, sheet.liquid(), run, hatch, roll, displaced))
+        parcels_.push_back(*parcel);
+    }
+  }
+  land(tick.world, sheet);
+  merge();
+  index();
+}
+
+}  // namespace cairn::sim::hydro

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "sim/liquids/graph/sheet.hpp"
+#include "sim/liquids/motion/conduit.hpp"
+
+namespace cairn::sim::hydro {
+
+/// Cuts moves until no run gains more than it has room for, and as much leaves each conduit as enters it. A run that
+/// refused anything is full, and is marked as pressed.
+void hand_back(Sheet& sheet, std::span<const Conduit> conduits, std::span<const RunRef> overfilled);
+
+}  // namespace cairn::sim::hydro

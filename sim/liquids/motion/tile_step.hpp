@@ -1,0 +1,75 @@
+#pragma once
+
+#include "sim/liquids/cells/shaft.hpp"
+
+namespace cairn::sim::hydro {
+
+/// Liquid that has left an opening fast enough to fly.
+struct Throw {
+  CellPos cell;
+  int units;
+  int side;  ///< Toward which it goes.
+  float speed;
+};
+
+/// One step of one tile. Its stages are in order, and each needs the last to be done in all tiles. A stage writes only
+/// to its own tile, and to its own end of a seam.
+class TileStep {
+ public:
+  /// The tile must be surrounded.
+  TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile);
+
+  void accelerate();
+  void accelerate_seams();
+  void plan_seams();
+  /// Plans its other links, and cuts what leaves each run to what that holds.
+  void limit_outflow();
+  void sum_gains();
+  /// Moves the liquid in the cells, and runs the timers. `step_of` finds the step of a tile beside it.
+  void finish(Column& column, const std::function<const TileStep*(const Tile*)>& step_of);
+
+  [[nodiscard]] Tile& tile() const { return tile_; }
+
+  std::vector<RunRef> overfilled;  ///< From `sum_gains`. The rest are from `finish`.
+  std::vector<Throw> throws;
+  std::vector<std::pair<RunRef, LinkRef>> nozzles;  ///< Hatches that bring liquid up fast, and the runs over them.
+  std::vector<DisplacedGas> displaced;
+  Footprint calmed;
+  bool has_moved = false;
+
+ private:
+  /// One end, in this tile, of a listed link that is live.
+  struct Touch {
+    int run, side;
+    LinkRef link;
+    LinkSet* set;
+  };
+  /// A move that comes in well above the surface.
+  struct Drop {
+    int run, side;
+    LinkRef link;
+    int height;
+  };
+
+  void find_touches();
+  void add_touches_to(const SumArrays& sums) const;
+  void accelerate_hatches(const SumArrays& sums);
+  void plan(LinkSet& set) const;
+  void note_looks();
+  void pour(Column& column, const std::function<const TileStep*(const Tile*)>& step_of);
+  void pour_drops(Shaft& shaft, const std::function<Cell(RunRef)>& look_of);
+  void run_timers();
+  [[nodiscard]] std::array<Lanes, 2> runs() const { return {top_runs_, tile_.lower_lanes()}; }
+
+  const Tick& tick_;
+  const ShallowKernels& kernels_;
+  const Hydraulics& liquid_;
+  Tile& tile_;
+  RowMask rows_;
+  Lanes top_runs_;
+  std::vector<Touch> touches_;
+  std::vector<Drop> drops_;
+  std::vector<Cell> looks_;  ///< By run, its top cell of the liquid. Empty if none has a variant, burns or is warm.
+};
+
+}  // namespace cairn::sim::hydro

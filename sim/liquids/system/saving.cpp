@@ -1,0 +1,189 @@
+// The state of liquids, by place and not by the numbers of runs. docs/formats.md has the list's order.
+#include "sim/liquids/system/liquids.hpp"
+
+namespace cairn::sim::hydro {
+namespace {
+
+void require(bool met) {
+  if (!met) throw std::invalid_argument("the state of a liquid does not fit the world");
+}
+
+std::int64_t pack(float low, float high) { return std::bit_cast<std::int64_t>(std::array{low + 0.F, high + 0.F}); }
+
+std::array<float, 2> unpack(std::int64_t number, float most_low, float most_high) {
+  const auto pair = std::bit_cast<std::array<float, 2>>(number);
+  require(std::abs(pair[0]) <= most_low && std::abs(pair[1]) <= most_high);
+  return pair;
+}
+
+constexpr float most_units = 4.F * tallest_world * full_level;
+
+/// In fields of 12 bits.
+constexpr std::int64_t key_of(int spot, int kind, int low, int high) {
+  return ((std::int64_t{spot} << 12 | kind) << 12 | low) << 12 | high;
+}
+constexpr int field_of(std::int64_t key, int index) { return static_cast<int>(key >> 12 * (3 - index) & 0xfff); }
+
+std::array<std::int64_t, 2> numbers_of(const RunRecord& run) {
+  return {key_of(run.spot, static_cast<int>(run.seal), run.bottom, run.timer), pack(run.pressure, 0)};
+}
+std::array<std::int64_t, 3> numbers_of(const LinkRecord& link) {
+  const auto [spot, side, sill, top] = link.opening;
+  return {key_of(spot, side, sill, top), pack(link.state[0], link.state[1]), pack(link.state[2], link.state[3])};
+}
+std::array<std::int64_t, 7> numbers_of(const Parcel& parcel) {
+  const auto& [cell, offset, velocity, units] = parcel;
+  return {cell.x,
+          cell.y,
+          cell.z,
+          units,
+          pack(offset[0], velocity[0]),
+          pack(offset[1], velocity[1]),
+          pack(offset[2], velocity[2])};
+}
+
+void read(StateReader& reader, const Box& /*bounds*/, RunRecord& run) {
+  std::int64_t key = 0, pressure = 0;
+  reader(key, pressure);
+  require(field_of(key, 0) < layer_cells && field_of(key, 1) <= static_cast<int>(Seal::vented) &&
+          field_of(key, 3) > 0 && field_of(key, 3) <= Hydraulics::patience);
+  run = {static_cast<std::uint16_t>(field_of(key, 0)), static_cast<std::int16_t>(field_of(key, 2)),
+         static_cast<std::uint8_t>(field_of(key, 3)), static_cast<Seal>(field_of(key, 1)),
+         unpack(pressure, most_units, 0)[0]};
+}
+void read(StateReader& reader, const Box& /*bounds*/, LinkRecord& link) {
+  std::int64_t key = 0, first = 0, second = 0;
+  reader(key, first, second);
+  require(field_of(key, 0) < layer_cells && field_of(key, 1) <= upward);
+  const auto [speed, flux] = unpack(first, 1, most_units);
+  const auto [carry, cross] = unpack(second, Hydraulics::most_owed, 1);
+  link = {{static_cast<std::uint16_t>(field_of(key, 0)), static_cast<std::uint8_t>(field_of(key, 1)),
+           static_cast<std::int16_t>(field_of(key, 2)), static_cast<std::int16_t>(field_of(key, 3))},
+          {speed, flux, carry, cross}};
+}
+void read(StateReader& reader, const Box& bounds, Parcel& parcel) {
+  reader(parcel.cell, parcel.units);
+  require(bounds.contains(parcel.cell) && parcel.units > 0 && parcel.units <= full_level);
+  for (int axis = 0; axis < 3; ++axis) {
+    std::int64_t pair = 0;
+    reader(pair);
+    std::tie(parcel.offset[axis], parcel.velocity[axis]) = std::tuple_cat(unpack(pair, 1, 1));
+  }
+}
+
+template <class Record>
+void write_all(StateWriter& writer, const std::vector<Record>& records) {
+  writer(records.size());
+  for (const Record& record : records) std::apply(writer, numbers_of(record));
+}
+
+std::size_t read_count(StateReader& reader) {
+  std::size_t count = 0;
+  reader(count);
+  return count;
+}
+
+template <class Record>
+std::vector<Record> read_all(StateReader& reader, const Box& bounds) {
+  std::vector<Record> records;
+  for (std::size_t left = read_count(reader); left > 0; --left) read(reader, bounds, records.emplace_back());
+  return records;
+}
+
+ColumnPos read_column(StateReader& reader, const Box& bounds) {
+  ColumnPos column;
+  reader(column.x, column.z);
+  require(bounds.reaches(column));
+  return column;
+}
+
+template <class Record>
+std::uint64_t hash_of(std::uint64_t hash, const Record& record) {
+  for (const std::int64_t number : numbers_of(record)) hash = combine(hash, number);
+  return hash;
+}
+
+struct TileState {
+  ColumnPos pos;
+  std::vector<RunRecord> runs;
+  std::vector<LinkRecord> links;
+};
+
+template <class Visit>
+void for_each_state(const Sheet& sheet, Visit visit) {
+  TileState state;
+  for (const auto& [pos, tile] : sheet.tiles()) {
+    state.pos = pos;
+    state.runs.clear();
+    state.links.clear();
+    tile.export_state(state.runs, state.links);
+    if (!state.runs.empty() || !state.links.empty()) visit(state);
+  }
+}
+
+}  // namespace
+
+void Liquids::save(StateWriter& writer) const {
+  std::map<MaterialId, std::vector<TileState>> moving;
+  for (const auto& entry : liquids_) {
+    if (!entry.second.jets.parcels().empty()) moving[entry.first];
+    for_each_state(entry.second.sheet, [&](const TileState& state) { moving[entry.first].push_back(state); });
+  }
+  if (moving.empty() && unlevelled_.empty()) return;
+  writer(moving.size());
+  for (const auto& [id, tiles] : moving) {
+    writer(id, tiles.size());
+    for (const auto& [pos, runs, links] : tiles) {
+      writer(pos.x, pos.z);
+      write_all(writer, runs);
+      write_all(writer, links);
+    }
+    write_all(writer, liquids_.at(id).jets.parcels());
+  }
+  writer(unlevelled_.size());
+  for (const auto& [column, spots] : unlevelled_) {
+    writer(column.x, column.z);
+    std::apply(writer, spots.rows);
+  }
+}
+
+void Liquids::restore(StateReader& reader, const World& world) {
+  const Box& bounds = world.bounds();
+  for (std::size_t liquids = read_count(reader); liquids > 0; --liquids) {
+    MaterialId id = air;
+    reader(id);
+    require(materials_.is_liquid(id));
+    Liquid& liquid = liquid_of(id);
+    for (std::size_t tiles = read_count(reader); tiles > 0; --tiles) {
+      Tile& tile = liquid.sheet.open(read_column(reader, bounds));
+      tile.timed = RowMask::all();
+      tile.carried_runs = read_all<RunRecord>(reader, bounds);
+      tile.carried_links = read_all<LinkRecord>(reader, bounds);
+      std::ranges::sort(tile.carried_runs, {}, [](const RunRecord& run) { return std::pair(run.spot, run.bottom); });
+      std::ranges::sort(tile.carried_links, {}, &LinkRecord::opening);
+    }
+    liquid.jets.restore(read_all<Parcel>(reader, bounds));
+  }
+  for (std::size_t columns = read_count(reader); columns > 0; --columns)
+    std::apply(reader, unlevelled_[read_column(reader, bounds)].rows);
+}
+
+std::uint64_t Liquids::hash(std::uint64_t so_far) const {
+  for (const auto& [id, liquid] : liquids_) {
+    for_each_state(liquid.sheet, [&, id = id](const TileState& state) {
+      // A sum, since the order of a tile's records is no part of its state.
+      std::uint64_t sum = 0;
+      for (const RunRecord& run : state.runs) sum += hash_of(0, run);
+      for (const LinkRecord& link : state.links) sum += hash_of(1, link);
+      so_far = combine(combine(so_far, CellPos{state.pos.x, id, state.pos.z}), sum);
+    });
+    for (const Parcel& parcel : liquid.jets.parcels()) so_far = hash_of(so_far + id, parcel);
+  }
+  for (const auto& [column, spots] : unlevelled_) {
+    so_far = combine(so_far, CellPos{column.x, 0, column.z});
+    for (const std::uint32_t row : spots.rows) so_far = combine(so_far, row);
+  }
+  return so_far;
+}
+
+}  // namespace cairn::sim::hydro
