@@ -161,12 +161,12 @@ Client::~Client() { socket_->close({}); }
 std::uint64_t Client::send(v1::ClientMessage request) {
   request.set_number(++last_number_);
   if (request.has_subscribe() && std::exchange(subscription_, last_number_) == 0) {
-    for (const Mirror* mirror : {&cells_, &stress_, &heat_, &quantity_})
+    for (const Mirror* mirror : {&cells_, &stress_, &heat_, &quantity_, &flow_})
       mirror->list_known(request.mutable_subscribe());
     // A server that takes only short messages would close the connection. Starting afresh is the lesser cost.
     if (welcome_ && welcome_->has_limits() && request.ByteSizeLong() > welcome_->limits().message_bytes()) {
       request.mutable_subscribe()->clear_known();
-      for (Mirror* mirror : {&cells_, &stress_, &heat_, &quantity_}) mirror->clear();
+      for (Mirror* mirror : {&cells_, &stress_, &heat_, &quantity_, &flow_}) mirror->clear();
     }
   }
   socket_->send(proto::frame(request));
@@ -179,6 +179,7 @@ void Client::inherit(Client& earlier) {
   std::swap(stress_, earlier.stress_);
   std::swap(heat_, earlier.heat_);
   std::swap(quantity_, earlier.quantity_);
+  std::swap(flow_, earlier.flow_);
 }
 
 void Client::throttle(std::size_t bytes_per_second) { socket_->bytes_per_second = bytes_per_second; }
@@ -198,14 +199,24 @@ double Client::temperature(sim::CellPos pos) const {
   return welcome_.value().ambient() + above_ambient / sim::heat_per_degree;
 }
 
+std::array<double, 3> Client::flow_at(sim::CellPos pos) const {
+  const sim::Cell bytes = flow_.at(pos);
+  const auto speed = [](std::uint8_t byte) { return static_cast<std::int8_t>(byte) / 127.0; };
+  return {speed(bytes.material), speed(bytes.level), speed(bytes.variant)};
+}
+
+std::uint64_t Client::mismatches() const {
+  return cells_.mismatches() + stress_.mismatches() + heat_.mismatches() + quantity_.mismatches() + flow_.mismatches();
+}
+
 bool Client::in_sync() const {
   return !within_tick_ && last_tick_.subscription() == subscription_ && last_tick_.pending_chunks() == 0 &&
-         cells_.verified() && stress_.verified() && heat_.verified() && quantity_.verified();
+         cells_.verified() && stress_.verified() && heat_.verified() && quantity_.verified() && flow_.verified();
 }
 
 void Client::receive(const v1::ServerMessage& message) {
   if (options_.mirror) {
-    for (Mirror* mirror : {&cells_, &stress_, &heat_, &quantity_}) {
+    for (Mirror* mirror : {&cells_, &stress_, &heat_, &quantity_, &flow_}) {
       const std::uint64_t mismatches = mirror->mismatches();
       mirror->apply(message);
       if (mirror->mismatches() == mismatches || !message.has_delta()) continue;

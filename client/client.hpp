@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <functional>
 #include <memory>
@@ -67,12 +68,17 @@ class Client {
   [[nodiscard]] const Mirror& stress() const { return stress_; }
   [[nodiscard]] const Mirror& heat() const { return heat_; }
   [[nodiscard]] const Mirror& quantity() const { return quantity_; }
+  [[nodiscard]] const Mirror& flow() const { return flow_; }
   /// None where there is no block, or if the subscription did not ask for stress.
   [[nodiscard]] std::optional<sim::Stress> stress_at(sim::CellPos pos) const {
     return sim::StressMap::decode(stress_.chunk(chunk_of(pos)), pos);
   }
   /// In degrees Celsius, if the subscription asked for heat. Throws std::bad_optional_access before the welcome.
   [[nodiscard]] double temperature(sim::CellPos pos) const;
+  /// Of liquid, along x, y and z in cells a tick, if the subscription asked for flow.
+  [[nodiscard]] std::array<double, 3> flow_at(sim::CellPos pos) const;
+  /// How often a chunk of any channel did not match the server's checksum.
+  [[nodiscard]] std::uint64_t mismatches() const;
   [[nodiscard]] const v1::Tick& last_tick() const { return last_tick_; }
   /// The mirrors equal the region last asked for, as it was at `last_tick`.
   [[nodiscard]] bool in_sync() const;
@@ -91,6 +97,7 @@ class Client {
   Mirror stress_{v1::CHANNEL_STRESS};
   Mirror heat_{v1::CHANNEL_HEAT};
   Mirror quantity_{v1::CHANNEL_QUANTITY};
+  Mirror flow_{v1::CHANNEL_FLOW};
   v1::Tick last_tick_;
   bool within_tick_ = true;
   std::uint64_t last_number_ = 0, subscription_ = 0, bytes_received_ = 0;

@@ -9,12 +9,13 @@
 namespace cairn::client::request {
 
 inline v1::ClientMessage subscribe(const sim::Box& region, bool stress = false, bool heat = false,
-                                   bool quantity = false) {
+                                   bool quantity = false, bool flow = false) {
   v1::ClientMessage message;
   proto::write(region, message.mutable_subscribe()->mutable_region());
   message.mutable_subscribe()->set_stress(stress);
   message.mutable_subscribe()->set_heat(heat);
   message.mutable_subscribe()->set_quantity(quantity);
+  message.mutable_subscribe()->set_flow(flow);
   return message;
 }
 

@@ -65,6 +65,17 @@ Json describe_status(const v1::Status& status) {
           {"disk_fault", text_or_null(status.disk_fault())}};
 }
 
+Json channels_of(const v1::Clients::Entry& client) {
+  constexpr std::string_view prefix = "CHANNEL_";
+  Json names = Json::array();
+  for (const int channel : client.channels()) {
+    // A later server may have more channels.
+    if (v1::Channel_IsValid(channel))
+      names.push_back(formats::lower_case(v1::Channel_Name(channel).substr(prefix.size())));
+  }
+  return names;
+}
+
 Json describe_clients(const v1::Clients& clients) {
   std::map<std::uint64_t, Json> by_id;
   for (const v1::Clients::Entry& each : clients.clients()) {
@@ -74,7 +85,8 @@ Json describe_clients(const v1::Clients& clients) {
                         {"joined_tick", each.joined_tick()},
                         {"edits", each.edits()},
                         {"unsent_bytes", each.unsent_bytes()},
-                        {"region", each.has_region() ? as_json(proto::read_box(each.region())) : Json()}};
+                        {"region", each.has_region() ? as_json(proto::read_box(each.region())) : Json()},
+                        {"channels", channels_of(each)}};
   }
   Json list = Json::array();
   for (auto& [id, entry] : by_id) list.push_back(std::move(entry));
@@ -82,12 +94,15 @@ Json describe_clients(const v1::Clients& clients) {
 }
 
 void print_clients(const Json& clients) {
-  constexpr std::string_view row = "{:>6}  {:<22} {:<9}{:>12}{:>9}{:>14}  {}\n";
-  fmt::print(row, "id", "address", "role", "joined tick", "edits", "unsent bytes", "region");
+  constexpr std::string_view row = "{:>6}  {:<22} {:<9}{:>12}{:>9}{:>14}  {:<18} {}\n";
+  fmt::print(row, "id", "address", "role", "joined tick", "edits", "unsent bytes", "channels", "region");
   for (const Json& each : clients) {
+    std::string channels;
+    for (const Json& name : each["channels"]) channels += (channels.empty() ? "" : ",") + name.get<std::string>();
     fmt::print(row, each["id"].dump(), formats::escaped(each["address"].get<std::string>()),
                each["role"].get<std::string>(), each["joined_tick"].dump(), each["edits"].dump(),
-               each["unsent_bytes"].dump(), each["region"].is_null() ? "-" : each["region"].dump());
+               each["unsent_bytes"].dump(), channels.empty() ? "-" : channels,
+               each["region"].is_null() ? "-" : each["region"].dump());
   }
 }
 

@@ -88,8 +88,7 @@ void Player::hear_reply(const v1::ServerMessage& reply) {
 
 void Player::report() const {
   LoadResult& result = ground_.result;
-  result.mismatches += client_.cells().mismatches() + client_.stress().mismatches() + client_.heat().mismatches() +
-                       client_.quantity().mismatches();
+  result.mismatches += client_.mismatches();
   result.bytes_received += client_.bytes_received();
   result.bytes.add(static_cast<double>(client_.bytes_received()));
   result.unanswered += edits_due_.size();

@@ -25,6 +25,9 @@ void write_client(const Peer& peer, const Subscription& subscription, v1::Client
   to->set_edits(peer.standing.edits);
   to->set_unsent_bytes(peer.backlog_bytes());
   if (!subscription.region.empty()) proto::write(subscription.region, to->mutable_region());
+  for (std::size_t channel = 0; channel < channels; ++channel) {
+    if (subscription.wants[channel]) to->add_channels(static_cast<v1::Channel>(channel));
+  }
 }
 
 }  // namespace
@@ -103,6 +106,7 @@ void Controls::record(const Admin& order) {
     subscribe->set_stress(seen.wants[v1::CHANNEL_STRESS]);
     subscribe->set_heat(seen.wants[v1::CHANNEL_HEAT]);
     subscribe->set_quantity(seen.wants[v1::CHANNEL_QUANTITY]);
+    subscribe->set_flow(seen.wants[v1::CHANNEL_FLOW]);
     recording->recorder()->hear(peer.id(), request, false);
   });
 }

@@ -16,6 +16,7 @@ v1::Welcome make_welcome(const sim::Scene& scene, int ticks_per_second) {
   proto::write(scene.bounds, welcome.mutable_bounds());
   welcome.mutable_palette()->Add(scene.palette.begin(), scene.palette.end());
   welcome.set_ambient(scene.materials.climate().ambient);
+  welcome.set_gravity(scene.materials.climate().gravity);
   welcome.set_has_quantity(!scene.rules.quantity.carriers.empty());
   for (const auto& [kind, material, top] : scene.edges) {
     proto::write_edge({kind, material, std::min(top, scene.bounds.high.y)}, welcome.add_edges());
@@ -60,7 +61,7 @@ Subscription read_subscription(const v1::ClientMessage& message, const sim::Worl
   if (inside.empty()) return subscription;
   require_at_most(inside.chunk_count(), limits.chunks_per_region, "chunks");
   subscription.region = sim::Box::of(sim::chunk_of(inside.low)).joined(sim::Box::of(sim::chunk_of(inside.high)));
-  subscription.wants = {true, given.stress(), given.heat(), given.quantity()};
+  subscription.wants = {true, given.stress(), given.heat(), given.quantity(), given.flow()};
   return subscription;
 }
 

@@ -13,7 +13,7 @@ namespace cairn::server {
 namespace {
 
 /// Stress is worked out for each chunk that is sent, on the tick's threads. This much may be, for changes and for
-/// snapshots. The other channels are only copied.
+/// snapshots. The other channels cost about as much as a copy.
 constexpr Work stress_per_tick = 12 * work_per_ms;
 constexpr int stacks_per_work = 4;
 
@@ -49,6 +49,10 @@ const sim::Chunk& Feed::source_of(sim::ChunkPos pos, std::optional<sim::Chunk>& 
   sim::Chunk& made = scratch.emplace();
   if (channel_ == v1::CHANNEL_STRESS) {
     if (source_.simulation() != nullptr) made.swap(*map_stress(source_.simulation()->structure(), pos).encode());
+    return made;
+  }
+  if (channel_ == v1::CHANNEL_FLOW) {
+    if (source_.simulation() != nullptr) source_.simulation()->map_flow(pos, made);
     return made;
   }
   const sim::Chunk& cells = source_.world().chunk(pos);

@@ -31,7 +31,8 @@ Streamer::Streamer(Source& source, const Limits& limits, Metrics& metrics, Backg
       loader_(source, background, for_watchers),
       feeds_{Feed(v1::CHANNEL_CELLS, source, loader_, background),
              Feed(v1::CHANNEL_STRESS, source, loader_, background), Feed(v1::CHANNEL_HEAT, source, loader_, background),
-             Feed(v1::CHANNEL_QUANTITY, source, loader_, background)} {}
+             Feed(v1::CHANNEL_QUANTITY, source, loader_, background),
+             Feed(v1::CHANNEL_FLOW, source, loader_, background)} {}
 
 std::size_t Streamer::bytes() const {
   std::size_t total = 0;
@@ -86,6 +87,10 @@ Feed::Poll Streamer::any_view(std::size_t channel, bool (View::*holds)(sim::Chun
   };
 }
 
+bool Streamer::is_wanted(v1::Channel channel) const {
+  return std::ranges::any_of(clients_, [&](const Client& client) { return client.subscription.wants[channel]; });
+}
+
 void Streamer::send_snapshots(std::size_t channel) {
   for (Client& client : clients_) client.views[channel].order_snapshots(client.parcel);
   feeds_[channel].fill_orders();
@@ -134,13 +139,14 @@ void Streamer::publish(std::optional<sim::TickResult> ticked, double load, Outbo
 
   std::vector<sim::ChunkLayers> restressed;
   if (sim::Engine* simulation = source_.simulation()) {
-    const auto wants_stress = [](const Client& client) { return client.subscription.wants[v1::CHANNEL_STRESS]; };
-    if (std::ranges::any_of(clients_, wants_stress)) simulation->examine();
+    if (is_wanted(v1::CHANNEL_STRESS)) simulation->examine();
     for (const sim::ChunkPos chunk : simulation->take_restressed()) restressed.push_back({chunk, sim::all_layers});
     if (!clients_.empty()) notice_ = next_notice(*simulation);
   }
   const std::vector<sim::ChunkLayers> graded = result.changed_or_conducted();
   const bool has_quantity = !source_.scene().rules.quantity.carriers.empty();
+  // With no watcher, the feed drops its copies in this tick, so none can go stale.
+  if (!is_wanted(v1::CHANNEL_FLOW)) result.stirred.clear();
   objects_ = source_.objects();
   loader_.begin_tick(load);
 
@@ -159,7 +165,8 @@ void Streamer::publish(std::optional<sim::TickResult> ticked, double load, Outbo
   };
   const std::array changes{advance(v1::CHANNEL_CELLS, result.changed), advance(v1::CHANNEL_STRESS, restressed),
                            advance(v1::CHANNEL_HEAT, graded),
-                           advance(v1::CHANNEL_QUANTITY, has_quantity ? graded : std::vector<sim::ChunkLayers>())};
+                           advance(v1::CHANNEL_QUANTITY, has_quantity ? graded : std::vector<sim::ChunkLayers>()),
+                           advance(v1::CHANNEL_FLOW, result.stirred)};
   for_each_in_parallel([&](Client& client) {
     for (std::size_t channel = 0; channel < channels; ++channel) {
       if (client.subscription.wants[channel]) client.views[channel].follow(changes[channel], client.parcel);

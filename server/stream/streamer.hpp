@@ -43,7 +43,7 @@ class Streamer {
  private:
   struct Client {
     Client(std::shared_ptr<Peer> to, std::array<Feed, channels>& feeds)
-        : peer(std::move(to)), views{View(feeds[0]), View(feeds[1]), View(feeds[2]), View(feeds[3])} {}
+        : peer(std::move(to)), views{View(feeds[0]), View(feeds[1]), View(feeds[2]), View(feeds[3]), View(feeds[4])} {}
 
     std::shared_ptr<Peer> peer;
     Subscription subscription;
@@ -52,6 +52,7 @@ class Streamer {
     Parcel parcel;
   };
 
+  [[nodiscard]] bool is_wanted(v1::Channel channel) const;
   void send_snapshots(std::size_t channel);
   /// Whether this is true of any client's view of a channel.
   [[nodiscard]] Feed::Poll any_view(std::size_t channel, bool (View::*holds)(sim::ChunkPos) const) const;

@@ -27,6 +27,7 @@ struct FakePeer : Peer {
       cells.apply(message);
       stress.apply(message);
       heat.apply(message);
+      flow.apply(message);
       snapshots += message.has_snapshot() ? 1 : 0;
       tick = message.tick();
       for (const v1::Event& event : tick.events()) events.insert(event.kind());
@@ -39,7 +40,7 @@ struct FakePeer : Peer {
 
   std::vector<v1::ServerMessage> replies;
   std::vector<Frame> last_frames;
-  client::Mirror cells{v1::CHANNEL_CELLS}, stress{v1::CHANNEL_STRESS}, heat{v1::CHANNEL_HEAT};
+  client::Mirror cells{v1::CHANNEL_CELLS}, stress{v1::CHANNEL_STRESS}, heat{v1::CHANNEL_HEAT}, flow{v1::CHANNEL_FLOW};
   v1::Tick tick;
   std::set<int> events;
   std::size_t backlog = 0;
