@@ -13,6 +13,7 @@ from cairn.v1 import cairn_pb2 as pb
 
 LAYER = 32 * 32
 CHUNK = 4 * 32 * LAYER  # Four planes of 32 layers. A layer's place among the 128 is also its seed.
+Chunks = defaultdict[tuple[int, int, int], bytearray]
 
 
 def frame(message: bytes) -> bytes:
@@ -64,7 +65,8 @@ def checksum(chunk: bytearray) -> int:
 class Client:
     def __init__(self, connection: socket.socket, token: str = "") -> None:
         self.stream = connection.makefile("rwb")
-        self.chunks: defaultdict[tuple[int, int, int], bytearray] = defaultdict(lambda: bytearray(CHUNK))
+        self.channels: defaultdict[int, Chunks] = defaultdict(lambda: defaultdict(lambda: bytearray(CHUNK)))
+        self.chunks = self.channels[pb.CHANNEL_CELLS]
         self.number = self.subscription = self.verified = 0
         self.welcome = self.request(pb.ClientMessage(hello=pb.Hello(version=1, token=token))).welcome
 
@@ -75,14 +77,14 @@ class Client:
         if kind == "goodbye":
             raise ConnectionError(f"{pb.Goodbye.Reason.Name(message.goodbye.reason)}: {message.goodbye.detail}")
         for gone in message.unload.chunks:
-            self.chunks.pop((gone.x, gone.y, gone.z), None)
+            self.channels[message.unload.channel].pop((gone.x, gone.y, gone.z), None)
         if kind in ("snapshot", "delta"):
             update = message.snapshot if kind == "snapshot" else message.delta
-            key = (update.chunk.x, update.chunk.y, update.chunk.z)
+            chunks, key = self.channels[update.channel], (update.chunk.x, update.chunk.y, update.chunk.z)
             if kind == "snapshot":
-                self.chunks.pop(key, None)
-            apply(self.chunks[key], update.data)
-            if checksum(self.chunks[key]) != update.checksum:
+                chunks.pop(key, None)
+            apply(chunks[key], update.data)
+            if checksum(chunks[key]) != update.checksum:
                 raise ValueError(f"chunk {key} fails its checksum")  # A game would send Resend.
             self.verified += 1
         return message
@@ -108,6 +110,12 @@ class Client:
 
     def count(self, material: int) -> int:
         return sum(chunk.count(material, 0, 32 * LAYER) for chunk in self.chunks.values())
+
+    def flow_at(self, x: int, y: int, z: int) -> tuple[float, ...]:
+        """The velocity of liquid in cells a tick, if the subscription asked for flow."""
+        chunk = self.channels[pb.CHANNEL_FLOW].get((x // 32, y // 32, z // 32), bytearray(CHUNK))
+        planes = chunk[LAYER * (y % 32) + 32 * (z % 32) + x % 32 :: 32 * LAYER]
+        return tuple(part / 127 for part in struct.unpack("3bx", planes))
 
 
 def main() -> None:

@@ -76,8 +76,8 @@ class Mischief:
     def subscribe(self) -> pb.ClientMessage:
         region = self.box((64, 64, 64), (400, 256, 400), (1376, 256, 1376))
         region.low.y = 0
-        stress, heat = self.chance.random() < 0.5, self.chance.random() < 0.5
-        return pb.ClientMessage(subscribe=pb.Subscribe(region=region, stress=stress, heat=heat))
+        stress, heat, flow = (self.chance.random() < 0.5 for _ in range(3))
+        return pb.ClientMessage(subscribe=pb.Subscribe(region=region, stress=stress, heat=heat, flow=flow))
 
     def inspect(self) -> pb.ClientMessage:
         return pb.ClientMessage(inspect=pb.Inspect(position=position(*self.place())))

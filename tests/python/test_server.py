@@ -62,6 +62,17 @@ class ServerTest(unittest.TestCase):
             question.what_if.cells.add(position=pb.Position(x=x, y=y), material=stone)
         self.assertEqual(client.request(question).problems.problems[0].stress, pb.Problem.STRESS_BENDING)
 
+    def test_flow_is_mirrored_beside_the_cells(self) -> None:
+        client = self.connect()
+        ids = {material.name: material.id for material in client.welcome.materials}
+        client.request(pb.ClientMessage(subscribe=pb.Subscribe(region=client.welcome.bounds, flow=True)))
+        client.sync()
+        drop = pb.Box(low=pb.Position(x=40, y=30, z=5), high=pb.Position(x=40, y=30, z=5))
+        ack = client.request(pb.ClientMessage(fill=pb.Fill(box=drop, material=ids["water"]))).ack
+        client.sync(ack.tick + 2)
+        self.assertEqual({client.flow_at(40, y, 5) for y in range(32)}, {(0, 0, 0), (0, -1, 0)})
+        self.assertEqual(client.count(ids["bedrock"]), 64 * 32)
+
     def test_the_mirror_follows_its_region_and_outlives_a_refusal(self) -> None:
         client = self.connect()
         bedrock = next(material.id for material in client.welcome.materials if material.name == "bedrock")

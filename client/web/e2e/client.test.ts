@@ -159,6 +159,22 @@ test("the quantity's mirror agrees with the server", { timeout }, async (t) => {
   assert.equal(client.quantityAt(listener), quantity);
 });
 
+test("the flow's mirror agrees with the server", { timeout }, async (t) => {
+  const client = await (await serve(t)).connect();
+  assert.equal(client.welcome.gravity, 9.81);
+  await client.subscribe(client.bounds, { flow: true });
+  await client.pause();
+  const water = client.material("water").id;
+  const [, { tick }] = await Promise.all([client.set([{ position: at(5, 30, 5), material: water }]), client.step(3)]);
+  while ((await client.synced()).tick < tick);
+  const drop = [...pointsIn({ low: at(5, 0, 5), high: at(5, 30, 5) })].find(
+    (cell) => client.cell(cell).material === water,
+  );
+  assert.ok(drop);
+  assert.equal((await client.inspect(drop)).flow?.y, -1);
+  assert.deepEqual(client.flowAt(drop), at(0, -1, 0));
+});
+
 test("a delta that is lost on the way is mended by Resend", { timeout }, async (t) => {
   const dial = tapped(await serve(t), ({ body }) => {
     if (body.case === "delta") body.value.data = new Uint8Array();

@@ -20,6 +20,7 @@ export interface Channels {
   stress?: boolean;
   heat?: boolean;
   quantity?: boolean;
+  flow?: boolean;
 }
 
 export interface Cell {
@@ -54,6 +55,8 @@ interface KnownChunk {
 const MOST_KNOWN_CHUNKS = 28_000;
 const MOST_CHUNKS_TO_RESEND = 128;
 const FULL_QUANTITY = 16_384;
+/** In the flow channel, one cell a tick. */
+export const FULL_SPEED = 127;
 
 /** A connection to a Cairn server that mirrors a region and outlives outages. */
 export class Client extends Requests<ClientEvents> {
@@ -61,7 +64,8 @@ export class Client extends Requests<ClientEvents> {
   readonly stress = new Mirror(Channel.STRESS);
   readonly heat = new Mirror(Channel.HEAT);
   readonly quantity = new Mirror(Channel.QUANTITY);
-  readonly #mirrors = [this.cells, this.stress, this.heat, this.quantity];
+  readonly flow = new Mirror(Channel.FLOW);
+  readonly #mirrors = [this.cells, this.stress, this.heat, this.quantity, this.flow];
   readonly #dial: Dial;
   readonly #options: Required<ClientOptions>;
   #session?: Session;
@@ -145,6 +149,12 @@ export class Client extends Requests<ClientEvents> {
   /** From the quantity channel: from 0 to 1. */
   quantityAt(position: Point): number {
     return (this.quantity.byte(position, 0) | (this.quantity.byte(position, 1) << 8)) / FULL_QUANTITY;
+  }
+
+  /** From the flow channel: the velocity of liquid, in cells a tick. It is zero for all else. */
+  flowAt(position: Point): Point {
+    const [x, y, z] = [0, 1, 2].map((plane) => ((this.flow.byte(position, plane) << 24) >> 24) / FULL_SPEED);
+    return { x, y, z };
   }
 
   /** Replaces the region, for this connection and later ones. If it is refused, the old region stays. */
@@ -236,7 +246,7 @@ export class Client extends Requests<ClientEvents> {
     this.#subscriptionNumber = 0n;
     const subscription = this.#subscription;
     const region = subscription.region && intersection(subscription.region, this.bounds);
-    const wanted = [true, subscription.stress, subscription.heat, subscription.quantity];
+    const wanted = [true, subscription.stress, subscription.heat, subscription.quantity, subscription.flow];
     const known: KnownChunk[] = [];
     for (const mirror of this.#mirrors) {
       mirror.keepOnly(({ position, checksum }) => {

@@ -165,6 +165,24 @@ test("a reconnection keeps the quantity's chunks, and forgets the oozes until it
   assert.deepEqual([client.quantityAt(origin), client.oozes], [0.75, []]);
 });
 
+test("flow is read with its signs, and kept through a reconnection", async (t) => {
+  const { server, client } = await subscribed(t);
+  await Promise.all([client.subscribe(world, { flow: true }), server.answer(ack)]);
+  const jet = cellsFrom([
+    [0, 0, 1, 127],
+    [1, 0, 1, 256 - 127],
+    [2, 0, 1, 256 - 10],
+  ]);
+  server.send({ case: "snapshot", value: { channel: Channel.FLOW, ...encode(air, jet) } });
+  server.hangUp();
+  await server.welcome();
+  const { body } = await server.answer(ack);
+  assert.ok(body.case === "subscribe" && body.value.flow);
+  assert.ok(body.value.known.some(({ channel }) => channel === Channel.FLOW));
+  assert.deepEqual(client.flowAt(origin), { x: 1, y: -1, z: -10 / 127 });
+  assert.deepEqual(client.flowAt({ x: 1, y: 0, z: 0 }), origin);
+});
+
 test("a region that is refused after a reconnection empties the mirror", async (t) => {
   const { server, client } = await subscribed(t);
   const reason = new Promise((resolve) => client.on("unsubscribed", (why) => resolve(why.reason)));
