@@ -1,18 +1,11 @@
 // Casts parallel rays through the cells, so the cost follows the picture's size and not the world's.
 #include "cli/picture/picture.hpp"
+#include "cli/picture/streams.hpp"
 #include "formats/vox/region_limit.hpp"
 #include "sim/world/census.hpp"
 
 namespace cairn::picture {
 namespace {
-
-using Vector = std::array<double, 3>;
-
-Vector moved(const Vector& from, const Vector& along, double by) {
-  return {from[0] + along[0] * by, from[1] + along[1] * by, from[2] + along[2] * by};
-}
-double dot(const Vector& a, const Vector& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-Vector as_vector(sim::CellPos pos) { return {1.0 * pos.x, 1.0 * pos.y, 1.0 * pos.z}; }
 
 // The view looks down by 30 degrees, which gives the 2:1 slopes of pixel art.
 constexpr Vector ahead{-0.6123724357, -0.5, -0.6123724357}, rightward{0.7071067812, 0, -0.7071067812},
@@ -33,9 +26,7 @@ void cast(sim::WorldReader& cells, const sim::Box& box, const Vector& from, cons
     end = std::min(end, std::max(a, b));
   }
   while (time + 2 * nudge < end) {
-    const Vector point = moved(from, along, time + nudge);
-    const auto whole = [&](std::size_t axis) { return static_cast<int>(std::floor(point[axis])); };
-    const sim::CellPos pos = box.clamp({whole(0), whole(1), whole(2)});
+    const sim::CellPos pos = box.clamp(cell_holding(moved(from, along, time + nudge)));
     const sim::Column* column = cells.column(sim::column_of(pos));
     const bool empty = column == nullptr || &column->chunk(sim::chunk_index(pos.y)) == &sim::Chunk::blank();
     if (!empty && !meet(pos, face, moved(from, along, time))) return;
@@ -69,13 +60,34 @@ sim::Box filled_box(const sim::World& world) {
   return box.value_or(world.bounds()).clipped(world.bounds());
 }
 
-Colour trace(sim::WorldReader& cells, const sim::Box& box, const Palette& palette, const Vector& from) {
+/// What a ray that enters a cell by a face, at a point, sees in it.
+Look look_into(sim::WorldReader& cells, const Palette& palette, const Streams& streams, sim::CellPos pos,
+               std::size_t face, const Vector& point) {
+  const sim::Materials& materials = cells.world().materials();
+  const sim::CellPos above = pos + sim::CellPos{0, 1, 0};
+  const sim::MaterialId material = cells.material(pos);
+  if (!materials.is_fluid(material)) {
+    const bool is_damp = face == 1 && palette.is_film(cells, above);
+    return is_damp ? palette.look_of_damp(pos, cells.at(pos)) : palette.look_of(pos, cells.at(pos));
+  }
+  if (const auto owner = streams.met(pos, point, ahead)) return palette.look_of_stream(*owner, cells.at(*owner));
+  if (material == sim::air || streams.holds(pos) || palette.is_film(cells, pos)) return {};
+  const sim::Cell cell = cells.at(pos);
+  if (materials.is_liquid(material) && (!materials.is_liquid(cells.material(above)) || streams.holds(above))) {
+    const Cuboid filled{as_vector(pos), moved(as_vector(pos), {1, 1.0 * cell.level / sim::full_level, 1}, 1)};
+    if (!filled.is_crossed(point, ahead)) return {};
+  }
+  return palette.look_of(pos, cell);
+}
+
+Colour trace(sim::WorldReader& cells, const sim::Box& box, const Palette& palette, const Streams& streams,
+             const Vector& from) {
   const sim::Materials& materials = cells.world().materials();
   Colour seen;
   double clear = 1;
   cast(cells, box, from, ahead, [&](sim::CellPos pos, std::size_t face, const Vector& point) {
-    if (cells.material(pos) == sim::air) return true;
-    const Look look = palette.look_of(pos, cells.at(pos));
+    const Look look = look_into(cells, palette, streams, pos, face, point);
+    if (look.opacity == 0) return true;
     double light = look.glows || look.opacity < 1 ? 1 : light_by_face.at(face);
     if (!look.glows && look.opacity == 1 && sunward.at(face) > 0) {
       cast(cells, box, moved(point, sunward, 100 * nudge), sunward,
@@ -110,6 +122,7 @@ Image draw_isometric(sim::Engine& simulation, Colouring colouring, int width) {
   const Vector top_left =
       moved(moved(moved(centre, ahead, -extent(ahead)), rightward, -across / 2), downward, -down / 2);
 
+  const Streams streams(simulation, box, pixel);
   Image image{pixels(across), pixels(down)};
   constexpr std::array<std::pair<double, double>, 4> samples{
       {{0.375, 0.125}, {0.875, 0.375}, {0.625, 0.875}, {0.125, 0.625}}};
@@ -119,7 +132,7 @@ Image draw_isometric(sim::Engine& simulation, Colouring colouring, int width) {
     for (int column = 0; column < image.width; ++column) {
       Colour sum;
       for (const auto& [x, y] : samples) {
-        sum = sum + trace(cells, box, palette,
+        sum = sum + trace(cells, box, palette, streams,
                           moved(moved(top_left, rightward, (column + x) * pixel), downward, (row + y) * pixel));
       }
       image.set(column, row, sum * (1.0 / samples.size()));

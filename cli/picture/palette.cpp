@@ -6,6 +6,8 @@ namespace cairn::picture {
 namespace {
 
 constexpr double glowing_degrees = 700;
+constexpr int deepest_film = 4;
+constexpr double damp_shade = 0.7, stream_opacity = 0.8;
 /// For a utilisation of 0, 1/3, 2/3 and 1.
 constexpr std::array<std::uint32_t, 4> scale{0x4f7fc4, 0x4fbf8b, 0xf2d13d, 0xe0452f};
 constexpr std::uint32_t overloaded = 0x8c0f2e, floating = 0xd633d6, flame = 0xffc23d, ember = 0xd9480f, idle = 0xb8bcc2;
@@ -54,6 +56,27 @@ Look Palette::look_of(sim::CellPos pos, sim::Cell cell) const {
   if (by_material) return {own * (0.94 + 0.1 * noise), 1};
   const bool carries = sim::is_solid(cell.material) && !materials[cell.material].anchor;
   return {carries ? by_utilisation(pos) : Colour::of(idle), 1};
+}
+
+Look Palette::look_of_stream(sim::CellPos pos, sim::Cell cell) const {
+  Look look = look_of(pos, cell);
+  if (!look.glows) look.opacity = stream_opacity * (colouring_ == Colouring::material ? 1 : 0.3);
+  return look;
+}
+
+Look Palette::look_of_damp(sim::CellPos pos, sim::Cell cell) const {
+  Look look = look_of(pos, cell);
+  // A utilisation's colour must be read plainly.
+  if (!look.glows && colouring_ == Colouring::material) look.colour = look.colour * damp_shade;
+  return look;
+}
+
+bool Palette::is_film(sim::WorldReader& cells, sim::CellPos pos) const {
+  const sim::Materials& materials = scene_.materials;
+  const sim::Cell cell = cells.at(pos);
+  if (!materials.is_liquid(cell.material) || cell.level > deepest_film) return false;
+  const sim::MaterialId ground = cells.material(pos + sim::CellPos{0, -1, 0});
+  return ground != sim::outside && !materials.is_fluid(ground) && !look_of(pos, cell).glows;
 }
 
 }  // namespace cairn::picture

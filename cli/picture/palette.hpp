@@ -4,6 +4,7 @@
 
 #include "core/stress_map.hpp"
 #include "sim/engine/engine.hpp"
+#include "sim/world/world_reader.hpp"
 
 namespace cairn::picture {
 
@@ -33,6 +34,12 @@ class Palette {
   Palette(sim::Engine& simulation, Colouring colouring, const sim::Box& region);
 
   [[nodiscard]] Look look_of(sim::CellPos pos, sim::Cell cell) const;
+  /// Of liquid in the air, which is thin and would otherwise hardly show.
+  [[nodiscard]] Look look_of_stream(sim::CellPos pos, sim::Cell cell) const;
+  /// Of a block with a film on it.
+  [[nodiscard]] Look look_of_damp(sim::CellPos pos, sim::Cell cell) const;
+  /// Whether a cell holds so little liquid that it only darkens the block under it. What glows is never a film.
+  [[nodiscard]] bool is_film(sim::WorldReader& cells, sim::CellPos pos) const;
 
  private:
   [[nodiscard]] Colour by_utilisation(sim::CellPos pos) const;

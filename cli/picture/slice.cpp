@@ -1,6 +1,7 @@
 #include <charconv>
 
 #include "cli/picture/picture.hpp"
+#include "cli/picture/streams.hpp"
 #include "formats/input_error.hpp"
 #include "formats/text/text.hpp"
 #include "formats/vox/region_limit.hpp"
@@ -10,6 +11,24 @@ namespace {
 
 std::int32_t sim::CellPos::*coordinate(char axis) {
   return axis == 'x' ? &sim::CellPos::x : axis == 'y' ? &sim::CellPos::y : &sim::CellPos::z;
+}
+
+/// What shows at a point of a cell, to one who looks along an axis.
+Look look_at(sim::WorldReader& cells, const Palette& palette, const Streams& streams, sim::CellPos pos,
+             const Vector& point, char axis) {
+  const sim::Materials& materials = cells.world().materials();
+  const sim::Cell cell = cells.at(pos);
+  const sim::CellPos above = pos + sim::CellPos{0, 1, 0}, below = pos + sim::CellPos{0, -1, 0};
+  if (!materials.is_fluid(cell.material))
+    return palette.is_film(cells, above) ? palette.look_of_damp(pos, cell) : palette.look_of(pos, cell);
+  Vector sight{};
+  sight.at(axis - 'x') = 1;
+  if (const auto owner = streams.met(pos, point, sight)) return palette.look_of_stream(*owner, cells.at(*owner));
+  if (streams.holds(pos)) return {};
+  if (palette.is_film(cells, pos)) return axis == 'y' ? palette.look_of_damp(below, cells.at(below)) : Look{};
+  const bool above_surface =
+      axis != 'y' && materials.is_liquid(cell.material) && (point[1] - pos.y) * sim::full_level > cell.level;
+  return above_surface ? Look{} : palette.look_of(pos, cell);
 }
 
 }  // namespace
@@ -42,6 +61,7 @@ Image draw_slice(sim::Engine& simulation, Colouring colouring, int width, const 
   double scale = std::min(1.0 * width / size.*across, 1.0 * widest / size.*down);
   if (scale > 1) scale = std::floor(scale);  // So that all cells are the same size.
   const auto pixels = [&](int cells) { return std::max(1, static_cast<int>(cells * scale)); };
+  const Streams streams(simulation, plane, 1 / scale);
   Image image{pixels(size.*across), pixels(size.*down)};
   simulation.workers().for_each(image.height, [&](std::size_t row) {
     sim::WorldReader cells(simulation.world());
@@ -50,12 +70,11 @@ Image draw_slice(sim::Engine& simulation, Colouring colouring, int width, const 
     pos.*down = slice.axis == 'y' ? plane.low.z + static_cast<int>(depth) : plane.high.y - static_cast<int>(depth);
     for (int column = 0; column < image.width; ++column) {
       pos.*across = plane.low.*across + std::min(static_cast<int>((column + 0.5) / scale), size.*across - 1);
-      const sim::Cell cell = cells.at(pos);
-      const Look look = palette.look_of(pos, cell);
-      const bool above_surface = slice.axis != 'y' && simulation.world().materials().is_liquid(cell.material) &&
-                                 (1 - (depth - std::floor(depth))) * sim::full_level > cell.level;
-      image.set(column, static_cast<int>(row),
-                backdrop.toward(look.colour, above_surface ? 0 : std::min(1.0, 1.5 * look.opacity)));
+      Vector point = centre_of(pos);
+      point[slice.axis == 'x' ? 2 : 0] = plane.low.*across + (column + 0.5) / scale;
+      point[slice.axis == 'y' ? 2 : 1] = slice.axis == 'y' ? plane.low.z + depth : plane.high.y + 1 - depth;
+      const Look look = look_at(cells, palette, streams, pos, point, slice.axis);
+      image.set(column, static_cast<int>(row), backdrop.toward(look.colour, std::min(1.0, 1.5 * look.opacity)));
     }
   });
   return image;
