@@ -49,7 +49,7 @@ function start(): void {
   takeKeysFromClosedLists();
 
   let synced = false;
-  client.on("connected", ({ ticksPerSecond }) => (terrain.tickMs = 1000 / ticksPerSecond));
+  client.on("connected", ({ ticksPerSecond }) => terrain.setTickRate(ticksPerSecond));
   client.on("disconnected", () => (stage.animated = synced = false));
   client.on("tick", (tick) => {
     synced = client.isSynced(tick);

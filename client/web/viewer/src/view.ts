@@ -131,7 +131,7 @@ export class View {
   }
 
   #wanted() {
-    const channels = this.#scale ? { [SCALES[this.#scale].channel]: true } : {};
+    const channels = { flow: true, ...(this.#scale && { [SCALES[this.#scale].channel]: true }) };
     return { region: this.#around(this.cameras.focus), channels };
   }
 

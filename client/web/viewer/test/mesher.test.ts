@@ -4,69 +4,12 @@ import { test } from "node:test";
 import { cellsOfChunk, pointsIn } from "@cairn/client";
 import fc from "fast-check";
 
-import { FACES, PADDED_CELLS, paddedIndex, type Neighbourhood } from "../src/mesh/grid.js";
-import { type Looks, Shape } from "../src/mesh/looks.js";
+import { FACES, paddedIndex } from "../src/mesh/grid.js";
 import { meshChunk } from "../src/mesh/mesher.js";
 import { Puff, PUFF_FLOATS } from "../src/mesh/puffs.js";
-import { type Surface, UNITS_PER_CELL } from "../src/mesh/quads.js";
 import { colourOfShade, type ScaleName, SCALES, shadeOf } from "../src/mesh/scales.js";
-import { Subject } from "../src/mesh/subject.js";
-
-const [STONE, SAND, GLASS, WATER, SMOKE] = [1, 2, 3, 4, 5];
-const looks: Looks = {
-  shapes: [Shape.Empty, Shape.Solid, Shape.Powder, Shape.Glass, Shape.Liquid, Shape.Gas],
-  colours: [0, 0x808080, 0xd0c080, 0xc0e0ff, 0x2060d0, 0x303030],
-  glows: [0, 0, 0, 0, 0, 0],
-  palette: [0xff0000],
-  oozes: [],
-};
-
-interface Box {
-  low: number[];
-  size?: number[];
-  material: number;
-  level?: number;
-  variant?: number;
-  burn?: number;
-}
-
-function subjectOf(boxes: Box[], scale?: ScaleName): Subject {
-  const plane = () => new Uint8Array(PADDED_CELLS);
-  const cells: Neighbourhood = {
-    material: plane(),
-    level: plane(),
-    variant: plane(),
-    burn: plane(),
-    readings: [plane(), plane()],
-    particles: new Map(),
-  };
-  for (const { low, size = [1, 1, 1], ...values } of boxes) {
-    const [east, top, south] = low.map((start, axis) => Math.min(start + size[axis], 33));
-    for (let y = low[1]; y < top; y++) {
-      for (let z = low[2]; z < south; z++) {
-        for (const name of ["material", "level", "variant", "burn"] as const) {
-          cells[name].fill(values[name] ?? 0, paddedIndex(low[0], y, z), paddedIndex(east, y, z));
-        }
-      }
-    }
-  }
-  return new Subject(cells, looks, scale);
-}
-
-function quadsOf(surface: Surface | undefined) {
-  if (!surface) return [];
-  const { corners, colours, details } = surface;
-  return Array.from({ length: corners.length / 16 }, (_, quad) => {
-    const firsts = [0, 4, 8, 12].map((offset) => 16 * quad + offset);
-    return {
-      face: FACES[details[firsts[0]]],
-      colour: (colours[firsts[0]] << 16) | (colours[firsts[0] + 1] << 8) | colours[firsts[0] + 2],
-      points: firsts.map((at) => [0, 1, 2].map((axis) => corners[at + axis] / UNITS_PER_CELL)),
-      rises: firsts.map((at) => corners[at + 3] / UNITS_PER_CELL),
-      openness: firsts.map((at) => details[at + 1]),
-    };
-  });
-}
+import type { Subject } from "../src/mesh/subject.js";
+import { GLASS, looks, quadsOf, SAND, SMOKE, STONE, subjectOf, WATER } from "./meshing.js";
 
 /** Each cell face that the quads cover, with its colour. */
 function coveredFaces(quads: ReturnType<typeof quadsOf>): string[] {
@@ -166,7 +109,8 @@ test("the surface of any puddles has no cracks, within a chunk or across its bor
     const heights = new Map<string, number>();
     for (const origin of [0, 32]) {
       const boxes = puddles.map(({ x, z, level }) => ({ low: [x - origin, 1, z], material: WATER, level }));
-      const { clear } = meshChunk(subjectOf(boxes.filter(({ low: [x] }) => x >= -1 && x <= 32)));
+      const floor = { low: [-1, 0, -1], size: [34, 1, 34], material: STONE };
+      const { clear } = meshChunk(subjectOf([floor, ...boxes.filter(({ low: [x] }) => x >= -1 && x <= 32)]));
       for (const [x, y, z] of quadsOf(clear).flatMap(({ points }) => points)) {
         if (y === 1) continue;
         const post = `${x + origin} ${z}`;
@@ -181,14 +125,15 @@ test("the surface of any puddles has no cracks, within a chunk or across its bor
 });
 
 test("a liquid's surface is eased from where it was", () => {
-  const sea = (level: number) => subjectOf([{ low: [-1, 0, -1], size: [34, 1, 34], material: WATER, level }]);
+  const sea = (level: number) =>
+    subjectOf([{ low: [-1, 0, -1], size: [34, 1, 34], material: WATER, level }], undefined, 0);
   const tops = quadsOf(meshChunk(sea(51), sea(255)).clear).filter(({ face }) => face.id === 2);
   assert.deepEqual(new Set(tops.flatMap(({ rises }) => rises.map((rise) => rise.toFixed(2)))), new Set(["0.80"]));
 });
 
 test("a liquid that has risen into a new layer opens no gap under it while it is eased", () => {
   const column = (height: number, level: number) =>
-    subjectOf([{ low: [5, 1, 5], size: [2, height, 2], material: WATER, level }]);
+    subjectOf([{ low: [5, 1, 5], size: [2, height, 2], material: WATER, level }], undefined, 1);
   const quads = quadsOf(meshChunk(column(2, 255), column(1, 60)).clear);
   const risesAtSeam = quads.flatMap(({ points, rises }) => rises.filter((_, corner) => points[corner][1] === 2));
   assert.deepEqual(new Set(risesAtSeam), new Set([0]));

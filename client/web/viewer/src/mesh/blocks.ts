@@ -1,4 +1,4 @@
-import { CORNERS, EDGE, type Face, FACES, STRIDES } from "./grid.js";
+import { CORNERS, EDGE, type Face, FACES, STRIDES, TOP } from "./grid.js";
 import { blend, isOpaque, Shape } from "./looks.js";
 import { FaceMerger } from "./merge.js";
 import { findMotion, LOOSE } from "./motion.js";
@@ -8,6 +8,9 @@ import { BLOCKS, type Subject } from "./subject.js";
 const FULL_BURN = 8;
 const CHARCOAL = 0x1c1512;
 const GLASS_OPACITY = 0.55;
+const DAMP_DARKENING = 0.3;
+// In a face's key it takes the place of the burn, which is never so high.
+const DAMP = 15;
 
 const merger = new FaceMerger();
 
@@ -21,13 +24,15 @@ export function meshBlocks(now: Subject, before: Subject | undefined, opaque: Qu
   now.forEach(BLOCKS, (index, x, y, z) => {
     for (const face of FACES) {
       if (isHidden(index, index + face.step)) continue;
-      const look = material[index] | (now.tint(index) << 8) | ((burn[index] & 15) << 16) | (motion[index] << 20);
+      const state = isDamp(now, index, face) ? DAMP : Math.min(burn[index], FULL_BURN);
+      const look = material[index] | (now.tint(index) << 8) | (state << 16) | (motion[index] << 20);
       merger.add(face, [x, y, z], look | (opennessOfCorners(now, index, face) << 24));
     }
   });
 
   merger.drain(({ face, key, index, corners }) => {
     const paint = paintOf(now, index);
+    if (isDamp(now, index, face)) paint.colour = blend(paint.colour, 0, DAMP_DARKENING);
     const isGlass = paint.finish === Finish.Glass;
     corners.forEach((at, corner) => {
       // The chunks above and below guess their own falls, so the vertices shared with them stay put.
@@ -36,6 +41,12 @@ export function meshBlocks(now: Subject, before: Subject | undefined, opaque: Qu
       (isGlass ? clear : opaque).vertex(face, paint, at, rise, openness, isGlass ? GLASS_OPACITY : 1);
     });
   });
+}
+
+/** Under deeper liquid too, or the ground in a puddle would be paler than the damp around it. */
+function isDamp(now: Subject, index: number, face: Face): boolean {
+  const cover = now.shape(index + face.step);
+  return face === TOP && (cover === Shape.Film || cover === Shape.Liquid) && now.cells.burn[index] === 0 && !now.scale;
 }
 
 /** Ambient occlusion: two bits for each corner, from 0 in a nook to 3 in the open. */

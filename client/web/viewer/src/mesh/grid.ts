@@ -8,6 +8,9 @@ export const UP = PADDED_EDGE * PADDED_EDGE;
 /** By axis: x, y, z. */
 export const STRIDES = [EAST, UP, SOUTH];
 
+/** To the four cells that meet at a vertical edge, from the one to its south-east. */
+export const AROUND_POST = [0, -EAST, -SOUTH, -EAST - SOUTH];
+
 /** Each part is from -1 to 32. */
 export function paddedIndex(x: number, y: number, z: number): number {
   return (x + 1) * EAST + (y + 1) * UP + (z + 1) * SOUTH;
@@ -23,6 +26,10 @@ export interface Neighbourhood {
   burn: Uint8Array;
   /** Planes 0 and 1 of the overlay's channel, if there is one. */
   readings: Uint8Array[];
+  /** The flow channel's velocities along x, y and z. Absent if all is still. */
+  flow?: Int8Array[];
+  /** The y of the world's lowest layer, from its corner. What is there rests on the bottom of the world. */
+  floor: number;
   /** The oozes' particles in and near it, by material, in cells from its corner. */
   particles: Map<number, Triple[]>;
 }

@@ -1,11 +1,11 @@
-import { CORNERS, EAST, type Face, FACES, SOUTH, TOP, UP } from "./grid.js";
-import { isBlock, isLiquid, isOpaque, isOpen, Shape } from "./looks.js";
+import { type Current, currentAt } from "./currents.js";
+import { AROUND_POST, CORNERS, EAST, type Face, FACES, SOUTH, TOP, UP } from "./grid.js";
+import { isLiquid, isOpaque, isOpen, Shape } from "./looks.js";
 import { FaceMerger } from "./merge.js";
 import { Finish, type Paint, type QuadWriter } from "./quads.js";
-import { LIQUIDS, type Subject } from "./subject.js";
+import { FULL, LIQUIDS, type Subject } from "./subject.js";
 
-const FULL = 255;
-// Keeps a film clear of the floor in the depth buffer.
+// Keeps a puddle clear of the floor in the depth buffer.
 const LOWEST_SURFACE = 0.04;
 // How much an empty cell pulls down the rim beside it, where a wet one counts 1.
 const PULL_OF_AIR = 0.35;
@@ -15,16 +15,15 @@ interface Post {
   height: number;
   /** How much higher it was before. */
   rise: number;
-  /** From 0 for a film or spray to 1 for a pool. */
+  /** From 0 for a puddle to 1 for a pool. */
   body: number;
-  /** From 0 where it tumbles to 3 where it lies level. */
-  calm: number;
+  current: Current | undefined;
   continuesUp: boolean;
 }
 
 const merger = new FaceMerger();
 
-/** Writes the surface of liquids. It is smooth, since neighbouring cells share the heights of their corners. */
+/** Writes the surface of pools. It is smooth, since neighbouring cells share the heights of their corners. */
 export function meshLiquids(now: Subject, before: Subject | undefined, opaque: QuadWriter, clear: QuadWriter): void {
   const { material, level } = now.cells;
 
@@ -35,6 +34,7 @@ export function meshLiquids(now: Subject, before: Subject | undefined, opaque: Q
     post = measure(now, southEast);
     // A post that holds up the layer above stays put, or a gap would open.
     if (before && !post.continuesUp) post.rise = measure(before, southEast).height - post.height;
+    post.current = currentAt(now, southEast);
     measured.set(southEast, post);
     return post;
   };
@@ -42,20 +42,14 @@ export function meshLiquids(now: Subject, before: Subject | undefined, opaque: Q
     OFFSETS[face.id].map((at) => postAt(index + at[0] * EAST + at[2] * SOUTH));
 
   const write = (index: number, face: Face, corners: number[][], posts: Post[]) => {
-    const paint = paintOf(now, index);
+    const paint = paintOfLiquid(now, index);
     const writer = now.shape(index) === Shape.Molten ? opaque : clear;
     corners.forEach(([x, y, z], corner) => {
-      const { height, rise, body, calm } = posts[corner];
+      const { height, rise, body, current } = posts[corner];
       const isUpper = OFFSETS[face.id][corner][1] === 1;
       const opacity = writer === opaque ? 1 : 0.3 + 0.52 * body;
-      writer.vertex(
-        face,
-        paint,
-        [x, isUpper ? y - 1 + height : y, z],
-        isUpper ? rise : 0,
-        paint.finish === Finish.Liquid ? calm : 3,
-        opacity,
-      );
+      writer.vertex(face, paint, [x, isUpper ? y - 1 + height : y, z], isUpper ? rise : 0, 3, opacity);
+      if (current) writer.stir(current);
     });
   };
 
@@ -82,15 +76,11 @@ const OFFSETS = FACES.map((face) =>
   CORNERS.map(([u, v]) => [0, 1, 2].map((axis) => (axis === face.u ? u : axis === face.v ? v : face.side))),
 );
 
-const AROUND_POST = [0, -EAST, -SOUTH, -EAST - SOUTH];
-
 function measure(subject: Subject, southEast: number): Post {
   let amount = 0;
   let weight = 0;
   let depth = 0;
   let continuesUp = false;
-  let endsHere = false;
-  let tumbles = false;
   for (const offset of AROUND_POST) {
     const index = southEast + offset;
     const shape = subject.shape(index);
@@ -98,35 +88,30 @@ function measure(subject: Subject, southEast: number): Post {
       const fill = subject.cells.level[index] / FULL;
       amount += fill;
       weight += 1;
-      const below = subject.shape(index - UP);
-      const fillBelow = isLiquid(below) ? subject.cells.level[index - UP] / FULL : 0;
-      depth += fillBelow;
-      if (isLiquid(subject.shape(index + UP))) continuesUp = true;
-      else endsHere = true;
-      tumbles ||= !isBlock(below) && fillBelow < 0.9;
+      if (isLiquid(subject.shape(index - UP))) depth += subject.cells.level[index - UP] / FULL;
+      continuesUp ||= isLiquid(subject.shape(index + UP));
     } else if (isOpen(shape)) {
       weight += PULL_OF_AIR;
     }
   }
-  if (weight === 0) return { height: LOWEST_SURFACE, rise: 0, body: 0, calm: 3, continuesUp };
+  if (weight === 0) return { height: LOWEST_SURFACE, rise: 0, body: 0, current: undefined, continuesUp };
   const height = continuesUp ? 1 : Math.max(amount / weight, LOWEST_SURFACE);
-  const isStep = continuesUp && endsHere && weight < AROUND_POST.length;
-  const calm = tumbles ? 0 : isStep ? 1 : 3;
-  return { height, rise: 0, body: Math.sqrt(Math.min((amount + depth) / weight, 1)), calm, continuesUp };
+  return { height, rise: 0, body: Math.sqrt(Math.min((amount + depth) / weight, 1)), current: undefined, continuesUp };
 }
 
 /** Only still and even faces merge: level tops, and others that span their whole cell. */
 function mergingKey(face: Face, posts: Post[]): number | undefined {
   const [{ height, body }] = posts;
   const isEven = posts.every(
-    (post) => post.height === height && post.body === body && post.rise === 0 && post.calm === 3,
+    (post) => post.height === height && post.body === body && post.rise === 0 && !post.current,
   );
   if (!isEven || (face !== TOP && height < 1)) return undefined;
   return Math.round(height * FULL) | (Math.round(body * FULL) << 8);
 }
 
-function paintOf(now: Subject, index: number): Paint {
+export function paintOfLiquid(now: Subject, index: number): Paint {
   const colour = now.colour(index);
   if (now.isTinted(index)) return { colour, finish: Finish.Plain, glow: 0 };
-  return { colour, finish: now.shape(index) === Shape.Molten ? Finish.Molten : Finish.Liquid, glow: 0 };
+  const isMolten = now.looks.shapes[now.cells.material[index]] === Shape.Molten;
+  return { colour, finish: isMolten ? Finish.Molten : Finish.Liquid, glow: 0 };
 }

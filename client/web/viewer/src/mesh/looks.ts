@@ -2,6 +2,9 @@
 export enum Shape {
   Empty,
   Gas,
+  /** No material has this shape or the next. They are for liquid that barely wets the ground, or is in the air. */
+  Film,
+  Stream,
   Liquid,
   Molten,
   Glass,
@@ -9,7 +12,7 @@ export enum Shape {
   Powder,
 }
 
-export const isOpen = (shape: Shape) => shape <= Shape.Gas;
+export const isOpen = (shape: Shape) => shape <= Shape.Stream;
 export const isLiquid = (shape: Shape) => shape === Shape.Liquid || shape === Shape.Molten;
 export const isBlock = (shape: Shape) => shape >= Shape.Glass;
 export const isOpaque = (shape: Shape) => shape >= Shape.Solid;

@@ -3,6 +3,7 @@ import { meshBlocks } from "./blocks.js";
 import { meshLiquids } from "./liquids.js";
 import { type Light, meshPuffs } from "./puffs.js";
 import { QuadWriter, type Surface } from "./quads.js";
+import { meshStreams } from "./streams.js";
 import type { Subject } from "./subject.js";
 
 export interface ChunkMesh {
@@ -18,5 +19,6 @@ export function meshChunk(now: Subject, before?: Subject): ChunkMesh {
   const [opaque, clear] = [new QuadWriter(), new QuadWriter()];
   meshBlocks(now, before, opaque, clear);
   meshLiquids(now, before, opaque, clear);
+  meshStreams(now, opaque, clear);
   return { opaque: opaque.finish(), clear: clear.finish(), blobs: meshBlobs(now, before), ...meshPuffs(now, before) };
 }

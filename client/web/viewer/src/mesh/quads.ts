@@ -1,3 +1,4 @@
+import type { Current } from "./currents.js";
 import type { Face } from "./grid.js";
 
 /** Vertices are in 256ths of a cell. */
@@ -28,10 +29,12 @@ export interface Surface {
   /** Red, green, blue and opacity. */
   colours: Uint8Array;
   /**
-   * The face's id, its openness to light from 0 to 3 (for liquid, its calm), its glow and its finish. Skin has its
+   * The face's id, its openness to light from 0 to 3, its glow and its finish. Skin has its
    * normal in place of the first three.
    */
   details: Uint8Array;
+  /** The `Current` of each vertex. Absent if all are still. */
+  currents?: Int8Array;
   indices: Uint32Array;
 }
 
@@ -67,10 +70,25 @@ export class SurfaceWriter {
 
 /** Writes the faces of cells. */
 export class QuadWriter extends SurfaceWriter {
+  readonly #currents: number[] = [];
+
   /** Call it four times for a quad, anticlockwise. */
   vertex(face: Face, paint: Paint, at: number[], rise: number, openness: number, opacity: number): void {
     const vertex = this.add(at, rise, paint.colour, opacity, [face.id, openness, paint.glow, paint.finish]);
     if (vertex % 4 === 3) this.#split(vertex - 3);
+  }
+
+  /** Gives the latest vertex a current. */
+  stir([x, y, z, foam]: Current): void {
+    while (this.#currents.length < this.details.length - 4) this.#currents.push(0);
+    this.#currents.push(x, y, z, foam);
+  }
+
+  override pack(): Surface {
+    if (this.#currents.length === 0) return super.pack();
+    const currents = new Int8Array(this.details.length);
+    currents.set(this.#currents);
+    return { ...super.pack(), currents };
   }
 
   /** Along the lighter diagonal, or a dark corner would streak across the face. */

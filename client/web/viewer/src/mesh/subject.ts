@@ -1,20 +1,28 @@
-import { EDGE, type Neighbourhood, PADDED_CELLS, PADDED_EDGE, paddedIndex } from "./grid.js";
-import { colourOf, isBlock, type Looks, Shape } from "./looks.js";
+import { EDGE, type Neighbourhood, PADDED_CELLS, PADDED_EDGE, paddedIndex, UP } from "./grid.js";
+import { colourOf, isBlock, isLiquid, isOpen, type Looks, Shape } from "./looks.js";
 import { colourOfShade, type ScaleName, SCALES, shadeOf } from "./scales.js";
 
 /** Sets of shapes, with a bit for each. */
 export const GASES = 1 << Shape.Gas;
 export const MOLTEN = 1 << Shape.Molten;
 export const LIQUIDS = (1 << Shape.Liquid) | MOLTEN;
+export const STREAMS = 1 << Shape.Stream;
 export const BLOCKS = (1 << Shape.Glass) | (1 << Shape.Solid) | (1 << Shape.Powder);
 /** Stands beside the shapes, for cells of any shape that are alight. */
-export const BURNING = 1 << 7;
+export const BURNING = 1 << 15;
+
+export const FULL = 255;
+/** Liquid whose velocity along y is this or less is falling. */
+export const FALLING = -64;
+const DEEPEST_FILM = 4;
+// With this much, a cell is drawn whole and holds up what is on it.
+const NEARLY_FULL = 224;
 
 /** Cells together with how to draw them. */
 export class Subject {
   readonly #shapes = new Uint8Array(PADDED_CELLS);
   // What each row along x holds. Most rows have nothing for most passes.
-  readonly #rows = new Uint8Array(PADDED_CELLS / PADDED_EDGE);
+  readonly #rows = new Uint16Array(PADDED_CELLS / PADDED_EDGE);
 
   constructor(
     readonly cells: Neighbourhood,
@@ -23,12 +31,13 @@ export class Subject {
   ) {
     // An overlay's colours must be read plainly.
     const byMaterial = Uint8Array.from(looks.shapes, (shape) => (scale && shape === Shape.Glass ? Shape.Solid : shape));
-    const [shapes, { material, burn }] = [this.#shapes, cells];
+    const [shapes, { material, level, burn }] = [this.#shapes, cells];
     for (let row = 0, index = 0; index < PADDED_CELLS; row++) {
       let held = 0;
       for (const end = index + PADDED_EDGE; index < end; index++) {
         if (material[index] === 0) continue;
         shapes[index] = byMaterial[material[index]];
+        if (level[index] < NEARLY_FULL && isLiquid(shapes[index])) shapes[index] = this.#shapeOfPartFull(index);
         held |= (1 << shapes[index]) | (burn[index] > 0 ? BURNING : 0);
       }
       this.#rows[row] = held;
@@ -37,6 +46,29 @@ export class Subject {
     for (const cell of [...cells.particles.values()].flat()) {
       if (cell.every((part) => part >= -1 && part <= EDGE)) shapes[paddedIndex(...cell)] = Shape.Empty;
     }
+  }
+
+  #shapeOfPartFull(index: number): Shape {
+    const { material, level, floor } = this.cells;
+    const [own, y] = [this.#shapes[index] as Shape, Math.floor(index / UP) - 1];
+    if (y <= floor) return own;
+    // What is under the border is not known.
+    if (y < 0) return this.speed(index, 1) === 0 ? own : Shape.Stream;
+    const below = this.looks.shapes[material[index - UP]];
+    if (isBlock(below)) {
+      // Lava is never mere damp, and an overlay's reading of the liquid must show.
+      const isFilm = level[index] <= DEEPEST_FILM && own !== Shape.Molten && !this.isTinted(index);
+      return isFilm ? Shape.Film : own;
+    }
+    if (isOpen(below) || (material[index - UP] === material[index] && level[index - UP] < NEARLY_FULL))
+      return Shape.Stream;
+    // Oil at rest may lie on a cell that water only partly fills.
+    return this.speed(index, 1) <= FALLING ? Shape.Stream : own;
+  }
+
+  /** Along one axis, in the flow channel's units. */
+  speed(index: number, axis: number): number {
+    return this.cells.flow ? this.cells.flow[axis][index] : 0;
   }
 
   shape(index: number): Shape {

@@ -26,7 +26,7 @@ function remember(key: string, subject: Subject): void {
 
 function buffersOf({ opaque, clear, blobs, puffs }: ChunkMesh): ArrayBufferLike[] {
   const arrays = [opaque, clear, blobs].flatMap((each) =>
-    each ? [each.corners, each.colours, each.details, each.indices] : [],
+    each ? [each.corners, each.colours, each.details, each.indices, ...(each.currents ? [each.currents] : [])] : [],
   );
   return [puffs, ...arrays].map((array) => array.buffer);
 }

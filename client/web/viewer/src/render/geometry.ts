@@ -9,12 +9,13 @@ import {
 import { PUFF_FLOATS } from "../mesh/puffs.js";
 import type { Surface } from "../mesh/quads.js";
 
-export function surfaceGeometry({ corners, colours, details, indices }: Surface): BufferGeometry {
-  return new BufferGeometry()
+export function surfaceGeometry({ corners, colours, details, currents, indices }: Surface): BufferGeometry {
+  const geometry = new BufferGeometry()
     .setAttribute("corner", new BufferAttribute(corners, 4))
     .setAttribute("colour", new BufferAttribute(colours, 4, true))
     .setAttribute("detail", new BufferAttribute(details, 4))
     .setIndex(new BufferAttribute(indices, 1));
+  return currents ? geometry.setAttribute("current", new BufferAttribute(currents, 4, true)) : geometry;
 }
 
 export function puffGeometry(puffs: Float32Array): BufferGeometry {

@@ -23,6 +23,7 @@ export const MOST_FIRES = 12;
 /** Shared by every material. */
 export const uniforms = {
   time: { value: 0 },
+  ticksPerSecond: { value: 20 },
   toSun: { value: new Vector3(-0.42, 0.7, 0.58).normalize() },
   rims: { value: new Vector4() },
   hazeWidth: { value: 1 },
@@ -47,7 +48,15 @@ const defines = {
 
 function material(vertex: string, fragment: string, options: ShaderMaterialParameters = {}): ShaderMaterial {
   const shaders = { vertexShader: common + vertex, fragmentShader: common + fragment };
-  return new ShaderMaterial({ ...shaders, defines, uniforms: { ...uniforms, progress: { value: 1 } }, ...options });
+  const made = new ShaderMaterial({
+    ...shaders,
+    defines,
+    uniforms: { ...uniforms, progress: { value: 1 } },
+    ...options,
+  });
+  // A surface on which nothing moves has no currents.
+  Object.assign(made.defaultAttributeValues, { current: [0, 0, 0, 0] });
+  return made;
 }
 
 const seeThrough = { transparent: true, depthWrite: false };

@@ -32,6 +32,11 @@ export class Terrain implements MeshSink {
     stage.beforeDrawing(() => this.#chooseFires());
   }
 
+  setTickRate(ticksPerSecond: number): void {
+    this.tickMs = 1000 / ticksPerSecond;
+    uniforms.ticksPerSecond.value = ticksPerSecond;
+  }
+
   chunks(): Point[] {
     return [...this.#shown.values()].map(({ chunk }) => chunk);
   }

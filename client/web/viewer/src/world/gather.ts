@@ -14,6 +14,7 @@ import { type Neighbourhood, PADDED_CELLS, paddedIndex } from "../mesh/grid.js";
 import { isBlock, type Looks, Shape } from "../mesh/looks.js";
 import { FULL_LEVEL } from "./materials.js";
 import { chunksOf, grown } from "./region.js";
+import { isStirred } from "./stirring.js";
 
 /** Copies a chunk and its border. What lies outside `visible` becomes air, so a cutaway gets solid faces. */
 export function gather(
@@ -21,6 +22,7 @@ export function gather(
   visible: Region,
   cells: Mirror,
   readings?: Mirror,
+  flow?: Mirror,
 ): Omit<Neighbourhood, "particles"> {
   const origin = cellsOfChunk(chunk).low;
   const wanted = intersection(grown(cellsOfChunk(chunk), 1), visible);
@@ -37,7 +39,16 @@ export function gather(
     return planes;
   };
   const [material, level, variant, burn] = copy(cells, 4);
-  return { material, level, variant, burn, readings: readings ? copy(readings, 2) : [] };
+  const moves = flow && wanted && [...pointsIn(chunksOf(wanted))].some((position) => isStirred(flow, position));
+  return {
+    material,
+    level,
+    variant,
+    burn,
+    readings: readings ? copy(readings, 2) : [],
+    flow: moves ? copy(flow, 3).map((plane) => new Int8Array(plane.buffer)) : undefined,
+    floor: visible.low.y - origin.y,
+  };
 }
 
 /** Writes cells over what `gather` gave, as the server would set them. */

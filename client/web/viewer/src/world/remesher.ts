@@ -20,6 +20,7 @@ import { Borders } from "./borders.js";
 import { gather, overwrite } from "./gather.js";
 import { Particles } from "./particles.js";
 import { chunksOf, grown } from "./region.js";
+import { Stirring } from "./stirring.js";
 
 export interface Appearance {
   looks: Looks;
@@ -84,7 +85,11 @@ export class Remesher {
       this.#midTick = false;
       void this.#work();
     };
-    client.on("tick", endTick);
+    const stirring = new Stirring(client.flow);
+    client.on("tick", ({ atRest, paused }) => {
+      for (const position of stirring.takeDue(performance.now(), atRest || paused)) this.#mark(position, true);
+      endTick();
+    });
     client.on("disconnected", endTick);
   }
 
@@ -152,7 +157,7 @@ export class Remesher {
           ({ position: { x, y, z } }) => Math.abs(x + y + 3 * z) % this.#workers.length === number,
         );
         const jobs = share.map(({ position, eases }) => {
-          const planes = gather(position, visible, this.client.cells, this.#readings());
+          const planes = gather(position, visible, this.client.cells, this.#readings(), this.client.flow);
           overwrite(planes, position, appearance, this.waiting.cells());
           return {
             key: keyOf(position),
@@ -191,7 +196,14 @@ function visiblePart(chunk: Point, visible: Region): string {
 }
 
 function ask(worker: Worker, batch: Batch): Promise<ChunkMesh[]> {
-  const planes = batch.jobs.flatMap(({ cells: c }) => [c.material, c.level, c.variant, c.burn, ...c.readings]);
+  const planes = batch.jobs.flatMap(({ cells: c }) => [
+    c.material,
+    c.level,
+    c.variant,
+    c.burn,
+    ...c.readings,
+    ...(c.flow ?? []),
+  ]);
   return new Promise((resolve) => {
     worker.onmessage = ({ data }: MessageEvent<ChunkMesh[]>) => resolve(data);
     worker.postMessage(batch, { transfer: planes.map((plane) => plane.buffer) });

@@ -5,12 +5,15 @@ uniform vec2 shadowTexel;
 // A place and a strength.
 uniform vec4 fires[MOST_FIRES];
 uniform int fireCount;
+uniform float ticksPerSecond;
 
 centroid in vec3 place;
 centroid in vec3 restingPlace;
 centroid in vec4 paint;
 centroid in float openness;
 centroid in vec3 facing;
+// A velocity in cells a tick, and foam from 0 to 1.
+centroid in vec4 stir;
 flat in float glow;
 flat in int finish;
 
@@ -47,18 +50,40 @@ vec3 toScreen(vec3 light) {
   return pow(min(light, 0.7) + 0.3 * over / (over + 0.3), vec3(1.0 / 2.2));
 }
 
+// A pattern that a current carried for ever would be torn apart. So two copies take turns: each drifts for a while, and
+// jumps back when it has faded out. Gives their places, and returns the second's share.
+float drift(out vec3 first, out vec3 second) {
+  const float SECONDS = 0.75;
+  // The turns are staggered, or a whole river would pulse.
+  float turn = time / SECONDS + noise(place.xz * 0.2, 7.0);
+  vec3 way = stir.xyz * ticksPerSecond * SECONDS;
+  first = place - way * (fract(turn) - 0.5);
+  second = place - way * (fract(turn + 0.5) - 0.5);
+  return abs(2.0 * fract(turn) - 1.0);
+}
+
+// The slope of ripples along x and z, and the grain of foam, which on a side is drawn out into streaks.
+vec3 ripplesAt(vec3 point) {
+  vec2 at = point.xz + point.y * 0.4;
+  vec2 slope = vec2(noise(at * 0.55 + time * 0.35, 1.0), noise(at * 0.55 - time * 0.3, 2.0)) - 0.5;
+  vec2 across = facing.y == 0.0 ? vec2(2.5 * (point.x + point.z), 0.35 * point.y) : 1.4 * at;
+  return vec3(slope, 0.65 * noise(across + time * 0.5, 3.0) + 0.35 * noise(across * 2.7 - time, 8.0));
+}
+
 vec4 liquid(vec3 toEye, float sun) {
-  vec2 at = place.xz + place.y;
-  vec2 ripple = vec2(noise(at * 0.55 + time * 0.7, 1.0), noise(at * 0.55 - time * 0.6, 2.0)) - 0.5;
-  float churn = 1.0 - openness;
-  // Tumbling liquid is lit as if level, which hides its steps.
-  vec3 normal = normalize(facing + vec3(0, 0.5 + 3.0 * churn, 0) + 0.25 * vec3(ripple.x, 0, ripple.y));
-  float mirrors = 0.03 + 0.45 * pow(1.0 - abs(dot(normal, toEye)), 5.0) * openness;
-  float glint = pow(max(dot(normal, normalize(toEye + toSun)), 0.0), 160.0) * sun * openness;
-  float streaks = noise(vec2(dot(place.xz, vec2(0.5, 1.5)), place.y * 0.3 + time * 2.5), 3.0);
-  float foam = churn * (0.06 + 0.5 * pow(streaks, 3.0));
-  vec3 froth = mix(paint.rgb, vec3(1), 0.1 + paint.b);
-  vec3 body = mix(paint.rgb * (0.8 + 0.25 * ripple.x), froth, foam) * lightOn(normal, 0.25 + 0.75 * sun, 1.0);
+  vec3 first, second;
+  float share = drift(first, second);
+  vec3 ripple = ripplesAt(first);
+  if (first != second) ripple = mix(ripple, ripplesAt(second), share);
+  float pace = smoothstep(0.0, 0.2, length(stir.xyz));
+  float foam = smoothstep(0.0, 0.4, ripple.z - 0.8 + 0.7 * stir.w) * min(4.0 * stir.w, 0.85);
+  // Running liquid is rougher, and is lit as if level, which hides its steps.
+  vec3 normal = normalize(facing + vec3(0, 0.5 + 2.0 * pace, 0) + (0.25 + 0.9 * pace) * vec3(ripple.x, 0, ripple.y));
+  float mirrors = (0.03 + 0.45 * pow(1.0 - abs(dot(normal, toEye)), 5.0)) * (1.0 - foam);
+  float glint = pow(max(dot(normal, normalize(toEye + toSun)), 0.0), 160.0) * sun * (1.0 - foam);
+  vec3 froth = mix(paint.rgb, vec3(1), min(0.1 + 1.3 * paint.b, 1.0));
+  vec3 own = paint.rgb * (0.8 + (0.25 + 0.3 * pace) * ripple.x + 0.4 * pace * (ripple.z - 0.5));
+  vec3 body = mix(own, froth, foam) * lightOn(normal, 0.25 + 0.75 * sun, 1.0);
   vec3 sky = pow(skyColour(reflect(-toEye, normal)), vec3(2.2));
   return vec4(mix(body, sky, mirrors) + glint * 0.3, min(paint.a + 0.4 * (mirrors + foam), 1.0));
 }
@@ -77,9 +102,16 @@ vec3 skin(vec3 toEye, float sun) {
   return mix(body, sky, 0.02 + 0.25 * pow(grazing, 4.0)) + glint + sheen;
 }
 
+float lavaHeatAt(vec3 point) {
+  vec2 at = point.xz + point.y * 0.7;
+  return 0.6 * noise(at * 0.35 + time * 0.15, 4.0) + 0.4 * noise(at * 1.1 - time * 0.2, 5.0);
+}
+
 vec3 lava() {
-  vec2 at = place.xz + place.y * 0.7;
-  float heat = 0.6 * noise(at * 0.35 + time * 0.15, 4.0) + 0.4 * noise(at * 1.1 - time * 0.2, 5.0);
+  vec3 first, second;
+  float share = drift(first, second);
+  // Where water would foam, lava's crust breaks.
+  float heat = mix(lavaHeatAt(first), lavaHeatAt(second), share) + 0.25 * stir.w;
   vec3 molten = mix(paint.rgb * 1.1, vec3(2.0, 0.7, 0.05), smoothstep(0.5, 0.85, heat));
   return mix(paint.rgb * 0.2, molten, smoothstep(0.15, 0.45, heat));
 }

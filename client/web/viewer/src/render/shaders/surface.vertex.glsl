@@ -1,6 +1,8 @@
 attribute vec4 corner;
 attribute vec4 colour;
 attribute vec4 detail;
+// A velocity in cells a tick, and foam.
+attribute vec4 current;
 
 // Centroids, or a pixel that an edge only grazes would take its values from outside the face.
 centroid out vec3 place;
@@ -8,6 +10,7 @@ centroid out vec3 restingPlace;
 centroid out vec4 paint;
 centroid out float openness;
 centroid out vec3 facing;
+centroid out vec4 stir;
 flat out float glow;
 flat out int finish;
 
@@ -22,6 +25,7 @@ void main() {
   place = (modelMatrix * vec4(local, 1)).xyz;
   paint = vec4(pow(colour.rgb, vec3(2.2)), colour.a);
   openness = detail.y / 3.0;
+  stir = current;
   glow = detail.z / 255.0;
   gl_Position = projectionMatrix * modelViewMatrix * vec4(local, 1);
 }
