@@ -110,6 +110,7 @@ TEST_F(LiquidPicture, ALeakShowsEvenWhereACellIsOnePixel) {
 
 TEST_F(LiquidPicture, CellsThatTouchAtCornersAreJoined) {
   std::vector<Part> arc;
+  arc.reserve(4);
   for (int i = 0; i < 4; ++i) arc.push_back({{{2 + i, 6 - i, 4}, {2 + i, 6 - i, 4}}, "water", 10});
   EXPECT_GE(narrowest(slice_of(arc)), 3);
 }

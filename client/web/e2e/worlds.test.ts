@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { chunkOf, contains, regionOf } from "@cairn/client";
+import { chunkOf, contains, protocol, regionOf } from "@cairn/client";
 
 import { drawn } from "./browser.js";
 import { above, chooseTool, middle, open, shows, timeout, untilMiddleIs } from "./page.js";
@@ -53,5 +53,20 @@ test("the quantity has an overlay, a legend and a figure", { timeout }, async (t
   await untilMiddleIs(page, ([red, green, blue]) => red > 200 && green > 200 && blue < red - 20);
   await page.mouse.move(middle.x, middle.y);
   await shows(page, "#hover", /band 47, 0, 47Quantity1\.000/);
+  assert.deepEqual(faults, []);
+});
+
+test("the page follows the flow, with an overlay too, and draws running water", { timeout }, async (t) => {
+  const { server, page, faults } = await open(t, example("river"), above(3, 7, 7));
+  const operator = await server.connect();
+  await operator.step(60);
+  await untilMiddleIs(page, ([red, , blue]) => blue > red + 20);
+  await page.getByLabel("Overlay").selectOption("heat");
+  await drawn(page);
+  const { CELLS, HEAT, FLOW } = protocol.Channel;
+  assert.deepEqual(
+    (await operator.listClients()).flatMap(({ channels }) => channels),
+    [CELLS, HEAT, FLOW],
+  );
   assert.deepEqual(faults, []);
 });
