@@ -5,18 +5,32 @@
 namespace cairn::picture {
 namespace {
 
-/// With this much, a cell is drawn whole and holds up what is on it.
+/// With this much, a cell is drawn whole and holds up what is on it, unless it is in a jet.
 constexpr int nearly_full = 224;
 constexpr double thinnest = 0.16, falling_speed = 0.5;
 /// A stream whose heading has less than this along an axis does not travel along it.
 constexpr double least_drift = 0.15;
 constexpr sim::CellPos one_down{0, -1, 0};
 
+/// A jet fills some of its cells. A thick one is left to be drawn as a body.
+bool is_in_thin_jet(const sim::Engine& simulation, sim::WorldReader& cells, sim::CellPos pos) {
+  const sim::Cell cell = cells.at(pos), below = cells.at(pos + one_down), above = cells.at(pos - one_down);
+  const bool is_held = below.material == cell.material ? below.level >= nearly_full
+                                                       : !simulation.world().materials().is_gas(below.material);
+  if (is_held || (above.material == cell.material && above.level >= nearly_full)) return false;
+  const auto [x, y, z] = simulation.flow_at(pos);
+  return x != 0 || z != 0;
+}
+
 bool is_airborne(const sim::Engine& simulation, sim::WorldReader& cells, sim::CellPos pos) {
   const sim::Materials& materials = simulation.world().materials();
   const sim::Cell cell = cells.at(pos), below = cells.at(pos + one_down);
-  if (cell.level >= nearly_full || !materials.is_fluid(below.material)) return false;
-  if (materials.is_gas(below.material) || (below.material == cell.material && below.level < nearly_full)) return true;
+  if (!materials.is_fluid(below.material)) return false;
+  if (cell.level >= nearly_full) return is_in_thin_jet(simulation, cells, pos);
+  if (materials.is_gas(below.material)) return true;
+  if (below.material == cell.material &&
+      (below.level < nearly_full || is_in_thin_jet(simulation, cells, pos + one_down)))
+    return true;
   // Oil at rest may lie on a cell that water only partly fills.
   return simulation.flow_at(pos).y <= -falling_speed;
 }
@@ -49,10 +63,15 @@ template <class Suits>
 std::optional<sim::CellPos> cell_along(sim::WorldReader& cells, sim::CellPos pos, const Vector& direction,
                                        Suits suits) {
   if (const auto near = cell_toward(cells, pos, direction, 1, 0.5, suits)) return near;
-  return cell_toward(cells, pos, direction, 2, 0.88, [&](sim::CellPos other) {
-    const Vector between = moved(centre_of(pos), as_vector(other - pos), 0.5);
-    return suits(other) && cells.world().materials().is_gas(cells.material(cell_holding(between)));
-  });
+  const auto is_across_air = [&](sim::CellPos other) {
+    const auto is_open = [&](double share) {
+      const Vector between = moved(centre_of(pos), as_vector(other - pos), share);
+      return cells.world().materials().is_gas(cells.material(cell_holding(between)));
+    };
+    return suits(other) && is_open(1.0 / 3) && is_open(2.0 / 3);
+  };
+  if (const auto beyond = cell_toward(cells, pos, direction, 2, 0.88, is_across_air)) return beyond;
+  return cell_toward(cells, pos, direction, 3, 0.94, is_across_air);
 }
 
 }  // namespace
@@ -66,7 +85,7 @@ Streams::Streams(const sim::Engine& simulation, const sim::Box& region, double p
       if (!world.materials().is_liquid(cells.material(pos)) || !is_airborne(simulation, cells, pos)) return;
       airborne.push_back(pos);
       places_[pos].is_airborne = true;
-      extent_ = extent_.value_or(sim::Box{pos, pos}).joined(sim::Box::around(pos, 3));
+      extent_ = extent_.value_or(sim::Box{pos, pos}).joined(sim::Box::around(pos, 4));
     });
   }
   for (const sim::CellPos pos : airborne) trace(cells, pos, heading_of(simulation, pos), pixel);

@@ -121,6 +121,24 @@ TEST_F(LiquidPicture, PulsesWithACellBetweenThemAreJoined) {
   EXPECT_EQ(slice_of(pulses).rgb, slice_of({{fall, "water", 64}}).rgb);
 }
 
+TEST_F(LiquidPicture, AJetFromATankIsUnbroken) {
+  sim::Scene scene{{{}, {39, 23, 2}}};
+  const auto fill = [&](const sim::Box& box, std::string_view material) {
+    scene.edits.push_back({0, sim::Fill{box, scene.materials.id(material)}});
+  };
+  fill({{8, 0, 0}, {8, 23, 2}}, "bedrock");
+  fill({{}, {7, 22, 2}}, "water");
+  fill({{8, 10, 1}, {8, 10, 1}}, "air");
+  sim::Engine simulation(scene);
+  simulation.run_to(45);
+  const Image image = draw_slice(simulation, Colouring::material, 400, {'z', 1});
+  for (int x = 90; x < 200; ++x) {
+    int blue = 0;
+    for (int y = 0; y < image.height - 10; ++y) blue += part_of(image, x, y, 2) > part_of(image, x, y, 0) + 40 ? 1 : 0;
+    EXPECT_GT(blue, 0) << "at " << x;
+  }
+}
+
 TEST_F(LiquidPicture, FallsSideBySideMakeASheet) {
   EXPECT_GE(narrowest(slice_of({{{{2, 2, 4}, {5, 6, 4}}, "water", 10}})), 3 * pixels_per_cell);
 }
