@@ -123,6 +123,18 @@ test("a pool foams at the foot of a fall, and is not drawn up to it", () => {
   assert.ok(spanOf(tops, 1)[1] < 1.51);
 });
 
+test("water that runs over a step reaches the water below, and still water does not", () => {
+  const lowestOf = (speed: number) => {
+    const step = { low: [-1, 1, -1], size: [6, 1, 34], material: STONE };
+    const quads = clearOf([ground, layer(1, WATER, 51), step, water([-1, 2, -1], 51, [speed, 0, 0], [6, 1, 34])]);
+    return spanOf(
+      quads.filter(({ face }) => face.id === 0),
+      1,
+    )[0];
+  };
+  assert.deepEqual([lowestOf(10) < 1.2, lowestOf(0), lowestOf(-10)], [true, 2, 2]);
+});
+
 test("a fall is one tube down to the ground, whose section follows its amount", () => {
   for (const flow of [FALL, undefined]) {
     const widths = [1, 16, 64, 144].map((level) => {
@@ -136,11 +148,11 @@ test("a fall is one tube down to the ground, whose section follows its amount", 
   }
 });
 
-test("pulses with a cell between them are joined, but not through a floor", () => {
-  const pulses = [4, 6, 8].map((y) => water([5, y, 5], 30, FALL));
+test("pulses with a cell or two between them are joined, but not through a floor", () => {
+  const pulses = [4, 6, 9].map((y) => water([5, y, 5], 30, FALL));
   assert.deepEqual(
     new Set(clearOf(pulses).map((quad) => spanOf([quad], 1).join())),
-    new Set(["3.5,4.5", "4.5,6.5", "6.5,8.5", "8.5,9.5"]),
+    new Set(["3.5,4.5", "4.5,6.5", "6.5,9.5", "9.5,10.5"]),
   );
   const slanting = [water([5, 7, 5], 30, [90, -90, 0]), water([7, 5, 5], 30, [90, -90, 0])];
   const reachOf = (boxes: Box[]) =>
@@ -178,6 +190,14 @@ test("a jet is unbroken from end to end, whichever way it is thrown and across c
     assert.ok(piecesOf(quads).some((piece) => ends.every((end) => piece.some((corner) => isNear(corner, end)))));
   });
   fc.assert(property, { seed: 8, numRuns: 200 });
+});
+
+test("the full cells of a thin jet are part of its stream, and a thick one is a body", () => {
+  const thrown = [70, -30, 0];
+  const jet = clearOf([water([5, 9, 5], 140, thrown), water([6, 9, 5], 255, thrown), water([7, 8, 5], 140, thrown)]);
+  assert.deepEqual([jet.length, piecesOf(jet).length], [16, 1]);
+  const body = clearOf([water([5, 5, 5], 255, thrown, [2, 3, 2])]);
+  assert.deepEqual(new Set(body.flatMap(({ points }) => points.map(([x]) => x))), new Set([5, 6, 7]));
 });
 
 test("a stream's faces turn anticlockwise as seen from outside", () => {

@@ -1,6 +1,6 @@
 import { type Current, currentAt } from "./currents.js";
 import { AROUND_POST, CORNERS, EAST, type Face, FACES, SOUTH, TOP, UP } from "./grid.js";
-import { isLiquid, isOpaque, isOpen, Shape } from "./looks.js";
+import { isBlock, isLiquid, isOpaque, isOpen, Shape } from "./looks.js";
 import { FaceMerger } from "./merge.js";
 import { Finish, type Paint, type QuadWriter } from "./quads.js";
 import { FULL, LIQUIDS, type Subject } from "./subject.js";
@@ -9,6 +9,8 @@ import { FULL, LIQUIDS, type Subject } from "./subject.js";
 const LOWEST_SURFACE = 0.04;
 // How much an empty cell pulls down the rim beside it, where a wet one counts 1.
 const PULL_OF_AIR = 0.35;
+// How far from a step liquid lands, in cells.
+const SPILL_REACH = 0.4;
 
 /** The liquid where four columns of cells meet. */
 interface Post {
@@ -59,9 +61,12 @@ export function meshLiquids(now: Subject, before: Subject | undefined, opaque: Q
       if (beyond === now.shape(index) || beyond === Shape.Molten) continue;
       if (isOpaque(beyond) && (face !== TOP || level[index] === FULL)) continue;
       const posts = postsOf(index, face);
-      const key = mergingKey(face, posts);
+      const foot = footOfSpill(now, index, face);
+      const key = foot ? undefined : mergingKey(face, posts);
       if (key === undefined) {
-        const corners = OFFSETS[face.id].map(([east, up, south]) => [x + east, y + up, z + south]);
+        const corners = OFFSETS[face.id].map(([east, up, south]) =>
+          foot && up === 0 ? [x + east + foot[0], y + foot[1], z + south + foot[2]] : [x + east, y + up, z + south],
+        );
         write(index, face, corners, posts);
       } else {
         merger.add(face, [x, y, z], material[index] | (now.tint(index) << 8) | (key << 16));
@@ -75,6 +80,27 @@ export function meshLiquids(now: Subject, before: Subject | undefined, opaque: Q
 const OFFSETS = FACES.map((face) =>
   CORNERS.map(([u, v]) => [0, 1, 2].map((axis) => (axis === face.u ? u : axis === face.v ? v : face.side))),
 );
+
+/**
+ * Liquid that runs down a single step is never in the air, so its side is drawn out to the liquid below. Gives how far
+ * the bottom of that side moves, if it does.
+ */
+function footOfSpill(now: Subject, index: number, face: Face): number[] | undefined {
+  const [outward, lower] = [Math.sign(face.step), index + face.step - UP];
+  if (face.axis === 1 || now.speed(index, face.axis) * outward <= 0) return undefined;
+  const { material, level } = now.cells;
+  if (!isBlock(now.shape(index - UP)) || isBlock(now.shape(index + face.step))) return undefined;
+  if (
+    material[lower] !== material[index] ||
+    now.shape(index + face.step) === Shape.Stream ||
+    now.shape(lower) === Shape.Stream
+  )
+    return undefined;
+  // Well under the surface, which is lower at a rim.
+  const foot = [0, level[lower] / FULL / 2 - 1, 0];
+  foot[face.axis] = SPILL_REACH * outward;
+  return foot;
+}
 
 function measure(subject: Subject, southEast: number): Post {
   let amount = 0;

@@ -39,6 +39,7 @@ function stepsOf(reach: number) {
 }
 const STEPS = stepsOf(1);
 const LEAPS = stepsOf(2);
+const LONG_LEAPS = stepsOf(3);
 
 /** A cut across a stream. Side n runs from corner n to the next. */
 interface Section {
@@ -212,8 +213,16 @@ class Tracer {
   /** The next cell of a stream that `suits`. Liquid leaves a lip in pulses, so there may be a gap before it. */
   #along(cell: Triple, way: Triple, suits: (other: Triple) => boolean): Triple | undefined {
     const isAcrossAir = (other: Triple) =>
-      suits(other) && isOpen(this.subject.shape(indexOf(moved(cell, other).map((sum) => sum >> 1) as Triple)));
-    return this.#toward(cell, way, 0.5, suits) ?? this.#toward(cell, way, 0.88, isAcrossAir, LEAPS);
+      suits(other) &&
+      [1 / 3, 2 / 3].every((share) => {
+        const [x, y, z] = moved(cell, moved(other, cell, -1), share);
+        return isOpen(this.subject.shape(paddedIndex(Math.round(x), Math.round(y), Math.round(z))));
+      });
+    return (
+      this.#toward(cell, way, 0.5, suits) ??
+      this.#toward(cell, way, 0.88, isAcrossAir, LEAPS) ??
+      this.#toward(cell, way, 0.94, isAcrossAir, LONG_LEAPS)
+    );
   }
 
   /** The neighbour that `suits` and is most nearly in a direction, if its cosine is over `least`. */

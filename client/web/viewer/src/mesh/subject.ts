@@ -15,7 +15,7 @@ export const FULL = 255;
 /** Liquid whose velocity along y is this or less is falling. */
 export const FALLING = -64;
 const DEEPEST_FILM = 4;
-// With this much, a cell is drawn whole and holds up what is on it.
+// With this much, a cell is drawn whole and holds up what is on it, unless it is in a jet.
 const NEARLY_FULL = 224;
 
 /** Cells together with how to draw them. */
@@ -37,7 +37,10 @@ export class Subject {
       for (const end = index + PADDED_EDGE; index < end; index++) {
         if (material[index] === 0) continue;
         shapes[index] = byMaterial[material[index]];
-        if (level[index] < NEARLY_FULL && isLiquid(shapes[index])) shapes[index] = this.#shapeOfPartFull(index);
+        if (isLiquid(shapes[index])) {
+          if (level[index] < NEARLY_FULL) shapes[index] = this.#shapeOfPartFull(index);
+          else if (this.#isInThinJet(index)) shapes[index] = Shape.Stream;
+        }
         held |= (1 << shapes[index]) | (burn[index] > 0 ? BURNING : 0);
       }
       this.#rows[row] = held;
@@ -62,8 +65,17 @@ export class Subject {
     }
     if (isOpen(below) || (material[index - UP] === material[index] && level[index - UP] < NEARLY_FULL))
       return Shape.Stream;
+    if (level[index - UP] >= NEARLY_FULL && (this.#shapes[index - UP] as Shape) === Shape.Stream) return Shape.Stream;
     // Oil at rest may lie on a cell that water only partly fills.
     return this.speed(index, 1) <= FALLING ? Shape.Stream : own;
+  }
+
+  /** A jet fills some of its cells. A thick one is left to be drawn as a body, which takes far fewer faces. */
+  #isInThinJet(index: number): boolean {
+    const { material, level, floor } = this.cells;
+    if (!isOpen(this.shape(index - UP)) || Math.floor(index / UP) - 1 <= Math.max(floor, -1)) return false;
+    const isCovered = material[index + UP] === material[index] && level[index + UP] >= NEARLY_FULL;
+    return !isCovered && (this.speed(index, 0) !== 0 || this.speed(index, 2) !== 0);
   }
 
   /** Along one axis, in the flow channel's units. */
