@@ -58,9 +58,11 @@ TickResult Engine::run_phases(std::span<const Edit> edits, bool timed) {
   std::uint64_t changed_cells = 0;
   for (const Phase& phase : systems_.phases) {
     run_phase(phase, tick);
-    if (Changes changes = world_.collect_changes(workers_); changes.any()) {
+    Changes changes = world_.collect_changes(workers_);
+    // Liquid may pass through a full pipe from one edge to another, and change no cell.
+    ledger_.enter(phase.cause, changes.tally);
+    if (changes.any()) {
       changes.author = phase.system.get();
-      ledger_.enter(phase.cause, changes.tally);
       notice(changes);
       for (const ChunkChange& change : changes.chunks) changed.add(change.chunk, change.layers());
       for (const ChunkLayers& change : changes.conducted) conducted.add(change.chunk, change.layers);

@@ -27,6 +27,9 @@ constexpr std::array<int, 2> offsets{1, chunk_edge};
 constexpr float roughness = 1.F / 128;
 /// Of the last tick's rise, which is added to a head. It damps ripples that are a few cells long.
 constexpr float ripple_damping = 0.25F;
+/// Liquids take their steps in turn, so one of two layers sees the other a tick late. That would feed the waves between
+/// them, without more damping, and more inertia to keep that stable.
+constexpr float layered_damping = 0.5F, layered_inertia = 1.7F;
 /// Of what its links owe, by a surface. Under half of the step that wakes a link.
 constexpr float most_felt = 1.75F;
 /// Of a debt beyond rounding, in each tick.
@@ -114,8 +117,10 @@ inline void find_heads(const RunArrays& runs, const SumArrays& sums, const Hydra
         liquid.has_pressure ? get(runs[Node::sealed] + at) : hn::IfThenElseZero(is_full(runs, at), all(Sum::blocked));
     const Holds sealed = kind == all(Sum::sealed);
     const Real swell = hn::IfThenZeroElse(sealed, within(get(sums[Sum::swell] + at), most_felt));
-    const Real lift = get(runs[Node::load] + at) + swell + get(sums[Sum::lift] + at) * all(ripple_damping);
-    put(kind, sums[Sum::kind] + at);
+    const Holds layered = get(runs[Node::others] + at) > zero();
+    const Real damping = hn::IfThenElse(layered, all(layered_damping), all(ripple_damping));
+    const Real lift = get(runs[Node::load] + at) + swell + get(sums[Sum::lift] + at) * damping;
+    put(hn::IfThenElse(hn::And(layered, kind == zero()), all(Sum::layered), kind), sums[Sum::kind] + at);
     put(swell, sums[Sum::swell] + at);
     put(hn::AllFalse(reals, sealed) ? lift : hn::IfThenElse(sealed, get(runs[Node::pressure] + at), lift),
         sums[Sum::lift] + at);
@@ -132,15 +137,16 @@ inline void find_heads(const RunArrays& runs, const SumArrays& sums, const Hydra
     // deeper.
     const Real held = get(runs[Node::held] + at), staying = positive(all(1) - leaving / hn::Max(held, all(1)));
     const Real margin = within(staying * staying * all(1.3F), all(0.1F), all(1));
-    put(hn::IfThenZeroElse(sealed, (held + get(runs[Node::others] + at)) / margin), sums[Sum::depth] + at);
+    const Real depth = hn::IfThenElse(layered, (held + get(runs[Node::others] + at)) * all(layered_inertia), held);
+    put(hn::IfThenZeroElse(sealed, depth / margin), sums[Sum::depth] + at);
   }
 }
 
 /// Over the sill. Falling liquid that is packed there counts, or a lake would pour into a hole in its bed for ever.
-HWY_INLINE Real head_of(const EndArrays& run, int at, Real depth, Real sill) {
+HWY_INLINE Real head_of(const EndArrays& run, int at, Real depth, Real sill, Real wet_top) {
   const Real head = depth + get(run[End::lift] + at);
   const Real jam =
-      hn::IfThenElseZero(get(run[End::jam_low] + at) <= sill, positive(get(run[End::jam_high] + at) - sill));
+      hn::IfThenElseZero(get(run[End::jam_low] + at) < wet_top, positive(get(run[End::jam_high] + at) - sill));
   return hn::IfThenElse(get(run[End::kind] + at) == all(Sum::sealed), head, hn::Max(head, jam));
 }
 
@@ -151,7 +157,8 @@ HWY_INLINE void accelerate_lanes(const EndArrays& a, const EndArrays& b, const L
   const Real sill = hn::Max(bed_a, bed_b);
   const Real gap = positive(hn::Min(get(a[End::roof] + at), get(b[End::roof] + at)) - sill);
   const Real depth_a = bed_a + held_a - sill, depth_b = bed_b + held_b - sill;
-  const Real head_a = head_of(a, at, depth_a, sill), head_b = head_of(b, at, depth_b, sill);
+  const Real wet_top = sill + hn::Min(hn::Max(depth_a, depth_b), gap);
+  const Real head_a = head_of(a, at, depth_a, sill, wet_top), head_b = head_of(b, at, depth_b, sill, wet_top);
 
   // From here on, positive is downstream.
   const Real speed = get(links[Link::speed] + at);
@@ -198,9 +205,10 @@ HWY_INLINE void accelerate_lanes(const EndArrays& a, const EndArrays& b, const L
   const Real entry = hn::IfThenElseZero(depth_from > gap, all(Hydraulics::entry_loss / 2));
   const Real drag = u * (friction * per_area + entry) + all(liquid.viscosity) * per_area * per_area;
   const Real kept = all(1) / (all(1) + drag * pace);
-  const Real calming =
-      hn::IfThenElse(hn::Or(from_sealed, to_sealed), all(Hydraulics::sealed_calming), all(Hydraulics::calming));
-  const Real force = advection + all(liquid.pull) * (head - tail) - hn::Min(u * calming, all(liquid.pull));
+  // Beside a sealed run or another liquid, the rounding to units is felt.
+  const Holds is_rough = hn::Not(hn::And(from(End::kind) == zero(), to(End::kind) == zero()));
+  const Real calmed = hn::Min(u * hn::IfThenElse(is_rough, all(Hydraulics::sealed_calming), all(Hydraulics::calming)), all(liquid.pull));
+  const Real force = advection + all(liquid.pull) * (head - tail) - calmed;
   const Real most = (from(End::held) * all(most_leaving) + all((1 - most_leaving) * full_level)) * per_area;
   const Real next =
       hn::Min((u + force * pace) * kept, hn::IfThenElse(hn::Or(from_sealed, to_sealed), all(HUGE_VALF), most));

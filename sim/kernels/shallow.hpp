@@ -85,7 +85,7 @@ struct Sum {
     kind,
     fields
   };
-  static constexpr float open = 0, sealed = 1, blocked = 2;
+  static constexpr float layered = -1, open = 0, sealed = 1, blocked = 2;
 };
 
 /// All that a link needs of the run at one end. `far` is that run's other side along the link.

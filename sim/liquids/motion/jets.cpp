@@ -40,7 +40,10 @@ class Flight {
       if (onward.units > 0 && parcel.units > 0) moved.push_back(parcel);
       if (onward.units > 0) parcel = onward;
       if (parcel.units == 0 || (onward.units == 0 && axis == 1 && reached < 0)) return;
-      if (!is_open) parcel.velocity[axis] = 0;
+      if (is_open) continue;
+      // It runs down a wall, where to fall from rest would dam the jet behind it.
+      parcel.velocity[axis] = 0;
+      if (axis != 1) std::tie(parcel.velocity[1], parcel.offset[1]) = std::pair(-1.F, 0.F);
     }
     moved.push_back(parcel);
   }

@@ -73,7 +73,7 @@ void take_steps(const Tick& tick, Sheet& sheet, std::vector<TileStep>& steps, st
 
   std::vector<RunRef> overfilled;
   for (const TileStep& step : steps) append(overfilled, step.overfilled);
-  hand_back(sheet, conduits, overfilled);
+  hand_back(sheet, conduits, find_pockets(tick, sheet, conduits), overfilled);
   for (const Conduit& conduit : conduits) {
     for (const RunRef run : conduit.members) run[Node::gain] = 0;
   }

@@ -6,7 +6,7 @@
 namespace cairn::sim::hydro {
 namespace {
 
-constexpr int most_turns = 6;
+constexpr int most_turns = 12;
 
 class Returns {
  public:
@@ -17,8 +17,19 @@ class Returns {
         turns_(conduits.size()),
         is_waiting_(conduits.size(), true) {}
 
+  void hold_back(const Pocket& pocket) {
+    links_.clear();
+    for (const RunRef run : pocket.runs) {
+      run.tile->for_each_link(run.index, [&](const LinkRef& link) {
+        if (!link.links->empty() && std::ranges::count(pocket.runs, link.other) == 0) links_.emplace_back(run, link);
+      });
+    }
+    cut(-1, total(-1) - total(1) / 2);
+    for (const RunRef run : pocket.runs) add(run);
+  }
+
   void run(std::span<const RunRef> overfilled) {
-    runs_.assign(overfilled.begin(), overfilled.end());
+    runs_.insert(runs_.end(), overfilled.begin(), overfilled.end());
     // A conduit has many ports, so it waits until the runs have done all that they can.
     do {
       while (!runs_.empty()) {
@@ -69,9 +80,20 @@ class Returns {
     for (const Conduit::Joint& port : conduit.ports) links_.emplace_back(conduit.members[port.member], port.link);
     const std::int64_t in = total(1), out = total(-1);
     if (in == out) return;
-    const std::int64_t through = ++turns_[number] >= most_turns ? 0 : std::min(in, out);
-    cut(1, in - through);
-    cut(-1, out - through);
+    if (++turns_[number] >= most_turns) {
+      cut(1, in);
+      return cut(-1, out);
+    }
+    // A run that has refused something is to end full, so that it can seal. So other ports go first.
+    const auto has_refused = [&](const auto& entry) { return Sheet::mark_of(entry.second.other) >= first_mark_; };
+    const auto refusing = std::ranges::stable_partition(links_, std::not_fn(has_refused));
+    std::vector<std::pair<RunRef, LinkRef>> last(refusing.begin(), refusing.end());
+    links_.erase(refusing.begin(), refusing.end());
+    const float way = in > out ? 1 : -1;
+    const std::int64_t excess = std::abs(in - out), first = std::min(excess, total(way));
+    cut(way, first);
+    links_ = std::move(last);
+    cut(way, excess - first);
   }
 
   /// Takes so many units off the moves that come in, or with -1 go out, in proportion.
@@ -103,8 +125,11 @@ class Returns {
 
 }  // namespace
 
-void hand_back(Sheet& sheet, std::span<const Conduit> conduits, std::span<const RunRef> overfilled) {
-  Returns(sheet, conduits).run(overfilled);
+void hand_back(Sheet& sheet, std::span<const Conduit> conduits, std::span<const Pocket> pockets,
+               std::span<const RunRef> overfilled) {
+  Returns returns(sheet, conduits);
+  for (const Pocket& pocket : pockets) returns.hold_back(pocket);
+  returns.run(overfilled);
 }
 
 }  // namespace cairn::sim::hydro

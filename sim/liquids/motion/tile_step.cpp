@@ -205,7 +205,8 @@ void TileStep::sum_gains() {
   const auto add_drop = [&](int index, int side, const LinkRef& link) {
     const RunRef run{&tile_, index};
     const float sill = link.is_hatch ? run[Node::roof] : link.other[Node::bed];
-    if (link.inflow() > 0 && sill - run.level() > full_level && !(link.is_hatch && link.sign > 0))
+    // A stream that is thicker than its drop is high has no air under it.
+    if (link.inflow() > 0 && sill - run.level() > std::max<float>(full_level, link[Link::area]) && !(link.is_hatch && link.sign > 0))
       drops_.push_back({index, side, link, link.is_hatch ? run.run().top - 1 : static_cast<int>(sill) / full_level});
   };
   for (const auto& [run, side, link, set] : touches_) {

@@ -30,7 +30,10 @@ class TileStep {
 
   [[nodiscard]] Tile& tile() const { return tile_; }
 
-  std::vector<RunRef> overfilled;  ///< From `sum_gains`. The rest are from `finish`.
+  // From `sum_gains`.
+  std::vector<RunRef> overfilled;
+
+  // From `finish`.
   std::vector<Throw> throws;
   std::vector<std::pair<RunRef, LinkRef>> nozzles;  ///< Hatches that bring liquid up fast, and the runs over them.
   std::vector<DisplacedGas> displaced;

@@ -41,7 +41,7 @@ class Drift {
     return speed * speed > 2 * liquid_.gravity * least_head && links[Link::area][index] >= least_depth;
   }
 
-  /// The grains that the liquid meets in the run that it enters: under it, in its way, and afloat on it.
+  /// The grains that the liquid meets in the run that it enters: under it, ahead, to its sides, and afloat on it.
   void look(const LinkPlanes& links, int index, int axis, RunRef low, RunRef high) {
     const float speed = links[Link::speed][index];
     const RunRef run = speed > 0 ? high : low;
@@ -51,8 +51,10 @@ class Drift {
     const int cells = run.run().top - run.run().bottom;
     const int wet = static_cast<int>(run[Node::held] + run[Node::others] + full_level - least_depth) / full_level;
     push(floor - up, way, std::abs(speed));
-    for (int height = 0; height < wet; ++height)
-      push(cells_.world().borders().fold(floor + way + CellPos{0, height, 0}), way, std::abs(speed));
+    for (const CellPos side : {way, sides[1 - axis], sides[3 - axis]}) {
+      const CellPos beside = cells_.world().borders().fold(floor + side);
+      for (int height = 0; height < wet; ++height) push(beside + CellPos{0, height, 0}, way, std::abs(speed));
+    }
     if (wet >= cells) push(floor + CellPos{0, cells, 0}, way, std::abs(speed));
   }
 
