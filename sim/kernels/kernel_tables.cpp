@@ -55,7 +55,7 @@ hydro::Hydraulics::Hydraulics(const Materials& materials, MaterialId id)
   deepest = 0.245F / pull;
   cling = std::min(std::floor(6 * thickness), 96.F);
   step = std::min(std::floor(4 * thickness), 64.F);
-  viscosity = 0.006F * (thickness - 1) * full_level * full_level;
+  viscosity = std::min(0.0008F * (thickness - 1) * (thickness - 1), thickness / 64) * full_level * full_level;
   // On Earth, 2 cm and 1.5 m a second.
   calm_speed = std::sqrt(gravity) / 160;
   jet_speed = std::sqrt(gravity) / 2;

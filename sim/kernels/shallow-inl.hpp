@@ -36,6 +36,8 @@ constexpr float most_felt = 1.75F;
 constexpr float forgetting = 1.F / 16;
 /// Of what a deep run holds, through one link in a tick. With more through two, its surface would break up.
 constexpr float most_leaving = 0.4F;
+/// The units a tick that the step which wakes a link moves, however viscous the liquid. So creeping comes to an end.
+constexpr float least_creep = 0.25F;
 /// Denormal numbers are slow.
 constexpr float least_speed = 1e-9F;
 
@@ -203,11 +205,14 @@ HWY_INLINE void accelerate_lanes(const EndArrays& a, const EndArrays& b, const L
   const Real per_area = all(1) / area;
   const Real friction = hn::IfThenElse(depth_from >= gap, all(2 * roughness * full_level), all(roughness * full_level));
   const Real entry = hn::IfThenElseZero(depth_from > gap, all(Hydraulics::entry_loss / 2));
-  const Real drag = u * (friction * per_area + entry) + all(liquid.viscosity) * per_area * per_area;
+  const Real viscous =
+      hn::Min(all(liquid.viscosity) * per_area * per_area, area * all(liquid.pull * liquid.step / least_creep));
+  const Real drag = u * (friction * per_area + entry) + viscous;
   const Real kept = all(1) / (all(1) + drag * pace);
   // Beside a sealed run or another liquid, the rounding to units is felt.
   const Holds is_rough = hn::Not(hn::And(from(End::kind) == zero(), to(End::kind) == zero()));
-  const Real calmed = hn::Min(u * hn::IfThenElse(is_rough, all(Hydraulics::sealed_calming), all(Hydraulics::calming)), all(liquid.pull));
+  const Real calmed = hn::Min(u * hn::IfThenElse(is_rough, all(Hydraulics::sealed_calming), all(Hydraulics::calming)),
+                              all(liquid.pull));
   const Real force = advection + all(liquid.pull) * (head - tail) - calmed;
   const Real most = (from(End::held) * all(most_leaving) + all((1 - most_leaving) * full_level)) * per_area;
   const Real next =

@@ -116,7 +116,7 @@ bool Conduit::is_pushed(const Hydraulics& liquid) const {
     bool gives = other[Node::held] > 0, takes = other[Node::roof] > other[Node::bed];
     if (!link.is_hatch) {
       const float sill = sill_of(run, other), top = top_of(run, other);
-      gives = std::min(other.level(), top) - sill > liquid.cling;
+      gives = std::min(other.level(), top) - sill > film_of(liquid);
       takes = top - sill > liquid.cling;
     } else if (link.sign < 0) {
       gives &= other.is_on_floor();

@@ -12,7 +12,7 @@ void find_films(const World& world, const Hydraulics& liquid, Tile& tile, Lanes 
   const float *held = tile.nodes[Node::held], *timers = tile.nodes[Node::timer];
   const Column* column = nullptr;
   for (int index = runs.first; index < runs.beyond; ++index) {
-    if (timers[index] != Hydraulics::unchecked || held[index] > liquid.cling || held[index] == 0) continue;
+    if (timers[index] != Hydraulics::unchecked || held[index] > film_of(liquid) || held[index] == 0) continue;
     const RunRef run{&tile, index};
     if (run.run().bottom == 0 || !is_simple(run)) continue;
     const CellPos pos = cell_at(tile.pos, run.run().spot, world.bounds().low.y + run.run().bottom);
@@ -26,8 +26,8 @@ void find_films(const World& world, const Hydraulics& liquid, Tile& tile, Lanes 
 bool is_pushed(const Hydraulics& liquid, RunRef a, RunRef b) {
   if (a.head() < b.head()) std::swap(a, b);
   const float sill = sill_of(a, b);
-  return std::min(a.level(), top_of(a, b)) - sill > liquid.cling && a.head() - std::max(b.head(), sill) > liquid.step &&
-         (liquid.has_pressure || !b.is_full());
+  return std::min(a.level(), top_of(a, b)) - sill > film_of(liquid) &&
+         a.head() - std::max(b.head(), sill) > liquid.step && (liquid.has_pressure || !b.is_full());
 }
 
 bool is_hatch_pushed(const Hydraulics& liquid, RunRef below, RunRef above) {

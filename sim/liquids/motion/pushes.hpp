@@ -10,6 +10,9 @@ namespace cairn::sim::hydro {
 inline float sill_of(RunRef a, RunRef b) { return std::max(a[Node::bed], b[Node::bed]); }
 inline float top_of(RunRef a, RunRef b) { return std::min(a[Node::roof], b[Node::roof]); }
 
+/// Liquid no deeper than this is not set moving, though it goes on if it is. Else its last drops would take for ever.
+inline float film_of(const Hydraulics& liquid) { return 1.5F * liquid.cling; }
+
 /// Whether a link has a step of head that would move liquid. Neither run may be sealed.
 bool is_pushed(const Hydraulics& liquid, RunRef a, RunRef b);
 bool is_hatch_pushed(const Hydraulics& liquid, RunRef below, RunRef above);
