@@ -34,7 +34,7 @@ void Pouring::pour_by_shaft(int index) {
 const float* Pouring::pour_awkward(Lanes runs, Heights heights) {
   const int beyond = std::min(heights.highest + 1, heights.lowest + SurfaceMoves::most_layers);
   std::bitset<SurfaceMoves::most_layers> is_laden;
-  for (int height = heights.lowest; height < beyond; ++height)
+  for (int height = heights.lowest; height < beyond && tile_.extents.is_laden; ++height)
     is_laden[height - heights.lowest] = !is_plain_layer(column_, floor_ + height);
   const Extents& extents = tile_.extents;
   if (beyond > heights.highest && extents.lowest_foreign >= beyond && !extents.has_falling && is_laden.none() &&

@@ -32,10 +32,4 @@ class Pouring {
   int floor_, lowest_foreign_;
 };
 
-/// Whether none of a layer's cells has a variant, burns or is warm.
-inline bool is_plain_layer(const Column& column, int y) {
-  const Chunk& chunk = column.chunk(chunk_index(y));
-  return chunk.is_ambient(within_chunk(y)) && chunk.is_zero({variant_plane, burn_plane}, within_chunk(y));
-}
-
 }  // namespace cairn::sim::hydro

@@ -30,6 +30,7 @@ void Shaft::close() {
   for (int height = low_; height < high_; ++height) {
     if (cells_[height] == before_[height]) continue;
     column_.shift(place_.spot, world_.bounds().low.y + height, cells_[height]);
+    extents.is_laden |= (cells_[height].variant | cells_[height].burn | cells_[height].heat) != 0;
     if (!materials_.is_liquid(cells_[height].material)) continue;
     extents.lowest_liquid = std::min(extents.lowest_liquid, height);
     extents.highest_liquid = std::max(extents.highest_liquid, height);

@@ -21,6 +21,10 @@ class Sheet {
 
   /// Its cells have been changed by something other than this liquid's tiles.
   void outdate(ColumnPos pos, Heights rebuilt = {});
+  /// Only its heat has.
+  void note_warmth(ColumnPos pos) {
+    if (const auto found = tiles_.find(pos); found != tiles_.end()) found->second.extents.is_laden = true;
+  }
   /// Brings tiles up to date with the cells, and joins them to those beside them, which it opens. Beyond the focus
   /// there are none, so liquid meets a wall there.
   void surround(const Tick& tick, std::span<Tile* const> tiles);

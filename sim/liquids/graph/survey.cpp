@@ -28,6 +28,7 @@ class Surveyor {
     end_stacks(stacked_, bounds_.size().y);
     end_aloft(aloft_, bounds_.size().y);
     end_runs(free_, bounds_.size().y);
+    found_.extents.has_sky = free_ == inside_;
     add_lower_runs();
   }
 
@@ -41,6 +42,8 @@ class Surveyor {
     // Layers that hold one value share their memory.
     const bool is_as_before =
         height > 0 && ids == layer(material_plane, height - 1) && levels == layer(level_plane, height - 1);
+    found_.extents.is_laden =
+        found_.extents.is_laden || (column_ != nullptr && !is_plain_layer(*column_, bounds_.low.y + height));
     const auto hatches = hatches_.find(height);
     if (is_as_before && hatches == hatches_.end() && (!materials_.is_liquid(ids[0]) || levels[0] == full_level)) {
       if (materials_.is_liquid(ids[0])) found_.extents.highest_liquid = height;

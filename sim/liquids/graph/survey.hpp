@@ -32,6 +32,12 @@ void fill_runs(const World& world, MaterialId liquid, const TileSurvey& survey, 
 /// The same for one run, cell by cell.
 void read_run(const World& world, const Column& column, MaterialId liquid, RunRef run);
 
+/// Whether none of a layer's cells has a variant, burns or is warm.
+inline bool is_plain_layer(const Column& column, int y) {
+  const Chunk& chunk = column.chunk(chunk_index(y));
+  return chunk.is_ambient(within_chunk(y)) && chunk.is_zero({variant_plane, burn_plane}, within_chunk(y));
+}
+
 /// Whether a run holds nothing liquid but what `held` says.
 inline bool is_simple(RunRef run) {
   return run[Node::falling] == 0 && run[Node::others] == 0 &&

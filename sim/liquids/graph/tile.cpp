@@ -35,7 +35,13 @@ DenseTile Tile::dense() {
     if (!extents.has_layers) runs[Node::load] = runs[Node::others] = zeros[0];
     if (!has_seals) runs[Node::sealed] = zeros[0];
   }
-  return {runs, {rows[0].arrays(), rows[1].arrays()}};
+  DenseTile tile{runs, {rows[0].arrays(), rows[1].arrays()}};
+  if (has_seals) return tile;
+  // Only a conduit reads these.
+  thread_local Planes<1> unread;
+  unread.reserve(layer_cells);
+  for (LinkArrays& links : tile.links) links[Link::response] = unread[0];
+  return tile;
 }
 
 void Tile::refresh_hatches(const Tick& tick) {

@@ -58,10 +58,12 @@ struct Layout {
   [[nodiscard]] int run_at(int spot, int height) const;
 };
 
-/// Heights in cells above the world's floor, by which work is spared. They may say more than there is.
+/// Heights in cells above the world's floor, and facts, by which work is spared. They may say more than there is.
 struct Extents {
   int lowest_liquid = INT16_MAX, highest_liquid = -1;
   int lowest_foreign = INT16_MAX;  ///< Of what may move when this liquid does: gas, other liquid and light powder.
+  bool has_sky = false;   ///< Exact: no block touches the top of the world here. That is then no roof to press against.
+  bool is_laden = false;  ///< Some cell has a variant, burns or is warm.
   bool has_powder = false, has_falling = false, has_layers = false;
 };
 

@@ -13,7 +13,7 @@ namespace {
 
 /// A solve ends when no run gains more than this many units a tick, or this share of the most that one did.
 constexpr double tolerance = 1e-3, reduction = 1e-2;
-constexpr std::size_t most_iterations = 48, least_iterations = 4, most_work = 1 << 18;
+constexpr std::size_t most_iterations = 48, least_iterations = 4, most_work = 1 << 16;
 /// Of the fill-in that the factor leaves out, which goes to its diagonal. At 1 it may break down.
 constexpr double modification = 0.995;
 constexpr double most_pressure = 4.0 * tallest_world * full_level;
@@ -25,7 +25,8 @@ double dot(const Vector& a, const Vector& b) { return std::inner_product(a.begin
 class HeadSolver {
  public:
   explicit HeadSolver(const Conduit& conduit) : diagonal_(conduit.members.size()), gains_(diagonal_.size()) {
-    edges_.reserve(conduit.joints.size());
+    edges_.resize(conduit.joints.size());
+    Edge* edge = edges_.data();
     for (const auto* joints : {&conduit.joints, &conduit.ports}) {
       for (const auto& [link, member, other] : *joints) {
         const double weight = link[Link::area] * link[Link::response];
@@ -35,7 +36,7 @@ class HeadSolver {
         if (other < 0) continue;
         diagonal_[other] += weight;
         gains_[other] -= inflow;
-        edges_.push_back({other, member, weight});
+        *edge++ = {other, member, weight};
       }
     }
     // Where no port is wet, no head is fixed.
@@ -57,7 +58,7 @@ class HeadSolver {
         search[i] = eased[i] + kept * search[i];
         product[i] = diagonal_[i] * search[i];
       }
-      for (const auto& [first, later, weight] : edges_) {
+      for (const auto& [first, later, weight, share] : edges_) {
         product[first] -= weight * search[later];
         product[later] -= weight * search[first];
       }
@@ -76,6 +77,7 @@ class HeadSolver {
   struct Edge {
     int first, later;
     double weight;
+    double share = 0;  ///< Its entry in the factor.
   };
 
   void factorise() {
@@ -84,16 +86,17 @@ class HeadSolver {
     for (const Edge& edge : edges_) onward[edge.later] += edge.weight;
     for (auto edge = edges_.rbegin(); edge != edges_.rend(); ++edge) {
       const double left_out = modification * (onward[edge->later] - edge->weight);
-      pivots_[edge->first] -= edge->weight * (edge->weight + left_out) / pivots_[edge->later];
+      edge->share = edge->weight / pivots_[edge->later];
+      pivots_[edge->first] -= edge->share * (edge->weight + left_out);
     }
     for (std::size_t i = 0; i < pivots_.size(); ++i) pivots_[i] = 1 / std::max(pivots_[i], 1e-9 * diagonal_[i]);
   }
 
   void precondition(Vector& values) const {
     for (auto edge = edges_.rbegin(); edge != edges_.rend(); ++edge)
-      values[edge->first] += edge->weight * pivots_[edge->later] * values[edge->later];
+      values[edge->first] += edge->share * values[edge->later];
     for (std::size_t i = 0; i < values.size(); ++i) values[i] *= pivots_[i];
-    for (const auto& [first, later, weight] : edges_) values[later] += weight * pivots_[later] * values[first];
+    for (const Edge& edge : edges_) values[edge.later] += edge.share * values[edge.first];
   }
 
   std::vector<Edge> edges_;
@@ -125,7 +128,7 @@ bool Conduit::is_pushed(const Hydraulics& liquid) const {
       if (takes && hangs(link)) return true;
     }
     if (gives) highest = std::max(highest, other.head());
-    if (takes) lowest = std::min(lowest, other.head());
+    if (takes && !is_blocked(liquid, other)) lowest = std::min(lowest, other.head());
   }
   return highest - lowest > liquid.step;
 }

@@ -3,6 +3,8 @@
 // whatever else is cut, and is never in trouble again.
 #include "sim/liquids/motion/overflow.hpp"
 
+#include "sim/liquids/motion/pushes.hpp"
+
 namespace cairn::sim::hydro {
 namespace {
 
@@ -67,7 +69,7 @@ class Returns {
     mark = std::max(mark + 1, first_mark_);
     const auto room = static_cast<std::int64_t>(run.room());
     cut(1, mark + 1 >= first_mark_ + most_turns ? total(1) - room : static_cast<std::int64_t>(run[Node::gain]) - room);
-    if (!liquid_.has_pressure) return;
+    if (!may_seal(liquid_, run)) return;
     run.tile->set_seal(run.index, Seal::pressed);
     run[Node::pressure] = run[Node::load];
     run.tile->wake(run.index, 2);

@@ -11,8 +11,18 @@ constexpr double thickest_soaking = 4;
 void find_films(const World& world, const Hydraulics& liquid, Tile& tile, Lanes runs, std::vector<CellPos>& films) {
   const float *held = tile.nodes[Node::held], *timers = tile.nodes[Node::timer];
   const Column* column = nullptr;
+  const auto is_film = [&, film = film_of(liquid)](int index) {
+    return static_cast<int>(timers[index] == Hydraulics::unchecked) & static_cast<int>(held[index] <= film) &
+           static_cast<int>(held[index] > 0);
+  };
   for (int index = runs.first; index < runs.beyond; ++index) {
-    if (timers[index] != Hydraulics::unchecked || held[index] > film_of(liquid) || held[index] == 0) continue;
+    // Most rows have none, and a whole one is looked through without a branch.
+    if (within_chunk(index) == 0) {
+      int count = 0;
+      for (int x = 0; x < chunk_edge; ++x) count += is_film(index + x);
+      if (count == 0) index += chunk_last;
+    }
+    if (is_film(index) == 0) continue;
     const RunRef run{&tile, index};
     if (run.run().bottom == 0 || !is_simple(run)) continue;
     const CellPos pos = cell_at(tile.pos, run.run().spot, world.bounds().low.y + run.run().bottom);
@@ -27,7 +37,7 @@ bool is_pushed(const Hydraulics& liquid, RunRef a, RunRef b) {
   if (a.head() < b.head()) std::swap(a, b);
   const float sill = sill_of(a, b);
   return std::min(a.level(), top_of(a, b)) - sill > film_of(liquid) &&
-         a.head() - std::max(b.head(), sill) > liquid.step && (liquid.has_pressure || !b.is_full());
+         a.head() - std::max(b.head(), sill) > liquid.step && !is_blocked(liquid, b);
 }
 
 bool is_hatch_pushed(const Hydraulics& liquid, RunRef below, RunRef above) {
@@ -36,8 +46,8 @@ bool is_hatch_pushed(const Hydraulics& liquid, RunRef below, RunRef above) {
   return liquid.has_pressure && above.head() - below.head() > liquid.step;
 }
 
-bool is_sealed(const Hydraulics& liquid, RunRef run) {
-  if (!liquid.has_pressure || !run.is_full()) return false;
+[[gnu::flatten]] bool is_sealed(const Hydraulics& liquid, RunRef run) {
+  if (!may_seal(liquid, run) || !run.is_full()) return false;
   const Seal seal = run.tile->seals[run.index];
   if (seal == Seal::pressed || seal == Seal::vented) return seal == Seal::pressed;
   bool has_air = false;
@@ -46,7 +56,7 @@ bool is_sealed(const Hydraulics& liquid, RunRef run) {
     if (link.is_hatch) {
       // Whether air comes up a shaft depends on the flow in it, so that is left to the solve.
       has_air |= link.sign < 0 && other[Node::held] + other[Node::others] == 0 && other[Node::roof] > other[Node::bed];
-    } else {
+    } else if (other.level() < other[Node::roof]) {
       const float top = top_of(run, other), sill = sill_of(run, other);
       // A siphon that is running slurps on until its mouth is nearly dry.
       const bool is_slurping = seal == Seal::sucked && !link.links->empty() &&
@@ -61,9 +71,10 @@ bool is_sealed(const Hydraulics& liquid, RunRef run) {
 Pushes find_pushes(const Tick& tick, const Hydraulics& liquid, Tile& tile) {
   Pushes found;
   const auto look = [&](RunRef a, RunRef b, bool is_hatch) {
-    if (liquid.has_pressure && (a.is_full() || b.is_full())) {
+    const auto is_brimming = [&](RunRef run) { return may_seal(liquid, run) && run.is_full(); };
+    if (is_brimming(a) || is_brimming(b)) {
       for (const RunRef run : {a, b}) {
-        if (run.is_full() && (run.tile != &tile || run[Node::timer] == 0)) found.full.push_back(run);
+        if (is_brimming(run) && (run.tile != &tile || run[Node::timer] == 0)) found.full.push_back(run);
       }
     } else if (std::min(a[Node::timer], b[Node::timer]) <= 1 &&
                (is_hatch ? is_hatch_pushed(liquid, a, b) : is_pushed(liquid, a, b))) {
@@ -76,12 +87,13 @@ Pushes find_pushes(const Tick& tick, const Hydraulics& liquid, Tile& tile) {
   const float* timers = fields[Node::timer];
   const Lanes top_runs = lanes_of(with_next_rows(tile.timed));
   for (const Lanes runs : {top_runs, tile.lower_lanes()}) {
-    kernels.find_full(fields, runs, bits.words(runs));
+    const Lanes sealable = may_seal(liquid, {&tile, runs.first}) ? runs : Lanes{};
+    kernels.find_full(fields, sealable, bits.words(sealable));
     bits.for_each([&](int index) {
       bool is_near = timers[index] != 0;
       if (!is_near && index < layer_cells)
         tile.for_each_row_link(index, [&](const LinkRef& link) { is_near |= timers[link.other.index] != 0; });
-      if (is_near && liquid.has_pressure) found.full.push_back({&tile, index});
+      if (is_near) found.full.push_back({&tile, index});
     });
     if (tick.world.materials().spec(liquid.liquid).viscosity <= thickest_soaking)
       find_films(tick.world, liquid, tile, runs, found.films);
@@ -95,7 +107,9 @@ Pushes find_pushes(const Tick& tick, const Hydraulics& liquid, Tile& tile) {
   }
   tile.for_each_set([&](LinkSet& set, Tile& low, Tile& high) {
     const float *low_timers = low.nodes[Node::timer], *high_timers = high.nodes[Node::timer];
+    const bool is_in_the_open = &low != &high && low.extents.has_sky && high.extents.has_sky;
     for (const auto& [opening, a, b] : set.entries) {
+      if (is_in_the_open && std::max(a, b) < layer_cells && std::min(low_timers[a], high_timers[b]) > 1) continue;
       if ((&low == &tile && low_timers[a] != 0) || (&high == &tile && high_timers[b] != 0))
         look({&low, a}, {&high, b}, opening.side == upward);
     }

@@ -13,6 +13,12 @@ inline float top_of(RunRef a, RunRef b) { return std::min(a[Node::roof], b[Node:
 /// Liquid no deeper than this is not set moving, though it goes on if it is. Else its last drops would take for ever.
 inline float film_of(const Hydraulics& liquid) { return 1.5F * liquid.cling; }
 
+/// Any other takes in nothing once it is full.
+inline bool may_seal(const Hydraulics& liquid, RunRef run) {
+  return liquid.has_pressure && (run.index >= layer_cells || !run.tile->extents.has_sky);
+}
+inline bool is_blocked(const Hydraulics& liquid, RunRef run) { return !may_seal(liquid, run) && run.is_full(); }
+
 /// Whether a link has a step of head that would move liquid. Neither run may be sealed.
 bool is_pushed(const Hydraulics& liquid, RunRef a, RunRef b);
 bool is_hatch_pushed(const Hydraulics& liquid, RunRef below, RunRef above);

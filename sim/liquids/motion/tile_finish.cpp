@@ -1,5 +1,6 @@
 // The last stage of a tile's step, in which the units that its links move reach the cells.
 #include "sim/liquids/cells/pouring.hpp"
+#include "sim/liquids/graph/survey.hpp"
 #include "sim/liquids/motion/tile_step.hpp"
 
 namespace cairn::sim::hydro {
@@ -29,7 +30,8 @@ void TileStep::note_looks() {
   const Column* column = world.find_column(tile_.pos);
   const int floor = world.bounds().low.y;
   bool is_plain = world.materials()[liquid_.liquid].heat == 0;
-  for (int height = tile_.extents.lowest_liquid; is_plain && height <= tile_.extents.highest_liquid; ++height)
+  for (int height = tile_.extents.lowest_liquid;
+       is_plain && tile_.extents.is_laden && height <= tile_.extents.highest_liquid; ++height)
     is_plain = is_plain_layer(*column, floor + height);
   if (is_plain) return;
   looks_.assign(tile_.size(), world.materials().cell(liquid_.liquid));
@@ -135,7 +137,7 @@ void TileStep::run_timers() {
   for (const auto& [run, side, link, set] : touches_) {
     const float speed = link[Link::speed];
     if (std::abs(speed) > liquid_.calm_speed && std::abs(link[Link::flux]) > calm_flux)
-      tile_.wake(run, Hydraulics::patience + 1);
+      dense.runs[Node::timer][run] = is_beyond(run) ? 0 : Hydraulics::patience + 1;
     if (link.is_hatch && link.inflow() > 0 && speed > liquid_.jet_speed)
       nozzles.emplace_back(RunRef{&tile_, run}, link);
   }

@@ -52,23 +52,28 @@ TileStep::TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile)
   }
 }
 
-void TileStep::find_touches() {
+[[gnu::flatten]] void TileStep::find_touches() {
+  touches_.reserve(sides.size() * chunk_edge);
   tile_.for_each_set([&](LinkSet& set, Tile& low, Tile& high) {
-    const float *low_timers = low.nodes[Node::timer], *high_timers = high.nodes[Node::timer];
-    const float *low_held = low.nodes[Node::held], *high_held = high.nodes[Node::held];
+    const bool is_low = &low == &tile_, is_high = &high == &tile_;
+    const Tile& far = is_low ? high : low;
+    const float *timers = tile_.nodes[Node::timer], *far_timers = far.nodes[Node::timer];
+    const float *held = tile_.nodes[Node::held], *far_held = far.nodes[Node::held];
     for (int index = 0; index < set.size(); ++index) {
       const auto& [opening, a, b] = set.entries[index];
-      const bool is_live = std::max(low_timers[a], high_timers[b]) > 0 && low_held[a] + high_held[b] > 0;
-      if (&low == &tile_) set.live[index] = is_live ? 1 : 0;
+      // Its own end is asked first, since the other tile is not in the cache.
+      const int own = is_low ? a : b, other = is_low ? b : a;
+      const bool is_live = (timers[own] > 0 || far_timers[other] > 0) && (held[own] > 0 || far_held[other] > 0);
+      if (is_low) set.live[index] = is_live ? 1 : 0;
       if (!is_live) continue;
       const bool is_hatch = opening.side == upward;
-      const auto add = [&](RunRef run, RunRef other, int side, float sign) {
-        if (run.tile != &tile_) return;
-        touches_.push_back({run.index, is_hatch ? upward : side, {&set.links, index, other, sign, is_hatch}, &set});
-        if (run.index < layer_cells) rows_.bits |= bit(chunk_index(run.index));
+      const auto add = [&](int run, RunRef beyond, int side, float sign) {
+        Touch& touch = touches_.emplace_back();
+        touch = {run, is_hatch ? upward : side, {&set.links, index, beyond, sign, is_hatch}, &set};
+        if (run < layer_cells) rows_.bits |= bit(chunk_index(run));
       };
-      add({&low, a}, {&high, b}, opening.side % 2, -1);
-      add({&high, b}, {&low, a}, opening.side % 2 + 2, 1);
+      if (is_low) add(a, {&high, b}, opening.side % 2, -1);
+      if (is_high) add(b, {&low, a}, opening.side % 2 + 2, 1);
     }
   });
   top_runs_ = lanes_of(rows_);
@@ -102,7 +107,11 @@ void TileStep::accelerate() {
   const DenseTile dense = tile_.dense();
   for (const Lanes lanes : runs()) kernels_.sum_sides(dense, sums, lanes);
   add_touches_to(sums);
-  for (const Lanes lanes : runs()) kernels_.find_heads(dense.runs, sums, liquid_, lanes);
+  for (const Lanes lanes : runs()) {
+    Hydraulics here = liquid_;
+    here.has_pressure = may_seal(liquid_, {&tile_, lanes.first});
+    kernels_.find_heads(dense.runs, sums, here, lanes);
+  }
 
   std::array<EndArrays, sides.size()> by_side{};
   for (int side = 0; side < std::ssize(sides); ++side) by_side[side] = ends_of(dense.runs, sums, side % 2, side >= 2);
@@ -110,7 +119,10 @@ void TileStep::accelerate() {
   for (const auto& [run, side, link, set] : touches_) {
     if (link.is_hatch) continue;
     auto& packed = (set == &tile_.inner ? inner_ends : static_cast<Seam*>(set)->ends)[side / 2];
-    for (int field = 0; field < End::timer; ++field) packed[field][link.index] = by_side[side][field][run];
+    float* to = packed[0] + link.index;
+    const std::ptrdiff_t stride = packed[1] - packed[0];
+#pragma GCC unroll 16
+    for (int field = 0; field < End::timer; ++field) to[field * stride] = by_side[side][field][run];
   }
   accelerate_packed(kernels_, liquid_, tile_.inner, inner_ends);
   accelerate_hatches(sums);
@@ -119,6 +131,8 @@ void TileStep::accelerate() {
     for (const float*& field : high) field += row_offsets[axis];
     kernels_.accelerate(by_side[axis], high, dense.links[axis], liquid_, links_among(top_runs_, axis), axis == 0);
   }
+  // While they are in the cache, unless a conduit may yet change them.
+  if (!tile_.has_seals) plan_rows();
 }
 
 // A hatch is an orifice of one square cell, which loses the velocity head and the entry loss.
@@ -161,6 +175,10 @@ void TileStep::plan(LinkSet& set) const {
   std::copy_n(set.links[Link::move], set.size(), set.wanted.begin());
 }
 
+void TileStep::plan_rows() const {
+  for (int axis = 0; axis < 2; ++axis) kernels_.plan(tile_.rows[axis].arrays(), links_among(top_runs_, axis));
+}
+
 void TileStep::plan_seams() {
   for (Seam& seam : tile_.seams) plan(seam);
 }
@@ -171,7 +189,7 @@ void TileStep::limit_outflow() {
   const DenseTile dense = tile_.dense();
   plan(tile_.inner);
   plan(tile_.hatches);
-  for (int axis = 0; axis < 2; ++axis) kernels_.plan(dense.links[axis], links_among(top_runs_, axis));
+  if (tile_.has_seals) plan_rows();
 
   scratch.reserve(tile_.size());
   float* leaving = scratch[0];
@@ -203,16 +221,18 @@ void TileStep::sum_gains() {
   thread_local Found found;
   const DenseTile dense = tile_.dense();
   const auto add_drop = [&](int index, int side, const LinkRef& link) {
+    if (link.inflow() <= 0 || (link.is_hatch && link.sign > 0)) return;
     const RunRef run{&tile_, index};
     const float sill = link.is_hatch ? run[Node::roof] : link.other[Node::bed];
     // A stream that is thicker than its drop is high has no air under it.
-    if (link.inflow() > 0 && sill - run.level() > std::max<float>(full_level, link[Link::area]) && !(link.is_hatch && link.sign > 0))
+    if (sill - run.level() > std::max<float>(full_level, link[Link::area]))
       drops_.push_back({index, side, link, link.is_hatch ? run.run().top - 1 : static_cast<int>(sill) / full_level});
   };
   for (const auto& [run, side, link, set] : touches_) {
     if (is_beyond(run)) continue;
     dense.runs[Node::gain][run] += link.inflow();
-    add_drop(run, side, link);
+    const bool is_raised = set->entries[link.index].opening.sill > tile_.layout.runs[run].bottom;
+    if (is_raised || link.other.tile->extents.has_layers || is_beyond(link.other.index)) add_drop(run, side, link);
   }
   for (const Lanes lanes : runs()) {
     kernels_.find_overfilled(dense, lanes, found.words(lanes));

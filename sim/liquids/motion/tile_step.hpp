@@ -58,6 +58,7 @@ class TileStep {
   void add_touches_to(const SumArrays& sums) const;
   void accelerate_hatches(const SumArrays& sums);
   void plan(LinkSet& set) const;
+  void plan_rows() const;
   void note_looks();
   void pour(Column& column, const std::function<const TileStep*(const Tile*)>& step_of);
   void pour_drops(Shaft& shaft, const std::function<Cell(RunRef)>& look_of);

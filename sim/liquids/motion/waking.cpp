@@ -5,6 +5,8 @@ namespace {
 
 /// A timer that is run down to this stays there for as long as something pushes. Such a run counts as calm.
 constexpr float kept_awake = 2;
+/// One that has more runs probably has most of those that are sealed.
+constexpr int large_conduit = 1024;
 
 class Waker {
  public:
@@ -64,7 +66,7 @@ class Waker {
   }
 
  private:
-  bool is_sealed_now(RunRef run) {
+  [[gnu::noinline]] bool is_sealed_now(RunRef run) {
     if (!run.is_full()) return false;
     std::uint64_t& mark = Sheet::mark_of(run);
     if (mark >= unsealed_) return mark >= sealed_;
@@ -73,15 +75,22 @@ class Waker {
     return mark == sealed_;
   }
 
-  Conduit gather(RunRef first) {
+  [[gnu::flatten]] Conduit gather(RunRef first) {
     Conduit conduit{{first}, {}, {}};
     const std::uint64_t base = Sheet::mark_of(first) = sheet_.next_mark();
     for (int member = 0; member < std::ssize(conduit.members); ++member) {
       const RunRef run = conduit.members[member];
+      if (member == large_conduit) {
+        conduit.members.reserve(seeds_.size());
+        conduit.joints.reserve(2 * seeds_.size());
+      }
       run.tile->for_each_link(run.index, [&](const LinkRef& link) {
-        if (!link.is_hatch && top_of(run, link.other) - sill_of(run, link.other) <= liquid_.cling) return;
-        if (!is_sealed_now(link.other)) return conduit.ports.push_back({link, member});
+        // Only another liquid can leave an opening so low that nothing flows through it.
+        const bool may_be_shut = !link.is_hatch && (run.tile->extents.has_layers ||
+                                                    link.other.tile->extents.has_layers || is_beyond(link.other.index));
+        if (may_be_shut && top_of(run, link.other) - sill_of(run, link.other) <= liquid_.cling) return;
         std::uint64_t& mark = Sheet::mark_of(link.other);
+        if (mark < sealed_ && !is_sealed_now(link.other)) return conduit.ports.push_back({link, member});
         if (mark < base) {
           mark = sheet_.next_mark();
           conduit.members.push_back(link.other);

@@ -74,12 +74,25 @@ void Liquids::notice(const World& world, const Changes& changes) {
   placed_.notice(changes);
   for (const MaterialId id : placed_.placed()) liquid_of(id);
   if (changes.author == static_cast<const System*>(this)) return;
-  for (auto& entry : liquids_) add_notices(world.borders(), changes, entry.second.notices);
+  for (auto& [id, liquid] : liquids_) {
+    add_notices(world.borders(), changes, liquid.notices);
+    for (const ChunkLayers& change : changes.conducted) liquid.sheet.note_warmth(change.chunk.column());
+  }
 }
 
 void Liquids::start(const Tick& tick) {
-  for (auto& entry : liquids_) {
-    for (const auto& [pos, notice] : sift_notices(tick, entry.second)) entry.second.notices[pos] = notice;
+  for (auto& [id, liquid] : liquids_) {
+    // State that was restored must meet the cells at the next step, as it would have.
+    const bool is_restored = !liquid.sheet.tiles().empty();
+    std::vector<Tile*> tiles;
+    for (auto [pos, notice] : sift_notices(tick, liquid)) {
+      if (!is_restored) tiles.push_back(&liquid.sheet.open(pos));
+      if (!is_restored) notice = {notice.rows, notice.heights};
+      liquid.notices[pos] = notice;
+    }
+    liquid.sheet.surround(tick, tiles);
+    for (Tile* tile : tiles) tile->uncheck(RowMask::all());
+    tick.workers.for_each(tiles.size(), [&](std::size_t i) { tiles[i]->prepare_to_move(); });
   }
 }
 
