@@ -34,21 +34,26 @@ TEST(SceneReactions, FaultsAreNamed) {
   }
 }
 
-TEST(FluidExamples, TheUBendLevels) {
-  sim::Engine sim(load_scene(CAIRN_SOURCE_DIR "/examples/u-bend.toml"));
-  while (sim.tick() < 200) sim.step();
-  EXPECT_TRUE(sim.at_rest());
-  for (const int x : {3, 44}) EXPECT_EQ(sim.world().at({x, 15, 3}).level, sim::full_level);
-  for (const int x : {3, 44}) EXPECT_EQ(sim.world().at({x, 16, 3}).level, 0);
-}
-
 struct Played {
   Played(const std::string& example, std::uint64_t most_ticks)
       : sim(load_scene(CAIRN_SOURCE_DIR "/examples/" + example + ".toml")) {
     EXPECT_TRUE(sim.problems().empty());
+    play_to(most_ticks);
+  }
+  void play_to(std::uint64_t most_ticks) {
     while (sim.tick() < most_ticks && !sim.at_rest()) sim.step();
     census = server::take_census(sim.world());
     EXPECT_TRUE(sim.ledger().balances(census.held));
+  }
+  /// The water between two heights, both included, in cells.
+  [[nodiscard]] double water(int x, int z, int bottom, int top) const {
+    const sim::MaterialId id = sim.world().materials().id("water");
+    double units = 0;
+    for (int y = bottom; y <= top; ++y) {
+      const auto cell = sim.world().at({x, y, z});
+      if (cell.material == id) units += cell.level;
+    }
+    return units / sim::full_level;
   }
   [[nodiscard]] sim::Turnover turnover(std::string_view name, const sim::Cause& cause) const {
     return sim.ledger().of(sim.world().materials().id(name), cause);
@@ -58,8 +63,55 @@ struct Played {
   server::Census census;
 };
 
+TEST(FluidExamples, TheUBendSwingsAndLevels) {
+  Played bend("u-bend", 110);
+  EXPECT_GT(bend.water(44, 3, 1, 28), bend.water(3, 3, 1, 28) + 10);
+  bend.play_to(2000);
+  EXPECT_TRUE(bend.sim.at_rest());
+  for (const int x : {3, 44}) EXPECT_NEAR(bend.water(x, 3, 1, 28), 15, 0.02);
+}
+
+TEST(FluidExamples, TheLockFillsAndEmptiesBeforeItsGatesOpen) {
+  Played lock("canal-lock", 19);
+  const auto chamber = [&] { return lock.water(25, 5, 4, 15); };
+  EXPECT_NEAR(chamber(), 3, 0.02);
+  lock.play_to(499);
+  EXPECT_NEAR(chamber(), 8, 0.3);
+  lock.play_to(1199);
+  EXPECT_NEAR(chamber(), 3, 0.3);
+}
+
+TEST(FluidExamples, TheFountainPlaysUntilItsTowerIsEmpty) {
+  Played fountain("fountain", 200);
+  const auto over_the_basin = [&](int bottom) {
+    double cells = 0;
+    for (int x = 18; x <= 36; ++x) {
+      for (int z = 1; z <= 19; ++z) cells += fountain.water(x, z, bottom, 29);
+    }
+    return cells;
+  };
+  EXPECT_GT(over_the_basin(16), 1);
+  EXPECT_EQ(over_the_basin(27), 0);  // The level in the tank.
+  fountain.play_to(1000);
+  EXPECT_EQ(over_the_basin(10), 0);
+  EXPECT_GT(over_the_basin(4), 500);
+  EXPECT_LT(fountain.water(4, 7, 23, 28), 0.25);
+}
+
+TEST(FluidExamples, TheWaveRunsUpTheBeachAndTheSandDries) {
+  Played beach("beach", 40);
+  const auto on_the_sand = [&] { return beach.water(52, 20, 7, 15); };
+  EXPECT_EQ(on_the_sand(), 0);
+  beach.play_to(120);
+  EXPECT_GT(on_the_sand(), 0.25);
+  beach.play_to(2500);
+  EXPECT_TRUE(beach.sim.at_rest());
+  EXPECT_EQ(on_the_sand(), 0);
+  EXPECT_GT(beach.turnover("water", "soaking").removed, 2000U);
+}
+
 TEST(FluidExamples, TheDamBreaksAndKeepsItsWater) {
-  Played dam("dam-break", 1000);
+  Played dam("dam-break", 4000);
   EXPECT_TRUE(dam.sim.at_rest());
   EXPECT_GT(dam.census.cells["rubble"], 100U);
   EXPECT_EQ(dam.census.volume["water"], dam.turnover("water", "start").added - dam.turnover("water", "start").removed);
