@@ -147,9 +147,10 @@ inline void find_heads(const RunArrays& runs, const SumArrays& sums, const Hydra
 /// Over the sill. Falling liquid that is packed there counts, or a lake would pour into a hole in its bed for ever.
 HWY_INLINE Real head_of(const EndArrays& run, int at, Real depth, Real sill, Real wet_top) {
   const Real head = depth + get(run[End::lift] + at);
+  const Real jam_low = get(run[End::jam_low] + at);
   const Real jam =
-      hn::IfThenElseZero(get(run[End::jam_low] + at) < wet_top, positive(get(run[End::jam_high] + at) - sill));
-  return hn::IfThenElse(get(run[End::kind] + at) == all(Sum::sealed), head, hn::Max(head, jam));
+      hn::IfThenElseZero(jam_low < wet_top, positive(get(run[End::jam_high] + at) - hn::Max(jam_low, sill)));
+  return hn::IfThenElse(get(run[End::kind] + at) == all(Sum::sealed), head, positive(head) + jam);
 }
 
 HWY_INLINE void accelerate_lanes(const EndArrays& a, const EndArrays& b, const LinkArrays& links,
@@ -177,7 +178,9 @@ HWY_INLINE void accelerate_lanes(const EndArrays& a, const EndArrays& b, const L
   const Real wet_to = within(depth_to + to(End::swell), zero(), gap);
   const Holds from_sealed = from(End::kind) == all(Sum::sealed), to_sealed = to(End::kind) == all(Sum::sealed);
   const Real u = sign * speed, flux = sign * get(links[Link::flux] + at), u_behind = sign * from(End::far_speed);
-  live = hn::And(live, hn::Min(depth_from, gap) > all(liquid.cling));
+  // What floats has most of its depth under the sill.
+  const Holds floats = hn::And(to(End::kind) == all(Sum::layered), depth_from > all(1));
+  live = hn::And(live, hn::Min(hn::IfThenElse(floats, from(End::held), depth_from), gap) > all(liquid.cling));
   live = hn::AndNot(to(End::kind) == all(Sum::blocked), live);
   Real area = hn::Max(hn::Min(surface, gap), all(1));
   Real tail = hn::IfThenElse(forward, head_b, head_a);

@@ -79,7 +79,7 @@ int main(int argc, char** argv) try {
     const auto name = [&](const std::string& kernel) { return kernel + "/" + kernels.name; };
     using Names = std::vector<std::string_view>;
     // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps what is registered.
-    benchmark::RegisterBenchmark(name("water").c_str(), flow, kernels, Names{"air", "water"});
+    benchmark::RegisterBenchmark(name("smoke").c_str(), flow, kernels, Names{"air", "smoke"});
     benchmark::RegisterBenchmark(name("mixture").c_str(), flow, kernels, Names{"air", "water", "oil", "sand", "stone"});
     benchmark::RegisterBenchmark(name("heat").c_str(), heat, kernels);
     benchmark::RegisterBenchmark(name("neighbours").c_str(), neighbours, kernels);

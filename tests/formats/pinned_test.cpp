@@ -19,7 +19,9 @@ constexpr std::uint32_t pinned_rules = 3;
 
 constexpr std::array example_pins{
     Pin{"arch-dam", 0x9a3ca6268bbc32de},
+    Pin{"beach", 0},
     Pin{"bridge", 0x534e1c997f9f696f},
+    Pin{"canal-lock", 0},
     Pin{"cathedral", 0x5aacf47594fbceeb},
     Pin{"crane", 0x066edeb2dcd6ca1d},
     Pin{"dam-break", 0x362bf2853ecd7d53},
@@ -28,6 +30,7 @@ constexpr std::array example_pins{
     Pin{"dungeon", 0xbd73b94ebebe1d6d},
     Pin{"endless", 0x2956d0296229e546},
     Pin{"forest-fire", 0x9f8e58bddce0fb28},
+    Pin{"fountain", 0},
     Pin{"impossible-tower", 0x9fe4bd5e403e6575},
     Pin{"jenga", 0xf3155c2e969cab03},
     Pin{"life", 0x88c61a85154180f1},

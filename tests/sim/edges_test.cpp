@@ -19,7 +19,7 @@ TEST(Void, SwallowsLiquidAndPowderAndTheLedgerCountsThem) {
 
 TEST(Wrap, LevelsWaterThroughTheSeamAndKeepsItsVolume) {
   Engine sim(divided(wrap).box({0, 1, 0}, {21, 8, 6}, "water").scene);
-  settle(sim, 600);
+  settle(sim, 4000);
   EXPECT_EQ(volume(sim, "water"), 22 * 8 * 7 * full_level);
   EXPECT_EQ(extent(sim, "water"), (Box{{0, 1, 0}, {44, 4, 6}}));
   EXPECT_EQ(turnover(sim, "water", "edges"), Turnover{});
@@ -75,11 +75,11 @@ TEST(Reflect, FoldsPlacesBackAsAMirrorDoes) {
 TEST(Ocean, FillsTheWorldToItsLevelEvenThroughATunnelAndTakesAnyExcess) {
   Stage stage = divided(wall).box({0, 2, 0}, {22, 15, 6}, "bedrock").box({22, 1, 0}, {22, 1, 6}, "air");
   Engine sim(stage.edges({Edge{}, Edge{}, stage.supply("water", 6), Edge{}}).scene);
-  settle(sim, 2000);
+  settle(sim, 6000);
   const int level = (23 + 22 * 6) * 7 * full_level;
   EXPECT_EQ(volume(sim, "water"), level);
   edit(sim, Fill{{{30, 7, 0}, {40, 12, 6}}, sim.world().materials().id("water")});
-  settle(sim);
+  settle(sim, 6000);
   EXPECT_EQ(volume(sim, "water"), level);
   EXPECT_TRUE(balances(sim));
 }
@@ -94,8 +94,8 @@ TEST(Ocean, OfLavaWarmsAndReactsWithWhatTouchesIt) {
 
 TEST(Drain, EmptiesABasinDownToAFilm) {
   Engine sim(Stage({8, 8, 8}).cell({4, 0, 4}, "drain").box({0, 1, 0}, {7, 3, 7}, "water").scene);
-  settle(sim);
-  EXPECT_LT(volume(sim, "water"), 2 * full_level);
+  settle(sim, 6000);
+  EXPECT_LT(volume(sim, "water"), 64 * 12);
   EXPECT_EQ(turnover(sim, "water", "drains").removed, 192U * full_level - volume(sim, "water"));
 }
 

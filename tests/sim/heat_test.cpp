@@ -77,7 +77,7 @@ TEST(Water, FreezesFromTheTopDown) {
 TEST(Water, AFilmOfItDoesNotPutOutAFire) {
   Engine sim(Stage({12, 4, 12})
                  .cell({6, 1, 6}, "wood")
-                 .cell({3, 1, 3}, "water")
+                 .cell({4, 1, 6}, "water")
                  .add(Ignite{{{6, 1, 6}, {6, 1, 6}}}, 300)
                  .scene);
   run(sim, 299);

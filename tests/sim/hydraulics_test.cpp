@@ -197,6 +197,13 @@ TEST(Hydraulics, AFountainRisesMostOfTheWayToItsTower) {
   EXPECT_TRUE(balances(sim));
 }
 
+TEST(Hydraulics, AWaterfallStaysAFallWhereItMeetsItsPool) {
+  Engine sim(Stage({16, 30, 12}).box({0, 20, 0}, {0, 20, 11}, "spring").box({15, 0, 0}, {15, 0, 11}, "drain").scene);
+  for (int tick = 0; tick < 300; ++tick, sim.step()) ASSERT_LE(extent(sim, "water").high.y, 21) << tick;
+  EXPECT_EQ(sim.flow_at({1, 14, 5}).y, -1);
+  EXPECT_LT(cells_in(sim, {{3, 10, 0}, {15, 29, 11}}), 1);
+}
+
 TEST(Hydraulics, ASpillIsRound) {
   Stage stage({81, 8, 81});
   for (int z = -7; z <= 7; ++z) {

@@ -1,3 +1,4 @@
+#include "sim/structure/liquid/heads.hpp"
 #include "tests/sim/chalk.hpp"
 
 namespace cairn::sim {
@@ -81,8 +82,18 @@ TEST(Dam, OfLeavesHoldsNoLake) {
   EXPECT_GT(extent(sim, "water").high.x, 14);
 }
 
+TEST(Dam, FeelsTheSpeedOfASurgeAsWellAsItsDepth) {
+  Engine sim(Stage({60, 16, 1}).box({0, 1, 0}, {19, 8, 0}, "water").box({40, 1, 0}, {40, 15, 0}, "bedrock").scene);
+  const CellPos foot{39, 1, 0};
+  while (sim.world().at(foot).level < full_level && sim.tick() < 100) sim.step();
+  const double depth = (sim.world().at(foot).level + sim.world().at(foot + up).level + sim.world().at(foot + up + up).level) / 255.0;
+  const double speed = 2 * sim.flow_at(foot).x * 20;
+  EXPECT_GT(speed, 5);
+  EXPECT_NEAR(to_double(Heads(sim.world()).push(foot, sides[0])), depth - 0.5 + speed * speed / (2 * 9.81), 0.01);
+}
+
 TEST(Dam, IsNotSolvedAgainForARipple) {
-  Engine sim(dam(185, 11).scene);
+  Engine sim(dam(185, 10).box({0, 11, 0}, {9, 11, 1}, "water").scene);
   settle(sim);
   const double before = peak_utilisation(sim);
   edit(sim, Fill{{{4, 14, 1}, {4, 14, 1}}, sim.world().materials().id("water")});

@@ -211,7 +211,7 @@ TEST(Focus, WhatIsOutOfItPausesAndResumesWithNothingLost) {
   EXPECT_EQ(where(sim, "sand"), (std::vector<CellPos>{{4, 1, 4}, {100, 12, 4}}));
   EXPECT_EQ(extent(sim, "water").low.y, 8);
   edit(sim, SetFocus{});
-  settle(sim);
+  settle(sim, 20000);
   EXPECT_EQ(extent(sim, "sand").high.y, 1);
   EXPECT_EQ(extent(sim, "water").low.y, 1);
   EXPECT_EQ(volume(sim, "water"), 32 * full_level);

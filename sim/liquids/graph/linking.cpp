@@ -21,7 +21,8 @@ Opening opening_at(int spot, int side, int sill, int top) {
 }
 
 bool is_at_side(const Box& area, int spot, int side) {
-  return area.side(sides[side]).contains(CellPos{within_chunk(spot), 0, chunk_index(spot)});
+  const CellPos& last = side < 2 ? area.high : area.low;
+  return side % 2 == 0 ? within_chunk(spot) == last.x : chunk_index(spot) == last.z;
 }
 
 void make_planes(LinkSet& set) {
@@ -36,8 +37,13 @@ void list_inner_links(Tile& tile, const std::array<bool, sides.size()>& is_open)
   inner.clear();
   hatches.clear();
   const bool has_open_side = std::ranges::count(is_open, true) > 0;
-  if (tile.size() == first_lower && !has_open_side) return;
-  Footprint::of(layout.area).for_each_spot([&](int spot) {
+  Footprint spots = Footprint::of(layout.area);
+  if (!has_open_side) {
+    Footprint stacked;
+    for (int run = first_lower; run < tile.size(); ++run) stacked.add(layout.runs[run].spot);
+    spots &= stacked.grown();
+  }
+  spots.for_each_spot([&](int spot) {
     for (int side = 0; side < (has_open_side ? 4 : 2); ++side) {
       if (!is_at_side(layout.area, spot, side)) {
         const int next = spot + row_offsets[side % 2];
@@ -70,8 +76,10 @@ bool put_state(LinkPlanes& links, int index, const LinkRecord& record) {
 /// Returns false if the set has no link there.
 bool put_in_set(LinkSet& set, const LinkRecord& record, int height) {
   const Opening& place = record.opening;
-  auto entry = std::ranges::upper_bound(set.entries, opening_at(place.spot, place.side, height, INT16_MAX), {},
-                                        &LinkSet::Entry::opening);
+  const auto key_of = [](int spot, int side, int sill) { return (spot * 8 + side) * 8192 + sill; };
+  auto entry = std::ranges::upper_bound(
+      set.entries, key_of(place.spot, place.side, height), {},
+      [&](const LinkSet::Entry& each) { return key_of(each.opening.spot, each.opening.side, each.opening.sill); });
   if (entry == set.entries.begin()) return false;
   const Opening& found = (--entry)->opening;
   return found.spot == place.spot && found.side == place.side && height < found.top &&
@@ -122,8 +130,11 @@ void take_state(Tile& tile, const Layout& next, std::vector<RunRecord>& runs, st
   for (const LinkSet* set : {&tile.inner, &tile.hatches})
     set->for_each_record([&](const LinkRecord& record) { links.push_back(record); });
   for (int spot = 0; spot < std::min(tile.size(), layer_cells); ++spot) {
-    take_run(spot);
-    if (tile.layout.runs[spot] == next.runs[spot] || tile.rows[0].empty()) continue;
+    const bool stays = tile.layout.runs[spot] == next.runs[spot];
+    if (!stays || tile.seals[spot] != Seal::none) take_run(spot);
+    if (stays) continue;
+    tile.nodes[Node::timer][spot] = 0;
+    if (tile.rows[0].empty()) continue;
     tile.for_each_row_link(spot, [&](const LinkRef& link) {
       const int axis = link.links == tile.rows.data() ? 0 : 1;
       if (has_state(*link.links, link.index))
@@ -144,7 +155,10 @@ void lay_out(Tile& tile, const Layout& layout, const Borders& borders) {
   for (std::size_t side = 0; side < sides.size(); ++side)
     is_open[side] = borders.edge(side).kind == Edge::Kind::open && !borders.beside(tile.pos, side);
   tile.layout = layout;
+  std::array<float, layer_cells> timers{};
+  if (!tile.nodes.empty()) std::copy_n(tile.nodes[Node::timer], layer_cells, timers.begin());
   tile.nodes.assign(layout.runs.size());
+  std::ranges::copy(timers, tile.nodes[Node::timer]);
   tile.seals.assign(layout.runs.size(), Seal::none);
   tile.marks.clear();
   tile.forget_links();

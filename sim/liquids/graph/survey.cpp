@@ -95,12 +95,14 @@ class Surveyor {
       return first < beyond && kernels_.find(ids, first, beyond - 1).any();
     };
     const bool has_powder = has(materials_.first_powder(), first_solid);
-    extents.has_powder |= has_powder;
-    if (extents.lowest_foreign <= height) return;
-    bool is_foreign = has(air + 1, materials_.first_liquid());
-    for (MaterialId id = materials_.first_powder(); has_powder && id < first_solid && materials_.has(id); ++id)
-      is_foreign |= materials_[id].rank < materials_[liquid_].rank && has(id, id + 1);
-    if (is_foreign) extents.lowest_foreign = height;
+    bool is_foreign = extents.lowest_foreign > height && has(air + 1, materials_.first_liquid());
+    for (MaterialId id = materials_.first_powder(); has_powder && id < first_solid && materials_.has(id); ++id) {
+      const bool floats = materials_[id].rank < materials_[liquid_].rank;
+      if ((!floats && materials_[id].weight >= extents.lightest_powder) || !has(id, id + 1)) continue;
+      extents.lightest_powder = std::min(extents.lightest_powder, materials_[id].weight);
+      is_foreign |= floats;
+    }
+    if (is_foreign) extents.lowest_foreign = std::min(extents.lowest_foreign, height);
   }
 
   [[nodiscard]] int units_to(int spot, int height) const {
@@ -217,6 +219,10 @@ void read_run(const World& world, const Column& column, MaterialId liquid, RunRe
   for (int height = bottom; height < last; ++height) {
     const auto& planes = column.chunk(chunk_index(floor + height)).layers(within_chunk(floor + height));
     const MaterialId id = planes[material_plane][spot];
+    if (id == air) {
+      packed = 0;
+      continue;
+    }
     const int units = planes[level_plane][spot];
     const bool rests = resting_to == height && id != part_full && materials.is_liquid(id);
     if (rests) {

@@ -64,7 +64,8 @@ struct Extents {
   int lowest_foreign = INT16_MAX;  ///< Of what may move when this liquid does: gas, other liquid and light powder.
   bool has_sky = false;   ///< Exact: no block touches the top of the world here. That is then no roof to press against.
   bool is_laden = false;  ///< Some cell has a variant, burns or is warm.
-  bool has_powder = false, has_falling = false, has_layers = false;
+  Fixed lightest_powder = INT64_MAX;
+  bool has_falling = false, has_layers = false;
 };
 
 /// Values of y. Both ends are included.

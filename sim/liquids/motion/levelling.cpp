@@ -19,7 +19,12 @@ bool is_calm(RunRef run) { return run[Node::timer] <= 1; }
 
 bool joins_liquid(RunRef run, const LinkRef& link) {
   const RunRef other = link.other;
-  if (!link.is_hatch) return std::min(run.level(), other.level()) > sill_of(run, other);
+  if (!link.is_hatch) {
+    // A slick has no edge to hold it, so it goes on over what it floats on.
+    const bool is_slick = !run.is_on_floor() && !other.is_on_floor() && !is_beyond(other.index) && run[Node::held] > 0;
+    const float sill = sill_of(run, other);
+    return run.level() > sill && (other.level() > sill || (is_slick && top_of(run, other) > sill));
+  }
   const auto [below, above] = link.sign < 0 ? std::pair(run, other) : std::pair(other, run);
   return below.is_full() && above[Node::held] > 0 && above.is_on_floor();
 }
@@ -87,7 +92,7 @@ class Leveller {
 
   void level_with_sea() {
     for (const auto& [run, height] : surfaces_) {
-      if (height == *sea_ || (height < *sea_ && run.room() == 0)) continue;
+      if (height == *sea_ || (height < *sea_ ? run.room() : run[Node::held]) == 0) continue;
       give(run, height < *sea_ ? 1 : -1);
       tick_.world.open_column(run.tile->pos).tally().add(sheet_.liquid().liquid, height < *sea_ ? 1 : -1);
     }
@@ -104,7 +109,7 @@ class Leveller {
       const auto& [run, height] = surfaces_[i];
       const CellPos way = place_of(run) - place_of(highest.run);
       const std::int64_t distance = std::int64_t{way.x} * way.x + std::int64_t{way.z} * way.z;
-      if (height >= lowest.height + 2) givers.emplace_back(-height, distance, i);
+      if (height >= lowest.height + 2 && run[Node::held] > 0) givers.emplace_back(-height, distance, i);
       if (height <= highest.height - 2 && run.room() > 0) takers.emplace_back(height, distance, i);
     }
     const std::size_t most = std::min(givers.size(), takers.size());

@@ -60,16 +60,17 @@ std::vector<TileStep> plan_steps(const Tick& tick, Sheet& sheet, Aftermath& afte
 }
 
 void take_steps(const Tick& tick, Sheet& sheet, std::vector<TileStep>& steps, std::vector<Conduit>& conduits) {
-  const auto each_step = [&](void (TileStep::*stage)()) {
-    tick.workers.for_each(steps.size(), [&](std::size_t i) { (steps[i].*stage)(); });
+  const auto each_step = [&](void (TileStep::*stage)(), std::size_t worth_sharing) {
+    tick.workers.for_each(
+        steps.size(), [&](std::size_t i) { (steps[i].*stage)(); }, steps.size() >= worth_sharing);
   };
-  each_step(&TileStep::accelerate);
-  each_step(&TileStep::accelerate_seams);
-  tick.workers.visit_all(conduits, batch_for(conduits.size()),
+  each_step(&TileStep::accelerate, 4);
+  each_step(&TileStep::accelerate_seams, 64);
+  tick.workers.visit_all(conduits, std::max<std::size_t>(16, batch_for(conduits.size())),
                          [&](Conduit& conduit) { conduit.solve(sheet.liquid()); });
-  each_step(&TileStep::plan_seams);
-  each_step(&TileStep::limit_outflow);
-  each_step(&TileStep::sum_gains);
+  each_step(&TileStep::plan_seams, 64);
+  each_step(&TileStep::limit_outflow, 8);
+  each_step(&TileStep::sum_gains, 24);
 
   std::vector<RunRef> overfilled;
   for (const TileStep& step : steps) append(overfilled, step.overfilled);

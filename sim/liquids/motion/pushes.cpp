@@ -7,12 +7,14 @@ namespace {
 
 /// A thicker liquid does not soak into the ground.
 constexpr double thickest_soaking = 4;
+/// In units. It is more than a puddle keeps, since a flooded lawn would take an hour to drain that far.
+constexpr float deepest_soaking = 24;
 
 void find_films(const World& world, const Hydraulics& liquid, Tile& tile, Lanes runs, std::vector<CellPos>& films) {
   const float *held = tile.nodes[Node::held], *timers = tile.nodes[Node::timer];
   const Column* column = nullptr;
-  const auto is_film = [&, film = film_of(liquid)](int index) {
-    return static_cast<int>(timers[index] == Hydraulics::unchecked) & static_cast<int>(held[index] <= film) &
+  const auto is_film = [&, film = std::max(film_of(liquid), deepest_soaking)](int index) {
+    return static_cast<int>(std::abs(timers[index]) == 1) & static_cast<int>(held[index] <= film) &
            static_cast<int>(held[index] > 0);
   };
   for (int index = runs.first; index < runs.beyond; ++index) {

@@ -30,7 +30,7 @@ bool is_sealed(const Hydraulics& liquid, RunRef run);
 struct Pushes {
   std::vector<RunRef> pushed;
   std::vector<RunRef> full;    ///< Those that are changed or awake, or next to one that is. They need a closer look.
-  std::vector<CellPos> films;  ///< Asleep, and on porous ground.
+  std::vector<CellPos> films;  ///< Calm, and on porous ground.
 };
 
 /// Looks at the runs that have a timer. It only reads.

@@ -6,7 +6,10 @@
 namespace cairn::sim::hydro {
 namespace {
 
-bool look_alike(Cell a, Cell b) { return a.holding(1) == b.holding(1); }
+/// Conduction evens out less than a degree.
+bool look_alike(Cell a, Cell b) {
+  return a.variant == b.variant && a.burn == b.burn && std::abs(a.heat - b.heat) < heat_per_degree;
+}
 
 /// All that comes into a run at its surface.
 struct Intake {
@@ -80,7 +83,7 @@ void TileStep::pour(Column& column, const std::function<const TileStep*(const Ti
   float* gains = tile_.nodes[Node::gain];
   const Cell fresh = tick_.world.materials().cell(liquid_.liquid);
   const auto look_of = [&](RunRef run) {
-    const std::vector<Cell>& looks = (run.tile == &tile_ ? this : step_of(run.tile))->looks_;
+    const std::vector<Cell>& looks = run.tile == &tile_ ? looks_ : step_of(run.tile)->looks_;
     return looks.empty() ? fresh : looks[run.index];
   };
   const auto stir = [&](int run) {
@@ -94,7 +97,8 @@ void TileStep::pour(Column& column, const std::function<const TileStep*(const Ti
   };
   if (!looks_.empty() || std::ranges::any_of(tile_.beside, is_laden)) {
     // Liquid that flows through a run changes its heat, even if it stays as deep.
-    std::vector<Intake> intakes(tile_.size());
+    thread_local std::vector<Intake> intakes;
+    intakes.assign(tile_.size(), {});
     const auto take_in = [&](int run, const LinkRef& link) {
       const auto units = static_cast<int>(link.inflow());
       if (units > 0) intakes[run].add(units, look_of(link.other), look_of({&tile_, run}));

@@ -20,6 +20,11 @@ class Drift {
         moves_(moves) {}
 
   void sweep(Tile& tile) {
+    Fixed lightest = tile.extents.lightest_powder;
+    for (const Tile* next : tile.beside)
+      lightest = std::min(lightest, next != nullptr ? next->extents.lightest_powder : lightest);
+    if (lightest == INT64_MAX) return;
+    least_head_ = std::max(least_head, 0.99F * excess_of(lightest));
     for (int axis = 0; axis < 2; ++axis) {
       for (int spot = 0; spot < layer_cells; ++spot) {
         if (is_fast(tile.rows[axis], spot))
@@ -36,9 +41,12 @@ class Drift {
 
  private:
   [[nodiscard]] float head_of(float speed) const { return speed * speed / (2 * liquid_.gravity); }
+  [[nodiscard]] float excess_of(Fixed weight) const {
+    return static_cast<float>(weight) / static_cast<float>(materials_[liquid_.liquid].weight) - 1;
+  }
   [[nodiscard]] bool is_fast(const LinkPlanes& links, int index) const {
     const float speed = links[Link::speed][index];
-    return speed * speed > 2 * liquid_.gravity * least_head && links[Link::area][index] >= least_depth;
+    return speed * speed > 2 * liquid_.gravity * least_head_ && links[Link::area][index] >= least_depth;
   }
 
   /// The grains that the liquid meets in the run that it enters: under it, ahead, to its sides, and afloat on it.
@@ -61,10 +69,9 @@ class Drift {
   void push(CellPos pos, CellPos way, float speed) {
     const MaterialId id = cells_.material(pos);
     if (!materials_.is_powder(id) || materials_[id].roll > 0) return;
-    const float excess =
-        static_cast<float>(materials_[id].weight) / static_cast<float>(materials_[liquid_.liquid].weight) - 1;
     const CellPos to = cells_.world().borders().fold(pos + way);
-    if (head_of(speed) <= excess || !materials_.is_fluid(cells_.material_across(pos + way))) return;
+    if (head_of(speed) <= excess_of(materials_[id].weight) || !materials_.is_fluid(cells_.material_across(pos + way)))
+      return;
     if (!chance_.at(pos).passes(static_cast<Odds>(speed * certain / 2))) return;
     // One that leaves the world has nothing to trade places with, and is left to slide out.
     if (!cells_.world().bounds().contains(to)) return;
@@ -76,6 +83,7 @@ class Drift {
   const Materials& materials_;
   const Hydraulics& liquid_;
   Chance chance_;
+  float least_head_ = 0;  ///< That could move any grain near the tile.
   std::vector<WritePair>& moves_;
 };
 
@@ -87,9 +95,7 @@ void Drifting::step(const Tick& tick) {
     const Liquid& liquid = entry.second;
     append(moves,
            tick.workers.gather<WritePair>(liquid.moving, batch_for(liquid.moving.size()), [&](Tile* tile, auto& found) {
-             const auto has_powder = [](const Tile* near) { return near != nullptr && near->extents.has_powder; };
-             if (has_powder(tile) || std::ranges::any_of(tile->beside, has_powder))
-               Drift(tick, liquid.sheet.liquid(), found).sweep(*tile);
+             Drift(tick, liquid.sheet.liquid(), found).sweep(*tile);
            }));
   }
   for (const CellWrite& write : resolve_conflicts(tick, moves)) tick.world.shift(write.pos, write.after);

@@ -5,8 +5,11 @@
 namespace cairn::sim {
 namespace {
 
-/// Flow stops a few units short of level, so a cell may touch a roof without being quite full.
+/// A ripple under a roof does not take the pressure off it.
 constexpr int brimming = full_level - 15;
+constexpr double ticks_per_second = 20;
+/// In cells of head. A ripple is no reason to judge a wall otherwise.
+constexpr double least_impact = 0.05;
 
 }  // namespace
 
@@ -69,7 +72,14 @@ Fixed Heads::push(CellPos pos, CellPos toward) {
   if (toward.y != 0) return std::max<Fixed>(0, on_top + (toward.y > 0 ? above : below));
   // The top cell wets only as much of a wall as it fills.
   const int level = pos.y == run.top.y ? cells_.at(pos).level : full_level;
-  return std::max<Fixed>(0, on_top + (above + below) / 2) * level / full_level;
+  return (std::max<Fixed>(0, on_top + (above + below) / 2) + impact(cells_, pos, toward)) * level / full_level;
+}
+
+Fixed impact(WorldReader& cells, CellPos pos, CellPos toward) {
+  const World& world = cells.world();
+  const double speed = world.currents() != nullptr ? world.currents()->approach(pos, toward) * ticks_per_second : 0;
+  const double head = speed * speed / (2 * world.materials().climate().gravity);
+  return head < least_impact ? 0 : to_fixed(head * to_double(world.materials()[cells.material(pos)].weight));
 }
 
 }  // namespace cairn::sim

@@ -8,7 +8,11 @@
 
 namespace cairn::sim {
 
-/// The pressure in liquids, as if they stood still. It keeps what it works out, and is good until the cells change.
+/// The pressure that it takes to stop a cell of liquid that runs toward one side.
+Fixed impact(WorldReader& cells, CellPos pos, CellPos toward);
+
+/// The pressure in liquids: that of their depth, and against a wall that of their speed. It keeps what it works out,
+/// and is good until the cells change.
 class Heads {
  public:
   /// The most runs that one search for an open surface goes through.

@@ -93,8 +93,8 @@ bool WetFace::is_ample(int surface) const {
   WorldReader& cells = heads_.cells();
   const Materials& materials = cells.world().materials();
   if (inward_.y != 0 || materials.is_powder(cells.material(block_ - up))) return false;
-  Fixed pressure = 0;
   CellPos pos = at_depth(-1);
+  Fixed pressure = impact(cells, pos, inward_);
   for (; materials.is_liquid(cells.material(pos)); ++pos.y) pressure += materials[cells.material(pos)].weight;
   if (!materials.is_fluid(cells.material(pos))) return false;
   const int head = std::max(pos.y - 1, surface) + 1 - block_.y;
