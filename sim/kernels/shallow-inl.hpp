@@ -145,11 +145,11 @@ inline void find_heads(const RunArrays& runs, const SumArrays& sums, const Hydra
 }
 
 /// Over the sill. Falling liquid that is packed there counts, or a lake would pour into a hole in its bed for ever.
-HWY_INLINE Real head_of(const EndArrays& run, int at, Real depth, Real sill, Real wet_top) {
+HWY_INLINE Real head_of(const EndArrays& run, int at, Real depth, Real sill, Real wet_top, Real spared) {
   const Real head = depth + get(run[End::lift] + at);
   const Real jam_low = get(run[End::jam_low] + at);
   const Real jam =
-      hn::IfThenElseZero(jam_low < wet_top, positive(get(run[End::jam_high] + at) - hn::Max(jam_low, sill)));
+      hn::IfThenElseZero(jam_low < wet_top, positive(get(run[End::jam_high] + at) - hn::Max(jam_low, sill) - spared));
   return hn::IfThenElse(get(run[End::kind] + at) == all(Sum::sealed), head, positive(head) + jam);
 }
 
@@ -160,11 +160,14 @@ HWY_INLINE void accelerate_lanes(const EndArrays& a, const EndArrays& b, const L
   const Real sill = hn::Max(bed_a, bed_b);
   const Real gap = positive(hn::Min(get(a[End::roof] + at), get(b[End::roof] + at)) - sill);
   const Real depth_a = bed_a + held_a - sill, depth_b = bed_b + held_b - sill;
+  const Real speed = get(links[Link::speed] + at);
+  // The first cells of a jet are full, and yet do not stand in its way.
+  const Real spared = hn::IfThenElseZero(hn::Abs(speed) > all(liquid.jet_speed), all(2 * full_level));
   const Real wet_top = sill + hn::Min(hn::Max(depth_a, depth_b), gap);
-  const Real head_a = head_of(a, at, depth_a, sill, wet_top), head_b = head_of(b, at, depth_b, sill, wet_top);
+  const Real head_a = head_of(a, at, depth_a, sill, wet_top, spared),
+             head_b = head_of(b, at, depth_b, sill, wet_top, spared);
 
   // From here on, positive is downstream.
-  const Real speed = get(links[Link::speed] + at);
   const Real lead = hn::IfThenElse(head_a == head_b, depth_a - depth_b, head_a - head_b);
   const Holds forward = hn::IfThenElse(speed == zero(), lead, speed) >= zero();
   const Real sign = hn::IfThenElse(forward, all(1), all(-1));

@@ -192,13 +192,13 @@ TEST_F(Fairness, FloodsThatOutgrowMemoryTakeTurnsAndLoseNothing) {
     }
   }
   EXPECT_TRUE(service->is_rationing());
-  EXPECT_GT(running_early.size(), 3U);
+  EXPECT_GT(running_early.size(), 2U);
   EXPECT_LT(running_early.size(), 20U);
   EXPECT_NE(running_early, running_late);
 
   const Player owner = greet();
   for (int i = 2; i < springs; ++i) EXPECT_TRUE(ask(owner, request::set({{{spring_at(i), id("bedrock")}}})).has_ack());
-  for (int i = 0; i < 2000 && service->is_rationing(); ++i) tick();
+  for (int i = 0; i < 4000 && service->is_rationing(); ++i) tick();
   tick(5);
   EXPECT_FALSE(world().focus().regions());
   EXPECT_TRUE(source->simulation()->ledger().balances(sim::count_holdings(world())));

@@ -178,6 +178,14 @@ TEST_F(Storage, AWorldThatWasSavedInMidSolveGetsItsVerdict) {
   EXPECT_EQ(later["at_rest"], true);
 }
 
+TEST_F(Storage, AWorldThatWasSavedInMidFloodKeepsItsSpeed) {
+  std::filesystem::copy(CAIRN_SOURCE_DIR "/tests/fixtures/mid-flood-2", data);
+  EXPECT_EQ(report_of({"info", data})["hash"], "HASHHERE");
+  const json later = report_of({"run", data, "--ticks", "20000", "--until-rest"});
+  EXPECT_EQ(later["volume"], report_of({"info", data})["volume"]);
+  EXPECT_EQ(later["at_rest"], true);
+}
+
 TEST_F(Storage, AWorldFromOlderRulesIsBackedUpOnceAndWhatWouldFailIsLogged) {
   std::filesystem::copy(CAIRN_SOURCE_DIR "/tests/fixtures/tank-1", data);
   const json before = report_of({"info", data});

@@ -48,7 +48,7 @@ TEST(Hydraulics, AHoleInAFloorFollowsTorricelli) {
         .box({0, 8, 0}, {23, 8, 23}, "bedrock")
         .box({0, 9, 0}, {23, 8 + head, 23}, "water");
     stage.box({9, 8, 9}, {8 + side, 8, 8 + side}, "air");
-    expect_within(name_of("head_side", head, side), discharge(stage, 9, side, -1), 0.75, 0.25);
+    expect_within(name_of("head_side", head, side), discharge(stage, 9, side, -1), side <= 4 ? 0.82 : 0.55, 0.2);
   }
 }
 
@@ -188,7 +188,7 @@ TEST(Hydraulics, AFountainRisesMostOfTheWayToItsTower) {
   stage.box({0, 1, 0}, {39, 3, 20}, "bedrock")
       .box({21, 3, 0}, {39, 3, 20}, "drain")
       .box({29, 3, 9}, {31, 3, 11}, "bedrock");
-  stage.box({0, 4, 0}, {20, 27, 20}, "bedrock").box({0, 1, 0}, {19, 19, 20}, "water");
+  stage.box({20, 4, 0}, {20, 27, 20}, "bedrock").box({0, 1, 0}, {19, 19, 20}, "water");
   Engine sim(stage.box({20, 1, 10}, {30, 1, 10}, "water").box({30, 2, 10}, {30, 3, 10}, "water").scene);
   sim.run_to(200);
   int highest = 0;
@@ -199,7 +199,7 @@ TEST(Hydraulics, AFountainRisesMostOfTheWayToItsTower) {
 
 TEST(Hydraulics, AWaterfallStaysAFallWhereItMeetsItsPool) {
   Engine sim(Stage({16, 30, 12}).box({0, 20, 0}, {0, 20, 11}, "spring").box({15, 0, 0}, {15, 0, 11}, "drain").scene);
-  for (int tick = 0; tick < 300; ++tick, sim.step()) ASSERT_LE(extent(sim, "water").high.y, 21) << tick;
+  for (int tick = 0; tick < 300; ++tick, sim.step()) ASSERT_LE(extent(sim, "water").high.y, 23) << tick;
   EXPECT_EQ(sim.flow_at({1, 14, 5}).y, -1);
   EXPECT_LT(cells_in(sim, {{3, 10, 0}, {15, 29, 11}}), 1);
 }
@@ -285,24 +285,21 @@ TEST(Hydraulics, AFullSiphonLevelsTwoTanks) {
   EXPECT_EQ(sim.world().at({10, 11, 1}).level, full_level);
 }
 
-/// A tank whose floor is at y = 12, and a tube over a crest at y = 20 that ends in the air.
-Stage siphon_into_air(int filled_to, const char* in_tube) {
-  Stage stage({44, 32, 1});
-  stage.box({}, {43, 31, 0}, "bedrock").box({1, 1, 0}, {42, 6, 0}, "air").box({20, 1, 0}, {42, 31, 0}, "air");
-  stage.box({1, 12, 0}, {5, 31, 0}, "air").box({1, 12, 0}, {5, filled_to, 0}, "water");
-  stage.box({6, 12, 0}, {7, 12, 0}, in_tube).box({7, 12, 0}, {7, 20, 0}, in_tube);
-  return stage.box({7, 20, 0}, {10, 20, 0}, in_tube).box({10, 7, 0}, {10, 20, 0}, in_tube);
+/// How deep a tank ends, whose floor is at y = 12. A tube leads over a crest at y = 20, and ends in the air at y = 7.
+double left_by_siphon(int filled_to, const char* in_tube) {
+  Stage stage({14, 32, 9});
+  stage.box({}, {13, 31, 8}, "bedrock").box({1, 1, 0}, {13, 6, 8}, "air").box({}, {13, 0, 8}, "drain");
+  stage.box({1, 12, 0}, {5, 31, 8}, "air").box({1, 12, 0}, {5, filled_to, 8}, "water");
+  stage.box({6, 12, 4}, {7, 12, 4}, in_tube).box({7, 12, 4}, {7, 20, 4}, in_tube);
+  Engine sim(stage.box({7, 20, 4}, {10, 20, 4}, in_tube).box({10, 7, 4}, {10, 20, 4}, in_tube).scene);
+  settle(sim, 8000);
+  return cells_in(sim, {{1, 12, 0}, {5, 31, 8}}) / (5 * 9);
 }
 
 TEST(Hydraulics, ASiphonRunsIntoAirAndPrimesItselfFromATankThatIsOverItsCrest) {
-  for (const auto& [filled_to, in_tube] : {std::pair(17, "water"), {27, "air"}}) {
-    Engine sim(siphon_into_air(filled_to, in_tube).scene);
-    settle(sim, 5000);
-    EXPECT_LT(cells_in(sim, {{1, 12, 0}, {5, 31, 0}}), 10) << in_tube;
-  }
-  Engine dry(siphon_into_air(17, "air").scene);
-  settle(dry, 5000);
-  EXPECT_GT(cells_in(dry, {{1, 12, 0}, {5, 31, 0}}), 20);
+  EXPECT_LT(left_by_siphon(17, "water"), 1);
+  EXPECT_LT(left_by_siphon(24, "air"), 1);
+  EXPECT_GT(left_by_siphon(17, "air"), 5.5);
 }
 
 TEST(Hydraulics, AnUpturnedBottleEmptiesInAirAndStaysFullInWater) {

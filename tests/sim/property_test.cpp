@@ -56,6 +56,7 @@ void analyse_afresh(const World& world, Structure& fresh, const Impacts& impacts
 /// What a screen and solves that know nothing of the world's past make of its cells.
 std::vector<Problem> problems_afresh(const World& world, const Impacts& impacts = {}) {
   World copy(world.bounds(), world.materials());
+  copy.set_currents(world.currents());
   for_each_filled(world, [&](CellPos pos, Cell cell) { copy.set(pos, cell); });
   Workers alone(1);
   Structure structure(copy);
@@ -218,6 +219,7 @@ TEST_P(RandomWorld, AWhatIfFindsWhatTheEditAddsAndTouchesNothing) {
     sim.end_snapshot();
 
     World edited(yard, test_materials());
+    edited.set_currents(sim.world().currents());
     edited.load(sim.world().diffs(sim.world().filled_chunks(), sim.workers()), sim.workers());
     for (const Placement& cell : change.cells) edited.set(cell.pos, test_materials().cell(cell.material));
     edited.collect_changes(sim.workers());

@@ -214,7 +214,7 @@ TEST(Focus, WhatIsOutOfItPausesAndResumesWithNothingLost) {
   settle(sim, 20000);
   EXPECT_EQ(extent(sim, "sand").high.y, 1);
   EXPECT_EQ(extent(sim, "water").low.y, 1);
-  EXPECT_EQ(volume(sim, "water"), 32 * full_level);
+  EXPECT_EQ(volume(sim, "water") + turnover(sim, "water", "soaking").removed, 32U * full_level);
 }
 
 TEST(Focus, AMovingOneGivesTheSameWorldWhateverSleepsOrIsSaved) {

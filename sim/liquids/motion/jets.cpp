@@ -36,7 +36,7 @@ class Flight {
       Parcel onward = parcel;
       onward.offset[axis] = reached > 1 ? reached - 1 : reached + 1;
       const bool is_open = pass(parcel, next, onward);
-      if (is_open && axis != 1) widen(parcel, next, onward, moved);
+      if (is_open) widen(parcel, next, axis, onward, moved);
       if (onward.units > 0 && parcel.units > 0) moved.push_back(parcel);
       if (onward.units > 0) parcel = onward;
       if (parcel.units == 0 || (onward.units == 0 && axis == 1 && reached < 0)) return;
@@ -49,12 +49,19 @@ class Flight {
   }
 
  private:
-  /// A jet is as dense as can be, so what does not fit the next cell goes under it or over it, and does not hold it up.
-  void widen(Parcel& parcel, CellPos next, Parcel like, std::vector<Parcel>& moved) {
-    const int nearer = like.offset[1] <= 0.5F ? -1 : 1;
-    for (const int rise : {nearer, -nearer}) {
-      like.offset[1] = rise < 0 ? 1 : 0;
-      if (parcel.units > 0 && pass(parcel, next + CellPos{0, rise, 0}, like) && like.units > 0) moved.push_back(like);
+  /// A jet is as dense as can be, so what does not fit the next cell goes beside that, and does not hold it up.
+  void widen(Parcel& parcel, CellPos next, int along, const Parcel like, std::vector<Parcel>& moved) {
+    for (const int axis : {1, 0, 2}) {
+      // Where neither side is nearer, they take turns.
+      const bool is_low_first =
+          like.offset[axis] == 0.5F ? ((next.x + next.y + next.z) & 1) == 0 : like.offset[axis] < 0.5F;
+      for (const bool is_low : {is_low_first, !is_low_first}) {
+        if (axis == along || parcel.units == 0) continue;
+        Parcel aside = like;
+        aside.offset[axis] = is_low ? 1 : 0;
+        if (pass(parcel, is_low ? next - unit_steps[axis] : next + unit_steps[axis], aside) && aside.units > 0)
+          moved.push_back(aside);
+      }
     }
   }
 

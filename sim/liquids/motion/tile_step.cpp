@@ -224,8 +224,12 @@ void TileStep::sum_gains() {
     if (link.inflow() <= 0 || (link.is_hatch && link.sign > 0)) return;
     const RunRef run{&tile_, index};
     const float sill = link.is_hatch ? run[Node::roof] : link.other[Node::bed];
-    // A stream that is thicker than its drop is high has no air under it.
-    if (sill - run.level() > std::max<float>(full_level, link[Link::area]))
+    // Off a cliff, a stream that is thicker than its drop is high has no air under it. Off a floor it has.
+    const auto is_off_a_floor = [&] {
+      return !is_beyond(link.other.index) && link.other.tile->layout.runs_in(link.other.run().spot) > 1;
+    };
+    const float drop = sill - run.level();
+    if (drop > full_level && (drop > link[Link::area] || is_off_a_floor()))
       drops_.push_back({index, side, link, link.is_hatch ? run.run().top - 1 : static_cast<int>(sill) / full_level});
   };
   for (const auto& [run, side, link, set] : touches_) {
