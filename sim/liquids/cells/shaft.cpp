@@ -12,6 +12,7 @@ void Shaft::open(RunRef run) {
   place_ = run.run();
   held_ = static_cast<int>(run[Node::held]);
   is_simple_ = is_simple(run);
+  is_alone_ = run[Node::others] == 0 && run[Node::roof] == static_cast<float>(place_.top * full_level);
   low_ = high_ = 0;
 }
 
@@ -27,8 +28,11 @@ void Shaft::load(int height) {
 
 void Shaft::close() {
   Extents& extents = run_.tile->extents;
+  const auto own_units = [&](Cell cell) { return cell.material == liquid_ ? cell.level : 0; };
+  int gained = 0;
   for (int height = low_; height < high_; ++height) {
     if (cells_[height] == before_[height]) continue;
+    gained += own_units(cells_[height]) - own_units(before_[height]);
     column_.shift(place_.spot, world_.bounds().low.y + height, cells_[height]);
     extents.is_laden |= (cells_[height].variant | cells_[height].burn | cells_[height].heat) != 0;
     if (!materials_.is_liquid(cells_[height].material)) continue;
@@ -37,6 +41,16 @@ void Shaft::close() {
   }
   if (is_simple_) {
     run_[Node::held] = static_cast<float>(held_);
+  } else if (is_alone_) {
+    int held = std::min(held_, static_cast<int>(run_[Node::held])) / full_level * full_level;
+    for (int height = place_.bottom + held / full_level, units = full_level; units == full_level && height < place_.top;
+         ++height)
+      held += units = own_units(at(height));
+    run_[Node::falling] += run_[Node::held] + static_cast<float>(gained - held);
+    run_[Node::held] = static_cast<float>(held);
+    extents.has_falling |= run_[Node::falling] > 0;
+    // Where it is jammed matters only to the next step.
+    run_.tile->stale.rows.bits |= bit(chunk_index(place_.spot));
   } else {
     read_run(world_, column_, liquid_, run_);
   }

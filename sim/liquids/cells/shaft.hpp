@@ -52,8 +52,8 @@ class Shaft {
   RunRef run_;
   Run place_;
   int held_ = 0;
-  bool is_simple_ = false;
-  int low_ = 0, high_ = 0;  ///< The cells that have been read.
+  bool is_simple_ = false, is_alone_ = false;  ///< The second: the run has no other liquid.
+  int low_ = 0, high_ = 0;                     ///< The cells that have been read.
   Cell *cells_ = nullptr, *before_ = nullptr;
 };
 

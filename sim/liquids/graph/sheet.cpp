@@ -30,20 +30,19 @@ std::vector<Tile*> Sheet::pending() {
   return found;
 }
 
-void Sheet::outdate(ColumnPos pos, Heights rebuilt) {
+void Sheet::outdate(ColumnPos pos, const Staleness& change) {
   const auto found = tiles_.find(pos);
   if (found == tiles_.end()) return;
-  found->second.is_stale = true;
-  found->second.rebuilt |= rebuilt;
+  found->second.stale |= change;
   ++round_;
 }
 
 void Sheet::surround(const Tick& tick, std::span<Tile* const> tiles) {
-  std::vector<Tile*> stale;
+  std::vector<std::pair<Tile*, RowMask>> stale;
   std::vector<std::pair<Tile*, int>> seams;
   const auto use = [&](Tile& tile) {
     tile.used_in = steps_;
-    if (std::exchange(tile.is_stale, false)) stale.push_back(&tile);
+    if (const RowMask rows = std::exchange(tile.stale.rows, {}); rows.bits != 0) stale.emplace_back(&tile, rows);
   };
   for (Tile* tile : tiles) {
     if (std::exchange(tile->surrounded_in, round_) == round_) continue;
@@ -63,8 +62,10 @@ void Sheet::surround(const Tick& tick, std::span<Tile* const> tiles) {
 
   tick.workers.for_each(stale.size(), [&](std::size_t i) {
     thread_local TileSurvey survey;
-    Tile& tile = *stale[i];
+    Tile& tile = *stale[i].first;
     tile.refresh_hatches(tick);
+    const Staleness change = std::exchange(tile.stale, {});
+    if (!change.is_reshaped && read_rows(tick, liquid_.liquid, tile, stale[i].second, change.heights)) return;
     survey_tile(tick, liquid_.liquid, tile, survey);
     if (survey.layout != tile.layout) {
       lay_out(tile, survey.layout, tick.world.borders());

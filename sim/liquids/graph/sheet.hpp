@@ -20,7 +20,7 @@ class Sheet {
   std::vector<Tile*> pending();
 
   /// Its cells have been changed by something other than this liquid's tiles.
-  void outdate(ColumnPos pos, Heights rebuilt = {});
+  void outdate(ColumnPos pos, const Staleness& change);
   /// Only its heat has.
   void note_warmth(ColumnPos pos) {
     if (const auto found = tiles_.find(pos); found != tiles_.end()) found->second.extents.is_laden = true;

@@ -206,6 +206,45 @@ void fill_runs(const World& world, MaterialId liquid, const TileSurvey& survey, 
   }
 }
 
+bool read_rows(const Tick& tick, MaterialId liquid, Tile& tile, RowMask rows, Heights heights) {
+  constexpr int most_rows = 6;
+  const World& world = tick.world;
+  const Materials& materials = world.materials();
+  const Column* column = world.find_column(tile.pos);
+  if (std::popcount(rows.bits) > most_rows || column == nullptr) return false;
+  const int floor = world.bounds().low.y;
+  Extents& extents = tile.extents;
+  for (int y = std::max(heights.lowest, floor); y <= std::min(heights.highest, world.bounds().high.y); ++y) {
+    extents.is_laden |= !is_plain_layer(*column, y);
+    for_each_bit(rows.bits, [&](int z) {
+      for (const MaterialId id : std::span(column->layer(material_plane, y) + z * chunk_edge, chunk_edge)) {
+        if (id == air || !materials.is_fluid(id)) continue;
+        if (id != liquid)
+          extents.lowest_foreign = std::min(extents.lowest_foreign, materials.is_gas(id) ? y - floor : 0);
+        if (materials.is_gas(id)) continue;
+        extents.lowest_liquid = std::min(extents.lowest_liquid, y - floor);
+        extents.highest_liquid = std::max(extents.highest_liquid, y - floor);
+      }
+    });
+  }
+  for_each_bit(rows.bits, [&](int z) {
+    const int first = z * chunk_edge;
+    // Most spots of a row have no liquid at all.
+    std::array<std::uint8_t, chunk_edge> is_wet{};
+    for (int height = extents.lowest_liquid; height <= extents.highest_liquid; ++height) {
+      const std::uint8_t* levels = column->layer(level_plane, floor + height) + first;
+      for (int x = 0; x < chunk_edge; ++x) is_wet[x] |= levels[x];
+    }
+    for (int spot = first; spot < first + chunk_edge; ++spot) {
+      for (int number = 0; number < tile.layout.runs_in(spot); ++number) {
+        const RunRef run{&tile, tile.layout.run_in(spot, number)};
+        if (is_wet[spot - first] != 0 || run[Node::held] > 0 || !is_simple(run)) read_run(world, *column, liquid, run);
+      }
+    }
+  });
+  return true;
+}
+
 // Liquid rests on the floor, on a full cell that does, or on another liquid that does. Heights leave out the gap in a
 // part-full cell under another liquid, so that they do not jump as it fills.
 void read_run(const World& world, const Column& column, MaterialId liquid, RunRef run) {

@@ -29,6 +29,10 @@ void survey_tile(const Tick& tick, MaterialId liquid, const Tile& tile, TileSurv
 /// Sets the fields of a tile's runs that come from the cells. It must have the survey's layout.
 void fill_runs(const World& world, MaterialId liquid, const TileSurvey& survey, Tile& tile);
 
+/// The same for some rows, where only fluids have changed, at these heights. Returns false, and reads none, if a survey
+/// would be quicker.
+bool read_rows(const Tick& tick, MaterialId liquid, Tile& tile, RowMask rows, Heights heights);
+
 /// The same for one run, cell by cell.
 void read_run(const World& world, const Column& column, MaterialId liquid, RunRef run);
 

@@ -45,7 +45,7 @@ DenseTile Tile::dense() {
 }
 
 void Tile::refresh_hatches(const Tick& tick) {
-  if (const Heights heights = std::exchange(rebuilt, {}); heights.any())
+  if (const Heights heights = std::exchange(stale.rebuilt, {}); heights.any())
     find_hatches(tick, pos, heights.lowest, heights.highest + 1, hatch_map);
 }
 

@@ -78,6 +78,23 @@ struct Heights {
   }
 };
 
+/// What has changed in a tile's cells since they were read.
+struct Staleness {
+  RowMask rows{};
+  Heights heights{};
+  bool is_reshaped = false;  ///< Blocks may have come or gone, so that all must be read again.
+  Heights rebuilt{};         ///< Where solids have, in it or near it, since its hatches were found.
+
+  [[nodiscard]] bool any() const { return rows.bits != 0; }
+  Staleness& operator|=(const Staleness& other) {
+    rows |= other.rows;
+    heights |= other.heights;
+    is_reshaped |= other.is_reshaped;
+    rebuilt |= other.rebuilt;
+    return *this;
+  }
+};
+
 struct Tile;
 
 struct RunRef {
@@ -132,8 +149,7 @@ struct Tile {
   // For the sheet.
   std::array<Tile*, sides.size()> beside{};  ///< Good only once it has been surrounded.
   std::uint64_t layout_number = 0, surrounded_in = 0, used_in = 0;
-  bool is_stale = true;
-  Heights rebuilt{INT32_MIN / 2, INT32_MAX / 2};  ///< Where solids have changed since its hatches were found.
+  Staleness stale{RowMask::all(), {}, true, {INT32_MIN / 2, INT32_MAX / 2}};
 
   std::vector<std::uint64_t> marks;  ///< By run, for searches.
 

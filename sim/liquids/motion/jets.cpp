@@ -152,8 +152,9 @@ std::span<const Parcel* const> Jets::in_spot(CellPos pos) const {
 
 void Jets::land(const World& world, const Sheet& sheet) {
   WorldReader cells(world);
+  const Tile* tile = nullptr;
   std::erase_if(parcels_, [&](const Parcel& parcel) {
-    const Tile* tile = sheet.find(column_of(parcel.cell));
+    if (tile == nullptr || tile->pos != column_of(parcel.cell)) tile = sheet.find(column_of(parcel.cell));
     if (tile == nullptr || !tile->is_pending() || cells.material(parcel.cell) != sheet.liquid().liquid) return true;
     const int height = parcel.cell.y - world.bounds().low.y;
     const int run = tile->layout.run_at(spot_of(parcel.cell.x, parcel.cell.z), height);
@@ -167,6 +168,7 @@ void Jets::land(const World& world, const Sheet& sheet) {
 void Jets::merge() {
   std::unordered_map<CellPos, std::size_t, PosHash> first_in;
   std::vector<Parcel> merged;
+  first_in.reserve(parcels_.size());
   for (const Parcel& parcel : parcels_) {
     const auto half = [&](int axis) { return parcel.offset[axis] < 0.5F ? 0 : 1; };
     const auto [entry, is_new] =
@@ -209,7 +211,9 @@ void Jets::launch(const Tick& tick, const Sheet& sheet, std::span<const TileStep
                   std::vector<DisplacedGas>& displaced) {
   const Chance chance = tick.chance(Chance::Use::jet);
   for (const TileStep& step : steps) {
-    std::ranges::transform(step.throws, std::back_inserter(parcels_), parcel_of);
+    const std::size_t room = most_parcels - std::min(parcels_.size(), most_parcels);
+    std::ranges::transform(std::span(step.throws).first(std::min(step.throws.size(), room)),
+                           std::back_inserter(parcels_), parcel_of);
     for (const auto& [run, hatch] : step.nozzles) {
       const Roll roll = chance.at(cell_at(run.tile->pos, run.run().spot, run.run().bottom));
       if (const auto parcel = spout(tick.world, sheet.liquid(), run, hatch, roll, displaced))

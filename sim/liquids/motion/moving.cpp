@@ -15,9 +15,14 @@ namespace cairn::sim::hydro {
 namespace {
 
 void wake_falling(Tile& tile) {
+  if (!std::exchange(tile.extents.has_falling, false)) return;
   const float* falling = tile.nodes[Node::falling];
-  for (int run = 0; tile.extents.has_falling && run < tile.size(); ++run) {
-    if (falling[run] > 0) tile.wake(run, Hydraulics::patience);
+  for (const auto [first, beyond] : {lanes_of(tile.timed), tile.lower_lanes()}) {
+    for (int run = first; run < beyond; ++run) {
+      if (falling[run] == 0) continue;
+      tile.wake(run, Hydraulics::patience);
+      tile.extents.has_falling = true;
+    }
   }
 }
 
@@ -101,7 +106,7 @@ std::vector<ColumnPos> drop_liquid(const Tick& tick, Sheet& sheet, const Jets& j
   };
   std::vector<Work> work;
   for (Tile* tile : sheet.pending()) {
-    if (tile->is_stale || tile->extents.has_falling) work.push_back({tile});
+    if (tile->stale.any() || tile->extents.has_falling) work.push_back({tile});
   }
   tick.workers.for_each(work.size(), [&](std::size_t i) { work[i].tile->refresh_hatches(tick); });
   std::erase_if(work, [&](const Work& each) { return tick.world.find_column(each.tile->pos) == nullptr; });
@@ -120,7 +125,8 @@ std::vector<ColumnPos> drop_liquid(const Tick& tick, Sheet& sheet, const Jets& j
   for (const Work& each : work) {
     if (each.rows.bits == 0) continue;
     each.tile->timed |= each.rows;
-    sheet.outdate(written.emplace_back(each.tile->pos));
+    each.tile->extents.lowest_liquid = std::max(each.tile->extents.lowest_liquid - 1, 0);
+    sheet.outdate(written.emplace_back(each.tile->pos), {each.rows});
   }
   return written;
 }
@@ -130,7 +136,7 @@ Aftermath move_liquid(const Tick& tick, Sheet& sheet, Jets& jets) {
   const Hydraulics& liquid = sheet.liquid();
   const std::vector<Tile*> pending = sheet.pending();
   if (pending.empty() && jets.parcels().empty()) return after;
-  for (Tile* tile : pending) wake_falling(*tile);
+  tick.workers.visit_all(pending, 64, [](Tile* tile) { wake_falling(*tile); });
   const auto pushes = tick.workers.gather<Pushes>(pending, batch_for(pending.size()), [&](Tile* tile, auto& found) {
     found.push_back(find_pushes(tick, liquid, *tile));
   });

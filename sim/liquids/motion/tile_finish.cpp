@@ -159,12 +159,14 @@ void TileStep::run_timers() {
     });
   }
   if (!std::exchange(tile_.has_seals, false)) return;
-  for (int index = 0; index < tile_.size(); ++index) {
-    if (tile_.seals[index] == Seal::none) continue;
-    const RunRef run{&tile_, index};
-    run[Node::sealed] = 0;
-    if (run[Node::timer] <= 0 || !run.is_full()) tile_.seals[index] = Seal::none;
-    tile_.has_seals |= tile_.seals[index] != Seal::none;
+  for (const Lanes lanes : runs()) {
+    for (int index = lanes.first; index < std::min(lanes.beyond, tile_.size()); ++index) {
+      if (tile_.seals[index] == Seal::none) continue;
+      const RunRef run{&tile_, index};
+      run[Node::sealed] = 0;
+      if (run[Node::timer] <= 0 || !run.is_full()) tile_.seals[index] = Seal::none;
+      tile_.has_seals |= tile_.seals[index] != Seal::none;
+    }
   }
 }
 

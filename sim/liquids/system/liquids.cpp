@@ -39,7 +39,7 @@ std::vector<Entry> sift_notices(const Tick& tick, Liquid& liquid) {
   const MaterialId id = liquid.sheet.liquid().liquid;
   std::vector<Entry> known, unknown;
   for (const Entry& entry : liquid.notices.take()) {
-    if (entry.second.is_stale) liquid.sheet.outdate(entry.first, entry.second.rebuilt);
+    if (entry.second.stale.any()) liquid.sheet.outdate(entry.first, entry.second.stale);
     if (!bounds.reaches(entry.first) || !tick.world.focus().admits(entry.first)) continue;
     const Tile* tile = liquid.sheet.find(entry.first);
     (tile != nullptr && tile->is_pending() ? known : unknown).push_back(entry);
@@ -99,8 +99,9 @@ void Liquids::start(const Tick& tick) {
 void Liquids::tell_others(const Liquid& writer, ColumnPos column, const Box& bounds) {
   for (auto& [id, other] : liquids_) {
     if (&other == &writer) continue;
-    other.notices[column] |= Notice::of_all(bounds, true);
-    other.sheet.outdate(column);
+    const Notice notice = Notice::of_cells(RowMask::all(), {bounds.low.y, bounds.high.y});
+    other.notices[column] |= notice;
+    other.sheet.outdate(column, notice.stale);
   }
 }
 
@@ -109,7 +110,7 @@ void Liquids::fly(const Tick& tick, Liquid& liquid) {
   liquid.jets.fly(tick, liquid.sheet.liquid(), displaced_, written);
   std::vector<ColumnPos> columns;
   for (const CellPos cell : written) {
-    liquid.notices[column_of(cell)] |= {{bit(within_chunk(cell.z))}, {cell.y, cell.y}, true};
+    liquid.notices[column_of(cell)] |= Notice::of_cells({bit(within_chunk(cell.z))}, {cell.y, cell.y});
     columns.push_back(column_of(cell));
   }
   for (const ColumnPos column : distinct(columns)) tell_others(liquid, column, tick.world.bounds());
@@ -120,7 +121,7 @@ void Liquids::step(const Tick& tick, Liquid& liquid) {
   Sheet& sheet = liquid.sheet;
   sheet.begin_step(tick);
   std::erase_if(liquid.damp, [&](ColumnPos column) {
-    if (is_soaking(column, tick.number)) liquid.notices[column] |= Notice::of_all(bounds, false);
+    if (is_soaking(column, tick.number)) liquid.notices[column] |= Notice::of_all(bounds);
     return is_soaking(column, tick.number);
   });
   fly(tick, liquid);
@@ -128,12 +129,10 @@ void Liquids::step(const Tick& tick, Liquid& liquid) {
   for (const auto& [pos, notice] : notices) sheet.open(pos).timed |= notice.rows;
   for (const ColumnPos column : drop_liquid(tick, sheet, liquid.jets)) tell_others(liquid, column, bounds);
   const std::vector<Tile*> pending = sheet.pending();
-  std::vector<Tile*> changed;
-  for (Tile* tile : pending) {
-    if (tile->is_stale) changed.push_back(tile);
-  }
+  std::vector<std::pair<Tile*, RowMask>> changed;
+  for (Tile* tile : pending) changed.emplace_back(tile, tile->stale.rows);
   sheet.surround(tick, pending);
-  for (Tile* tile : changed) tile->uncheck(tile->timed);
+  for (const auto& [tile, rows] : changed) tile->uncheck(rows);
   for (const auto& [pos, notice] : notices) sheet.open(pos).uncheck(notice.rows);
 
   Aftermath after = move_liquid(tick, sheet, liquid.jets);

@@ -33,9 +33,10 @@ void add_notices(const Borders& borders, const Changes& changes, Notices& notice
     const auto heights_of = [&](LayerMask layers) {
       return Heights{floor + std::countr_zero(layers), floor + chunk_last - std::countl_zero(layers)};
     };
-    Notice notice{change.rows, heights_of(change.layers()), true};
+    Notice notice = Notice::of_cells(change.rows, heights_of(change.layers()));
     if (change.solids != 0) {
-      notice.rebuilt = heights_of(change.solids);
+      notice.stale.is_reshaped = true;
+      notice.stale.rebuilt = heights_of(change.solids);
       add_beside(borders, change.chunk.column(), change.solid_xs, notice, widest_shaft, notices);
       notice.rows = grown(notice.rows, widest_shaft);
     }
@@ -43,7 +44,8 @@ void add_notices(const Borders& borders, const Changes& changes, Notices& notice
   }
   for (const auto& [column, weights] : changes.columns) {
     if (!weights.blocks.any()) continue;
-    const Notice notice{weights.blocks.used_rows(), {weights.lowest, weights.highest}, false};
+    const Notice notice{weights.blocks.used_rows(), {weights.lowest, weights.highest}};
+    notices[column].stale.is_reshaped = true;
     add_beside(borders, column, weights.blocks.any_row(), notice, 1, notices);
   }
 }

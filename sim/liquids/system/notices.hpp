@@ -8,17 +8,14 @@ namespace cairn::sim::hydro {
 struct Notice {
   RowMask rows;
   Heights heights;
-  bool is_stale = false;  ///< Its own runs may have changed, and not only those beside them.
-  Heights rebuilt{};      ///< Where solids have changed in it, or near it.
+  Staleness stale{};  ///< None if only what is beside it has changed.
 
-  static Notice of_all(const Box& bounds, bool is_stale) {
-    return {RowMask::all(), {bounds.low.y, bounds.high.y}, is_stale};
-  }
+  static Notice of_all(const Box& bounds) { return {RowMask::all(), {bounds.low.y, bounds.high.y}}; }
+  static Notice of_cells(RowMask rows, Heights heights) { return {rows, heights, {rows, heights}}; }
   Notice& operator|=(const Notice& other) {
     rows |= other.rows;
     heights |= other.heights;
-    rebuilt |= other.rebuilt;
-    is_stale |= other.is_stale;
+    stale |= other.stale;
     return *this;
   }
 };
