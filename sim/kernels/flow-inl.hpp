@@ -129,15 +129,18 @@ void fall(Step& step, bool may_rise) {
 }
 
 /// Whether `grain`, in the upper layer, can go by way of the cell `beside` it to the `target` under that.
-HWY_INLINE Mask can_slide(const FlowTables& tables, Bytes grain, Bytes in_flight, Bytes beside, Bytes target) {
+HWY_INLINE Mask can_slide(const FlowTables& tables, Bytes grain, Bytes level, Bytes in_flight, Bytes beside,
+                          Bytes target) {
   const Bytes rank = rank_of(tables, grain);
   const Bytes no_fluid = splat(tables.first_powder);
   const Mask open = hn::And(hn::Lt(beside, no_fluid), hn::Lt(target, no_fluid));
   const Mask sinks = hn::Gt(rank, hn::Max(rank_of(tables, target), splat(tables.rank[air])));
-  // A fluid slides only to get under a lighter one of its own kind.
+  // A fluid slides only to get under a lighter one of its own kind. A film of liquid that did would lift more than it
+  // weighs, and so could pump for ever.
   const Kinds kinds(tables);
   const Mask both_gas = hn::And(is_gas(kinds, grain), is_gas(kinds, target));
-  const Mask slides = hn::Or(is_powder(kinds, grain), hn::Or(both_gas, is_liquid(kinds, target)));
+  const Mask slides = hn::Or(is_powder(kinds, grain),
+                             hn::Or(both_gas, hn::And(is_liquid(kinds, target), hn::Eq(level, splat(full_level)))));
   return hn::And(hn::And(open, sinks), hn::And(slides, is_zero(in_flight)));
 }
 
@@ -145,12 +148,13 @@ HWY_INLINE Mask can_slide(const FlowTables& tables, Bytes grain, Bytes in_flight
 template <Axis axis, bool carry>
 void slide(Step& step, const std::uint8_t* noise) {
   for (int pair = step.rows.first / 2, beyond = step.rows.beyond / 2; pair < beyond; pair += lanes) {
-    Bytes upper_even, upper_odd, lower_even, lower_odd, flying_even, flying_odd;
+    Bytes upper_even, upper_odd, lower_even, lower_odd, flying_even, flying_odd, level_even, level_odd;
+    load_pairs<axis>(step.upper.planes[level_plane].data(), pair, level_even, level_odd);
     load_pairs<axis>(step.upper.planes[material_plane].data(), pair, upper_even, upper_odd);
     load_pairs<axis>(step.lower.planes[material_plane].data(), pair, lower_even, lower_odd);
     load_pairs<axis>(step.in_flight.data(), pair, flying_even, flying_odd);
-    Mask even_slides = can_slide(step.tables, upper_even, flying_even, upper_odd, lower_odd);
-    Mask odd_slides = can_slide(step.tables, upper_odd, flying_odd, upper_even, lower_even);
+    Mask even_slides = can_slide(step.tables, upper_even, level_even, flying_even, upper_odd, lower_odd);
+    Mask odd_slides = can_slide(step.tables, upper_odd, level_odd, flying_odd, upper_even, lower_even);
     if (!any(hn::Or(even_slides, odd_slides))) continue;
 
     step.result = {.busy = true, .moved_lower = true, .moved_upper = true};

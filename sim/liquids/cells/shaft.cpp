@@ -97,12 +97,15 @@ void Shaft::take(int units) {
   CAIRN_ASSERT(units == 0, "no more leaves a run than rests in it");
 }
 
+bool Shaft::is_under(MaterialId id) const {
+  return materials_.is_liquid(id) && std::pair(materials_[id].rank, id) > std::pair(materials_[liquid_].rank, liquid_);
+}
+
 void Shaft::add(int units, Cell like) {
   if (units == 0) return;
   const int own = top_own();
   int height = own >= place_.bottom ? own : resting_to();
-  const auto rank_of = [&](MaterialId id) { return std::pair(materials_[id].rank, id); };
-  while (own < place_.bottom && height > place_.bottom && rank_of(at(height - 1).material) < rank_of(liquid_)) --height;
+  while (own < place_.bottom && height > place_.bottom && !is_under(at(height - 1).material)) --height;
   const bool was_simple = is_simple_;
   const std::uint8_t burn = own >= place_.bottom ? std::exchange(at(own).burn, 0) : 0;
   const std::uint8_t brought = std::exchange(like.burn, 0);
@@ -118,6 +121,8 @@ void Shaft::add(int units, Cell like) {
 void Shaft::drop(int height, int units, Cell like) {
   is_simple_ = false;
   for (height = std::max<int>(height, place_.bottom); units > 0 && height < place_.top; ++height) {
+    // To lift a heavier liquid would let the two pump each other round for ever.
+    if (is_under(at(height).material)) continue;
     if (at(height).material == liquid_ || make_room(height)) units = top_up(height, units, like);
   }
   for (height = place_.top - 1; units > 0; --height) {

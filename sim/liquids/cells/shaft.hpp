@@ -39,6 +39,8 @@ class Shaft {
   int resting_to();
   /// Less than the run's bottom if there is none.
   int top_own();
+  /// Whether it is a liquid that this one floats on.
+  [[nodiscard]] bool is_under(MaterialId id) const;
   bool make_room(int height);
   void displace(int height);
   int top_up(int height, int units, Cell like);

@@ -57,7 +57,8 @@ bool is_hatch_pushed(const Hydraulics& liquid, RunRef below, RunRef above) {
     const RunRef other = link.other;
     if (link.is_hatch) {
       // Whether air comes up a shaft depends on the flow in it, so that is left to the solve.
-      has_air |= link.sign < 0 && other[Node::held] + other[Node::others] == 0 && other[Node::roof] > other[Node::bed];
+      has_air |= link.sign < 0 && run.head() >= other[Node::bed] && other[Node::held] + other[Node::others] == 0 &&
+                 other[Node::roof] > other[Node::bed];
     } else if (other.level() < other[Node::roof]) {
       const float top = top_of(run, other), sill = sill_of(run, other);
       // A siphon that is running slurps on until its mouth is nearly dry.
