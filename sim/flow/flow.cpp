@@ -156,9 +156,10 @@ Flow::Flow(const Materials& materials) : tables_(materials) {
   }
 }
 
-void Flow::notice(const World&, const Changes& changes) {
+void Flow::notice(const World& world, const Changes& changes) {
   loose_.notice(changes);
-  if (loose_.placed().empty()) return;
+  const std::vector<MaterialId>& placed = loose_.placed();
+  if (placed.empty() || (placed.size() == 1 && world.materials().is_liquid(placed.front()))) return;
   for (const ChunkChange& change : changes.chunks) {
     const auto [x, y, z] = change.chunk;
     const auto wake = [](Steps& steps, ChunkPos tile, LayerMask layers, RowMask rows) {

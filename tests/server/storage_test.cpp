@@ -178,9 +178,9 @@ TEST_F(Storage, AWorldThatWasSavedInMidSolveGetsItsVerdict) {
   EXPECT_EQ(later["at_rest"], true);
 }
 
-TEST_F(Storage, AWorldThatWasSavedInMidFloodKeepsItsSpeed) {
+TEST_F(Storage, AWorldThatWasSavedInMidFloodOpensWithItsStateAndComesToRest) {
   std::filesystem::copy(CAIRN_SOURCE_DIR "/tests/fixtures/mid-flood-2", data);
-  EXPECT_EQ(report_of({"info", data})["hash"], "HASHHERE");
+  EXPECT_EQ(report_of({"info", data})["hash"], "751f59421f096622");
   const json later = report_of({"run", data, "--ticks", "20000", "--until-rest"});
   EXPECT_EQ(later["volume"], report_of({"info", data})["volume"]);
   EXPECT_EQ(later["at_rest"], true);

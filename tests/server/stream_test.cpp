@@ -33,14 +33,17 @@ class Streaming : public Served {
   }
 };
 
-TEST_F(Streaming, AFloodCostsAtMostAByteForEachChangedCell) {
+// In a wave only the surface changes, and each of its cells by another amount.
+TEST_F(Streaming, AFloodCostsAtMostAByteAndAHalfForEachChangedCellAndAByteAsItCalms) {
   const Player player = join();
   for (int i = 0; i < 40; ++i) {
     const sim::CellPos foot{-24 + i * 37 % 64, -8, -44 + i * 53 % 84};
     send(player, request::fill({foot, foot + sim::CellPos{i % 5, i % 7, i % 3}}, id("stone")));
   }
   ask(player, request::fill({bounds.low, {-30, 16, 47}}, id("water")));
-  EXPECT_LE(bytes_per_changed_cell(player, 200), 1);
+  EXPECT_LE(bytes_per_changed_cell(player, 200), 1.5);
+  tick(250);
+  EXPECT_LE(bytes_per_changed_cell(player, 100), 1);
   expect_mirrored(player, bounds, false);
 }
 
@@ -112,7 +115,7 @@ TEST_F(Streaming, TellsOfGenerationsAndOfWhatIsAwake) {
   ask(player, request::fill({{40, 50, 40}, {40, 50, 40}}, id("water")));
   const v1::Awake awake = ask(player, request::ask_awake({{32, 32, 32}, bounds.high})).awake();
   ASSERT_GT(awake.phases_size(), 0);
-  EXPECT_EQ(awake.phases(0).name(), "flow");
+  EXPECT_EQ(awake.phases(0).name(), "liquids");
   EXPECT_EQ(proto::read_chunk(awake.phases(0).chunks(0)), (sim::ChunkPos{1, 1, 1}));
 }
 

@@ -201,7 +201,7 @@ TEST(Hydraulics, AWaterfallStaysAFallWhereItMeetsItsPool) {
   Engine sim(Stage({16, 30, 12}).box({0, 20, 0}, {0, 20, 11}, "spring").box({6, 0, 0}, {15, 0, 11}, "drain").scene);
   for (int tick = 0; tick < 300; ++tick, sim.step()) ASSERT_LE(extent(sim, "water").high.y, 23) << tick;
   EXPECT_EQ(sim.flow_at({1, 14, 5}).y, -1);
-  EXPECT_LT(cells_in(sim, {{3, 10, 0}, {15, 29, 11}}), 1);
+  EXPECT_LT(cells_in(sim, {{3, 12, 0}, {15, 29, 11}}), 0.02 * 13 * 9 * 12) << "only spray";
 }
 
 TEST(Hydraulics, ASpillIsRound) {

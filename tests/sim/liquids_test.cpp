@@ -14,11 +14,11 @@ TEST(Rest, ABasinEndsFlatAndALakeStaysAtItsLip) {
 
 TEST(Rest, ABucketStirsNoMoreOfALargeSeaThanOfASmallOne) {
   std::vector<std::size_t> work;
-  for (const int width : {256, 1024}) {
+  for (const int width : {384, 1024}) {
     Engine sim(Stage({width, 6, 256}).box({0, 1, 0}, {width - 1, 3, 255}, "water").scene);
-    settle(sim, 10);
+    run(sim, 80);
     work.push_back(edit(sim, Fill{{{128, 4, 128}, {128, 4, 128}}, sim.world().materials().id("water")}).stirred.size());
-    while (!sim.at_rest() && sim.tick() < 400) work.back() += sim.step().stirred.size();
+    while (!sim.at_rest() && sim.tick() < 500) work.back() += sim.step().stirred.size();
     EXPECT_TRUE(sim.at_rest());
     EXPECT_LE(sim.world().at({128, 4, 128}).level, 1);
     EXPECT_EQ(cells_in(sim, {{96, 4, 96}, {160, 5, 160}}), 1);

@@ -21,14 +21,18 @@ void expect_history(const Scene& scene, int ticks, std::uint64_t expected) {
 TEST(Portable, EveryProcessorHasTheScalarKernels) { EXPECT_EQ(supported_kernels().back().name, "scalar"); }
 
 TEST(Portable, FluidsHeatAndFire) {
-  expect_history(random_cave(1, false), 60, 15965496360225055258U);
-  expect_history(random_cave(2, true), 60, 4428678055256067398U);
+  expect_history(random_cave(1, false), 60, 13743061133704848318U);
+  expect_history(random_cave(2, true), 60, 8105150909220893315U);
 }
 
 TEST(Portable, WavesPipesJetsAndLayers) {
   Stage stage({48, 24, 12});
-  stage.box({0, 1, 0}, {12, 23, 11}, "bedrock").box({0, 6, 0}, {10, 20, 11}, "water").box({0, 21, 0}, {5, 21, 11}, "oil");
-  stage.box({11, 12, 2}, {12, 13, 3}, "air").box({11, 1, 8}, {40, 3, 10}, "bedrock").box({10, 2, 9}, {39, 2, 9}, "water");
+  stage.box({0, 1, 0}, {12, 23, 11}, "bedrock")
+      .box({0, 6, 0}, {10, 20, 11}, "water")
+      .box({0, 21, 0}, {5, 21, 11}, "oil");
+  stage.box({11, 12, 2}, {12, 13, 3}, "air")
+      .box({11, 1, 8}, {40, 3, 10}, "bedrock")
+      .box({10, 2, 9}, {39, 2, 9}, "water");
   stage.box({10, 2, 9}, {10, 5, 9}, "water").cell({39, 3, 9}, "air").box({25, 1, 1}, {26, 2, 4}, "ash");
   expect_history(stage.scene, 80, 39027211585062058U);
 }

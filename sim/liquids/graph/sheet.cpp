@@ -8,6 +8,29 @@ namespace {
 
 constexpr std::uint64_t steps_kept = 64;
 
+/// Whether liquid might flow across a column's side, if that were not a wall.
+bool may_cross(const World& world, const Hydraulics& liquid, ColumnPos column, int side) {
+  const Materials& materials = world.materials();
+  const Box& bounds = world.bounds();
+  WorldReader cells(world);
+  const auto is_block = [&](CellPos pos) { return !materials.is_fluid(cells.material(pos)); };
+  const auto may_give = [&](CellPos pos, CellPos to) {
+    if (!materials.is_liquid(cells.material(pos)) || is_block(to)) return false;
+    const Cell cell = cells.at(pos), other = cells.at(to);
+    if (cell.level == full_level && is_block(pos + up)) return true;
+    if (materials.is_liquid(other.material))
+      return other.material != cell.material || 2 * (cell.level - other.level) > liquid.step;
+    return cell.level > (is_block(pos - up) ? film_of(liquid) : liquid.step / 2);
+  };
+  bool found = false;
+  const Box whole{cell_at(column, 0, bounds.low.y), cell_at(column, layer_cells - 1, bounds.high.y)};
+  whole.clipped(bounds).side(sides[side]).for_each_cell([&](CellPos pos) {
+    const CellPos next = world.borders().fold(pos + sides[side]);
+    found = found || may_give(pos, next) || may_give(next, pos);
+  });
+  return found;
+}
+
 }  // namespace
 
 const Tile* Sheet::find(ColumnPos pos) const {
@@ -51,7 +74,11 @@ void Sheet::surround(const Tick& tick, std::span<Tile* const> tiles) {
       const std::optional<ColumnPos> pos = tick.world.borders().beside(tile->pos, side);
       Tile*& next = tile->beside[side];
       const Tile* before = next;
-      next = !pos || !tick.world.focus().admits(*pos) ? nullptr : next != nullptr ? next : &open(*pos);
+      const bool is_paused = pos && !tick.world.focus().covers(*pos);
+      // Only then is it taken up when the focus returns. Else two still columns would ask for each other's turn for
+      // ever.
+      if (is_paused && may_cross(tick.world, liquid_, tile->pos, side)) tick.world.focus().admits(*pos);
+      next = !pos || is_paused ? nullptr : next != nullptr ? next : &open(*pos);
       if (next != before) tile->forget_links();
       if (side < 2 || next != nullptr) seams.emplace_back(side < 2 ? tile : next, side % 2);
       if (next == nullptr) continue;
@@ -120,7 +147,8 @@ void Sheet::begin_step(const Tick& tick) {
   ++round_;
   std::vector<ColumnPos> paused, unused;
   for (const auto& [pos, tile] : tiles_) {
-    if (!tick.world.focus().admits(pos)) {
+    if (!tick.world.focus().covers(pos)) {
+      if (tile.is_pending()) tick.world.focus().admits(pos);
       paused.push_back(pos);
     } else if (tile.used_in + steps_kept < steps_) {
       unused.push_back(pos);

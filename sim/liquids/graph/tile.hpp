@@ -113,6 +113,9 @@ struct RunRef {
   [[nodiscard]] bool is_on_floor() const { return (*this)[Node::bed] == static_cast<float>(run().bottom * full_level); }
 };
 
+/// Liquid no deeper than this is not set moving, though it goes on if it is. Else its last drops would take for ever.
+inline float film_of(const Hydraulics& liquid) { return 1.5F * liquid.cling; }
+
 /// An order that depends on the cells alone.
 bool comes_before(RunRef a, RunRef b);
 

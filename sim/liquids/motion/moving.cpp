@@ -65,16 +65,17 @@ std::vector<TileStep> plan_steps(const Tick& tick, Sheet& sheet, Aftermath& afte
 }
 
 void take_steps(const Tick& tick, Sheet& sheet, std::vector<TileStep>& steps, std::vector<Conduit>& conduits) {
-  const auto each_step = [&](void (TileStep::*stage)(), std::size_t worth_sharing) {
-    tick.workers.for_each(
-        steps.size(), [&](std::size_t i) { (steps[i].*stage)(); }, steps.size() >= worth_sharing);
+  // The tiles that one stage ends on are still in the cache, so the next starts with them.
+  const auto each_step = [&](void (TileStep::*stage)(), std::size_t worth_sharing, bool backward = false) {
+    const auto take = [&](std::size_t i) { (steps[backward ? steps.size() - 1 - i : i].*stage)(); };
+    tick.workers.for_each(steps.size(), take, steps.size() >= worth_sharing);
   };
   each_step(&TileStep::accelerate, 4);
   each_step(&TileStep::accelerate_seams, 64);
   tick.workers.visit_all(conduits, std::max<std::size_t>(16, batch_for(conduits.size())),
                          [&](Conduit& conduit) { conduit.solve(sheet.liquid()); });
   each_step(&TileStep::plan_seams, 64);
-  each_step(&TileStep::limit_outflow, 8);
+  each_step(&TileStep::limit_outflow, 8, true);
   each_step(&TileStep::sum_gains, 24);
 
   std::vector<RunRef> overfilled;
@@ -92,7 +93,10 @@ void take_steps(const Tick& tick, Sheet& sheet, std::vector<TileStep>& steps, st
         std::ranges::lower_bound(steps, tile->pos, {}, [](const TileStep& step) { return step.tile().pos; });
     return found != steps.end() && &found->tile() == tile ? &*found : nullptr;
   };
-  tick.workers.for_each(steps.size(), [&](std::size_t i) { steps[i].finish(*columns[i], step_of); });
+  tick.workers.for_each(steps.size(), [&](std::size_t from_end) {
+    const std::size_t i = steps.size() - 1 - from_end;
+    steps[i].finish(*columns[i], step_of);
+  });
 }
 
 }  // namespace
@@ -126,7 +130,10 @@ std::vector<ColumnPos> drop_liquid(const Tick& tick, Sheet& sheet, const Jets& j
     if (each.rows.bits == 0) continue;
     each.tile->timed |= each.rows;
     each.tile->extents.lowest_liquid = std::max(each.tile->extents.lowest_liquid - 1, 0);
-    sheet.outdate(written.emplace_back(each.tile->pos), {each.rows});
+    // What was placed since the tile was read has fallen too.
+    const Heights placed = each.tile->stale.heights;
+    sheet.outdate(written.emplace_back(each.tile->pos),
+                  {each.rows, placed.any() ? Heights{placed.lowest - 1, placed.highest} : placed});
   }
   return written;
 }

@@ -10,9 +10,6 @@ namespace cairn::sim::hydro {
 inline float sill_of(RunRef a, RunRef b) { return std::max(a[Node::bed], b[Node::bed]); }
 inline float top_of(RunRef a, RunRef b) { return std::min(a[Node::roof], b[Node::roof]); }
 
-/// Liquid no deeper than this is not set moving, though it goes on if it is. Else its last drops would take for ever.
-inline float film_of(const Hydraulics& liquid) { return 1.5F * liquid.cling; }
-
 /// Any other takes in nothing once it is full.
 inline bool may_seal(const Hydraulics& liquid, RunRef run) {
   return liquid.has_pressure && (run.index >= layer_cells || !run.tile->extents.has_sky);
