@@ -198,7 +198,7 @@ TEST_F(Fairness, FloodsThatOutgrowMemoryTakeTurnsAndLoseNothing) {
 
   const Player owner = greet();
   for (int i = 2; i < springs; ++i) EXPECT_TRUE(ask(owner, request::set({{{spring_at(i), id("bedrock")}}})).has_ack());
-  for (int i = 0; i < 3000 && service->is_rationing(); ++i) tick();
+  for (int i = 0; i < 2000 && service->is_rationing(); ++i) tick();
   tick(5);
   EXPECT_FALSE(world().focus().regions());
   EXPECT_TRUE(source->simulation()->ledger().balances(sim::count_holdings(world())));

@@ -28,6 +28,8 @@ void add_beside(const Borders& borders, ColumnPos pos, std::uint32_t xs, const N
 }  // namespace
 
 void add_notices(const Borders& borders, const Changes& changes, Notices& notices) {
+  // A column that is only loaded or resumed must not wake the next, which might be paused, and then wake it in turn.
+  const bool is_real = changes.cells > 0;
   for (const ChunkChange& change : changes.chunks) {
     const int floor = corner_of(change.chunk).y;
     const auto heights_of = [&](LayerMask layers) {
@@ -37,7 +39,7 @@ void add_notices(const Borders& borders, const Changes& changes, Notices& notice
     if (change.solids != 0) {
       notice.stale.is_reshaped = true;
       notice.stale.rebuilt = heights_of(change.solids);
-      add_beside(borders, change.chunk.column(), change.solid_xs, notice, widest_shaft, notices);
+      if (is_real) add_beside(borders, change.chunk.column(), change.solid_xs, notice, widest_shaft, notices);
       notice.rows = grown(notice.rows, widest_shaft);
     }
     notices[change.chunk.column()] |= notice;
@@ -46,7 +48,7 @@ void add_notices(const Borders& borders, const Changes& changes, Notices& notice
     if (!weights.blocks.any()) continue;
     const Notice notice{weights.blocks.used_rows(), {weights.lowest, weights.highest}};
     notices[column].stale.is_reshaped = true;
-    add_beside(borders, column, weights.blocks.any_row(), notice, 1, notices);
+    if (is_real) add_beside(borders, column, weights.blocks.any_row(), notice, 1, notices);
   }
 }
 
