@@ -153,6 +153,7 @@ Client::Client(Loop& loop, const Address& server, Handler handler, ClientOptions
   v1::ClientMessage hello;
   hello.mutable_hello()->set_version(proto::version);
   hello.mutable_hello()->set_token(options_.token);
+  hello.mutable_hello()->set_compact_deltas(true);
   send(hello);
 }
 
@@ -218,7 +219,7 @@ void Client::receive(const v1::ServerMessage& message) {
   if (options_.mirror) {
     for (Mirror* mirror : {&cells_, &stress_, &heat_, &quantity_, &flow_}) {
       const std::uint64_t mismatches = mirror->mismatches();
-      mirror->apply(message);
+      mirror->apply(message, options_.decoder);
       if (mirror->mismatches() == mismatches || !message.has_delta()) continue;
       socket_->send(
           proto::frame(request::resend(proto::read_chunk(message.delta().chunk()), message.delta().channel())));

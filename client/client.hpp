@@ -39,6 +39,7 @@ struct ClientOptions {
   bool mirror = true;
   std::string token{};
   std::optional<Trust> tls{};
+  Mirror::Decoder decoder{};  ///< For many clients in one process, so that they can share that work.
 };
 
 /// One connection to a server, with a verified mirror of its region. It pings when it is otherwise silent, and asks for

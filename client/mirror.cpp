@@ -5,10 +5,11 @@
 
 namespace cairn::client {
 
-void Mirror::apply(const v1::ServerMessage& message) {
+void Mirror::apply(const v1::ServerMessage& message, const Decoder& decoder) {
   if (message.has_unload() && message.unload().channel() == channel_) {
     for (const v1::Position& pos : message.unload().chunks()) {
       chunks_.erase(proto::read_chunk(pos));
+      checksums_.erase(proto::read_chunk(pos));
       wrong_.erase(proto::read_chunk(pos));
     }
   }
@@ -16,10 +17,19 @@ void Mirror::apply(const v1::ServerMessage& message) {
   const v1::ChunkData& update = message.has_snapshot() ? message.snapshot() : message.delta();
   if (update.channel() != channel_) return;
   const sim::ChunkPos pos = proto::read_chunk(update.chunk());
-  if (message.has_snapshot()) chunks_.erase(pos);
+  std::uint64_t& checksum = checksums_[pos];
+  if (message.has_snapshot()) {
+    chunks_.erase(pos);
+    checksum = 0;
+  }
   sim::Chunk& chunk = chunks_[pos];
-  proto::apply_delta(update.data(), chunk);
-  if (chunk.checksum() == update.checksum()) {
+  if (decoder) {
+    decoder(update.data(), checksum, chunk);
+  } else {
+    proto::apply_delta(update.data(), chunk);
+  }
+  checksum = chunk.checksum();
+  if (checksum == update.checksum()) {
     wrong_.erase(pos);
   } else {
     wrong_.insert(pos);
@@ -28,11 +38,11 @@ void Mirror::apply(const v1::ServerMessage& message) {
 }
 
 void Mirror::list_known(v1::Subscribe* to) const {
-  for (const auto& [pos, chunk] : chunks_) {
+  for (const auto& [pos, checksum] : checksums_) {
     v1::KnownChunk* known = to->add_known();
     proto::write(pos, known->mutable_chunk());
     known->set_channel(channel_);
-    known->set_checksum(chunk.checksum());
+    known->set_checksum(checksum);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -13,10 +14,13 @@ class Mirror {
  public:
   using Chunks = std::unordered_map<sim::ChunkPos, sim::Chunk, sim::PosHash>;
 
+  /// Applies `ChunkData.data` to a chunk that has this checksum.
+  using Decoder = std::function<void(std::string_view data, std::uint64_t checksum, sim::Chunk& chunk)>;
+
   explicit Mirror(v1::Channel channel) : channel_(channel) {}
 
   /// Takes in a snapshot, delta or unload of its channel, and ignores all else. Throws proto::Malformed.
-  void apply(const v1::ServerMessage& message);
+  void apply(const v1::ServerMessage& message, const Decoder& decoder = {});
 
   void clear() { *this = Mirror(channel_); }
   /// Tells the server what it holds.
@@ -34,6 +38,7 @@ class Mirror {
  private:
   v1::Channel channel_;
   Chunks chunks_;
+  std::unordered_map<sim::ChunkPos, std::uint64_t, sim::PosHash> checksums_;
   std::unordered_set<sim::ChunkPos, sim::PosHash> wrong_;
   std::uint64_t mismatches_ = 0;
 };

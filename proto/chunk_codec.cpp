@@ -5,6 +5,7 @@
 #include <cstring>
 #include <memory>
 
+#include "proto/compact_delta.hpp"
 #include "proto/framing.hpp"
 
 namespace cairn::proto {
@@ -74,6 +75,7 @@ std::string encode_delta(const sim::Chunk& before, const sim::Chunk& after, sim:
 sim::LayerMask apply_delta(std::string_view delta, sim::Chunk& chunk, ChunkFormat format) {
   if (delta.empty()) return 0;
   const ChunkFormat found{delta.front()};
+  if (format == ChunkFormat::wire && is_compact(delta)) return apply_changes(decode_compact_delta(delta, chunk), chunk);
   if (format == ChunkFormat::disk &&
       (found == ChunkFormat::disk_of_cells || found == ChunkFormat::disk_without_verdicts))
     format = found;

@@ -7,8 +7,9 @@
 
 namespace cairn::proto {
 
-/// The first byte of chunk data, which says how many planes it has. Reading `disk` also takes the two before it.
-enum class ChunkFormat : char { wire = 1, disk_of_cells = 2, disk_without_verdicts = 3, disk = 4 };
+/// The first byte of chunk data. Reading `disk` also takes the two before it, which have fewer planes, and reading
+/// `wire` also takes `compact`.
+enum class ChunkFormat : char { wire = 1, disk_of_cells = 2, disk_without_verdicts = 3, disk = 4, compact = 5 };
 
 /// What turns `before` into `after` in these layers; empty if they are the same. docs/protocol.md has the format.
 std::string encode_delta(const sim::Chunk& before, const sim::Chunk& after, sim::LayerMask layers = sim::all_layers,

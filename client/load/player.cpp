@@ -20,7 +20,8 @@ Player::Player(Playground& ground, int index, double due)
       verifying_(is_picked(index, ground.plan.verifying_clients, ground.plan.clients)),
       connect_due_(due),
       client_(ground.loop, ground.plan.server, [this](const v1::ServerMessage& message) { hear(message); },
-              {verifying_, ground.plan.access.token, ground.plan.access.tls}) {}
+              {verifying_, ground.plan.access.token, ground.plan.access.tls,
+               std::bind_front(&DeltaCache::apply, &ground.deltas)}) {}
 
 void Player::start() {
   const LoadPlan& plan = ground_.plan;

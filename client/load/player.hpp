@@ -2,6 +2,7 @@
 
 #include "client/client.hpp"
 #include "client/load/actor.hpp"
+#include "client/load/delta_cache.hpp"
 #include "client/load/ground_map.hpp"
 #include "client/load/load_test.hpp"
 
@@ -15,6 +16,7 @@ struct Playground {
   Stopwatch clock{};
   Loop loop{};
   GroundMap ground{};
+  DeltaCache deltas{};
   LoadResult result{};
   std::multimap<double, Player*> schedule{};  ///< By when each is next due.
   Timings recent_ack_ms{};

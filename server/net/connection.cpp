@@ -147,6 +147,7 @@ void Connection::greet(v1::Hello& hello) {
                              hello.token().empty() ? "this server needs a token" : "the token is wrong"));
   }
   if (seat_.no_room && role != v1::ROLE_OPERATOR) say_goodbye(*seat_.no_room);
+  reads_compact_deltas = hello.compact_deltas();
   hello.clear_token();
 }
 

@@ -45,6 +45,7 @@ class Peer {
 
   // Set before its first request is passed on.
   v1::Role role = v1::ROLE_UNSPECIFIED;
+  bool reads_compact_deltas = false;
   std::string address;
   std::string host;  ///< The address without its port, which is the same after reconnecting.
 

@@ -5,6 +5,7 @@
 #include "server/stream/feed.hpp"
 
 #include "proto/chunk_codec.hpp"
+#include "proto/compact_delta.hpp"
 #include "proto/geometry.hpp"
 #include "server/limits.hpp"
 #include "sim/queries/figures.hpp"
@@ -77,7 +78,8 @@ void Feed::copy_afresh(sim::ChunkPos pos, Entry& entry) const {
   catch_up(*entry.copy, source_of(pos, scratch), sim::all_layers);
 }
 
-std::optional<Feed::Change> Feed::refresh(const sim::ChunkLayers& change, Entry& entry) const {
+std::optional<Feed::Change> Feed::refresh(const sim::ChunkLayers& change, Entry& entry,
+                                          const Followers& followers) const {
   // One that changes in every tick would never be sent if its snapshot had to be a tick old.
   if (!entry.copy || entry.encoding.valid()) {
     entry.encoding = {};
@@ -87,20 +89,25 @@ std::optional<Feed::Change> Feed::refresh(const sim::ChunkLayers& change, Entry&
   }
   std::optional<sim::Chunk> scratch;
   const sim::Chunk& source = source_of(change.chunk, scratch);
-  std::string data = proto::encode_delta(*entry.copy, source, change.layers);
-  if (data.empty()) return std::nullopt;
   // A change from air is a snapshot, which suits those who have never been sent the chunk too.
   const bool is_whole = entry.copy->is_blank();
+  std::optional<std::string> compact, plain;
+  if (channel_ == v1::CHANNEL_CELLS && !is_whole && followers.compact(change.chunk))
+    compact = proto::encode_compact_delta(*entry.copy, source, change.layers);
+  if (!compact || followers.plain(change.chunk)) plain = proto::encode_delta(*entry.copy, source, change.layers);
+  if ((compact && compact->empty()) || (plain && plain->empty())) return std::nullopt;
   catch_up(*entry.copy, source, change.layers);
   entry.snapshot = {};
   // Of the source, so that clients would notice a copy that had drifted.
   const std::uint64_t checksum = source.checksum();
-  return Change{change.chunk, frame_of(channel_, change.chunk, is_whole, std::move(data), checksum), is_whole,
-                checksum == 0};
+  Change made{.chunk = change.chunk, .is_whole = is_whole, .is_blank = checksum == 0};
+  if (compact) made.compact = frame_of(channel_, change.chunk, false, std::move(*compact), checksum);
+  made.frame = plain ? frame_of(channel_, change.chunk, is_whole, std::move(*plain), checksum) : made.compact;
+  return made;
 }
 
 std::vector<Feed::Change> Feed::advance(const std::vector<sim::ChunkLayers>& changed, double load,
-                                        const Poll& is_followed) {
+                                        const Followers& followers) {
   struct Task {
     sim::ChunkLayers change;
     bool is_wanted = false;
@@ -114,7 +121,8 @@ std::vector<Feed::Change> Feed::advance(const std::vector<sim::ChunkLayers>& cha
   source_.workers().visit_all(tasks, 64, [&](Task& task) {
     const auto found = entries_.find(task.change.chunk);
     if (found != entries_.end()) task.entry = &found->second;
-    task.is_wanted = (task.entry != nullptr && task.entry->encoding.valid()) || is_followed(task.change.chunk);
+    task.is_wanted = (task.entry != nullptr && task.entry->encoding.valid()) || followers.compact(task.change.chunk) ||
+                     followers.plain(task.change.chunk);
   });
   Work budget = snapshot_budget_;
   for (Task& task : tasks) {
@@ -127,7 +135,8 @@ std::vector<Feed::Change> Feed::advance(const std::vector<sim::ChunkLayers>& cha
   constexpr std::size_t chunks_per_task = 8;
   auto changes = source_.workers().gather<Change>(tasks, chunks_per_task, [&](const Task& task, auto& found) {
     if (task.entry == nullptr) return found.push_back({task.change.chunk});
-    if (std::optional<Change> change = refresh(task.change, *task.entry)) found.push_back(std::move(*change));
+    if (std::optional<Change> change = refresh(task.change, *task.entry, followers))
+      found.push_back(std::move(*change));
   });
   for (const Task& task : tasks) {
     if (task.entry != nullptr) recount(*task.entry);

@@ -16,6 +16,7 @@ class Feed {
     Frame frame{};  ///< Null if it was not encoded, so that whoever has the chunk needs a snapshot.
     bool is_whole = false;
     bool is_blank = false;  ///< Then one who has never been sent the chunk needs nothing.
+    Frame compact{};        ///< For those who read compact deltas. If only they follow the chunk, it is also `frame`.
   };
   struct Snapshot {
     Frame frame{};
@@ -23,6 +24,10 @@ class Feed {
   };
   /// Asks about all the watchers of a chunk. It is called on several threads at once.
   using Poll = std::function<bool(sim::ChunkPos)>;
+  /// By the deltas that they read.
+  struct Followers {
+    Poll plain, compact;
+  };
 
   Feed(v1::Channel channel, Source& source, Loader& loader, Background& background);
 
@@ -31,7 +36,7 @@ class Feed {
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
   /// Catches up with a tick. Leaves out the chunks that turn out to be the same.
-  std::vector<Change> advance(const std::vector<sim::ChunkLayers>& changed, double load, const Poll& is_followed);
+  std::vector<Change> advance(const std::vector<sim::ChunkLayers>& changed, double load, const Followers& followers);
 
   /// Has a snapshot made, if there is none and the tick's budget allows. It may take some ticks, and calls.
   void order_snapshot(sim::ChunkPos pos);
@@ -60,7 +65,7 @@ class Feed {
   const sim::Chunk& source_of(sim::ChunkPos pos, std::optional<sim::Chunk>& scratch) const;
   void copy_afresh(sim::ChunkPos pos, Entry& entry) const;
   /// None if the chunk is as it was.
-  std::optional<Change> refresh(const sim::ChunkLayers& change, Entry& entry) const;
+  std::optional<Change> refresh(const sim::ChunkLayers& change, Entry& entry, const Followers& followers) const;
   void recount(Entry& entry);
   void drop(sim::ChunkPos pos);
 

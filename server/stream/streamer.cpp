@@ -77,9 +77,11 @@ void Streamer::for_each_in_parallel(const std::function<void(Client&)>& work) {
       all.size(), [&](std::size_t i) { work(*all[i]); }, all.size() >= worth_sharing);
 }
 
-Feed::Poll Streamer::any_view(std::size_t channel, bool (View::*holds)(sim::ChunkPos) const) const {
+Feed::Poll Streamer::any_view(std::size_t channel, bool (View::*holds)(sim::ChunkPos) const,
+                              std::optional<bool> reads_compact) const {
   std::vector<const View*> views;
   for (const Client& client : clients_) {
+    if (reads_compact && *reads_compact != client.peer->reads_compact_deltas) continue;
     if (client.subscription.wants[channel]) views.push_back(&client.views[channel]);
   }
   return [views = std::move(views), holds](sim::ChunkPos chunk) {
@@ -161,7 +163,8 @@ void Streamer::publish(std::optional<sim::TickResult> ticked, double load, Outbo
     }
   }
   const auto advance = [&](v1::Channel channel, const std::vector<sim::ChunkLayers>& changed) {
-    return feeds_[channel].advance(changed, load, any_view(channel, &View::follows));
+    return feeds_[channel].advance(changed, load,
+                                   {any_view(channel, &View::follows, false), any_view(channel, &View::follows, true)});
   };
   const std::array changes{advance(v1::CHANNEL_CELLS, result.changed), advance(v1::CHANNEL_STRESS, restressed),
                            advance(v1::CHANNEL_HEAT, graded),
@@ -169,7 +172,8 @@ void Streamer::publish(std::optional<sim::TickResult> ticked, double load, Outbo
                            advance(v1::CHANNEL_FLOW, result.stirred)};
   for_each_in_parallel([&](Client& client) {
     for (std::size_t channel = 0; channel < channels; ++channel) {
-      if (client.subscription.wants[channel]) client.views[channel].follow(changes[channel], client.parcel);
+      if (client.subscription.wants[channel])
+        client.views[channel].follow(changes[channel], client.peer->reads_compact_deltas, client.parcel);
     }
   });
   for (std::size_t channel = 0; channel < channels; ++channel) send_snapshots(channel);

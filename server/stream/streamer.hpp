@@ -54,8 +54,9 @@ class Streamer {
 
   [[nodiscard]] bool is_wanted(v1::Channel channel) const;
   void send_snapshots(std::size_t channel);
-  /// Whether this is true of any client's view of a channel.
-  [[nodiscard]] Feed::Poll any_view(std::size_t channel, bool (View::*holds)(sim::ChunkPos) const) const;
+  /// Whether this is true of any client's view of a channel. It may ask only those that read compact deltas, or do not.
+  [[nodiscard]] Feed::Poll any_view(std::size_t channel, bool (View::*holds)(sim::ChunkPos) const,
+                                    std::optional<bool> reads_compact = {}) const;
   void for_each_in_parallel(const std::function<void(Client&)>& work);
   void post(Outbox& outbox);
   [[nodiscard]] Frame tick_marker(const Client& client, const std::vector<sim::Event>& events, bool paused) const;

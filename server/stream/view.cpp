@@ -83,7 +83,7 @@ void View::move_to(const Region& region, std::span<const sim::ChunkHash> known, 
   if (message.unload().chunks_size() > 0) parcel.add(make_frame(message));
 }
 
-void View::follow(const std::vector<Feed::Change>& changes, Parcel& parcel) {
+void View::follow(const std::vector<Feed::Change>& changes, bool reads_compact, Parcel& parcel) {
   std::vector<const Feed::Change*> due;
   for (const Feed::Change& change : changes) {
     if (follows(change.chunk) && (!change.is_blank || has(region_.number_of(change.chunk), sent)))
@@ -97,8 +97,9 @@ void View::follow(const std::vector<Feed::Change>& changes, Parcel& parcel) {
       continue;
     }
     flags_[number] |= sent;
-    parcel.add(change->frame);
-    (change->is_whole ? parcel.snapshot_bytes : parcel.delta_bytes) += change->frame->size();
+    const Frame& frame = reads_compact && change->compact ? change->compact : change->frame;
+    parcel.add(frame);
+    (change->is_whole ? parcel.snapshot_bytes : parcel.delta_bytes) += frame->size();
   }
 }
 

@@ -63,7 +63,7 @@ class View {
   }
   /// Sends the changes that fit, nearest first. A chunk that misses one waits for a snapshot instead. It only
   /// reads the feed, so views may do this in parallel.
-  void follow(const std::vector<Feed::Change>& changes, Parcel& parcel);
+  void follow(const std::vector<Feed::Change>& changes, bool reads_compact, Parcel& parcel);
 
   /// For the nearest chunks that the client lacks.
   void order_snapshots(const Parcel& parcel);

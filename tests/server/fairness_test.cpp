@@ -176,9 +176,8 @@ TEST_F(Fairness, FloodsThatOutgrowMemoryTakeTurnsAndLoseNothing) {
   sim::Scene scene = endless();
   const auto spring_at = [](int i) { return sim::CellPos{1024 * i + 16, 100, 16}; };
   for (int i = 0; i < springs; ++i) {
-    const sim::Box basin = sim::Box::around(spring_at(i), 3);
-    scene.edits.push_back(
-        {2U * i + 1, sim::Fill{{basin.low, basin.high - sim::CellPos{0, 6, 0}}, scene.materials.id("drain")}});
+    const sim::Box drains{spring_at(i) - sim::CellPos{7, 3, 7}, spring_at(i) + sim::CellPos{7, -3, 7}};
+    scene.edits.push_back({2U * i + 1, sim::Fill{drains, scene.materials.id("drain")}});
     scene.edits.push_back({2U * i + 1, sim::Fill{{spring_at(i), spring_at(i)}, scene.materials.id("spring")}});
   }
   serve_within_cap(scene);
