@@ -93,6 +93,7 @@ bool tick_until_stopped(const ServeOptions& options, const formats::WorldFolder*
   spdlog::info("ready: {} ticks a second on {} threads, with {} kernels and {} MiB for the world", options.tick_rate,
                options.threads, sim::supported_kernels().front().name, host.source().memory_cap() >> 20);
 
+  constexpr int most_ticks_behind = 2;
   const auto period = Clock::duration(std::chrono::seconds(1)) / options.tick_rate;
   while (options.wait_for_client && lobby.inbox.size() == 0 && !readiness.stopping) {
     readiness.last_beat = Clock::now();
@@ -104,8 +105,8 @@ bool tick_until_stopped(const ServeOptions& options, const formats::WorldFolder*
     host.tick(lobby.inbox);
     readiness.last_beat = Clock::now();
     readiness.can_save = host.can_save();
-    // After a slow tick the world runs late. Catching up in a burst would only stall it again.
-    due = std::max(due + period, Clock::now());
+    // Quick ticks make up for a slow one, but only so far: a long burst would only stall the world again.
+    due = std::max(due + period, Clock::now() - most_ticks_behind * period);
     if (host.service().streamer().has_players()) {
       since_watched.emplace();
     } else if (since_watched && options.stop_when_empty && since_watched->seconds() >= *options.stop_when_empty) {

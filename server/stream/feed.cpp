@@ -1,7 +1,7 @@
 // A feed has an entry for each chunk that someone follows: a copy as it was last sent, and perhaps a snapshot of that.
 // After a tick, each changed chunk is compared with its copy in parallel, which gives one delta for all watchers. A
-// snapshot is encoded from the copy in the background, unless the chunk changes meanwhile: it is then sent whole at
-// once.
+// snapshot is encoded from the copy in the background, unless the chunk keeps changing: it is then encoded with
+// the next delta, for those alone who lack it.
 #include "server/stream/feed.hpp"
 
 #include "proto/chunk_codec.hpp"
@@ -80,9 +80,7 @@ void Feed::copy_afresh(sim::ChunkPos pos, Entry& entry) const {
 
 std::optional<Feed::Change> Feed::refresh(const sim::ChunkLayers& change, Entry& entry,
                                           const Followers& followers) const {
-  // One that changes in every tick would never be sent if its snapshot had to be a tick old.
-  if (!entry.copy || entry.encoding.valid()) {
-    entry.encoding = {};
+  if (!entry.copy) {
     copy_afresh(change.chunk, entry);
     entry.snapshot = snapshot_of(channel_, change.chunk, *entry.copy);
     return Change{change.chunk, entry.snapshot.frame, true, entry.snapshot.checksum == 0};
@@ -96,8 +94,13 @@ std::optional<Feed::Change> Feed::refresh(const sim::ChunkLayers& change, Entry&
     compact = proto::encode_compact_delta(*entry.copy, source, change.layers);
   if (!compact || followers.plain(change.chunk)) plain = proto::encode_delta(*entry.copy, source, change.layers);
   if ((compact && compact->empty()) || (plain && plain->empty())) return std::nullopt;
-  catch_up(*entry.copy, source, change.layers);
-  entry.snapshot = {};
+  const bool is_being_read = std::exchange(entry.encoding, {}).valid();
+  if (is_being_read) entry.copy = std::make_shared<sim::Chunk>();
+  catch_up(*entry.copy, source, is_being_read ? sim::all_layers : change.layers);
+  entry.changed_at = now_;
+  // One that changes in every tick would never be sent if its snapshot had to be a tick old.
+  const bool is_ordered = std::exchange(entry.is_ordered, false);
+  entry.snapshot = is_ordered ? snapshot_of(channel_, change.chunk, *entry.copy) : Snapshot{};
   // Of the source, so that clients would notice a copy that had drifted.
   const std::uint64_t checksum = source.checksum();
   Change made{.chunk = change.chunk, .is_whole = is_whole, .is_blank = checksum == 0};
@@ -121,7 +124,7 @@ std::vector<Feed::Change> Feed::advance(const std::vector<sim::ChunkLayers>& cha
   source_.workers().visit_all(tasks, 64, [&](Task& task) {
     const auto found = entries_.find(task.change.chunk);
     if (found != entries_.end()) task.entry = &found->second;
-    task.is_wanted = (task.entry != nullptr && task.entry->encoding.valid()) || followers.compact(task.change.chunk) ||
+    task.is_wanted = (task.entry != nullptr && task.entry->is_ordered) || followers.compact(task.change.chunk) ||
                      followers.plain(task.change.chunk);
   });
   Work budget = snapshot_budget_;
@@ -154,9 +157,12 @@ void Feed::order_snapshot(sim::ChunkPos pos) {
   }
   Entry& entry = found->second;
   if (!entry.copy || entry.snapshot.frame || entry.encoding.valid()) return;
+  const bool is_busy = entry.changed_at == now_;
+  if (std::exchange(entry.is_ordered, true) && is_busy) return;
+  encoding_.push_back(pos);
+  if (is_busy) return;
   entry.encoding =
       background_.start([channel = channel_, pos, copy = entry.copy] { return snapshot_of(channel, pos, *copy); });
-  encoding_.push_back(pos);
 }
 
 void Feed::fill_orders() {
@@ -172,6 +178,7 @@ void Feed::fill_orders() {
     if (found == entries_.end() || !found->second.encoding.valid()) return true;
     if (!is_done(found->second.encoding)) return false;
     found->second.snapshot = found->second.encoding.get();
+    found->second.is_ordered = false;
     recount(found->second);
     return true;
   });

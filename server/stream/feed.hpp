@@ -55,7 +55,8 @@ class Feed {
     std::shared_ptr<sim::Chunk> copy{};  ///< Null from when it is ordered until that is started on.
     Snapshot snapshot{};
     std::future<Snapshot> encoding{};  ///< While this is valid, another thread may be reading the copy.
-    std::uint64_t used_at = 0;
+    bool is_ordered = false;           ///< Its snapshot is to be encoded when it next changes.
+    std::uint64_t used_at = 0, changed_at = 0;
     std::size_t bytes = 0;
   };
 

@@ -21,7 +21,7 @@ class Currents {
   /// See Engine::map_flow.
   virtual void map(ChunkPos pos, Chunk& map) const = 0;
   /// The speed at which a cell of liquid runs toward one side, as it comes in from the other. 0 if it does not.
-  [[nodiscard]] virtual double approach(CellPos pos, CellPos toward) const = 0;
+  [[nodiscard]] virtual double approach(MaterialId id, CellPos pos, CellPos toward) const = 0;
 };
 
 }  // namespace cairn::sim

@@ -27,13 +27,13 @@ class WorldReader {
   }
   [[nodiscard]] const World& world() const { return world_; }
   void forget() { recent_ = {}; }
-  MaterialId material(CellPos pos) {
+  [[gnu::always_inline]] MaterialId material(CellPos pos) {
     if (!world_.bounds().contains(pos)) return outside;
     const Column* found = column(column_of(pos));
     return found != nullptr ? found->material(spot_of(pos.x, pos.z), pos.y) : air;
   }
   /// Whether it is a solid that is part of a structure.
-  bool is_fixed(CellPos pos) {
+  [[gnu::always_inline]] bool is_fixed(CellPos pos) {
     const MaterialId id = material(pos);
     return is_solid(id) && id != outside &&
            column(column_of(pos))->layer(level_plane, pos.y)[spot_of(pos.x, pos.z)] == Cell{}.level_or_state();
@@ -42,9 +42,9 @@ class WorldReader {
     const Column* found = world_.bounds().contains(pos) ? column(column_of(pos)) : nullptr;
     return found != nullptr ? VerdictMark::at(*found, spot_of(pos.x, pos.z), pos.y) : VerdictMark{};
   }
-  const Column* column(ColumnPos pos) {
+  [[gnu::always_inline]] const Column* column(ColumnPos pos) {
     Recent& recent = recent_[(pos.x & 1) + 2 * (pos.z & 1)];
-    if (recent.pos != pos) recent = {pos, world_.find_column(pos)};
+    if (recent.pos != pos) look_up(pos, recent);
     return recent.column;
   }
 
@@ -53,6 +53,8 @@ class WorldReader {
     ColumnPos pos{INT32_MAX, INT32_MAX};
     const Column* column = nullptr;
   };
+
+  [[gnu::noinline]] void look_up(ColumnPos pos, Recent& recent) const { recent = {pos, world_.find_column(pos)}; }
 
   const World& world_;
   std::array<Recent, 4> recent_{};

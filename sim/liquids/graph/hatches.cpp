@@ -92,40 +92,41 @@ Footprint hemmed_in(const Clearance& clear) {
   return found;
 }
 
-/// The cells that are joined to one, as far as they go.
-Clearance flood(const Clearance& clear, int spot) {
+/// The cells that are joined to one, as far as they go or until they are too wide for a shaft, and whether they are.
+std::pair<Footprint, bool> flood(const Clearance& clear, int spot) {
   Clearance found{};
   int first = chunk_index(spot) + widest_shaft, last = first;
-  found[first] = std::uint64_t{1} << (within_chunk(spot) + widest_shaft);
-  for (bool has_grown = true; std::exchange(has_grown, false);) {
-    for (int z = std::max(first - 1, 0); z <= std::min<int>(last + 1, clear.size() - 1); ++z) {
+  std::uint64_t along_x = found[first] = std::uint64_t{1} << (within_chunk(spot) + widest_shaft);
+  const auto is_wide = [&] {
+    return last - first >= widest_shaft || along_x >> std::countr_zero(along_x) >> widest_shaft != 0;
+  };
+  for (bool has_grown = true; std::exchange(has_grown, false) && !is_wide();) {
+    for (int z = std::max(first - 1, 0), end = std::min<int>(last + 2, clear.size()); z < end; ++z) {
       std::uint64_t row =
           (found[z] | (z > 0 ? found[z - 1] : 0) | (z + 1 < std::ssize(found) ? found[z + 1] : 0)) & clear[z];
       for (std::uint64_t before = 0; row != before; row |= (row << 1 | row >> 1) & clear[z]) before = row;
       if (std::exchange(found[z], row) == row) continue;
       has_grown = true;
+      along_x |= row;
       first = std::min(first, z);
       last = std::max(last, z);
     }
   }
-  return found;
+  Footprint own;
+  for (int z = std::max(first - widest_shaft, 0); z <= std::min(last - widest_shaft, chunk_last); ++z)
+    own.rows[z] = static_cast<std::uint32_t>(found[z + widest_shaft] >> widest_shaft);
+  return {own, is_wide()};
 }
 
-/// The cells that are walled in on all sides, within a square of the widest shaft.
-Footprint narrow(const Clearance& clear) {
+/// Of some cells, those that are walled in on all sides, within a square of the widest shaft.
+Footprint narrow(const Clearance& clear, const Footprint& among) {
   Footprint found;
-  for (Footprint left = hemmed_in(clear); left.any();) {
-    const Clearance shaft = flood(clear, left.first());
-    std::uint64_t along_x = 0;
-    for (const std::uint64_t row : shaft) along_x |= row;
-    Footprint own;
-    for (int z = 0; z < chunk_edge; ++z)
-      own.rows[z] = static_cast<std::uint32_t>(shaft[z + widest_shaft] >> widest_shaft);
-    if (std::popcount(along_x) <= widest_shaft && std::ssize(shaft) - std::ranges::count(shaft, 0U) <= widest_shaft)
-      found |= own;
-    left -= own;
+  for (Footprint left = hemmed_in(clear) &= among; left.any();) {
+    const auto [joined, is_wide] = flood(clear, left.first());
+    if (!is_wide) found |= joined;
+    left -= joined;
   }
-  return found;
+  return found &= among;
 }
 
 Footprint HatchFinder::at(int y) {
@@ -138,11 +139,12 @@ Footprint HatchFinder::at(int y) {
   last_y_ = y;
   std::uint64_t overhangs = 0;
   for (std::size_t z = 0; z < below.size(); ++z) overhangs |= below[z] & ~last_[z];
-  Footprint found = overhangs != 0 ? narrow(last_) : Footprint{};
-  if (!found.any()) return found;
+  if (overhangs == 0) return {};
+  Footprint found;
   for (int z = 0; z < chunk_edge; ++z)
-    found.rows[z] &= static_cast<std::uint32_t>(below[z + widest_shaft] >> widest_shaft);
-  return found.any() ? found -= narrow(below) : found;
+    found.rows[z] = static_cast<std::uint32_t>(below[z + widest_shaft] >> widest_shaft);
+  found = narrow(last_, found);
+  return found.any() ? found -= narrow(below, found) : found;
 }
 
 }  // namespace

@@ -73,18 +73,34 @@ bool put_state(LinkPlanes& links, int index, const LinkRecord& record) {
   return true;
 }
 
-/// Returns false if the set has no link there.
-bool put_in_set(LinkSet& set, const LinkRecord& record, int height) {
-  const Opening& place = record.opening;
-  const auto key_of = [](int spot, int side, int sill) { return (spot * 8 + side) * 8192 + sill; };
-  auto entry = std::ranges::upper_bound(
-      set.entries, key_of(place.spot, place.side, height), {},
-      [&](const LinkSet::Entry& each) { return key_of(each.opening.spot, each.opening.side, each.opening.sill); });
-  if (entry == set.entries.begin()) return false;
-  const Opening& found = (--entry)->opening;
-  return found.spot == place.spot && found.side == place.side && height < found.top &&
-         put_state(set.links, static_cast<int>(entry - set.entries.begin()), record);
-}
+/// Finds links by their places. Those mostly come in order, so it looks on from the last that it found.
+class LinkFinder {
+ public:
+  explicit LinkFinder(LinkSet& set) : set_(set), next_(set.entries.begin()) {}
+
+  /// Returns false if the set has no link there.
+  bool put(const LinkRecord& record, int height) {
+    constexpr int most_steps = 4;
+    const Opening& place = record.opening;
+    const auto is_before = [key = key_of(place, height)](const LinkSet::Entry& entry) {
+      return key_of(entry.opening, entry.opening.sill) <= key;
+    };
+    const auto first = set_.entries.begin(), end = set_.entries.end();
+    for (int step = 0; step < most_steps && next_ != end && is_before(*next_); ++step) ++next_;
+    if ((next_ != end && is_before(*next_)) || (next_ != first && !is_before(next_[-1])))
+      next_ = std::partition_point(first, end, is_before);
+    if (next_ == first) return false;
+    const Opening& found = next_[-1].opening;
+    return found.spot == place.spot && found.side == place.side && height < found.top &&
+           put_state(set_.links, static_cast<int>(next_ - first) - 1, record);
+  }
+
+ private:
+  static int key_of(const Opening& place, int height) { return (place.spot * 8 + place.side) * 8192 + height; }
+
+  LinkSet& set_;
+  std::vector<LinkSet::Entry>::iterator next_;
+};
 
 /// Calls `put(record, height)` for each at its sill, and then one cell higher for those that found no link there.
 template <class Put>
@@ -95,17 +111,18 @@ void put_all(std::vector<LinkRecord> records, Put put) {
 
 void put_links(Tile& tile, std::vector<LinkRecord> records, const std::array<bool, sides.size()>& is_open) {
   if (!records.empty()) tile.prepare_to_move();
+  LinkFinder inner(tile.inner), hatches(tile.hatches);
   put_all(std::move(records), [&](const LinkRecord& record, int height) {
     const auto [spot, side, sill, top] = record.opening;
-    if (side == upward) return put_in_set(tile.hatches, record, height);
+    if (side == upward) return hatches.put(record, height);
     if (side < 2 && is_at_side(tile.layout.area, spot, side)) {
       if (!is_open[side]) tile.seams[side].carried.push_back(record);
-      return !is_open[side] || put_in_set(tile.inner, record, height);
+      return !is_open[side] || inner.put(record, height);
     }
     const bool has_row = side < 2 && !is_at_side({{}, {chunk_last, 0, chunk_last}}, spot, side);
     const Opening row = has_row ? tile.row_opening(spot, side) : Opening{};
     return row.sill <= height && height < row.top ? put_state(tile.rows[side], spot, record)
-                                                  : put_in_set(tile.inner, record, height);
+                                                  : inner.put(record, height);
   });
 }
 
@@ -186,7 +203,8 @@ void stitch(Tile& tile, int axis) {
     });
   });
   make_planes(seam);
-  put_all(std::move(records), [&](const LinkRecord& record, int height) { return put_in_set(seam, record, height); });
+  LinkFinder links(seam);
+  put_all(std::move(records), [&](const LinkRecord& record, int height) { return links.put(record, height); });
 }
 
 }  // namespace cairn::sim::hydro

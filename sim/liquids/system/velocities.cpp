@@ -34,25 +34,24 @@ void for_each_link_at(const Tile& tile, int spot, int side, Visit visit) {
 class LinkReader {
  public:
   LinkReader(const World& world, const Liquid& liquid, ColumnPos pos)
-      : bounds_(world.bounds()), area_(area_of(bounds_, pos)), own_(liquid.sheet.find(pos)) {
-    for (int axis = 0; axis < 2; ++axis) {
-      const std::optional<ColumnPos> last = world.borders().beside(pos, opposite(axis));
-      before_[axis] = last ? liquid.sheet.find(*last) : own_;
-      if (last) ends_[axis] = area_of(bounds_, *last).high;
-    }
-  }
+      : borders_(world.borders()), bounds_(world.bounds()), sheet_(liquid.sheet), pos_(pos), own_(sheet_.find(pos)) {}
 
   /// Calls `visit(lowest y, highest y, speed)` for those at one side of a spot, or for its hatches.
   template <class Visit>
   void for_each(int spot, int side, Visit visit) const {
     const Tile* tile = own_;
-    const int x = within_chunk(spot), z = chunk_index(spot), axis = side % 2;
     if (side == 2 || side == 3) {
-      const bool is_first = axis == 0 ? x == area_.low.x : z == area_.low.z;
-      if (is_first) tile = before_[axis];
-      if (!is_first) spot -= row_offsets[axis];
-      if (is_first && ends_[axis]) spot = axis == 0 ? spot_of(ends_[axis]->x, z) : spot_of(x, ends_[axis]->z);
-      if (!is_first || ends_[axis]) side = axis;
+      const int axis = side % 2, x = within_chunk(spot), z = chunk_index(spot);
+      const CellPos cell = cell_at(pos_, spot, 0);
+      if (axis == 0 ? x > 0 && cell.x > bounds_.low.x : z > 0 && cell.z > bounds_.low.z) {
+        spot -= row_offsets[axis];
+        side = axis;
+      } else if (const std::optional<ColumnPos> last = borders_.beside(pos_, side)) {
+        const CellPos end = area_of(bounds_, *last).high;
+        tile = sheet_.find(*last);
+        spot = axis == 0 ? spot_of(end.x, z) : spot_of(x, end.z);
+        side = axis;
+      }
     }
     if (tile == nullptr) return;
     for_each_link_at(*tile, spot, side, [&](Opening opening, float speed) {
@@ -61,11 +60,11 @@ class LinkReader {
   }
 
  private:
+  const Borders& borders_;
   const Box& bounds_;
-  Box area_;
+  const Sheet& sheet_;
+  ColumnPos pos_;
   const Tile* own_;
-  std::array<const Tile*, 2> before_{};
-  std::array<std::optional<CellPos>, 2> ends_;
 };
 
 /// Sets the velocities of a liquid's cells in one spot, from `first` up. Others are left as they are.
@@ -166,8 +165,8 @@ void Velocities::map(ChunkPos pos, Chunk& map) const {
   map.pack();
 }
 
-double Velocities::approach(CellPos pos, CellPos toward) const {
-  const auto liquid = liquids_.all().find(world_.at(pos).material);
+double Velocities::approach(MaterialId id, CellPos pos, CellPos toward) const {
+  const auto liquid = liquids_.all().find(id);
   if (liquid == liquids_.all().end() || toward.y != 0) return 0;
   const auto side = static_cast<int>(opposite(std::ranges::find(sides, toward) - sides.begin()));
   double found = 0;

@@ -11,7 +11,7 @@ class Velocities final : public Currents {
 
   [[nodiscard]] Velocity at(CellPos pos) const override;
   void map(ChunkPos pos, Chunk& map) const override;
-  [[nodiscard]] double approach(CellPos pos, CellPos toward) const override;
+  [[nodiscard]] double approach(MaterialId id, CellPos pos, CellPos toward) const override;
 
  private:
   const World& world_;

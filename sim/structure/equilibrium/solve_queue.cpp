@@ -52,7 +52,8 @@ void for_each_judged(const Extent& extent, Visit visit) {
   }
 }
 
-Solve::Work large_budget_of(const SolveQueue::Job& job, bool do_more_wait) {
+Solve::Work large_budget_of(const SolveQueue::Job& job, bool do_more_wait, bool is_lasting) {
+  if (is_lasting && job.age < late_age) return lasting_budget;
   // While more wait, the lane is busy in every tick. Then what the screen passes gets only enough to be in time.
   const bool may_linger = do_more_wait && std::ranges::none_of(job.solve->region().strands, &Region::Strand::condemned);
   const Solve::Work least = may_linger ? lasting_budget : large_budget;
@@ -196,15 +197,19 @@ void SolveQueue::work_on_large(const Turn& turn, std::vector<Job>& finished) {
   while (spent < turn.most_work) {
     const auto job = std::ranges::find(jobs_, Lane::large, &Job::lane);
     if (job == jobs_.end()) {
-      const std::optional<CellPos> seed = spent < large_budget ? seeds_.next(Lane::large, passed) : std::nullopt;
+      const bool has_time = spent < (busy_ticks_ == longest_burst ? lasting_budget / 4 : large_budget);
+      const std::optional<CellPos> seed = has_time ? seeds_.next(Lane::large, passed) : std::nullopt;
       if (!seed) break;
       const std::size_t before = jobs_.size();
       spent += admit(*seed, Lane::large, turn);
       if (jobs_.size() > before) spent += std::ssize(jobs_.back().solve->region().grades);
     } else {
       // A step that is larger than the budget has a tick to itself.
-      if (spent > 0 && spent + job->solve->next_work() > large_budget_of(*job, seeds_.has_any(Lane::large))) break;
+      const Solve::Work budget = large_budget_of(*job, seeds_.has_any(Lane::large), busy_ticks_ == longest_burst);
+      if (spent > 0 && spent + job->solve->next_work() > budget) break;
       spent += job->solve->step({turn.workers, turn.kernels.elastic});
+      // A collapse goes on at full pace.
+      if (job->solve->is_done() && !job->solve->verdict().failures.empty()) busy_ticks_ = 0;
     }
     collect(finished);
   }

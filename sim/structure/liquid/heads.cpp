@@ -11,6 +11,13 @@ constexpr double ticks_per_second = 20;
 /// In cells of head. A ripple is no reason to judge a wall otherwise.
 constexpr double least_impact = 0.05;
 
+/// The speed is in cells a tick.
+Fixed impact_at(double speed, const Materials& materials, MaterialId id) {
+  speed *= ticks_per_second;
+  const double head = speed * speed / (2 * materials.climate().gravity);
+  return head < least_impact ? 0 : to_fixed(head * to_double(materials[id].weight));
+}
+
 }  // namespace
 
 Heads::Run& Heads::run_at(CellPos pos) {
@@ -76,10 +83,13 @@ Fixed Heads::push(CellPos pos, CellPos toward) {
 }
 
 Fixed impact(WorldReader& cells, CellPos pos, CellPos toward) {
-  const World& world = cells.world();
-  const double speed = world.currents() != nullptr ? world.currents()->approach(pos, toward) * ticks_per_second : 0;
-  const double head = speed * speed / (2 * world.materials().climate().gravity);
-  return head < least_impact ? 0 : to_fixed(head * to_double(world.materials()[cells.material(pos)].weight));
+  const Currents* currents = cells.world().currents();
+  const MaterialId id = cells.material(pos);
+  return currents != nullptr ? impact_at(currents->approach(id, pos, toward), cells.world().materials(), id) : 0;
+}
+
+Fixed hardest_impact(const Materials& materials, MaterialId id) {
+  return materials.is_liquid(id) ? impact_at(1, materials, id) : 0;
 }
 
 }  // namespace cairn::sim

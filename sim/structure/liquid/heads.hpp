@@ -10,6 +10,8 @@ namespace cairn::sim {
 
 /// The pressure that it takes to stop a cell of liquid that runs toward one side.
 Fixed impact(WorldReader& cells, CellPos pos, CellPos toward);
+/// The most that it can be, since no current is faster than a cell a tick.
+Fixed hardest_impact(const Materials& materials, MaterialId id);
 
 /// The pressure in liquids: that of their depth, and against a wall that of their speed. It keeps what it works out,
 /// and is good until the cells change.

@@ -94,19 +94,25 @@ bool WetFace::is_ample(int surface) const {
   const Materials& materials = cells.world().materials();
   if (inward_.y != 0 || materials.is_powder(cells.material(block_ - up))) return false;
   CellPos pos = at_depth(-1);
-  Fixed pressure = impact(cells, pos, inward_);
+  Fixed pressure = 0;
   for (; materials.is_liquid(cells.material(pos)); ++pos.y) pressure += materials[cells.material(pos)].weight;
   if (!materials.is_fluid(cells.material(pos))) return false;
   const int head = std::max(pos.y - 1, surface) + 1 - block_.y;
   // What has gone is taken as water.
   pressure += (block_.y + head - pos.y) * fixed_one;
-  const double needed = tension_in_wall(to_double(pressure), head) / to_double(suspect_point);
+  const auto needed_for = [&](Fixed more) {
+    return tension_in_wall(to_double(pressure + more), head) / to_double(suspect_point);
+  };
+  // To ask for the liquid's speed costs more than to read a few more blocks.
+  const double most_needed = needed_for(hardest_impact(materials, cells.material(at_depth(-1))));
   Fixed bond = INT64_MAX;
+  double strongest = 0;
   for (int depth = 0; depth < ground_width && cells.is_fixed(at_depth(depth)); ++depth) {
     bond = std::min(bond, materials.charred(cells.material(at_depth(depth))).bond);
-    if (strength_of(bond, depth + 1) >= needed) return true;
+    strongest = std::max(strongest, strength_of(bond, depth + 1));
+    if (strongest >= most_needed) return true;
   }
-  return false;
+  return strongest >= needed_for(0) && strongest >= needed_for(impact(cells, at_depth(-1), inward_));
 }
 
 Strain WetFace::screen() const {
