@@ -1,5 +1,5 @@
 // A binary arithmetic coder. Both halves have one interface, so that a model is written once: `code` is given the bit
-// if it is known, and returns it. docs/deltas.md defines the arithmetic.
+// if it is known, and returns it.
 #pragma once
 
 #include <array>

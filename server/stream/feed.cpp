@@ -1,7 +1,6 @@
 // A feed has an entry for each chunk that someone follows: a copy as it was last sent, and perhaps a snapshot of that.
 // After a tick, each changed chunk is compared with its copy in parallel, which gives one delta for all watchers. A
-// snapshot is encoded from the copy in the background, unless the chunk keeps changing: it is then encoded with
-// the next delta, for those alone who lack it.
+// snapshot is encoded from the copy in the background, unless the chunk has just changed: it is then encoded at once.
 #include "server/stream/feed.hpp"
 
 #include "proto/chunk_codec.hpp"
@@ -98,9 +97,7 @@ std::optional<Feed::Change> Feed::refresh(const sim::ChunkLayers& change, Entry&
   if (is_being_read) entry.copy = std::make_shared<sim::Chunk>();
   catch_up(*entry.copy, source, is_being_read ? sim::all_layers : change.layers);
   entry.changed_at = now_;
-  // One that changes in every tick would never be sent if its snapshot had to be a tick old.
-  const bool is_ordered = std::exchange(entry.is_ordered, false);
-  entry.snapshot = is_ordered ? snapshot_of(channel_, change.chunk, *entry.copy) : Snapshot{};
+  entry.snapshot = {};
   // Of the source, so that clients would notice a copy that had drifted.
   const std::uint64_t checksum = source.checksum();
   Change made{.chunk = change.chunk, .is_whole = is_whole, .is_blank = checksum == 0};
@@ -124,7 +121,7 @@ std::vector<Feed::Change> Feed::advance(const std::vector<sim::ChunkLayers>& cha
   source_.workers().visit_all(tasks, 64, [&](Task& task) {
     const auto found = entries_.find(task.change.chunk);
     if (found != entries_.end()) task.entry = &found->second;
-    task.is_wanted = (task.entry != nullptr && task.entry->is_ordered) || followers.compact(task.change.chunk) ||
+    task.is_wanted = (task.entry != nullptr && task.entry->encoding.valid()) || followers.compact(task.change.chunk) ||
                      followers.plain(task.change.chunk);
   });
   Work budget = snapshot_budget_;
@@ -148,7 +145,7 @@ std::vector<Feed::Change> Feed::advance(const std::vector<sim::ChunkLayers>& cha
 }
 
 void Feed::order_snapshot(sim::ChunkPos pos) {
-  if (ordered_.size() + encoding_.size() >= limits::new_snapshots_per_tick) return;
+  if (ordered_.size() + urgent_.size() + encoding_.size() >= limits::new_snapshots_per_tick) return;
   const auto found = entries_.find(pos);
   if (found == entries_.end()) {
     if (!afford(pos, snapshot_budget_)) return;
@@ -157,10 +154,12 @@ void Feed::order_snapshot(sim::ChunkPos pos) {
   }
   Entry& entry = found->second;
   if (!entry.copy || entry.snapshot.frame || entry.encoding.valid()) return;
-  const bool is_busy = entry.changed_at == now_;
-  if (std::exchange(entry.is_ordered, true) && is_busy) return;
+  // One that changes in every tick would never be sent if its snapshot had to be a tick old.
+  if (entry.changed_at == now_) {
+    if (std::ranges::find(urgent_, pos) == urgent_.end()) urgent_.push_back(pos);
+    return;
+  }
   encoding_.push_back(pos);
-  if (is_busy) return;
   entry.encoding =
       background_.start([channel = channel_, pos, copy = entry.copy] { return snapshot_of(channel, pos, *copy); });
 }
@@ -173,12 +172,16 @@ void Feed::fill_orders() {
     order_snapshot(pos);
     recount(entries_.at(pos));
   }
+  source_.workers().visit_all(urgent_, 1, [&](sim::ChunkPos pos) {
+    Entry& entry = entries_.at(pos);
+    entry.snapshot = snapshot_of(channel_, pos, *entry.copy);
+  });
+  for (const sim::ChunkPos pos : std::exchange(urgent_, {})) recount(entries_.at(pos));
   std::erase_if(encoding_, [&](sim::ChunkPos pos) {
     const auto found = entries_.find(pos);
     if (found == entries_.end() || !found->second.encoding.valid()) return true;
     if (!is_done(found->second.encoding)) return false;
     found->second.snapshot = found->second.encoding.get();
-    found->second.is_ordered = false;
     recount(found->second);
     return true;
   });

@@ -55,7 +55,6 @@ class Feed {
     std::shared_ptr<sim::Chunk> copy{};  ///< Null from when it is ordered until that is started on.
     Snapshot snapshot{};
     std::future<Snapshot> encoding{};  ///< While this is valid, another thread may be reading the copy.
-    bool is_ordered = false;           ///< Its snapshot is to be encoded when it next changes.
     std::uint64_t used_at = 0, changed_at = 0;
     std::size_t bytes = 0;
   };
@@ -75,7 +74,7 @@ class Feed {
   Loader& loader_;
   Background& background_;
   std::unordered_map<sim::ChunkPos, Entry, sim::PosHash> entries_;
-  std::vector<sim::ChunkPos> ordered_, encoding_, released_;
+  std::vector<sim::ChunkPos> ordered_, urgent_, encoding_, released_;
   Work snapshot_budget_ = 0;
   std::size_t bytes_ = 0;
   std::uint64_t now_ = 0;

@@ -180,7 +180,9 @@ HWY_INLINE void accelerate_lanes(const EndArrays& a, const EndArrays& b, const L
   const Real surface = depth_from + from(End::swell), head = hn::IfThenElse(forward, head_a, head_b);
   const Real wet_to = within(depth_to + to(End::swell), zero(), gap);
   const Holds from_sealed = from(End::kind) == all(Sum::sealed), to_sealed = to(End::kind) == all(Sum::sealed);
-  const Real u = sign * speed, flux = sign * get(links[Link::flux] + at), u_behind = sign * from(End::far_speed);
+  // Where liquid leaves a run both ways, as from a spring or under a waterfall, it starts from rest.
+  const Real u = sign * speed, flux = sign * get(links[Link::flux] + at),
+             u_behind = positive(sign * from(End::far_speed));
   // What floats has most of its depth under the sill.
   const Holds floats = hn::And(to(End::kind) == all(Sum::layered), depth_from > all(1));
   live = hn::And(live, hn::Min(hn::IfThenElse(floats, from(End::held), depth_from), gap) > all(liquid.cling));
@@ -191,13 +193,13 @@ HWY_INLINE void accelerate_lanes(const EndArrays& a, const EndArrays& b, const L
 
   // Over a brink the flow is critical, at two thirds of its energy. That makes a weir right at any length of crest.
   const Holds brink = hn::AndNot(to_sealed, to(End::bed) < sill - all(full_level / 2));
-  const Real energy = head + positive(u_behind) * u_behind * all(0.5F / liquid.pull);
+  const Real energy = head + u_behind * u_behind * all(0.5F / liquid.pull);
   tail = hn::IfThenElse(brink, hn::Max(tail, within(energy * all(2.F / 3), all(1), area)), tail);
   area = hn::IfThenElse(brink, hn::Min(area, tail), area);
 
   // Liquid that arrives brings its velocity. Speeding up keeps energy, and slowing down keeps momentum.
-  const Real behind = hn::IfThenElse(hn::And(u > u_behind, u_behind >= zero()), (u + u_behind) * all(0.5F),
-                                     positive(sign * from(End::far_flux) + flux) * per_depth);
+  const Real behind =
+      hn::IfThenElse(u > u_behind, (u + u_behind) * all(0.5F), positive(sign * from(End::far_flux) + flux) * per_depth);
   const Real ahead = positive(zero() - sign * to(End::far_flux) - flux) * per_depth;
   const Real per_held = all(1) / hn::Max(held_a + held_b, area);
   const Real aside = (get(a[End::cross_flux] + at) + get(b[End::cross_flux] + at)) * per_held;

@@ -18,26 +18,26 @@ struct Pin {
 constexpr std::uint32_t pinned_rules = 3;
 
 constexpr std::array example_pins{
-    Pin{"arch-dam", 0x754398cb1369d9c9},  Pin{"beach", 0xa8e262c00ee9488d},
-    Pin{"bridge", 0xed3943a220123b60},    Pin{"canal-lock", 0x3c92e87be8bb466f},
+    Pin{"arch-dam", 0x7fd5468294af5d43},  Pin{"beach", 0x2280c8331e88df88},
+    Pin{"bridge", 0x655f3ee86209e01f},    Pin{"canal-lock", 0x94d35e083035b28e},
     Pin{"cathedral", 0x5aacf47594fbceeb}, Pin{"crane", 0x066edeb2dcd6ca1d},
-    Pin{"dam-break", 0x0c624209be93d61a}, Pin{"demo", 0xb5d62d934451d133},
+    Pin{"dam-break", 0x9805f9e6606b5133}, Pin{"demo", 0x5f9f8929487db4af},
     Pin{"disease", 0xf4997c3842b1a046},   Pin{"dungeon", 0xbd73b94ebebe1d6d},
     Pin{"endless", 0x2956d0296229e546},   Pin{"forest-fire", 0x9f8e58bddce0fb28},
-    Pin{"fountain", 0xc97ecdb5781bde48},  Pin{"impossible-tower", 0x9fe4bd5e403e6575},
+    Pin{"fountain", 0xbe738809511648b3},  Pin{"impossible-tower", 0x9fe4bd5e403e6575},
     Pin{"jenga", 0xf3155c2e969cab03},     Pin{"life", 0x88c61a85154180f1},
-    Pin{"mood", 0xdfeb7e2dc326d3ce},      Pin{"oil-fire", 0x32233ce603101ef9},
+    Pin{"mood", 0xdfeb7e2dc326d3ce},      Pin{"oil-fire", 0x384adde32e00944f},
     Pin{"ooze", 0x4482336f595241eb},      Pin{"painted-map", 0x44d4326531068348},
-    Pin{"prairie", 0x2138fcc3fe369763},   Pin{"river", 0x31fe007af9a193de},
-    Pin{"roads", 0x2b3ece04315ee936},     Pin{"u-bend", 0xfbd76bbbcccb0015},
-    Pin{"valley", 0xbd7dae3ace18fa3b},    Pin{"volcano", 0x622bf3110520aa24},
-    Pin{"winter", 0x31f4bc091aa1a693},    Pin{"woodland", 0xb43dca67fd6ba4c7},
+    Pin{"prairie", 0x2138fcc3fe369763},   Pin{"river", 0xe55972271a287af8},
+    Pin{"roads", 0x2b3ece04315ee936},     Pin{"u-bend", 0xc1757a6b095a7f96},
+    Pin{"valley", 0xbd7dae3ace18fa3b},    Pin{"volcano", 0x3ab7a25a8c289354},
+    Pin{"winter", 0xa204e22ee9ce959b},    Pin{"woodland", 0xb43dca67fd6ba4c7},
 };
 
 constexpr std::array benchmark_pins{
-    Pin{"storm", 0xf8490e2a58d7d7bf},  Pin{"flood", 0x1a9cf00f8d955331},  Pin{"fire", 0x403695f9e5e2e2aa},
-    Pin{"edits", 0x3028e0bf4a01f8da},  Pin{"idle", 0x3773d1b457efe71c},   Pin{"bucket", 0x842b1dcc44a499dc},
-    Pin{"drips", 0xc58087cc276f5b33},  Pin{"rain", 0xc91976c1064d8664},   Pin{"river", 0xdbb7912a1feef04b},
+    Pin{"storm", 0xe0f5959e0902edb2},  Pin{"flood", 0x1a9cf00f8d955331},  Pin{"fire", 0x403695f9e5e2e2aa},
+    Pin{"edits", 0x3028e0bf4a01f8da},  Pin{"idle", 0x3773d1b457efe71c},   Pin{"bucket", 0xf37b8258ca35f1ef},
+    Pin{"drips", 0xc58087cc276f5b33},  Pin{"rain", 0xf6e9d39a5c4e5da1},   Pin{"river", 0x2980e1e77066303e},
     Pin{"bridge", 0x86156019d2bb8e07}, Pin{"shafts", 0x722e524ec9b65d58}, Pin{"rooms", 0x21839d5d868a301b},
     Pin{"life", 0x546fe723a6faff66},   Pin{"oozes", 0x16423948e593e73a},
 };

@@ -20,8 +20,8 @@ nlohmann::json cases_of(const char* list) {
 
 std::string bytes_of(const nlohmann::json& hex) { return boost::algorithm::unhex(hex.get<std::string>()); }
 
-TEST(Vectors, ChunksDecodeToTheirCellsAndChecksums) {
-  for (const auto& each : cases_of("chunks")) {
+void expect_cells_and_checksums(const char* list) {
+  for (const auto& each : cases_of(list)) {
     SCOPED_TRACE(each["name"].dump());
     std::optional<sim::Chunk> chunk(std::in_place);
     for (const auto& step : each["steps"]) {
@@ -38,6 +38,10 @@ TEST(Vectors, ChunksDecodeToTheirCellsAndChecksums) {
     }
   }
 }
+
+TEST(Vectors, ChunksDecodeToTheirCellsAndChecksums) { expect_cells_and_checksums("chunks"); }
+
+TEST(Vectors, CompactDeltasDecodeToTheirCellsAndChecksums) { expect_cells_and_checksums("compact_chunks"); }
 
 TEST(Vectors, StreamsAreCutIntoTheirMessages) {
   for (const auto& each : cases_of("framing")) {

@@ -2,9 +2,11 @@
 
 #include <random>
 
+#include "client/load/delta_cache.hpp"
 #include "client/mirror.hpp"
 #include "client/requests.hpp"
 #include "proto/chunk_codec.hpp"
+#include "proto/compact_delta.hpp"
 #include "proto/framing.hpp"
 
 namespace cairn::proto {
@@ -59,6 +61,66 @@ TEST(ChunkCodec, ReadsFormatOneAsDocumented) {
   EXPECT_EQ(chunk.at(1023, 2), sim::Cell{.material = 7});
   EXPECT_EQ(chunk.at(0, 1), sim::Cell{});
   EXPECT_EQ(chunk.checksum(), 0x764ec05d71352c4eU);
+}
+
+/// Changes a few cells near one another, mostly to bytes that the model treats apart.
+void stir(sim::Chunk& chunk, std::mt19937& random) {
+  const auto byte = [&] { return static_cast<std::uint8_t>(random() % 4 == 0 ? random() : random() % 3 - 1); };
+  const unsigned first_spot = random(), first_y = random();
+  for (unsigned n = random() % 400; n > 0; --n) {
+    const unsigned spot = first_spot + random() % 4 + random() % 4 * sim::chunk_edge, y = first_y + random() % 5;
+    const sim::Plane plane = random() % 2 == 0 ? sim::level_plane : sim::planes[random() % sim::plane_count];
+    chunk.writable_layer(plane, static_cast<int>(y % sim::chunk_edge))[spot % sim::layer_cells] = byte();
+  }
+  chunk.pack();
+}
+
+TEST(CompactDeltas, RebuildAnyChange) {
+  std::mt19937 random(3);
+  for (int history = 0; history < 20; ++history) {
+    sim::Chunk source, follower;
+    for (int round = 0; round < 60; ++round) {
+      round % 10 == 9 ? scribble(source, random) : stir(source, random);
+      const std::string delta = encode_compact_delta(follower, source).value();
+      ASSERT_EQ(delta.empty(), follower.checksum() == source.checksum());
+      apply_delta(delta, follower);
+      ASSERT_EQ(encode_delta(follower, source), "") << history << ", " << round;
+    }
+  }
+}
+
+TEST(CompactDeltas, AreNotMadeOfTooManyCells) {
+  sim::Chunk chunk;
+  for (int y = 0; y < most_compact_cells / sim::layer_cells; ++y) chunk.fill_layer(sim::material_plane, y, 200);
+  EXPECT_LT(encode_compact_delta(sim::Chunk::blank(), chunk).value().size(), 200U);
+  chunk.set(0, sim::chunk_last, {.material = 200});
+  EXPECT_FALSE(encode_compact_delta(sim::Chunk::blank(), chunk));
+}
+
+TEST(CompactDeltas, OfRandomBytesStayInTheChunkAndAreNeverReadFromDisk) {
+  std::mt19937 random(4);
+  sim::Chunk chunk;
+  for (int round = 0; round < 40; ++round) {
+    std::string data(1 + random() % 300, static_cast<char>(ChunkFormat::compact));
+    std::generate(data.begin() + 1, data.end(), [&] { return round % 4 == 0 ? 0xff : random(); });
+    const std::vector<CellChange> changes = decode_compact_delta(data, chunk);
+    for (const CellChange& change : changes) ASSERT_TRUE(change.spot < sim::layer_cells && change.y < sim::chunk_edge);
+    apply_changes(changes, chunk);
+    EXPECT_THROW(apply_delta(data, chunk, ChunkFormat::disk), Malformed);
+  }
+}
+
+TEST(DeltaCache, TellsTheSameBytesForDifferentChunksApart) {
+  client::DeltaCache cache;
+  std::set<std::string> deltas;
+  for (const int spot : {3, 9, 3}) {
+    sim::Chunk chunk;
+    chunk.set(spot, sim::chunk_last, {.material = 8, .level = 40});
+    const std::string delta = *deltas.insert(encode_compact_delta(chunk, sim::Chunk::blank()).value()).first;
+    cache.apply(delta, chunk.checksum(), chunk);
+    EXPECT_TRUE(chunk.is_blank());
+  }
+  EXPECT_EQ(deltas.size(), 1U);
 }
 
 TEST(Framing, MessagesSurviveAnyCutOfTheStream) {

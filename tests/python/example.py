@@ -15,5 +15,6 @@ atexit.register(shutil.rmtree, GENERATED)
 
 subprocess.run(["protoc", "-I", ROOT / "proto", "--python_out", GENERATED, "cairn/v1/cairn.proto"], check=True)
 sys.path[:0] = [GENERATED, str(FOLDER)]
+compact = importlib.import_module("compact")
 mirror = importlib.import_module("mirror")
 pb = importlib.import_module("cairn.v1.cairn_pb2")

@@ -4,7 +4,7 @@ import socket
 import unittest
 
 import zstandard
-from example import ROOT, mirror, pb
+from example import ROOT, compact, mirror, pb
 
 VECTORS = json.loads((ROOT / "tests" / "vectors" / "vectors.json").read_text())
 
@@ -39,6 +39,15 @@ class VectorTest(unittest.TestCase):
                     update = pb.ChunkData(chunk=pb.Position(x=x), data=data, checksum=checksum)
                     self.receive(pb.ServerMessage(**{step["kind"]: update}))
                     self.assertEqual(self.client.chunks[x, 0, 0], cells_from(step["cells"]))
+
+    def test_compact_deltas_decode_to_their_cells(self) -> None:
+        for case in VECTORS["compact_chunks"]:
+            chunk = bytearray(mirror.CHUNK)
+            for step in case["steps"]:
+                with self.subTest(case["name"]):
+                    data = bytes.fromhex(step["data"])
+                    (compact if data[0] == compact.FORMAT else mirror).apply(chunk, data)
+                    self.assertEqual(chunk, cells_from(step["cells"]))
 
     def test_a_wrong_checksum_is_noticed(self) -> None:
         with self.assertRaisesRegex(ValueError, "fails its checksum"):

@@ -176,7 +176,7 @@ TEST_F(Fairness, FloodsThatOutgrowMemoryTakeTurnsAndLoseNothing) {
   sim::Scene scene = endless();
   const auto spring_at = [](int i) { return sim::CellPos{1024 * i + 16, 100, 16}; };
   for (int i = 0; i < springs; ++i) {
-    const sim::Box drains{spring_at(i) - sim::CellPos{7, 3, 7}, spring_at(i) + sim::CellPos{7, -3, 7}};
+    const sim::Box drains{spring_at(i) - sim::CellPos{5, 3, 5}, spring_at(i) + sim::CellPos{5, -3, 5}};
     scene.edits.push_back({2U * i + 1, sim::Fill{drains, scene.materials.id("drain")}});
     scene.edits.push_back({2U * i + 1, sim::Fill{{spring_at(i), spring_at(i)}, scene.materials.id("spring")}});
   }
@@ -191,7 +191,7 @@ TEST_F(Fairness, FloodsThatOutgrowMemoryTakeTurnsAndLoseNothing) {
     }
   }
   EXPECT_TRUE(service->is_rationing());
-  EXPECT_GT(running_early.size(), 2U);
+  EXPECT_GT(running_early.size(), 3U);
   EXPECT_LT(running_early.size(), 20U);
   EXPECT_NE(running_early, running_late);
 

@@ -56,6 +56,7 @@ class Served : public testing::Test {
   Player greet(v1::Role role = v1::ROLE_OPERATOR) {
     auto player = std::make_shared<FakePeer>();
     player->role = role;
+    player->reads_compact_deltas = true;
     v1::ClientMessage hello;
     hello.mutable_hello();
     inbox.push({player, hello});

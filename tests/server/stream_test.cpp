@@ -33,18 +33,40 @@ class Streaming : public Served {
   }
 };
 
-// In a wave only the surface changes, and each of its cells by another amount.
-TEST_F(Streaming, AFloodCostsAtMostAByteAndAHalfForEachChangedCellAndAByteAsItCalms) {
+TEST_F(Streaming, AFloodCostsAtMostAByteForEachChangedCell) {
   const Player player = join();
   for (int i = 0; i < 40; ++i) {
     const sim::CellPos foot{-24 + i * 37 % 64, -8, -44 + i * 53 % 84};
     send(player, request::fill({foot, foot + sim::CellPos{i % 5, i % 7, i % 3}}, id("stone")));
   }
   ask(player, request::fill({bounds.low, {-30, 16, 47}}, id("water")));
-  EXPECT_LE(bytes_per_changed_cell(player, 200), 1.5);
-  tick(250);
-  EXPECT_LE(bytes_per_changed_cell(player, 100), 1);
+  EXPECT_LE(bytes_per_changed_cell(player, 200), 1);
   expect_mirrored(player, bounds, false);
+}
+
+TEST_F(Streaming, OnlyThoseWhoAskGetCompactDeltasAndANewcomerCostsTheOthersNoSnapshot) {
+  const Player compact = join(), plain = join();
+  plain->reads_compact_deltas = false;
+  ask(compact, request::fill({bounds.low, {-30, 16, -20}}, id("water")));
+  tick(5);
+  const auto formats_sent = [&](const Player& player) {
+    std::set<char> formats;
+    for (const Frame& frame : player->last_frames) {
+      const v1::ServerMessage message = FakePeer::parse(frame);
+      if (message.has_delta()) formats.insert(message.delta().data().front());
+      if (message.has_snapshot() && proto::read_chunk(message.snapshot().chunk()) == sim::chunk_of(bounds.low))
+        formats.insert(0);
+    }
+    return formats;
+  };
+  const Player newcomer = join();
+  for (int i = 0; i < 10; ++i) {
+    EXPECT_EQ(formats_sent(compact), std::set<char>{5});
+    EXPECT_EQ(formats_sent(plain), std::set<char>{1});
+    tick();
+  }
+  for (int wait = 0; wait < 1000 && newcomer->tick.pending_chunks() > 0; ++wait) tick();
+  for (const Player& player : {compact, plain, newcomer}) expect_mirrored(player, bounds, false);
 }
 
 TEST_F(Streaming, ACollapseCostsAtMostAByteForEachChangedCellAndAFarClientIsStillAnswered) {

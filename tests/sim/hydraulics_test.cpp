@@ -183,6 +183,15 @@ TEST(Hydraulics, AJetLandsWhereItsSpeedTakesIt) {
   }
 }
 
+TEST(Hydraulics, WhatWellsUpOnAPillarLeavesItAsOverAWeir) {
+  Engine sim(Stage({21, 14, 21}).box({}, {20, 0, 20}, "drain").box({10, 10, 10}, {10, 10, 10}, "spring").scene);
+  sim.run_to(300);
+  // The spring keeps one cell full on top, and a third of that head becomes speed.
+  double fastest = 0;
+  for (const CellPos pos : where(sim, "water")) fastest = std::max(fastest, sim.flow_at(pos).x);
+  expect_within("speed", fastest / std::sqrt(2 * earth / 3), 1, 0.15);
+}
+
 TEST(Hydraulics, AFountainRisesMostOfTheWayToItsTower) {
   Stage stage({40, 28, 21});
   stage.box({0, 1, 0}, {39, 3, 20}, "bedrock")

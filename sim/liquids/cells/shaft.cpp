@@ -45,7 +45,7 @@ void Shaft::close() {
     int held = std::min(held_, static_cast<int>(run_[Node::held])) / full_level * full_level;
     for (int height = place_.bottom + held / full_level, units = full_level; units == full_level && height < place_.top;
          ++height)
-      held += units = own_units(at(height));
+      held += units = own_units(column_.at(place_.spot, world_.bounds().low.y + height));
     run_[Node::falling] += run_[Node::held] + static_cast<float>(gained - held);
     run_[Node::held] = static_cast<float>(held);
     extents.has_falling |= run_[Node::falling] > 0;

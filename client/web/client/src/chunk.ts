@@ -1,5 +1,6 @@
 import { Decompress } from "fzstd";
 
+import { applyCompact } from "./compact.js";
 import { Malformed, messageOf } from "./errors.js";
 import { CHUNK_EDGE, type Point } from "./geometry.js";
 import { hashOfLayer } from "./hash.js";
@@ -9,6 +10,7 @@ const LAYER_BYTES = CHUNK_EDGE * CHUNK_EDGE;
 const MASK_BYTES = 4 * PLANES;
 const LARGEST_BODY = MASK_BYTES + PLANES * CHUNK_EDGE * LAYER_BYTES;
 const WIRE_FORMAT = 1;
+const COMPACT_FORMAT = 5;
 
 /** The 32³ cells of one chunk in one channel. */
 export class Chunk {
@@ -24,25 +26,37 @@ export class Chunk {
     return this.#checksum;
   }
 
-  /** Adds `ChunkData.data`, and returns a mask of the layers that it touched. Damaged data changes nothing. */
+  /** Applies `ChunkData.data`, and returns a mask of the layers that it touched. If it throws, nothing has changed. */
   apply(data: Uint8Array): number {
     if (data.length === 0) return 0;
-    const { masks, layers } = unpack(data);
-    let offset = 0;
+    const masks = data[0] === COMPACT_FORMAT ? applyCompact(data.subarray(1), this.planes) : this.#add(data);
     masks.forEach((mask, plane) => {
-      for (const y of bitsOf(mask)) this.#addLayer(plane, y, layers.subarray(offset, (offset += LAYER_BYTES)));
+      for (const y of bitsOf(mask)) this.#rehash(plane, y);
     });
     return masks.reduce((all, mask) => all | mask) >>> 0;
   }
 
-  #addLayer(plane: number, y: number, difference: Uint8Array): void {
+  #layer(plane: number, y: number): Uint8Array {
     const cells = (this.planes[plane] ??= new Uint8Array(CHUNK_EDGE * LAYER_BYTES));
-    const layer = cells.subarray(y * LAYER_BYTES, (y + 1) * LAYER_BYTES);
+    return cells.subarray(y * LAYER_BYTES, (y + 1) * LAYER_BYTES);
+  }
+
+  #add(data: Uint8Array): number[] {
+    const { masks, layers } = unpack(data);
+    let offset = 0;
+    masks.forEach((mask, plane) => {
+      for (const y of bitsOf(mask)) {
+        const layer = this.#layer(plane, y);
+        for (let i = 0; i < LAYER_BYTES; i++) layer[i] += layers[offset++];
+      }
+    });
+    return masks;
+  }
+
+  #rehash(plane: number, y: number): void {
+    const layer = this.#layer(plane, y);
     let anyBits = 0;
-    for (let i = 0; i < LAYER_BYTES; i++) {
-      layer[i] += difference[i];
-      anyBits |= layer[i];
-    }
+    for (let i = 0; i < LAYER_BYTES && anyBits === 0; i++) anyBits = layer[i];
     const seed = CHUNK_EDGE * plane + y;
     const hash = anyBits === 0 ? 0n : hashOfLayer(layer, BigInt(seed));
     this.#checksum ^= this.#layerHashes[seed] ^ hash;

@@ -47,7 +47,7 @@ export class Session {
       this.#transport = dial({
         opened: () => {
           this.#state = "loading";
-          this.#send({ case: "hello", value: { version: PROTOCOL_VERSION, token } });
+          this.#send({ case: "hello", value: { version: PROTOCOL_VERSION, token, compactDeltas: true } });
         },
         received: (message) => this.#receive(message),
         closed: (why) => this.end(new Disconnected(why)),

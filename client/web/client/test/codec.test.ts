@@ -11,6 +11,7 @@ import { cellsFrom, encode, holds, PLANE_BYTES, type Run } from "./encoding.js";
 
 interface Vectors {
   chunks: { name: string; steps: { kind: "snapshot" | "delta"; data: string; cells: Run[]; checksum: string }[] }[];
+  compact_chunks: Vectors["chunks"];
   malformed_chunks: { name: string; data: string }[];
   framing: { name: string; stream: string; messages: string[] }[];
   malformed_framing: { name: string; stream: string }[];
@@ -33,7 +34,7 @@ function messagesIn(stream: Uint8Array, readSize: number): string[] {
 }
 
 test("the golden chunks decode to their cells and checksums", () => {
-  for (const { name, steps } of vectors.chunks) {
+  for (const { name, steps } of [...vectors.chunks, ...vectors.compact_chunks]) {
     const mirror = new Mirror(protocol.Channel.CELLS);
     for (const step of steps) {
       mirror.receive(step.kind, { data: fromHex(step.data), checksum: BigInt(`0x${step.checksum}`) });
@@ -94,6 +95,19 @@ test("a damaged byte never puts wrong cells in a mirror", () => {
     assert.ok(mirror.intact ? holds(mirror.chunk(origin), expected) : mirror.chunk(origin) === undefined);
   });
   fc.assert(property, { seed: 3, numRuns: 300 });
+});
+
+test("a damaged compact delta never puts wrong cells in a mirror", () => {
+  const [first, second] = vectors.compact_chunks[0].steps;
+  const property = fc.property(fc.nat(second.data.length / 2 - 1), fc.integer({ min: 1, max: 255 }), (at, flip) => {
+    const data = fromHex(second.data);
+    data[at] ^= flip;
+    const mirror = new Mirror(protocol.Channel.CELLS);
+    mirror.receive("snapshot", { data: fromHex(first.data), checksum: BigInt(`0x${first.checksum}`) });
+    mirror.receive("delta", { data, checksum: BigInt(`0x${second.checksum}`) });
+    assert.ok(mirror.intact ? holds(mirror.chunk(origin), cellsFrom(second.cells)) : !mirror.chunk(origin));
+  });
+  fc.assert(property, { seed: 4, numRuns: 100 });
 });
 
 test("heat is signed, in eighths of a degree", () => {
