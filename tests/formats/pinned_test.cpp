@@ -19,12 +19,12 @@ constexpr std::uint32_t pinned_rules = 3;
 
 constexpr std::array example_pins{
     Pin{"arch-dam", 0x7fd5468294af5d43},  Pin{"beach", 0x2280c8331e88df88},
-    Pin{"bridge", 0x655f3ee86209e01f},    Pin{"canal-lock", 0x94d35e083035b28e},
+    Pin{"bridge", 0x655f3ee86209e01f},    Pin{"canal-lock", 0xf75a4d0a489a78c7},
     Pin{"cathedral", 0x5aacf47594fbceeb}, Pin{"crane", 0x066edeb2dcd6ca1d},
     Pin{"dam-break", 0x9805f9e6606b5133}, Pin{"demo", 0x5f9f8929487db4af},
     Pin{"disease", 0xf4997c3842b1a046},   Pin{"dungeon", 0xbd73b94ebebe1d6d},
     Pin{"endless", 0x2956d0296229e546},   Pin{"forest-fire", 0x9f8e58bddce0fb28},
-    Pin{"fountain", 0xbe738809511648b3},  Pin{"impossible-tower", 0x9fe4bd5e403e6575},
+    Pin{"fountain", 0x0bef660d839ead21},  Pin{"impossible-tower", 0x9fe4bd5e403e6575},
     Pin{"jenga", 0xf3155c2e969cab03},     Pin{"life", 0x88c61a85154180f1},
     Pin{"mood", 0xdfeb7e2dc326d3ce},      Pin{"oil-fire", 0x384adde32e00944f},
     Pin{"ooze", 0x4482336f595241eb},      Pin{"painted-map", 0x44d4326531068348},

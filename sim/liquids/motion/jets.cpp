@@ -9,6 +9,8 @@ namespace {
 
 /// Of its speed, by which a fountain's liquid may stray to each side. Else it would all fall back down the nozzle.
 constexpr float spray = 0.12F;
+/// In cells over its mouth. A fountain is slowed by more than one, and lost under this many.
+constexpr float drowning_depth = 4;
 constexpr std::array<CellPos, 3> unit_steps{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
 auto by_spot(CellPos pos) { return std::tuple(pos.x, pos.z, pos.y); }
@@ -98,7 +100,7 @@ class Flight {
   std::vector<CellPos>& written_;
 };
 
-/// What has come up a shaft flies on, if the surface is at the shaft's mouth.
+/// What has come up a shaft flies on, if the surface is near the shaft's mouth.
 std::optional<Parcel> spout(World& world, const Hydraulics& liquid, RunRef run, const LinkRef& hatch, Roll roll,
                             std::vector<DisplacedGas>& displaced) {
   float mouth = HUGE_VALF;
@@ -106,11 +108,11 @@ std::optional<Parcel> spout(World& world, const Hydraulics& liquid, RunRef run, 
     if (!link.is_hatch && link.other[Node::bed] > run[Node::bed]) mouth = std::min(mouth, link.other[Node::bed]);
   });
   const int height = static_cast<int>(run.level()) / full_level + 1;
-  const float speed = hatch[Link::speed];
+  const float cover = (run.level() - mouth) / full_level;
+  const float speed = hatch[Link::speed] * std::clamp((drowning_depth - cover) / (drowning_depth - 1), 0.F, 1.F);
   const float spare = speed * speed - 2 * liquid.pull * (static_cast<float>(height * full_level) - run.level());
   const CellPos cell = cell_at(run.tile->pos, run.run().spot, world.bounds().low.y + height);
-  if (std::abs(run.level() - mouth) > full_level || run[Node::others] > 0 || height >= run.run().top || spare <= 0)
-    return std::nullopt;
+  if (cover < -1 || run[Node::others] > 0 || height >= run.run().top || spare <= 0) return std::nullopt;
   const Cell there = world.at(cell);
   const int room = there.material == air || there.material == liquid.liquid ? full_level - there.level : 0;
   const int units = std::min({static_cast<int>(hatch.inflow()), static_cast<int>(run[Node::held]), room});
