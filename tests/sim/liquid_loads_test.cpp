@@ -86,7 +86,8 @@ TEST(Dam, FeelsTheSpeedOfASurgeAsWellAsItsDepth) {
   Engine sim(Stage({60, 16, 1}).box({0, 1, 0}, {19, 8, 0}, "water").box({40, 1, 0}, {40, 15, 0}, "bedrock").scene);
   const CellPos foot{39, 1, 0};
   while (sim.world().at(foot).level < full_level && sim.tick() < 100) sim.step();
-  const double depth = (sim.world().at(foot).level + sim.world().at(foot + up).level + sim.world().at(foot + up + up).level) / 255.0;
+  const double depth =
+      (sim.world().at(foot).level + sim.world().at(foot + up).level + sim.world().at(foot + up + up).level) / 255.0;
   const double speed = 2 * sim.flow_at(foot).x * 20;
   EXPECT_GT(speed, 5);
   EXPECT_NEAR(to_double(Heads(sim.world()).push(foot, sides[0])), depth - 0.5 + speed * speed / (2 * 9.81), 0.01);
