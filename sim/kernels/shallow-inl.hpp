@@ -22,6 +22,7 @@ using Holds = hn::Mask<Reals>;
 constexpr Reals reals;
 constexpr int width = hn::MaxLanes(reals);
 constexpr std::array<int, 2> offsets{1, chunk_edge};
+constexpr int half_full = full_level / 2;
 
 /// The drag of a floor or a roof is the square of the speed, times this, over the depth. Walls have none.
 constexpr float roughness = 1.F / 128;
@@ -192,7 +193,7 @@ HWY_INLINE void accelerate_lanes(const EndArrays& a, const EndArrays& b, const L
   const Real per_depth = all(1) / (area + wet_to);
 
   // Over a brink the flow is critical, at two thirds of its energy. That makes a weir right at any length of crest.
-  const Holds brink = hn::AndNot(to_sealed, to(End::bed) < sill - all(full_level / 2));
+  const Holds brink = hn::AndNot(to_sealed, to(End::bed) < sill - all(half_full));
   const Real energy = head + u_behind * u_behind * all(0.5F / liquid.pull);
   tail = hn::IfThenElse(brink, hn::Max(tail, within(energy * all(2.F / 3), all(1), area)), tail);
   area = hn::IfThenElse(brink, hn::Min(area, tail), area);

@@ -16,7 +16,7 @@ constexpr hn::Rebind<std::uint8_t, Reals> small_wholes;
 constexpr float no_height = 1 << 14;
 
 /// The height of the cell that a level is in, or at the floor of.
-HWY_INLINE Real cell_of(Real level) { return rounded((level - all(full_level / 2)) * all(1.F / full_level)); }
+HWY_INLINE Real cell_of(Real level) { return rounded((level - all(half_full)) * all(1.F / full_level)); }
 HWY_INLINE int least_of(Real values) { return static_cast<int>(hn::GetLane(hn::MinOfLanes(reals, values))); }
 HWY_INLINE int most_of(Real values) { return static_cast<int>(hn::GetLane(hn::MaxOfLanes(reals, values))); }
 HWY_INLINE void put_bytes(Real values, std::uint8_t* to) {

@@ -146,10 +146,9 @@ void Jets::index() {
 }
 
 std::span<const Parcel* const> Jets::in_spot(CellPos pos) const {
-  const auto found = std::ranges::equal_range(by_spot_, std::pair(pos.x, pos.z), {}, [](const Parcel* parcel) {
-    return std::pair(parcel->cell.x, parcel->cell.z);
-  });
-  return {found.begin(), found.end()};
+  const auto spot_of = [](const Parcel* parcel) { return std::pair(parcel->cell.x, parcel->cell.z); };
+  const std::pair spot(pos.x, pos.z);
+  return {std::ranges::lower_bound(by_spot_, spot, {}, spot_of), std::ranges::upper_bound(by_spot_, spot, {}, spot_of)};
 }
 
 void Jets::land(const World& world, const Sheet& sheet) {

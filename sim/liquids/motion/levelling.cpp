@@ -64,7 +64,7 @@ class Leveller {
       if (is_sealed(sheet_.liquid(), run)) {
         take_in(run.tile->pos);
       } else {
-        surfaces_.push_back({run, static_cast<int>(run.head() + 0.5F)});
+        surfaces_.push_back({run, static_cast<int>(std::lround(run.head()))});
       }
       run.tile->for_each_link(run.index, [&](const LinkRef& link) {
         const RunRef other = link.other;

@@ -88,9 +88,9 @@ class Returns {
     }
     // A run that has refused something is to end full, so that it can seal. So other ports go first.
     const auto has_refused = [&](const auto& entry) { return Sheet::mark_of(entry.second.other) >= first_mark_; };
-    const auto refusing = std::ranges::stable_partition(links_, std::not_fn(has_refused));
-    std::vector<std::pair<RunRef, LinkRef>> last(refusing.begin(), refusing.end());
-    links_.erase(refusing.begin(), refusing.end());
+    const auto refusing = std::stable_partition(links_.begin(), links_.end(), std::not_fn(has_refused));
+    std::vector<std::pair<RunRef, LinkRef>> last(refusing, links_.end());
+    links_.erase(refusing, links_.end());
     const float way = in > out ? 1 : -1;
     const std::int64_t excess = std::abs(in - out), first = std::min(excess, total(way));
     cut(way, first);
