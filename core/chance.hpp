@@ -69,7 +69,8 @@ class Chance {
     timer,
     spread,
     jet,
-    drift
+    drift,
+    plug
   };
 
   constexpr Chance(std::uint64_t seed, std::uint64_t tick, Use use)

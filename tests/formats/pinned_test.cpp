@@ -26,11 +26,11 @@ constexpr std::array example_pins{
     Pin{"endless", 0x2956d0296229e546},   Pin{"forest-fire", 0x9f8e58bddce0fb28},
     Pin{"fountain", 0x0bef660d839ead21},  Pin{"impossible-tower", 0x9fe4bd5e403e6575},
     Pin{"jenga", 0xf3155c2e969cab03},     Pin{"life", 0x88c61a85154180f1},
-    Pin{"mood", 0xdfeb7e2dc326d3ce},      Pin{"oil-fire", 0x384adde32e00944f},
+    Pin{"mood", 0xdfeb7e2dc326d3ce},      Pin{"oil-fire", 0x37ae860884c712c4},
     Pin{"ooze", 0x4482336f595241eb},      Pin{"painted-map", 0x44d4326531068348},
     Pin{"prairie", 0x2138fcc3fe369763},   Pin{"river", 0xe55972271a287af8},
     Pin{"roads", 0x2b3ece04315ee936},     Pin{"u-bend", 0xc1757a6b095a7f96},
-    Pin{"valley", 0xbd7dae3ace18fa3b},    Pin{"volcano", 0x3ab7a25a8c289354},
+    Pin{"valley", 0xbd7dae3ace18fa3b},    Pin{"volcano", 0x080b3d3cabf521e7},
     Pin{"winter", 0xa204e22ee9ce959b},    Pin{"woodland", 0xb43dca67fd6ba4c7},
 };
 

@@ -183,6 +183,12 @@ TEST(Hydraulics, AJetLandsWhereItsSpeedTakesIt) {
   }
 }
 
+TEST(Hydraulics, AJetHoldsUpNoOtherLiquid) {
+  Engine sim(holed_tank(8, 1, 40).box({25, 12, 11}, {25, 14, 11}, "oil", 40).scene);
+  sim.run_to(100);
+  EXPECT_EQ(cells_in(sim, {{25, 5, 0}, {39, 19, 23}}, "oil"), 0);
+}
+
 TEST(Hydraulics, WhatWellsUpOnAPillarLeavesItAsOverAWeir) {
   Engine sim(Stage({21, 14, 21}).box({}, {20, 0, 20}, "drain").box({10, 10, 10}, {10, 10, 10}, "spring").scene);
   sim.run_to(300);

@@ -87,6 +87,48 @@ TEST(Layers, OilSpreadsOverAPondAndEndsOnTop) {
   EXPECT_TRUE(balances(sim));
 }
 
+TEST(Layers, ASlickOnAPondOfWholeCellsEndsFlat) {
+  Engine sim(Stage({16, 12, 16}).box({0, 1, 0}, {15, 3, 15}, "water").box({6, 6, 6}, {9, 9, 9}, "oil").scene);
+  settle(sim, 8000);
+  EXPECT_EQ(extent(sim, "water").high.y, 3);
+  EXPECT_EQ(extent(sim, "oil").high.y, 4);
+}
+
+TEST(Layers, AFilmOfOneDoesNotCorkAHoleAgainstAnother) {
+  for (const auto& [held, film] : {std::pair("water", "oil"), {"oil", "water"}}) {
+    Stage stage({14, 14, 5});
+    stage.box({9, 0, 0}, {13, 0, 4}, "drain").box({8, 1, 0}, {8, 13, 4}, "bedrock").box({8, 1, 2}, {8, 1, 2}, film);
+    Engine sim(stage.box({0, 1, 0}, {7, 10, 4}, held).scene);
+    sim.run_to(1500);
+    EXPECT_LT(cells_in(sim, sim.world().bounds(), held), 40) << held;
+    EXPECT_TRUE(balances(sim));
+  }
+}
+
+TEST(Layers, OilPushesWaterOutOfAPipeAndBubblesUpBeyondIt) {
+  Stage stage({28, 24, 1});
+  stage.box({8, 2, 0}, {19, 23, 0}, "bedrock").box({0, 1, 0}, {27, 1, 0}, "water");
+  Engine sim(stage.box({0, 2, 0}, {7, 16, 0}, "oil").scene);
+  settle(sim, 10000);
+  const auto pressure_in = [&](const Box& tank) {
+    return (cells_in(sim, tank) + 0.8 * cells_in(sim, tank, "oil")) / 8;
+  };
+  EXPECT_NEAR(pressure_in({{}, {7, 23, 0}}), pressure_in({{20, 0, 0}, {27, 23, 0}}), 2);
+  EXPECT_EQ(volume(sim, "water"), 28 * full_level);
+  EXPECT_EQ(volume(sim, "oil"), 120 * full_level);
+}
+
+TEST(Layers, OilLeaksUnderTheSeaOnlyIfItPressesHarder) {
+  for (const int depth : {6, 14}) {
+    Stage stage({40, 20, 4});
+    stage.box({4, 1, 0}, {5, 19, 3}, "bedrock").box({6, 1, 0}, {39, 6, 3}, "water").box({4, 1, 1}, {5, 1, 1}, "oil");
+    Engine sim(stage.box({0, 1, 0}, {3, depth, 3}, "oil").scene);
+    settle(sim, 10000);
+    const double left = cells_in(sim, {{}, {3, 19, 3}}, "oil") / 16;
+    EXPECT_NEAR(left, depth == 6 ? 6 : 8, 0.4);
+  }
+}
+
 TEST(Layers, WaterDrivesAGasOutOfATunnel) {
   Stage stage({30, 12, 1});
   stage.box({4, 2, 0}, {19, 11, 0}, "bedrock")

@@ -21,8 +21,8 @@ void expect_history(const Scene& scene, int ticks, std::uint64_t expected) {
 TEST(Portable, EveryProcessorHasTheScalarKernels) { EXPECT_EQ(supported_kernels().back().name, "scalar"); }
 
 TEST(Portable, FluidsHeatAndFire) {
-  expect_history(random_cave(1, false), 60, 31428108239838816U);
-  expect_history(random_cave(2, true), 60, 6179220040116762731U);
+  expect_history(random_cave(1, false), 60, 3243709129127576877U);
+  expect_history(random_cave(2, true), 60, 6812722838335101174U);
 }
 
 TEST(Portable, WavesPipesJetsAndLayers) {
@@ -34,7 +34,7 @@ TEST(Portable, WavesPipesJetsAndLayers) {
       .box({11, 1, 8}, {40, 3, 10}, "bedrock")
       .box({10, 2, 9}, {39, 2, 9}, "water");
   stage.box({10, 2, 9}, {10, 5, 9}, "water").cell({39, 3, 9}, "air").box({25, 1, 1}, {26, 2, 4}, "ash");
-  expect_history(stage.scene, 80, 14439472785552789664U);
+  expect_history(stage.scene, 80, 3482558343687702811U);
 }
 
 TEST(Portable, TerrainCollapseOozesAndARuleTable) {

@@ -13,7 +13,22 @@ namespace {
 struct Surface {
   RunRef run;
   int height;
+  int entry = height;  ///< What it counts as, for taking a unit.
 };
+
+/// The first unit in a cell lifts a lighter liquid by all of that cell. So under one, the first few count as this much
+/// higher, and a pond of whole cells ends as whole cells. It is less than the step that wakes a link.
+constexpr int meniscus = 3, meniscus_units = 32;
+
+void add_menisci(std::vector<Surface>& surfaces) {
+  if (std::ranges::none_of(surfaces, [](const Surface& surface) { return surface.run[Node::load] > 0; })) return;
+  for (auto& [run, height, entry] : surfaces) {
+    const int units = static_cast<int>(run[Node::held]) % full_level;
+    if (units > meniscus_units) continue;
+    entry += meniscus;
+    height += units > 0 ? meniscus : 0;
+  }
+}
 
 bool is_calm(RunRef run) { return run[Node::timer] <= 1; }
 
@@ -91,7 +106,7 @@ class Leveller {
   }
 
   void level_with_sea() {
-    for (const auto& [run, height] : surfaces_) {
+    for (const auto& [run, height, entry] : surfaces_) {
       if (height == *sea_ || (height < *sea_ ? run.room() : run[Node::held]) == 0) continue;
       give(run, height < *sea_ ? 1 : -1);
       tick_.world.open_column(run.tile->pos).tally().add(sheet_.liquid().liquid, height < *sea_ ? 1 : -1);
@@ -100,17 +115,19 @@ class Leveller {
 
   // Of those that are as low as one another, the nearest to the highest comes first, so a bucket stays where it fell.
   void level() {
-    const auto [lowest, highest] = std::ranges::minmax(surfaces_, {}, &Surface::height);
-    if (highest.height - lowest.height < 2) return;
+    add_menisci(surfaces_);
+    const Surface highest = std::ranges::minmax(surfaces_, {}, &Surface::height).max;
+    const int lowest = std::ranges::min(surfaces_, {}, &Surface::entry).entry;
+    if (highest.height - lowest < 2) return;
     const auto place_of = [](RunRef run) { return cell_at(run.tile->pos, run.run().spot, 0); };
     using Rank = std::tuple<int, std::int64_t, int>;
     std::vector<Rank> givers, takers;
     for (int i = 0; i < std::ssize(surfaces_); ++i) {
-      const auto& [run, height] = surfaces_[i];
+      const auto& [run, height, entry] = surfaces_[i];
       const CellPos way = place_of(run) - place_of(highest.run);
       const std::int64_t distance = std::int64_t{way.x} * way.x + std::int64_t{way.z} * way.z;
-      if (height >= lowest.height + 2 && run[Node::held] > 0) givers.emplace_back(-height, distance, i);
-      if (height <= highest.height - 2 && run.room() > 0) takers.emplace_back(height, distance, i);
+      if (height >= lowest + 2 && run[Node::held] > 0) givers.emplace_back(-height, distance, i);
+      if (entry <= highest.height - 2 && run.room() > 0) takers.emplace_back(entry, distance, i);
     }
     const std::size_t most = std::min(givers.size(), takers.size());
     for (std::vector<Rank>* ranks : {&givers, &takers}) {

@@ -1,5 +1,7 @@
 #include "sim/liquids/system/liquids.hpp"
 
+#include "sim/liquids/system/plugs.hpp"
+
 namespace cairn::sim::hydro {
 namespace {
 
@@ -93,6 +95,9 @@ void Liquids::start(const Tick& tick) {
     liquid.sheet.surround(tick, tiles);
     for (Tile* tile : tiles) tile->uncheck(RowMask::all());
     tick.workers.for_each(tiles.size(), [&](std::size_t i) { tiles[i]->prepare_to_move(); });
+    // Nothing else would stir liquids that a scene has set against one another.
+    if (tick.number != 0) continue;
+    for (const RunRef run : find_contacts(tick.world, tiles, false)) run.tile->wake(run.index, Hydraulics::patience);
   }
 }
 
@@ -170,6 +175,10 @@ void Liquids::level(const Tick& tick) {
 
 void Liquids::step(const Tick& tick) {
   for (auto& entry : liquids_) step(tick, entry.second);
+  if (tick.number % ticks_per_forcing == 0 && liquids_.size() > 1) {
+    force_plugs(tick, ticks_per_forcing, liquids_, displaced_,
+                [&](const Liquid& writer, ColumnPos column) { tell_others(writer, column, tick.world.bounds()); });
+  }
   if (tick.number % ticks_per_levelling == 0 && !unlevelled_.empty()) level(tick);
 }
 

@@ -24,7 +24,7 @@ struct Liquid {
 /// heavier as its bed, and the lighter as a weight on it. motion/moving.cpp has the order of a step.
 class Liquids final : public System {
  public:
-  static constexpr std::uint64_t ticks_per_levelling = 4, ticks_per_soaking = 32;
+  static constexpr std::uint64_t ticks_per_forcing = 2, ticks_per_levelling = 4, ticks_per_soaking = 32;
 
   explicit Liquids(const World& world);
 
