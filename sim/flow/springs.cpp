@@ -96,10 +96,21 @@ Drains::Drains(const Materials& materials) {
 }
 
 void Drains::step(const Tick& tick) {
-  const int last_fluid = tick.world.materials().first_powder() - 1;
-  write_around(tick, take_awake(tick), sought(), [&](Column& column, int y, const Footprint& cells, MaterialId) {
+  const Materials& materials = tick.world.materials();
+  const Box& bounds = tick.world.bounds();
+  write_around(tick, take_awake(tick), sought(), [&](Column& column, int y, const Footprint& cells, MaterialId drain) {
     if (column.chunk(chunk_index(y)).is_zero(level_plane, within_chunk(y))) return;
-    column.fill(y, sift(tick, column, y, cells, material_plane, air + 1, last_fluid), {});
+    const Footprint fluids = sift(tick, column, y, cells, material_plane, air + 1, materials.first_powder() - 1);
+    if (y > bounds.low.y && y < bounds.high.y) {
+      // Else a trickle over a drain would lift another liquid off it in every tick.
+      column.fill(y + 1, fluids.where([&](int spot) {
+        const MaterialId own = column.material(spot, y), above = column.material(spot, y + 1);
+        return above != own && materials.is_liquid(above) && materials.is_liquid(own) &&
+               column.material(spot, y - 1) == drain;
+      }),
+                  {});
+    }
+    column.fill(y, fluids, {});
   });
 }
 

@@ -30,7 +30,7 @@ constexpr std::array example_pins{
     Pin{"ooze", 0x4482336f595241eb},      Pin{"painted-map", 0x44d4326531068348},
     Pin{"prairie", 0x2138fcc3fe369763},   Pin{"river", 0xe55972271a287af8},
     Pin{"roads", 0x2b3ece04315ee936},     Pin{"u-bend", 0xc1757a6b095a7f96},
-    Pin{"valley", 0xbd7dae3ace18fa3b},    Pin{"volcano", 0x080b3d3cabf521e7},
+    Pin{"valley", 0xbd7dae3ace18fa3b},    Pin{"volcano", 0xc0a00cfdcaf1d904},
     Pin{"winter", 0xa204e22ee9ce959b},    Pin{"woodland", 0xb43dca67fd6ba4c7},
 };
 

@@ -189,6 +189,15 @@ TEST(Hydraulics, AJetHoldsUpNoOtherLiquid) {
   EXPECT_EQ(cells_in(sim, {{25, 5, 0}, {39, 19, 23}}, "oil"), 0);
 }
 
+TEST(Hydraulics, OilGoesOverAWeirWithTheWaterUnderIt) {
+  Stage stage({30, 24, 3});
+  stage.box({0, 1, 0}, {19, 8, 2}, "bedrock").box({20, 0, 0}, {29, 0, 2}, "drain").box({0, 9, 0}, {0, 9, 2}, "spring");
+  Engine sim(stage.box({8, 12, 0}, {15, 13, 2}, "oil", 200).scene);
+  for (sim.run_to(200); sim.tick() < 900; sim.step()) ASSERT_LE(extent(sim, "oil").high.y, 14) << sim.tick();
+  EXPECT_LT(cells_in(sim, sim.world().bounds(), "oil"), 10);  // Of 48.
+  EXPECT_LT(cells_in(sim, {{20, 0, 0}, {29, 23, 2}}, "oil"), 1);
+}
+
 TEST(Hydraulics, WhatWellsUpOnAPillarLeavesItAsOverAWeir) {
   Engine sim(Stage({21, 14, 21}).box({}, {20, 0, 20}, "drain").box({10, 10, 10}, {10, 10, 10}, "spring").scene);
   sim.run_to(300);

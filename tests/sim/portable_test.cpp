@@ -21,8 +21,8 @@ void expect_history(const Scene& scene, int ticks, std::uint64_t expected) {
 TEST(Portable, EveryProcessorHasTheScalarKernels) { EXPECT_EQ(supported_kernels().back().name, "scalar"); }
 
 TEST(Portable, FluidsHeatAndFire) {
-  expect_history(random_cave(1, false), 60, 3243709129127576877U);
-  expect_history(random_cave(2, true), 60, 6812722838335101174U);
+  expect_history(random_cave(1, false), 60, 15609762742773263648U);
+  expect_history(random_cave(2, true), 60, 2014943521702772128U);
 }
 
 TEST(Portable, WavesPipesJetsAndLayers) {

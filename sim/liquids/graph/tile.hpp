@@ -226,6 +226,11 @@ struct Tile {
 inline float& RunRef::operator[](Node::Field field) const { return tile->nodes[field][index]; }
 inline const Run& RunRef::run() const { return tile->layout.runs[index]; }
 
+inline bool has_other_liquid(RunRef run) {
+  return !is_beyond(run.index) &&
+         run[Node::roof] - run[Node::bed] != static_cast<float>((run.run().top - run.run().bottom) * full_level);
+}
+
 /// The rows from the first of these to the last.
 inline Lanes lanes_of(RowMask rows) {
   if (rows.bits == 0) return {};

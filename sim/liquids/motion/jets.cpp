@@ -157,9 +157,11 @@ void Jets::land(const World& world, const Sheet& sheet) {
   std::erase_if(parcels_, [&](const Parcel& parcel) {
     if (tile == nullptr || tile->pos != column_of(parcel.cell)) tile = sheet.find(column_of(parcel.cell));
     if (tile == nullptr || !tile->is_pending() || cells.material(parcel.cell) != sheet.liquid().liquid) return true;
-    // It would hold up another liquid that lay on it.
-    const MaterialId above = cells.material(parcel.cell + up);
-    if (above != sheet.liquid().liquid && world.materials().is_liquid(above)) return true;
+    // It would hold up another liquid that lay on it, or dam what is shed from one that it lay on.
+    for (const CellPos next : {parcel.cell + up, parcel.cell - up}) {
+      const MaterialId id = cells.material(next);
+      if (id != sheet.liquid().liquid && world.materials().is_liquid(id)) return true;
+    }
     const int height = parcel.cell.y - world.bounds().low.y;
     const int run = tile->layout.run_at(spot_of(parcel.cell.x, parcel.cell.z), height);
     const float resting = tile->nodes[Node::held][run] + tile->nodes[Node::others][run];

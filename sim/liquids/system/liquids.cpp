@@ -1,6 +1,7 @@
 #include "sim/liquids/system/liquids.hpp"
 
 #include "sim/liquids/system/plugs.hpp"
+#include "sim/liquids/system/shedding.hpp"
 
 namespace cairn::sim::hydro {
 namespace {
@@ -57,6 +58,13 @@ std::vector<Entry> sift_notices(const Tick& tick, Liquid& liquid) {
   return known;
 }
 
+/// That any cell of a column may have changed.
+void tell(Liquid& liquid, ColumnPos column, const Box& bounds) {
+  const Notice notice = Notice::of_cells(RowMask::all(), {bounds.low.y, bounds.high.y});
+  liquid.notices[column] |= notice;
+  liquid.sheet.outdate(column, notice.stale);
+}
+
 void list_chunks(const Box& bounds, const Tile& tile, std::vector<ChunkPos>& chunks) {
   const auto& extents = tile.extents;
   for (int y = chunk_index(bounds.low.y + extents.lowest_liquid);
@@ -103,10 +111,7 @@ void Liquids::start(const Tick& tick) {
 
 void Liquids::tell_others(const Liquid& writer, ColumnPos column, const Box& bounds) {
   for (auto& [id, other] : liquids_) {
-    if (&other == &writer) continue;
-    const Notice notice = Notice::of_cells(RowMask::all(), {bounds.low.y, bounds.high.y});
-    other.notices[column] |= notice;
-    other.sheet.outdate(column, notice.stale);
+    if (&other != &writer) tell(other, column, bounds);
   }
 }
 
@@ -180,6 +185,12 @@ void Liquids::step(const Tick& tick) {
                 [&](const Liquid& writer, ColumnPos column) { tell_others(writer, column, tick.world.bounds()); });
   }
   if (tick.number % ticks_per_levelling == 0 && !unlevelled_.empty()) level(tick);
+  for (auto& [id, liquid] : liquids_) {
+    for (const ColumnPos column : shed_from_streams(tick, id, liquid.moving)) {
+      tell(liquid, column, tick.world.bounds());
+      tell_others(liquid, column, tick.world.bounds());
+    }
+  }
 }
 
 bool Liquids::at_rest() const {

@@ -24,11 +24,6 @@ constexpr int most_slugs = 4;
 
 bool is_roofed(const World& world, RunRef run) { return run.run().top < world.bounds().size().y; }
 
-bool has_other_liquid(RunRef run) {
-  return !is_beyond(run.index) &&
-         run[Node::roof] - run[Node::bed] != static_cast<float>((run.run().top - run.run().bottom) * full_level);
-}
-
 CellPos floor_of(const World& world, RunRef run) {
   return cell_at(run.tile->pos, run.run().spot, world.bounds().low.y + run.run().bottom);
 }
