@@ -161,6 +161,17 @@ void Liquids::step(const Tick& tick, Liquid& liquid) {
   for (const ChunkPos chunk : stirred) tick.traffic.stirred.push_back({chunk, tick.world.borders().layers_of(chunk)});
 }
 
+void Liquids::force(const Tick& tick) {
+  std::vector<CellPos> floors;
+  for (const auto& [id, liquid] : liquids_) {
+    for (const RunRef run : find_contacts(tick.world, liquid.moving, true)) floors.push_back(floor_of(tick.world, run));
+  }
+  force_plugs(
+      tick, ticks_per_forcing, std::move(floors),
+      {[&](MaterialId id) -> Liquid& { return liquid_of(id); },
+       [&](const Liquid& writer, ColumnPos column) { tell_others(writer, column, tick.world.bounds()); }, displaced_});
+}
+
 void Liquids::level(const Tick& tick) {
   const Box& bounds = tick.world.bounds();
   const Unlevelled spots = std::exchange(unlevelled_, {});
@@ -180,10 +191,7 @@ void Liquids::level(const Tick& tick) {
 
 void Liquids::step(const Tick& tick) {
   for (auto& entry : liquids_) step(tick, entry.second);
-  if (tick.number % ticks_per_forcing == 0 && liquids_.size() > 1) {
-    force_plugs(tick, ticks_per_forcing, liquids_, displaced_,
-                [&](const Liquid& writer, ColumnPos column) { tell_others(writer, column, tick.world.bounds()); });
-  }
+  if (tick.number % ticks_per_forcing == 0) force(tick);
   if (tick.number % ticks_per_levelling == 0 && !unlevelled_.empty()) level(tick);
   for (auto& [id, liquid] : liquids_) {
     for (const ColumnPos column : shed_from_streams(tick, id, liquid.moving)) {

@@ -53,6 +53,7 @@ class Liquids final : public System {
   void tell_others(const Liquid& writer, ColumnPos column, const Box& bounds);
   void fly(const Tick& tick, Liquid& liquid);
   void step(const Tick& tick, Liquid& liquid);
+  void force(const Tick& tick);
   void level(const Tick& tick);
 
   const Materials& materials_;

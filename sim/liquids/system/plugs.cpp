@@ -24,10 +24,6 @@ constexpr int most_slugs = 4;
 
 bool is_roofed(const World& world, RunRef run) { return run.run().top < world.bounds().size().y; }
 
-CellPos floor_of(const World& world, RunRef run) {
-  return cell_at(run.tile->pos, run.run().spot, world.bounds().low.y + run.run().bottom);
-}
-
 /// The gap in a part-full cell does not count, since the head under it says nothing of the pressure around it.
 bool has_air(RunRef run) { return run.room() >= full_level; }
 bool is_brimming(RunRef run) { return run[Node::held] > 0 && !has_air(run); }
@@ -68,13 +64,11 @@ struct Plug {
 
 class Forcing {
  public:
-  Forcing(const Tick& tick, int ticks, std::map<MaterialId, Liquid>& liquids, std::vector<DisplacedGas>& displaced,
-          const Written& written)
-      : tick_(tick), world_(tick.world), ticks_(ticks), liquids_(liquids), displaced_(displaced), written_(written) {}
+  Forcing(const Tick& tick, int ticks, const LiquidAccess& liquids)
+      : tick_(tick), world_(tick.world), ticks_(ticks), liquids_(liquids) {}
 
   [[nodiscard]] bool has_time() const { return searched_ < searched_per_tick; }
 
-  /// Which liquids the world once held is not state, so those that are not here must cause no work.
   bool is_near(MaterialId id, ColumnPos column) {
     const auto [entry, is_new] = is_near_.try_emplace({id, column});
     if (is_new) entry->second = is_near_any(tick_, column, world_.bounds().low.y, world_.bounds().high.y, id, id);
@@ -108,7 +102,7 @@ class Forcing {
   }
 
   Shaft shaft_of(MaterialId id, RunRef run) {
-    Shaft shaft(world_, world_.open_column(run.tile->pos), id, displaced_);
+    Shaft shaft(world_, world_.open_column(run.tile->pos), id, liquids_.displaced);
     shaft.open(run);
     return shaft;
   }
@@ -191,11 +185,11 @@ class Forcing {
     const MaterialId id = cell_in(plug.run, plug.height).material;
     // Not back through a slug that is being moved.
     if (std::ranges::count(passed_, floor) > 0) return std::nullopt;
-    const RunRef run = run_at(liquids_.at(id), floor);
+    const RunRef run = run_at(liquids_.liquid_of(id), floor);
     if (run[Node::held] == 0 || run[Node::falling] > 0 || plug.run[Node::falling] > 0) return std::nullopt;
     const int ousted = shaft_of(id, run).top_cell().level;
     passed_.push_back(floor);
-    std::optional<Way> way = find_outlet(liquids_.at(id), run, ousted, slugs);
+    std::optional<Way> way = find_outlet(liquids_.liquid_of(id), run, ousted, slugs);
     passed_.pop_back();
     if (!way) return way;
     const float heavier = weight_of(id) / weight_of(liquid.sheet.liquid().liquid);
@@ -220,7 +214,7 @@ class Forcing {
     units < 0 ? shaft.take(-units) : shaft.add(units, like);
     shaft.close();
     run.tile->wake(run.index, Hydraulics::patience);
-    written_(liquid, run.tile->pos);
+    liquids_.tell_others(liquid, run.tile->pos);
     return top;
   }
 
@@ -285,15 +279,17 @@ class Forcing {
   const Tick& tick_;
   World& world_;
   int ticks_;
-  std::map<MaterialId, Liquid>& liquids_;
-  std::vector<DisplacedGas>& displaced_;
-  const Written& written_;
+  const LiquidAccess& liquids_;
   std::map<std::pair<MaterialId, ColumnPos>, bool> is_near_;
   std::vector<CellPos> passed_;  ///< The floors of the runs that the way in hand goes through.
   int searched_ = 0;
 };
 
 }  // namespace
+
+CellPos floor_of(const World& world, RunRef run) {
+  return cell_at(run.tile->pos, run.run().spot, world.bounds().low.y + run.run().bottom);
+}
 
 std::vector<RunRef> find_contacts(const World& world, std::span<Tile* const> tiles, bool awake_only) {
   std::vector<RunRef> found;
@@ -316,21 +312,17 @@ std::vector<RunRef> find_contacts(const World& world, std::span<Tile* const> til
   return found;
 }
 
-void force_plugs(const Tick& tick, int ticks, std::map<MaterialId, Liquid>& liquids,
-                 std::vector<DisplacedGas>& displaced, const Written& written) {
-  std::vector<CellPos> floors;
-  for (const auto& [id, liquid] : liquids) {
-    for (const RunRef run : find_contacts(tick.world, liquid.moving, true)) floors.push_back(floor_of(tick.world, run));
-  }
+void force_plugs(const Tick& tick, int ticks, std::vector<CellPos> floors, const LiquidAccess& liquids) {
   if (floors.empty()) return;
   std::ranges::sort(floors);
   floors.erase(std::unique(floors.begin(), floors.end()), floors.end());
   // If there is no time for all, others come first in the next tick.
   std::rotate(floors.begin(), floors.begin() + combine(tick.seed, tick.number) % floors.size(), floors.end());
-  Forcing forcing(tick, ticks, liquids, displaced, written);
+  Forcing forcing(tick, ticks, liquids);
   for (auto floor = floors.begin(); floor != floors.end() && forcing.has_time(); ++floor) {
-    for (auto& [id, liquid] : liquids) {
-      if (forcing.is_near(id, column_of(*floor))) forcing.force_around(liquid, *floor);
+    for (const MaterialId id : tick.world.materials().ids()) {
+      if (tick.world.materials().is_liquid(id) && forcing.is_near(id, column_of(*floor)))
+        forcing.force_around(liquids.liquid_of(id), *floor);
     }
   }
 }
