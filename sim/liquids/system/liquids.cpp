@@ -140,6 +140,7 @@ void Liquids::step(const Tick& tick, Liquid& liquid) {
   for (const ColumnPos column : drop_liquid(tick, sheet, liquid.jets)) tell_others(liquid, column, bounds);
   const std::vector<Tile*> pending = sheet.pending();
   std::vector<std::pair<Tile*, RowMask>> changed;
+  changed.reserve(pending.size());
   for (Tile* tile : pending) changed.emplace_back(tile, tile->stale.rows);
   sheet.surround(tick, pending);
   for (const auto& [tile, rows] : changed) tile->uncheck(rows);
