@@ -64,6 +64,16 @@ export class Chunk {
   }
 }
 
+/** As `apply`, but damaged data gives nothing. */
+export function tryToApply(chunk: Chunk, data: Uint8Array): number | undefined {
+  try {
+    return chunk.apply(data);
+  } catch (error) {
+    if (error instanceof Malformed) return undefined;
+    throw error;
+  }
+}
+
 function bitsOf(mask: number): number[] {
   const bits = [];
   for (let bit = 0; bit < 32; bit++) if ((mask >>> bit) & 1) bits.push(bit);

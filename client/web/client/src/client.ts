@@ -1,8 +1,18 @@
+import { Bodies } from "./bodies.js";
+import { FILLER_LEVEL, STAND_IN_LEVEL } from "./body.js";
 import { Disconnected, Refused } from "./errors.js";
 import { cellsOfChunk, intersection, type Point, type Region, regionOf } from "./geometry.js";
 import { Mirror } from "./mirror.js";
 import { type Ooze, oozeOf, PARTICLE_LEVEL } from "./ooze.js";
-import { type Ack, Channel, Goodbye_Reason, type Material, type Tick, type Welcome } from "./protocol.js";
+import {
+  type Ack,
+  Channel,
+  Goodbye_Reason,
+  type Material,
+  Material_Kind,
+  type Tick,
+  type Welcome,
+} from "./protocol.js";
 import { Requests } from "./requests.js";
 import { type Reply, type ReplyName, type RequestBody, type ServerBody, Session } from "./session.js";
 import type { Dial } from "./transport.js";
@@ -65,6 +75,7 @@ export class Client extends Requests<ClientEvents> {
   readonly heat = new Mirror(Channel.HEAT);
   readonly quantity = new Mirror(Channel.QUANTITY);
   readonly flow = new Mirror(Channel.FLOW);
+  readonly bodies = new Bodies();
   readonly #mirrors = [this.cells, this.stress, this.heat, this.quantity, this.flow];
   readonly #dial: Dial;
   readonly #options: Required<ClientOptions>;
@@ -136,6 +147,14 @@ export class Client extends Requests<ClientEvents> {
     return level === PARTICLE_LEVEL && this.welcome.materials.some(({ id, ooze }) => ooze && id === material);
   }
 
+  /** Whether a cell only holds the place of a body that is in liquid. Draw the body, and not the cell. */
+  isStandIn(position: Point): boolean {
+    const { material, level } = this.cell(position);
+    if (level !== STAND_IN_LEVEL && level !== FILLER_LEVEL) return false;
+    const kind = this.welcome.materials.find(({ id }) => id === material)?.kind;
+    return kind === Material_Kind.SOLID || kind === Material_Kind.POWDER;
+  }
+
   /** From the stress channel: 1 is the limit. */
   utilisation(position: Point): number {
     return this.stress.byte(position, 1) / 100;
@@ -204,6 +223,7 @@ export class Client extends Requests<ClientEvents> {
       welcomed: (welcome) => {
         this.#welcome = welcome;
         this.#oozes = [];
+        this.bodies.clear();
         this.#persists = this.#options.reconnect;
         this.#restoreSubscription();
         this.emit("connected", welcome);
@@ -270,9 +290,12 @@ export class Client extends Requests<ClientEvents> {
       this.#mirrorOf(body.value.channel)?.receive(body.case, body.value);
     } else if (body.case === "unload") {
       for (const chunk of body.value.chunks) this.#mirrorOf(body.value.channel)?.drop(chunk);
+    } else if (body.case === "shape") {
+      this.bodies.receive(body.value);
     } else if (body.case === "tick") {
       this.#failures = 0;
       this.#oozes = body.value.oozes.map(oozeOf);
+      this.bodies.follow(body.value);
       for (const mirror of this.#mirrors) {
         mirror.repair(MOST_CHUNKS_TO_RESEND, (chunks) =>
           this.request({ case: "resend", value: { channel: mirror.channel, chunks } }, "ack"),

@@ -1,3 +1,16 @@
+export * from "./bodies.js";
+export {
+  type Body,
+  cellsAround,
+  FILLER_LEVEL,
+  inverseOf,
+  type Motion,
+  rotated,
+  type Rotation,
+  STAND_IN_LEVEL,
+  toShape,
+  toWorld,
+} from "./body.js";
 export { Chunk } from "./chunk.js";
 export * from "./client.js";
 export * from "./errors.js";
@@ -7,4 +20,5 @@ export * from "./mirror.js";
 export { type Heading, type Ooze, PARTICLE_LEVEL, STILL } from "./ooze.js";
 export * as protocol from "./protocol.js";
 export type { CellToSet, Forecast } from "./requests.js";
+export { BodyShape, type ShapePart } from "./shape.js";
 export * from "./transport.js";

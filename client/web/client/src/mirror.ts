@@ -1,6 +1,5 @@
-import { Chunk } from "./chunk.js";
+import { Chunk, tryToApply } from "./chunk.js";
 import { Emitter } from "./emitter.js";
-import { Malformed } from "./errors.js";
 import { chunkOf, indexInChunk, keyOf, type Point } from "./geometry.js";
 import type { Channel, ChunkData } from "./protocol.js";
 
@@ -77,14 +76,5 @@ export class Mirror extends Emitter<MirrorEvents> {
     ask(due.map((entry) => entry.position)).catch(() => {
       for (const entry of due) entry.asked = false;
     });
-  }
-}
-
-function tryToApply(chunk: Chunk, data: Uint8Array): number | undefined {
-  try {
-    return chunk.apply(data);
-  } catch (error) {
-    if (error instanceof Malformed) return undefined;
-    throw error;
   }
 }

@@ -1,3 +1,4 @@
+import type { Motion } from "./body.js";
 import { Emitter } from "./emitter.js";
 import type { Point, Region } from "./geometry.js";
 import { type Heading, STILL } from "./ooze.js";
@@ -45,6 +46,21 @@ export abstract class Requests<Events extends { [Name in keyof Events]: unknown[
 
   explode(centre: Point, radius: number, force: number): Promise<Ack> {
     return this.request({ case: "explode", value: { centre, radius, force } }, "ack");
+  }
+
+  /** Cuts the blocks in a box loose, apart from anchors. The Ack's `body` is the id of the largest piece. */
+  loosen(box: Region, { velocity, spin }: Partial<Motion> = {}): Promise<Ack> {
+    return this.request({ case: "loosen", value: { box, velocity, spin } }, "ack");
+  }
+
+  /** Throws a body of new blocks, made in the cells of a box that hold none. The Ack's `body` is its id. */
+  launch(box: Region, material: number, { velocity, spin }: Partial<Motion> = {}, variant = 0): Promise<Ack> {
+    return this.request({ case: "launch", value: { box, material, variant, velocity, spin } }, "ack");
+  }
+
+  /** `impulse` is weight times cells a second. It acts `at` a point of the world, or else at the body's centre. */
+  push(body: number, impulse: Point, at?: Point): Promise<Ack> {
+    return this.request({ case: "push", value: { body, impulse, at } }, "ack");
   }
 
   /** The Ack's `ooze` is its id. `head` must be a cell of air, gas or liquid. */

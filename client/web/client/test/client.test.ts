@@ -5,7 +5,7 @@ import { setImmediate as turn } from "node:timers/promises";
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 
 import { Client, type ClientOptions, type Dial, keyOf, protocol, type TransportListener } from "../src/index.js";
-import { cellsFrom, encode } from "./encoding.js";
+import { cellsFrom, encode, poseAt, rowOfBlocks } from "./encoding.js";
 
 type ServerBody = MessageInitShape<typeof protocol.ServerMessageSchema>["body"];
 
@@ -225,4 +225,16 @@ test("unknown messages and channels are ignored", async (t) => {
   server.send({ case: "unload", value: { channel: Number("9"), chunks: [origin] } });
   assert.ok(client.connected);
   assert.equal(client.cell(origin).material, 5);
+});
+
+test("bodies are in place by their tick's event, and a new connection starts with none", async (t) => {
+  const { server, client, tick } = await subscribed(t);
+  const counts: number[] = [];
+  client.on("tick", () => counts.push(client.bodies.size));
+  client.on("connected", () => counts.push(client.bodies.size));
+  server.send({ case: "shape", value: rowOfBlocks(4, 2, 5)[0] });
+  server.send({ case: "tick", value: { ...tick(), bodies: [poseAt(4, [1, 2, 3])] } });
+  server.hangUp();
+  await server.welcome();
+  assert.deepEqual(counts, [1, 0]);
 });

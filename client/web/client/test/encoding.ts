@@ -1,6 +1,7 @@
+import { create } from "@bufbuild/protobuf";
 import xxhash from "xxhash-wasm";
 
-import type { Chunk } from "../src/index.js";
+import { type Chunk, type Point, protocol } from "../src/index.js";
 
 const hasher = await xxhash();
 
@@ -49,4 +50,29 @@ export function encode(before: Uint8Array, after: Uint8Array): { data: Uint8Arra
     data: Buffer.concat(changed.length > 0 ? parts : []),
     checksum: layersOf(after).reduce((sum, { seed, bytes }) => sum ^ hasher.h64Raw(bytes, BigInt(seed)), 0n),
   };
+}
+
+/** The messages of a shape that is a row of blocks along x, each of weight 1. */
+export function rowOfBlocks(body: number, length: number, material: number, variant = 0): protocol.Shape[] {
+  const parts = Math.ceil(length / 32);
+  const whole = { size: { x: length, y: 1, z: 1 }, centre: { x: length / 2, y: 0.5, z: 0.5 }, weight: length };
+  return Array.from({ length: parts }, (_, part) => {
+    const count = Math.min(length - 32 * part, 32);
+    const cells = cellsFrom([
+      [0, 0, count, material],
+      [2, 0, count, variant],
+    ]);
+    const chunk = { chunk: { x: part }, ...encode(cellsFrom([]), cells) };
+    return create(protocol.ShapeSchema, { body, part, parts, chunk, ...(part === 0 && whole) });
+  });
+}
+
+/** The message of a body at a point, which is not turned unless `rest` says so. */
+export function poseAt(
+  id: number,
+  at: number[],
+  rest: { qz?: number; velocity?: Point; spin?: Point } = {},
+): protocol.Body {
+  const [x, y, z] = at.map((cells) => BigInt(Math.round(256 * cells)));
+  return create(protocol.BodySchema, { id, x, y, z, qw: 32767, ...rest });
 }
