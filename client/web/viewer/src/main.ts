@@ -3,6 +3,7 @@ import { Client, messageOf, webSocket } from "@cairn/client";
 import { socketAddress, takeToken } from "./address.js";
 import { Driver } from "./ooze/driver.js";
 import { Overlays } from "./overlays.js";
+import { BodyMeshes } from "./render/body_meshes.js";
 import { Bursts } from "./render/bursts.js";
 import { Cameras } from "./render/cameras.js";
 import { Eyes } from "./render/eyes.js";
@@ -31,9 +32,10 @@ function start(): void {
   const terrain = new Terrain(stage);
   const eyes = new Eyes(stage, terrain);
   const waiting = new WaitingEdits(client);
-  const remesher = new Remesher(client, waiting, terrain, () => cameras.focus, showNotice);
-  const view = new View(client, stage, cameras, remesher);
-  const bursts = new Bursts(stage, (region, most) => view.placesForDust(region, most));
+  const bodies = new BodyMeshes(stage, () => view.cut);
+  const remesher = new Remesher(client, waiting, terrain, bodies, () => cameras.focus, showNotice);
+  const view: View = new View(client, stage, cameras, remesher);
+  const bursts = new Bursts(stage, view);
   new Hand(client, stage, view, new Toolbar(client), new Driver(client, stage, cameras), waiting);
   new Overlays(client, stage, view);
   wireCameraChoice(cameras);
@@ -55,7 +57,7 @@ function start(): void {
     synced = client.isSynced(tick);
     stage.animated = !tick.atRest && !tick.paused;
     eyes.show(client.oozes);
-    if (!document.hidden) for (const event of tick.events) bursts.add(event);
+    if (!document.hidden) bursts.add(tick.events, client.welcome.gravity);
   });
   stage.everyFrame(() => {
     const isUpToDate = synced && view.current && remesher.backlog === 0 && stage.settled;

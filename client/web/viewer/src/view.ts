@@ -18,8 +18,8 @@ import { poll } from "./poll.js";
 import { Board } from "./render/board.js";
 import type { Cameras } from "./render/cameras.js";
 import type { Stage } from "./render/stage.js";
-import { placesForDust } from "./world/dust.js";
-import { looksOf } from "./world/materials.js";
+import { liquidBy, placesForDust } from "./world/dust.js";
+import { FULL_LEVEL, looksOf } from "./world/materials.js";
 import { pick } from "./world/pick.js";
 import { centreOf, chunksOf, nearestCellIn, regionAround, volumeOf } from "./world/region.js";
 import type { Remesher } from "./world/remesher.js";
@@ -72,6 +72,10 @@ export class View {
     return this.#subscribed === JSON.stringify(this.#wanted());
   }
 
+  get cut(): Cut | undefined {
+    return this.#cut;
+  }
+
   /** The part of the region that the cutaway leaves. */
   get visible(): Region | undefined {
     return this.region && intersection(this.region, this.#uncut());
@@ -94,6 +98,13 @@ export class View {
     // What is not mirrored reads as air, which would have dust fall from under the world.
     const shapeAt = (cell: Point) => (contains(mirrored, cell) ? shapes[this.client.cells.byte(cell, 0)] : Shape.Solid);
     return placesForDust(shown, most, shapeAt);
+  }
+
+  /** The liquid that is in or beside a region: its colour, and how high it stands. */
+  liquidBy(region: Region): { colour: number; surface: number } | undefined {
+    const [{ cells }, looks] = [this.client, this.#looks];
+    const cell = looks && liquidBy(region, (each) => looks.shapes[cells.byte(each, 0)]);
+    return cell && { colour: looks.colours[cells.byte(cell, 0)], surface: cell.y + cells.byte(cell, 1) / FULL_LEVEL };
   }
 
   /** Puts the camera where a reload would. */

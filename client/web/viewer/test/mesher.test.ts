@@ -139,15 +139,13 @@ test("a liquid that has risen into a new layer opens no gap under it while it is
   assert.deepEqual(new Set(risesAtSeam), new Set([0]));
 });
 
-test("falling pieces and grains are eased from where they were, and standing blocks are not", () => {
-  const at = (y: number, material: number, level: number) =>
-    subjectOf([{ low: [5, y, 5], size: [3, 5, 3], material, level }]);
+test("falling grains are eased from where they were, and standing blocks are not", () => {
+  const at = (y: number, material: number) => subjectOf([{ low: [5, y, 5], size: [3, 5, 3], material }]);
   const rises = (now: Subject, before: Subject) => [
     ...new Set(quadsOf(meshChunk(now, before).opaque).flatMap((quad) => quad.rises)),
   ];
-  assert.deepEqual(rises(at(10, STONE, 1), at(13, STONE, 1)), [3]);
-  assert.deepEqual(rises(at(10, SAND, 0), at(11, SAND, 0)), [1]);
-  assert.deepEqual(rises(at(10, STONE, 0), at(13, STONE, 0)), [0]);
+  assert.deepEqual(rises(at(10, SAND), at(11, SAND)), [1]);
+  assert.deepEqual(rises(at(10, STONE), at(13, STONE)), [0]);
 });
 
 test("fire has a flame and a light where it meets air, and smoke that has gone fades out", () => {

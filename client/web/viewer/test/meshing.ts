@@ -24,7 +24,7 @@ export interface Box {
   flow?: number[];
 }
 
-export function subjectOf(boxes: Box[], scale?: ScaleName, floor = -Infinity): Subject {
+export function subjectOf(boxes: Box[], scale?: ScaleName, floor = -Infinity, hasBodies = true): Subject {
   const plane = () => new Uint8Array(PADDED_CELLS);
   const cells: Neighbourhood = {
     material: plane(),
@@ -35,6 +35,7 @@ export function subjectOf(boxes: Box[], scale?: ScaleName, floor = -Infinity): S
     floor,
     flow: boxes.some(({ flow }) => flow) ? [0, 1, 2].map(() => new Int8Array(PADDED_CELLS)) : undefined,
     particles: new Map(),
+    hasBodies,
   };
   for (const { low, size = [1, 1, 1], ...values } of boxes) {
     const [east, top, south] = low.map((start, axis) => Math.min(start + size[axis], 33));

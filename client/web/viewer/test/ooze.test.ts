@@ -53,7 +53,11 @@ function subjectsOf(cells: Point[], level = PARTICLE_LEVEL): { chunk: Point; sub
   }
   const visible = cube(-99, 99);
   return [...stale.values()].map((chunk) => {
-    const neighbourhood = { ...gather(chunk, visible, mirror), particles: particles.around(chunk, visible) };
+    const neighbourhood = {
+      ...gather(chunk, visible, mirror),
+      hasBodies: false,
+      particles: particles.around(chunk, visible),
+    };
     return { chunk, subject: new Subject(neighbourhood, looks) };
   });
 }
@@ -107,10 +111,10 @@ test("a ball of particles is drawn round, at its own size, and not as cubes", ()
   }
 });
 
-test("a lone particle shows, and a falling block of the same material stays a cube", () => {
+test("a lone particle shows, and a mere block of the same material stays a cube", () => {
   const meshAt = (level: number) => meshChunk(subjectsOf([all(16)], level)[0].subject);
   assert.ok(meshAt(PARTICLE_LEVEL).blobs);
-  assert.ok(meshAt(1).opaque && !meshAt(1).blobs);
+  assert.ok(meshAt(0).opaque && !meshAt(0).blobs);
 });
 
 test("a blob that has moved is eased from where it was", () => {

@@ -2,10 +2,22 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
-import { contains, keyOf, PARTICLE_LEVEL, type Point, protocol, type Region, STILL } from "@cairn/client";
+import {
+  Bodies,
+  contains,
+  keyOf,
+  PARTICLE_LEVEL,
+  type Point,
+  protocol,
+  type Region,
+  STAND_IN_LEVEL,
+  STILL,
+} from "@cairn/client";
 import fc from "fast-check";
 
-import { type Plan, planFor } from "../src/tools/plans.js";
+import { poseAt, rowOfBlocks } from "../../client/test/encoding.js";
+import type { Plan } from "../src/tools/plan.js";
+import { planFor } from "../src/tools/plans.js";
 import type { Site } from "../src/tools/site.js";
 import { targetOf } from "../src/tools/target.js";
 import type { ToolName } from "../src/tools/tool.js";
@@ -48,7 +60,7 @@ function siteWith(pile: Block[], setting: Setting = {}): Site {
     return { material: materials[NAMES.indexOf(name)], level, burn };
   };
   Object.assign(welcome, { materials, role: welcome.role || PLAYER });
-  return { bounds, visible: bounds, loading: false, oozes: [], at: read, ...setting, welcome };
+  return { bounds, visible: bounds, loading: false, oozes: [], bodies: [], at: read, ...setting, welcome };
 }
 
 /** Clicks the pile from above. */
@@ -254,4 +266,34 @@ test("whatever is clicked, cells are set only if that changes each, and the serv
     return edit.cells.length > 0 && edit.cells.every(isSound);
   });
   fc.assert(property, { seed: 13, numRuns: 500 });
+});
+
+test("Loosen cuts blocks, but not anchors, what is loose already, or what is restricted", () => {
+  assert.equal(click("loosen", siteWith([[1, "stone"]]), 3).edit?.kind, "loosen");
+  assert.equal(whyNot(click("loosen", siteWith([]))), "Nothing can move bedrock.");
+  assert.equal(whyNot(click("loosen", siteWith([[1, "wood", STAND_IN_LEVEL]]))), "That is loose already.");
+  assert.equal(whyNot(click("loosen", siteWith([[1, "core"]]))), "Only operators may loosen core.");
+});
+
+test("a throw starts in the world on the camera's side, and its arc ends on the target", () => {
+  const site = siteWith([], { welcome: { gravity: 10 } });
+  const hit = targetOf("throw", { origin: at(-31.5, 31, 8.5), direction: at(0.8, -0.6, 0) }, site);
+  const { edit } = planFor({ name: "throw", size: 2, material: NAMES.indexOf("stone") }, hit, site);
+  assert.ok(edit?.kind === "launch" && contains(bounds, edit.region.low) && contains(bounds, edit.region.high));
+  const [{ low }, { velocity }] = [edit.region, edit];
+  const seconds = (8.5 - (low.x + 1)) / velocity.x;
+  assert.ok(low.x < 3 && Math.abs(low.y + 1 + velocity.y * seconds - 5 * seconds ** 2 - 1) < 1e-9);
+  assert.match(whyNot(click("throw", site, 8)), /no room to throw/);
+  assert.equal(whyNot(click("throw", site, 1, "core")), "Only operators may throw core.");
+});
+
+test("Push finds a body where it truly is, through liquid and stand-ins but not blocks", () => {
+  const bodies = new Bodies();
+  bodies.receive(rowOfBlocks(9, 4, NAMES.indexOf("wood"))[0]);
+  bodies.follow({ bodies: [poseAt(9, [8.5, 3.25, 8.5], { qz: 32767 })], bodiesGone: [] });
+  const under = (...pile: Block[]) => click("push", siteWith(pile, { bodies }), 3);
+  const { edit } = under([7, "water", 255], [6, "wood", STAND_IN_LEVEL]);
+  assert.ok(edit?.kind === "push" && Math.abs(edit.at.y - 5.25) < 1e-9);
+  assert.deepEqual([edit.body, edit.impulse], [9, at(0, -12, 0)]);
+  assert.match(whyNot(under([6, "stone"])), /^Only a piece/);
 });

@@ -1,7 +1,7 @@
 import { CORNERS, EDGE, type Face, FACES, STRIDES, TOP } from "./grid.js";
 import { blend, isOpaque, Shape } from "./looks.js";
 import { FaceMerger } from "./merge.js";
-import { findMotion, LOOSE } from "./motion.js";
+import { findFalls } from "./motion.js";
 import { Finish, type Paint, type QuadWriter } from "./quads.js";
 import { BLOCKS, type Subject } from "./subject.js";
 
@@ -17,15 +17,15 @@ const merger = new FaceMerger();
 /** Writes the visible faces of solids and powders, merged where they look alike. */
 export function meshBlocks(now: Subject, before: Subject | undefined, opaque: QuadWriter, clear: QuadWriter): void {
   const { material, burn } = now.cells;
-  const motion = findMotion(now, before);
+  const falls = findFalls(now, before);
   const isHidden = (index: number, beyond: number) =>
-    motion[index] === motion[beyond] && (material[index] === material[beyond] || isOpaque(now.shape(beyond)));
+    falls[index] === falls[beyond] && (material[index] === material[beyond] || isOpaque(now.shape(beyond)));
 
   now.forEach(BLOCKS, (index, x, y, z) => {
     for (const face of FACES) {
       if (isHidden(index, index + face.step)) continue;
       const state = isDamp(now, index, face) ? DAMP : Math.min(burn[index], FULL_BURN);
-      const look = material[index] | (now.tint(index) << 8) | (state << 16) | (motion[index] << 20);
+      const look = material[index] | (now.tint(index) << 8) | (state << 16) | (falls[index] << 20);
       merger.add(face, [x, y, z], look | (opennessOfCorners(now, index, face) << 24));
     }
   });
@@ -36,7 +36,7 @@ export function meshBlocks(now: Subject, before: Subject | undefined, opaque: Qu
     const isGlass = paint.finish === Finish.Glass;
     corners.forEach((at, corner) => {
       // The chunks above and below guess their own falls, so the vertices shared with them stay put.
-      const rise = at[1] % EDGE === 0 ? 0 : motion[index] & ~LOOSE;
+      const rise = at[1] % EDGE === 0 ? 0 : falls[index];
       const openness = (key >>> (24 + 2 * corner)) & 3;
       (isGlass ? clear : opaque).vertex(face, paint, at, rise, openness, isGlass ? GLASS_OPACITY : 1);
     });
@@ -46,7 +46,8 @@ export function meshBlocks(now: Subject, before: Subject | undefined, opaque: Qu
 /** Under deeper liquid too, or the ground in a puddle would be paler than the damp around it. */
 function isDamp(now: Subject, index: number, face: Face): boolean {
   const cover = now.shape(index + face.step);
-  return face === TOP && (cover === Shape.Film || cover === Shape.Liquid) && now.cells.burn[index] === 0 && !now.scale;
+  const isWet = cover === Shape.Film || cover === Shape.Liquid || cover === Shape.StandIn;
+  return face === TOP && isWet && now.cells.burn[index] === 0 && !now.scale;
 }
 
 /** Ambient occlusion: two bits for each corner, from 0 in a nook to 3 in the open. */

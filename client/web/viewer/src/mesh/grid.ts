@@ -32,6 +32,8 @@ export interface Neighbourhood {
   floor: number;
   /** The oozes' particles in and near it, by material, in cells from its corner. */
   particles: Map<number, Triple[]>;
+  /** Without any, a block of level 1 is no stand-in: it is falling in an older bake, and is drawn. */
+  hasBodies: boolean;
 }
 
 /** One of a cell's six faces. Its axes `u` and `v` turn anticlockwise as seen from outside. */

@@ -3,7 +3,7 @@ import { AROUND_POST, CORNERS, EAST, type Face, FACES, SOUTH, TOP, UP } from "./
 import { isBlock, isLiquid, isOpaque, isOpen, Shape } from "./looks.js";
 import { FaceMerger } from "./merge.js";
 import { Finish, type Paint, type QuadWriter } from "./quads.js";
-import { FULL, LIQUIDS, type Subject } from "./subject.js";
+import { FULL, LIQUIDS, STAND_INS, type Subject } from "./subject.js";
 
 // Keeps a puddle clear of the floor in the depth buffer.
 const LOWEST_SURFACE = 0.04;
@@ -21,6 +21,8 @@ interface Post {
   body: number;
   current: Current | undefined;
   continuesUp: boolean;
+  /** The index of one of its cells that holds liquid. */
+  wetCell: number | undefined;
 }
 
 const merger = new FaceMerger();
@@ -35,7 +37,7 @@ export function meshLiquids(now: Subject, before: Subject | undefined, opaque: Q
     if (post) return post;
     post = measure(now, southEast);
     // A post that holds up the layer above stays put, or a gap would open.
-    if (before && !post.continuesUp) post.rise = measure(before, southEast).height - post.height;
+    if (before && !post.continuesUp) post.rise = riseOf(post, before, southEast);
     post.current = currentAt(now, southEast);
     measured.set(southEast, post);
     return post;
@@ -59,8 +61,10 @@ export function meshLiquids(now: Subject, before: Subject | undefined, opaque: Q
     for (const face of FACES) {
       const beyond = now.shape(index + face.step);
       if (beyond === now.shape(index) || beyond === Shape.Molten) continue;
+      if (beyond === Shape.StandIn && face !== TOP) continue;
       if (isOpaque(beyond) && (face !== TOP || level[index] === FULL)) continue;
       const posts = postsOf(index, face);
+      if (beyond === Shape.StandIn && posts.some((post) => post.continuesUp) && level[index] === FULL) continue;
       const foot = footOfSpill(now, index, face);
       const key = foot ? undefined : mergingKey(face, posts);
       if (key === undefined) {
@@ -74,6 +78,36 @@ export function meshLiquids(now: Subject, before: Subject | undefined, opaque: Q
     }
   });
   merger.drain(({ face, index, corners }) => write(index, face, corners, postsOf(index, face)));
+
+  // A body is up to half a cell from its stand-ins. So the surface runs on to their middles, which closes the gap round
+  // a raft, and ends inside the wall of a hull.
+  now.forEach(STAND_INS, (index, x, y, z) => {
+    const posts = postsOf(index, TOP);
+    posts.forEach(({ wetCell, continuesUp }, quarter) => {
+      if (wetCell === undefined || continuesUp) return;
+      const own = OFFSETS[TOP.id][quarter];
+      const corners = OFFSETS[TOP.id].map((at) => [x + (own[0] + at[0]) / 2, y + 1, z + (own[2] + at[2]) / 2]);
+      write(wetCell, TOP, corners, postsOfQuarter(posts, quarter));
+    });
+  });
+}
+
+/** For the corners of a quarter of a cell's top. Each is the mean of the wet posts that it lies between. */
+function postsOfQuarter(posts: Post[], quarter: number): Post[] {
+  return posts.map((_, corner) => {
+    const isMiddle = (corner ^ quarter) === 2;
+    const wet = (isMiddle ? posts : [posts[quarter], posts[corner]]).filter(({ wetCell }) => wetCell !== undefined);
+    const mean = (part: "height" | "rise" | "body") => wet.reduce((sum, post) => sum + post[part], 0) / wet.length;
+    return { ...posts[quarter], height: mean("height"), rise: mean("rise"), body: mean("body") };
+  });
+}
+
+/** Where a body has moved off, the liquid was not lower but hidden. */
+function riseOf(post: Post, before: Subject, southEast: number): number {
+  const was = measure(before, southEast);
+  const wasHidden =
+    was.wetCell === undefined && AROUND_POST.some((to) => before.shape(southEast + to) === Shape.StandIn);
+  return wasHidden ? 0 : was.height - post.height;
 }
 
 /** For each face, its corners within the cell. */
@@ -107,22 +141,26 @@ function measure(subject: Subject, southEast: number): Post {
   let weight = 0;
   let depth = 0;
   let continuesUp = false;
+  let wetCell: number | undefined;
   for (const offset of AROUND_POST) {
     const index = southEast + offset;
     const shape = subject.shape(index);
     if (isLiquid(shape)) {
       const fill = subject.cells.level[index] / FULL;
+      wetCell = index;
       amount += fill;
       weight += 1;
       if (isLiquid(subject.shape(index - UP))) depth += subject.cells.level[index - UP] / FULL;
+      else if (subject.shape(index - UP) === Shape.StandIn) depth += 1;
       continuesUp ||= isLiquid(subject.shape(index + UP));
     } else if (isOpen(shape)) {
       weight += PULL_OF_AIR;
     }
   }
-  if (weight === 0) return { height: LOWEST_SURFACE, rise: 0, body: 0, current: undefined, continuesUp };
+  if (weight === 0) return { height: LOWEST_SURFACE, rise: 0, body: 0, current: undefined, continuesUp, wetCell };
   const height = continuesUp ? 1 : Math.max(amount / weight, LOWEST_SURFACE);
-  return { height, rise: 0, body: Math.sqrt(Math.min((amount + depth) / weight, 1)), current: undefined, continuesUp };
+  const body = Math.sqrt(Math.min((amount + depth) / weight, 1));
+  return { height, rise: 0, body, current: undefined, continuesUp, wetCell };
 }
 
 /** Only still and even faces merge: level tops, and others that span their whole cell. */

@@ -7,6 +7,8 @@ export enum Shape {
   Stream,
   Liquid,
   Molten,
+  /** Nor has any this one. It holds the place of a body, which is drawn apart, so it hides nothing. */
+  StandIn,
   Glass,
   Solid,
   Powder,

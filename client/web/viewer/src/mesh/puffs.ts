@@ -8,6 +8,8 @@ export enum Puff {
   Cloud,
   Flame,
   Halo,
+  /** Its x and z are where it comes down, and its y how high it flies. */
+  Drop,
 }
 
 /** x, y, z and radius; red, green and blue from 0 to 1; then the kind, its opacity before, and its opacity. */

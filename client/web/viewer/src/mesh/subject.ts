@@ -1,3 +1,5 @@
+import { FILLER_LEVEL, STAND_IN_LEVEL } from "@cairn/client";
+
 import { EDGE, type Neighbourhood, PADDED_CELLS, PADDED_EDGE, paddedIndex, UP } from "./grid.js";
 import { colourOf, isBlock, isLiquid, isOpen, type Looks, Shape } from "./looks.js";
 import { colourOfShade, type ScaleName, SCALES, shadeOf } from "./scales.js";
@@ -7,7 +9,9 @@ export const GASES = 1 << Shape.Gas;
 export const MOLTEN = 1 << Shape.Molten;
 export const LIQUIDS = (1 << Shape.Liquid) | MOLTEN;
 export const STREAMS = 1 << Shape.Stream;
-export const BLOCKS = (1 << Shape.Glass) | (1 << Shape.Solid) | (1 << Shape.Powder);
+export const STAND_INS = 1 << Shape.StandIn;
+export const POWDERS = 1 << Shape.Powder;
+export const BLOCKS = (1 << Shape.Glass) | (1 << Shape.Solid) | POWDERS;
 /** Stands beside the shapes, for cells of any shape that are alight. */
 export const BURNING = 1 << 15;
 
@@ -31,7 +35,7 @@ export class Subject {
   ) {
     // An overlay's colours must be read plainly.
     const byMaterial = Uint8Array.from(looks.shapes, (shape) => (scale && shape === Shape.Glass ? Shape.Solid : shape));
-    const [shapes, { material, level, burn }] = [this.#shapes, cells];
+    const [shapes, { material, level, burn, hasBodies }] = [this.#shapes, cells];
     for (let row = 0, index = 0; index < PADDED_CELLS; row++) {
       let held = 0;
       for (const end = index + PADDED_EDGE; index < end; index++) {
@@ -40,6 +44,8 @@ export class Subject {
         if (isLiquid(shapes[index])) {
           if (level[index] < NEARLY_FULL) shapes[index] = this.#shapeOfPartFull(index);
           else if (this.#isInThinJet(index)) shapes[index] = Shape.Stream;
+        } else if (level[index] === FILLER_LEVEL || (level[index] === STAND_IN_LEVEL && hasBodies)) {
+          if (isBlock(shapes[index])) shapes[index] = Shape.StandIn;
         }
         held |= (1 << shapes[index]) | (burn[index] > 0 ? BURNING : 0);
       }

@@ -13,12 +13,16 @@ import { Finish, UNITS_PER_CELL } from "../mesh/quads.js";
 import common from "./shaders/common.glsl";
 import puffFragment from "./shaders/puff.fragment.glsl";
 import puffVertex from "./shaders/puff.vertex.glsl";
+import shadowFragment from "./shaders/shadow.fragment.glsl";
 import skyFragment from "./shaders/sky.fragment.glsl";
 import skyVertex from "./shaders/sky.vertex.glsl";
 import surfaceFragment from "./shaders/surface.fragment.glsl";
 import surfaceVertex from "./shaders/surface.vertex.glsl";
 
 export const MOST_FIRES = 12;
+// WebGL 2 promises a vertex shader 256 vectors, and a pose takes four.
+export const MOST_POSES = 48;
+export const FLOATS_PER_POSE = 16;
 
 /** Shared by every material. */
 export const uniforms = {
@@ -27,6 +31,7 @@ export const uniforms = {
   toSun: { value: new Vector3(-0.42, 0.7, 0.58).normalize() },
   rims: { value: new Vector4() },
   hazeWidth: { value: 1 },
+  cut: { value: new Vector4() },
   shadowMap: { value: null as DepthTexture | null },
   toShadowMap: { value: new Matrix4() },
   shadowTexel: { value: new Vector2() },
@@ -41,6 +46,7 @@ function definesOf(prefix: string, members: Record<string, string | number>): Re
 
 const defines = {
   MOST_FIRES,
+  MOST_POSES,
   UNITS_PER_CELL: UNITS_PER_CELL.toFixed(1),
   ...definesOf("FINISH", Finish),
   ...definesOf("PUFF", Puff),
@@ -59,12 +65,23 @@ function material(vertex: string, fragment: string, options: ShaderMaterialParam
   return made;
 }
 
+function bodyMaterial(fragment: string, options: ShaderMaterialParameters = {}): ShaderMaterial {
+  const made = material(surfaceVertex, fragment, { ...options, defines: { ...defines, BODY: 1 } });
+  made.uniforms.poses = { value: new Float32Array(MOST_POSES * FLOATS_PER_POSE) };
+  // The sun's own material knows nothing of poses.
+  made.allowOverride = false;
+  return made;
+}
+
 const seeThrough = { transparent: true, depthWrite: false };
 
 export const materials = {
   opaque: material(surfaceVertex, surfaceFragment),
   clear: material(surfaceVertex, surfaceFragment, seeThrough),
-  shadow: material(surfaceVertex, "void main() { gl_FragColor = vec4(1); }", { colorWrite: false }),
+  shadow: material(surfaceVertex, shadowFragment, { colorWrite: false }),
+  opaqueBody: bodyMaterial(surfaceFragment),
+  clearBody: bodyMaterial(surfaceFragment, seeThrough),
+  bodyShadow: bodyMaterial(shadowFragment, { colorWrite: false }),
   puffs: material(puffVertex, puffFragment, { ...seeThrough, premultipliedAlpha: true }),
   sky: material(skyVertex, skyFragment, { depthTest: false, depthWrite: false }),
 };

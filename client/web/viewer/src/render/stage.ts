@@ -66,9 +66,19 @@ export class Stage {
     this.redraw(this.#calm.matches ? 0 : easeMs);
   }
 
+  /** For what moves from frame to frame. */
+  shadowsMoved(): void {
+    this.#sun.stale = true;
+  }
+
+  /** The time to which changes are eased in this frame. */
+  get easingMs(): number {
+    return this.#calm.matches ? Infinity : this.#frameMs;
+  }
+
   /** How far a change has been eased in this frame, from 0 to 1. */
   progress(sinceMs: number, lengthMs: number): number {
-    return this.#calm.matches ? 1 : Math.min((this.#frameMs - sinceMs) / lengthMs, 1);
+    return Math.min((this.easingMs - sinceMs) / lengthMs, 1);
   }
 
   /** Fits the shadows to the mirrored region, and hides its rim in haze if the world goes on beyond it. */

@@ -17,7 +17,7 @@ interface Shown {
   sinceMs: number;
 }
 
-// With room for falling blocks and halos.
+// With room for falling grains and halos.
 const CHUNK_SPHERE = new Sphere(new Vector3(16, 16, 16), 40);
 const LONGEST_EASE_MS = 250;
 

@@ -1,4 +1,4 @@
-import type { CellToSet, Point, Region } from "@cairn/client";
+import type { CellToSet, Motion, Point, Region } from "@cairn/client";
 
 /** What a click asks of the server. `region` is all that it may touch. */
 export type Edit = { region: Region } & (
@@ -7,4 +7,7 @@ export type Edit = { region: Region } & (
   | { kind: "explode"; centre: Point; radius: number }
   | { kind: "spawn"; material: number; particles: number }
   | { kind: "takeOver"; ooze: number }
+  | { kind: "loosen" }
+  | ({ kind: "launch"; material: number; target: Point } & Motion)
+  | { kind: "push"; body: number; impulse: Point; at: Point }
 );

@@ -12,12 +12,13 @@ import { showWaiting } from "../ui/waiting_line.js";
 import type { View } from "../view.js";
 import { Judge } from "./judge.js";
 import { markOfWaiting, marksOfPlan } from "./marks.js";
-import { futile, type Plan, planFor } from "./plans.js";
+import { futile, type Plan } from "./plan.js";
+import { planFor } from "./plans.js";
 import { Pointer } from "./pointer.js";
 import { NOT_CONNECTED } from "./rules.js";
 import { Sender } from "./sender.js";
 import { readerOf, type Site } from "./site.js";
-import { targetOf } from "./target.js";
+import { seesBodies, targetOf } from "./target.js";
 import type { WaitingEdits } from "./waiting.js";
 
 const HOLD_TO_POUR_MS = 300;
@@ -28,6 +29,8 @@ interface Aim {
   plan: Plan;
   cell?: Point;
   material?: string;
+  /** The cell's own figures would be those of the air. */
+  isOnBody?: boolean;
 }
 
 /** Uses the chosen tool where the pointer is, and shows beforehand what is there and what would happen. */
@@ -75,9 +78,10 @@ export class Hand {
   #site(): Site | undefined {
     if (!this.client.connected) return undefined;
     const { visible } = this.view;
-    const { welcome, bounds, oozes } = this.client;
+    const { welcome, bounds, oozes, bodies } = this.client;
     const at = readerOf(this.client, this.waiting);
-    return visible && { welcome, bounds, visible, loading: this.#loading, oozes, drivenOoze: this.driver.ooze, at };
+    const [loading, drivenOoze] = [this.#loading, this.driver.ooze];
+    return visible && { welcome, bounds, visible, loading, oozes, bodies, drivenOoze, at };
   }
 
   #takeAim(): void {
@@ -94,11 +98,23 @@ export class Hand {
       return;
     }
     const hit = targetOf(tool.name, this.stage.rayAt(at.x, at.y), site);
-    const key = JSON.stringify([hit, tool, site.visible, site.drivenOoze, this.waiting.version]);
+    // A throw or a push also depends on the ray, and on where the bodies are.
+    const line = seesBodies(tool.name) && [hit?.ray, hit?.distance, hit?.onBody?.body.id];
+    const key = JSON.stringify([
+      hit?.cell,
+      hit?.normal,
+      line,
+      tool,
+      site.visible,
+      site.drivenOoze,
+      this.waiting.version,
+    ]);
     const cell = hit && contains(site.visible, hit.cell) ? hit.cell : undefined;
     if (cell && key === this.#aim?.key && !this.#worldChanged) return;
     this.#worldChanged = false;
-    this.#aim = { key, plan: planFor(tool, hit, site), cell, material: cell && site.at(cell).material.name };
+    const loose = site.welcome.materials.find(({ id }) => id === hit?.onBody?.material);
+    const material = cell && (loose ?? site.at(cell).material).name;
+    this.#aim = { key, plan: planFor(tool, hit, site), cell, material, isOnBody: loose !== undefined };
   }
 
   #show(): void {
@@ -111,7 +127,8 @@ export class Hand {
       const { plan, cell, material } = aim;
       const waits = cell && this.waiting.materialAt(cell) !== undefined;
       const inspected = this.#inspected;
-      const info = cell && !waits && inspected && keyOf(cell) === keyOf(inspected.cell) ? inspected.info : undefined;
+      const isInspected = cell && inspected && keyOf(cell) === keyOf(inspected.cell);
+      const info = isInspected && !waits && !aim.isOnBody ? inspected.info : undefined;
       const verdict = plan.edit && this.#judge.verdictOn(aim.key);
       marks.push(...marksOfPlan(name, plan, cell, verdict?.problems));
       if (info?.field) marks.push({ region: regionOf(info.field.bounds), colour: colourOfField(info.field) });

@@ -83,6 +83,6 @@ export class Judge {
     const omitted = shown.filter(({ kind }) => kind !== "takeOver").length - included;
     if (included === 0) return omitted > 0 ? `Not counting your ${counted(omitted, "waiting edit")}` : undefined;
     if (omitted === 0) return `Counting your ${counted(included, "waiting edit")}`;
-    return `Counting ${included} of your ${included + omitted} waiting edits: no blast, fire or ooze`;
+    return `Counting ${included} of your ${included + omitted} waiting edits: no blast, fire, ooze or body`;
   }
 }

@@ -3,7 +3,7 @@ import { type Point, type protocol, regionOf } from "@cairn/client";
 
 import type { Outline } from "../render/outlines.js";
 import type { Edit } from "./edit.js";
-import type { Plan } from "./plans.js";
+import type { Plan } from "./plan.js";
 import type { ToolName } from "./tool.js";
 
 const BRUSH_COLOURS: Record<ToolName, number> = {
@@ -14,6 +14,9 @@ const BRUSH_COLOURS: Record<ToolName, number> = {
   ignite: 0xffa033,
   explode: 0xff6a3d,
   ooze: 0xb6ff7a,
+  loosen: 0xffe08a,
+  throw: 0xff6a3d,
+  push: 0x6cc4ff,
 };
 const STANDS = 0x3ddc84;
 const FAILS = 0xff3b3b;
@@ -27,8 +30,10 @@ export function marksOfPlan(tool: ToolName, plan: Plan, cell?: Point, problems?:
   if (plan.edit) {
     const colour = problems ? (problems.length === 0 ? STANDS : FAILS) : BRUSH_COLOURS[tool];
     const failing = problems?.slice(0, MOST_PROBLEMS_MARKED) ?? [];
+    // What is thrown starts between the camera and its target, which it would hide.
+    const region = plan.edit.kind === "launch" ? { low: plan.edit.target, high: plan.edit.target } : plan.edit.region;
     return [
-      { region: plan.edit.region, colour, fill: problems ? 0.55 : 0.3, round },
+      { region, colour, fill: problems ? 0.55 : 0.3, round },
       ...failing.map(({ place }) => ({ region: regionOf(place), colour: FAILS })),
     ];
   }

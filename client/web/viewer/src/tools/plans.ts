@@ -4,14 +4,12 @@ import { brushAt } from "../world/brush.js";
 import { FULL_LEVEL } from "../world/materials.js";
 import type { Hit } from "../world/pick.js";
 import { grown } from "../world/region.js";
-import type { Edit } from "./edit.js";
-import { isForbidden, type Obstacle, obstacleTo, ONLY_LOOKS } from "./rules.js";
+import { launch, loosen, push } from "./body_plans.js";
+import { futile, type Plan } from "./plan.js";
+import { isForbidden, obstacleTo, ONLY_LOOKS } from "./rules.js";
 import { isAir, isBlock, isParticle, type Site } from "./site.js";
+import type { Target } from "./target.js";
 import { particlesFor, type Tool } from "./tool.js";
-
-/** What a click would do, with a remark if that is less than it seems; or else why it would do nothing. */
-export type Plan =
-  { edit: Edit; remark?: string; obstacle?: never } | { obstacle: Obstacle; brush?: Region; edit?: never };
 
 // Thinner water puts nothing out.
 const LEAST_QUENCHING_LEVEL = 8;
@@ -24,12 +22,11 @@ const BESIDE_AND_ABOVE = [
 ];
 const OUTSIDE = "That is outside the world.";
 
-export const futile = (why: string, brush?: Region): Plan => ({ obstacle: { why }, brush });
 const capital = (name: string) => name.charAt(0).toUpperCase() + name.slice(1);
 const distance = (a: Point, b: Point) => Math.hypot(...AXES.map((axis) => a[axis] - b[axis]));
 const cellRegion = (cell: Point) => ({ low: cell, high: cell });
 
-export function planFor(tool: Tool, hit: Hit | undefined, site: Site): Plan {
+export function planFor(tool: Tool, hit: Target | undefined, site: Site): Plan {
   if (site.welcome.role === protocol.Role.VIEWER) return futile(ONLY_LOOKS);
   if (tool.name === "look") return futile("Look changes nothing. Choose another tool to edit.");
   const isOnSomething = hit && contains(site.visible, hit.cell);
@@ -42,7 +39,7 @@ export function planFor(tool: Tool, hit: Hit | undefined, site: Site): Plan {
   return obstacle ? { obstacle, brush: plan.edit.region } : plan;
 }
 
-const PLANNERS = { place: add, pour: add, dig, ignite, explode, ooze };
+const PLANNERS = { place: add, pour: add, dig, ignite, explode, ooze, loosen, throw: launch, push };
 
 function add({ size, material: id }: Tool, hit: Hit, site: Site): Plan {
   const region = brushAt(hit, size, "onto", site.bounds);

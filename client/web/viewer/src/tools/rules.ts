@@ -32,6 +32,7 @@ export function obstacleTo(edit: Edit, site: Site): Obstacle | undefined {
   if (place) return { why: "That reaches into a protected region, which only operators may edit.", place };
   if (edit.kind === "ignite") return threatTo(site, edit.region, "light", ({ flammability }) => flammability > 0);
   if (edit.kind === "explode") return threatTo(site, edit.region, "blast near", ({ anchor }) => !anchor);
+  if (edit.kind === "loosen") return threatTo(site, edit.region, "loosen", ({ anchor }) => !anchor);
   return undefined;
 }
 

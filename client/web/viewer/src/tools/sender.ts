@@ -15,6 +15,9 @@ const IF_TOO_LARGE: Record<Edit["kind"], string> = {
   explode: "Try a smaller size.",
   spawn: "Dissolve an ooze of yours first.",
   takeOver: "Dissolve an ooze of yours first.",
+  loosen: "Try a smaller size.",
+  launch: "Try a smaller size.",
+  push: "Try a lower speed.",
 };
 
 /** Sends edits, and says so if one comes to nothing. */
@@ -54,6 +57,12 @@ export class Sender {
         return this.driver.spawn(edit.region.low, edit.material, edit.particles);
       case "takeOver":
         return this.driver.takeOver(edit.ooze);
+      case "loosen":
+        return this.client.loosen(edit.region);
+      case "launch":
+        return this.client.launch(edit.region, edit.material, edit);
+      case "push":
+        return this.client.push(edit.body, edit.impulse, edit.at);
     }
   }
 

@@ -1,13 +1,16 @@
 import {
+  type Body,
   type Chunk,
   chunkOf,
   type Client,
+  FILLER_LEVEL,
   indexInChunk,
   type Ooze,
   PARTICLE_LEVEL,
   type Point,
   protocol,
   type Region,
+  STAND_IN_LEVEL,
 } from "@cairn/client";
 
 import { FULL_LEVEL, isFluid } from "../world/materials.js";
@@ -28,6 +31,7 @@ export interface Site {
   /** Chunks are still to come, and read as air until then. */
   loading: boolean;
   oozes: readonly Ooze[];
+  bodies: Iterable<Body>;
   drivenOoze?: number;
   at(cell: Point): Contents;
 }
@@ -36,6 +40,8 @@ export const isAir = ({ material }: Contents) => material.id === 0;
 export const isParticle = ({ material, level }: Contents) => material.ooze && level === PARTICLE_LEVEL;
 export const isLiquid = ({ material }: Contents) => material.kind === protocol.Material_Kind.LIQUID;
 export const isBlock = ({ material }: Contents) => !isFluid(material);
+export const isStandIn = (contents: Contents) =>
+  isBlock(contents) && (contents.level === STAND_IN_LEVEL || contents.level === FILLER_LEVEL);
 
 /** Reads the world as it is drawn, with the edits that wait. It must not be kept past a change. */
 export function readerOf(client: Client, waiting: WaitingEdits): Site["at"] {

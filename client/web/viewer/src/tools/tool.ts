@@ -1,4 +1,4 @@
-export type ToolName = "look" | "place" | "dig" | "pour" | "ignite" | "explode" | "ooze";
+export type ToolName = "look" | "place" | "dig" | "pour" | "ignite" | "explode" | "ooze" | "loosen" | "throw" | "push";
 
 export interface Tool {
   name: ToolName;

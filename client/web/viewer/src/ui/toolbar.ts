@@ -22,6 +22,7 @@ interface Entry {
 }
 
 const pours = (material: protocol.Material) => isFluid(material) || material.kind === protocol.Material_Kind.POWDER;
+const keyFor = (place: number) => String((place + 1) % 10);
 
 /** The choice of tool, with each tool's own size and material. */
 export class Toolbar {
@@ -80,6 +81,29 @@ export class Toolbar {
       material: "ooze",
       takes: ({ ooze }) => ooze,
     },
+    {
+      name: "loosen",
+      label: "Loosen",
+      hint: "Click to cut a cube loose, and all that it holds up.",
+      touchHint: "Tap to cut a cube loose.",
+      size: 6,
+    },
+    {
+      name: "throw",
+      label: "Throw",
+      hint: "Click to throw a cube at something.",
+      touchHint: "Tap to throw a cube at something.",
+      size: 2,
+      material: "stone",
+      takes: (material) => !isFluid(material) && !material.anchor,
+    },
+    {
+      name: "push",
+      label: "Push",
+      hint: "Click a piece that moves or floats. The size is the speed.",
+      touchHint: "Tap a piece that moves or floats.",
+      size: 4,
+    },
   ];
   readonly #buttons: HTMLButtonElement[];
   readonly #size = byId("size", HTMLInputElement);
@@ -92,7 +116,7 @@ export class Toolbar {
 
   constructor(client: Client) {
     this.#buttons = this.#entries.map((entry, at) => {
-      const button = element("button", "", element("kbd", "", String(at + 1)), entry.label);
+      const button = element("button", "", element("kbd", "", keyFor(at)), entry.label);
       button.setAttribute("aria-label", entry.label);
       button.addEventListener("click", () => this.#ask(entry));
       return button;
@@ -105,7 +129,7 @@ export class Toolbar {
     });
     addEventListener("keydown", (event) => {
       if (!isShortcut(event)) return;
-      const entry = this.#entries.find((_, at) => event.code === `Digit${at + 1}`);
+      const entry = this.#entries.find((_, at) => event.code === `Digit${keyFor(at)}`);
       if (entry) this.#ask(entry);
       if (event.key === "[" || event.key === "]") this.#grow(event.key === "[" ? -1 : 1);
     });

@@ -1,6 +1,7 @@
 import type { Point, Region } from "@cairn/client";
 
-import { isBlock, isOpen, type Shape } from "../mesh/looks.js";
+import { isBlock, isLiquid, isOpen, type Shape } from "../mesh/looks.js";
+import { grown } from "./region.js";
 
 const MOST_COLUMNS_TRIED = 64;
 
@@ -21,4 +22,16 @@ export function placesForDust(region: Region, most: number, shapeAt: (cell: Poin
     if (isOpen(shape(y))) undersides.push({ x, y, z });
   }
   return [...undersides, ...tops.sort((a, b) => b.y - a.y)].slice(0, most);
+}
+
+/** The highest cell of liquid under the middle, sides or corners of a region, or just around them. */
+export function liquidBy(region: Region, shapeAt: (cell: Point) => Shape): Point | undefined {
+  const { low, high } = grown(region, 1);
+  const across = (axis: "x" | "z") => [(low[axis] + high[axis]) >> 1, low[axis], high[axis]];
+  const columns = across("x").flatMap((x) => across("z").map((z) => ({ x, z })));
+  for (let y = high.y; y >= low.y - 1; y--) {
+    const column = columns.find(({ x, z }) => isLiquid(shapeAt({ x, y, z })));
+    if (column) return { ...column, y };
+  }
+  return undefined;
 }

@@ -23,7 +23,7 @@ export function gather(
   cells: Mirror,
   readings?: Mirror,
   flow?: Mirror,
-): Omit<Neighbourhood, "particles"> {
+): Omit<Neighbourhood, "particles" | "hasBodies"> {
   const origin = cellsOfChunk(chunk).low;
   const wanted = intersection(grown(cellsOfChunk(chunk), 1), visible);
   const copy = (mirror: Mirror, count: number) => {
@@ -53,7 +53,7 @@ export function gather(
 
 /** Writes cells over what `gather` gave, as the server would set them. */
 export function overwrite(
-  planes: Omit<Neighbourhood, "particles">,
+  planes: Omit<Neighbourhood, "particles" | "hasBodies">,
   chunk: Point,
   { visible, looks }: { visible: Region; looks: Looks },
   cells: Iterable<CellToSet>,

@@ -14,10 +14,11 @@ import { INFLUENCE } from "../mesh/density.js";
 import type { Looks } from "../mesh/looks.js";
 import type { ChunkMesh } from "../mesh/mesher.js";
 import { type ScaleName, SCALES } from "../mesh/scales.js";
-import type { Batch } from "../mesh/worker.js";
+import type { Batch, Meshes } from "../mesh/worker.js";
 import type { WaitingEdits } from "../tools/waiting.js";
 import { Borders } from "./borders.js";
 import { gather, overwrite } from "./gather.js";
+import { type BodySink, Handover } from "./handover.js";
 import { Particles } from "./particles.js";
 import { chunksOf, grown } from "./region.js";
 import { Stirring } from "./stirring.js";
@@ -40,14 +41,17 @@ interface StaleChunk {
   eases: boolean;
   /** The batches that it has missed. */
   waited: number;
+  /** It must be in the next batch, since a body comes or goes there. */
+  isUrgent: boolean;
 }
 
 const CHUNKS_PER_BATCH = 48;
 
-/** Keeps the meshes in step with the mirror and the waiting edits. Workers mesh a tick's changes, shown together. */
+/** Keeps the meshes in step with the mirrors and the waiting edits. Workers mesh a tick's changes, shown together. */
 export class Remesher {
   readonly #workers: Worker[];
   readonly #stale = new Map<string, StaleChunk>();
+  readonly #handover: Handover;
   #particles = new Particles([]);
   #appearance?: Appearance;
   #busy = false;
@@ -57,6 +61,7 @@ export class Remesher {
     private readonly client: Client,
     private readonly waiting: WaitingEdits,
     private readonly sink: MeshSink,
+    bodySink: BodySink,
     private readonly focus: () => Point,
     onFault: (message: string) => void,
   ) {
@@ -64,6 +69,12 @@ export class Remesher {
     this.#workers = Array.from({ length: count }, () => new Worker(new URL("mesher.js", import.meta.url)));
     for (const worker of this.#workers) worker.onerror = () => onFault("The mesher has stopped. Reload the page.");
 
+    this.#handover = new Handover(client, bodySink, (position, isArrival) => {
+      // Its stand-ins may have come before it, and been drawn.
+      if (isArrival) this.#mark(position, true);
+      const entry = this.#stale.get(keyOf(position));
+      if (entry) entry.isUrgent = true;
+    });
     const borders = new Borders();
     client.cells.on("change", (position) => {
       this.#midTick = true;
@@ -93,9 +104,9 @@ export class Remesher {
     client.on("disconnected", endTick);
   }
 
-  /** The chunks whose meshes are out of date. */
+  /** The chunks and bodies whose meshes are out of date. */
   get backlog(): number {
-    return this.#stale.size + (this.#busy ? 1 : 0);
+    return this.#stale.size + this.#handover.backlog + (this.#busy ? 1 : 0);
   }
 
   setAppearance(next: Appearance): void {
@@ -134,26 +145,31 @@ export class Remesher {
   #mark(position: Point, eases: boolean): void {
     const entry = this.#stale.get(keyOf(position));
     if (entry) entry.eases &&= eases;
-    else this.#stale.set(keyOf(position), { position, eases, waited: 0 });
+    else this.#stale.set(keyOf(position), { position, eases, waited: 0, isUrgent: false });
   }
 
   async #work(): Promise<void> {
     if (this.#busy) return;
     this.#busy = true;
-    while (this.#appearance && this.#stale.size > 0) {
-      await this.#meshBatch(this.#appearance);
+    while (this.#appearance && this.#stale.size + this.#handover.backlog > 0) {
+      const batch = this.#takeBatch(this.#appearance);
+      if (batch.length + this.#handover.backlog === 0) break;
+      await this.#meshBatch(batch, this.#appearance);
       if (this.#midTick) break;
     }
     this.#busy = false;
   }
 
-  async #meshBatch(appearance: Appearance): Promise<void> {
+  async #meshBatch(batch: StaleChunk[], appearance: Appearance): Promise<void> {
     const { looks, scale, visible } = appearance;
-    const batch = this.#takeBatch(appearance);
+    const bodies = this.#handover.take();
+    const hasBodies = this.client.bodies.size > 0;
+    const emptied = batch.filter(({ position }) => !this.#hasSomethingToShow(position, appearance));
+    const filled = batch.filter((entry) => !emptied.includes(entry));
     const done = await Promise.all(
       this.#workers.map(async (worker, number) => {
         // A chunk always goes to the same worker, which remembers how it last was.
-        const share = batch.filter(
+        const share = filled.filter(
           ({ position: { x, y, z } }) => Math.abs(x + y + 3 * z) % this.#workers.length === number,
         );
         const jobs = share.map(({ position, eases }) => {
@@ -162,29 +178,38 @@ export class Remesher {
           return {
             key: keyOf(position),
             eases,
-            cells: { ...planes, particles: this.#particles.around(position, visible) },
+            cells: { ...planes, hasBodies, particles: this.#particles.around(position, visible) },
           };
         });
-        const meshes = await ask(worker, { looks, scale, jobs });
-        return share.map(({ position }, at) => ({ position, mesh: meshes[at] }));
+        const reshapings = bodies.reshapings.filter((_, at) => at % this.#workers.length === number);
+        const meshes = await ask(worker, { looks, scale, jobs, shapes: reshapings.map(({ shape }) => shape.parts) });
+        return {
+          chunks: share.map(({ position }, at) => ({ position, mesh: meshes.chunks[at] })),
+          shapes: reshapings.map((reshaping, at) => [reshaping, meshes.shapes[at]] as const),
+        };
       }),
     );
-    for (const { position, mesh } of done.flat()) this.sink.show(position, mesh);
+    for (const { position } of emptied) this.sink.show(position, undefined);
+    for (const { position, mesh } of done.flatMap(({ chunks }) => chunks)) this.sink.show(position, mesh);
+    bodies.show(new Map(done.flatMap(({ shapes }) => shapes)));
   }
 
   /** The nearest first, but a distant chunk gains on them while it waits, so that a busy scene cannot starve it. */
   #takeBatch(appearance: Appearance): StaleChunk[] {
-    for (const [key, { position }] of this.#stale) {
-      if (this.#hasSomethingToShow(position, appearance)) continue;
+    for (const [key, { position, isUrgent }] of this.#stale) {
+      if (isUrgent || this.#handover.holdsBack(position) || this.#hasSomethingToShow(position, appearance)) continue;
       this.sink.show(position, undefined);
       this.#stale.delete(key);
     }
     const focus = this.focus();
-    const ranked = [...this.#stale.values()].map((entry) => {
+    const due = [...this.#stale.values()].filter(({ position }) => !this.#handover.holdsBack(position));
+    const ranked = due.map((entry) => {
       const distance = Math.hypot(...AXES.map((axis) => entry.position[axis] + 0.5 - focus[axis] / 32));
       return { entry, rank: distance - entry.waited++ };
     });
-    const batch = ranked.sort((a, b) => a.rank - b.rank).slice(0, CHUNKS_PER_BATCH);
+    const batch = ranked
+      .sort((a, b) => a.rank - b.rank)
+      .filter(({ entry }, at) => at < CHUNKS_PER_BATCH || entry.isUrgent);
     for (const { entry } of batch) this.#stale.delete(keyOf(entry.position));
     return batch.map(({ entry }) => entry);
   }
@@ -195,7 +220,7 @@ function visiblePart(chunk: Point, visible: Region): string {
   return JSON.stringify(intersection(grown(cellsOfChunk(chunk), INFLUENCE), visible) ?? null);
 }
 
-function ask(worker: Worker, batch: Batch): Promise<ChunkMesh[]> {
+function ask(worker: Worker, batch: Batch): Promise<Meshes> {
   const planes = batch.jobs.flatMap(({ cells: c }) => [
     c.material,
     c.level,
@@ -205,7 +230,7 @@ function ask(worker: Worker, batch: Batch): Promise<ChunkMesh[]> {
     ...(c.flow ?? []),
   ]);
   return new Promise((resolve) => {
-    worker.onmessage = ({ data }: MessageEvent<ChunkMesh[]>) => resolve(data);
+    worker.onmessage = ({ data }: MessageEvent<Meshes>) => resolve(data);
     worker.postMessage(batch, { transfer: planes.map((plane) => plane.buffer) });
   });
 }

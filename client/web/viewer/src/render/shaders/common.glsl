@@ -5,6 +5,8 @@ uniform vec3 toSun;
 // Where the mirrored region stops short of the world's edge: its low x and z, then its high x and z.
 uniform vec4 rims;
 uniform float hazeWidth;
+// The plane of the cutaway: the way to what it hides, and how far along that it is.
+uniform vec4 cut;
 
 const vec3 HORIZON = vec3(0.83, 0.88, 0.93);
 
@@ -24,6 +26,10 @@ float noise(vec2 at, float seed) {
 vec3 skyColour(vec3 direction) {
   vec3 above = mix(HORIZON, vec3(0.36, 0.58, 0.87), smoothstep(0.0, 0.6, direction.y));
   return mix(above, vec3(0.42, 0.53, 0.68), smoothstep(0.0, 0.9, -direction.y));
+}
+
+bool isCutAway(vec3 place) {
+  return dot(place, cut.xyz) > cut.w + 0.01;
 }
 
 float hazeAt(vec3 place) {

@@ -13,6 +13,10 @@ void main() {
   offset = position.xy;
   vec3 centre = (modelMatrix * vec4(sphere.xyz, 1)).xyz;
   seed = hash(centre * 3.0);
+  if (kind == PUFF_Drop) {
+    float outward = mix(0.55, 1.0, progress);
+    centre = (modelMatrix * vec4(sphere.xyz * vec3(outward, 4.0 * progress * (1.0 - progress), outward), 1)).xyz;
+  }
   paint = vec4(colour, mix(state.y, state.z, progress) * (1.0 - hazeAt(centre)));
   vec3 scatter = vec3(seed, fract(seed * 37.0), fract(seed * 1013.0)) - 0.5;
   vec2 size = vec2(sphere.w);

@@ -14,6 +14,8 @@ centroid in float openness;
 centroid in vec3 facing;
 // A velocity in cells a tick, and foam from 0 to 1.
 centroid in vec4 stir;
+// As `restingPlace`, it does not turn with a body.
+flat in vec3 restingFacing;
 flat in float glow;
 flat in int finish;
 
@@ -118,9 +120,9 @@ vec3 lava() {
 
 // `detail` falls to 0 as cells shrink toward a pixel, where patterns would shimmer.
 vec3 block(float detail, float sun) {
-  vec3 inside = restingPlace - facing * 0.01;
+  vec3 inside = restingPlace - restingFacing * 0.01;
   float shade = hash(inside) - 0.5;
-  vec3 toEdge = 0.5 - abs(fract(inside) - 0.5) + abs(facing);
+  vec3 toEdge = 0.5 - abs(fract(inside) - 0.5) + abs(restingFacing);
   float seam = (1.0 - smoothstep(0.0, 0.07, min(toEdge.x, min(toEdge.y, toEdge.z)))) * detail * detail;
   if (finish == FINISH_Plain) {
     // Lit in white, so that the colour can be read against the legend.
@@ -141,6 +143,10 @@ void main() {
   vec3 toEye = normalize(cameraPosition - place);
   float sun = sunShare();
   vec4 colour = paint;
+#ifdef BODY
+  if (isCutAway(place)) discard;
+  colour.rgb = gl_FrontFacing ? block(detail, sun) : paint.rgb * lightOn(cut.xyz, 1.0, 1.0);
+#else
   if (finish == FINISH_Liquid) {
     colour = liquid(toEye, sun);
   } else if (finish == FINISH_Skin) {
@@ -148,5 +154,6 @@ void main() {
   } else {
     colour.rgb = finish == FINISH_Molten ? lava() : block(detail, sun);
   }
+#endif
   gl_FragColor = vec4(mix(toScreen(colour.rgb), skyColour(-toEye), hazeAt(place)), colour.a);
 }
