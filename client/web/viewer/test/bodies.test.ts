@@ -42,7 +42,7 @@ test("stand-ins have flames and no faces, but an older bake's falling blocks are
   assert.ok(mesh(STAND_IN_LEVEL, false).opaque);
 });
 
-test("a pool runs level to the middle of a hull's stand-ins, and no further", () => {
+test("a pool runs level to the middle of a hull's stand-ins, and right through a raft's first", () => {
   const pool: Box[] = [
     { low: [-1, -1, -1], size: [34, 5, 34], material: WATER, level: 255 },
     { low: [-1, 4, -1], size: [34, 1, 34], material: WATER, level: 102 },
@@ -55,8 +55,11 @@ test("a pool runs level to the middle of a hull's stand-ins, and no further", ()
   assert.ok(quads.every(({ face }) => face.id === 2));
   const surface = quads.filter(({ points }) => points[0][1] > 2);
   assert.ok(surface.every(({ points }) => points.every(([, y]) => Math.abs(y - 4.4) < 0.01)));
-  const area = surface.reduce((sum, { points: [a, , c] }) => sum + Math.abs((c[0] - a[0]) * (c[2] - a[2])), 0);
-  assert.equal(area, 32 * 32 - 5 * 5);
+  const areaOf = (tops: typeof quads) =>
+    tops.reduce((sum, { points: [a, , c] }) => sum + Math.abs((c[0] - a[0]) * (c[2] - a[2])), 0);
+  assert.equal(areaOf(surface), 32 * 32 - 5 * 5);
+  const roundRaft = quadsOf(meshChunk(subjectOf([...pool, hull[0]])).clear);
+  assert.equal(areaOf(roundRaft.filter(({ points }) => points[0][1] > 2)), 32 * 32 - 4 * 4);
 
   const movedOff = quadsOf(meshChunk(subjectOf(pool), subjectOf([...pool, hull[0]])).clear);
   assert.deepEqual(new Set(movedOff.flatMap(({ rises }) => rises)), new Set([0]));

@@ -79,34 +79,44 @@ export function meshLiquids(now: Subject, before: Subject | undefined, opaque: Q
   });
   merger.drain(({ face, index, corners }) => write(index, face, corners, postsOf(index, face)));
 
-  // A body is up to half a cell from its stand-ins. So the surface runs on to their middles, which closes the gap round
-  // a raft, and ends inside the wall of a hull.
+  // A body may be half a cell from its stand-ins, so the surface runs on through them to close the gap. Where they have
+  // air behind them it stops at their middles, which are within the wall of a hull.
   now.forEach(STAND_INS, (index, x, y, z) => {
     const posts = postsOf(index, TOP);
-    posts.forEach(({ wetCell, continuesUp }, quarter) => {
-      if (wetCell === undefined || continuesUp) return;
-      const own = OFFSETS[TOP.id][quarter];
-      const corners = OFFSETS[TOP.id].map((at) => [x + (own[0] + at[0]) / 2, y + 1, z + (own[2] + at[2]) / 2]);
+    if (!posts.some((post) => isWet(post) && !post.continuesUp)) return;
+    OFFSETS[TOP.id].forEach(([east, , south], quarter) => {
+      const own = posts[quarter];
+      if (isWet(own) ? own.continuesUp : facesAir(now, index, index + east * EAST + south * SOUTH)) return;
+      const corners = OFFSETS[TOP.id].map((at) => [x + (east + at[0]) / 2, y + 1, z + (south + at[2]) / 2]);
+      const wetCell = own.wetCell ?? posts.find(isWet)?.wetCell ?? index;
       write(wetCell, TOP, corners, postsOfQuarter(posts, quarter));
     });
   });
 }
 
-/** For the corners of a quarter of a cell's top. Each is the mean of the wet posts that it lies between. */
+const isWet = (post: Post) => post.wetCell !== undefined;
+
+/** Whether a stand-in has air at one of its posts, or bears another that has. */
+function facesAir(now: Subject, standIn: number, southEast: number): boolean {
+  const isAiry = (post: number) => AROUND_POST.some((offset) => isOpen(now.shape(post + offset)));
+  return isAiry(southEast) || (now.shape(standIn + UP) === Shape.StandIn && isAiry(southEast + UP));
+}
+
+/** For the corners of a quarter of a cell's top. Each is the mean of the wet posts that it lies between, or of all. */
 function postsOfQuarter(posts: Post[], quarter: number): Post[] {
   return posts.map((_, corner) => {
     const isMiddle = (corner ^ quarter) === 2;
-    const wet = (isMiddle ? posts : [posts[quarter], posts[corner]]).filter(({ wetCell }) => wetCell !== undefined);
+    const ends = [posts[quarter], posts[corner]];
+    const wet = (isMiddle || !ends.some(isWet) ? posts : ends).filter(isWet);
     const mean = (part: "height" | "rise" | "body") => wet.reduce((sum, post) => sum + post[part], 0) / wet.length;
-    return { ...posts[quarter], height: mean("height"), rise: mean("rise"), body: mean("body") };
+    return { ...wet[0], height: mean("height"), rise: mean("rise"), body: mean("body") };
   });
 }
 
 /** Where a body has moved off, the liquid was not lower but hidden. */
 function riseOf(post: Post, before: Subject, southEast: number): number {
   const was = measure(before, southEast);
-  const wasHidden =
-    was.wetCell === undefined && AROUND_POST.some((to) => before.shape(southEast + to) === Shape.StandIn);
+  const wasHidden = !isWet(was) && AROUND_POST.some((to) => before.shape(southEast + to) === Shape.StandIn);
   return wasHidden ? 0 : was.height - post.height;
 }
 

@@ -18,12 +18,15 @@ export function blast(region: Region): number[][] {
   return [...smoke, puff(Puff.Halo, [0, 0, 0], 1.5 * reach[0] + 1, FLASH, 1.1, 0)];
 }
 
-/** At the foot of a region. `strength` is from 0 to 1. */
+/** Round the foot of a region, since what struck hides the middle. `strength` is from 0 to 1. */
 export function dust(region: Region, strength: number): number[][] {
-  const [east, , south] = reachOf(region).map((reach) => reach + 2 * strength);
-  const radius = Math.min(0.8 + strength * (3 + Math.max(east, south) / 3), 8);
-  const opacity = 0.3 + 0.3 * strength;
-  return several(2 + 14 * strength, () => puff(Puff.Cloud, scattered([east, 1, south]), radius, DUST, opacity, 0));
+  const [east, , south] = reachOf(region).map((reach) => 1.2 * reach + 4 * strength);
+  const radius = Math.min(0.9 + strength * (4 + Math.max(east, south) / 3), 8);
+  return several(2 + 30 * strength, () => {
+    const turn = 2 * Math.PI * Math.random();
+    const at = [east * Math.cos(turn), (radius * Math.random()) / 2, south * Math.sin(turn)];
+    return puff(Puff.Cloud, at, radius, DUST, 0.45 + 0.4 * strength, 0);
+  });
 }
 
 export function wisp({ x, y, z }: Point): number[][] {
@@ -40,6 +43,6 @@ export function spray(region: Region, strength: number, colour: number): number[
     const height = (0.2 + 0.8 * Math.random() ** 2) * (1.5 + 12 * strength);
     const at = [(1.5 * east + outward) * Math.cos(turn), height, (1.5 * south + outward) * Math.sin(turn)];
     const radius = (0.18 + 0.5 * strength) * (0.6 + Math.random());
-    return puff(Puff.Drop, at, radius, blend(colour, 0xffffff, Math.min(froth * (0.5 + Math.random()), 1)), 1, 0.4);
+    return puff(Puff.Drop, at, radius, blend(colour, 0xffffff, Math.min(froth * (0.5 + Math.random()), 1)), 1, 0);
   });
 }

@@ -29,6 +29,9 @@ void main() {
     size *= vec2(0.9, 1.5) * (1.0 - 0.55 * age);
     paint.a *= sqrt(4.0 * age * (1.0 - age));
     paint.g *= 1.25 - 0.8 * age;
+  } else if (kind == PUFF_Drop) {
+    // It fades only as it comes down.
+    paint.a = min(3.0 * paint.a, 1.0);
   }
   vec4 seen = viewMatrix * vec4(centre, 1);
   // A halo is drawn nearer than it is, so that the ground does not cut it in half.
