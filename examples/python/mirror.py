@@ -1,10 +1,12 @@
-"""Mirrors a corner of a Cairn world, drops sand into it, and verifies every checksum. See README.md."""
+"""Mirrors a corner of a Cairn world, drops sand and throws a stone, and verifies every checksum. See README.md."""
 
 import argparse
+import math
 import os
 import socket
 import struct
 from collections import defaultdict
+from dataclasses import dataclass, field
 from io import BufferedIOBase
 
 import xxhash
@@ -14,6 +16,7 @@ from cairn.v1 import cairn_pb2 as pb
 LAYER = 32 * 32
 CHUNK = 4 * 32 * LAYER  # Four planes of 32 layers. A layer's place among the 128 is also its seed.
 Chunks = defaultdict[tuple[int, int, int], bytearray]
+Vector = tuple[float, float, float]
 
 
 def frame(message: bytes) -> bytes:
@@ -62,11 +65,77 @@ def checksum(chunk: bytearray) -> int:
     return total
 
 
+def cross(a: Vector, b: Vector) -> Vector:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+@dataclass
+class Shape:
+    first: pb.Shape  # Part 0, which has the centre, size and weight.
+    chunks: dict[tuple[int, int, int], bytearray] = field(default_factory=dict)
+
+    def material_at(self, x: int, y: int, z: int) -> int:
+        chunk = self.chunks.get((x // 32, y // 32, z // 32))
+        return chunk[LAYER * (y % 32) + 32 * (z % 32) + x % 32] if chunk else 0
+
+
+@dataclass
+class Body:
+    shape: Shape
+    pose: pb.Body
+
+    @property
+    def position(self) -> Vector:
+        return self.pose.x / 256, self.pose.y / 256, self.pose.z / 256
+
+    def to_world(self, x: float, y: float, z: float) -> Vector:
+        """Where a point of its shape is."""
+        pose, centre = self.pose, self.shape.first.centre
+        length = math.hypot(pose.qx, pose.qy, pose.qz, pose.qw)
+        axis, w = (pose.qx / length, pose.qy / length, pose.qz / length), pose.qw / length
+        offset = x - centre.x, y - centre.y, z - centre.z
+        once = cross(axis, offset)
+        twice = cross(axis, once)
+        x, y, z = (self.position[i] + offset[i] + 2 * (w * once[i] + twice[i]) for i in range(3))
+        return x, y, z
+
+
+class Bodies(dict[int, Body]):
+    """The loose pieces in the region, by id."""
+
+    def __init__(self) -> None:
+        self.unfinished: dict[int, Shape] = {}
+        self.finished: dict[int, Shape] = {}  # Each takes effect with its body's next pose.
+
+    def add_part(self, part: pb.Shape) -> None:
+        if part.part == 0:
+            self.unfinished[part.body] = Shape(part)
+        chunk, at = bytearray(CHUNK), part.chunk.chunk
+        apply(chunk, part.chunk.data)
+        if checksum(chunk) != part.chunk.checksum:
+            raise ValueError(f"the shape of body {part.body} fails its checksum")
+        self.unfinished[part.body].chunks[at.x, at.y, at.z] = chunk
+        if part.part == part.parts - 1:
+            self.finished[part.body] = self.unfinished.pop(part.body)
+
+    def follow(self, tick: pb.Tick) -> None:
+        for gone in tick.bodies_gone:
+            self.pop(gone, None)
+            self.unfinished.pop(gone, None)
+            self.finished.pop(gone, None)
+        for pose in tick.bodies:
+            if pose.id in self.finished:
+                self[pose.id] = Body(self.finished.pop(pose.id), pose)
+            elif pose.id in self:
+                self[pose.id].pose = pose
+
+
 class Client:
     def __init__(self, connection: socket.socket, token: str = "") -> None:
         self.stream = connection.makefile("rwb")
         self.channels: defaultdict[int, Chunks] = defaultdict(lambda: defaultdict(lambda: bytearray(CHUNK)))
         self.chunks = self.channels[pb.CHANNEL_CELLS]
+        self.bodies = Bodies()
         self.number = self.subscription = self.verified = 0
         self.welcome = self.request(pb.ClientMessage(hello=pb.Hello(version=1, token=token))).welcome
 
@@ -87,6 +156,11 @@ class Client:
             if checksum(chunks[key]) != update.checksum:
                 raise ValueError(f"chunk {key} fails its checksum")  # A game would send Resend.
             self.verified += 1
+        elif kind == "shape":
+            self.bodies.add_part(message.shape)
+            self.verified += 1
+        elif kind == "tick":
+            self.bodies.follow(message.tick)
         return message
 
     def request(self, message: pb.ClientMessage) -> pb.ServerMessage:
@@ -118,6 +192,20 @@ class Client:
         return tuple(part / 127 for part in struct.unpack("3bx", planes))
 
 
+def throw_stone(client: Client, start: pb.Position) -> None:
+    stone = next(material.id for material in client.welcome.materials if material.name == "stone")
+    box = pb.Box(low=start, high=pb.Position(x=start.x + 1, y=start.y + 1, z=start.z + 1))
+    launch = pb.Launch(box=box, material=stone, velocity=pb.Vector(x=3), spin=pb.Vector(z=-2))
+    ack = client.request(pb.ClientMessage(launch=launch)).ack
+    for ticks in range(0, 200, 20):
+        tick = client.sync(ack.tick + ticks)
+        if ack.body not in client.bodies:
+            print(f"tick {tick}: the stone is a body no more")
+            return
+        place = ", ".join(f"{part:.1f}" for part in client.bodies[ack.body].position)
+        print(f"tick {tick}: the stone is at {place}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--host", default="127.0.0.1")
@@ -133,6 +221,7 @@ def main() -> None:
         heap = pb.Box(low=pb.Position(x=low.x, y=top - 2, z=low.z), high=pb.Position(x=low.x + 2, y=top, z=low.z + 2))
         ack = client.request(pb.ClientMessage(fill=pb.Fill(box=heap, material=sand))).ack
         print(f"tick {client.sync(ack.tick + 20)}: {client.count(sand)} cells of sand")
+        throw_stone(client, pb.Position(x=low.x + 8, y=top - 1, z=low.z + 16))
         print(f"{client.verified} checksums verified")
 
 

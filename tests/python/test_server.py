@@ -1,5 +1,6 @@
 """Runs the example against the server whose path is in the environment variable CAIRN."""
 
+import math
 import os
 import re
 import socket
@@ -38,10 +39,11 @@ class ServerTest(unittest.TestCase):
         environment = {**os.environ, "PYTHONPATH": GENERATED, "CAIRN_TOKEN": token}
         return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60, check=False)
 
-    def test_the_example_sees_its_sand_arrive(self) -> None:
+    def test_the_example_sees_its_sand_arrive_and_its_stone_fly(self) -> None:
         result = self.run_example(TOKEN)
         self.assertEqual(result.returncode, 0, result.stderr)
         self.assertEqual(re.findall(r"(\d+) cells of sand", result.stdout), ["0", "27"])
+        self.assertRegex(result.stdout, r"the stone is at \d")
         self.assertRegex(result.stdout, r"\b\d\d+ checksums verified")
 
     def test_a_wrong_token_is_named(self) -> None:
@@ -72,6 +74,26 @@ class ServerTest(unittest.TestCase):
         client.sync(ack.tick + 2)
         self.assertEqual({client.flow_at(40, y, 5) for y in range(32)}, {(0, 0, 0), (0, -1, 0)})
         self.assertEqual(client.count(ids["bedrock"]), 64 * 32)
+
+    def test_a_launch_is_a_body_until_its_blocks_are_in_the_cells(self) -> None:
+        client = self.connect()
+        wood = next(material.id for material in client.welcome.materials if material.name == "wood")
+        client.request(pb.ClientMessage(subscribe=pb.Subscribe(region=client.welcome.bounds)))
+        client.sync()
+        beam = pb.Box(low=pb.Position(x=10, y=2, z=16), high=pb.Position(x=49, y=2, z=16))
+        launch = pb.Launch(box=beam, material=wood, velocity=pb.Vector(y=2), spin=pb.Vector(y=0.2))
+        ack = client.request(pb.ClientMessage(launch=launch)).ack
+        client.sync(ack.tick + 5)
+        body = client.bodies[ack.body]
+        self.assertEqual([body.shape.material_at(x, 0, 0) for x in range(41)], [wood] * 40 + [0])
+        self.assertEqual((len(body.shape.chunks), client.count(wood)), (2, 0))
+        end = body.to_world(40, 0.5, 0.5)
+        self.assertAlmostEqual(math.dist(end, body.position), 20)
+        # A spin about y turns east toward north.
+        self.assertLess(end[2], body.position[2])
+        while client.bodies:
+            self.assertLess(client.sync(), ack.tick + 4000)
+        self.assertEqual(client.count(wood), 40)
 
     def test_the_mirror_follows_its_region_and_outlives_a_refusal(self) -> None:
         client = self.connect()
