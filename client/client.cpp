@@ -224,6 +224,8 @@ void Client::receive(const v1::ServerMessage& message) {
       socket_->send(
           proto::frame(request::resend(proto::read_chunk(message.delta().chunk()), message.delta().channel())));
     }
+    if (message.has_shape()) bodies_.add_part(message.shape());
+    if (message.has_tick()) bodies_.apply(message.tick());
   }
   if (message.has_welcome()) {
     welcome_ = message.welcome();

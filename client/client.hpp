@@ -8,6 +8,7 @@
 
 #include "client/mirror.hpp"
 #include "core/stress_map.hpp"
+#include "proto/bodies.hpp"
 #include "proto/transport/address.hpp"
 #include "proto/transport/tls.hpp"
 
@@ -35,7 +36,7 @@ class Loop {
 };
 
 struct ClientOptions {
-  /// Without mirrors, snapshots are not decoded, deltas are skipped, and the region reads as air.
+  /// Without mirrors, snapshots are not decoded, deltas are skipped, and the region reads as air with no bodies.
   bool mirror = true;
   std::string token{};
   std::optional<Trust> tls{};
@@ -70,6 +71,9 @@ class Client {
   [[nodiscard]] const Mirror& heat() const { return heat_; }
   [[nodiscard]] const Mirror& quantity() const { return quantity_; }
   [[nodiscard]] const Mirror& flow() const { return flow_; }
+  /// Those that reach into the region, by id, as they were at `last_tick`. A body keeps its `shape` until its blocks
+  /// change.
+  [[nodiscard]] const proto::BodyMirror::Bodies& bodies() const { return bodies_.bodies(); }
   /// None where there is no block, or if the subscription did not ask for stress.
   [[nodiscard]] std::optional<sim::Stress> stress_at(sim::CellPos pos) const {
     return sim::StressMap::decode(stress_.chunk(chunk_of(pos)), pos);
@@ -99,6 +103,7 @@ class Client {
   Mirror heat_{v1::CHANNEL_HEAT};
   Mirror quantity_{v1::CHANNEL_QUANTITY};
   Mirror flow_{v1::CHANNEL_FLOW};
+  proto::BodyMirror bodies_;
   v1::Tick last_tick_;
   bool within_tick_ = true;
   std::uint64_t last_number_ = 0, subscription_ = 0, bytes_received_ = 0;

@@ -43,6 +43,21 @@ inline v1::ClientMessage explode(sim::CellPos centre, int radius, int force) {
   return proto::make_request(sim::Explode{centre, radius, force});
 }
 
+/// Velocity is in cells a second, and spin in radians a second.
+inline v1::ClientMessage loosen(const sim::Box& box, sim::Vector3 velocity = {}, sim::Vector3 spin = {}) {
+  return proto::make_request(sim::Loosen{box, velocity, spin});
+}
+
+inline v1::ClientMessage launch(const sim::Box& box, sim::MaterialId material, sim::Vector3 velocity = {},
+                                sim::Vector3 spin = {}, std::uint8_t variant = 0) {
+  return proto::make_request(sim::Launch{box, material, variant, velocity, spin});
+}
+
+/// The impulse is weight times cells a second. Without `at`, it acts on the body's centre.
+inline v1::ClientMessage push(std::uint32_t body, sim::Vector3 impulse, std::optional<sim::Vector3> at = {}) {
+  return proto::make_request(sim::Push{body, impulse, at});
+}
+
 inline v1::ClientMessage spawn_ooze(sim::CellPos head, sim::MaterialId material, int particles) {
   return proto::make_request(sim::SpawnOoze{head, material, particles});
 }

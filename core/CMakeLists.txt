@@ -6,5 +6,5 @@ target_include_directories(cairn_core PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE
 target_compile_features(cairn_core PUBLIC cxx_std_20)
 target_link_libraries(cairn_core PRIVATE PkgConfig::xxhash)
 cairn_kit_library(core
-  assert.hpp cell.hpp chance.hpp chunk.hpp coordinates.hpp edges.hpp edits.hpp events.hpp masks.hpp objects.hpp
-  stress_map.hpp wind.hpp)
+  assert.hpp bodies.hpp cell.hpp chance.hpp chunk.hpp coordinates.hpp edges.hpp edits.hpp events.hpp masks.hpp
+  objects.hpp stress_map.hpp wind.hpp)

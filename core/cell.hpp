@@ -18,7 +18,12 @@ constexpr bool is_solid(MaterialId id) { return id >= first_solid; }
 inline constexpr std::uint8_t full_level = 255;
 
 /// What a solid is part of. Structures are made of fixed blocks alone.
-enum class BlockState : std::uint8_t { fixed, falling, living };
+enum class BlockState : std::uint8_t {
+  fixed,
+  loose,   ///< It stands in for a block of a body, and is that block's matter for as long as it does.
+  living,  ///< A particle of an ooze.
+  filler   ///< It stands in for no block, but keeps a body that is askew watertight. It is no matter.
+};
 
 /// `burn` counts down from this to 1, and then the cell is used up.
 inline constexpr std::uint8_t burn_stages = 8;
@@ -85,7 +90,8 @@ struct Cell {
 
   bool operator==(const Cell&) const = default;
 
-  [[nodiscard]] constexpr bool falling() const { return state == BlockState::falling; }
+  [[nodiscard]] constexpr bool stands_in() const { return state == BlockState::loose || is_filler(); }
+  [[nodiscard]] constexpr bool is_filler() const { return state == BlockState::filler; }
   [[nodiscard]] constexpr bool living() const { return state == BlockState::living; }
   [[nodiscard]] constexpr std::uint8_t level_or_state() const { return level | static_cast<std::uint8_t>(state); }
   [[nodiscard]] constexpr std::uint8_t field(Plane plane) const {

@@ -60,7 +60,7 @@ class Chance {
     flow,
     fire,
     burning_pace,
-    splash,
+    shattering,
     reaction,
     transition,
     seam,

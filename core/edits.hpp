@@ -90,6 +90,39 @@ struct SteerOoze {
   static std::vector<Box> reach() { return {}; }
 };
 
+/// Makes a body of each connected piece of the solids in a box, other than anchors.
+struct Loosen {
+  Box box;
+  Vector3 velocity{}, spin{};  ///< Within the limits of `BodyReport`. The spin is about the middle of the box.
+
+  [[nodiscard]] std::int64_t size() const { return box.volume(); }
+  [[nodiscard]] std::vector<Box> reach() const { return {box}; }
+};
+
+/// As Loosen, but of new blocks in those cells of the box that hold none. They are of a powder, or a solid that is no
+/// anchor.
+struct Launch {
+  Box box;  ///< No wider than a shape.
+  MaterialId material = air;
+  std::uint8_t variant = 0;
+  Vector3 velocity{}, spin{};
+
+  [[nodiscard]] std::int64_t size() const { return box.volume(); }
+  [[nodiscard]] std::vector<Box> reach() const { return {box}; }
+};
+
+/// Does nothing if there is no such body.
+struct Push {
+  static constexpr double greatest_impulse = 1e12;
+
+  ObjectId body = 0;
+  Vector3 impulse{};            ///< Weight times cells a second.
+  std::optional<Vector3> at{};  ///< It is taken to the nearest point of the body's shape's box. Absent: its centre.
+
+  static std::int64_t size() { return 1; }
+  static std::vector<Box> reach() { return {}; }
+};
+
 /// Says in which columns systems run.
 struct SetFocus {
   static constexpr std::size_t most_regions = 4096;
@@ -103,7 +136,7 @@ struct SetFocus {
 };
 
 /// The only way in which anything outside the simulation changes it.
-using Edit = std::variant<Fill, Ignite, Place, Explode, SetWind, SpawnOoze, SteerOoze, SetFocus>;
+using Edit = std::variant<Fill, Ignite, Place, Explode, SetWind, SpawnOoze, SteerOoze, Loosen, Launch, Push, SetFocus>;
 
 enum class EditFault : std::uint8_t { none, outside_world, unknown_material, out_of_range };
 

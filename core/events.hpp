@@ -17,14 +17,17 @@ struct Event {
     exploded,
     ooze_died,
     straining,
-    slid
+    slid,
+    hit,
+    splashed
   };
 
   Kind kind = Kind::broke;
   Box place;
   std::uint64_t blocks = 0;
   int drop = 0;         ///< For `landed`: the cells it fell.
-  ObjectId object = 0;  ///< For `ooze_died`.
+  ObjectId object = 0;  ///< The ooze that died, or else a body.
+  int speed = 0;        ///< For `landed`, `hit` and `splashed`, in cells a second.
 
   bool operator==(const Event&) const = default;
 };

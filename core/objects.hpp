@@ -2,13 +2,9 @@
 
 #include <variant>
 
-#include "core/cell.hpp"
-#include "core/coordinates.hpp"
+#include "core/bodies.hpp"
 
 namespace cairn::sim {
-
-/// Objects of all kinds share one series of ids, from 1. None is used twice.
-using ObjectId = std::uint32_t;
 
 struct OozeReport {
   ObjectId id = 0;
@@ -21,7 +17,7 @@ struct OozeReport {
 };
 
 /// What clients are told of an object. Those whose regions meet its `place` hear of it.
-using ObjectReport = std::variant<OozeReport>;
+using ObjectReport = std::variant<OozeReport, BodyReport>;
 
 inline ObjectId id_of(const ObjectReport& object) {
   return std::visit([](const auto& kind) { return kind.id; }, object);

@@ -48,6 +48,22 @@ struct RequestWriter {
     message.mutable_steer_ooze()->set_dissolve(edit.dissolve);
     message.mutable_steer_ooze()->set_all(edit.all);
   }
+  static void write_throw(const auto& edit, auto* body) {
+    write(edit.box, body->mutable_box());
+    write(edit.velocity, body->mutable_velocity());
+    write(edit.spin, body->mutable_spin());
+  }
+  void operator()(const sim::Loosen& edit) const { write_throw(edit, message.mutable_loosen()); }
+  void operator()(const sim::Launch& edit) const {
+    write_throw(edit, message.mutable_launch());
+    message.mutable_launch()->set_material(edit.material);
+    message.mutable_launch()->set_variant(edit.variant);
+  }
+  void operator()(const sim::Push& edit) const {
+    message.mutable_push()->set_body(edit.body);
+    write(edit.impulse, message.mutable_push()->mutable_impulse());
+    if (edit.at) write(*edit.at, message.mutable_push()->mutable_at());
+  }
   void operator()(const sim::SetFocus& edit) const { write(edit.regions, message.mutable_focus()); }
 };
 
@@ -83,6 +99,23 @@ Reader reader_of(v1::ClientMessage::BodyCase kind) {
       return [](const Message& message) -> sim::Edit {
         const v1::SteerOoze& steer = message.steer_ooze();
         return sim::SteerOoze{steer.ooze(), read_cell(steer.heading()), steer.dissolve(), steer.all()};
+      };
+    case Message::kLoosen:
+      return [](const Message& message) -> sim::Edit {
+        const v1::Loosen& loosen = message.loosen();
+        return sim::Loosen{read_box(loosen.box()), read_vector(loosen.velocity()), read_vector(loosen.spin())};
+      };
+    case Message::kLaunch:
+      return [](const Message& message) -> sim::Edit {
+        const v1::Launch& launch = message.launch();
+        return sim::Launch{read_box(launch.box()), read_byte(launch.material()), read_byte(launch.variant()),
+                           read_vector(launch.velocity()), read_vector(launch.spin())};
+      };
+    case Message::kPush:
+      return [](const Message& message) -> sim::Edit {
+        const v1::Push& push = message.push();
+        return sim::Push{push.body(), read_vector(push.impulse()),
+                         push.has_at() ? std::optional(read_vector(push.at())) : std::nullopt};
       };
     case Message::kFocus:
       return [](const Message& message) -> sim::Edit { return sim::SetFocus{read_focus(message.focus())}; };

@@ -6,20 +6,25 @@
 
 namespace cairn::proto {
 
-static_assert(on_wire<v1::Event::Kind>(sim::Event::Kind::slid) == v1::Event::KIND_SLID);
+static_assert(on_wire<v1::Event::Kind>(sim::Event::Kind::splashed) == v1::Event::KIND_SPLASHED);
 
 inline void write(const sim::Event& from, v1::Event* to) {
   to->set_kind(on_wire<v1::Event::Kind>(from.kind));
   write(from.place, to->mutable_place());
   to->set_blocks(from.blocks);
   to->set_drop(from.drop);
-  to->set_ooze(from.object);
+  from.kind == sim::Event::Kind::ooze_died ? to->set_ooze(from.object) : to->set_body(from.object);
+  to->set_speed(from.speed);
 }
 
 /// Throws Malformed.
 inline sim::Event read_event(const v1::Event& from) {
-  return {off_wire(from.kind(), sim::Event::Kind::slid), read_box(from.place()), from.blocks(),
-          static_cast<int>(from.drop()), from.ooze()};
+  return {off_wire(from.kind(), sim::Event::Kind::splashed),
+          read_box(from.place()),
+          from.blocks(),
+          static_cast<int>(from.drop()),
+          from.ooze() | from.body(),
+          static_cast<int>(from.speed())};
 }
 
 }  // namespace cairn::proto

@@ -3,10 +3,10 @@
 #include "core/objects.hpp"
 #include "proto/geometry.hpp"
 
-/// Objects in a message that has a list for each kind, as the ticks of a stream and of a bake do.
+/// Oozes, in the ticks of a stream or a bake, which list them all. Bodies are in proto/bodies.hpp.
 namespace cairn::proto {
 
-void add_kind(const sim::OozeReport& from, auto* tick) {
+void add_ooze(const sim::OozeReport& from, auto* tick) {
   v1::Ooze* to = tick->add_oozes();
   to->set_id(from.id);
   to->set_material(from.material);
@@ -15,11 +15,7 @@ void add_kind(const sim::OozeReport& from, auto* tick) {
   to->set_particles(from.particles);
 }
 
-void add_object(const sim::ObjectReport& object, auto* tick) {
-  std::visit([&](const auto& kind) { add_kind(kind, tick); }, object);
-}
-
-std::vector<sim::ObjectReport> read_objects(const auto& tick) {
+std::vector<sim::ObjectReport> read_oozes(const auto& tick) {
   std::vector<sim::ObjectReport> objects;
   for (const v1::Ooze& from : tick.oozes()) {
     objects.emplace_back(sim::OozeReport{from.id(), static_cast<sim::MaterialId>(from.material()),

@@ -1,11 +1,12 @@
 find_package(TBB CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
+find_package(glm CONFIG REQUIRED)
 
 cairn_sources(sources)
 add_library(cairn_sim STATIC ${sources})
 # Fused multiply-adds would make the few floating-point results depend on the processor.
 target_compile_options(cairn_sim PRIVATE -ffp-contract=off)
-target_link_libraries(cairn_sim PUBLIC cairn_core PRIVATE TBB::tbb hwy::hwy Threads::Threads)
+target_link_libraries(cairn_sim PUBLIC cairn_core PRIVATE TBB::tbb hwy::hwy "$<BUILD_INTERFACE:glm::glm>" Threads::Threads)
 cairn_kit_library(sim
   problem.hpp scene.hpp simulation.hpp materials/fixed.hpp materials/material_spec.hpp materials/materials.hpp
   scene/reaction.hpp scene/rule_table.hpp scene/terrain_spec.hpp)

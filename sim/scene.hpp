@@ -21,7 +21,7 @@ struct TimedEdit {
   static constexpr std::size_t longest_notice = 200;
 };
 
-/// What a server lets its players do. No system reads it.
+/// What a server lets its players do. Of the systems, only bodies heed it: they harm no protected region.
 struct PlayerRights {
   static constexpr std::size_t most_regions = 1024;
 
@@ -36,7 +36,7 @@ struct Scene {
   bool collapse = true;  ///< If false, solids are analysed but never break or fall.
   Materials materials{};
   std::vector<TimedEdit> edits{};  ///< Those of one tick apply in this order.
-  /// The colour, as 0xRRGGBB, of each variant from 1 on. No system reads it.
+  /// The colour, as 0xRRGGBB, of each variant from 1 on. A simulation adds those of debris.
   std::vector<std::uint32_t> palette{};
   std::vector<Reaction> reactions{};
   Edges edges{};

@@ -53,6 +53,23 @@ Json oozes_as_json(const sim::Engine& simulation) {
   return list;
 }
 
+Json bodies_as_json(const sim::Engine& simulation) {
+  const auto as_json = [](sim::Vector3 vector) { return Json{vector.x, vector.y, vector.z}; };
+  Json list = Json::array();
+  for (const sim::ObjectReport& object : simulation.objects()) {
+    const auto* body = std::get_if<sim::BodyReport>(&object);
+    if (body == nullptr) continue;
+    const auto [x, y, z, w] = body->rotation;
+    list.push_back({{"id", body->id},
+                    {"blocks", body->shape->blocks.size()},
+                    {"position", as_json(body->position)},
+                    {"rotation", {x, y, z, w}},
+                    {"velocity", as_json(body->velocity)},
+                    {"spin", as_json(body->spin)}});
+  }
+  return list;
+}
+
 Json awake_as_json(const std::vector<sim::Awake>& awake) {
   Json list = Json::array();
   for (const sim::Awake& each : awake) {

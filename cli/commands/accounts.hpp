@@ -12,6 +12,7 @@ Json ledger_as_json(const sim::Engine& simulation, const sim::Holdings& held);
 void print_ledger(const sim::Engine& simulation, const sim::Holdings& held);
 
 Json oozes_as_json(const sim::Engine& simulation);
+Json bodies_as_json(const sim::Engine& simulation);
 
 Json awake_as_json(const std::vector<sim::Awake>& awake);
 /// A line for each phase.

@@ -20,7 +20,8 @@ int export_region(const ExportOptions& options) {
     throw formats::InputError(fmt::format("--box reaches outside the world, which is from {} to {}",
                                           formats::to_text(bounds.low), formats::to_text(bounds.high)));
   }
-  const formats::VoxExport model = formats::export_vox(simulation->world(), simulation->scene().palette, region);
+  const formats::VoxExport model =
+      formats::export_vox(simulation->world(), simulation->scene().palette, region, simulation->objects());
   formats::write_file(options.to, model.bytes);
   fmt::print("Wrote {} voxels, from {} to {}, to {}.\n", model.voxels, formats::to_text(model.box.low),
              formats::to_text(model.box.high), formats::shown(options.to));

@@ -21,7 +21,7 @@ Json describe_world(const ReadOptions& options) {
   sim::Engine& simulation = *recovered.simulation;
   std::error_code no_log;
   const std::uintmax_t log_bytes = std::filesystem::file_size(file->path().string() + "-wal", no_log);
-  const server::Census census = server::take_census(simulation.world());
+  const server::Census census = server::take_census(simulation);
   return {{"kind", "world"},
           {"format", file->version_found()},
           {"rules", file->checkpoint().progress().rules()},

@@ -118,7 +118,7 @@ int run(const RunOptions& options) {
     server::dump_cells(simulation, dump);
     if (!dump.flush()) throw std::runtime_error(fmt::format("cannot write {}: {}", options.dump, std::strerror(errno)));
   }
-  const server::Census census = server::take_census(simulation.world());
+  const server::Census census = server::take_census(simulation);
   if (!options.json) {
     print_summary(simulation, measures, census);
     return 0;
@@ -135,6 +135,7 @@ int run(const RunOptions& options) {
               {"ledger_balances", simulation.ledger().balances(census.held)},
               {"awake", awake_as_json(simulation.awake())},
               {"oozes", oozes_as_json(simulation)},
+              {"bodies", bodies_as_json(simulation)},
               {"settled_ticks", simulation.settled_ticks()},
               {"threads", options.threads},
               {"simd", kernels->name},

@@ -1,4 +1,5 @@
 // Casts parallel rays through the cells, so the cost follows the picture's size and not the world's.
+#include "cli/picture/bodies.hpp"
 #include "cli/picture/picture.hpp"
 #include "cli/picture/streams.hpp"
 #include "formats/vox/region_limit.hpp"
@@ -16,15 +17,10 @@ constexpr double in_shadow = 0.74, nudge = 1e-5, margin_share = 0.03;
 /// Calls `meet(cell, face, point)` for each cell along a ray, except in chunks of air, until it returns false.
 template <class Meet>
 void cast(sim::WorldReader& cells, const sim::Box& box, const Vector& from, const Vector& along, Meet meet) {
-  const Vector low = as_vector(box.low), high = as_vector(box.high + sim::CellPos{1, 1, 1});
-  double time = 0, end = INFINITY;
-  std::size_t face = 1;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const double a = (low[axis] - from[axis]) / along[axis], b = (high[axis] - from[axis]) / along[axis];
-    if (std::min(a, b) > time) face = axis;
-    time = std::max(time, std::min(a, b));
-    end = std::min(end, std::max(a, b));
-  }
+  const auto [enters, end, entered_by] =
+      Cuboid{as_vector(box.low), as_vector(box.high + sim::CellPos{1, 1, 1})}.crossing(from, along);
+  double time = std::max(enters, 0.0);
+  std::size_t face = entered_by;
   while (time + 2 * nudge < end) {
     const sim::CellPos pos = box.clamp(cell_holding(moved(from, along, time + nudge)));
     const sim::Column* column = cells.column(sim::column_of(pos));
@@ -65,14 +61,15 @@ Look look_into(sim::WorldReader& cells, const Palette& palette, const Streams& s
                std::size_t face, const Vector& point) {
   const sim::Materials& materials = cells.world().materials();
   const sim::CellPos above = pos + sim::CellPos{0, 1, 0};
-  const sim::MaterialId material = cells.material(pos);
+  const bool stands_in = sim::is_solid(cells.material(pos)) && cells.at(pos).stands_in();
+  const sim::MaterialId material = stands_in ? in_place_of_stand_in(cells, pos).material : cells.material(pos);
   if (!materials.is_fluid(material)) {
     const bool is_damp = face == 1 && palette.is_film(cells, above);
     return is_damp ? palette.look_of_damp(pos, cells.at(pos)) : palette.look_of(pos, cells.at(pos));
   }
   if (const auto owner = streams.met(pos, point, ahead)) return palette.look_of_stream(*owner, cells.at(*owner));
   if (material == sim::air || streams.holds(pos) || palette.is_film(cells, pos)) return {};
-  const sim::Cell cell = cells.at(pos);
+  const sim::Cell cell = stands_in ? in_place_of_stand_in(cells, pos) : cells.at(pos);
   if (materials.is_liquid(material) && (!materials.is_liquid(cells.material(above)) || streams.holds(above))) {
     const Cuboid filled{as_vector(pos), moved(as_vector(pos), {1, 1.0 * cell.level / sim::full_level, 1}, 1)};
     if (!filled.is_crossed(point, ahead)) return {};
@@ -80,34 +77,58 @@ Look look_into(sim::WorldReader& cells, const Palette& palette, const Streams& s
   return palette.look_of(pos, cell);
 }
 
-Colour trace(sim::WorldReader& cells, const sim::Box& box, const Palette& palette, const Streams& streams,
-             const Vector& from) {
-  const sim::Materials& materials = cells.world().materials();
+struct Subject {
+  sim::Box box;
+  const Palette& palette;
+  const Streams& streams;
+  Bodies seen, shading;
+};
+
+double sunlight_at(sim::WorldReader& cells, const Subject& subject, const Vector& point) {
+  const Vector from = moved(point, sunward, 100 * nudge);
+  bool is_lit = !subject.shading.first(from);
+  cast(cells, subject.box, from, sunward, [&](sim::CellPos other, std::size_t, const Vector&) {
+    is_lit = is_lit && (cells.world().materials().is_fluid(cells.material(other)) || cells.at(other).stands_in());
+    return is_lit;
+  });
+  return is_lit ? 1 : in_shadow;
+}
+
+Colour trace(sim::WorldReader& cells, const Subject& subject, const Vector& from) {
+  const std::optional<Bodies::Hit> body = subject.seen.first(from);
   Colour seen;
   double clear = 1;
-  cast(cells, box, from, ahead, [&](sim::CellPos pos, std::size_t face, const Vector& point) {
-    const Look look = look_into(cells, palette, streams, pos, face, point);
-    if (look.opacity == 0) return true;
-    double light = look.glows || look.opacity < 1 ? 1 : light_by_face.at(face);
-    if (!look.glows && look.opacity == 1 && sunward.at(face) > 0) {
-      cast(cells, box, moved(point, sunward, 100 * nudge), sunward,
-           [&](sim::CellPos other, std::size_t, const Vector&) {
-             const bool passes = materials.is_fluid(cells.material(other));
-             light *= passes ? 1 : in_shadow;
-             return passes;
-           });
+  const auto add = [&](const Look& look, const Vector& normal, const Vector& point) {
+    double light = 1;
+    if (!look.glows && look.opacity == 1) {
+      light = dot(light_by_face, {normal[0] * normal[0], normal[1] * normal[1], normal[2] * normal[2]});
+      if (dot(normal, sunward) > 0) light *= sunlight_at(cells, subject, point);
     }
     seen = seen + look.colour * (light * look.opacity * clear);
     clear *= 1 - look.opacity;
+  };
+  cast(cells, subject.box, from, ahead, [&](sim::CellPos pos, std::size_t face, const Vector& point) {
+    if (body && dot(moved(point, from, -1), ahead) > body->distance) return false;
+    Vector normal{};
+    normal.at(face) = 1;
+    if (const Look look = look_into(cells, subject.palette, subject.streams, pos, face, point); look.opacity > 0)
+      add(look, normal, point);
     return clear > 0.01;
   });
+  if (body && clear > 0.01)
+    add(subject.palette.look_of_loose(body->block, body->cell), body->normal, moved(from, ahead, body->distance));
   return seen + backdrop * clear;
 }
 
 }  // namespace
 
 Image draw_isometric(sim::Engine& simulation, Colouring colouring, int width) {
-  const sim::Box box = filled_box(simulation.world());
+  Bodies bodies(simulation, ahead);
+  sim::Box box = filled_box(simulation.world());
+  for (const sim::BodyReport& body : bodies.all()) {
+    if (body.place().overlaps(simulation.world().bounds()))
+      box = box.joined(body.place().clipped(simulation.world().bounds()));
+  }
   formats::require_holdable(simulation.world(), box, "`cairn generate` draws a map of a large world");
   const Palette palette(simulation, colouring, box);
   const Vector size = as_vector(box.size());
@@ -123,6 +144,7 @@ Image draw_isometric(sim::Engine& simulation, Colouring colouring, int width) {
       moved(moved(moved(centre, ahead, -extent(ahead)), rightward, -across / 2), downward, -down / 2);
 
   const Streams streams(simulation, box, pixel);
+  const Subject subject{box, palette, streams, std::move(bodies), Bodies(simulation, sunward)};
   Image image{pixels(across), pixels(down)};
   constexpr std::array<std::pair<double, double>, 4> samples{
       {{0.375, 0.125}, {0.875, 0.375}, {0.625, 0.875}, {0.125, 0.625}}};
@@ -132,7 +154,7 @@ Image draw_isometric(sim::Engine& simulation, Colouring colouring, int width) {
     for (int column = 0; column < image.width; ++column) {
       Colour sum;
       for (const auto& [x, y] : samples) {
-        sum = sum + trace(cells, box, palette, streams,
+        sum = sum + trace(cells, subject,
                           moved(moved(top_left, rightward, (column + x) * pixel), downward, (row + y) * pixel));
       }
       image.set(column, row, sum * (1.0 / samples.size()));

@@ -58,6 +58,10 @@ Look Palette::look_of(sim::CellPos pos, sim::Cell cell) const {
   return {carries ? by_utilisation(pos) : Colour::of(idle), 1};
 }
 
+Look Palette::look_of_loose(sim::CellPos pos, sim::Cell cell) const {
+  return colouring_ == Colouring::material ? look_of(pos, cell) : Look{Colour::of(floating), 1};
+}
+
 Look Palette::look_of_stream(sim::CellPos pos, sim::Cell cell) const {
   Look look = look_of(pos, cell);
   if (!look.glows) look.opacity = stream_opacity * (colouring_ == Colouring::material ? 1 : 0.3);

@@ -34,6 +34,8 @@ class Palette {
   Palette(sim::Engine& simulation, Colouring colouring, const sim::Box& region);
 
   [[nodiscard]] Look look_of(sim::CellPos pos, sim::Cell cell) const;
+  /// Of a block of a body, by its place in the shape.
+  [[nodiscard]] Look look_of_loose(sim::CellPos pos, sim::Cell cell) const;
   /// Of liquid in the air, which is thin and would otherwise hardly show.
   [[nodiscard]] Look look_of_stream(sim::CellPos pos, sim::Cell cell) const;
   /// Of a block with a film on it.

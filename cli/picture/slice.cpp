@@ -1,5 +1,6 @@
 #include <charconv>
 
+#include "cli/picture/bodies.hpp"
 #include "cli/picture/picture.hpp"
 #include "cli/picture/streams.hpp"
 #include "formats/input_error.hpp"
@@ -13,17 +14,22 @@ std::int32_t sim::CellPos::*coordinate(char axis) {
   return axis == 'x' ? &sim::CellPos::x : axis == 'y' ? &sim::CellPos::y : &sim::CellPos::z;
 }
 
+Vector sight_along(char axis) {
+  Vector sight{};
+  sight.at(axis - 'x') = 1;
+  return sight;
+}
+
 /// What shows at a point of a cell, to one who looks along an axis.
 Look look_at(sim::WorldReader& cells, const Palette& palette, const Streams& streams, sim::CellPos pos,
              const Vector& point, char axis) {
   const sim::Materials& materials = cells.world().materials();
-  const sim::Cell cell = cells.at(pos);
+  const sim::Cell cell = cells.at(pos).stands_in() ? in_place_of_stand_in(cells, pos) : cells.at(pos);
   const sim::CellPos above = pos + sim::CellPos{0, 1, 0}, below = pos + sim::CellPos{0, -1, 0};
   if (!materials.is_fluid(cell.material))
     return palette.is_film(cells, above) ? palette.look_of_damp(pos, cell) : palette.look_of(pos, cell);
-  Vector sight{};
-  sight.at(axis - 'x') = 1;
-  if (const auto owner = streams.met(pos, point, sight)) return palette.look_of_stream(*owner, cells.at(*owner));
+  if (const auto owner = streams.met(pos, point, sight_along(axis)))
+    return palette.look_of_stream(*owner, cells.at(*owner));
   if (streams.holds(pos)) return {};
   if (palette.is_film(cells, pos)) return axis == 'y' ? palette.look_of_damp(below, cells.at(below)) : Look{};
   const bool above_surface =
@@ -62,6 +68,7 @@ Image draw_slice(sim::Engine& simulation, Colouring colouring, int width, const 
   if (scale > 1) scale = std::floor(scale);  // So that all cells are the same size.
   const auto pixels = [&](int cells) { return std::max(1, static_cast<int>(cells * scale)); };
   const Streams streams(simulation, plane, 1 / scale);
+  const Bodies bodies(simulation, sight_along(slice.axis));
   Image image{pixels(size.*across), pixels(size.*down)};
   simulation.workers().for_each(image.height, [&](std::size_t row) {
     sim::WorldReader cells(simulation.world());
@@ -73,7 +80,9 @@ Image draw_slice(sim::Engine& simulation, Colouring colouring, int width, const 
       Vector point = centre_of(pos);
       point[slice.axis == 'x' ? 2 : 0] = plane.low.*across + (column + 0.5) / scale;
       point[slice.axis == 'y' ? 2 : 1] = slice.axis == 'y' ? plane.low.z + depth : plane.high.y + 1 - depth;
-      const Look look = look_at(cells, palette, streams, pos, point, slice.axis);
+      const auto body = bodies.first(point, 0);
+      const Look look = body ? palette.look_of_loose(body->block, body->cell)
+                             : look_at(cells, palette, streams, pos, point, slice.axis);
       image.set(column, static_cast<int>(row), backdrop.toward(look.colour, std::min(1.0, 1.5 * look.opacity)));
     }
   });

@@ -25,19 +25,29 @@ inline sim::CellPos cell_holding(const Vector& point) {
 struct Cuboid {
   Vector low, high;
 
-  /// By the whole line, which may be parallel to an axis.
-  [[nodiscard]] bool is_crossed(const Vector& from, const Vector& along) const {
+  struct Crossing {
     double enters = -HUGE_VAL, leaves = HUGE_VAL;
+    std::size_t face = 1;  ///< The axis across which it enters.
+  };
+
+  /// By the whole line, which may be parallel to an axis.
+  [[nodiscard]] Crossing crossing(const Vector& from, const Vector& along) const {
+    Crossing found;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (along[axis] == 0) {
-        if (from[axis] < low[axis] || from[axis] > high[axis]) return false;
+        if (from[axis] < low[axis] || from[axis] > high[axis]) return {HUGE_VAL, -HUGE_VAL};
         continue;
       }
       const double a = (low[axis] - from[axis]) / along[axis], b = (high[axis] - from[axis]) / along[axis];
-      enters = std::max(enters, std::min(a, b));
-      leaves = std::min(leaves, std::max(a, b));
+      if (std::min(a, b) > found.enters) found.face = axis;
+      found.enters = std::max(found.enters, std::min(a, b));
+      found.leaves = std::min(found.leaves, std::max(a, b));
     }
-    return enters <= leaves;
+    return found;
+  }
+  [[nodiscard]] bool is_crossed(const Vector& from, const Vector& along) const {
+    const Crossing found = crossing(from, along);
+    return found.enters <= found.leaves;
   }
 };
 

@@ -63,7 +63,7 @@ std::uint32_t ReplayBot::translate(std::uint32_t material) const {
 }
 
 void ReplayBot::hear_reply(const v1::ServerMessage& reply) {
-  if (reply.ack().ooze() != 0) unclaimed_object_ = reply.ack().ooze();
+  if (const std::uint32_t made = reply.ack().ooze() | reply.ack().body(); made != 0) unclaimed_object_ = made;
 }
 
 v1::ClientMessage ReplayBot::next() {
@@ -90,7 +90,7 @@ void ReplayBot::adapt(google::protobuf::Message& message) {
     if (field->type() == google::protobuf::FieldDescriptor::TYPE_UINT32) {
       const std::uint32_t number = reflection.GetUInt32(message, field);
       if (field->name() == "material") reflection.SetUInt32(&message, field, translate(number));
-      if (field->name() == "ooze") reflection.SetUInt32(&message, field, own_object(number));
+      if (field->name() == "ooze" || field->name() == "body") reflection.SetUInt32(&message, field, own_object(number));
     }
     if (field->message_type() == nullptr || !reflection.HasField(message, field)) continue;
     google::protobuf::Message* part = reflection.MutableMessage(&message, field);

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "core/colours.hpp"
 #include "formats/input_error.hpp"
 #include "formats/text/limits.hpp"
 #include "formats/text/text.hpp"
-#include "formats/vox/colours.hpp"
 #include "formats/vox/vox_compression.hpp"
 
 namespace cairn::formats {
@@ -52,7 +52,7 @@ Model ModelLibrary::read(const Field& field, const std::filesystem::path& path) 
 
 std::uint8_t ModelLibrary::variant_for(std::uint32_t colour) {
   if (palette_.size() < most_colours && std::ranges::count(palette_, colour) == 0) palette_.push_back(colour);
-  return static_cast<std::uint8_t>(1 + nearest_colour(palette_, colour));
+  return static_cast<std::uint8_t>(1 + sim::nearest_colour(palette_, colour));
 }
 
 }  // namespace cairn::formats

@@ -19,9 +19,9 @@ namespace {
 using sim::Box;
 using sim::CellPos;
 
-constexpr auto edit_keys = std::to_array<std::string_view>({"tick", "box", "material", "variant", "ignite", "vox", "at",
-                                                            "palette", "explode", "radius", "force", "wind", "ooze",
-                                                            "particles", "heading", "notice", "unless_edited"});
+constexpr auto edit_keys = std::to_array<std::string_view>(
+    {"tick",  "box",  "material", "variant",   "ignite",  "vox",   "at",       "palette", "explode", "radius",
+     "force", "wind", "ooze",     "particles", "heading", "loose", "velocity", "spin",    "notice",  "unless_edited"});
 /// Those that any kind of edit may have.
 constexpr auto timing_keys = std::to_array<std::string_view>({"tick", "notice", "unless_edited"});
 
@@ -49,6 +49,22 @@ std::pair<int, int> index_range(const Field& entry) {
   const int first = index(entry.key().substr(0, dash));
   const int last = dash == std::string_view::npos ? first : index(entry.key().substr(dash + 1));
   return {std::min(first, last), std::max(first, last)};
+}
+
+std::uint8_t read_variant(const Field& edit) {
+  const auto variant = edit.find("variant");
+  return variant ? static_cast<std::uint8_t>(variant->whole(0, 255)) : 0;
+}
+
+sim::Vector3 read_vector(const std::optional<Field>& field, double longest, const std::string& unit) {
+  if (!field) return {};
+  const std::string expected =
+      "[x, y, z], of at most " + std::to_string(std::lround(longest)) + " " + unit + " a second in all";
+  const std::vector<Field> parts = field->items(expected);
+  if (parts.size() != 3) field->refuse("must be " + expected);
+  const sim::Vector3 vector{parts[0].number(), parts[1].number(), parts[2].number()};
+  if (!(vector.length() <= longest)) field->refuse("must be " + expected);
+  return vector;
 }
 
 sim::TimedEdit read_timing(const Field& edit) {
@@ -89,17 +105,35 @@ class EditReader {
   }
 
   sim::Edit read_box_edit(const Field& edit) {
-    allow_with(edit, "box", {"material", "variant", "ignite"});
+    allow_with(edit, "box", {"material", "variant", "ignite", "loose", "velocity", "spin"});
     const Box box = read_box(edit.require("box"));
+    if (const auto loose = edit.find("loose"); loose && loose->flag()) return read_body(edit, box);
+    for (const std::string_view key : {"velocity", "spin"}) {
+      if (const auto field = edit.find(key)) field->refuse("needs 'loose = true'");
+    }
     if (const auto ignite = edit.find("ignite"); ignite && ignite->flag()) {
       allow_with(edit, "ignite", {"box"});
       return sim::Ignite{box};
     }
     const auto material = edit.find("material");
-    if (!material) edit.refuse("a box does nothing without a 'material' or 'ignite = true'");
-    sim::Fill fill{box, named_material(*material, scene_.materials)};
-    if (const auto variant = edit.find("variant")) fill.variant = static_cast<std::uint8_t>(variant->whole(0, 255));
-    return fill;
+    if (!material) edit.refuse("a box does nothing without a 'material', 'ignite = true' or 'loose = true'");
+    return sim::Fill{box, named_material(*material, scene_.materials), read_variant(edit)};
+  }
+
+  [[nodiscard]] sim::Edit read_body(const Field& edit, const Box& box) const {
+    allow_with(edit, "loose", {"box", "material", "variant", "velocity", "spin"});
+    const sim::Vector3 velocity = read_vector(edit.find("velocity"), sim::BodyReport::top_speed, "cells");
+    const sim::Vector3 spin = read_vector(edit.find("spin"), sim::BodyReport::top_spin, "radians");
+    const auto material = edit.find("material");
+    if (const auto variant = edit.find("variant"); variant && !material) variant->refuse("needs a 'material'");
+    if (!material) return sim::Loosen{box, velocity, spin};
+    const sim::MaterialId id = named_material(*material, scene_.materials);
+    if (scene_.materials.is_fluid(id) || scene_.materials[id].anchor)
+      material->refuse("must be a powder, or a solid that is no anchor, to be loose");
+    if (!Box::around({}, sim::BodyShape::widest).contains(box.size()))
+      edit.require("box").refuse("may be at most " + std::to_string(sim::BodyShape::widest) +
+                                 " cells each way, to be one body");
+    return sim::Launch{box, id, read_variant(edit), velocity, spin};
   }
 
   sim::Place read_model(const Field& edit) {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "core/colours.hpp"
 #include "formats/input_error.hpp"
 #include "formats/text/limits.hpp"
 #include "formats/text/text.hpp"
-#include "formats/vox/colours.hpp"
 #include "formats/vox/region_limit.hpp"
 
 namespace cairn::formats {
@@ -49,7 +49,7 @@ class Palette {
     const auto [entry, is_new] = indices_.try_emplace(colour);
     if (is_new) {
       if (colours_.size() < most_colours) colours_.push_back(colour);
-      entry->second = static_cast<char>(nearest_colour(colours_, colour) + 1);
+      entry->second = static_cast<char>(sim::nearest_colour(colours_, colour) + 1);
     }
     return entry->second;
   }
@@ -70,13 +70,21 @@ class Palette {
 };
 
 template <class Visit>
-void for_each_visible(const sim::World& world, const Box& region, Visit visit) {
+void for_each_visible(const sim::World& world, std::span<const sim::ObjectReport> objects, const Box& region,
+                      Visit visit) {
   for (const sim::ChunkPos pos : world.chunks_within(region)) {
     const sim::Chunk& cells = world.chunk(pos);
     Box::of(pos).clipped(region).for_each_cell([&](CellPos at) {
       const sim::Cell cell = cells.at(sim::spot_of(at.x, at.z), sim::within_chunk(at.y));
-      if (!world.materials().is_gas(cell.material)) visit(at, cell);
+      if (!world.materials().is_gas(cell.material) && !cell.stands_in()) visit(at, cell);
     });
+  }
+  for (const sim::ObjectReport& object : objects) {
+    const auto* body = std::get_if<sim::BodyReport>(&object);
+    if (body == nullptr || !body->place().overlaps(region)) continue;
+    for (const sim::BodyBlock& block : body->shape->blocks) {
+      if (const CellPos at = body->cell_of(block); region.contains(at)) visit(at, block.cell());
+    }
   }
 }
 
@@ -103,10 +111,11 @@ std::string shapes_and_graph(const std::map<CellPos, std::string>& shapes, CellP
 
 }  // namespace
 
-VoxExport export_vox(const sim::World& world, std::span<const std::uint32_t> palette, const Box& region) {
+VoxExport export_vox(const sim::World& world, std::span<const std::uint32_t> palette, const Box& region,
+                     std::span<const sim::ObjectReport> objects) {
   require_holdable(world, region, "choose a smaller --box");
   VoxExport made;
-  for_each_visible(world, region, [&](CellPos pos, sim::Cell) {
+  for_each_visible(world, objects, region, [&](CellPos pos, sim::Cell) {
     made.box = made.voxels == 0 ? Box{pos, pos} : made.box.joined({pos, pos});
     if (++made.voxels > most_voxels) {
       throw InputError("the region holds more than " + std::to_string(most_voxels) + " voxels; choose a smaller --box");
@@ -117,7 +126,7 @@ VoxExport export_vox(const sim::World& world, std::span<const std::uint32_t> pal
 
   Palette colours;
   std::map<CellPos, std::string> shapes;
-  for_each_visible(world, region, [&](CellPos pos, sim::Cell cell) {
+  for_each_visible(world, objects, region, [&](CellPos pos, sim::Cell cell) {
     const bool tinted = cell.variant != 0 && cell.variant <= palette.size();
     const CellPos at{pos.x - made.box.low.x, made.box.high.z - pos.z, pos.y - made.box.low.y};
     const CellPos within{at.x % widest_shape, at.y % widest_shape, at.z % widest_shape};

@@ -8,5 +8,8 @@ namespace cairn::formats {
 
 /// Throws proto::Malformed.
 void migrate_from_version_1(disk::v1::Progress& progress);
+/// Pieces that fell within the cells, as the system `falling`, are left for `breaking` to make bodies of. It does
+/// nothing where there is no such system. Throws proto::Malformed.
+void migrate_falling_pieces(disk::v1::Progress& progress);
 
 }  // namespace cairn::formats

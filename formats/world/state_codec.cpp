@@ -164,6 +164,7 @@ disk::v1::Progress encode_progress(const sim::Progress& progress) {
 
 sim::Progress read_progress(disk::v1::Progress progress, std::uint32_t version) {
   if (version <= 1) migrate_from_version_1(progress);
+  if (version <= 2) migrate_falling_pieces(progress);
   sim::Ledger::Entries entries;
   for (const disk::v1::LedgerEntry& entry : progress.ledger()) {
     require(entry.material() < sim::outside && is_plain_word(entry.cause()), "the ledger is out of range");

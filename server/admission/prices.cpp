@@ -51,6 +51,12 @@ class Aftermath {
     return total + of_undermining(undermined, std::max(width, static_cast<int>(std::sqrt(undermined))));
   }
   Work operator()(const sim::SpawnOoze& edit) const { return per_loose_cell * edit.particles; }
+  Work operator()(const sim::Loosen& edit) {
+    return per_loose_cell * edit.size() +
+           of_undermining(count_in_layer(edit.box, edit.box.high.y + 1, true), width_of_hole(edit.box));
+  }
+  Work operator()(const sim::Launch& edit) const { return per_body + per_loose_cell * edit.size(); }
+  Work operator()(const sim::Push&) const { return per_body; }
   /// A blast throws powder, and a fire burns on.
   template <class Other>
   Work operator()(const Other& edit) const {
@@ -58,7 +64,7 @@ class Aftermath {
   }
 
  private:
-  static constexpr Work per_loose_cell = 15, per_gas_cell = 3, per_undermined_spot = 200;
+  static constexpr Work per_loose_cell = 15, per_gas_cell = 3, per_undermined_spot = 200, per_body = 500;
   static constexpr int widest_hole = 128, cells_per_probe = 64;
 
   /// A roof holds over a narrow hole, and over a wide one it comes down bit by bit.

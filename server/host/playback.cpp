@@ -37,6 +37,7 @@ sim::Changes Playback::show_start() {
   }
   world_->set_wind(start_.progress.wind);
   objects_.clear();
+  bodies_ = {};
   tick_in_tape_ = start_.progress.tick;
   read_ahead();
   return world_->load(std::move(chunks), workers_);
@@ -52,7 +53,10 @@ sim::Changes Playback::show(const disk::v1::TapeTick& tick) {
     sim::for_each_bit(
         layers, [&](int y) { column.note_layer(sim::corner_of(pos).y + y, sim::inner_part, sim::RowMask::all()); });
   }
-  objects_ = proto::read_objects(tick);
+  for (const v1::Shape& part : tick.shapes()) bodies_.add_part(part);
+  bodies_.apply(tick);
+  objects_ = proto::read_oozes(tick);
+  for (const auto& entry : bodies_.bodies()) objects_.emplace_back(entry.second);
   if (tick.has_wind()) world_->set_wind(proto::read_wind(tick.wind()));
   return world_->collect_changes(workers_);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "proto/bodies.hpp"
 #include "server/recording/tape.hpp"
 #include "server/source.hpp"
 
@@ -32,6 +33,7 @@ class Playback final : public Source {
 
   bool loop_, complained_ = false;
   std::size_t memory_cap_;
+  proto::BodyMirror bodies_;
   std::vector<sim::ObjectReport> objects_;
   sim::Workers workers_;
   recording::TapeReader tape_;

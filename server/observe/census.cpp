@@ -7,8 +7,9 @@
 
 namespace cairn::server {
 
-Census take_census(const sim::World& world) {
-  Census census{sim::count_holdings(world)};
+Census take_census(const sim::Engine& simulation) {
+  const sim::World& world = simulation.world();
+  Census census{simulation.holdings()};
   const auto& [cells, units, generated] = census.held;
   for (const sim::MaterialId id : world.materials().ids()) {
     if (cells[id] == 0) continue;
@@ -29,7 +30,7 @@ void dump_cells(sim::Engine& simulation, std::ostream& out) {
     for (int spot = 0; spot < sim::layer_cells; ++spot) {
       for (const int y : heights) {
         const sim::Cell cell = column->at(spot, y);
-        if (cell.material == sim::air) continue;
+        if (cell.material == sim::air || cell.stands_in()) continue;
         const sim::CellPos pos = sim::cell_at(column->pos(), spot, y);
         out << fmt::format("{},{},{},{},", pos.x, pos.y, pos.z, materials.name(cell.material));
         if (const std::optional<sim::BlockFigures> block = reader.at(pos)) {
@@ -38,9 +39,18 @@ void dump_cells(sim::Engine& simulation, std::ostream& out) {
         } else {
           out << fmt::format("{},,,,", cell.level);
         }
-        out << fmt::format(",{},{:d},{:d},{},{}\n", cell.variant, cell.burn != 0, cell.falling(),
-                           materials.degrees(cell.heat), sim::quantity_at(simulation.world(), pos));
+        out << fmt::format(",{},{:d},0,{},{}\n", cell.variant, cell.burn != 0, materials.degrees(cell.heat),
+                           sim::quantity_at(simulation.world(), pos));
       }
+    }
+  }
+  for (const sim::ObjectReport& object : simulation.objects()) {
+    const auto* body = std::get_if<sim::BodyReport>(&object);
+    if (body == nullptr) continue;
+    for (const sim::BodyBlock& block : body->shape->blocks) {
+      const sim::CellPos pos = body->cell_of(block);
+      out << fmt::format("{},{},{},{},0,,,,,{},{:d},1,{},0\n", pos.x, pos.y, pos.z, materials.name(block.material),
+                         block.variant, block.burn != 0, materials.degrees(block.heat));
     }
   }
 }

@@ -15,7 +15,7 @@ struct Census {
   std::map<std::string, std::uint64_t> volume{};  ///< The units of each liquid.
 };
 
-Census take_census(const sim::World& world);
+Census take_census(const sim::Engine& simulation);
 
 /// CSV, with a row for each cell that is not air.
 void dump_cells(sim::Engine& simulation, std::ostream& out);

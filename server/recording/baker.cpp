@@ -1,5 +1,6 @@
 #include "server/recording/baker.hpp"
 
+#include "proto/bodies.hpp"
 #include "proto/chunk_codec.hpp"
 #include "proto/edits.hpp"
 #include "proto/events.hpp"
@@ -16,6 +17,25 @@ void catch_up(sim::Chunk& shadow, const sim::Chunk& cells, sim::LayerMask layers
   for (const sim::Plane plane : sim::stored_planes) {
     sim::for_each_bit(layers, [&](int y) { shadow.copy_layer(plane, y, cells, plane); });
   }
+}
+
+void add_objects(const std::vector<sim::ObjectReport>& earlier, const std::vector<sim::ObjectReport>& objects,
+                 disk::v1::TapeTick& tick) {
+  std::map<sim::ObjectId, const sim::BodyReport*> known;
+  for (const sim::ObjectReport& object : earlier) {
+    if (const auto* body = std::get_if<sim::BodyReport>(&object)) known[body->id] = body;
+  }
+  for (const sim::ObjectReport& object : objects) {
+    if (const auto* ooze = std::get_if<sim::OozeReport>(&object)) proto::add_ooze(*ooze, &tick);
+    const auto* body = std::get_if<sim::BodyReport>(&object);
+    if (body == nullptr) continue;
+    const auto before = known.extract(body->id);
+    if (!before || before.mapped()->shape != body->shape) {
+      for (v1::Shape& part : proto::encode_shape(*body)) *tick.add_shapes() = std::move(part);
+    }
+    if (!before || *before.mapped() != *body) proto::write(*body, tick.add_bodies());
+  }
+  for (const auto& entry : known) tick.add_bodies_gone(entry.first);
 }
 
 }  // namespace
@@ -51,14 +71,14 @@ void Baker::add(const sim::TickResult& result) {
         made.back().set_data(std::move(data));
       });
   const bool wind_changed = std::exchange(wind_, simulation_.world().wind()) != simulation_.world().wind();
-  const bool objects_changed = std::exchange(objects_, simulation_.objects()) != simulation_.objects();
-  if (deltas.empty() && result.events.empty() && !wind_changed && !objects_changed) return;
+  const std::vector<sim::ObjectReport> earlier = std::exchange(objects_, simulation_.objects());
+  if (deltas.empty() && result.events.empty() && !wind_changed && earlier == objects_) return;
 
   disk::v1::TapeTick* tick = block_.add_ticks();
   tick->set_tick(last_tick_ = simulation_.tick());
   for (disk::v1::Chunk& delta : deltas) *tick->add_deltas() = std::move(delta);
   for (const sim::Event& event : result.events) proto::write(event, tick->add_events());
-  for (const sim::ObjectReport& object : objects_) proto::add_object(object, tick);
+  add_objects(earlier, objects_, *tick);
   if (wind_changed) proto::write(wind_, tick->mutable_wind());
   block_bytes_ += tick->ByteSizeLong();
   if (block_bytes_ < bytes_per_block) return;

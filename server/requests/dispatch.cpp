@@ -32,6 +32,12 @@ Handler handler_of(const v1::ClientMessage& message) {
       return handlers::spawn_ooze;
     case Message::kSteerOoze:
       return message.steer_ooze().all() ? handlers::steer_all_oozes : handlers::steer_ooze;
+    case Message::kLoosen:
+      return handlers::loosen;
+    case Message::kLaunch:
+      return handlers::launch;
+    case Message::kPush:
+      return handlers::any_edit(v1::ROLE_PLAYER);
     case Message::kFocus:
       return handlers::focus;
     case Message::kInspect:

@@ -61,6 +61,23 @@ void check_ooze(const v1::ClientMessage& message, const sim::World& world) {
                                sim::SpawnOoze::most_particles));
 }
 
+std::string limits_of_throws() {
+  return fmt::format("a velocity is at most {} cells a second, and a spin {} radians", sim::BodyReport::top_speed,
+                     sim::BodyReport::top_spin);
+}
+
+void check_loosen(const v1::ClientMessage& message, const sim::World& world) {
+  check_box(message.loosen().box(), world);
+  require_no_fault(message, world, "", limits_of_throws());
+}
+
+void check_launch(const v1::ClientMessage& message, const sim::World& world) {
+  check_box(message.launch().box(), world);
+  check_material(message.launch().material(), world);
+  require_no_fault(message, world, "a body is of a powder, or of a solid that is no anchor",
+                   fmt::format("a body is at most {} cells each way, {}", sim::BodyShape::widest, limits_of_throws()));
+}
+
 void refuse_focus(const v1::ClientMessage&, const sim::World&) {
   throw Refused(v1::Refusal::REASON_FORBIDDEN, "only the server itself sets the focus");
 }
@@ -70,6 +87,12 @@ v1::ServerMessage acknowledge_ooze(const Request& request, const Context& contex
     throw Refused(v1::Refusal::REASON_FAILED, "that cell is taken, or the world has all the oozes that it may");
   v1::ServerMessage reply = acknowledge(request, context);
   reply.mutable_ack()->set_ooze(context.spawned);
+  return reply;
+}
+
+v1::ServerMessage acknowledge_body(const Request& request, const Context& context) {
+  v1::ServerMessage reply = acknowledge(request, context);
+  reply.mutable_ack()->set_body(context.spawned);
   return reply;
 }
 
@@ -91,6 +114,8 @@ const Handler explode = edit<check_explosion>();
 const Handler spawn_ooze = edit<check_ooze>(v1::ROLE_PLAYER, acknowledge_ooze);
 const Handler steer_ooze = edit<check_ooze>();
 const Handler steer_all_oozes = edit<check_ooze>(v1::ROLE_OPERATOR);
+const Handler loosen = edit<check_loosen>(v1::ROLE_PLAYER, acknowledge_body);
+const Handler launch = edit<check_launch>(v1::ROLE_PLAYER, acknowledge_body);
 const Handler focus = edit<refuse_focus>();
 
 Handler any_edit(v1::Role role) { return edit<check_any>(role); }

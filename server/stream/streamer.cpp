@@ -100,7 +100,21 @@ void Streamer::send_snapshots(std::size_t channel) {
   feeds_[channel].tidy(any_view(channel, &View::watches));
 }
 
-Frame Streamer::tick_marker(const Client& client, const std::vector<sim::Event>& events, bool paused) const {
+void Streamer::advance_objects() {
+  const std::vector<sim::ObjectReport> objects =
+      clients_.empty() ? std::vector<sim::ObjectReport>() : source_.objects();
+  oozes_.clear();
+  for (const sim::ObjectReport& object : objects) {
+    if (const auto* ooze = std::get_if<sim::OozeReport>(&object)) oozes_.push_back(*ooze);
+  }
+  bodies_.advance(objects);
+  if (bodies_.entries().empty()) return;
+  std::vector<sim::Box> regions;
+  for (const Client& client : clients_) regions.push_back(client.subscription.region);
+  bodies_.encode(regions, source_.workers());
+}
+
+Frame Streamer::tick_marker(Client& client, const std::vector<sim::Event>& events, bool paused) const {
   alignas(8) std::array<char, 8192> space;  // Spares the heap the events' many small parts.
   google::protobuf::Arena arena(space.data(), space.size());
   v1::ServerMessage& message = *google::protobuf::Arena::CreateMessage<v1::ServerMessage>(&arena);
@@ -112,9 +126,10 @@ Frame Streamer::tick_marker(const Client& client, const std::vector<sim::Event>&
   tick->set_paused(paused);
   if (notice_) *tick->mutable_notice() = *notice_;
   if (const sim::Wind wind = source_.world().wind(); wind != sim::Wind{}) proto::write(wind, tick->mutable_wind());
-  for (const sim::ObjectReport& object : objects_) {
-    if (place_of(object).overlaps(client.subscription.region)) proto::add_object(object, tick);
+  for (const sim::OozeReport& ooze : oozes_) {
+    if (ooze.place().overlaps(client.subscription.region)) proto::add_ooze(ooze, tick);
   }
+  client.bodies.follow(bodies_, client.subscription.region, client.parcel, *tick);
   for (const sim::Event& event : events) {
     if (tick->events().size() == limits::events_per_tick) break;
     if (event.place.overlaps(client.subscription.region)) proto::write(event, tick->add_events());
@@ -149,7 +164,7 @@ void Streamer::publish(std::optional<sim::TickResult> ticked, double load, Outbo
   const bool has_quantity = !source_.scene().rules.quantity.carriers.empty();
   // With no watcher, the feed drops its copies in this tick, so none can go stale.
   if (!is_wanted(v1::CHANNEL_FLOW)) result.stirred.clear();
-  objects_ = source_.objects();
+  advance_objects();
   loader_.begin_tick(load);
 
   const Region none;

@@ -5,7 +5,7 @@
 #include "server/limits.hpp"
 #include "server/net/outbox.hpp"
 #include "server/observe/metrics.hpp"
-#include "server/stream/view.hpp"
+#include "server/stream/body_feed.hpp"
 
 namespace cairn::server {
 
@@ -49,6 +49,7 @@ class Streamer {
     Subscription subscription;
     Region region;
     std::array<View, channels> views;
+    BodyView bodies;
     Parcel parcel;
   };
 
@@ -59,14 +60,17 @@ class Streamer {
                                     std::optional<bool> reads_compact = {}) const;
   void for_each_in_parallel(const std::function<void(Client&)>& work);
   void post(Outbox& outbox);
-  [[nodiscard]] Frame tick_marker(const Client& client, const std::vector<sim::Event>& events, bool paused) const;
+  void advance_objects();
+  /// With the shapes of bodies, which it adds to the parcel.
+  [[nodiscard]] Frame tick_marker(Client& client, const std::vector<sim::Event>& events, bool paused) const;
 
   Source& source_;
   std::size_t buffer_bytes_;
   Metrics& metrics_;
   Loader loader_;
   std::array<Feed, channels> feeds_;
-  std::vector<sim::ObjectReport> objects_;
+  std::vector<sim::OozeReport> oozes_;
+  BodyFeed bodies_;
   std::optional<v1::Notice> notice_;
   std::list<Client> clients_;
   std::unordered_map<const Peer*, Client*> by_peer_;

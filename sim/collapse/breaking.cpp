@@ -1,9 +1,14 @@
 #include "sim/collapse/breaking.hpp"
 
+#include "sim/bodies/cells/lifting.hpp"
+#include "sim/bodies/system/roster.hpp"
 #include "sim/collapse/sliding.hpp"
 
 namespace cairn::sim {
 namespace {
+
+/// In cells a second, at its top. It is only enough to go over on the side that the analysis found.
+constexpr double tipping_speed = 0.5;
 
 void break_blocks(const Tick& tick, const std::vector<CellPos>& blocks) {
   std::map<ChunkPos, Event> events;
@@ -18,41 +23,56 @@ void break_blocks(const Tick& tick, const std::vector<CellPos>& blocks) {
   for (const auto& entry : events) tick.report(entry.second);
 }
 
-/// Of those of the blocks that have not broken or moved meanwhile.
-std::vector<Run> runs_of(const std::vector<CellPos>& blocks, const World& world) {
-  WorldReader cells(world);
-  std::vector<Run> runs;
-  for (const CellPos pos : blocks) {
-    if (!cells.is_fixed(pos)) continue;
-    if (runs.empty() || runs.back().bottom + CellPos{0, runs.back().length, 0} != pos) runs.push_back({pos, 0});
-    ++runs.back().length;
-  }
-  return runs;
+Box box_of_part(const Run& run) { return {run.bottom, {run.bottom.x, run.top(), run.bottom.z}}; }
+Box box_of_part(CellPos block) { return {block, block}; }
+
+template <class Part>
+void lift_into(std::vector<rigid::Body>& bodies, const Tick& tick, const std::vector<Part>& parts,
+               const rigid::Motion& motion = {}, BlockState state = BlockState::fixed) {
+  std::vector<Box> boxes;
+  boxes.reserve(parts.size());
+  for (const Part& part : parts) boxes.push_back(box_of_part(part));
+  std::ranges::move(lift(tick, boxes, motion, state), std::back_inserter(bodies));
+}
+
+rigid::Motion tipping_of(const Toppling& piece) {
+  int height = 1;
+  for (const CellPos pos : piece.blocks) height = std::max(height, pos.y - piece.pivot.y);
+  return {.position = rigid::centre_of(piece.pivot),
+          .spin = glm::cross(rigid::as_vec(up), rigid::as_vec(piece.toward)) * (tipping_speed / height)};
 }
 
 }  // namespace
 
 void Breaking::step(const Tick& tick) {
-  if (!plan_) return;
-  break_blocks(tick, plan_->breaking);
-  for (Toppling piece : plan_->toppling) {
-    std::erase_if(piece.blocks,
-                  [cells = WorldReader(tick.world)](CellPos pos) mutable { return !cells.is_fixed(pos); });
-    if (piece.blocks.empty()) continue;
-    Event event{Event::Kind::toppled, {piece.pivot, piece.pivot}, piece.blocks.size()};
-    for (const CellPos pos : piece.blocks) event.place = event.place.joined({pos, pos});
-    tick.report(event);
-    falling_.add(TippingPiece(tick, piece.blocks, piece.pivot, piece.toward));
+  std::vector<rigid::Body> tipping, loose;
+  for (const auto& [runs, speed] : std::exchange(in_flight_, {}))
+    lift_into(loose, tick, runs, {.velocity = {0, -speed, 0}}, BlockState::loose);
+  if (plan_) {
+    break_blocks(tick, plan_->breaking);
+    for (const Toppling& piece : plan_->toppling) lift_into(tipping, tick, piece.blocks, tipping_of(piece));
+    for (const std::vector<Run>& runs : plan_->loose) lift_into(loose, tick, runs);
+    for (const std::vector<CellPos>& blocks : plan_->slipping) lift_into(loose, tick, blocks);
+    for (const Sliding& piece : plan_->sliding) slide(tick, piece);
   }
-  const auto let_fall = [&](const std::vector<Run>& runs) {
-    if (runs.empty()) return;
-    FallingPiece piece(tick, runs, 0);
-    tick.report(piece.event(Event::Kind::came_loose));
-    falling_.add(std::move(piece));
+  set_loose(tick, std::move(tipping), Event::Kind::toppled);
+  set_loose(tick, std::move(loose), Event::Kind::came_loose);
+}
+
+void Breaking::save(StateWriter& writer) const {
+  if (!at_rest()) writer(in_flight_);
+}
+
+void Breaking::restore(StateReader& reader, const World& world) {
+  reader(in_flight_);
+  const Box& bounds = world.bounds();
+  const auto fits = [&](const Run& run) {
+    return bounds.contains(run.bottom) && run.length > 0 && run.length <= bounds.high.y - run.bottom.y + 1;
   };
-  std::ranges::for_each(plan_->loose, let_fall);
-  for (const std::vector<CellPos>& blocks : plan_->slipping) let_fall(runs_of(blocks, tick.world));
-  for (const Sliding& piece : plan_->sliding) slide(tick, piece);
+  for (const auto& [runs, speed] : in_flight_) {
+    if (speed < 0 || !std::ranges::all_of(runs, fits))
+      throw std::invalid_argument("a falling piece is outside the world or out of range");
+  }
 }
 
 }  // namespace cairn::sim

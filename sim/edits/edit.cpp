@@ -1,5 +1,6 @@
 #include "sim/edits/edit.hpp"
 
+#include "sim/bodies/system/body_edits.hpp"
 #include "sim/edits/cells.hpp"
 #include "sim/edits/explosion.hpp"
 #include "sim/oozes/ooze.hpp"
@@ -24,10 +25,18 @@ EditFault check(const Edit& edit, const Box& bounds, const Materials& materials)
   return std::visit([&](const auto& kind) { return fault_of(kind, bounds, materials); }, edit);
 }
 
-void apply_edit(const Tick& tick, const Edit& edit) {
+ObjectId apply_edit(const Tick& tick, const Edit& edit) {
   CAIRN_ASSERT(check(edit, tick.world.bounds(), tick.world.materials()) == EditFault::none,
                "an edit is checked before it is applied");
-  std::visit([&](const auto& kind) { perform(kind, tick); }, edit);
+  const auto apply = [&](const auto& kind) -> ObjectId {
+    if constexpr (std::is_void_v<decltype(perform(kind, tick))>) {
+      perform(kind, tick);
+      return 0;
+    } else {
+      return perform(kind, tick);
+    }
+  };
+  return std::visit(apply, edit);
 }
 
 std::vector<ColumnPos> columns_of(const Edit& edit, const Box& bounds) {
@@ -39,6 +48,7 @@ std::vector<ColumnPos> columns_of(const Edit& edit, const Box& bounds) {
 
 bool places_any(const Edit& edit, const std::function<bool(MaterialId)>& holds) {
   if (const auto* fill = std::get_if<Fill>(&edit)) return holds(fill->material);
+  if (const auto* launch = std::get_if<Launch>(&edit)) return holds(launch->material);
   const auto* place = std::get_if<Place>(&edit);
   return place != nullptr && std::ranges::any_of(place->cells, holds, &Placement::material);
 }

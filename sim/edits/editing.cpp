@@ -1,5 +1,6 @@
 #include "sim/edits/editing.hpp"
 
+#include "sim/bodies/system/body_edits.hpp"
 #include "sim/edits/displacement.hpp"
 
 namespace cairn::sim {
@@ -8,14 +9,12 @@ void Editing::step(const Tick& tick) {
   Displacement displacement(tick.world);
   const auto apply = [&](const Edit& edit) {
     displacement.make_way_for(edit);
-    apply_edit(tick, edit);
+    const ObjectId made = apply_edit(tick, edit);
+    extend_to_bodies(tick, edit);
+    return made;
   };
   std::ranges::for_each(tick.traffic.scheduled, apply);
-  for (const Edit& edit : tick.traffic.edits) {
-    const ObjectId before = tick.objects.last_id();
-    apply(edit);
-    tick.traffic.spawned.push_back(tick.objects.last_id() != before ? tick.objects.last_id() : 0);
-  }
+  for (const Edit& edit : tick.traffic.edits) tick.traffic.spawned.push_back(apply(edit));
 }
 
 }  // namespace cairn::sim

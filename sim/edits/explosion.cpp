@@ -1,10 +1,12 @@
 // Each block in range has a ray of its own from the centre, all judged on the cells as they were. Blocks then break,
-// and powder is thrown, from the top down.
+// and powder is thrown, from the top down. A few grains fly as bodies, and the rest go at once to where they would be.
 #include "sim/edits/explosion.hpp"
 
 #include <cmath>
 #include <cstdlib>
 
+#include "sim/bodies/system/body_edits.hpp"
+#include "sim/bodies/system/boulders.hpp"
 #include "sim/grid/corners.hpp"
 
 namespace cairn::sim {
@@ -22,6 +24,8 @@ CellPos along(CellPos offset, int step, int steps) {
 Fixed length_of(CellPos offset) {
   return static_cast<Fixed>(256 * std::sqrt(offset.x * offset.x + offset.y * offset.y + offset.z * offset.z));
 }
+
+constexpr std::size_t most_fragments = 48;
 
 /// More than any blast has.
 constexpr Fixed impassable = 2 * fixed_one * Explode::greatest_force;
@@ -43,7 +47,8 @@ Fixed toll_between(WorldReader& cells, CellPos from, CellPos to, Fixed taken) {
   return std::max<Fixed>(0, easiest.value_or(0) - taken);
 }
 
-bool is_overpowered(const Explode& blast, CellPos offset, WorldReader& cells) {
+/// What is left of a blast once it has passed through a cell.
+Fixed force_beyond(const Explode& blast, CellPos offset, WorldReader& cells) {
   const Fixed reach = Fixed{256} * blast.radius + 128;
   Fixed left = blast.force * fixed_one * (reach - length_of(offset)) / reach;
   CellPos from = blast.centre;
@@ -58,13 +63,29 @@ bool is_overpowered(const Explode& blast, CellPos offset, WorldReader& cells) {
     left -= taken;
     from = to;
   }
-  return left > 0;
+  return left;
 }
 
-/// Moves a grain through open air, away from the centre and upward, as far as it is free to go.
+/// Away from the centre, and upward.
+CellPos heading_from(const Explode& blast, CellPos pos) {
+  const CellPos away = pos - blast.centre;
+  return {away.x, std::abs(away.y) + (blast.radius + 1) / 2, away.z};
+}
+
+/// Fast enough to rise by one or two radii. Returns false if it cannot be.
+bool throw_fragment(const Tick& tick, const Explode& blast, CellPos pos) {
+  if (tick.world.at(pos + up).material != air) return false;
+  Roll roll = tick.chance(Chance::Use::shattering).at(pos);
+  const CellPos heading = heading_from(blast, pos);
+  const double speed = std::sqrt((20 + roll.below(20)) * blast.radius) * 256 / static_cast<double>(length_of(heading));
+  const auto any_spin = [&] { return roll.below(13) - 6.0; };
+  return rigid::throw_grain(tick, pos, {speed * heading.x, speed * heading.y, speed * heading.z},
+                            {any_spin(), any_spin(), any_spin()});
+}
+
+/// Moves a grain through open air, as far as it is free to go.
 void throw_out(World& world, const Explode& blast, CellPos pos) {
-  CellPos heading = pos - blast.centre;
-  heading.y = std::abs(heading.y) + (blast.radius + 1) / 2;
+  const CellPos heading = heading_from(blast, pos);
   const int steps = steps_in(heading);
   CellPos landing = pos;
   for (int step = 1; step <= 2 * blast.radius; ++step) {
@@ -93,6 +114,12 @@ void perform(const Explode& blast, const Tick& tick) {
   World& world = tick.world;
   const Materials& materials = world.materials();
   const Box place = Box::around(blast.centre, blast.radius).clipped(world.bounds());
+  blast_bodies(tick, blast, [&](CellPos pos) {
+    WorldReader cells(world);
+    const bool is_reached = length_of(pos - blast.centre) <= Fixed{256} * blast.radius;
+    const Fixed own = cells.at(pos).stands_in() ? resistance_at(cells, pos) : 0;
+    return is_reached ? to_double(force_beyond(blast, pos - blast.centre, cells) + own) : 0;
+  });
   std::vector<Box> layers;  // From the top, so that what lies above is out of the way first.
   for (int y = place.high.y; y >= place.low.y; --y) {
     layers.push_back({{place.low.x, y, place.low.z}, {place.high.x, y, place.high.z}});
@@ -102,7 +129,7 @@ void perform(const Explode& blast, const Tick& tick) {
     layer.for_each_cell([&](CellPos pos) {
       const MaterialId material = cells.material(pos);
       if (materials.is_fluid(material) || materials[material].anchor) return;
-      if (is_overpowered(blast, pos - blast.centre, cells)) found.push_back(pos);
+      if (force_beyond(blast, pos - blast.centre, cells) > 0) found.push_back(pos);
     });
   });
 
@@ -112,8 +139,10 @@ void perform(const Explode& blast, const Tick& tick) {
     world.set(pos, materials.broken(world.at(pos)));
     ++event.blocks;
   }
-  for (const CellPos pos : hit) {
-    if (materials.is_powder(world.at(pos).material)) throw_out(world, blast, pos);
+  for (std::size_t i = 0; i < hit.size(); ++i) {
+    if (!materials.is_powder(world.at(hit[i]).material)) continue;
+    const bool may_fly = i % (hit.size() / most_fragments + 1) == 0;
+    if (!may_fly || !throw_fragment(tick, blast, hit[i])) throw_out(world, blast, hit[i]);
   }
   tick.report(event);
 }

@@ -5,10 +5,18 @@
 #include "sim/worldgen/terrain/terrain.hpp"
 
 namespace cairn::sim {
+namespace {
+
+Scene with_debris_colours(Scene scene) {
+  scene.materials.tint_debris(scene.palette);
+  return scene;
+}
+
+}  // namespace
 
 Engine::Engine(Empty, Scene scene, Settings settings)
     : settings_(std::move(settings)),
-      scene_(std::move(scene)),
+      scene_(with_debris_colours(std::move(scene))),
       scheduled_(std::make_move_iterator(scene_.edits.begin()), std::make_move_iterator(scene_.edits.end())),
       workers_(settings_.threads),
       world_(scene_.bounds, scene_.materials, scene_.edges, generator_of(scene_), settings_.swap),
@@ -119,6 +127,12 @@ std::vector<Awake> Engine::awake() const {
   std::erase_if(all, [](const Awake& each) { return each.chunks.empty(); });
   if (!scheduled_.empty()) all.insert(all.begin(), {"edits", {}});
   return all;
+}
+
+Holdings Engine::holdings() const {
+  Holdings held = count_holdings(world_);
+  objects_.count_matter(held);
+  return held;
 }
 
 std::vector<Problem> Engine::problems() const {

@@ -47,6 +47,8 @@ class Engine {
   [[nodiscard]] const std::deque<TimedEdit>& scheduled() const { return scheduled_; }
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] std::vector<ObjectReport> objects() const { return objects_.report(); }
+  /// In its cells and its bodies. It looks at all of them.
+  [[nodiscard]] Holdings holdings() const;
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
   /// In a world that has a rule table or is paged, `examine` first.
   [[nodiscard]] const Structure& structure() const { return structure_; }

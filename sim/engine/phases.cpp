@@ -3,6 +3,8 @@
 
 #include "sim/automata/automaton.hpp"
 #include "sim/automata/spread.hpp"
+#include "sim/bodies/system/bodies.hpp"
+#include "sim/bodies/system/boulders.hpp"
 #include "sim/collapse/breaking.hpp"
 #include "sim/edits/editing.hpp"
 #include "sim/flow/flow.hpp"
@@ -33,9 +35,9 @@ Systems make_systems(const Scene& scene, const World& world, ObjectTable& object
   auto venting = std::make_unique<hydro::Venting>(liquids->displaced());
   auto soaking = std::make_unique<hydro::Soaking>(liquids->films());
   auto drifting = std::make_unique<hydro::Drifting>(*liquids);
-  auto falling = std::make_unique<Falling>(structure.power());
-  auto analysis = std::make_unique<StructureSystem>(scene, structure, equilibrium, falling->impacts());
-  auto breaking = std::make_unique<Breaking>(analysis->plan(), *falling);
+  auto bodies = std::make_unique<rigid::Bodies>(objects, scene, structure.power());
+  auto analysis = std::make_unique<StructureSystem>(scene, structure, equilibrium, bodies->impacts());
+  auto breaking = std::make_unique<Breaking>(analysis->plan());
 
   std::array phases{
       // First, because it acts on the analysis with which the last tick ended.
@@ -44,6 +46,7 @@ Systems make_systems(const Scene& scene, const World& world, ObjectTable& object
       Phase{"flow", "fading", std::make_unique<Flow>(materials)},
       Phase{"edges", "edges", std::make_unique<Seams>(materials)},
       Phase{"rolling", "edges", std::make_unique<Rolling>(world)},
+      Phase{"boulders", "breaking", std::make_unique<rigid::Boulders>(materials), "rolling"},
       Phase{"liquids", "edges", std::move(liquids)},
       Phase{"venting", "displacement", std::move(venting)},
       Phase{"soaking", "soaking", std::move(soaking)},
@@ -57,7 +60,8 @@ Systems make_systems(const Scene& scene, const World& world, ObjectTable& object
       Phase{"quantity", "rules", std::make_unique<Spread>(scene.rules, materials)},
       Phase{"rules", "rules", std::make_unique<Automaton>(scene.rules, world)},
       Phase{"oozes", "oozes", std::make_unique<Oozes>(objects)},
-      Phase{"falling", "breaking", std::move(falling), "collapse"},
+      Phase{"bodies", "breaking", std::move(bodies), "collapse"},
+      Phase{"leaving", "edges", std::make_unique<rigid::Leaving>()},
       Phase{"analysis", "breaking", std::move(analysis), "collapse"},
   };
   return {{std::make_move_iterator(phases.begin()), std::make_move_iterator(phases.end())}, std::move(currents)};

@@ -49,7 +49,7 @@ inline ChunkChange all_of(ChunkPos chunk) {
 
 /// Seen from above: where, in a column of chunks, something changed that a structure can feel.
 struct WeightChange {
-  Footprint blocks;  ///< A powder, or a solid that is not in flight, came, went or charred.
+  Footprint blocks;  ///< A powder, or a solid that is no stand-in, came, went or charred.
   Footprint liquid;  ///< A cell became, or ceased to be, full of a liquid.
   int lowest = INT32_MAX, highest = INT32_MIN;
 

@@ -22,7 +22,7 @@ void Column::tally_change(Cell old, Cell cell, int times) {
 }
 
 [[gnu::always_inline]] inline Column::Effect Column::effect_of(Cell old, Cell cell) const {
-  const auto block = [&](Cell c) { return materials_.is_fluid(c.material) || c.falling() ? air : c.material; };
+  const auto block = [&](Cell c) { return materials_.is_fluid(c.material) || c.stands_in() ? air : c.material; };
   const auto liquid = [&](Cell c) {
     return materials_.is_liquid(c.material) && c.level == full_level ? c.material : air;
   };
@@ -72,18 +72,18 @@ void Column::fill(const Box& box, Cell cell) {
   pack();
 }
 
-void Column::fill(int y, Footprint cells, Cell cell) {
+void Column::overwrite(int y, Footprint cells, Cell cell, bool is_tallied) {
   // Most fills meet few kinds of cell, and each of those is replaced at once.
   constexpr int most_kinds = 4, least_cells = 16;
   for (int kind = 0; kind < most_kinds && cells.count() >= least_cells; ++kind) {
     const Chunk& before = chunk(chunk_index(y));
     const Cell old = before.at(cells.first(), within_chunk(y));
     const Footprint alike = before.find(within_chunk(y), old) &= cells;
-    tally_change(old, cell, alike.count());
+    if (is_tallied) tally_change(old, cell, alike.count());
     shift(y, alike, old, cell);
     cells -= alike;
   }
-  cells.for_each_spot([&](int spot) { set(spot, y, cell); });
+  cells.for_each_spot([&](int spot) { is_tallied ? set(spot, y, cell) : shift(spot, y, cell); });
 }
 
 void Column::shift(int y, const Footprint& cells, Cell old, Cell cell) {

@@ -45,7 +45,9 @@ class Column {
   void shift(int y, const Footprint& cells, Cell old, Cell cell);
   void fill(const Box& box, Cell cell);
   /// As `set`, for some cells of one layer.
-  void fill(int y, Footprint cells, Cell cell);
+  void fill(int y, const Footprint& cells, Cell cell) { overwrite(y, cells, cell, true); }
+  /// As `shift`, for some cells of one layer, whatever they hold.
+  void shift(int y, const Footprint& cells, Cell cell) { overwrite(y, cells, cell, false); }
 
   /// Trades a whole chunk for another. As with `shift`, nothing is tallied.
   void exchange(int chunk_y, Chunk& cells);
@@ -123,6 +125,7 @@ class Column {
   }
   /// Anything in the layer may have changed, and its solids and powders at these spots.
   void note_remade(int y, const Footprint& blocks);
+  void overwrite(int y, Footprint cells, Cell cell, bool is_tallied);
   void tally_change(Cell old, Cell cell, int times);
   void replace(int spot, int y, Cell old, Cell cell);
   [[nodiscard]] Effect effect_of(Cell old, Cell cell) const;

@@ -32,7 +32,7 @@ Footprint BurnClock::due_among(Footprint cells, const Chunk& chunk, CellPos corn
     // With more phases than draws, some ranges would be empty.
     if (!is_solid(id) || clocks_[id].period > certain) break;
     Footprint alike = kernels_.find(ids, id, id) &= cells;
-    alike -= find_blocks(kernels_, chunk, within_chunk(corner.y), BlockState::falling);
+    alike -= find_blocks(kernels_, chunk, within_chunk(corner.y), BlockState::loose);
     if (alike.count() < cells_worth_a_scan) break;
     due |= kernels_.find_draws(phases_, corner, clocks_[id].due_draws()) &= alike;
     cells -= alike;

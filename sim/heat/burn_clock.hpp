@@ -27,7 +27,7 @@ class BurnClock {
 
   [[nodiscard]] std::uint32_t progress(CellPos pos, Cell cell) const {
     const auto [period, ticks] = clocks_[cell.material];
-    const std::uint32_t phase = is_solid(cell.material) && !cell.falling() ? phases_.at(pos).below(period) : 0;
+    const std::uint32_t phase = is_solid(cell.material) && !cell.stands_in() ? phases_.at(pos).below(period) : 0;
     return (ticks + phase) * burn_stages % period + burn_stages;
   }
 

@@ -79,7 +79,7 @@ void smoulder(const Materials& materials, Column& column, const Smouldering& lay
     low[spot] = cell.field(low_heat_plane);
     high[spot] = cell.field(high_heat_plane);
     warm |= cell.heat != 0;
-    charring.add_if(spot, --burns[spot] == charred_stage && is_solid(cell.material) && !cell.falling());
+    charring.add_if(spot, --burns[spot] == charred_stage && is_solid(cell.material) && !cell.stands_in());
   });
   column.note_changed(layer.corner.y, layer.cells, warm);
   if (charring.any()) column.note_weights({charring, {}, layer.corner.y, layer.corner.y});
@@ -275,14 +275,14 @@ bool may_be_wet(const Tick& tick, CellPos corner, std::span<const MaterialId> qu
 }  // namespace
 
 Cell ignited(const Materials& materials, Cell cell) {
-  if (cell.burn != 0 || materials[cell.material].flammability == 0) return cell;
+  if (cell.burn != 0 || materials[cell.material].flammability == 0 || cell.is_filler()) return cell;
   cell.burn = burn_stages;
   return at_flame_heat(materials[cell.material], cell);
 }
 
 bool can_catch(WorldReader& cells, CellPos pos, Cell cell) {
   const Materials& materials = cells.world().materials();
-  if (cell.burn != 0) return false;
+  if (cell.burn != 0 || cell.is_filler()) return false;
   const MaterialId above = cells.material(pos + up);
   const bool submerged = materials.is_liquid(cell.material) && !materials.is_gas(above) && above != outside;
   return !submerged && !is_wet(cells, pos);

@@ -106,7 +106,7 @@ class Judge {
   bool change(CellPos pos, Cell cell, Roll& roll) {
     const Material& material = materials_[cell.material];
     const bool hot = cell.heat > material.hotter.point;
-    if (cell.falling() || (!hot && cell.heat >= material.colder.point)) return false;
+    if (cell.is_filler() || (!hot && cell.heat >= material.colder.point)) return false;
     const MaterialId into = (hot ? material.hotter : material.colder).into;
     const bool sets = materials_.is_fluid(cell.material) && is_solid(into);
     if (sets && !(can_shed_heat(pos, cell, into) && has_hold(pos))) return false;
@@ -118,10 +118,10 @@ class Judge {
 
   /// A solid grows only from a block or the floor. In open water it would sink as soon as it formed.
   bool has_hold(CellPos pos) {
-    if (!materials_.is_fluid(cells_.material(pos - up)) && !cells_.at(pos - up).falling()) return true;
+    if (!materials_.is_fluid(cells_.material(pos - up)) && !cells_.at(pos - up).stands_in()) return true;
     return std::ranges::any_of(std::span(faces).subspan(1), [&](CellPos step) {
       const Cell beside = cells_.at(pos + step);
-      return is_solid(beside.material) && beside.material != outside && !beside.falling();
+      return is_solid(beside.material) && beside.material != outside && !beside.stands_in();
     });
   }
 

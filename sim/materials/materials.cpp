@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/colours.hpp"
+
 namespace cairn::sim {
 namespace {
 
@@ -161,11 +163,22 @@ Cell Materials::changed(Cell from, MaterialId into, Roll& roll) const {
 }
 
 Cell Materials::broken(Cell solid) const {
+  if (solid.is_filler()) return {};
   const Material& material = table_[solid.material];
   Cell debris = changed(solid, solid.living() ? material.absorbs : material.breaks_into);
   if (debris.material != air) debris.variant = solid.variant;
+  if (solid.variant == 0 && is_powder(debris.material)) debris.variant = material.debris_variant;
   if (table_[debris.material].flammability > 0) debris.burn = solid.burn;
   return debris;
+}
+
+void Materials::tint_debris(std::vector<std::uint32_t>& palette) {
+  for (const MaterialId id : ids_) {
+    if (!is_solid(id) || table_[id].anchor || !is_powder(table_[id].breaks_into)) continue;
+    const std::uint32_t colour = specs_[id].colour;
+    if (palette.size() < UINT8_MAX && std::ranges::count(palette, colour) == 0) palette.push_back(colour);
+    table_[id].debris_variant = static_cast<std::uint8_t>(1 + nearest_colour(palette, colour));
+  }
 }
 
 }  // namespace cairn::sim

@@ -38,6 +38,7 @@ struct Material {
   bool drains = false;
   std::uint8_t rank = 0;  ///< Among loose materials the higher sinks below the lower. 0 for a solid.
   MaterialId breaks_into = air, burns_into = air, smoke = air, emits = air;
+  std::uint8_t debris_variant = 0;  ///< For what is broken from a block that has no variant.
 
   Fixed weight = 0;
   Fixed bond = 0;     ///< weight × span²: what a face of it holds.
@@ -113,13 +114,16 @@ class Materials {
             .heat = table_[id].heat};
   }
   /// The units of a liquid or gas, or one block.
-  [[nodiscard]] int amount(Cell cell) const { return is_fluid(cell.material) ? cell.level : 1; }
+  [[nodiscard]] int amount(Cell cell) const { return is_fluid(cell.material) ? cell.level : cell.is_filler() ? 0 : 1; }
   /// A cell as another material, as warm as it was. A fluid that becomes another keeps its amount.
   [[nodiscard]] Cell changed(Cell from, MaterialId into) const;
   /// As `changed`, but a part-full cell that `crusts` becomes a block only by chance, in proportion, and else air.
   [[nodiscard]] Cell changed(Cell from, MaterialId into, Roll& roll) const;
   /// What is left when this solid breaks.
   [[nodiscard]] Cell broken(Cell solid) const;
+  /// Has debris keep the colour of what it was, as a variant. The colours are added to the palette, if it lacks them;
+  /// once it is full, the nearest are used.
+  void tint_debris(std::vector<std::uint32_t>& palette);
 
  private:
   void deal_ids(std::vector<MaterialSpec> specs);

@@ -33,4 +33,8 @@ std::vector<ObjectReport> ObjectTable::report() const {
   return reports;
 }
 
+void ObjectTable::count_matter(Holdings& held) const {
+  for (const auto& [name, rows] : kinds_) rows->count_matter(held);
+}
+
 }  // namespace cairn::sim

@@ -4,12 +4,13 @@
 #include <string>
 
 #include "core/objects.hpp"
+#include "sim/world/census.hpp"
 #include "sim/world/saved_state.hpp"
-#include "sim/world/world.hpp"
 
 namespace cairn::sim {
 
-/// A plain struct for which the table can do all that is common to objects.
+/// A plain struct for which the table can do all that is common to objects. One that has matter outside the cells also
+/// has `count_matter(Holdings&)`, and one that keeps more than it saves has `rebuild(const World&)`.
 template <class Kind>
 concept ObjectKind = requires(const Kind& object, StateWriter& writer, const World& world, std::uint64_t hash) {
   std::string_view{Kind::name};  // As it is saved.
@@ -54,10 +55,17 @@ class ObjectTable {
   ObjectRows<Kind>& rows() {
     return static_cast<RowsOf<Kind>&>(*kinds_.at(Kind::name)).rows;
   }
-  /// Does nothing if the world has all of that kind that it may.
+  /// How many more of a kind the world may have.
   template <ObjectKind Kind>
-  void add(Kind object) {
-    if (rows<Kind>().size() < Kind::most && last_id_ < UINT32_MAX) rows<Kind>()[++last_id_] = {std::move(object)};
+  std::size_t room_for() {
+    return std::min<std::size_t>(Kind::most - rows<Kind>().size(), UINT32_MAX - last_id_);
+  }
+  /// Returns its id, or 0 if there is no room for it.
+  template <ObjectKind Kind>
+  ObjectId add(Kind object) {
+    if (room_for<Kind>() == 0) return 0;
+    rows<Kind>()[++last_id_] = {std::move(object)};
+    return last_id_;
   }
   [[nodiscard]] ObjectId last_id() const { return last_id_; }
 
@@ -67,6 +75,7 @@ class ObjectTable {
   /// It leaves the hash of a world that has never had an object as it is.
   [[nodiscard]] std::uint64_t hash(std::uint64_t so_far) const;
   [[nodiscard]] std::vector<ObjectReport> report() const;
+  void count_matter(Holdings& held) const;
 
  private:
   struct Rows {
@@ -76,6 +85,7 @@ class ObjectTable {
     virtual bool restore(const SavedObject& saved, const World& world) = 0;
     [[nodiscard]] virtual std::uint64_t hash(std::uint64_t so_far) const = 0;
     virtual void report(std::vector<ObjectReport>& reports) const = 0;
+    virtual void count_matter(Holdings& held) const = 0;
   };
 
   template <ObjectKind Kind>
@@ -92,6 +102,7 @@ class ObjectTable {
       Kind& object = rows[saved.id].object;
       reader(object);
       reader.finish();
+      if constexpr (requires { object.rebuild(world); }) object.rebuild(world);
       return rows.size() <= Kind::most && object.fits(world);
     }
     [[nodiscard]] std::uint64_t hash(std::uint64_t so_far) const override {
@@ -100,6 +111,11 @@ class ObjectTable {
     }
     void report(std::vector<ObjectReport>& reports) const override {
       for (const auto& [id, row] : rows) reports.emplace_back(row.object.report(id));
+    }
+    void count_matter([[maybe_unused]] Holdings& held) const override {
+      if constexpr (requires(const Kind& object) { object.count_matter(held); }) {
+        for (const auto& [id, row] : rows) row.object.count_matter(held);
+      }
     }
 
     ObjectRows<Kind> rows;

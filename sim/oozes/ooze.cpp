@@ -41,9 +41,9 @@ EditFault fault_of(const SteerOoze& edit, const Box&, const Materials&) {
   return headings.contains(edit.heading) ? EditFault::none : EditFault::out_of_range;
 }
 
-void perform(const SpawnOoze& edit, const Tick& tick) {
-  if (!tick.world.materials().is_fluid(tick.world.at(edit.head).material)) return;
-  tick.objects.add(Ooze{edit.material, edit.head, edit.heading, {}, edit.particles * full_level});
+ObjectId perform(const SpawnOoze& edit, const Tick& tick) {
+  if (!tick.world.materials().is_fluid(tick.world.at(edit.head).material)) return 0;
+  return tick.objects.add(Ooze{edit.material, edit.head, edit.heading, {}, edit.particles * full_level});
 }
 
 void perform(const SteerOoze& edit, const Tick& tick) {

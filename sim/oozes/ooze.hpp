@@ -30,7 +30,7 @@ struct Ooze {
 
 EditFault fault_of(const SpawnOoze& edit, const Box& bounds, const Materials& materials);
 EditFault fault_of(const SteerOoze& edit, const Box& bounds, const Materials& materials);
-void perform(const SpawnOoze& edit, const Tick& tick);
+ObjectId perform(const SpawnOoze& edit, const Tick& tick);
 void perform(const SteerOoze& edit, const Tick& tick);
 
 }  // namespace cairn::sim

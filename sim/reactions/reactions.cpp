@@ -53,7 +53,7 @@ LayerMask Reactions::react(const Tick& tick, const ChunkLayers& layers, std::vec
         const CellPos beside = tick.world.borders().fold(pos + faces[face]);
         const Cell other = cells.across(beside);
         const bool inside = tick.world.bounds().contains(beside);
-        if (beside == pos || cell.falling() || other.falling() || (inside && index >= first_at_edge_)) continue;
+        if (beside == pos || cell.stands_in() || other.stands_in() || (inside && index >= first_at_edge_)) continue;
         if (!inside && reaction.into[0] == cell.material) continue;  // Nothing beyond an edge ever changes.
         in_contact |= bit(within_chunk(pos.y));
         const Chance chance(combine(tick.seed, index * faces.size() + face), tick.number, Chance::Use::reaction);

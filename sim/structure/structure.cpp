@@ -139,7 +139,7 @@ std::set<ColumnPos> Structure::needed_columns(bool with_trouble) const {
     }
     for (const CellPos foot : analysis_.trouble.leaning_feet) needed.insert(column_of(foot));
   }
-  for (const auto& [pos, weight] : impacts()) needed.insert(column_of(pos));
+  for (const auto& [pos, impact] : impacts()) needed.insert(column_of(pos));
   for (const auto& [column, sources] : power().placed()) needed.insert(column);
   return needed;
 }

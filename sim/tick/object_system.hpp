@@ -12,11 +12,11 @@ class ObjectSystem : public System {
 
   [[nodiscard]] Reach reach() const override { return Reach::connected(); }
   void notice(const World&, const Changes& changes) override {
+    std::vector<ChunkPos> changed;
     for (auto& [id, row] : rows_) {
       if (!row.asleep_in) continue;
-      const auto is_seen = [box = *row.asleep_in](const auto& change) { return box.reaches(change.chunk); };
-      if (std::ranges::any_of(changes.chunks, is_seen) || std::ranges::any_of(changes.conducted, is_seen))
-        row.asleep_in.reset();
+      if (changed.empty()) changed = chunks_of(changes);
+      if (reaches_any(*row.asleep_in, changed)) row.asleep_in.reset();
     }
   }
   [[nodiscard]] bool at_rest() const override {
@@ -35,6 +35,20 @@ class ObjectSystem : public System {
   ObjectRows<Kind>& rows() { return rows_; }
 
  private:
+  /// In order.
+  static std::vector<ChunkPos> chunks_of(const Changes& changes) {
+    std::vector<ChunkPos> chunks;
+    std::ranges::transform(changes.chunks, std::back_inserter(chunks), &ChunkChange::chunk);
+    std::ranges::transform(changes.conducted, std::back_inserter(chunks), &ChunkLayers::chunk);
+    if (!std::ranges::is_sorted(chunks)) std::ranges::sort(chunks);
+    return chunks;
+  }
+  static bool reaches_any(const Box& box, const std::vector<ChunkPos>& chunks) {
+    return std::any_of(std::ranges::lower_bound(chunks, chunk_of(box.low)),
+                       std::ranges::upper_bound(chunks, chunk_of(box.high)),
+                       [&](ChunkPos chunk) { return box.reaches(chunk); });
+  }
+
   ObjectRows<Kind>& rows_;
 };
 

@@ -11,6 +11,7 @@ void count_chunk(const Chunk& chunk, const Materials& materials, Holdings& held)
     const bool mixed = ((chunk.mixed_layers(material_plane) | chunk.mixed_layers(level_plane)) & bit(y)) != 0;
     const int alike = mixed ? 1 : layer_cells;
     for (int spot = 0; spot < layer_cells; spot += alike) {
+      if (Cell::unpack(material[spot], level[spot]).is_filler()) continue;
       held.cells[material[spot]] += alike;
       held.amounts[material[spot]] += alike * (materials.is_fluid(material[spot]) ? level[spot] : 1);
     }

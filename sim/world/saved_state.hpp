@@ -6,6 +6,7 @@
 // Users' worlds hold these lists. To change one takes a new version of the formats, and a migration.
 #pragma once
 
+#include <bit>
 #include <concepts>
 #include <map>
 #include <span>
@@ -36,6 +37,7 @@ class StateWriter {
       Value::fields(value, *this);
     }
   }
+  void put(double value) { put(std::bit_cast<std::int64_t>(value)); }
   void put(CellPos pos) { (*this)(pos.x, pos.y, pos.z); }
   template <class Key, class Value>
   void put(const std::pair<Key, Value>& entry) {
@@ -68,6 +70,11 @@ class StateReader {
     } else {
       Value::fields(value, *this);
     }
+  }
+  void get(double& value) {
+    std::int64_t bits = 0;
+    get(bits);
+    value = std::bit_cast<double>(bits);
   }
   void get(CellPos& pos) { (*this)(pos.x, pos.y, pos.z); }
   /// Items are added as they are read, so a false count costs no memory.

@@ -62,6 +62,10 @@ class World {
   Column& open_column(ColumnPos pos);
   void set(CellPos pos, Cell cell) { open_cell(pos).set(spot_of(pos.x, pos.z), pos.y, cell); }
   void shift(CellPos pos, Cell cell) { open_cell(pos).shift(spot_of(pos.x, pos.z), pos.y, cell); }
+  /// Enters matter that is made or lost outside the cells, at or near a place.
+  void tally(CellPos near, MaterialId material, std::int64_t amount) {
+    open_cell(bounds().clamp(near)).tally().add(material, amount);
+  }
   /// Trades whole chunks, which must overlap the bounds, for those in their places.
   void exchange(std::span<const ChunkCopy> chunks, Workers& workers);
   Changes collect_changes(Workers& workers);

@@ -88,7 +88,7 @@ struct Designed {
     sim = std::make_unique<sim::Engine>(std::move(saved));
     for (sim::Engine* each : {&unbroken, sim.get()}) each->run_to(ticks);
     EXPECT_EQ(sim->hash(), unbroken.hash()) << example;
-    const server::Census census = server::take_census(sim->world());
+    const server::Census census = server::take_census(*sim);
     EXPECT_TRUE(sim->ledger().balances(census.held)) << example;
     cells.insert(census.cells.begin(), census.cells.end());
   }

@@ -42,7 +42,7 @@ struct Played {
   }
   void play_to(std::uint64_t most_ticks) {
     while (sim.tick() < most_ticks && !sim.at_rest()) sim.step();
-    census = server::take_census(sim.world());
+    census = server::take_census(sim);
     EXPECT_TRUE(sim.ledger().balances(census.held));
   }
   /// The water between two heights, both included, in cells.

@@ -138,8 +138,18 @@ inline std::vector<Event> of_kind(std::vector<Event> events, Event::Kind kind) {
 
 inline std::vector<OozeReport> oozes_of(const Engine& sim) {
   std::vector<OozeReport> oozes;
-  for (const ObjectReport& object : sim.objects()) oozes.push_back(std::get<OozeReport>(object));
+  for (const ObjectReport& object : sim.objects()) {
+    if (const auto* ooze = std::get_if<OozeReport>(&object)) oozes.push_back(*ooze);
+  }
   return oozes;
+}
+
+inline std::vector<BodyReport> bodies_of(const Engine& sim) {
+  std::vector<BodyReport> bodies;
+  for (const ObjectReport& object : sim.objects()) {
+    if (const auto* body = std::get_if<BodyReport>(&object)) bodies.push_back(*body);
+  }
+  return bodies;
 }
 
 /// For a structure that has not been told of the world's changes.

@@ -50,6 +50,6 @@ inline Turnover turnover(const Engine& sim, std::string_view name, const Cause& 
   return sim.ledger().of(sim.world().materials().id(name), cause);
 }
 
-inline bool balances(const Engine& sim) { return sim.ledger().balances(count_holdings(sim.world())); }
+inline bool balances(const Engine& sim) { return sim.ledger().balances(sim.holdings()); }
 
 }  // namespace cairn::sim

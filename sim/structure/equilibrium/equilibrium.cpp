@@ -63,6 +63,9 @@ void Equilibrium::take_in_changes(Workers& workers, const Kernels& kernels, std:
       return is_touched;
     });
   }
+  for (const auto& [pos, impact] : structure_.impacts()) {
+    if (impact.pushes()) seeds.push_back(pos);
+  }
   queue_.add(seeds);
   if (!queue_.is_idle()) queue_.add(structure_.impacts());
 }

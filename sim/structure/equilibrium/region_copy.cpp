@@ -61,7 +61,8 @@ class Copying {
     if (extent_.may_be_wet()) add_liquid(stack);
     for (auto impact = impacts_.lower_bound(box.low); impact != impacts_.end() && box.contains(impact->first);
          ++impact) {
-      push(impact->first.y - stack.field->floor(), up, -impact->second);
+      const auto [weight, x, z] = impact->second;
+      region_.loads.push_back({block_at(impact->first.y - stack.field->floor()), x, -weight, z});
       region_.struck.push_back(impact->first);
     }
   }

@@ -71,7 +71,7 @@ Solve::Work advance(Solve& solve, Solve::Work budget, const Processor& on) {
 }  // namespace
 
 void SolveQueue::add(const Impacts& impacts) {
-  for (const auto& [pos, weight] : impacts) impacts_[pos] = std::max(impacts_[pos], weight);
+  for (const auto& [pos, impact] : impacts) impacts_[pos] = std::ranges::max(impacts_[pos], impact, {}, &Impact::size);
 }
 
 void SolveQueue::add_work_of(const SolveQueue& other) {
@@ -246,7 +246,7 @@ void SolveQueue::restore(StateReader& reader, const World& world) {
   seeds_.restore(reader, world.bounds());
   std::size_t count = 0;
   reader(busy_ticks_, impacts_, count);
-  for (const auto& [pos, weight] : impacts_) require(world.bounds().contains(pos) && weight >= 0);
+  for (const auto& [pos, impact] : impacts_) require(world.bounds().contains(pos) && impact.is_in_range());
   for (std::size_t blocks = 0; jobs_.size() < count;) {
     Job& job = jobs_.emplace_back();
     Region region;

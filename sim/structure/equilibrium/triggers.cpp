@@ -9,6 +9,7 @@
 // not, in a paged world. That is why a mere suspect must be near a change: untouched terrain has some, and they would
 // otherwise be solved whenever someone looked at them.
 #include "sim/structure/equilibrium/triggers.hpp"
+#include "sim/structure/loads/loads.hpp"
 
 namespace cairn::sim {
 namespace {

@@ -13,7 +13,21 @@ struct UprightOrder {
   bool operator()(CellPos a, CellPos b) const { return std::tie(a.x, a.z, a.y) < std::tie(b.x, b.z, b.y); }
 };
 
-/// The extra loads of what has just landed, by the block that was hit.
-using Impacts = std::map<CellPos, Fixed, UprightOrder>;
+/// What a body does to a block for one tick. The screen knows of the weight alone, so a push has the block solved.
+struct Impact {
+  Fixed weight = 0;
+  Fixed x = 0, z = 0;
+
+  [[nodiscard]] bool pushes() const { return x != 0 || z != 0; }
+  [[nodiscard]] Fixed size() const { return weight + std::abs(x) + std::abs(z); }
+  /// For one that was saved.
+  [[nodiscard]] bool is_in_range() const {
+    constexpr Fixed most = Fixed{1} << 58;
+    return weight >= 0 && std::min(x, z) >= -most && std::max({weight, x, z}) <= most;
+  }
+  static void fields(auto& self, auto& archive) { archive(self.weight, self.x, self.z); }
+};
+
+using Impacts = std::map<CellPos, Impact, UprightOrder>;
 
 }  // namespace cairn::sim

@@ -74,7 +74,7 @@ Fixed StackField::liquid_on(int spot, int height) const {
 Fixed StackField::impact_on(int spot, int low, int high) const {
   Fixed sum = 0;
   const auto end = impacts_->upper_bound(cell(spot, high));
-  for (auto impact = impacts_->lower_bound(cell(spot, low)); impact != end; ++impact) sum += impact->second;
+  for (auto impact = impacts_->lower_bound(cell(spot, low)); impact != end; ++impact) sum += impact->second.weight;
   return sum;
 }
 
@@ -112,7 +112,7 @@ void StackField::scan(int spot, std::span<const Band> bands, std::vector<Stack>&
       continue;
     }
     const BlockState state = Cell::unpack(id, band.levels[spot]).state;
-    if (state == BlockState::falling) continue;
+    if (state == BlockState::loose || state == BlockState::filler) continue;
     // An ooze weighs and bears as powder does: it holds nothing from the side.
     const bool rigid = is_solid(id) && state != BlockState::living;
     const bool touches = !found.empty() && found.back().top + 1 == band.low;

@@ -50,7 +50,7 @@ void StackGraph::detach() {
 
 void StackGraph::set_impacts(const Impacts& impacts) {
   for (const Impacts* changed : {&std::as_const(impacts_), &impacts}) {
-    for (const auto& [pos, weight] : *changed) {
+    for (const auto& [pos, impact] : *changed) {
       WeightChange& change = pending_[column_of(pos)];
       change.blocks.add(spot_of(pos.x, pos.z));
       change.add_heights(pos.y, pos.y);

@@ -4,8 +4,8 @@
 // that are far below its worst wait for the next, since they may well be relieved.
 #include "sim/structure/solver/cracks.hpp"
 
+#include "sim/grid/disjoint_sets.hpp"
 #include "sim/structure/graph/stack.hpp"
-#include "sim/structure/solver/disjoint_sets.hpp"
 
 namespace cairn::sim {
 namespace {

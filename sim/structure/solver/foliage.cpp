@@ -5,8 +5,8 @@
 
 #include <map>
 
+#include "sim/grid/disjoint_sets.hpp"
 #include "sim/structure/graph/stack.hpp"
-#include "sim/structure/solver/disjoint_sets.hpp"
 
 namespace cairn::sim {
 namespace {

@@ -6,7 +6,7 @@
 #include <bit>
 #include <unordered_map>
 
-#include "sim/structure/solver/disjoint_sets.hpp"
+#include "sim/grid/disjoint_sets.hpp"
 
 namespace cairn::sim {
 namespace {

@@ -16,10 +16,12 @@ class DisjointSets {
     while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
     return member;
   }
-  void join(std::uint32_t one, std::uint32_t other) {
+  /// Returns false if they were in one set already.
+  bool join(std::uint32_t one, std::uint32_t other) {
     one = root(one);
     other = root(other);
     parents_[std::max(one, other)] = std::min(one, other);
+    return one != other;
   }
 
  private:

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-namespace cairn::formats {
+namespace cairn::sim {
 
 /// The index of the closest in a palette that is not empty. Colours are 0xRRGGBB.
 inline std::size_t nearest_colour(std::span<const std::uint32_t> palette, std::uint32_t colour) {
@@ -19,4 +19,4 @@ inline std::size_t nearest_colour(std::span<const std::uint32_t> palette, std::u
   return std::ranges::min_element(palette, {}, distance) - palette.begin();
 }
 
-}  // namespace cairn::formats
+}  // namespace cairn::sim

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "sim/bodies/shape/bit_grid.hpp"
+#include "sim/bodies/shape/space.hpp"
+#include "sim/materials/materials.hpp"
+
+namespace cairn::sim::rigid {
+
+using Blocks = std::vector<BodyBlock>;
+
+/// A body's blocks, with all that follows from them.
+class Shape : public BodyShape {
+ public:
+  /// There must be some, in order. They are moved so that they touch the three planes through the origin, and `shift`
+  /// is told where that was.
+  Shape(Blocks own, const Materials& materials, CellPos& shift);
+
+  [[nodiscard]] const Box& box() const { return filled.box(); }
+  [[nodiscard]] std::uint64_t hash() const;
+  /// These change without making it another shape.
+  void set_fire(std::size_t block, std::uint8_t burn, Heat heat);
+
+  BitGrid filled;
+  Mat inverse_inertia{};
+  double radius = 0;  ///< Around its centre.
+  int least_drop = INT32_MAX;
+
+ private:
+  mutable std::optional<std::uint64_t> hash_;
+};
+
+/// Splits blocks that are in order into pieces that are joined by faces. If there are `labels`, one for each block,
+/// only those with equal labels are joined. The largest piece is the first.
+std::vector<Blocks> connected_pieces(Blocks blocks, std::span<const std::uint32_t> labels = {});
+
+}  // namespace cairn::sim::rigid

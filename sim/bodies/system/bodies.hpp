@@ -1,0 +1,39 @@
+#pragma once
+
+#include "sim/bodies/contact/smashing.hpp"
+#include "sim/scene.hpp"
+#include "sim/structure/graph/impacts.hpp"
+#include "sim/tick/object_system.hpp"
+
+namespace cairn::sim::rigid {
+
+/// Moves a world's bodies, and returns those that come to rest to the cells.
+class Bodies final : public ObjectSystem<Body> {
+ public:
+  Bodies(ObjectTable& objects, const Scene& scene, const PowerFields& power)
+      : ObjectSystem(objects), protection_{!scene.collapse, power, scene.players.protected_regions} {}
+
+  /// Of the blows in the last step.
+  [[nodiscard]] const Impacts& impacts() const { return impacts_; }
+
+  void step(const Tick& tick) override;
+  [[nodiscard]] bool at_rest() const override { return impacts_.empty() && ObjectSystem::at_rest(); }
+  void save(StateWriter& writer) const override;
+  void restore(StateReader& reader, const World& world) override;
+  [[nodiscard]] std::uint64_t hash(std::uint64_t so_far) const override;
+
+ private:
+  /// Takes in what the other systems did. Returns whether any body is to be moved.
+  bool read_cells(const Tick& tick);
+
+  Protection protection_;
+  Impacts impacts_;
+};
+
+/// Takes away the bodies that have gone out through an open side.
+class Leaving final : public DrivenSystem {
+ public:
+  void step(const Tick& tick) override;
+};
+
+}  // namespace cairn::sim::rigid

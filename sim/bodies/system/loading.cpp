@@ -1,0 +1,54 @@
+#include "sim/bodies/system/loading.hpp"
+
+#include "sim/structure/graph/stack.hpp"
+#include "sim/world/world_reader.hpp"
+
+namespace cairn::sim::rigid {
+namespace {
+
+constexpr double heaviest_impact = 1e9;
+/// What is thicker is taken for ground, and what is lower than the first for as high, since it may reach out sideways.
+constexpr int thickest_wall = 12, least_height = 2, greatest_height = 256;
+
+/// A sideways push has its structure solved, which is dear. So it is first screened, as if on a cantilever one block
+/// wide.
+bool may_topple(WorldReader& cells, CellPos pos, const Vec& force) {
+  const Vec push(force.x, 0, force.z);
+  if (!cells.is_fixed(pos) || push == Vec(0)) return false;
+  Vec way(0);
+  way[longest_axis(push)] = push[longest_axis(push)] < 0 ? -1 : 1;
+  const CellPos step = cell_holding(way + 0.5);
+  int thickness = 1, height = 0;
+  CellPos behind = pos + step;
+  for (; cells.is_fixed(behind); behind = behind + step) {
+    if (++thickness > thickest_wall) return false;
+  }
+  for (; height < greatest_height && cells.world().materials().is_fluid(cells.material(behind)); --behind.y) ++height;
+  const double stress = 6 * glm::length(push) * std::max(height, least_height) / (thickness * thickness);
+  return stress >
+         to_double(suspect_point) * pull_per_bond * to_double(cells.world().materials()[cells.material(pos)].bond);
+}
+
+}  // namespace
+
+void add_impacts(const World& world, std::span<const std::pair<CellPos, Vec>> loads, Impacts& impacts) {
+  // A blow may be found more than once before it lands, so only the heaviest on a block counts.
+  std::map<CellPos, Vec> heaviest;
+  for (const auto& [pos, force] : loads) {
+    Vec& kept = heaviest.try_emplace(pos, 0).first->second;
+    if (glm::dot(force, force) > glm::dot(kept, kept)) kept = no_longer_than(force, heaviest_impact);
+  }
+  WorldReader cells(world);
+  for (const auto& [pos, force] : heaviest) {
+    const MaterialId id = cells.material(pos);
+    if (id == outside || world.materials().is_fluid(id) || world.materials()[id].anchor) continue;
+    const bool pushes = may_topple(cells, pos, force);
+    if (!pushes && force.y >= 0) continue;
+    Impact& impact = impacts[pos];
+    impact.weight += to_fixed(std::max(-force.y, 0.0));
+    impact.x += pushes ? to_fixed(force.x) : 0;
+    impact.z += pushes ? to_fixed(force.z) : 0;
+  }
+}
+
+}  // namespace cairn::sim::rigid

@@ -1,0 +1,98 @@
+#include "sim/bodies/system/roster.hpp"
+
+#include "sim/bodies/cells/settling.hpp"
+
+namespace cairn::sim::rigid {
+namespace {
+
+/// What rested on it must fall.
+void erase_body(Rows& rows, ObjectId id) {
+  const Box near = rows.at(id).object.box(1);
+  rows.erase(id);
+  for (auto& [other, row] : rows) {
+    if (row.object.calm.is_resting && row.object.box().overlaps(near)) rouse(row);
+  }
+}
+
+/// Crumbles the smallest, and of equals the latest. The new ones among those are left with no shape.
+void make_room(const Tick& tick, std::vector<Body>& bodies) {
+  Rows& rows = tick.objects.rows<Body>();
+  const std::size_t room = tick.objects.room_for<Body>();
+  if (bodies.size() <= room) return;
+  std::vector<std::pair<Body*, ObjectId>> all;
+  for (auto body = bodies.rbegin(); body != bodies.rend(); ++body) all.emplace_back(&*body, 0);
+  // An old one makes no room once the ids have run out.
+  for (auto row = rows.rbegin(); row != rows.rend() && bodies.size() <= UINT32_MAX - tick.objects.last_id(); ++row)
+    all.emplace_back(&row->second.object, row->first);
+  std::ranges::stable_sort(all, {}, [](const auto& entry) { return entry.first->size(); });
+  all.resize(bodies.size() - room);
+  for (const auto& [body, id] : all) {
+    crumble(tick.world, *body);
+    id != 0 ? erase_body(rows, id) : body->shape.reset();
+  }
+}
+
+}  // namespace
+
+void rouse(ObjectRow<Body>& row) {
+  row.asleep_in.reset();
+  row.object.calm = {row.object.frame()};
+}
+
+std::vector<ObjectId> add_bodies(const Tick& tick, std::vector<Body> bodies) {
+  make_room(tick, bodies);
+  std::vector<ObjectId> ids;
+  ids.reserve(bodies.size());
+  for (Body& body : bodies) {
+    // At once, or the liquid would run into the cells that it has left.
+    if (body.shape && touches_liquid(tick.world, body)) put_stand_ins(tick.world, body, true);
+    ids.push_back(body.shape ? tick.objects.add(std::move(body)) : 0);
+  }
+  return ids;
+}
+
+ObjectId set_loose(const Tick& tick, std::vector<Body> bodies, Event::Kind kind) {
+  std::vector<Event> events;
+  events.reserve(bodies.size());
+  for (const Body& body : bodies) events.push_back({kind, body.box(-0.25), body.size()});
+  for (std::size_t i = 0; const ObjectId id : add_bodies(tick, std::move(bodies))) {
+    events[i].object = id;
+    tick.report(events[i++]);
+  }
+  return events.empty() ? 0 : std::ranges::max(events, {}, &Event::blocks).object;
+}
+
+void replace_body(const Tick& tick, ObjectId id, std::vector<Body> pieces, std::vector<Body>& born) {
+  Rows& rows = tick.objects.rows<Body>();
+  ObjectRow<Body>& row = rows.at(id);
+  if (pieces.empty()) {
+    remove_stand_ins(tick.world, row.object);
+    return erase_body(rows, id);
+  }
+  Body& heir = pieces.front();
+  heir.imprint = std::move(row.object.imprint);
+  heir.imprint.frame = heir.imprint.frame * row.object.frame().inverse() * heir.frame();
+  heir.calm.age = row.object.calm.age;
+  if (heir.imprint.is_put) put_stand_ins(tick.world, heir, true);
+  row = {std::move(heir)};
+  std::move(pieces.begin() + 1, pieces.end(), std::back_inserter(born));
+}
+
+void mend_body(const Tick& tick, ObjectId id, const Damage& damage, std::vector<Body>& born) {
+  ObjectRow<Body>& row = tick.objects.rows<Body>().at(id);
+  Body& body = row.object;
+  if (damage.lost.empty()) {
+    if (damage.is_stale) put_stand_ins(tick.world, body, true);
+    return;
+  }
+  Blocks left;
+  for (std::size_t i = 0; i < body.size(); ++i) {
+    if (!damage.lost[i]) left.push_back(body.shape->blocks[i]);
+  }
+  std::vector<Body> pieces;
+  for (Blocks& blocks : connected_pieces(std::move(left)))
+    pieces.push_back(body.piece(std::move(blocks), tick.world.materials()));
+  replace_body(tick, id, std::move(pieces), born);
+}
+
+}  // namespace cairn::sim::rigid

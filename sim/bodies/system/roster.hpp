@@ -1,0 +1,21 @@
+#pragma once
+
+#include "sim/bodies/cells/stand_ins.hpp"
+
+// The ways in which bodies come and go.
+namespace cairn::sim::rigid {
+
+/// Returns their ids. If the world would have too many, the smallest of all become debris, and have the id 0.
+std::vector<ObjectId> add_bodies(const Tick& tick, std::vector<Body> bodies);
+/// As that, and reports each by an event of this kind. Returns the id of the largest.
+ObjectId set_loose(const Tick& tick, std::vector<Body> bodies, Event::Kind kind);
+
+/// The first of the pieces takes a body's id, and the others are added to `born`. With none, it is gone.
+void replace_body(const Tick& tick, ObjectId id, std::vector<Body> pieces, std::vector<Body>& born);
+/// Acts on what `read_stand_ins` found. It may replace the body.
+void mend_body(const Tick& tick, ObjectId id, const Damage& damage, std::vector<Body>& born);
+
+/// Has it moved again, however still it was.
+void rouse(ObjectRow<Body>& row);
+
+}  // namespace cairn::sim::rigid
