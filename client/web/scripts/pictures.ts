@@ -27,12 +27,16 @@ const PICTURES: Picture[] = [
   {
     name: "viewer",
     scene: "demo",
-    tick: 730,
-    camera: [130, 84, 228, 88, 24, 64],
+    tick: 516,
+    camera: [74, 88, 188, 76, 14, 66],
     size: { width: 1440, height: 810 },
     async edit(operator) {
-      // The demo's own blast under the tower comes only once the fire is out.
-      await Promise.all([operator.explode({ x: 132, y: 15, z: 104 }, 9, 90), operator.step(16)]);
+      // The demo's own fire and blast come too late to share a picture with the raft.
+      await Promise.all([
+        operator.ignite({ low: { x: 52, y: 9, z: 27 }, high: { x: 53, y: 13, z: 31 } }),
+        operator.explode({ x: 94, y: 15, z: 97 }, 7, 90),
+        operator.step(120),
+      ]);
     },
   },
   {
