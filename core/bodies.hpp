@@ -41,7 +41,9 @@ struct BodyBlock {
     return {byte(pos.x), byte(pos.y), byte(pos.z), cell.material, cell.variant, cell.burn, cell.heat};
   }
   [[nodiscard]] CellPos pos() const { return {x, y, z}; }
-  [[nodiscard]] Cell cell() const { return {material, 0, variant, burn, heat}; }
+  [[nodiscard]] Cell cell(BlockState state = BlockState::fixed) const {
+    return {material, 0, variant, burn, heat, is_solid(material) ? state : BlockState::fixed};
+  }
   /// Layer by layer, and in each row by row.
   [[nodiscard]] int order() const { return y << 16 | z << 8 | x; }
 };

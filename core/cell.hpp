@@ -22,7 +22,8 @@ enum class BlockState : std::uint8_t {
   fixed,
   loose,   ///< It stands in for a block of a body, and is that block's matter for as long as it does.
   living,  ///< A particle of an ooze.
-  filler   ///< It stands in for no block, but keeps a body that is askew watertight. It is no matter.
+  filler,  ///< It stands in for no block, but keeps a body that is askew watertight. It is no matter.
+  setting  ///< Of a large body that has come to rest. It is soon fixed.
 };
 
 /// `burn` counts down from this to 1, and then the cell is used up.
@@ -91,6 +92,8 @@ struct Cell {
   bool operator==(const Cell&) const = default;
 
   [[nodiscard]] constexpr bool stands_in() const { return state == BlockState::loose || is_filler(); }
+  /// The analysis of structures takes it for air.
+  [[nodiscard]] constexpr bool is_unanalysed() const { return stands_in() || state == BlockState::setting; }
   [[nodiscard]] constexpr bool is_filler() const { return state == BlockState::filler; }
   [[nodiscard]] constexpr bool living() const { return state == BlockState::living; }
   [[nodiscard]] constexpr std::uint8_t level_or_state() const { return level | static_cast<std::uint8_t>(state); }

@@ -104,7 +104,7 @@ void migrate_falling_pieces(disk::v1::Progress& progress) {
   std::int64_t left = old.next();
   for (impacts.add(left); left > 0; --left) {
     const auto [x, y, z] = old.position();
-    impacts.add(x, y, z, old.any_size(), 0, 0);
+    impacts.add(x, y, z, old.any_size(), 0, 0, 1);
   }
 }
 

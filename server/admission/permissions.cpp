@@ -59,7 +59,10 @@ bool Permissions::places_restricted(const sim::Edit& edit) const {
 }
 
 const Permissions::MaterialSet& Permissions::at_risk_from(const sim::Edit& edit) const {
-  if (std::holds_alternative<sim::Explode>(edit)) return breakable_;
+  // None of these moves an anchor.
+  if (std::holds_alternative<sim::Explode>(edit) || std::holds_alternative<sim::Loosen>(edit) ||
+      std::holds_alternative<sim::Launch>(edit))
+    return breakable_;
   return std::holds_alternative<sim::Ignite>(edit) ? flammable_ : restricted_;
 }
 

@@ -29,10 +29,9 @@ Box box_of_part(CellPos block) { return {block, block}; }
 template <class Part>
 void lift_into(std::vector<rigid::Body>& bodies, const Tick& tick, const std::vector<Part>& parts,
                const rigid::Motion& motion = {}, BlockState state = BlockState::fixed) {
-  std::vector<Box> boxes;
-  boxes.reserve(parts.size());
-  for (const Part& part : parts) boxes.push_back(box_of_part(part));
-  std::ranges::move(lift(tick, boxes, motion, state), std::back_inserter(bodies));
+  CellSet cells;
+  for (const Part& part : parts) add_box(cells, box_of_part(part));
+  std::ranges::move(lift(tick, std::move(cells), motion, state), std::back_inserter(bodies));
 }
 
 rigid::Motion tipping_of(const Toppling& piece) {
@@ -44,23 +43,23 @@ rigid::Motion tipping_of(const Toppling& piece) {
 
 }  // namespace
 
-void Breaking::step(const Tick& tick) {
-  std::vector<rigid::Body> tipping, loose;
+void Breaking::start(const Tick& tick) {
+  std::vector<rigid::Body> bodies;
   for (const auto& [runs, speed] : std::exchange(in_flight_, {}))
-    lift_into(loose, tick, runs, {.velocity = {0, -speed, 0}}, BlockState::loose);
-  if (plan_) {
-    break_blocks(tick, plan_->breaking);
-    for (const Toppling& piece : plan_->toppling) lift_into(tipping, tick, piece.blocks, tipping_of(piece));
-    for (const std::vector<Run>& runs : plan_->loose) lift_into(loose, tick, runs);
-    for (const std::vector<CellPos>& blocks : plan_->slipping) lift_into(loose, tick, blocks);
-    for (const Sliding& piece : plan_->sliding) slide(tick, piece);
-  }
-  set_loose(tick, std::move(tipping), Event::Kind::toppled);
-  set_loose(tick, std::move(loose), Event::Kind::came_loose);
+    lift_into(bodies, tick, runs, {.velocity = {0, -speed, 0}}, BlockState::loose);
+  add_bodies(tick, std::move(bodies));
 }
 
-void Breaking::save(StateWriter& writer) const {
-  if (!at_rest()) writer(in_flight_);
+void Breaking::step(const Tick& tick) {
+  if (!plan_) return;
+  break_blocks(tick, plan_->breaking);
+  std::vector<rigid::Body> tipping, loose;
+  for (const Toppling& piece : plan_->toppling) lift_into(tipping, tick, piece.blocks, tipping_of(piece));
+  for (const std::vector<Run>& runs : plan_->loose) lift_into(loose, tick, runs);
+  for (const std::vector<CellPos>& blocks : plan_->slipping) lift_into(loose, tick, blocks);
+  set_loose(tick, std::move(tipping), Event::Kind::toppled);
+  set_loose(tick, std::move(loose), Event::Kind::came_loose);
+  for (const Sliding& piece : plan_->sliding) slide(tick, piece);
 }
 
 void Breaking::restore(StateReader& reader, const World& world) {

@@ -13,9 +13,8 @@ class Breaking final : public DrivenSystem {
   /// awake for it.
   explicit Breaking(const std::optional<CollapsePlan>& plan) : plan_(plan) {}
 
+  void start(const Tick& tick) override;
   void step(const Tick& tick) override;
-  [[nodiscard]] bool at_rest() const override { return in_flight_.empty(); }
-  void save(StateWriter& writer) const override;
   void restore(StateReader& reader, const World& world) override;
 
  private:

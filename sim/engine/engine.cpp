@@ -69,8 +69,12 @@ void Engine::start(const Changes& changes) {
   wake_at_edges();
   settings_.after_phase("edits");
   TickTraffic unheard;
-  for (const Phase& phase : systems_.phases) phase.system->start(make_tick(unheard));
-  world_.collect_changes(workers_);  // Only marks, of which no system need hear.
+  for (const Phase& phase : systems_.phases) {
+    phase.system->start(make_tick(unheard));
+    const Changes made = world_.collect_changes(workers_);
+    ledger_.enter(phase.cause, made.tally);
+    if (made.any()) notice(made);
+  }
   settings_.after_phase("analysis");
 }
 

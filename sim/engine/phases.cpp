@@ -6,6 +6,7 @@
 #include "sim/bodies/system/bodies.hpp"
 #include "sim/bodies/system/boulders.hpp"
 #include "sim/collapse/breaking.hpp"
+#include "sim/collapse/severing.hpp"
 #include "sim/edits/editing.hpp"
 #include "sim/flow/flow.hpp"
 #include "sim/flow/rolling.hpp"
@@ -35,8 +36,10 @@ Systems make_systems(const Scene& scene, const World& world, ObjectTable& object
   auto venting = std::make_unique<hydro::Venting>(liquids->displaced());
   auto soaking = std::make_unique<hydro::Soaking>(liquids->films());
   auto drifting = std::make_unique<hydro::Drifting>(*liquids);
-  auto bodies = std::make_unique<rigid::Bodies>(objects, scene, structure.power());
-  auto analysis = std::make_unique<StructureSystem>(scene, structure, equilibrium, bodies->impacts());
+  auto setting = std::make_unique<rigid::Setting>();
+  auto bodies = std::make_unique<rigid::Bodies>(objects, scene, structure.power(), *setting);
+  auto analysis =
+      std::make_unique<StructureSystem>(scene, structure, equilibrium, bodies->impacts(), setting->unfinished());
   auto breaking = std::make_unique<Breaking>(analysis->plan());
 
   std::array phases{
@@ -62,6 +65,8 @@ Systems make_systems(const Scene& scene, const World& world, ObjectTable& object
       Phase{"oozes", "oozes", std::make_unique<Oozes>(objects)},
       Phase{"bodies", "breaking", std::move(bodies), "collapse"},
       Phase{"leaving", "edges", std::make_unique<rigid::Leaving>()},
+      Phase{"setting", "breaking", std::move(setting), "collapse"},
+      Phase{"severing", "breaking", std::make_unique<Severing>(scene.collapse)},
       Phase{"analysis", "breaking", std::move(analysis), "collapse"},
   };
   return {{std::make_move_iterator(phases.begin()), std::make_move_iterator(phases.end())}, std::move(currents)};

@@ -49,7 +49,7 @@ inline ChunkChange all_of(ChunkPos chunk) {
 
 /// Seen from above: where, in a column of chunks, something changed that a structure can feel.
 struct WeightChange {
-  Footprint blocks;  ///< A powder, or a solid that is no stand-in, came, went or charred.
+  Footprint blocks;  ///< A powder, or a solid that is analysed, came, went or charred.
   Footprint liquid;  ///< A cell became, or ceased to be, full of a liquid.
   int lowest = INT32_MAX, highest = INT32_MIN;
 
@@ -60,6 +60,10 @@ struct WeightChange {
   void add_heights(int low, int high) {
     lowest = std::min(lowest, low);
     highest = std::max(highest, high);
+  }
+  void add_block(CellPos pos) {
+    blocks.add(spot_of(pos.x, pos.z));
+    add_heights(pos.y, pos.y);
   }
   [[nodiscard]] bool any() const { return lowest <= highest; }
   WeightChange& operator|=(const WeightChange& other) {

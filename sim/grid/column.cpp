@@ -22,7 +22,7 @@ void Column::tally_change(Cell old, Cell cell, int times) {
 }
 
 [[gnu::always_inline]] inline Column::Effect Column::effect_of(Cell old, Cell cell) const {
-  const auto block = [&](Cell c) { return materials_.is_fluid(c.material) || c.stands_in() ? air : c.material; };
+  const auto block = [&](Cell c) { return materials_.is_fluid(c.material) || c.is_unanalysed() ? air : c.material; };
   const auto liquid = [&](Cell c) {
     return materials_.is_liquid(c.material) && c.level == full_level ? c.material : air;
   };

@@ -79,7 +79,7 @@ void smoulder(const Materials& materials, Column& column, const Smouldering& lay
     low[spot] = cell.field(low_heat_plane);
     high[spot] = cell.field(high_heat_plane);
     warm |= cell.heat != 0;
-    charring.add_if(spot, --burns[spot] == charred_stage && is_solid(cell.material) && !cell.stands_in());
+    charring.add_if(spot, --burns[spot] == charred_stage && is_solid(cell.material) && !cell.is_unanalysed());
   });
   column.note_changed(layer.corner.y, layer.cells, warm);
   if (charring.any()) column.note_weights({charring, {}, layer.corner.y, layer.corner.y});

@@ -21,7 +21,7 @@ std::vector<MaterialSpec> builtin_materials() {
        .conductivity = 1, .heat_capacity = 6, .boils = {100, "steam"}, .freezes = {0, "ice"}, .change_ticks = 24},
       {.name = "oil", .kind = liquid, .colour = 0x3b3020, .weight = 0.8, .resistance = 1, .viscosity = 2,
        .flammability = 1, .burn_ticks = 40, .remains = 0, .conductivity = 0.25},
-      {.name = "lava", .kind = liquid, .colour = 0xff5a14, .weight = 2.6, .resistance = 2, .viscosity = 8,
+      {.name = "lava", .kind = liquid, .colour = 0xff5a14, .weight = 2.2, .resistance = 2, .viscosity = 8,
        .pressure = false, .temperature = 1200, .conductivity = 0.5, .heat_capacity = 24, .freezes = {700, "stone"},
        .crusts = true},
 

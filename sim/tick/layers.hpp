@@ -29,6 +29,16 @@ void decide_and_write(const Tick& tick, std::span<const ChunkLayers> awake, Deci
   apply_writes(tick.world, groups, tick.workers);
 }
 
+/// The cells of a layer that hold an anchor.
+inline Footprint find_anchors(const Tick& tick, const Chunk& chunk, int y) {
+  const Materials& materials = tick.world.materials();
+  Footprint anchors;
+  for (const MaterialId id : materials.ids()) {
+    if (materials[id].anchor) anchors |= tick.kernels.find(chunk.layer(material_plane, y), id, id);
+  }
+  return anchors;
+}
+
 /// The changed layers, with all that share a face with them.
 inline std::vector<ChunkLayers> with_neighbours(const World& world, const std::vector<ChunkLayers>& changed) {
   WakeList around;

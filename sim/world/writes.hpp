@@ -59,4 +59,17 @@ void write_by_column(World& world, Workers& workers, std::span<const Item> items
   workers.for_each(firsts.size(), write_column, items.size() >= worth_sharing);
 }
 
+/// Calls `write(column, the part of the box in one chunk)`, for chunks that are blank only if it `creates`.
+template <class Write>
+void write_by_chunk(World& world, Workers& workers, const Box& box, Write write, bool creates = false) {
+  std::vector<Box> parts;
+  box.for_each_chunk([&](ChunkPos chunk) {
+    if (creates || !world.chunk(chunk).is_blank()) parts.push_back(box.clipped(Box::of(chunk)));
+  });
+  constexpr std::int64_t cells_worth_sharing = 1 << 15;
+  write_by_column(
+      world, workers, std::span<const Box>(parts), [](const Box& b) { return b.low; }, write,
+      box.volume() >= cells_worth_sharing ? 0 : SIZE_MAX);
+}
+
 }  // namespace cairn::sim

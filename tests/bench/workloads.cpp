@@ -170,6 +170,22 @@ Scene collapse(int scale, int width, int bay, int storey) {
   return lot.scene;
 }
 
+/// A thousand pieces of 50 blocks tumble into a heap.
+Scene heap(int scale) {
+  Lot lot({96 * scale, 128, 96});
+  std::mt19937 random(1);
+  const auto any = [&](double most) {
+    const auto part = [&] { return most * (static_cast<double>(random() % 201) / 100 - 1); };
+    return Vector3{part(), part(), part()};
+  };
+  Box{{}, {10 * scale - 1, 9, 9}}.for_each_cell([&](CellPos slot) {
+    const CellPos low{8 + 8 * slot.x + 16 * (slot.x / 10), 6 + 8 * slot.y, 8 + 8 * slot.z};
+    lot.scene.edits.push_back(
+        {1, Launch{{low, low + CellPos{4, 1, 4}}, lot.scene.materials.id("steel"), 0, any(4), any(3)}});
+  });
+  return lot.scene;
+}
+
 Scene soup(int scale) { return life({1024 * scale, 1, 1024}, random_soup({1024 * scale, 1, 1024})); }
 
 /// Sixteen oozes of 500 particles crawl side by side.
@@ -194,6 +210,7 @@ constexpr std::array all{
     Workload{"bridge", bridge, 400},
     Workload{"shafts", [](int scale) { return collapse(scale, 212, 4, 48); }, 500},
     Workload{"rooms", [](int scale) { return collapse(scale, 256, 8, 8); }, 500},
+    Workload{"heap", heap, 200},
     Workload{"life", soup, 200},
     Workload{"oozes", oozes, 100},
 };

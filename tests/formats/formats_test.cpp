@@ -51,6 +51,16 @@ TEST_F(SceneFile, ReadsEachKindOfEditInOrder) {
   EXPECT_EQ(std::tuple(blast.centre, blast.radius, blast.force), std::tuple(CellPos{1, 2, 3}, 40, 50));
 }
 
+TEST_F(SceneFile, ReadsBodies) {
+  const auto scene = load(box + "loose = true\nvelocity = [1, 2.5, 3]\n[[edit]]\nbox = [[0, 0, 0], [1, 1, 1]]\n" +
+                          "loose = true\nmaterial = 'wood'\nspin = [0, -4, 0]");
+  EXPECT_EQ(std::get<sim::Loosen>(scene.edits.at(0).edit).velocity, (sim::Vector3{1, 2.5, 3}));
+  EXPECT_EQ(std::get<sim::Launch>(scene.edits.at(1).edit).spin, (sim::Vector3{0, -4, 0}));
+  expect_refusal(box + "material = 'wood'\nvelocity = [1, 0, 0]", "6: edit.velocity", "loose = true");
+  expect_refusal(box + "loose = true\nvelocity = [50, 50, 0]", "6: edit.velocity", "at most 60");
+  expect_refusal(box + "loose = true\nmaterial = 'water'", "6: edit.material", "no anchor");
+}
+
 TEST_F(SceneFile, AddsAndChangesMaterials) {
   const auto materials = load(world + "[materials.Oak]\nkind = 'solid'\ncolour = '#A0b1c2'\nbreaks_into = 'Chips'\n" +
                               "anchor = true\n[materials.chips]\nkind = 'powder'\n[materials.stone]\nspan = 3.5")
@@ -152,7 +162,8 @@ TEST(Examples, TheDemoFloodsBurnsAndTopples) {
   Engine demo(demo_scene());
   const Box downstream{{100, 1, 48}, {159, 8, 79}};
   const Box last_roof{{105, 17, 23}, {120, 19, 35}};
-  const Box spire{{138, 76, 104}, {139, 81, 105}};
+  const Box spire{{99, 58, 97}, {100, 61, 98}};
+  const Box wall{{68, 13, 95}, {68, 17, 100}};
   const Box deck{{84, 9, 50}, {91, 9, 77}};
   EXPECT_THAT(demo.problems(), IsEmpty());
   EXPECT_THAT(run_to(demo, 499), IsEmpty());
@@ -161,9 +172,11 @@ TEST(Examples, TheDemoFloodsBurnsAndTopples) {
   run_to(demo, 999);
   EXPECT_EQ(count(demo, "steel", spire), spire.volume());
   EXPECT_TRUE(run_to(demo, 1099).contains(Happening::toppled));
-  EXPECT_GT(count(demo, "rubble", {{60, 9, 90}, {120, 25, 120}}), 1000);
+  EXPECT_EQ(count(demo, "cob", wall), wall.volume());
   EXPECT_EQ(count(demo, "planks", deck), deck.volume());
   run_to(demo, 1200);
+  EXPECT_LT(count(demo, "cob", wall), 10);
+  EXPECT_GT(count(demo, "rubble", {{30, 9, 84}, {110, 25, 115}}), 200);
   EXPECT_EQ(count(demo, "planks", deck), 0);
   EXPECT_EQ(count(demo, "thatch", last_roof), 0);
   EXPECT_GT(count(demo, "water", downstream), 100);

@@ -77,6 +77,7 @@ TEST_F(Cairn, ALateJoinerEndsWithTheWorldThatTheAcknowledgedEditsGive) {
   bounds.for_each_cell([&](sim::CellPos pos) {
     sim::Cell cell = replay.world().at(pos);
     ASSERT_EQ(joiner.temperature(pos), replay.world().materials().degrees(std::exchange(cell.heat, 0)));
+    cell.level = cell.level_or_state();
     ASSERT_TRUE(joiner.cells().at(pos) == cell);
   });
 

@@ -151,6 +151,38 @@ TEST_F(Recording, ABakeShowsEachTickAsItWasSimulatedAndLoops) {
   EXPECT_EQ(guest.fill({}, "stone").refusal().reason(), v1::Refusal::REASON_PLAYBACK);
 }
 
+TEST_F(Recording, BodiesAreRecordedSavedBakedAndDumped) {
+  scene = folder.write("pond.toml",
+                       "[world]\nsize = [16, 16, 16]\n[[edit]]\nbox = [[0, 0, 0], [15, 3, 15]]\nmaterial = 'water'\n"
+                       "[[edit]]\nbox = [[4, 8, 4], [8, 8, 8]]\nmaterial = 'wood'\nloose = true\nspin = [0.3, 1, 0]");
+  Server server({scene, "--record", file, "--data", data});
+  Guest guest(server.game);
+  guest.watch_all();
+  const std::uint32_t stone =
+      guest.ask(request::launch({{12, 12, 12}, {13, 13, 13}}, guest.client.material("steel"), {0, 40, 0})).ack().body();
+  guest.await([&] { return guest.client.bodies().contains(1) && guest.client.bodies().at(1).position.y < 5; });
+  EXPECT_EQ(stone, 2U);
+  ASSERT_EQ(server.stop(SIGTERM), 0);
+  EXPECT_EQ(report_of({"replay", file})["hash"], report_of({"info", data})["hash"]);
+
+  const std::string bake = folder.path("pond.bake");
+  const json ended =
+      report_of({"run", data, "--ticks", "3000", "--until-rest", "--bake", bake, "--dump", folder.path("cells.csv")});
+  EXPECT_EQ(ended["cells"]["wood"], 25);
+  ASSERT_EQ(ended["bodies"].size(), 1U);
+  const std::string dump = folder.read("cells.csv");
+  std::size_t rows = 0;
+  for (std::size_t at = 0; (at = dump.find(",wood,", at + 1)) != std::string::npos;) ++rows;
+  EXPECT_EQ(rows, 25U);
+
+  const Server player({"--play", bake, "--tick-rate", "1000"});
+  Guest watcher(player.game);
+  watcher.watch_all();
+  watcher.await([&] { return watcher.client.last_tick().at_rest() && watcher.client.in_sync(); });
+  ASSERT_EQ(watcher.client.bodies().size(), 1U);
+  EXPECT_NEAR(watcher.client.bodies().at(1).position.x, ended["bodies"][0]["position"][0].get<double>(), 0.01);
+}
+
 // It was made under other rules, so it cannot be verified. The pinned hashes guard the rules.
 TEST_F(Recording, OneOfFormatOneReplays) {
   const std::string fixture = CAIRN_SOURCE_DIR "/tests/fixtures/recording-1.rec";
@@ -165,7 +197,7 @@ TEST_F(Recording, OneOfFormatOneReplays) {
 
 TEST_F(Recording, OneOfFormatTwoStartsWithWhatWasInFlightAndReplays) {
   const std::string fixture = CAIRN_SOURCE_DIR "/tests/fixtures/recording-2.rec";
-  EXPECT_EQ(report_of({"replay", fixture, "--until", "0"})["hash"], "b3a48ef6147235dc");
+  EXPECT_EQ(report_of({"replay", fixture, "--until", "0", "--no-verify"})["hash"], "9e563b40203bae09");
   const json replayed = report_of({"replay", fixture, "--no-verify"});
   EXPECT_EQ(replayed["edits"], report_of({"info", fixture})["edits"]);
   EXPECT_GT(replayed["edits"], 2);

@@ -28,6 +28,8 @@ struct FakePeer : Peer {
       stress.apply(message);
       heat.apply(message);
       flow.apply(message);
+      if (message.has_shape()) bodies.add_part(message.shape());
+      bodies.apply(message.tick());
       snapshots += message.has_snapshot() ? 1 : 0;
       tick = message.tick();
       for (const v1::Event& event : tick.events()) events.insert(event.kind());
@@ -41,6 +43,7 @@ struct FakePeer : Peer {
   std::vector<v1::ServerMessage> replies;
   std::vector<Frame> last_frames;
   client::Mirror cells{v1::CHANNEL_CELLS}, stress{v1::CHANNEL_STRESS}, heat{v1::CHANNEL_HEAT}, flow{v1::CHANNEL_FLOW};
+  proto::BodyMirror bodies;
   v1::Tick tick;
   std::set<int> events;
   std::size_t backlog = 0;

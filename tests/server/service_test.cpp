@@ -127,7 +127,7 @@ TEST_F(Served, WhatIfForetellsACollapseAndEventsTellOfIt) {
   EXPECT_EQ(world().at(cut[0].pos).material, id("wood"));
   ask(player, request::set(cut));
   tick(20);
-  EXPECT_EQ(player->events, (std::set<int>{v1::Event::KIND_CAME_LOOSE, v1::Event::KIND_LANDED}));
+  EXPECT_EQ(player->events, (std::set<int>{v1::Event::KIND_CAME_LOOSE, v1::Event::KIND_LANDED, v1::Event::KIND_HIT}));
   EXPECT_TRUE(far_away->events.empty());
 }
 

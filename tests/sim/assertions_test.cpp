@@ -39,7 +39,7 @@ TEST_F(AssertionDeathTest, NothingIsReadOrWrittenOutOfReach) {
 TEST_F(AssertionDeathTest, ACellIsInTheWorldAndHasALevelOrAStateButNotBoth) {
   EXPECT_DEATH(world.set({0, 32, 0}, plank), "beyond the world");
   EXPECT_DEATH(world.set({}, {.material = id("plank"), .level = 1}), "a solid has no level");
-  EXPECT_DEATH(world.set({}, {.material = id("sand"), .state = BlockState::falling}), "a solid has no level");
+  EXPECT_DEATH(world.set({}, {.material = id("sand"), .state = BlockState::loose}), "a solid has no level");
 }
 
 }  // namespace

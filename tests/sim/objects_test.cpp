@@ -103,21 +103,40 @@ TEST_F(Objects, SleepUntilSomethingChangesWhereTheyLook) {
   EXPECT_FALSE(system.at_rest());
 }
 
-TEST(SavedSystems, APieceInFlightWhoseChunkWasLostIsForgotten) {
-  Engine whole(site({64, 32, 8}, {put({40, 20, 3}, "plank")}));
+TEST(SavedSystems, ABodyWhoseStandInsWereLostWithTheirChunkIsForgotten) {
+  Engine whole(site({8, 16, 8}, {fill({0, 1, 0}, {7, 6, 7}, "water"), put({3, 5, 3}, "plank")}));
   run(whole, 3);
-  ASSERT_TRUE(whole.progress().systems.contains("falling"));
+  ASSERT_EQ(bodies_of(whole).size(), 1U);
   Engine salvaged(Saved{whole.scene(), whole.progress()});
   salvaged.step();
-  EXPECT_TRUE(salvaged.at_rest());
+  EXPECT_TRUE(salvaged.objects().empty());
+}
+
+TEST(SavedSystems, ABodyWithAnyNumberDamagedIsRefusedOrRunsSafely) {
+  Engine whole(site({8, 16, 8}, {fill({0, 1, 0}, {7, 6, 7}, "water"), fill({3, 5, 3}, {4, 5, 3}, "plank")}));
+  run(whole, 3);
+  int refused = 0;
+  for (std::size_t i = 0; i < whole.progress().objects.objects.at(0).state.size(); ++i) {
+    for (const std::int64_t wrong : {std::int64_t{-1}, std::int64_t{300}, std::bit_cast<std::int64_t>(1e7)}) {
+      Saved saved{whole.scene(), whole.progress(), whole.world().diffs(whole.world().filled_chunks(), whole.workers())};
+      saved.progress.objects.objects[0].state[i] = wrong;
+      try {
+        Engine loaded(std::move(saved));
+        run(loaded, 2);
+      } catch (const std::invalid_argument&) {
+        ++refused;
+      }
+    }
+  }
+  EXPECT_GT(refused, 80);
 }
 
 TEST(SavedSystems, ThatAreUnknownOrDoNotFitAreRefused) {
   const auto load = [](const char* name, SavedState state) {
     return Engine(Saved{site({8, 8, 8}), {.systems = {{name, std::move(state)}}}}).at_rest();
   };
-  EXPECT_FALSE(load("falling", {0, 0, 1, 1, 1, 1, 5}));
-  EXPECT_THROW(load("falling", {0, 0, 1, 1, 99, 1, 5}), std::invalid_argument);
+  EXPECT_FALSE(load("bodies", {1, 1, 1, 1, 5, 0, 0, 1}));
+  EXPECT_THROW(load("bodies", {1, 1, 99, 1, 5, 0, 0, 1}), std::invalid_argument);
   EXPECT_THROW(load("flow", {1}), std::invalid_argument);
   EXPECT_THROW(load("weather", {1}), std::invalid_argument);
 }

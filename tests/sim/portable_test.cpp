@@ -37,6 +37,14 @@ TEST(Portable, WavesPipesJetsAndLayers) {
   expect_history(stage.scene, 80, 3482558343687702811U);
 }
 
+TEST(Portable, BodiesThatTumbleSmashAndFloat) {
+  Stage stage({24, 24, 16});
+  stage.box({0, 1, 0}, {23, 3, 15}, "water").box({12, 1, 0}, {12, 12, 15}, "glass");
+  stage.add(stage.launch({2, 9, 4}, {6, 11, 7}, "brick", {22, 1, 3}, {1, 2, 3}))
+      .add(stage.launch({3, 5, 9}, {8, 6, 13}, "wood", {1, -4, 0}, {2, 0, 1}));
+  expect_history(stage.scene, 50, 1U);
+}
+
 TEST(Portable, TerrainCollapseOozesAndARuleTable) {
   std::vector<MaterialSpec> specs = builtin_materials();
   specs.push_back({.name = "zooid", .absorbs = "oil"});

@@ -230,7 +230,8 @@ TEST(Schedule, AnEditFromOutsideCallsOffThoseThatAreUnlessEdited) {
   Saved saved{scene, visited.progress()};
   Engine loaded(std::move(saved));
   for (Engine* sim : {&alone, &visited, &loaded}) {
-    run(*sim, 5);
+    run(*sim, 4);
+    settle(*sim);
     EXPECT_EQ(count(*sim, "iron"), sim == &alone ? 1 : 0);
     EXPECT_EQ(count(*sim, "plank"), 1);
   }

@@ -79,7 +79,7 @@ TEST(Shortcut, TheCellsThatBurnDownAreThoseWithAStageDue) {
     Column& column = world.open_column(only_column);
     column.fill(0, Footprint::whole(), {peat});
     column.fill(0, scattered(random, 3), {world.materials().id("wood")});
-    column.fill(0, scattered(random, 1), {.material = peat, .state = BlockState::falling});
+    column.fill(0, scattered(random, 1), {.material = peat, .state = BlockState::loose});
     for (const Kernels& kernels : supported_kernels()) {
       for (int round = 0; round < 40; ++round)
         expect_due_as_each_cell_says({random(), random(), world, objects, workers, kernels, traffic},

@@ -22,6 +22,10 @@ class Stage {
   }
   Stage& cell(CellPos pos, std::string_view name, std::uint64_t tick = 0) { return box(pos, pos, name, tick); }
   Stage& ignite(CellPos pos) { return add(Ignite{{pos, pos}}, 1); }
+  [[nodiscard]] Launch launch(CellPos low, CellPos high, std::string_view name, Vector3 velocity = {},
+                              Vector3 spin = {}) const {
+    return {{low, high}, scene.materials.id(name), 0, velocity, spin};
+  }
   Stage& edges(const Edges& edges) {
     scene.edges = edges;
     return *this;

@@ -18,6 +18,8 @@ constexpr double gliding_drag = 0.5, bobbing_drag = 2.5, form_drag = 0.5;
 constexpr double least_pressure = 0.03;
 /// In cells a second. Bodies that followed every eddy of their own making would keep a pond stirring for ever.
 constexpr double least_current = 0.1;
+/// Of its weight. With less lift, it is stranded.
+constexpr double least_floating_share = 0.25;
 constexpr std::size_t most_current_samples = 24;
 
 /// The mean of the liquid around, by height.
@@ -100,7 +102,9 @@ class Survey {
     forces.spin_drag = share * (bobbing_drag + form) + gravity * stiffness_ / mass * tick_seconds;
     forces.drag = {share * (gliding_drag + form), forces.spin_drag, share * (gliding_drag + form)};
     const double greatest_lift = profile_.densest * static_cast<double>(body_.size()) + lift_ - own_lift;
-    return {forces, lift_, !wet_.empty() || is_laden_, 2 * lift_ >= shape.weight && greatest_lift >= shape.weight};
+    const double weight = shape.weight + cargo_;
+    return {forces, lift_, !wet_.empty() || is_laden_, cargo_ > 0,
+            lift_ >= least_floating_share * weight && greatest_lift >= weight};
   }
 
  private:
@@ -142,8 +146,11 @@ class Survey {
       const MaterialId id = cells_.material(pos);
       if (!materials_.is_fluid(id) || hull_.covers(pos) || !counts(pos.y)) continue;
       const bool rests = materials_.is_liquid(id) && !materials_.is_gas(cells_.material(pos - up));
-      const double density = to_double(materials_[id].weight),
-                   fill = rests ? cells_.at(pos).level / double{full_level} : 0;
+      double density = to_double(materials_[id].weight), fill = rests ? cells_.at(pos).level / double{full_level} : 0;
+      // A lighter liquid lies on top of a cell that is part full, but there is no gap under it.
+      if (const MaterialId above = cells_.material(pos + up); rests && above != id && materials_.is_liquid(above))
+        density = std::exchange(fill, 1) * (density - to_double(materials_[above].weight)) +
+                  to_double(materials_[above].weight);
       const double pressure = rests ? fill * (over + density * fill / 2) : 0;
       over = rests ? over + density * fill : 0;
       profile_.sample(pos.y, density, fill, pressure);

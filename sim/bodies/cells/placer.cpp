@@ -1,33 +1,65 @@
 #include "sim/bodies/cells/placer.hpp"
 
+#include "sim/grid/cell_map.hpp"
+
 namespace cairn::sim::rigid {
 namespace {
 
-constexpr int widest_search = 16;
+/// What a step into a wall costs a search, and into an anchor, in steps.
+constexpr int cost_of_wall = 64, cost_of_anchor = 4096;
+constexpr int longest_search = 1 << 16;
+
+/// Those that a point is nearest to come first.
+std::array<CellPos, faces.size()> faces_by_nearness(const Vec& offset) {
+  auto sorted = faces;
+  std::ranges::sort(sorted, {}, [&](CellPos face) { return std::pair(-glm::dot(offset, as_vec(face)), face); });
+  return sorted;
+}
 
 }  // namespace
 
 std::optional<CellPos> Placer::find_room(const Vec& point, MaterialId beyond) {
-  const Box& bounds = world_.bounds();
-  const CellPos own = bounds.clamp(cell_holding(point));
+  const CellPos own = world_.bounds().clamp(cell_holding(point));
   if (cells_.material(own) < beyond) return own;
-  std::optional<CellPos> best;
-  double nearest = HUGE_VAL;
-  const auto consider = [&](CellPos pos) {
-    const Vec apart = centre_of(pos) - point;
-    if (glm::dot(apart, apart) >= nearest || cells_.material(pos) >= beyond) return false;
-    nearest = glm::dot(apart, apart);
-    best = pos;
-    return true;
-  };
-  Box::around(own, 1).for_each_cell(consider);
-  // Then upward, which is where a heap has room, and only then all round.
-  for (int reach = 0; !best && reach <= widest_search; reach = std::max(2 * reach, 1)) {
-    Box{own - CellPos{reach, 0, reach}, own + CellPos{reach, 0, reach}}.clipped(bounds).for_each_cell([&](CellPos pos) {
-      for (pos.y = std::max(bounds.low.y, own.y - reach); pos.y <= bounds.high.y && !consider(pos);) ++pos.y;
-    });
+  for (const CellPos face : faces_by_nearness(point - centre_of(own))) {
+    // From within a wall, only on the side that it came from.
+    if (cells_.material(own + face) < beyond) return own + face;
+    if (is_wall(own) && !is_wall(own + face)) break;
   }
-  return best;
+  // Upward is where a heap has room, and is quicker than a search.
+  for (CellPos pos = own; !is_wall(pos) && pos.y <= world_.bounds().high.y; ++pos.y) {
+    if (cells_.material(pos) < beyond) return pos;
+  }
+  return search(point, beyond);
+}
+
+std::optional<CellPos> Placer::search(const Vec& point, MaterialId beyond) {
+  const bool passes_walls = beyond > air + 1;
+  const CellPos own = world_.bounds().clamp(cell_holding(point));
+  const auto ways = faces_by_nearness(point - centre_of(own));
+  CellMap<bool> seen;
+  std::map<int, std::vector<CellPos>> frontier{{0, {own}}};
+  // The far side of the wall that it is in counts as beyond that wall.
+  const bool is_in_wall = is_wall(own);
+  for (int steps = 0; !frontier.empty() && steps < longest_search; frontier.erase(frontier.begin())) {
+    const auto& [cost, wave] = *frontier.begin();
+    for (const CellPos pos : wave) {
+      if (cells_.material(pos) < beyond) return pos;
+      ++steps;
+      for (const CellPos face : ways) {
+        const CellPos next = pos + face;
+        if (!world_.bounds().contains(next) || (is_wall(next) && !passes_walls) || std::exchange(seen[next], true))
+          continue;
+        const bool crosses = is_in_wall && pos == own && glm::dot(point - centre_of(own), as_vec(face)) < 0;
+        const CellPos wall = crosses ? own : next;
+        const int toll = !is_wall(wall)                                     ? 1
+                         : world_.materials()[cells_.material(wall)].anchor ? cost_of_anchor
+                                                                            : cost_of_wall;
+        frontier[cost + toll].push_back(next);
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 void Placer::put(const Vec& point, Cell cell, MaterialId beyond) {

@@ -1,15 +1,19 @@
 #pragma once
 
+#include <functional>
+
 #include "sim/bodies/cells/spill.hpp"
 #include "sim/bodies/shape/body.hpp"
 
 namespace cairn::sim::rigid {
 
-/// Puts blocks into the cells, and finds room for what was there. Only what finds none in the whole height of the world
-/// nearby is lost, by the ledger.
+/// Puts blocks into the cells, and finds room for what was there. A block goes through a wall only if there is no room
+/// on its own side. Fluid never does: it is then lost, by the ledger.
 class Placer {
  public:
-  explicit Placer(World& world) : world_(world), cells_(world), spill_(world) {}
+  /// The solids of which `is_own` is true are no walls.
+  explicit Placer(World& world, std::function<bool(CellPos)> is_own = {})
+      : world_(world), cells_(world), spill_(world), is_own_(std::move(is_own)) {}
 
   /// Into the nearest cell that has no solid or, for a powder, no block.
   void place(const Vec& point, Cell block);
@@ -20,13 +24,16 @@ class Placer {
   void finish();
 
  private:
-  /// One whose material is below `beyond`.
+  bool is_wall(CellPos pos) { return !is_free(pos) && !(is_own_ && is_own_(pos)) && !cells_.at(pos).stands_in(); }
+  /// Each finds a cell whose material is below `beyond`.
   std::optional<CellPos> find_room(const Vec& point, MaterialId beyond);
+  std::optional<CellPos> search(const Vec& point, MaterialId beyond);
   void put(const Vec& point, Cell cell, MaterialId beyond);
 
   World& world_;
   WorldReader cells_;
   Spill spill_;
+  std::function<bool(CellPos)> is_own_;
   std::vector<PlacedCell> pushed_powder_;
 };
 

@@ -13,7 +13,45 @@ namespace {
 /// How far a corner may be turned. Something small is always squared.
 constexpr double farthest_squaring = 2;
 constexpr int deepest_lowering = 2, widest_gap_filling = 2;
-constexpr std::size_t blocks_worth_sharing = 4096;
+constexpr std::size_t blocks_per_batch = 1 << 15, most_patches = 4096;
+
+/// Cells of one layer of a column that get blocks which are alike.
+struct Patch {
+  CellPos corner;
+  Cell cell;
+  Footprint cells{};
+};
+
+/// Puts the blocks that have a cell of air to themselves, which is most, a layer at a time. Returns the others.
+Blocks put_plain_blocks(const Tick& tick, const Shape& shape, const Frame& frame, BlockState state) {
+  const Frame back = frame.inverse();
+  const bool is_square =
+      frame.turn == Mat(glm::round(frame.turn[0]), glm::round(frame.turn[1]), glm::round(frame.turn[2]));
+  std::vector<Blocks> left(shape.blocks.size() / blocks_per_batch + 1);
+  const auto gather = [&](std::span<const BodyBlock> blocks, std::vector<Patch>& patches) {
+    WorldReader cells(tick.world);
+    std::map<std::pair<CellPos, std::uint64_t>, std::size_t> places;
+    auto last = places.end();
+    for (const BodyBlock& block : blocks) {
+      const CellPos pos = frame.cell_of(block.pos()), corner = cell_at(column_of(pos), 0, pos.y);
+      if (cells.material(pos) != air || patches.size() == most_patches ||
+          !(is_square || back.cell_of(pos) == block.pos())) {
+        left[(blocks.data() - shape.blocks.data()) / blocks_per_batch].push_back(block);
+        continue;
+      }
+      const std::pair key(corner, std::bit_cast<std::uint64_t>(BodyBlock::of({}, block.cell())));
+      if (last == places.end() || last->first != key) last = places.try_emplace(key, patches.size()).first;
+      if (last->second == patches.size()) patches.push_back({corner, block.cell(state)});
+      patches[last->second].cells.add(spot_of(pos.x, pos.z));
+    }
+  };
+  const auto patches = tick.workers.gather_batches<Patch>(std::span(shape.blocks), blocks_per_batch, gather);
+  write_by_column(
+      tick.world, tick.workers, std::span(patches), [](const Patch& patch) { return patch.corner; },
+      [](Column& column, const Patch& patch) { column.shift(patch.corner.y, patch.cells, patch.cell); });
+  for (std::size_t i = 1; i < left.size(); ++i) append(left.front(), left[i]);
+  return std::move(left.front());
+}
 
 /// How many of its outer blocks would be in the ground, counted as far as `most`.
 std::size_t clashes(const Shape& shape, const Frame& frame, const Ground& ground, std::size_t most) {
@@ -26,9 +64,8 @@ std::size_t clashes(const Shape& shape, const Frame& frame, const Ground& ground
   return count;
 }
 
-Frame resting_frame(const Tick& tick, const Body& body) {
+Frame resting_frame(const Body& body, const Ground& ground) {
   const Shape& shape = *body.shape;
-  const Ground ground(tick, body.box(farthest_squaring + deepest_lowering + 2));
   const Frame nearest = body.squared_frame(farthest_squaring);
   const auto moved = [](const Frame& frame, const Vec& by) { return Frame{frame.turn, frame.origin + by}; };
 
@@ -57,51 +94,44 @@ void clear_stand_ins(World& world, Body& body) {
 
 }  // namespace
 
-Box settle(const Tick& tick, Body& body) {
+Box settle(const Tick& tick, Body& body, Setting& setting) {
   World& world = tick.world;
   clear_stand_ins(world, body);
-  const Frame frame = resting_frame(tick, body);
+  const Ground ground(tick, body.box(farthest_squaring + deepest_lowering + 2));
+  const Frame frame = resting_frame(body, ground);
   const Blocks& blocks = body.shape->blocks;
-  std::vector<std::uint8_t> is_put(blocks.size());
-  const auto nearest_cell = [&](const BodyBlock& block) { return world.bounds().clamp(frame.cell_of(block.pos())); };
   const Frame back = frame.inverse();
   const auto is_within = [&](CellPos pos) {
     return world.bounds().contains(pos) && body.shape->filled.has(back.cell_of(pos));
   };
-  const auto put = [&](Column& column, const BodyBlock& block) {
-    const CellPos pos = frame.cell_of(block.pos());
-    if (!is_within(pos) || column.material(spot_of(pos.x, pos.z), pos.y) != air) return;
-    column.shift(spot_of(pos.x, pos.z), pos.y, block.cell());
-    is_put[&block - blocks.data()] = 1;
-  };
-  write_by_column(world, tick.workers, std::span(blocks), nearest_cell, put, blocks_worth_sharing);
-  Placer placer(world);
+  const bool sets_slowly = blocks.size() > 2 * Setting::blocks_per_tick;
+  const BlockState state = sets_slowly ? BlockState::setting : BlockState::fixed;
+  Blocks left = put_plain_blocks(tick, *body.shape, frame, state);
+  Placer placer(world, [&](CellPos pos) { return is_within(pos) && !ground.solid().has(pos); });
   // The cells within it are filled from near by, before any block is put outside it.
-  for (int reach = 0; reach <= widest_gap_filling + 1; ++reach) {
-    for (std::size_t i = 0; i < blocks.size(); ++i) {
-      if (is_put[i] != 0) continue;
-      std::optional<Vec> point;
-      if (reach > widest_gap_filling) point = frame(centre_of(blocks[i].pos()));
-      Box::around(frame.cell_of(blocks[i].pos()), point ? -1 : reach).for_each_cell([&](CellPos pos) {
-        if (!point && placer.is_free(pos) && is_within(pos)) point = centre_of(pos);
+  for (int reach = 0; reach <= widest_gap_filling; ++reach) {
+    std::erase_if(left, [&](const BodyBlock& block) {
+      std::optional<CellPos> gap;
+      Box::around(frame.cell_of(block.pos()), reach).for_each_cell([&](CellPos pos) {
+        if (!gap && placer.is_free(pos) && is_within(pos)) gap = pos;
       });
-      if (!point) continue;
-      placer.place(*point, blocks[i].cell());
-      is_put[i] = 1;
-    }
+      if (gap) placer.place(centre_of(*gap), block.cell(state));
+      return gap.has_value();
+    });
   }
+  for (const BodyBlock& block : left) placer.place(frame(centre_of(block.pos())), block.cell());
   placer.finish();
-  return frame.box_of(body.shape->box(), -0.25);
+  const Box box = frame.box_of(body.shape->box(), -0.25).clipped(world.bounds());
+  if (sets_slowly && !box.empty()) setting.add(box, blocks.size());
+  return box;
 }
 
 void crumble(World& world, Body& body) {
-  const std::vector<bool> lost = read_stand_ins(world, body).lost;
+  const Blocks blocks = without(body.shape->blocks, read_stand_ins(world, body).lost);
   clear_stand_ins(world, body);
   const Frame frame = body.frame();
   Placer placer(world);
-  for (std::size_t i = 0; const BodyBlock& block : body.shape->blocks) {
-    if (lost.empty() || !lost[i++]) placer.crumble({frame(centre_of(block.pos())), block.cell()});
-  }
+  for (const BodyBlock& block : blocks) placer.crumble({frame(centre_of(block.pos())), block.cell()});
   placer.finish();
 }
 

@@ -1,6 +1,6 @@
-// A body in liquid puts a stand-in into the cell that holds each block's centre, and if it is askew, a filler into any
-// other cell whose centre it holds. The other systems take those for walls. So a hull keeps water out until it is
-// holed, and a raft burns, melts and is dug by the same rules as a house.
+// A body in liquid, or with powder on it, puts a stand-in into the cell that holds each block's centre, and if it is
+// askew, a filler into any other cell whose centre it holds. The other systems take those for walls. So a hull keeps
+// water out until it is holed, and a raft burns, melts and is dug by the same rules as a house.
 //
 // They follow the body in whole cells. The liquid that they then displace goes to the cells that they leave, and the
 // difference to or from the surface around. That makes the surface jump, which in a small pond would throw the body
@@ -16,12 +16,28 @@ namespace {
 constexpr double squaring_tolerance = 0.3, usual_lag = 0.65, slack_per_turn = 0.15, most_slack = 8;
 /// Thinner liquid is not worth going round.
 constexpr int least_level = 48;
-constexpr std::size_t most_samples = 251, samples_per_wet_one = 50;
+constexpr std::size_t most_samples = 251, samples_per_find = 50;
+/// To move the stand-ins of a larger body would take too long, for the sake of powder alone.
+constexpr std::size_t largest_carrier = 1 << 15;
 
 /// What falls holds nothing up, and fills nothing.
 bool is_resting_liquid(WorldReader& cells, CellPos pos) {
   const Materials& materials = cells.world().materials();
   return materials.is_liquid(cells.material(pos)) && !materials.is_gas(cells.material(pos - up));
+}
+
+/// Whether `holds(centre)` is true of more than a few of a sample of its blocks.
+template <class Holds>
+bool holds_for_some(const Body& body, Holds holds) {
+  const Blocks& blocks = body.shape->blocks;
+  const std::size_t samples = std::min(blocks.size(), most_samples);
+  const Frame frame = body.frame();
+  for (std::size_t sample = 0, found = 0; sample < samples; ++sample) {
+    if (holds(frame(centre_of(blocks[sample * blocks.size() / samples].pos()))) &&
+        ++found * samples_per_find >= samples)
+      return true;
+  }
+  return false;
 }
 
 /// Moves one body's stand-ins.
@@ -117,8 +133,7 @@ class Move {
       return;
     }
     const auto filled = [&] { return shape.find(body_.imprint.frame.inverse().cell_of(each.cell)); };
-    Cell cell = (each.block >= 0 ? shape.blocks[each.block] : *filled()).cell();
-    cell.state = each.block >= 0 ? BlockState::loose : BlockState::filler;
+    Cell cell = each.block >= 0 ? shape.blocks[each.block].cell(BlockState::loose) : filled()->cell(BlockState::filler);
     if (cell.is_filler()) cell.burn = 0;
     if (!was_own) spill.add(each.cell, there);
     write(each.cell, cell);
@@ -202,21 +217,20 @@ class Move {
 }  // namespace
 
 bool touches_liquid(const World& world, const Body& body) {
-  const Blocks& blocks = body.shape->blocks;
-  const std::size_t samples = std::min(blocks.size(), most_samples);
-  const Frame frame = body.frame();
   WorldReader cells(world);
-  std::size_t wet = 0;
-  for (std::size_t sample = 0; sample < samples; ++sample) {
-    const Vec centre = frame(centre_of(blocks[sample * blocks.size() / samples].pos()));
-    const auto is_wet = [&](CellPos pos) {
-      return is_resting_liquid(cells, pos) && cells.at(pos).level >= least_level;
-    };
+  const auto is_wet = [&](CellPos pos) { return is_resting_liquid(cells, pos) && cells.at(pos).level >= least_level; };
+  return holds_for_some(body, [&](const Vec& centre) {
     const CellPos foot = cell_holding(centre - Vec(0, 0.45, 0));
-    if (!is_wet(foot) && std::ranges::none_of(sides, [&](CellPos side) { return is_wet(foot + side); })) continue;
-    if (++wet * samples_per_wet_one >= samples) return true;
-  }
-  return false;
+    return is_wet(foot) || std::ranges::any_of(sides, [&](CellPos side) { return is_wet(foot + side); });
+  });
+}
+
+bool carries_powder(const World& world, const Body& body) {
+  WorldReader cells(world);
+  // Rubble that is among tumbling lumps does not lie on them.
+  return !body.has_landed && body.size() <= largest_carrier && holds_for_some(body, [&](const Vec& centre) {
+    return world.materials().is_powder(cells.material(cell_holding(centre) + up));
+  });
 }
 
 bool has_left_stand_ins(const Body& body) {
@@ -244,7 +258,7 @@ Damage read_stand_ins(const World& world, Body& body) {
       return false;
     }
     if (cell.state != (each.block >= 0 ? BlockState::loose : BlockState::filler)) {
-      if (each.block >= 0) damage.lose(each.block, body);
+      if (each.block >= 0) damage.lost.push_back(each.block);
       return damage.is_stale = true;
     }
     if (each.block < 0) return false;

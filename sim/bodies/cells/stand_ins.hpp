@@ -8,6 +8,9 @@ namespace cairn::sim::rigid {
 /// Whether enough of a body is in liquid, or beside it, for it to need stand-ins.
 bool touches_liquid(const World& world, const Body& body);
 
+/// The same for powder that lies on it.
+bool carries_powder(const World& world, const Body& body);
+
 /// Whether a body has moved so far that its stand-ins must follow.
 bool has_left_stand_ins(const Body& body);
 
@@ -19,13 +22,8 @@ void remove_stand_ins(World& world, Body& body);
 
 /// What has befallen a body's stand-ins since they were last read.
 struct Damage {
-  std::vector<bool> lost;  ///< By block, or empty if none is. Whatever took a stand-in has entered it in the ledger.
-  bool is_stale = false;   ///< They must be put again.
-
-  void lose(std::size_t block, const Body& body) {
-    lost.resize(body.size());
-    lost[block] = true;
-  }
+  std::vector<std::size_t> lost;  ///< Blocks. Whatever took a stand-in has entered it in the ledger.
+  bool is_stale = false;          ///< They must be put again.
 };
 /// Also takes their fire and heat into the blocks, and forgets those that are gone.
 Damage read_stand_ins(const World& world, Body& body);

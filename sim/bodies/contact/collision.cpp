@@ -35,6 +35,19 @@ constexpr auto diagonals = [] {
   return all;
 }();
 
+/// By face: the nine cells that lie so many steps toward it.
+constexpr std::array<std::uint32_t, faces.size()> planes_at(int steps) {
+  std::array<std::uint32_t, faces.size()> planes{};
+  for (std::size_t index = 0; index < faces.size(); ++index) {
+    for (int i = 0; i < 27; ++i) {
+      const CellPos step{i % 3 - 1, i / 9 - 1, i / 3 % 3 - 1}, face = faces.at(index);
+      if (step.x * face.x + step.y * face.y + step.z * face.z == steps) planes.at(index) |= BitGrid::bit_of(step);
+    }
+  }
+  return planes;
+}
+constexpr auto planes_beyond = planes_at(1), middle_planes = planes_at(0);
+
 int facing_of(const Vec& normal) {
   const int axis = longest_axis(normal);
   return 2 * axis + (normal[axis] < 0 ? 1 : 0);
@@ -58,7 +71,7 @@ class Outline {
   }
 
   void list(const Frame& to_world, std::vector<Contact>& contacts) const {
-    for (auto own = kept_.begin(); offers_ > 0 && own != kept_.end(); ++own) {
+    for (auto own = kept_.begin(); own != kept_.end(); ++own) {
       const auto is_same = [&](const Contact& other) {
         const Vec apart = other.point - own->point;
         return glm::dot(apart, apart) < 0.01 && other.gap <= own->gap + 0.01;
@@ -106,7 +119,9 @@ class Search {
         if (second_.firm.any(frame_.box_of(brick, 1).clipped(second_.extent))) try_all(brick);
       });
     }
-    for (const Outline& outline : outlines_) outline.list(second_.frame, found_.contacts);
+    for (const auto& outline : outlines_) {
+      if (outline) outline->list(second_.frame, found_.contacts);
+    }
   }
 
  private:
@@ -118,24 +133,43 @@ class Search {
     if (!near_.contains(cell_) || (around_ = second_.firm.around(cell_)) == 0) return;
     block_ = block;
     offset_ = centre_ - centre_of(cell_);
-    if ((around_ & BitGrid::bit_of({})) != 0) return try_from_within();
+    if ((around_ & BitGrid::bit_of({})) != 0) {
+      // Powder that it is in hides no wall from it.
+      around_ = second_.solid.around(cell_);
+      try_from_within();
+      if ((around_ & BitGrid::bit_of({})) != 0) return;
+    }
     for (const CellPos face : faces) {
       if ((around_ & BitGrid::bit_of(face)) != 0) try_face(face);
     }
+    const std::uint32_t solid = &second_.solid == &second_.firm ? around_ : second_.solid.around(cell_);
     for (const Neighbour& next : diagonals) {
-      if ((around_ & next.between) == next.own) try_edge(next.step);
+      if ((around_ & next.between) == next.own || (solid & next.between) == next.own) try_edge(next.step);
     }
+  }
+
+  /// A block whose neighbours all round lie on the same face adds nothing to their outline.
+  [[nodiscard]] bool is_amid_others(CellPos face, int axis) const {
+    const std::size_t index = std::ranges::find(faces, face) - faces.begin();
+    const std::uint32_t plane = planes_beyond[index];
+    if ((around_ & plane) != plane || (around_ & middle_planes[index]) != 0) return false;
+    const std::uint32_t ring = middle_planes[std::array{1, 0, 2}[axis]];
+    return (first_.firm.around(block_) & ring) == ring;
   }
 
   void try_face(CellPos face) {
     const Vec toward = as_vec(face), along = toward * frame_.turn;
     const double to_face = 0.5 - glm::dot(offset_, toward) + slop;
-    if (to_face - corner_reach * (std::abs(along.x) + std::abs(along.y) + std::abs(along.z)) > margin_) return;
+    const double reach = corner_reach * (std::abs(along.x) + std::abs(along.y) + std::abs(along.z));
+    if (to_face - reach > margin_) return;
     const int axis = longest_axis(along);
     const Vec middle = frame_.turn[axis] * (along[axis] < 0 ? -corner_reach : corner_reach);
     const Vec u = frame_.turn[(axis + 1) % 3] * corner_reach, v = frame_.turn[(axis + 2) % 3] * corner_reach;
     const Contact ball{centre_ + corner_reach * toward, -toward, to_face - corner_reach,
                        !second_.solid.has(cell_ + face), cell_ + face};
+    if (is_amid_others(face, axis)) {
+      return note_blow({ball.point, ball.normal, to_face - reach, ball.is_powder, ball.cell});
+    }
     double least = ball.gap;
     bool overhangs = false;
     for (const Vec& corner : {middle + u + v, middle + u - v, middle - u + v, middle - u - v}) {
@@ -189,7 +223,8 @@ class Search {
   void offer(const Contact& contact) {
     if (contact.gap > margin_) return;
     const int facing = facing_of(contact.normal);
-    outlines_[facing].offer(contact, facing / 2);
+    if (!outlines_[facing]) outlines_[facing].emplace();
+    outlines_[facing]->offer(contact, facing / 2);
   }
 
   void note_blow(const Contact& contact) {
@@ -208,7 +243,7 @@ class Search {
   Motion motion_;  ///< Of the first, as the second sees it.
   double margin_, seconds_;
   Manifold& found_;
-  std::array<Outline, facings> outlines_;
+  std::array<std::optional<Outline>, facings> outlines_;  ///< Most pairs need none, and one is dear to clear.
   // Of the block in hand.
   CellPos block_, cell_;
   Vec centre_{}, offset_{};

@@ -8,10 +8,12 @@ namespace cairn::sim::rigid {
 /// What a tick's contacts did to a body, and it to the world.
 struct Harm {
   std::optional<BitGrid> blocks_left;  ///< If it has lost any.
+  std::vector<std::size_t> lost;
   std::vector<Debris> debris;
   std::vector<CellPos> smashed;
-  std::vector<std::pair<CellPos, Vec>> loads;  ///< On the world's blocks, as weights.
-  double hardest_blow = 0;                     ///< In cells a second.
+  std::vector<std::pair<CellPos, Vec>> ploughed;  ///< Grains, and the ways in which they were shoved.
+  std::vector<std::pair<CellPos, Vec>> loads;     ///< On the world's blocks, as weights.
+  double hardest_blow = 0;                        ///< In cells a second.
   Box struck = no_cells;
   bool has_come_down = false;
   /// The change of its velocity and spin.

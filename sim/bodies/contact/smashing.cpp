@@ -23,9 +23,13 @@ constexpr Odds crack_odds = certain / 3;
 /// Lumps fly apart with this share of the speed that they lost.
 constexpr double scatter = 0.25;
 
+/// Powder resists a shove with its weight, times the square of how deep it lies ahead, up to this.
+constexpr int deepest_bank = 8;
+
 struct Resistance {
   double toughness = HUGE_VAL;  ///< Weight times cells.
   double impulse = 0;           ///< That it takes from the body in breaking.
+  bool gives = false;
 };
 
 /// A block of the world can also be torn from its joints.
@@ -34,9 +38,10 @@ Resistance resistance_of(const Material& material, bool is_fixed, double speed, 
   const double joints = is_fixed ? pull_per_bond * to_double(material.bond) : HUGE_VAL;
   const double toughness = std::min(to_double(material.weight) * material.drop, joints);
   const double borne = std::min(to_double(material.bearing), joints) * standard_gravity * tick_seconds;
-  if (toughness > drop_for(speed) * impulse / speed) return {};
-  if (drop_for(speed) > material.drop) return {toughness, toughness * standard_gravity / speed};
-  return impulse > borne ? Resistance{toughness, borne} : Resistance{};
+  const bool has_energy = toughness <= drop_for(speed) * impulse / speed;
+  if (drop_for(speed) > material.drop || impulse <= borne)
+    return {toughness, toughness * standard_gravity / speed, has_energy && drop_for(speed) > material.drop};
+  return {toughness, borne, has_energy};
 }
 
 /// By facing: the mass behind each of its blows.
@@ -62,6 +67,7 @@ void lose_block(Mover& mover, const BodyBlock& block) {
   if (!mover.blocks().has(block.pos())) return;
   if (!mover.harm.blocks_left) mover.harm.blocks_left = mover.body->shape->filled;
   mover.harm.blocks_left->remove(block.pos());
+  mover.harm.lost.push_back(&block - mover.body->shape->blocks.data());
   mover.harm.debris.push_back({mover.frame(centre_of(block.pos())), block.cell()});
 }
 
@@ -71,6 +77,99 @@ void note_blow(Mover& mover, const Blow& blow, double upward) {
   mover.harm.struck = mover.harm.struck.joined({at, at});
   mover.harm.has_come_down |= upward > 0.5;
 }
+
+class Smasher {
+ public:
+  Smasher(Mover& first, Mover& second, const World& world, const Protection& protection)
+      : first_(first),
+        second_(second),
+        materials_(world.materials()),
+        cells_(world),
+        protection_(protection),
+        is_ground_(second.body == nullptr) {}
+
+  /// `impulse` is what would stop the blow's share of the mass. Returns whether anything gave way.
+  bool strike(const Blow& blow, double impulse) {
+    note_blow(first_, blow, blow.normal.y);
+    if (!is_ground_) note_blow(second_, blow, -blow.normal.y);
+    if (!first_.blocks().has(blow.block) || !(is_ground_ ? first_.ground.firm() : second_.blocks()).has(blow.cell))
+      return false;
+    if (protection_.covers(is_ground_ ? blow.cell : cell_holding(blow.point))) return false;
+    const BodyBlock* other = is_ground_ ? nullptr : second_.body->shape->find(blow.cell);
+    const Cell struck = is_ground_ ? cells_.at(blow.cell) : other->cell();
+    if (blow.is_powder && is_ground_ && blow.normal.y < 0.5 && plough(blow, struck, impulse)) return true;
+    if (blow.is_powder || (is_ground_ && materials_[struck.material].foliage))
+      return bear(blow, blow.cell, struck, impulse);
+
+    const BodyBlock& block = *first_.body->shape->find(blow.block);
+    const Resistance own = resistance_of(materials_[block.material], false, blow.speed, impulse);
+    const Resistance met =
+        can_break(struck) ? resistance_of(materials_[struck.material], is_ground_, blow.speed, impulse) : Resistance{};
+    if (!own.gives && !met.gives) return bear(blow, blow.cell, struck, impulse);
+    // The weaker breaks first, even at a speed that it would survive against nothing harder.
+    const Resistance& weaker = own.toughness < met.toughness ? own : met;
+    const auto breaks = [&](const Resistance& each) {
+      return &each == &weaker || (each.gives && each.toughness <= clear_winner * weaker.toughness);
+    };
+    if (breaks(met) && is_ground_) {
+      first_.harm.smashed.push_back(blow.cell);
+      first_.ground.crumble(blow.cell, leaves_powder(struck));
+    } else if (breaks(met)) {
+      lose_block(second_, *other);
+    }
+    if (breaks(own)) {
+      lose_block(first_, block);
+      const CellPos left_at = first_.frame.cell_of(blow.block);
+      if (is_ground_ && !first_.ground.firm().has(left_at)) first_.ground.crumble(left_at, leaves_powder(block.cell()));
+    }
+    const double taken = std::min(impulse, weaker.impulse);
+    bear(blow, breaks(met) ? blow.cell - up : blow.cell, struck, taken);
+    slow(blow, taken);
+    return true;
+  }
+
+ private:
+  [[nodiscard]] bool can_break(Cell cell) const {
+    return cell.material != outside && !cell.living() && !materials_[cell.material].anchor;
+  }
+  [[nodiscard]] bool leaves_powder(Cell block) const {
+    return materials_.is_powder(materials_[block.material].breaks_into);
+  }
+
+  /// Has the structure feel it. Always false, since that comes later.
+  bool bear(const Blow& blow, CellPos pos, Cell struck, double impulse) {
+    if (is_ground_ && can_break(struck))
+      first_.harm.loads.emplace_back(pos, -blow.normal * (impulse / (standard_gravity * blow_seconds)));
+    return false;
+  }
+
+  void slow(const Blow& blow, double impulse) {
+    first_.apply(impulse * blow.normal, blow.point - first_.motion.position);
+    if (!is_ground_) second_.apply(-impulse * blow.normal, blow.point - second_.motion.position);
+  }
+
+  bool plough(const Blow& blow, Cell grain, double impulse) {
+    // It may be debris of this very tick, which is still a solid in the cells.
+    if (!materials_.is_powder(grain.material)) return false;
+    int depth = 1;
+    while (depth < deepest_bank &&
+           first_.ground.firm().has(cell_holding(centre_of(blow.cell) - blow.normal * static_cast<double>(depth))))
+      ++depth;
+    const double weight = to_double(materials_[grain.material].weight);
+    const double taken = weight * (blow.speed + depth * depth * standard_gravity / blow.speed);
+    if (taken >= impulse) return false;
+    first_.harm.ploughed.emplace_back(blow.cell, -blow.normal);
+    first_.ground.crumble(blow.cell, false);
+    slow(blow, taken);
+    return true;
+  }
+
+  Mover &first_, &second_;
+  const Materials& materials_;
+  WorldReader cells_;
+  const Protection& protection_;
+  bool is_ground_;
+};
 
 /// The jolt at a point of a body's shape.
 Vec jolt_at(const Mover& mover, const Vec& point) {
@@ -151,56 +250,10 @@ void scatter_lump(Body& lump, const Mover& whole, const Chance& chance) {
 }  // namespace
 
 bool smash(Mover& first, Mover& second, std::span<const Blow> blows, const World& world, const Protection& protection) {
-  const Materials& materials = world.materials();
-  const bool is_ground = second.body == nullptr;
   const std::array<double, facings> shares = shares_of(first, second, blows);
-  WorldReader cells(world);
-  const auto leaves_powder = [&](Cell block) { return materials.is_powder(materials[block.material].breaks_into); };
+  Smasher smasher(first, second, world, protection);
   bool has_broken = false;
-  for (const Blow& blow : blows) {
-    note_blow(first, blow, blow.normal.y);
-    if (!is_ground) note_blow(second, blow, -blow.normal.y);
-    if (!first.blocks().has(blow.block) || (!is_ground && !second.blocks().has(blow.cell))) continue;
-    if (protection.covers(is_ground ? blow.cell : cell_holding(blow.point))) continue;
-    const double impulse = shares[blow.facing] * blow.speed;
-    const BodyBlock& block = *first.body->shape->find(blow.block);
-    const BodyBlock* other = is_ground ? nullptr : second.body->shape->find(blow.cell);
-    const Cell struck = is_ground ? cells.at(blow.cell) : other->cell();
-    const bool is_breakable = struck.material != outside && !struck.living() && !materials[struck.material].anchor;
-    const auto load = [&](CellPos cell, double taken) {
-      if (is_ground && is_breakable)
-        first.harm.loads.emplace_back(cell, -blow.normal * (taken / (standard_gravity * blow_seconds)));
-    };
-    if (blow.is_powder) {
-      load(blow.cell, impulse);
-      continue;
-    }
-
-    const Resistance own = resistance_of(materials[block.material], false, blow.speed, impulse);
-    const Resistance met =
-        is_breakable ? resistance_of(materials[struck.material], is_ground, blow.speed, impulse) : Resistance{};
-    const double least = std::min(own.toughness, met.toughness);
-    if (least == HUGE_VAL) {
-      load(blow.cell, impulse);
-      continue;
-    }
-    const double taken = std::min(impulse, own.toughness < met.toughness ? own.impulse : met.impulse);
-    load(met.toughness <= clear_winner * least ? blow.cell - up : blow.cell, taken);
-    has_broken = true;
-    if (met.toughness <= clear_winner * least && is_ground) {
-      first.harm.smashed.push_back(blow.cell);
-      first.ground.crumble(blow.cell, leaves_powder(struck));
-    } else if (met.toughness <= clear_winner * least) {
-      lose_block(second, *other);
-    }
-    if (own.toughness <= clear_winner * least) {
-      lose_block(first, block);
-      const CellPos left_at = first.frame.cell_of(blow.block);
-      if (is_ground && !first.ground.firm().has(left_at)) first.ground.crumble(left_at, leaves_powder(block.cell()));
-    }
-    first.apply(taken * blow.normal, blow.point - first.motion.position);
-    if (!is_ground) second.apply(-taken * blow.normal, blow.point - second.motion.position);
-  }
+  for (const Blow& blow : blows) has_broken |= smasher.strike(blow, shares[blow.facing] * blow.speed);
   return has_broken;
 }
 
@@ -213,26 +266,20 @@ std::vector<Body> break_up(Mover& mover, const Tick& tick, const Protection& pro
   const bool is_split = jolt.splits() && !protection.covers(cell_holding(body.position));
   const Chance chance = tick.chance(Chance::Use::shattering);
   const Cracks cracks(*body.shape, jolt.lump, chance);
-  Blocks left;
-  left.reserve(body.size());
+  const Blocks& blocks = body.shape->blocks;
   std::vector<std::uint32_t> lumps;
-  for (const BodyBlock& block : body.shape->blocks) {
-    if (!mover.blocks().has(block.pos())) continue;
-    if (is_split) {
-      const double speed = speed_lost_at(mover, centre_of(block.pos()));
-      const int drop = is_solid(block.material) ? materials[block.material].drop : INT32_MAX;
-      const bool is_cracked = cracking_share * surviving_length(drop, speed) < jolt.span;
-      if (drop_for(speed) > pulverising_drops * drop || (is_cracked && cracks.crumbles(block.pos()))) {
-        lose_block(mover, block);
-        continue;
-      }
-      lumps.push_back(is_cracked ? cracks.lump_of(block.pos()) : 0);
-    }
-    left.push_back(block);
+  for (const BodyBlock& block : std::span(blocks).first(is_split ? blocks.size() : 0)) {
+    const double speed = speed_lost_at(mover, centre_of(block.pos()));
+    const int drop = is_solid(block.material) ? materials[block.material].drop : INT32_MAX;
+    const bool is_cracked = cracking_share * surviving_length(drop, speed) < jolt.span;
+    if (drop_for(speed) > pulverising_drops * drop || (is_cracked && cracks.crumbles(block.pos())))
+      lose_block(mover, block);
+    if (mover.blocks().has(block.pos())) lumps.push_back(is_cracked ? cracks.lump_of(block.pos()) : 0);
   }
+  Blocks left = without(blocks, std::move(mover.harm.lost));
   std::vector<Body> pieces;
-  for (Blocks& blocks : connected_pieces(std::move(left), lumps))
-    pieces.push_back(body.piece(std::move(blocks), materials));
+  for (Blocks& piece : connected_pieces(std::move(left), lumps))
+    pieces.push_back(body.piece(std::move(piece), materials));
   for (Body& lump : pieces) {
     if (is_split && pieces.size() > 1) scatter_lump(lump, mover, chance);
   }

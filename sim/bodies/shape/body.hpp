@@ -78,6 +78,7 @@ struct Body : Motion {
   Calm calm{};
   double highest = 0;  ///< That its centre has been.
   bool has_landed = false;
+  bool was_thrown = false;  ///< Or cut loose: by an edit, and not by a collapse.
 
   Body() = default;
   /// Of blocks that `from` takes to the world, moving as part of `whole`.
@@ -114,7 +115,7 @@ struct Body : Motion {
  private:
   static void other_fields(auto& self, auto& archive) {
     Motion::fields(self, archive);
-    archive(self.imprint, self.calm, self.highest, self.has_landed);
+    archive(self.imprint, self.calm, self.highest, self.has_landed, self.was_thrown);
   }
 
   /// So many blocks that follow one another along x and are alike.

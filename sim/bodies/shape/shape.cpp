@@ -12,22 +12,25 @@ struct Stretch {
   std::uint32_t index;  ///< Of its first block.
 };
 
-/// `are_alike(i)` says whether block i may go on from the one before.
-template <class AreAlike>
-std::vector<Stretch> stretches_of(const Blocks& blocks, AreAlike are_alike) {
+/// Its place and its material, as a number that is one more for the next such block along x.
+std::uint32_t key_of(const BodyBlock& block) { return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(block)); }
+
+/// Each is of one material, and of one label if there are those.
+std::vector<Stretch> stretches_of(const Blocks& blocks, std::span<const std::uint32_t> labels = {}) {
   std::vector<Stretch> stretches;
   stretches.reserve(blocks.size() / 4 + 1);
   for (std::uint32_t first = 0, beyond = 0; first < blocks.size(); first = beyond) {
-    const int order = blocks[first].order() - static_cast<int>(first);
-    for (++beyond; beyond < blocks.size() && blocks[beyond].order() == order + static_cast<int>(beyond) &&
-                   blocks[beyond].x != 0 && are_alike(beyond);)
+    const std::uint32_t key = key_of(blocks[first]) - first;
+    const std::size_t last = std::min<std::size_t>(blocks.size(), first + BodyShape::widest - blocks[first].x);
+    for (++beyond; beyond < last && key_of(blocks[beyond]) == key + beyond &&
+                   (labels.empty() || labels[beyond] == labels[first]);)
       ++beyond;
     stretches.push_back({blocks[first].pos(), static_cast<int>(beyond - first), first});
   }
   return stretches;
 }
 
-/// Joins each stretch to those that it touches in the row that is one `step` back.
+/// Joins each stretch to those that it would overlap one `step` back.
 template <class Join>
 void join_rows(const std::vector<Stretch>& stretches, CellPos step, Join join) {
   const auto place_of = [](CellPos pos) { return (pos.y * 1024 + pos.z) * 1024 + pos.x; };
@@ -35,7 +38,8 @@ void join_rows(const std::vector<Stretch>& stretches, CellPos step, Join join) {
   for (std::uint32_t own = 0; own < stretches.size(); ++own) {
     const int from = place_of(stretches[own].first - step), beyond = from + stretches[own].length;
     while (place_of(stretches[behind].first) + stretches[behind].length <= from) ++behind;
-    for (std::uint32_t other = behind; place_of(stretches[other].first) < beyond; ++other) join(own, other);
+    for (std::uint32_t other = behind; other < own && place_of(stretches[other].first) < beyond; ++other)
+      join(own, other);
   }
 }
 
@@ -43,30 +47,41 @@ void join_rows(const std::vector<Stretch>& stretches, CellPos step, Join join) {
 
 Shape::Shape(Blocks own, const Materials& materials, CellPos& shift) {
   blocks = std::move(own);
-  const auto stretches =
-      stretches_of(blocks, [&](std::size_t i) { return blocks[i].material == blocks[i - 1].material; });
+  const auto stretches = stretches_of(blocks);
   Box around = no_cells;
   for (const auto& [first, length, index] : stretches)
     around = around.joined({first, first + CellPos{length - 1, 0, 0}});
   shift = around.low;
   size = around.size();
-  if (shift != CellPos{}) {
-    for (BodyBlock& block : blocks) block = BodyBlock::of(block.pos() - shift, block.cell());
+  if (const std::uint64_t less = key_of(BodyBlock::of(shift, {})); less != 0) {
+    for (BodyBlock& block : blocks) block = std::bit_cast<BodyBlock>(std::bit_cast<std::uint64_t>(block) - less);
   }
   filled = BitGrid({{}, size - CellPos{1, 1, 1}});
 
   Vec moment{0}, squares{0}, products{0};
-  for (const auto& [unshifted, length, index] : stretches) {
-    const CellPos first = unshifted - shift;
-    filled.add_box({first, first + CellPos{length - 1, 0, 0}});
-    const Material& material = materials[blocks[index].material];
-    const double mass = length * to_double(std::max<Fixed>(material.weight, 1));
-    const Vec sides(length, 1, 1), middle = as_vec(first) + sides * 0.5;
+  for (auto next = stretches.begin(); next != stretches.end();) {
+    // The stretches of one row and one material are summed in whole numbers: the integrals of 1, 2x and 3x squared.
+    const CellPos row = next->first - shift;
+    const MaterialId id = blocks[next->index].material;
+    int count = 0, sum = 0, sum_of_squares = 0;
+    for (; next != stretches.end() && next->first.y - shift.y == row.y && next->first.z - shift.z == row.z &&
+           blocks[next->index].material == id;
+         ++next) {
+      const int from = next->first.x - shift.x, beyond = from + next->length;
+      for (int x = from; x < beyond; x += chunk_edge)
+        filled.add_row({x, row.y, row.z}, bit_range(0, std::min(beyond - x - 1, chunk_last)));
+      count += next->length;
+      sum += beyond * beyond - from * from;
+      sum_of_squares += beyond * beyond * beyond - from * from * from;
+    }
+    const double density = to_double(std::max<Fixed>(materials[id].weight, 1)), mass = density * count;
+    const Vec middle(sum / (2.0 * count), row.y + 0.5, row.z + 0.5);
     weight += mass;
     moment += mass * middle;
-    squares += mass * (middle * middle + sides * sides * (1.0 / 12));
+    squares += Vec(density * sum_of_squares / 3, mass * (middle.y * middle.y + 1.0 / 12),
+                   mass * (middle.z * middle.z + 1.0 / 12));
     products += mass * middle * Vec(middle.y, middle.z, middle.x);
-    if (material.kind == Kind::solid) least_drop = std::min(least_drop, material.drop);
+    if (is_solid(id)) least_drop = std::min(least_drop, materials[id].drop);
   }
   const Vec mean = moment / weight;
   squares -= weight * mean * mean;
@@ -91,14 +106,26 @@ void Shape::set_fire(std::size_t block, std::uint8_t burn, Heat heat) {
   hash_.reset();
 }
 
+Blocks without(const Blocks& blocks, std::vector<std::size_t> lost) {
+  std::ranges::sort(lost);
+  lost.push_back(blocks.size());
+  Blocks left;
+  left.reserve(blocks.size());
+  for (std::size_t first = 0; const std::size_t beyond : lost) {
+    left.insert(left.end(), blocks.data() + first, blocks.data() + beyond);
+    first = beyond + 1;
+  }
+  return left;
+}
+
 std::vector<Blocks> connected_pieces(Blocks blocks, std::span<const std::uint32_t> labels) {
   const auto are_alike = [&](std::size_t one, std::size_t other) {
     return labels.empty() || labels[one] == labels[other];
   };
-  const auto stretches = stretches_of(blocks, [&](std::size_t i) { return are_alike(i, i - 1); });
+  const auto stretches = stretches_of(blocks, labels);
   DisjointSets sets(stretches.size());
   std::size_t count = stretches.size();
-  for (const CellPos step : {CellPos{0, 0, 1}, up}) {
+  for (const CellPos step : {CellPos{1, 0, 0}, CellPos{0, 0, 1}, up}) {
     join_rows(stretches, step, [&](std::uint32_t one, std::uint32_t other) {
       if (are_alike(stretches[one].index, stretches[other].index) && sets.join(one, other)) --count;
     });

@@ -33,6 +33,9 @@ class Shape : public BodyShape {
   mutable std::optional<std::uint64_t> hash_;
 };
 
+/// Less those at these places, each named once.
+Blocks without(const Blocks& blocks, std::vector<std::size_t> lost);
+
 /// Splits blocks that are in order into pieces that are joined by faces. If there are `labels`, one for each block,
 /// only those with equal labels are joined. The largest piece is the first.
 std::vector<Blocks> connected_pieces(Blocks blocks, std::span<const std::uint32_t> labels = {});

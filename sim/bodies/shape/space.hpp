@@ -1,6 +1,8 @@
 // The geometry of bodies. It uses only the operations that IEEE 754 fixes, so no sine and no power.
 #pragma once
 
+// In a large file, GCC would otherwise make a call of each product.
+#define GLM_FORCE_INLINE
 #include <glm/geometric.hpp>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/matrix.hpp>
@@ -20,24 +22,24 @@ inline constexpr double standard_gravity = 9.81;
 /// The height from which a fall gives this speed.
 constexpr double drop_for(double speed) { return speed * speed / (2 * standard_gravity); }
 
-inline int round_down(double value) {
+[[gnu::always_inline]] inline int round_down(double value) {
   const int whole = static_cast<int>(value);
   return whole - (value < whole ? 1 : 0);
 }
-inline CellPos cell_holding(const Vec& point) {
+[[gnu::always_inline]] inline CellPos cell_holding(const Vec& point) {
   return {round_down(point.x), round_down(point.y), round_down(point.z)};
 }
 inline Vec as_vec(CellPos pos) { return {pos.x, pos.y, pos.z}; }
 inline Vec as_vec(Vector3 vector) { return {vector.x, vector.y, vector.z}; }
 inline Vector3 as_vector(const Vec& vec) { return {vec.x, vec.y, vec.z}; }
-inline Vec centre_of(CellPos pos) { return as_vec(pos) + 0.5; }
+[[gnu::always_inline]] inline Vec centre_of(CellPos pos) { return as_vec(pos) + 0.5; }
 
-inline Vec no_longer_than(const Vec& vec, double most) {
+[[gnu::always_inline]] inline Vec no_longer_than(const Vec& vec, double most) {
   const double length = glm::length(vec);
   return length > most ? vec * (most / length) : vec;
 }
 
-inline int longest_axis(const Vec& vec) {
+[[gnu::always_inline]] inline int longest_axis(const Vec& vec) {
   const Vec size = glm::abs(vec);
   return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
 }
@@ -58,8 +60,8 @@ struct Frame {
   Mat turn{1};
   Vec origin{0};
 
-  Vec operator()(const Vec& point) const { return turn * point + origin; }
-  [[nodiscard]] CellPos cell_of(CellPos pos) const { return cell_holding((*this)(centre_of(pos))); }
+  [[gnu::always_inline]] Vec operator()(const Vec& point) const { return turn * point + origin; }
+  [[nodiscard, gnu::always_inline]] CellPos cell_of(CellPos pos) const { return cell_holding((*this)(centre_of(pos))); }
   /// The other first, and then this.
   Frame operator*(const Frame& other) const { return {turn * other.turn, (*this)(other.origin)}; }
   [[nodiscard]] Frame inverse() const {

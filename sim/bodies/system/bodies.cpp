@@ -25,7 +25,7 @@ std::int64_t hash_surroundings(const World& world, const Body& body) {
   return static_cast<std::int64_t>(sum);
 }
 
-/// The cell by which it is in focus or not.
+/// The cell by which it is in focus or not. That matters only if it has stand-ins, since liquid and powder wait too.
 CellPos home_of(const World& world, const Body& body) { return world.bounds().clamp(cell_holding(body.position)); }
 
 void move(const Tick& tick, Outcome& outcome, const Protection& protection, Workers* workers) {
@@ -67,7 +67,7 @@ bool Bodies::read_cells(const Tick& tick) {
     if (row.asleep_in) continue;
     const Body& body = row.object;
     const CellPos home = home_of(tick.world, body);
-    if (!tick.world.focus().admits(column_of(home)) ||
+    if ((body.imprint.is_put && !tick.world.focus().admits(column_of(home))) ||
         (body.calm.is_resting && body.calm.surroundings == hash_surroundings(tick.world, body))) {
       row.asleep_in = watched_by(body).joined({home, home});
       continue;
@@ -79,14 +79,15 @@ bool Bodies::read_cells(const Tick& tick) {
 }
 
 void Bodies::step(const Tick& tick) {
-  impacts_.clear();
+  for (auto& [pos, impact] : impacts_) --impact.ticks;
+  std::erase_if(impacts_, [](const auto& entry) { return entry.second.ticks == 0; });
   if (ObjectSystem::at_rest() || !read_cells(tick)) return;
 
   std::vector<Rows::value_type*> entries;
   std::vector<const Body*> bodies;
   for (auto& entry : rows()) {
     const Body& body = entry.second.object;
-    if (!tick.world.focus().covers(column_of(home_of(tick.world, body)))) continue;
+    if (body.imprint.is_put && !tick.world.focus().covers(column_of(home_of(tick.world, body)))) continue;
     entries.push_back(&entry);
     bodies.push_back(&body);
   }
@@ -112,11 +113,10 @@ void Bodies::step(const Tick& tick) {
     if (is_large(outcome)) move(tick, outcome, protection_, &tick.workers);
   }
 
-  std::vector<Body> born;
-  std::vector<ObjectId> resting;
-  for (Outcome& outcome : outcomes) write_outcome(tick, outcome, impacts_, born, resting);
-  add_bodies(tick, std::move(born));
-  for (const ObjectId id : resting) {
+  Sequel sequel{impacts_, setting_};
+  for (Outcome& outcome : outcomes) write_outcome(tick, outcome, sequel);
+  add_bodies(tick, std::move(sequel.born));
+  for (const ObjectId id : sequel.resting) {
     const auto row = rows().find(id);
     if (row != rows().end()) row->second.object.calm.surroundings = hash_surroundings(tick.world, row->second.object);
   }
@@ -135,9 +135,11 @@ void Bodies::restore(StateReader& reader, const World& world) {
 }
 
 std::uint64_t Bodies::hash(std::uint64_t so_far) const {
-  for (const auto& [pos, impact] : impacts_)
-    so_far = combine(combine(combine(combine(so_far, pos), impact.weight), impact.x), impact.z);
-  return so_far;
+  StateWriter writer;
+  save(writer);
+  std::uint64_t own = 0;
+  for (const std::int64_t number : writer.take()) own = combine(own, number);
+  return combine(so_far, own);
 }
 
 void Leaving::step(const Tick& tick) {

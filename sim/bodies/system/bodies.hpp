@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/bodies/cells/setting.hpp"
 #include "sim/bodies/contact/smashing.hpp"
 #include "sim/scene.hpp"
 #include "sim/structure/graph/impacts.hpp"
@@ -10,10 +11,12 @@ namespace cairn::sim::rigid {
 /// Moves a world's bodies, and returns those that come to rest to the cells.
 class Bodies final : public ObjectSystem<Body> {
  public:
-  Bodies(ObjectTable& objects, const Scene& scene, const PowerFields& power)
-      : ObjectSystem(objects), protection_{!scene.collapse, power, scene.players.protected_regions} {}
+  Bodies(ObjectTable& objects, const Scene& scene, const PowerFields& power, Setting& setting)
+      : ObjectSystem(objects),
+        protection_{!scene.collapse, power, scene.players.protected_regions},
+        setting_(setting) {}
 
-  /// Of the blows in the last step.
+  /// Of the latest blows.
   [[nodiscard]] const Impacts& impacts() const { return impacts_; }
 
   void step(const Tick& tick) override;
@@ -27,6 +30,7 @@ class Bodies final : public ObjectSystem<Body> {
   bool read_cells(const Tick& tick);
 
   Protection protection_;
+  Setting& setting_;
   Impacts impacts_;
 };
 

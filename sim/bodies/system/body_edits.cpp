@@ -23,18 +23,6 @@ Motion motion_of(const Box& box, Vector3 velocity, Vector3 spin) {
   return {.position = as_vec(box.low) + as_vec(box.size()) * 0.5, .velocity = as_vec(velocity), .spin = as_vec(spin)};
 }
 
-std::vector<ObjectId> bodies_near(const Tick& tick, const Box& box) {
-  const Vec low = as_vec(box.low), high = as_vec(box.high) + 1.0;
-  std::vector<ObjectId> ids;
-  for (const auto& [id, row] : tick.objects.rows<Body>()) {
-    const Body& body = row.object;
-    const double lag = 2 + body.imprint.slack;
-    const Vec apart = glm::clamp(body.position, low, high) - body.position;
-    if (glm::length(apart) <= body.shape->radius + lag && body.box(lag).overlaps(box)) ids.push_back(id);
-  }
-  return ids;
-}
-
 /// Calls `visit(index, cell that holds its centre)` for the blocks of a body that are in a box.
 template <class Visit>
 void for_each_block_in(const Body& body, const Box& box, Visit visit) {
@@ -65,7 +53,7 @@ void dig(const Tick& tick, const Box& box, Digs digs) {
   change_bodies(tick, box, [&](ObjectRow<Body>& row, Damage& damage, const std::vector<bool>& is_in_cells) {
     for_each_block_in(row.object, box, [&](std::size_t index, CellPos pos) {
       if (is_in_cells[index] || !digs(pos)) return;
-      damage.lose(index, row.object);
+      damage.lost.push_back(index);
       tick.world.tally(pos, row.object.shape->blocks[index].material, -1);
     });
   });
@@ -84,9 +72,7 @@ void extend(const Tick& tick, const Ignite& edit) {
 
 void extend(const Tick& tick, const Fill& edit) {
   if (edit.material == air) return dig(tick, edit.box, [](CellPos) { return true; });
-  if (!is_solid(edit.material)) return;
-  for (const ObjectId id : bodies_near(tick, edit.box))
-    build_on(tick, id, [&](CellPos pos) { return edit.box.contains(pos); });
+  if (is_solid(edit.material)) build_on_bodies(tick, edit.box, [&](CellPos pos) { return edit.box.contains(pos); });
 }
 
 void extend(const Tick& tick, const Place& edit) {
@@ -96,8 +82,7 @@ void extend(const Tick& tick, const Place& edit) {
   std::map<CellPos, MaterialId> placed;
   for (const Placement& cell : edit.cells) placed[cell.pos] = cell.material;
   dig(tick, box, [&](CellPos pos) { return placed.contains(pos) && placed[pos] == air; });
-  for (const ObjectId id : bodies_near(tick, box))
-    build_on(tick, id, [&](CellPos pos) { return placed.contains(pos); });
+  build_on_bodies(tick, box, [&](CellPos pos) { return placed.contains(pos); });
 }
 
 void extend(const Tick&, const auto&) {}
@@ -124,8 +109,11 @@ EditFault fault_of(const Push& edit, const Box&, const Materials&) {
 }
 
 ObjectId perform(const Loosen& edit, const Tick& tick) {
-  return set_loose(tick, lift(tick, {&edit.box, 1}, rigid::motion_of(edit.box, edit.velocity, edit.spin)),
-                   Event::Kind::came_loose);
+  CellSet cells;
+  add_box(cells, edit.box);
+  std::vector<rigid::Body> bodies = lift(tick, std::move(cells), rigid::motion_of(edit.box, edit.velocity, edit.spin));
+  for (rigid::Body& body : bodies) body.was_thrown = true;
+  return set_loose(tick, std::move(bodies), Event::Kind::came_loose);
 }
 
 ObjectId perform(const Launch& edit, const Tick& tick) {
@@ -143,6 +131,7 @@ ObjectId perform(const Launch& edit, const Tick& tick) {
   for (Blocks& piece : connected_pieces(std::move(blocks)))
     bodies.emplace_back(std::move(piece), Frame{.origin = as_vec(edit.box.low)},
                         motion_of(edit.box, edit.velocity, edit.spin), materials);
+  for (Body& body : bodies) body.was_thrown = true;
   return add_bodies(tick, std::move(bodies)).front();
 }
 
@@ -180,7 +169,7 @@ void blast_bodies(const Tick& tick, const Explode& blast, const std::function<do
       moment += glm::cross(centre_of(pos) - body.position, own);
       if (is_in_cells[index] || !is_solid(block.material) || force <= to_double(materials[block.material].resistance))
         return;
-      damage.lose(index, body);
+      damage.lost.push_back(index);
       debris.push_back({centre_of(pos), block.cell()});
     });
     if (impulse == Vec(0)) return;

@@ -33,8 +33,6 @@ std::vector<CellPos> find_additions(const World& world, const Body& body,
   return found;
 }
 
-}  // namespace
-
 void build_on(const Tick& tick, ObjectId id, const std::function<bool(CellPos)>& is_placed) {
   Rows& rows = tick.objects.rows<Body>();
   if (!rows.contains(id) || !rows.at(id).object.imprint.is_put) return;
@@ -49,9 +47,7 @@ void build_on(const Tick& tick, ObjectId id, const std::function<bool(CellPos)>&
   }
 
   std::map<CellPos, Cell> cells;
-  for (std::size_t i = 0; const BodyBlock& block : body.shape->blocks) {
-    if (damage.lost.empty() || !damage.lost[i++]) cells[block.pos()] = block.cell();
-  }
+  for (const BodyBlock& block : without(body.shape->blocks, damage.lost)) cells[block.pos()] = block.cell();
   Box box = body.shape->box();
   const Frame back = body.imprint.frame.inverse();
   for (const CellPos pos : additions) {
@@ -73,6 +69,12 @@ void build_on(const Tick& tick, ObjectId id, const std::function<bool(CellPos)>&
                         tick.world.materials());
   replace_body(tick, id, std::move(pieces), born);
   add_bodies(tick, std::move(born));
+}
+
+}  // namespace
+
+void build_on_bodies(const Tick& tick, const Box& box, const std::function<bool(CellPos)>& is_placed) {
+  for (const ObjectId id : bodies_near(tick, box)) build_on(tick, id, is_placed);
 }
 
 }  // namespace cairn::sim::rigid

@@ -6,8 +6,8 @@
 
 namespace cairn::sim::rigid {
 
-/// Joins to a body the blocks that an edit has just put against its stand-ins, and against nothing else that holds.
-/// `is_placed` says which cells the edit wrote.
-void build_on(const Tick& tick, ObjectId id, const std::function<bool(CellPos)>& is_placed);
+/// Joins to bodies the blocks that have just been put against their stand-ins, and against nothing else that holds.
+/// `is_placed` says which cells of the box those are.
+void build_on_bodies(const Tick& tick, const Box& box, const std::function<bool(CellPos)>& is_placed);
 
 }  // namespace cairn::sim::rigid

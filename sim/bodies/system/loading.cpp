@@ -7,6 +7,8 @@ namespace cairn::sim::rigid {
 namespace {
 
 constexpr double heaviest_impact = 1e9;
+/// Long enough to crack a foot, and then to tip what is left standing on the rubble.
+constexpr int ticks_of_push = 5;
 /// What is thicker is taken for ground, and what is lower than the first for as high, since it may reach out sideways.
 constexpr int thickest_wall = 12, least_height = 2, greatest_height = 256;
 
@@ -46,8 +48,7 @@ void add_impacts(const World& world, std::span<const std::pair<CellPos, Vec>> lo
     if (!pushes && force.y >= 0) continue;
     Impact& impact = impacts[pos];
     impact.weight += to_fixed(std::max(-force.y, 0.0));
-    impact.x += pushes ? to_fixed(force.x) : 0;
-    impact.z += pushes ? to_fixed(force.z) : 0;
+    if (pushes) impact = {impact.weight, impact.x + to_fixed(force.x), impact.z + to_fixed(force.z), ticks_of_push};
   }
 }
 

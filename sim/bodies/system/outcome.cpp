@@ -12,6 +12,8 @@ namespace {
 
 /// Under the standard gravity.
 constexpr int ticks_to_settle = 8, ticks_to_rest = 40;
+/// So that there is time to push it, or to knock it over.
+constexpr int ticks_to_settle_if_thrown = 60;
 /// How far a still body may stray. That grows with its age, so that none rattles for ever.
 constexpr double least_stray = 0.04, stray_per_tick = 0.0004, most_stray_afloat = 0.1, most_stray = 0.5;
 /// Of its weight, that the ground must bear.
@@ -23,24 +25,25 @@ int whole(double value) { return static_cast<int>(std::lround(value)); }
 
 class Writer {
  public:
-  Writer(const Tick& tick, Outcome& outcome)
+  Writer(const Tick& tick, Outcome& outcome, Sequel& sequel)
       : tick_(tick),
         world_(tick.world),
         outcome_(outcome),
+        sequel_(sequel),
         gravity_(world_.materials().climate().gravity),
         slowness_(std::sqrt(std::max(1.0, standard_gravity / gravity_))),
         settles_(outcome.members.size()) {}
 
-  void run(Impacts& impacts, std::vector<Body>& born, std::vector<ObjectId>& resting) {
+  void run() {
     bool rests = true;
     for (std::size_t i = 0; i < settles_.size(); ++i) {
       Mover& mover = outcome_.movers[i];
       Outcome::Member& member = outcome_.members[i];
-      strike(mover, member.id, impacts);
+      strike(mover, member.id);
       if (member.pieces) {
         const std::vector<Debris> debris = std::move(mover.harm.debris);
         for (Body& piece : *member.pieces) piece.has_landed = mover.body->has_landed;
-        replace_body(tick_, member.id, std::move(*member.pieces), born);
+        replace_body(tick_, member.id, std::move(*member.pieces), sequel_.born);
         Placer placer(world_);
         for (const Debris& each : debris) placer.crumble(each);
         placer.finish();
@@ -51,16 +54,24 @@ class Writer {
       follow_in_cells(*mover.body, member);
       const double weight = mover.body->shape->weight, borne = std::max(weight - member.buoyancy.lift, weight / 100);
       settles_[i] = may_settle(i) && mover.support >= least_support * borne * gravity_ * tick_seconds;
-      rests = rests && !settles_[i] && is_still(*mover.body, ticks_to_rest);
+      const bool is_held_up = member.buoyancy.floats || mover.support <= 0 || may_settle(i);
+      rests = rests && !settles_[i] && is_held_up && is_still(*mover.body, ticks_to_rest);
     }
-    rests ? rest(resting) : settle_all();
+    // Out of liquid, what is still is held by something, even if that is only friction.
+    if (rests && std::ranges::none_of(outcome_.members, &Outcome::Member::is_wet)) {
+      for (std::size_t i = 0; i < settles_.size(); ++i) settles_[i] = may_settle(i);
+      rests = false;
+    }
+    rests ? rest() : settle_all();
   }
 
  private:
   [[nodiscard]] bool is_still(const Body& body, int ticks) const { return body.calm.ticks >= ticks * slowness_; }
   [[nodiscard]] bool may_settle(std::size_t i) const {
     const Outcome::Member& member = outcome_.members[i];
-    return !member.pieces && !member.buoyancy.floats && is_still(*outcome_.movers[i].body, ticks_to_settle);
+    if (member.pieces) return false;
+    const Body& body = *outcome_.movers[i].body;
+    return !member.buoyancy.floats && is_still(body, body.was_thrown ? ticks_to_settle_if_thrown : ticks_to_settle);
   }
 
   void report(Event event) const {
@@ -68,17 +79,34 @@ class Writer {
     tick_.report(event);
   }
 
-  void strike(Mover& mover, ObjectId id, Impacts& impacts) {
+  void shove(std::span<const std::pair<CellPos, Vec>> grains) {
+    if (grains.empty()) return;
+    Placer placer(world_);
+    for (const auto& [pos, way] : grains) {
+      const Cell grain = world_.at(pos);
+      if (!world_.materials().is_powder(grain.material)) continue;
+      // It goes ahead if that is open, and otherwise onto the heap.
+      const CellPos ahead = cell_holding(centre_of(pos) + Vec(way.x, 0, way.z));
+      const CellPos step = ahead - pos;
+      const bool is_open = step.x * step.z == 0 && world_.materials().is_fluid(world_.at(ahead).material);
+      placer.place(centre_of(is_open ? ahead : pos) + Vec(0, 0.25, 0), grain);
+      world_.shift(pos, {});
+    }
+    placer.finish();
+  }
+
+  void strike(Mover& mover, ObjectId id) {
     const Harm& harm = mover.harm;
     Body& body = *mover.body;
     std::uint64_t broken = harm.debris.size();
     for (const CellPos pos : harm.smashed) {
       const Cell cell = world_.at(pos);
-      if (!is_solid(cell.material) || cell.state != BlockState::fixed) continue;  // Another body was first.
+      if (!is_solid(cell.material) || cell.stands_in()) continue;  // Another body was first.
       world_.set(pos, world_.materials().broken(cell));
       ++broken;
     }
-    add_impacts(world_, harm.loads, impacts);
+    shove(harm.ploughed);
+    add_impacts(world_, harm.loads, sequel_.impacts);
 
     body.highest = std::max(body.highest, body.position.y);
     const int speed = whole(harm.hardest_blow);
@@ -107,8 +135,8 @@ class Writer {
       return (body.imprint.is_put || is_still(body, ticks_to_settle + 1)) &&
              std::ranges::any_of(body.shape->blocks, [](const BodyBlock& block) { return block.burn != 0; });
     };
-    if (!member.is_wet && !smoulders()) return remove_stand_ins(world_, body);
-    if (!body.imprint.is_put && -body.velocity.y >= faintest_splash) {
+    if (!member.is_wet && !member.buoyancy.has_cargo && !smoulders()) return remove_stand_ins(world_, body);
+    if (!body.imprint.is_put && member.is_wet && -body.velocity.y >= faintest_splash) {
       report({Event::Kind::splashed, body.box(-0.25), body.size(), 0, member.id, whole(-body.velocity.y)});
       body.highest = body.position.y;
     }
@@ -131,34 +159,32 @@ class Writer {
     for (const std::size_t i : order) {
       Body& body = *outcome_.movers[i].body;
       const ObjectId id = outcome_.members[i].id;
-      const Box place = settle(tick_, body);
+      const Box place = settle(tick_, body, sequel_.setting);
       if (!body.has_landed)
         report({Event::Kind::landed, place, body.size(), whole(body.highest - body.position.y), id});
       tick_.objects.rows<Body>().erase(id);
     }
   }
 
-  void rest(std::vector<ObjectId>& resting) {
+  void rest() {
     for (std::size_t i = 0; i < settles_.size(); ++i) {
       Body& body = *outcome_.movers[i].body;
       body.velocity = body.spin = Vec(0);
       body.calm.is_resting = true;
-      resting.push_back(outcome_.members[i].id);
+      sequel_.resting.push_back(outcome_.members[i].id);
     }
   }
 
   const Tick& tick_;
   World& world_;
   Outcome& outcome_;
+  Sequel& sequel_;
   double gravity_, slowness_;
   std::vector<bool> settles_;
 };
 
 }  // namespace
 
-void write_outcome(const Tick& tick, Outcome& outcome, Impacts& impacts, std::vector<Body>& born,
-                   std::vector<ObjectId>& resting) {
-  Writer(tick, outcome).run(impacts, born, resting);
-}
+void write_outcome(const Tick& tick, Outcome& outcome, Sequel& sequel) { Writer(tick, outcome, sequel).run(); }
 
 }  // namespace cairn::sim::rigid

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/bodies/cells/floating.hpp"
+#include "sim/bodies/cells/setting.hpp"
 #include "sim/bodies/contact/island.hpp"
 #include "sim/structure/graph/impacts.hpp"
 
@@ -20,8 +21,14 @@ struct Outcome {
   std::vector<Member> members;
 };
 
-/// Adds to the last three: the loads of its blows, the bodies that are yet to be added, and those that now rest afloat.
-void write_outcome(const Tick& tick, Outcome& outcome, Impacts& impacts, std::vector<Body>& born,
-                   std::vector<ObjectId>& resting);
+/// What the islands of a tick add to.
+struct Sequel {
+  Impacts& impacts;
+  Setting& setting;
+  std::vector<Body> born{};         ///< They are yet to be added.
+  std::vector<ObjectId> resting{};  ///< Those that have come to rest afloat.
+};
+
+void write_outcome(const Tick& tick, Outcome& outcome, Sequel& sequel);
 
 }  // namespace cairn::sim::rigid

@@ -34,6 +34,18 @@ void make_room(const Tick& tick, std::vector<Body>& bodies) {
 
 }  // namespace
 
+std::vector<ObjectId> bodies_near(const Tick& tick, const Box& box) {
+  const Vec low = as_vec(box.low), high = as_vec(box.high) + 1.0;
+  std::vector<ObjectId> ids;
+  for (const auto& [id, row] : tick.objects.rows<Body>()) {
+    const Body& body = row.object;
+    const double lag = 2 + body.imprint.slack;
+    const Vec apart = glm::clamp(body.position, low, high) - body.position;
+    if (glm::length(apart) <= body.shape->radius + lag && body.box(lag).overlaps(box)) ids.push_back(id);
+  }
+  return ids;
+}
+
 void rouse(ObjectRow<Body>& row) {
   row.asleep_in.reset();
   row.object.calm = {row.object.frame()};
@@ -44,8 +56,9 @@ std::vector<ObjectId> add_bodies(const Tick& tick, std::vector<Body> bodies) {
   std::vector<ObjectId> ids;
   ids.reserve(bodies.size());
   for (Body& body : bodies) {
-    // At once, or the liquid would run into the cells that it has left.
-    if (body.shape && touches_liquid(tick.world, body)) put_stand_ins(tick.world, body, true);
+    // At once, or liquid and powder would run into the cells that it has left.
+    if (body.shape && (touches_liquid(tick.world, body) || carries_powder(tick.world, body)))
+      put_stand_ins(tick.world, body, true);
     ids.push_back(body.shape ? tick.objects.add(std::move(body)) : 0);
   }
   return ids;
@@ -85,12 +98,8 @@ void mend_body(const Tick& tick, ObjectId id, const Damage& damage, std::vector<
     if (damage.is_stale) put_stand_ins(tick.world, body, true);
     return;
   }
-  Blocks left;
-  for (std::size_t i = 0; i < body.size(); ++i) {
-    if (!damage.lost[i]) left.push_back(body.shape->blocks[i]);
-  }
   std::vector<Body> pieces;
-  for (Blocks& blocks : connected_pieces(std::move(left)))
+  for (Blocks& blocks : connected_pieces(without(body.shape->blocks, damage.lost)))
     pieces.push_back(body.piece(std::move(blocks), tick.world.materials()));
   replace_body(tick, id, std::move(pieces), born);
 }

@@ -15,6 +15,9 @@ void replace_body(const Tick& tick, ObjectId id, std::vector<Body> pieces, std::
 /// Acts on what `read_stand_ins` found. It may replace the body.
 void mend_body(const Tick& tick, ObjectId id, const Damage& damage, std::vector<Body>& born);
 
+/// Those that may have a block or a stand-in in a box, or beside it.
+std::vector<ObjectId> bodies_near(const Tick& tick, const Box& box);
+
 /// Has it moved again, however still it was.
 void rouse(ObjectRow<Body>& row);
 

@@ -41,7 +41,8 @@ void Equilibrium::start(Workers& workers, const Kernels& kernels) {
 }
 
 void Equilibrium::take_in_changes(Workers& workers, const Kernels& kernels, std::optional<std::uint64_t> tick,
-                                  std::size_t from_backlog) {
+                                  std::size_t from_backlog, std::span<const Box> unfinished) {
+  triggers_.notice(structure_.impacts());
   const ColumnChanges changes = triggers_.take_changes(structure_, workers, from_backlog);
   for (const auto& [column, change] : changes) {
     if (change.blocks.any()) clear_stale_marks(world_, column, change);
@@ -66,6 +67,13 @@ void Equilibrium::take_in_changes(Workers& workers, const Kernels& kernels, std:
   for (const auto& [pos, impact] : structure_.impacts()) {
     if (impact.pushes()) seeds.push_back(pos);
   }
+  std::vector<ColumnPos> put_off;
+  std::erase_if(seeds, [&](CellPos seed) {
+    const bool must_wait = std::ranges::any_of(unfinished, [&](const Box& box) { return box.contains(seed); });
+    if (must_wait) put_off.push_back(column_of(seed));
+    return must_wait;
+  });
+  triggers_.add_to_backlog(distinct(put_off));
   queue_.add(seeds);
   if (!queue_.is_idle()) queue_.add(structure_.impacts());
 }
@@ -75,8 +83,9 @@ void Equilibrium::work(Workers& workers, const Kernels& kernels, Solve::Work mos
     record(job, workers);
 }
 
-void Equilibrium::step(std::uint64_t tick, Workers& workers, const Kernels& kernels, std::vector<Event>& events) {
-  take_in_changes(workers, kernels, tick, backlog_per_tick);
+void Equilibrium::step(std::uint64_t tick, Workers& workers, const Kernels& kernels, std::span<const Box> unfinished,
+                       std::vector<Event>& events) {
+  take_in_changes(workers, kernels, tick, unfinished.empty() ? backlog_per_tick : 0, unfinished);
   work(workers, kernels);
   for (const SolveQueue::Job& job : queue_.jobs()) {
     if (job.age % ticks_between_creaks != 0) continue;

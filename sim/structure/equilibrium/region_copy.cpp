@@ -61,7 +61,7 @@ class Copying {
     if (extent_.may_be_wet()) add_liquid(stack);
     for (auto impact = impacts_.lower_bound(box.low); impact != impacts_.end() && box.contains(impact->first);
          ++impact) {
-      const auto [weight, x, z] = impact->second;
+      const auto [weight, x, z, ticks] = impact->second;
       region_.loads.push_back({block_at(impact->first.y - stack.field->floor()), x, -weight, z});
       region_.struck.push_back(impact->first);
     }

@@ -157,6 +157,10 @@ Triggers::Triggers(const Materials& materials) {
   }
 }
 
+void Triggers::notice(const Impacts& impacts) {
+  for (const auto& [pos, impact] : impacts) changed_[column_of(pos)].add_block(pos);
+}
+
 void Triggers::notice(const Changes& changes) {
   liquids_.notice(changes);
   breakables_.notice(changes);

@@ -17,6 +17,8 @@ class Triggers {
   explicit Triggers(const Materials& materials);
 
   void notice(const Changes& changes);
+  /// A block that is struck counts as changed.
+  void notice(const Impacts& impacts);
   /// Has columns screened as if all of them had changed, a few in each tick. One that just has is left out.
   void add_to_backlog(std::span<const ColumnPos> columns);
   /// Takes on what the other has still to screen.

@@ -53,6 +53,20 @@ std::vector<Toppling> plan_topplings(Failures& failures, std::vector<CellPos>& b
 
 }  // namespace
 
+bool CollapsePlan::spare(std::span<const Box> boxes) {
+  std::size_t spared = 0;
+  for (const Box& box : boxes) {
+    const Box near = box.grown(1);
+    const auto is_near = [&](CellPos pos) { return near.contains(pos); };
+    const auto has_near = [&](const auto& piece) { return std::ranges::any_of(piece.blocks, is_near); };
+    spared += std::erase_if(breaking, is_near) + std::erase_if(toppling, has_near) + std::erase_if(sliding, has_near) +
+              std::erase_if(loose, [&](const std::vector<Run>& runs) { return box_around(runs).overlaps(near); }) +
+              std::erase_if(slipping,
+                            [&](const std::vector<CellPos>& blocks) { return std::ranges::any_of(blocks, is_near); });
+  }
+  return spared > 0;
+}
+
 CollapsePlan plan_collapse(Failures failures) {
   CollapsePlan plan;
   plan.toppling = plan_topplings(failures, plan.breaking);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "core/coordinates.hpp"
@@ -41,6 +42,8 @@ struct CollapsePlan {
   std::vector<std::vector<Run>> loose;  ///< Each entry is a piece. The lowest come first, to make way for the others.
   std::vector<std::vector<CellPos>> slipping;  ///< Pieces that drop out of foliage, each in upright order.
 
+  /// Leaves out all that is in these boxes or beside them. Returns whether there was any.
+  bool spare(std::span<const Box> boxes);
   [[nodiscard]] bool empty() const {
     return breaking.empty() && toppling.empty() && sliding.empty() && loose.empty() && slipping.empty();
   }

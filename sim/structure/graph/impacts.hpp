@@ -13,19 +13,20 @@ struct UprightOrder {
   bool operator()(CellPos a, CellPos b) const { return std::tie(a.x, a.z, a.y) < std::tie(b.x, b.z, b.y); }
 };
 
-/// What a body does to a block for one tick. The screen knows of the weight alone, so a push has the block solved.
+/// What a body does to a block. The screen knows of the weight alone, so a push has the block solved.
 struct Impact {
   Fixed weight = 0;
   Fixed x = 0, z = 0;
+  int ticks = 1;  ///< For which it lasts, counting this one.
 
   [[nodiscard]] bool pushes() const { return x != 0 || z != 0; }
   [[nodiscard]] Fixed size() const { return weight + std::abs(x) + std::abs(z); }
   /// For one that was saved.
   [[nodiscard]] bool is_in_range() const {
     constexpr Fixed most = Fixed{1} << 58;
-    return weight >= 0 && std::min(x, z) >= -most && std::max({weight, x, z}) <= most;
+    return ticks >= 1 && ticks <= 20 && weight >= 0 && std::min(x, z) >= -most && std::max({weight, x, z}) <= most;
   }
-  static void fields(auto& self, auto& archive) { archive(self.weight, self.x, self.z); }
+  static void fields(auto& self, auto& archive) { archive(self.weight, self.x, self.z, self.ticks); }
 };
 
 using Impacts = std::map<CellPos, Impact, UprightOrder>;

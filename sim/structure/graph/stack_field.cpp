@@ -112,7 +112,7 @@ void StackField::scan(int spot, std::span<const Band> bands, std::vector<Stack>&
       continue;
     }
     const BlockState state = Cell::unpack(id, band.levels[spot]).state;
-    if (state == BlockState::loose || state == BlockState::filler) continue;
+    if (Cell{.state = state}.is_unanalysed()) continue;
     // An ooze weighs and bears as powder does: it holds nothing from the side.
     const bool rigid = is_solid(id) && state != BlockState::living;
     const bool touches = !found.empty() && found.back().top + 1 == band.low;
@@ -140,7 +140,7 @@ void StackField::scan(int spot, std::span<const Band> bands, std::vector<Stack>&
   std::erase_if(found, [](const Stack& s) { return !s.has_solid() && !s.on_stack && s.bottom != 0; });
 }
 
-void StackField::inherit(std::span<Stack> found, int spot, const WeightChange& change, std::vector<Stack>& vanished) {
+void StackField::inherit(std::span<Stack> found, int spot, const WeightChange& change, Rebuilt& rebuilt) {
   const auto has_same_blocks = [&](const Stack& old, const Stack& now) {
     if (old.material != now.material) return false;
     const bool shape_says_all = now.material != air && !now.has_powder();
@@ -171,8 +171,9 @@ void StackField::inherit(std::span<Stack> found, int spot, const WeightChange& c
     }
   }
   for (const Stack& old : olds) {
-    if (std::ranges::none_of(found, [&](const Stack& now) { return shape_of(old) == shape_of(now); }))
-      vanished.push_back(old);
+    if (std::ranges::any_of(found, [&](const Stack& now) { return shape_of(old) == shape_of(now); })) continue;
+    rebuilt.vanished.push_back({old.spot, old.bottom, old.solid_from, old.top});
+    note_checked(old, rebuilt.gone);
   }
 }
 
@@ -222,7 +223,7 @@ StackField::Rebuilt StackField::rebuild(const Column& column, const WeightChange
   rebuilt.spots.for_each_spot([&](int spot) {
     scan(spot, layers, found);
     for (Stack& stack : found) stack.struck = !impacts_->empty() && impact_on(spot, stack.bottom, stack.top) != 0;
-    inherit(found, spot, change, rebuilt.vanished);
+    inherit(found, spot, change, rebuilt);
     store(spot, found);
   });
   if (is_first || unused_ > pool_.size() / 2) compact();
@@ -230,7 +231,6 @@ StackField::Rebuilt StackField::rebuild(const Column& column, const WeightChange
   rebuilt.sources_changed = sources_ != old_sources;
 
   rebuilt.all_fresh = is_first;
-  for (const Stack& stack : rebuilt.vanished) note_checked(stack, rebuilt.gone);
   rebuilt.spots.for_each_spot([&](int spot) {
     for (Stack& stack : stacks(spot)) {
       if (stack.has(Stack::fresh) && !is_first) rebuilt.fresh.push_back(&stack);

@@ -42,11 +42,16 @@ struct PowerSource {
 /// The stacks of one column of chunks. A pointer to a stack is good until the next rebuild.
 class StackField {
  public:
+  /// Where a stack was.
+  struct Vanished {
+    std::uint16_t spot;
+    std::int16_t bottom, solid_from, top;
+  };
   struct Rebuilt {
     std::vector<Stack*> fresh;      ///< Marked as touched, and with the labels of what they replace as a first guess.
     std::vector<Stack*> reweighed;  ///< Of the same blocks as before.
     std::vector<Stack*> remade;     ///< Of other blocks in the same shape, so with the same labels.
-    std::vector<Stack> vanished;
+    std::vector<Vanished> vanished;
     std::vector<Checked> gone;  ///< Of those that vanished.
     Footprint spots;
     bool sources_changed = false;
@@ -118,7 +123,7 @@ class StackField {
   [[gnu::cold]] StackField* fetch_neighbour(std::size_t side) const;
   [[nodiscard]] std::vector<Band> bands() const;
   void scan(int spot, std::span<const Band> bands, std::vector<Stack>& found);
-  void inherit(std::span<Stack> found, int spot, const WeightChange& change, std::vector<Stack>& vanished);
+  void inherit(std::span<Stack> found, int spot, const WeightChange& change, Rebuilt& rebuilt);
   void store(int spot, std::span<const Stack> found);
   void compact();
 

@@ -50,11 +50,7 @@ void StackGraph::detach() {
 
 void StackGraph::set_impacts(const Impacts& impacts) {
   for (const Impacts* changed : {&std::as_const(impacts_), &impacts}) {
-    for (const auto& [pos, impact] : *changed) {
-      WeightChange& change = pending_[column_of(pos)];
-      change.blocks.add(spot_of(pos.x, pos.z));
-      change.add_heights(pos.y, pos.y);
-    }
+    for (const auto& [pos, impact] : *changed) pending_[column_of(pos)].add_block(pos);
   }
   impacts_ = impacts;
 }
@@ -93,7 +89,7 @@ Touched StackGraph::rebuild(Workers& workers, const RebuiltField& tell) {
   std::size_t fresh = 0;
   for (const Work& done : work) fresh += done.rebuilt.all_fresh ? done.field->places() : done.rebuilt.fresh.size();
   touched.stacks.reserve(fresh);
-  std::vector<std::span<const Stack>> vanished;
+  std::vector<const Work*> vanished;
   for (Work& done : work) {
     bytes_ += done.growth;
     StackField::Rebuilt& rebuilt = done.rebuilt;
@@ -105,14 +101,15 @@ Touched StackGraph::rebuild(Workers& workers, const RebuiltField& tell) {
     append(touched.reweighed, rebuilt.reweighed);
     append(touched.remade, rebuilt.remade);
     touched.highest_change = std::max(touched.highest_change, done.change->highest - world_.bounds().low.y);
-    if (!rebuilt.vanished.empty()) vanished.emplace_back(rebuilt.vanished);
+    if (!rebuilt.vanished.empty()) vanished.push_back(&done);
     tell(*done.field, rebuilt);
   }
 
   touched.add_all(touched.stacks, stack_batch, workers,
                   [](const Stack* fresh, auto add) { for_each_neighbour(*fresh, add); });
-  touched.add_all(vanished, spots >= spots_worth_sharing ? 1 : SIZE_MAX, workers, [](auto of_field, auto add) {
-    for (const Stack& gone : of_field) {
+  touched.add_all(vanished, spots >= spots_worth_sharing ? 1 : SIZE_MAX, workers, [](const Work* done, auto add) {
+    for (const auto [spot, bottom, solid_from, top] : done->rebuilt.vanished) {
+      const Stack gone{.field = done->field, .bottom = bottom, .solid_from = solid_from, .top = top, .spot = spot};
       for_each_joint(gone, [&](const Joint& joint) { add(joint.other); });
       for (Stack& other : gone.field->stacks(gone.spot)) {
         if (other.top + 1 >= gone.bottom && other.bottom <= gone.top + 1) add(other);

@@ -3,10 +3,11 @@
 namespace cairn::sim {
 
 StructureSystem::StructureSystem(const Scene& scene, Structure& structure, Equilibrium& equilibrium,
-                                 const Impacts& impacts)
+                                 const Impacts& impacts, const std::vector<Box>& unfinished)
     : structure_(structure),
       equilibrium_(equilibrium),
       impacts_(impacts),
+      unfinished_(unfinished),
       collapses_(scene.collapse),
       has_rule_table_(!scene.rules.rules.empty()),
       solves_(solves_as_it_goes(scene)) {
@@ -33,6 +34,7 @@ void StructureSystem::make_plan(Workers& workers) {
   const bool is_due = structure_.has_new_trouble() || (plan_ && !plan_->empty());
   plan_.reset();
   if (collapses_ && is_due) plan_ = plan_collapse(structure_.find_failures(equilibrium_.failures(), workers));
+  if (plan_ && plan_->spare(unfinished_)) structure_.renew_trouble();
 }
 
 void StructureSystem::start(const Tick& tick) {
@@ -47,7 +49,7 @@ void StructureSystem::step(const Tick& tick) {
   const bool is_watched = !has_rule_table_ || !breakable_.placed().empty() || plan_;
   if (is_watched) screen(tick);
   if (solves_) {
-    equilibrium_.step(tick.number, tick.workers, tick.kernels, tick.traffic.events);
+    equilibrium_.step(tick.number, tick.workers, tick.kernels, unfinished_, tick.traffic.events);
   } else {
     equilibrium_.forget_changes();
   }
