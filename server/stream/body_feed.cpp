@@ -23,8 +23,9 @@ void BodyFeed::advance(const std::vector<sim::ObjectReport>& objects) {
     if (entry.report == *body) continue;
     entry.report = *body;
     entry.place = body->place();
-    entry.pose.Clear();
-    proto::write(*body, &entry.pose);
+    v1::Tick tick;
+    proto::write(*body, tick.add_bodies());
+    entry.pose = tick.SerializeAsString();
     entry.moved_in = version_ = next;
   }
   if (entries_.size() != old.size()) version_ = next;
@@ -50,9 +51,11 @@ void BodyFeed::encode(std::span<const sim::Box> regions, sim::Workers& workers) 
   });
 }
 
-void BodyView::follow(const BodyFeed& feed, const sim::Box& region, Parcel& parcel, v1::Tick& tick) {
-  if (complete_ == std::pair(feed.version(), region)) return;
+std::string BodyView::follow(const BodyFeed& feed, const sim::Box& region, Parcel& parcel, v1::Tick& tick) {
+  if (complete_ == std::pair(feed.version(), region)) return {};
   const std::vector<Known> old = std::exchange(known_, {});
+  known_.reserve(old.size() + 16);
+  std::string poses;
   auto earlier = old.begin();
   std::size_t pending = 0;
   for (const BodyFeed::Entry& entry : feed.entries()) {
@@ -68,12 +71,13 @@ void BodyView::follow(const BodyFeed& feed, const sim::Box& region, Parcel& parc
     if (entry.parts.empty() || known.parts < entry.parts.size()) {
       pending += std::max<std::size_t>(1, entry.parts.size() - known.parts);
     } else if (std::exchange(known.moved_in, entry.moved_in) != entry.moved_in) {
-      *tick.add_bodies() = entry.pose;
+      poses += entry.pose;
     }
   }
   for (; earlier != old.end(); ++earlier) tick.add_bodies_gone(earlier->id);
   tick.set_pending_chunks(tick.pending_chunks() + pending);
   complete_ = pending == 0 ? std::optional(std::pair(feed.version(), region)) : std::nullopt;
+  return poses;
 }
 
 }  // namespace cairn::server

@@ -11,7 +11,7 @@ class BodyFeed {
   struct Entry {
     sim::BodyReport report;
     sim::Box place;
-    v1::Body pose{};
+    std::string pose{};  ///< A v1::Tick that has nothing else. Joined to another, it adds the body to that.
     /// Values of `version` when it last moved, and when it got its shape.
     std::uint64_t moved_in = 0, shaped_in = 0;
     std::vector<Frame> parts{};  ///< Empty until someone needs them.
@@ -34,8 +34,9 @@ class BodyFeed {
 /// What one client has of them. Views may be brought up to date in parallel.
 class BodyView {
  public:
-  /// Adds the parts of shapes that fit to the parcel, and the poses to the tick, which must then be sent.
-  void follow(const BodyFeed& feed, const sim::Box& region, Parcel& parcel, v1::Tick& tick);
+  /// Adds the parts of shapes that fit to the parcel, and what has gone or is pending to the tick. Returns the poses,
+  /// to be joined to that, which must then be sent.
+  std::string follow(const BodyFeed& feed, const sim::Box& region, Parcel& parcel, v1::Tick& tick);
 
  private:
   struct Known {

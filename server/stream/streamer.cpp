@@ -129,12 +129,16 @@ Frame Streamer::tick_marker(Client& client, const std::vector<sim::Event>& event
   for (const sim::OozeReport& ooze : oozes_) {
     if (ooze.place().overlaps(client.subscription.region)) proto::add_ooze(ooze, tick);
   }
-  client.bodies.follow(bodies_, client.subscription.region, client.parcel, *tick);
+  const std::string poses = client.bodies.follow(bodies_, client.subscription.region, client.parcel, *tick);
   for (const sim::Event& event : events) {
     if (tick->events().size() == limits::events_per_tick) break;
     if (event.place.overlaps(client.subscription.region)) proto::write(event, tick->add_events());
   }
-  return make_frame(message);
+  if (poses.empty()) return make_frame(message);
+  v1::ServerMessage joined;
+  *joined.GetReflection()->MutableUnknownFields(&joined)->AddLengthDelimited(v1::ServerMessage::kTickFieldNumber) =
+      tick->SerializeAsString() + poses;
+  return make_frame(joined);
 }
 
 std::vector<std::uint64_t> Streamer::drop_closed() {

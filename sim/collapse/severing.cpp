@@ -12,7 +12,7 @@ namespace cairn::sim {
 namespace {
 
 /// Fewer blocks seldom hold much, and what is smaller is soon analysed.
-constexpr std::uint64_t fewest_removed = 64;
+constexpr std::uint64_t fewest_removed = 256;
 constexpr int smallest_piece = 1 << 15;
 /// Of chunks, in a tick. What that leaves is found by the analysis.
 constexpr int most_fills = 1024;

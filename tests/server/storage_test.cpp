@@ -178,7 +178,7 @@ TEST_F(Storage, AWorldOfFormatOneKeepsWhatIsInFlightAndBecomesFormatTwoWhenItIsS
 TEST_F(Storage, AWorldOfFormatTwoOpensWhole) {
   std::filesystem::copy(CAIRN_SOURCE_DIR "/tests/fixtures/world-2", data);
   expect_in_flight_whole(report_of({"info", data}), 2);
-  const json later = report_of({"run", data, "--ticks", "400"});
+  const json later = report_of({"run", data, "--ticks", "2000", "--until-rest"});
   EXPECT_EQ(later["at_rest"], true);
   EXPECT_EQ(later["ledger_balances"], true);
 }

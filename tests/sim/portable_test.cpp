@@ -21,8 +21,8 @@ void expect_history(const Scene& scene, int ticks, std::uint64_t expected) {
 TEST(Portable, EveryProcessorHasTheScalarKernels) { EXPECT_EQ(supported_kernels().back().name, "scalar"); }
 
 TEST(Portable, FluidsHeatAndFire) {
-  expect_history(random_cave(1, false), 60, 15609762742773263648U);
-  expect_history(random_cave(2, true), 60, 2014943521702772128U);
+  expect_history(random_cave(1, false), 60, 1172271675958097253U);
+  expect_history(random_cave(2, true), 60, 14803958576382189546U);
 }
 
 TEST(Portable, WavesPipesJetsAndLayers) {
@@ -42,7 +42,7 @@ TEST(Portable, BodiesThatTumbleSmashAndFloat) {
   stage.box({0, 1, 0}, {23, 3, 15}, "water").box({12, 1, 0}, {12, 12, 15}, "glass");
   stage.add(stage.launch({2, 9, 4}, {6, 11, 7}, "brick", {22, 1, 3}, {1, 2, 3}))
       .add(stage.launch({3, 5, 9}, {8, 6, 13}, "wood", {1, -4, 0}, {2, 0, 1}));
-  expect_history(stage.scene, 50, 1U);
+  expect_history(stage.scene, 50, 6497134441100223974U);
 }
 
 TEST(Portable, TerrainCollapseOozesAndARuleTable) {
@@ -55,7 +55,7 @@ TEST(Portable, TerrainCollapseOozesAndARuleTable) {
   stage.scene.rules.quantity.carriers = {{named("steel"), 1, 1.0}, {named("stone"), 0.5}, {named("dirt"), 1}};
   stage.box({10, 20, 10}, {11, 50, 11}, "steel").box({10, 51, 10}, {40, 51, 11}, "wood", 2);
   stage.add(Explode{{12, 24, 10}, 5, 200}, 5).add(SpawnOoze{{50, 40, 20}, named("zooid"), 80, {-1, 0, 0}}, 1);
-  expect_history(stage.scene, 40, 7267724900096755004U);
+  expect_history(stage.scene, 40, 1064378897618874826U);
 }
 
 }  // namespace

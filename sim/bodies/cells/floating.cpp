@@ -27,12 +27,11 @@ class Profile {
  public:
   Profile(int lowest, int highest) : lowest_(lowest), layers_(highest - lowest + 1) {}
 
-  void sample(int y, double density, double fill, double pressure) {
+  void sample(int y, double density, double fill) {
     Layer& layer = layers_[y - lowest_];
     ++layer.samples;
     layer.fill += fill;
     layer.weight += density * fill;
-    layer.pressure += pressure;
   }
   [[nodiscard]] bool has_samples(int y) const { return layers_[y - lowest_].samples > 0; }
   /// A layer that is walled in is like the one above.
@@ -40,11 +39,10 @@ class Profile {
     Layer above;
     for (auto layer = layers_.rbegin(); layer != layers_.rend(); above = *layer++) {
       const double count = layer->samples;
-      *layer = count == 0 ? above : Layer{1, layer->fill / count, layer->weight / count, layer->pressure / count};
+      *layer = count == 0 ? above : Layer{1, layer->fill / count, layer->weight / count};
       if (layer->fill > 0) densest = std::max(densest, layer->weight / layer->fill);
     }
   }
-  [[nodiscard]] double pressure(int y) const { return layers_[y - lowest_].pressure; }
   /// The weight of the liquid in a cube whose centre is at this height.
   [[nodiscard]] double weight_at(double height) const {
     const int y = round_down(height - 0.5);
@@ -57,7 +55,7 @@ class Profile {
  private:
   struct Layer {
     int samples = 0;
-    double fill = 0, weight = 0, pressure = 0;
+    double fill = 0, weight = 0;
   };
 
   [[nodiscard]] double weight_under(int y, double height) const {
@@ -85,10 +83,7 @@ class Survey {
     for (const BodyBlock& block : body_.shape->blocks) lift_at(frame_(centre_of(block.pos())));
     const double own_lift = lift_;
     weigh_hold_and_cargo();
-    for (const Face& face : faces_) {
-      const double excess = face.pressure - profile_.pressure(face.cell.y);
-      push(centre_of(face.cell), as_vec(face.inward) * (excess - std::clamp(excess, -least_pressure, least_pressure)));
-    }
+    push_on_sides();
 
     const Shape& shape = *body_.shape;
     const double gravity = materials_.climate().gravity, displaced = std::max(lift_, own_lift);
@@ -142,8 +137,10 @@ class Survey {
   template <class Counts>
   void sample_spot(CellPos pos, Counts counts) {
     double over = 0;
+    bool is_sealed = false;  // Under a roof, the cells above do not tell its pressure.
     for (pos.y = heights_.high.y; pos.y >= heights_.low.y; --pos.y) {
       const MaterialId id = cells_.material(pos);
+      is_sealed = !materials_.is_fluid(id) || (is_sealed && cells_.at(pos).level == full_level);
       if (!materials_.is_fluid(id) || hull_.covers(pos) || !counts(pos.y)) continue;
       const bool rests = materials_.is_liquid(id) && !materials_.is_gas(cells_.material(pos - up));
       double density = to_double(materials_[id].weight), fill = rests ? cells_.at(pos).level / double{full_level} : 0;
@@ -153,8 +150,9 @@ class Survey {
                   to_double(materials_[above].weight);
       const double pressure = rests ? fill * (over + density * fill / 2) : 0;
       over = rests ? over + density * fill : 0;
-      profile_.sample(pos.y, density, fill, pressure);
+      profile_.sample(pos.y, density, fill);
       if (rests) wet_.push_back(pos);
+      if (is_sealed) continue;
       for (const CellPos side : sides) {
         if (hull_.walls.has(pos + side)) faces_.push_back({pos, side, pressure});
       }
@@ -171,6 +169,22 @@ class Survey {
     push(point, {0, lift, 0});
     lift_ += lift;
     stiffness_ += std::max(0.0, profile_.weight_at(point.y - 0.5) - profile_.weight_at(point.y + 0.5));
+  }
+
+  /// By how each face's pressure differs from the mean of its layer, so that a side which touches a bank is not sucked
+  /// to it.
+  void push_on_sides() {
+    std::vector<std::pair<double, int>> layers(heights_.size().y);
+    for (const Face& face : faces_) {
+      auto& [sum, count] = layers[face.cell.y - heights_.low.y];
+      sum += face.pressure;
+      ++count;
+    }
+    for (const Face& face : faces_) {
+      const auto [sum, count] = layers[face.cell.y - heights_.low.y];
+      const double excess = face.pressure - sum / count;
+      push(centre_of(face.cell), as_vec(face.inward) * (excess - std::clamp(excess, -least_pressure, least_pressure)));
+    }
   }
 
   void weigh_hold_and_cargo() {
