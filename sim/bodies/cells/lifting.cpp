@@ -101,8 +101,9 @@ std::vector<Body> lift(const Tick& tick, CellSet cells, const Motion& whole, Blo
     write_by_column(
         tick.world, tick.workers, std::span(parts), [](const Part& part) { return part.box.low; }, clear,
         blocks.size() >= blocks_per_task ? 0 : SIZE_MAX);
+    const Frame frame{.origin = as_vec(tile.low)};
     const auto add = [&](Blocks& piece) {
-      bodies.emplace_back(std::move(piece), Frame{.origin = as_vec(tile.low)}, whole, tick.world.materials());
+      bodies.emplace_back(std::move(piece), frame, whole, tick.world.materials());
     };
     if (is_one_piece && tiles.size() == 1) {
       add(blocks);
