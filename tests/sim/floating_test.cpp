@@ -56,6 +56,16 @@ TEST(Floating, SteelSinksRaisesThePondAndReturnsToTheCells) {
   EXPECT_NEAR(surface_of(sim), 9.25, 0.01);
 }
 
+TEST(Floating, WhatShattersInAFullAndSealedTankLosesNoLiquid) {
+  Stage tank({20, 20, 20});
+  tank.scene.seed = 0;
+  tank.box({}, {19, 19, 19}, "bedrock").box({1, 1, 1}, {18, 18, 18}, "water").box({5, 1, 5}, {7, 2, 7}, "bedrock");
+  Engine sim(tank.box({7, 12, 7}, {11, 15, 10}, "glass").scene);
+  settle(sim);
+  EXPECT_LT(where(sim, "glass").size(), 80U);
+  EXPECT_EQ(volume(sim, "water"), (18 * 18 * 18 - 18 - 80) * full_level);
+}
+
 TEST(Floating, WoodThatIsSetFreeOnTheBedComesUp) {
   Engine sim(pond().cell({8, 1, 8}, "bedrock").box({7, 2, 7}, {9, 2, 9}, "wood").cell({8, 1, 8}, "water", 5).scene);
   settle(sim);

@@ -30,11 +30,10 @@ std::optional<CellPos> Placer::find_room(const Vec& point, MaterialId beyond) {
   for (CellPos pos = own; !is_wall(pos) && pos.y <= world_.bounds().high.y; ++pos.y) {
     if (cells_.material(pos) < beyond) return pos;
   }
-  return search(point, beyond);
+  return search(point, beyond > air + 1, [&](CellPos pos) { return cells_.material(pos) < beyond; });
 }
 
-std::optional<CellPos> Placer::search(const Vec& point, MaterialId beyond) {
-  const bool passes_walls = beyond > air + 1;
+std::optional<CellPos> Placer::search(const Vec& point, bool passes_walls, const std::function<bool(CellPos)>& ends) {
   const CellPos own = world_.bounds().clamp(cell_holding(point));
   const auto ways = faces_by_nearness(point - centre_of(own));
   CellMap<bool> seen;
@@ -44,7 +43,7 @@ std::optional<CellPos> Placer::search(const Vec& point, MaterialId beyond) {
   for (int steps = 0; !frontier.empty() && steps < longest_search; frontier.erase(frontier.begin())) {
     const auto& [cost, wave] = *frontier.begin();
     for (const CellPos pos : wave) {
-      if (cells_.material(pos) < beyond) return pos;
+      if (ends(pos)) return pos;
       ++steps;
       for (const CellPos face : ways) {
         const CellPos next = pos + face;
@@ -62,9 +61,28 @@ std::optional<CellPos> Placer::search(const Vec& point, MaterialId beyond) {
   return std::nullopt;
 }
 
+int Placer::top_up(const Vec& point, Cell fluid) {
+  int left = fluid.level;
+  search(point, false, [&](CellPos pos) {
+    const Cell there = cells_.at(pos);
+    const int units = there.material == fluid.material ? std::min(left, full_level - there.level) : 0;
+    if (units == 0) return false;
+    Cell filled = there.holding(there.level + units);
+    filled.heat = blended(there.heat, fluid.heat, units, filled.level);
+    world_.shift(pos, filled);
+    left -= units;
+    return left == 0;
+  });
+  return left;
+}
+
 void Placer::put(const Vec& point, Cell cell, MaterialId beyond) {
   const std::optional<CellPos> pos = find_room(point, beyond);
-  if (!pos) return world_.tally(cell_holding(point), cell.material, -world_.materials().amount(cell));
+  if (!pos) {
+    const int lost = world_.materials().is_fluid(cell.material) ? top_up(point, cell) : world_.materials().amount(cell);
+    if (lost > 0) world_.tally(cell_holding(point), cell.material, -lost);
+    return;
+  }
   const Cell there = cells_.at(*pos);
   if (world_.materials().is_powder(there.material)) {
     pushed_powder_.push_back({*pos, there});

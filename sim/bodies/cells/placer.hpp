@@ -25,9 +25,11 @@ class Placer {
 
  private:
   bool is_wall(CellPos pos) { return !is_free(pos) && !(is_own_ && is_own_(pos)) && !cells_.at(pos).stands_in(); }
-  /// Each finds a cell whose material is below `beyond`.
+  /// Finds a cell whose material is below `beyond`.
   std::optional<CellPos> find_room(const Vec& point, MaterialId beyond);
-  std::optional<CellPos> search(const Vec& point, MaterialId beyond);
+  std::optional<CellPos> search(const Vec& point, bool passes_walls, const std::function<bool(CellPos)>& ends);
+  /// Adds it to cells that hold some of the same. Returns the units that are left.
+  int top_up(const Vec& point, Cell fluid);
   void put(const Vec& point, Cell cell, MaterialId beyond);
 
   World& world_;
