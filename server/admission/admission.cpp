@@ -22,6 +22,7 @@ Admission::Admission(Source& source, Background& background, const Limits& limit
 
 void Admission::begin_tick(std::uint64_t round, double load) {
   round_ = round;
+  bodies_.reset();
   shares_.begin_tick(load);
   loader_.begin_tick(load);
 }
@@ -82,13 +83,17 @@ Admission::Decision Admission::decide(const Request& request, const Appraise& ap
     found = waiters_.emplace(peer.id(), Waiter{std::move(ticket), std::move(survey), 0, round_}).first;
   }
   Waiter& waiter = found->second;
-  const Work work = waiter.ticket.price.work, loaded_before = loader_.work_done();
+  const Work loaded_before = loader_.work_done();
   if (!load(peer, waiter)) {
     if (!has_waited_long(waiter.served_at)) return {.was_served = loader_.work_done() > loaded_before};
     throw Refused(v1::Refusal::REASON_BUSY, "the server has no time or memory for that part of the world; try again");
   }
-  if (!waiter.aftermath) waiter.aftermath = waiter.ticket.edit ? aftermath_of(*waiter.ticket.edit, source_.world()) : 0;
-  const Work total = work + *waiter.aftermath;
+  if (const std::optional<sim::Edit>& edit = waiter.ticket.edit; edit && !waiter.aftermath) {
+    if (!bodies_) bodies_.emplace(source_.objects());
+    waiter.ticket.price.work += bodies_->work_of(*edit);
+    waiter.aftermath = aftermath_of(*edit, source_.world()) + bodies_->aftermath_of(*edit);
+  }
+  const Work work = waiter.ticket.price.work, total = work + waiter.aftermath.value_or(0);
   if (!shares_.tick_has_room(total)) return {};
   const bool is_large = waiter.ticket.edit && shares_.is_large(total);
   if (is_large) {

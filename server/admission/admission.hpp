@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/admission/prices.hpp"
+#include "server/admission/body_prices.hpp"
 #include "server/admission/shares.hpp"
 #include "server/paging/loader.hpp"
 
@@ -56,6 +56,7 @@ class Admission {
   std::uint64_t patience_, round_ = 0;
   Shares shares_;
   Loader loader_;
+  std::optional<BodyPrices> bodies_;         ///< Made for the first edit of a tick.
   std::map<std::uint64_t, Waiter> waiters_;  ///< By client.
   std::size_t held_bytes_ = 0;
 };

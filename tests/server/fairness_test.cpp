@@ -123,6 +123,40 @@ TEST_F(Fairness, WideningAHoleCostsMoreThanDiggingANarrowOne) {
   EXPECT_EQ(aftermath_of(sim::Fill{{{-20, 0, 0}, {20, 0, 19}}}, world()), 0) << "it has no roof";
 }
 
+TEST_F(Fairness, AnEditCostsMoreForEachBlockOfTheBodiesThatItReaches) {
+  settings.edits_per_second = 1000;
+  const auto ticks_to_take = [&](const v1::ClientMessage& message) {
+    sim::Scene scene = expanse();
+    scene.edits = {{0, sim::Launch{{{0, 100, 0}, {199, 103, 199}}, scene.materials.id("wood")}}};
+    serve(scene);
+    const Player player = greet(v1::ROLE_PLAYER);
+    for (int i = 0; i < 6; ++i) send(player, message);
+    int ticks = 0;
+    for (; player->replies.size() < 7 && ticks < 20; ++ticks) tick();
+    EXPECT_TRUE(player->replies.back().has_ack());
+    return ticks;
+  };
+  // Its 160,000 blocks cost 20 ms, and a tick has 25.
+  EXPECT_GE(ticks_to_take(request::fill({{9, 101, 9}, {9, 101, 9}}, sim::air)), 4);
+  EXPECT_GE(ticks_to_take(request::push(1, {1, 0, 0})), 4);
+  EXPECT_EQ(ticks_to_take(request::fill({{250, 101, 9}, {250, 101, 9}}, sim::air)), 1);
+}
+
+TEST_F(Fairness, APlayerCannotPileBodiesIntoOnePlace) {
+  settings.edits_per_second = 1000;
+  const auto launches_taken = [&](int spacing) {
+    serve(expanse());
+    const Player player = greet(v1::ROLE_PLAYER);
+    for (int i = 0; i < 60; ++i) {
+      send(player, request::launch({{spacing * i, 100, 0}, {spacing * i + 2, 102, 2}}, id("steel"), {}));
+      if (i % 4 == 3) tick();
+    }
+    return player->replies.size() - 1;
+  };
+  EXPECT_EQ(launches_taken(9), 60U);
+  EXPECT_LT(launches_taken(0), 30U);
+}
+
 TEST(Shares, ComeBackMoreSlowlyAsTicksTakeLonger) {
   const auto ticks_to_repay = [](double load) {
     Shares shares(200, 20);

@@ -88,6 +88,24 @@ TEST(Floating, ALoadSinksARaftLowerWhetherDroppedBuiltOrPoured) {
   expect(draught_with({{10, 10, 10}, {13, 10, 13}}, "sand"), 16 * 1.6, 1);
 }
 
+TEST(Floating, ARaftTakesManyEditsInOneTick) {
+  Engine sim(pond().box({8, 9, 8}, {15, 10, 15}, "wood").scene);
+  settle(sim);
+  const Box raft = extent(sim, "wood");
+  const MaterialId wood = sim.world().materials().id("wood");
+  const auto deck = [&](int x, int z, int above = 0) {
+    const CellPos pos{raft.low.x + x, raft.high.y + above, raft.low.z + z};
+    return Box{pos, pos};
+  };
+  const std::vector<Edit> edits{Fill{deck(1, 1), air}, Fill{deck(1, 1), air},  Fill{deck(2, 5, 1), wood},
+                                Fill{deck(4, 4), air}, Fill{deck(4, 4), wood}, Fill{deck(6, 2), air},
+                                Fill{deck(6, 6), air}};
+  sim.step(edits);
+  ASSERT_EQ(bodies_of(sim).size(), 1U);
+  EXPECT_EQ(bodies_of(sim)[0].shape->blocks.size(), 128U - 3 + 1);
+  EXPECT_TRUE(balances(sim));
+}
+
 TEST(Floating, AHullHeavierThanWaterFloatsDryUntilItIsHoled) {
   Engine sim(pond_with_hull().scene);
   settle(sim, 6000);
