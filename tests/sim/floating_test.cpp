@@ -1,4 +1,6 @@
 // Bodies in liquid, with the built-in materials.
+#include <random>
+
 #include "tests/sim/memory_swap.hpp"
 #include "tests/sim/stage.hpp"
 
@@ -104,6 +106,45 @@ TEST(Floating, ARaftTakesManyEditsInOneTick) {
   ASSERT_EQ(bodies_of(sim).size(), 1U);
   EXPECT_EQ(bodies_of(sim)[0].shape->blocks.size(), 128U - 3 + 1);
   EXPECT_TRUE(balances(sim));
+}
+
+TEST(Floating, ABlockStaysLostWhenAnotherBodyTakesItsCellInTheSameTick) {
+  for (const std::string_view material : {"air", "water"}) {
+    Engine sim(pond().box({8, 9, 8}, {15, 10, 15}, "wood").scene);
+    settle(sim);
+    const Materials& materials = sim.world().materials();
+    const CellPos corner = extent(sim, "wood").low;
+    const std::vector<Edit> edits{Fill{{corner, corner}, materials.id(material)},
+                                  Launch{{corner, corner}, materials.id("wood")}};
+    sim.step(edits);
+    EXPECT_EQ(bodies_of(sim).at(0).shape->blocks.size(), 127U) << material;
+    run(sim, 100);
+    EXPECT_TRUE(balances(sim)) << material;
+  }
+}
+
+TEST(Floating, EditsAmongRaftsThatTouchKeepEveryBlock) {
+  std::mt19937 random(1);
+  const auto within = [&](int low, int high) { return low + static_cast<int>(random() % (high - low + 1)); };
+  for (int round = 0; round < 10; ++round) {
+    Engine sim(pond().scene);
+    const Materials& materials = sim.world().materials();
+    const MaterialId wood = materials.id("wood");
+    for (int tick = 0; tick < 40; ++tick) {
+      std::vector<Edit> edits;
+      for (int i = within(0, 4); i > 0; --i) {
+        const CellPos low{within(8, 13), within(7, 9), within(8, 13)};
+        const Box box{low, low + CellPos{within(0, 2), within(0, 1), within(0, 2)}};
+        const std::array<Edit, 6> kinds{Launch{box, wood}, Fill{box, wood},
+                                        Fill{box, air},    Fill{box, materials.id("water")},
+                                        Loosen{box},       Explode{low, 1, 50}};
+        edits.push_back(kinds[random() % kinds.size()]);
+      }
+      sim.step(edits);
+    }
+    run(sim, 40);
+    EXPECT_TRUE(balances(sim)) << round;
+  }
 }
 
 TEST(Floating, AHullHeavierThanWaterFloatsDryUntilItIsHoled) {

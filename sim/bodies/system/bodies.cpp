@@ -56,12 +56,11 @@ void move(const Tick& tick, Outcome& outcome, const Protection& protection, Work
 }  // namespace
 
 bool Bodies::read_cells(const Tick& tick) {
-  std::vector<Body> born;
-  for (auto next = rows().begin(); next != rows().end();) {
-    auto& [id, row] = *next++;
-    if (!row.asleep_in && row.object.imprint.is_put) mend_body(tick, id, read_stand_ins(tick.world, row.object), born);
+  std::map<ObjectId, Damage> damages;
+  for (auto& [id, row] : rows()) {
+    if (!row.asleep_in && row.object.imprint.is_put) damages[id] = read_stand_ins(tick.world, row.object);
   }
-  add_bodies(tick, std::move(born));
+  mend_bodies(tick, damages);
   bool is_any_moving = false;
   for (auto& [id, row] : rows()) {
     if (row.asleep_in) continue;

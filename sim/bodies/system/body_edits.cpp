@@ -33,38 +33,38 @@ void for_each_block_in(const Body& body, const Box& box, Visit visit) {
   });
 }
 
-using Lost = std::vector<std::size_t>;
-
-/// Calls `change(row, blocks that it takes, whether a block has a stand-in or has lost it)` for each body near a box.
-/// What befalls stand-ins is left for the bodies' phase, which remakes a body once for all of a tick's edits.
+/// Calls `change(row, damage, whether a block has a stand-in or has lost it)` for each body near a box, and then acts
+/// on the damage.
 template <class Change>
 void change_bodies(const Tick& tick, const Box& box, Change change) {
-  std::vector<Body> born;
+  std::map<ObjectId, Damage> damages;
   for (const ObjectId id : bodies_near(tick, box)) {
     ObjectRow<Body>& row = tick.objects.rows<Body>().at(id);
-    Lost lost;
-    change(row, lost, row.object.stood_in_for());
-    if (lost.empty()) continue;
-    Damage damage = read_stand_ins(tick.world, row.object);
-    damage.lost.insert(damage.lost.end(), lost.begin(), lost.end());
-    mend_body(tick, id, damage, born);
+    const std::vector<bool> is_in_cells = row.object.stood_in_for();
+    damages[id] = read_stand_ins(tick.world, row.object);
+    change(row, damages[id], is_in_cells);
   }
-  add_bodies(tick, std::move(born));
+  mend_bodies(tick, damages);
+}
+
+/// For an edit that has only overwritten stand-ins.
+void mend_bodies_near(const Tick& tick, const Box& box) {
+  change_bodies(tick, box, [](const auto&...) {});
 }
 
 template <class Digs>
 void dig(const Tick& tick, const Box& box, Digs digs) {
-  change_bodies(tick, box, [&](ObjectRow<Body>& row, Lost& lost, const std::vector<bool>& is_in_cells) {
+  change_bodies(tick, box, [&](ObjectRow<Body>& row, Damage& damage, const std::vector<bool>& is_in_cells) {
     for_each_block_in(row.object, box, [&](std::size_t index, CellPos pos) {
       if (is_in_cells[index] || !digs(pos)) return;
-      lost.push_back(index);
+      damage.lost.push_back(index);
       tick.world.tally(pos, row.object.shape->blocks[index].material, -1);
     });
   });
 }
 
 void extend(const Tick& tick, const Ignite& edit) {
-  change_bodies(tick, edit.box, [&](ObjectRow<Body>& row, Lost&, const std::vector<bool>& is_in_cells) {
+  change_bodies(tick, edit.box, [&](ObjectRow<Body>& row, Damage&, const std::vector<bool>& is_in_cells) {
     for_each_block_in(row.object, edit.box, [&](std::size_t index, CellPos) {
       const Cell block = row.object.shape->blocks[index].cell(), lit = ignited(tick.world.materials(), block);
       if (is_in_cells[index] || lit == block) return;
@@ -76,8 +76,11 @@ void extend(const Tick& tick, const Ignite& edit) {
 
 void extend(const Tick& tick, const Fill& edit) {
   if (edit.material == air) return dig(tick, edit.box, [](CellPos) { return true; });
-  if (is_solid(edit.material)) build_on_bodies(tick, edit.box, [&](CellPos pos) { return edit.box.contains(pos); });
+  if (!is_solid(edit.material)) return mend_bodies_near(tick, edit.box);
+  build_on_bodies(tick, edit.box, [&](CellPos pos) { return edit.box.contains(pos); });
 }
+
+void extend(const Tick& tick, const Explode& edit) { mend_bodies_near(tick, Box::around(edit.centre, edit.radius)); }
 
 void extend(const Tick& tick, const Place& edit) {
   Box box = no_cells;
@@ -160,7 +163,7 @@ void blast_bodies(const Tick& tick, const Explode& blast, const std::function<do
   const Materials& materials = tick.world.materials();
   const Box box = Box::around(blast.centre, blast.radius);
   std::vector<Debris> debris;
-  change_bodies(tick, box, [&](ObjectRow<Body>& row, Lost& lost, const std::vector<bool>& is_in_cells) {
+  change_bodies(tick, box, [&](ObjectRow<Body>& row, Damage& damage, const std::vector<bool>& is_in_cells) {
     Body& body = row.object;
     Vec impulse{0}, moment{0};
     for_each_block_in(body, box, [&](std::size_t index, CellPos pos) {
@@ -173,7 +176,7 @@ void blast_bodies(const Tick& tick, const Explode& blast, const std::function<do
       moment += glm::cross(centre_of(pos) - body.position, own);
       if (is_in_cells[index] || !is_solid(block.material) || force <= to_double(materials[block.material].resistance))
         return;
-      lost.push_back(index);
+      damage.lost.push_back(index);
       debris.push_back({centre_of(pos), block.cell()});
     });
     if (impulse == Vec(0)) return;

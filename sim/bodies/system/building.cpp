@@ -15,7 +15,7 @@ std::vector<CellPos> find_additions(const World& world, const Body& body, const 
     if (is_placed(pos) && cells.is_fixed(pos) && !std::exchange(seen[pos], true)) found.push_back(pos);
   };
   for (const StandIn& each : body.imprint.cells) {
-    if (each.block == StandIn::wanted || !near.contains(each.cell) || !cells.at(each.cell).stands_in()) continue;
+    if (each.block == StandIn::wanted || !near.contains(each.cell)) continue;
     for (const CellPos face : faces) {
       const std::size_t first = found.size();
       bool is_held = false;
@@ -34,9 +34,9 @@ std::vector<CellPos> find_additions(const World& world, const Body& body, const 
   return found;
 }
 
-void build_on(const Tick& tick, ObjectId id, std::span<const CellPos> additions) {
+void build_on(const Tick& tick, ObjectId id, const Damage& damage, std::span<const CellPos> additions,
+              std::vector<Body>& born) {
   Body& body = tick.objects.rows<Body>().at(id).object;
-  const Damage damage = read_stand_ins(tick.world, body);
   Blocks blocks = without(body.shape->blocks, damage.lost);
   std::map<CellPos, Cell> added;
   Box box = body.shape->box();
@@ -61,23 +61,27 @@ void build_on(const Tick& tick, ObjectId id, std::span<const CellPos> additions)
   for (const auto& [pos, cell] : added) blocks.push_back(BodyBlock::of(pos - box.low, cell));
   std::ranges::sort(blocks.begin() + kept, blocks.end(), {}, &BodyBlock::order);
   std::ranges::inplace_merge(blocks, blocks.begin() + kept, {}, &BodyBlock::order);
-  std::vector<Body> pieces, born;
+  std::vector<Body> pieces;
   for (Blocks& piece : connected_pieces(std::move(blocks)))
     pieces.emplace_back(std::move(piece), body.frame() * Frame{.origin = as_vec(box.low)}, body,
                         tick.world.materials());
   replace_body(tick, id, std::move(pieces), born);
-  add_bodies(tick, std::move(born));
 }
 
 }  // namespace
 
 void build_on_bodies(const Tick& tick, const Box& box, const std::function<bool(CellPos)>& is_placed) {
-  const Rows& rows = tick.objects.rows<Body>();
-  for (const ObjectId id : bodies_near(tick, box)) {
-    if (!rows.contains(id)) continue;
+  Rows& rows = tick.objects.rows<Body>();
+  const std::vector<ObjectId> ids = bodies_near(tick, box);
+  std::map<ObjectId, Damage> damages;
+  for (const ObjectId id : ids) damages[id] = read_stand_ins(tick.world, rows.at(id).object);
+  std::vector<Body> born;
+  for (const ObjectId id : ids) {
     const std::vector<CellPos> additions = find_additions(tick.world, rows.at(id).object, box.grown(1), is_placed);
-    if (!additions.empty()) build_on(tick, id, additions);
+    if (!additions.empty()) build_on(tick, id, damages.extract(id).mapped(), additions, born);
   }
+  mend_bodies(tick, damages);
+  add_bodies(tick, std::move(born));
 }
 
 }  // namespace cairn::sim::rigid

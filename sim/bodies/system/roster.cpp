@@ -91,17 +91,20 @@ void replace_body(const Tick& tick, ObjectId id, std::vector<Body> pieces, std::
   std::move(pieces.begin() + 1, pieces.end(), std::back_inserter(born));
 }
 
-void mend_body(const Tick& tick, ObjectId id, const Damage& damage, std::vector<Body>& born) {
-  ObjectRow<Body>& row = tick.objects.rows<Body>().at(id);
-  Body& body = row.object;
-  if (damage.lost.empty()) {
-    if (damage.is_stale) put_stand_ins(tick.world, body, true);
-    return;
+void mend_bodies(const Tick& tick, const std::map<ObjectId, Damage>& damages) {
+  std::vector<Body> born;
+  for (const auto& [id, damage] : damages) {
+    Body& body = tick.objects.rows<Body>().at(id).object;
+    if (damage.lost.empty()) {
+      if (damage.is_stale) put_stand_ins(tick.world, body, true);
+      continue;
+    }
+    std::vector<Body> pieces;
+    for (Blocks& blocks : connected_pieces(without(body.shape->blocks, damage.lost)))
+      pieces.push_back(body.piece(std::move(blocks), tick.world.materials()));
+    replace_body(tick, id, std::move(pieces), born);
   }
-  std::vector<Body> pieces;
-  for (Blocks& blocks : connected_pieces(without(body.shape->blocks, damage.lost)))
-    pieces.push_back(body.piece(std::move(blocks), tick.world.materials()));
-  replace_body(tick, id, std::move(pieces), born);
+  add_bodies(tick, std::move(born));
 }
 
 }  // namespace cairn::sim::rigid

@@ -12,8 +12,9 @@ ObjectId set_loose(const Tick& tick, std::vector<Body> bodies, Event::Kind kind)
 
 /// The first of the pieces takes a body's id, and the others are added to `born`. With none, it is gone.
 void replace_body(const Tick& tick, ObjectId id, std::vector<Body> pieces, std::vector<Body>& born);
-/// Acts on what `read_stand_ins` found. It may replace the body.
-void mend_body(const Tick& tick, ObjectId id, const Damage& damage, std::vector<Body>& born);
+/// Acts on what `read_stand_ins` found, and may replace the bodies. All that may have lost a stand-in must have been
+/// read first: one that is mended may take that cell, and a stand-in does not say whose it is.
+void mend_bodies(const Tick& tick, const std::map<ObjectId, Damage>& damages);
 
 /// Those that may have a block or a stand-in in a box, or beside it.
 std::vector<ObjectId> bodies_near(const Tick& tick, const Box& box);
