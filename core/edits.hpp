@@ -147,5 +147,11 @@ inline std::int64_t size_of(const Edit& edit) {
 inline std::vector<Box> reach_of(const Edit& edit) {
   return std::visit([](const auto& kind) { return kind.reach(); }, edit);
 }
+/// The least box that holds all of a reach, which must not be empty.
+inline Box hull_of(const std::vector<Box>& reach) {
+  Box hull = reach.front();
+  for (const Box& box : reach) hull = hull.joined(box);
+  return hull;
+}
 
 }  // namespace cairn::sim

@@ -90,8 +90,9 @@ Admission::Decision Admission::decide(const Request& request, const Appraise& ap
   }
   if (const std::optional<sim::Edit>& edit = waiter.ticket.edit; edit && !waiter.aftermath) {
     if (!bodies_) bodies_.emplace(source_.objects());
-    waiter.ticket.price.work += bodies_->work_of(*edit);
-    waiter.aftermath = aftermath_of(*edit, source_.world()) + bodies_->aftermath_of(*edit);
+    const BodyPrices::Extra extra = bodies_->of(*edit);
+    waiter.ticket.price.work += extra.work;
+    waiter.aftermath = aftermath_of(*edit, source_.world()) + extra.aftermath;
   }
   const Work work = waiter.ticket.price.work, total = work + waiter.aftermath.value_or(0);
   if (!shares_.tick_has_room(total)) return {};

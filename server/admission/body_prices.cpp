@@ -9,12 +9,6 @@ constexpr Work per_overlap = 2 * work_per_ms;
 /// How far from a body an edit may find its stand-ins. They lag furthest when it bobs.
 constexpr sim::CellPos lag{3, 10, 3};
 
-std::optional<sim::Box> box_around(const sim::Edit& edit) {
-  std::optional<sim::Box> around;
-  for (const sim::Box& box : reach_of(edit)) around = box.joined(around.value_or(box));
-  return around;
-}
-
 }  // namespace
 
 BodyPrices::BodyPrices(std::span<const sim::ObjectReport> objects) {
@@ -24,23 +18,22 @@ BodyPrices::BodyPrices(std::span<const sim::ObjectReport> objects) {
   }
 }
 
-Work BodyPrices::work_of(const sim::Edit& edit) const {
-  const auto* push = std::get_if<sim::Push>(&edit);
-  const std::optional<sim::Box> box = box_around(edit);
-  std::int64_t blocks = 0;
-  for (const Entry& body : bodies_) {
-    if (box ? body.place.overlaps({box->low - lag, box->high + lag}) : push != nullptr && push->body == body.id)
-      blocks += body.blocks;
+BodyPrices::Extra BodyPrices::of(const sim::Edit& edit) const {
+  if (const auto* push = std::get_if<sim::Push>(&edit)) {
+    const auto body = std::ranges::find(bodies_, push->body, &Entry::id);
+    return {body == bodies_.end() ? 0 : body->blocks / blocks_per_work};
   }
-  return blocks / blocks_per_work;
-}
-
-Work BodyPrices::aftermath_of(const sim::Edit& edit) const {
-  const std::optional<sim::Box> box = box_around(edit);
-  if (!box || !(std::holds_alternative<sim::Launch>(edit) || places_any(edit, sim::is_solid))) return 0;
-  const auto overlaps = std::ranges::count_if(bodies_, [&](const Entry& body) { return body.place.overlaps(*box); });
+  const std::vector<sim::Box> reach = reach_of(edit);
+  if (reach.empty()) return {};
+  const sim::Box hull = hull_of(reach), near{hull.low - lag, hull.high + lag};
+  const bool makes_bodies = std::holds_alternative<sim::Launch>(edit) || places_any(edit, sim::is_solid);
+  std::int64_t blocks = 0, overlaps = 0;
+  for (const Entry& body : bodies_) {
+    if (body.place.overlaps(near)) blocks += body.blocks;
+    if (makes_bodies && body.place.overlaps(hull)) ++overlaps;
+  }
   // One is what building on a raft has, and a few scattered cells are not inside all that is between them.
-  return per_overlap * std::clamp<std::int64_t>(overlaps - 1, 0, size_of(edit));
+  return {blocks / blocks_per_work, per_overlap * std::clamp<std::int64_t>(overlaps - 1, 0, size_of(edit))};
 }
 
 }  // namespace cairn::server

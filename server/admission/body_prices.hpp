@@ -7,12 +7,16 @@ namespace cairn::server {
 /// What the bodies near an edit add to its price.
 class BodyPrices {
  public:
+  struct Extra {
+    /// However small it is, those that it reaches are woken and may be remade whole.
+    Work work = 0;
+    /// Bodies that are made inside one another push in all their pairs, until they have come apart.
+    Work aftermath = 0;
+  };
+
   explicit BodyPrices(std::span<const sim::ObjectReport> objects);
 
-  /// However small it is, those that it reaches are woken and may be remade whole.
-  [[nodiscard]] Work work_of(const sim::Edit& edit) const;
-  /// Bodies that are made inside one another push in all their pairs, until they have come apart.
-  [[nodiscard]] Work aftermath_of(const sim::Edit& edit) const;
+  [[nodiscard]] Extra of(const sim::Edit& edit) const;
 
  private:
   struct Entry {

@@ -6,15 +6,6 @@
 #include "server/refused.hpp"
 
 namespace cairn::server {
-namespace {
-
-sim::Box hull_of(std::span<const sim::Box> boxes) {
-  sim::Box hull = boxes.front();
-  for (const sim::Box& box : boxes) hull = hull.joined(box);
-  return hull;
-}
-
-}  // namespace
 
 Permissions::Permissions(const sim::Scene& scene, const Limits& limits)
     : limits_(limits), protected_regions_(scene.players.protected_regions) {
