@@ -21,8 +21,8 @@ void expect_history(const Scene& scene, int ticks, std::uint64_t expected) {
 TEST(Portable, EveryProcessorHasTheScalarKernels) { EXPECT_EQ(supported_kernels().back().name, "scalar"); }
 
 TEST(Portable, FluidsHeatAndFire) {
-  expect_history(random_cave(1, false), 60, 7608374091568078748U);
-  expect_history(random_cave(2, true), 60, 7730318446430336202U);
+  expect_history(random_cave(1, false), 60, 10194797643359973775U);
+  expect_history(random_cave(2, true), 60, 5787550483712220784U);
 }
 
 TEST(Portable, WavesPipesJetsAndLayers) {

@@ -14,6 +14,8 @@ namespace cairn::sim::rigid {
 namespace {
 
 constexpr double squaring_tolerance = 0.3, usual_lag = 0.65, slack_per_turn = 0.15, most_slack = 8;
+/// Sideways it is kept small and soon taken back, since there it shows.
+constexpr double most_side_slack = 1.5, slack_per_side_step = 0.05;
 /// Thinner liquid is not worth going round.
 constexpr int least_level = 48;
 constexpr std::size_t most_samples = 251, samples_per_find = 50;
@@ -114,9 +116,16 @@ class Move {
   void note_turn(const Frame& frame) {
     Imprint& imprint = body_.imprint;
     const Vec centre = as_vec(body_.shape->centre), moved = frame(centre) - imprint.frame(centre);
-    if (old_.empty() || std::abs(moved.y) < 0.5) return;
-    const bool turns = std::exchange(imprint.rose, moved.y > 0) != (moved.y > 0);
-    imprint.slack = std::clamp(imprint.slack + (turns ? slack_per_turn : -slack_per_turn), 0.0, most_slack);
+    for (std::uint8_t flag = 1; const int axis : {1, 0, 2}) {
+      if (!old_.empty() && std::abs(moved[axis]) >= 0.5) {
+        const bool turns = ((imprint.ways & flag) != 0) != (moved[axis] > 0);
+        if (turns) imprint.ways ^= flag;
+        const double most = axis == 1 ? most_slack : std::max(imprint.slack, most_side_slack);
+        const double less = axis == 1 ? slack_per_turn : slack_per_side_step;
+        imprint.slack = std::clamp(imprint.slack + (turns ? slack_per_turn : -less), 0.0, most);
+      }
+      flag <<= 1;
+    }
   }
 
   void write(CellPos pos, Cell cell) {
@@ -235,7 +244,8 @@ bool carries_powder(const World& world, const Body& body) {
 
 bool has_left_stand_ins(const Body& body) {
   const Vec lag = body.frame().distance_to(body.imprint.frame, body.shape->box());
-  return std::max({lag.x, lag.y - body.imprint.slack, lag.z}) > usual_lag;
+  const double slack = body.imprint.slack;
+  return std::max(lag.y - slack, std::max(lag.x, lag.z) - std::min(slack, most_side_slack)) > usual_lag;
 }
 
 void put_stand_ins(World& world, Body& body, bool was_there) {

@@ -21,11 +21,11 @@ struct Imprint {
   bool is_put = false;  ///< It may be so and have no cells, since grains have no stand-ins.
   std::vector<StandIn> cells{};
   Frame frame{};  ///< The body's, when they were chosen.
-  /// How much further than usual it may rise or sink before they follow, and whether they last rose.
+  /// How much further than usual it may move before they follow.
   double slack = 0;
-  bool rose = false;
+  std::uint8_t ways = 0;  ///< A bit for each of y, x and z: whether they last went up that axis.
 
-  static void fields(auto& self, auto& archive) { archive(self.is_put, self.cells, self.frame, self.slack, self.rose); }
+  static void fields(auto& self, auto& archive) { archive(self.is_put, self.cells, self.frame, self.slack, self.ways); }
 };
 
 /// Where a body is and how it moves, in cells and seconds.
