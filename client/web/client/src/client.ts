@@ -1,11 +1,17 @@
+import { TickClock } from "./avatars/clock.js";
+import { Ground } from "./avatars/ground.js";
+import { Avatars } from "./avatars/others.js";
+import { OwnAvatar } from "./avatars/own.js";
+import type { Line } from "./avatars/prediction.js";
 import { Bodies } from "./bodies.js";
 import { FILLER_LEVEL, STAND_IN_LEVEL } from "./body.js";
-import { Disconnected, Refused } from "./errors.js";
+import { Disconnected, Malformed, Refused } from "./errors.js";
 import { cellsOfChunk, intersection, type Point, type Region, regionOf } from "./geometry.js";
 import { Mirror } from "./mirror.js";
 import { type Ooze, oozeOf, PARTICLE_LEVEL } from "./ooze.js";
 import {
   type Ack,
+  type Avatars as AvatarsMessage,
   Channel,
   Goodbye_Reason,
   type Material,
@@ -14,7 +20,15 @@ import {
   type Welcome,
 } from "./protocol.js";
 import { Requests } from "./requests.js";
-import { type Reply, type ReplyName, type RequestBody, type ServerBody, Session } from "./session.js";
+import {
+  type Credentials,
+  type Reply,
+  type ReplyName,
+  type RequestBody,
+  type RequestTerms,
+  type ServerBody,
+  Session,
+} from "./session.js";
 import type { Dial } from "./transport.js";
 
 export interface ClientOptions {
@@ -31,6 +45,7 @@ export interface Channels {
   heat?: boolean;
   quantity?: boolean;
   flow?: boolean;
+  avatars?: boolean;
 }
 
 export interface Cell {
@@ -43,6 +58,8 @@ export interface Cell {
 export interface ClientEvents {
   /** Each time. The world may be another than before, with other material ids. */
   connected: [welcome: Welcome];
+  /** An operator has changed the materials or the rules for players. Ids keep their meanings. */
+  amended: [welcome: Welcome];
   /** A connection ended, or could not be made. */
   disconnected: [why: Disconnected, retrying: boolean];
   /** The mirrors have had all that the stream says of this tick. */
@@ -76,12 +93,20 @@ export class Client extends Requests<ClientEvents> {
   readonly quantity = new Mirror(Channel.QUANTITY);
   readonly flow = new Mirror(Channel.FLOW);
   readonly bodies = new Bodies();
+  /** Other players', if the subscription asks for them. */
+  readonly avatars = new Avatars();
+  readonly avatar = new OwnAvatar();
+  readonly #ground = new Ground(this.cells);
   readonly #mirrors = [this.cells, this.stress, this.heat, this.quantity, this.flow];
   readonly #dial: Dial;
   readonly #options: Required<ClientOptions>;
   #session?: Session;
   #welcome?: Welcome;
   #oozes: Ooze[] = [];
+  #clock = new TickClock(1, 0, 0);
+  #streamedTick = 0;
+  /** Whether it has an avatar or has asked for one, and so spawns it again after a reconnection. */
+  #walks = false;
   #retryTimer?: ReturnType<typeof setTimeout>;
   #failures = 0;
   #persists = false;
@@ -95,10 +120,13 @@ export class Client extends Requests<ClientEvents> {
     this.#options = { reconnect, retryMs, silenceMs };
   }
 
-  /** Tries once, in place of any connection that it has. It resolves when the server's world has loaded. */
-  connect(token = ""): Promise<Welcome> {
+  /**
+   * Tries once, in place of any connection that it has. It resolves when the server's world has loaded.
+   * Others see `name` over its avatar, unless the token is a JWT, which has its own.
+   */
+  connect(token = "", name = ""): Promise<Welcome> {
     this.close();
-    return new Promise((resolve, reject) => this.#open(token, resolve, reject));
+    return new Promise((resolve, reject) => this.#open({ token, name }, resolve, reject));
   }
 
   /** The mirrors and the region stay, for a later `connect`. */
@@ -108,7 +136,9 @@ export class Client extends Requests<ClientEvents> {
     clearTimeout(this.#retryTimer);
     const why = new Disconnected("the client closed the connection");
     this.#session?.end(why);
-    if (wasWaitingToRetry) this.emit("disconnected", why, false);
+    if (!wasWaitingToRetry) return;
+    this.#loseAvatar(false);
+    this.emit("disconnected", why, false);
   }
 
   get connected(): boolean {
@@ -184,6 +214,28 @@ export class Client extends Requests<ClientEvents> {
     return ack;
   }
 
+  /**
+   * Puts the player's avatar into the world, or takes it over from another connection. Only operators may say `at`.
+   * `avatar` has a pose from its event "entered" on, which may be a tick or two later than the Ack.
+   */
+  async spawnAvatar(at?: Point): Promise<Ack> {
+    const reply = this.#openSession().request({ case: "spawnAvatar", value: { at } }, "ack");
+    this.#walks = true;
+    try {
+      return await this.avatar.spawning(reply);
+    } catch (error) {
+      if (error instanceof Refused && this.avatar.id === 0) this.#loseAvatar(false);
+      throw error;
+    }
+  }
+
+  /** The client's own, unless an operator names another. With `forget`, it comes back at the spawn. */
+  async removeAvatar(avatar = 0, { forget = false } = {}): Promise<Ack> {
+    // One that is between connections must not come back either.
+    if (avatar === 0 && !this.connected) this.#loseAvatar(false);
+    return this.request({ case: "removeAvatar", value: { avatar, forget } }, "ack");
+  }
+
   /** Waits for the next tick at which the mirrors equal the region. It waits through reconnections. */
   synced(): Promise<Tick> {
     return new Promise((resolve, reject) => {
@@ -209,8 +261,12 @@ export class Client extends Requests<ClientEvents> {
     return isCurrent && tick.pendingChunks === 0 && this.#mirrors.every((mirror) => mirror.intact);
   }
 
-  protected override async request<Name extends ReplyName>(body: RequestBody, expected: Name): Promise<Reply<Name>> {
-    return this.#openSession().request(body, expected);
+  protected override async request<Name extends ReplyName>(
+    body: RequestBody,
+    expected: Name,
+    terms?: RequestTerms,
+  ): Promise<Reply<Name>> {
+    return this.#openSession().request(body, expected, terms);
   }
 
   #openSession(): Session {
@@ -218,28 +274,48 @@ export class Client extends Requests<ClientEvents> {
     return this.#session;
   }
 
-  #open(token: string, onWelcome?: (welcome: Welcome) => void, onEnd?: (why: Disconnected) => void): void {
-    this.#session = new Session(this.#dial, token, this.#options.silenceMs, {
+  #open(credentials: Credentials, onWelcome?: (welcome: Welcome) => void, onEnd?: (why: Disconnected) => void): void {
+    this.#session = new Session(this.#dial, credentials, this.#options.silenceMs, {
       welcomed: (welcome) => {
-        this.#welcome = welcome;
+        this.#adopt(welcome);
+        this.#streamedTick = Number(welcome.tick);
+        this.#clock = new TickClock(1000 / welcome.ticksPerSecond, this.#streamedTick, performance.now());
+        this.avatars.start(this.#clock);
+        this.#ground.trust(undefined);
         this.#oozes = [];
         this.bodies.clear();
         this.#persists = this.#options.reconnect;
         this.#restoreSubscription();
+        // A refusal shows as the avatar's event "gone".
+        if (this.#walks) this.spawnAvatar().catch(() => undefined);
         this.emit("connected", welcome);
         onWelcome?.(welcome);
       },
       streamed: (body) => this.#follow(body),
+      refused: (number) => this.avatar.refused(number),
       ended: (why) => {
         this.#session = undefined;
         // A server may be set to take less than 1 MiB. Offering it the same known chunks again would never work.
         if (why.reason === Goodbye_Reason.TOO_LARGE) for (const mirror of this.#mirrors) mirror.keepOnly(() => false);
         if (why.lasting) this.#persists = false;
-        if (this.#persists) this.#retryTimer = setTimeout(() => this.#open(token), this.#nextRetryMs());
+        if (this.#persists) this.#retryTimer = setTimeout(() => this.#open(credentials), this.#nextRetryMs());
+        this.avatars.clear();
+        this.#loseAvatar(this.#persists);
         this.emit("disconnected", why, this.#persists);
         onEnd?.(why);
       },
     });
+  }
+
+  #adopt(welcome: Welcome): void {
+    this.#welcome = welcome;
+    this.#ground.describe(welcome);
+  }
+
+  #loseAvatar(returning: boolean): void {
+    if (!this.#walks) return;
+    this.#walks = returning;
+    this.avatar.end(returning);
   }
 
   #nextRetryMs(): number {
@@ -252,6 +328,7 @@ export class Client extends Requests<ClientEvents> {
     const reply = session.request({ case: "subscribe", value: { ...subscription, known } }, "ack");
     const number = session.lastNumber;
     this.#unansweredSubscriptions++;
+    this.#ground.narrow(subscription.region);
     try {
       const ack = await reply;
       this.#subscriptionNumber = number;
@@ -292,6 +369,11 @@ export class Client extends Requests<ClientEvents> {
       for (const chunk of body.value.chunks) this.#mirrorOf(body.value.channel)?.drop(chunk);
     } else if (body.case === "shape") {
       this.bodies.receive(body.value);
+    } else if (body.case === "avatars") {
+      this.#followAvatars(body.value);
+    } else if (body.case === "amended") {
+      this.#adopt(body.value);
+      this.emit("amended", body.value);
     } else if (body.case === "tick") {
       this.#failures = 0;
       this.#oozes = body.value.oozes.map(oozeOf);
@@ -301,8 +383,43 @@ export class Client extends Requests<ClientEvents> {
           this.request({ case: "resend", value: { channel: mirror.channel, chunks } }, "ack"),
         );
       }
+      if (this.isSynced(body.value)) this.#ground.trust(this.#subscription.region);
+      this.#streamedTick = Number(body.value.tick);
+      this.#clock.hear(this.#streamedTick, performance.now(), body.value.paused);
+      this.avatar.hear(this.#streamedTick, performance.now());
       this.emit("tick", body.value);
     }
+  }
+
+  #followAvatars(message: AvatarsMessage): void {
+    const [{ own }, tick, nowMs] = [message, Number(message.tick), performance.now()];
+    this.#clock.hear(tick, nowMs);
+    try {
+      this.avatars.follow(message);
+    } catch (error) {
+      if (!(error instanceof Malformed)) throw error;
+      // Moves add up, so only a new connection can mend them.
+      this.#session?.end(new Disconnected(`the server sent a malformed message: ${error.message}`));
+    }
+    // A listener may have closed it, too.
+    if (!own || !this.#session) return;
+    this.#walks = own.id !== 0;
+    this.avatar.follow(this.#lineOf(this.#session), own, tick, nowMs);
+  }
+
+  #lineOf(session: Session): Line {
+    return {
+      clock: this.#clock,
+      send: (tick, order) => session.tell({ case: "input", value: { tick: BigInt(tick), ...order } }),
+      surroundings: () => ({
+        gait: this.welcome.gait ?? { speed: 0, jump: 0, gravity: 0, step: 0 },
+        ticksPerSecond: this.welcome.ticksPerSecond,
+        ground: this.#ground,
+        bodies: this.bodies,
+        bodiesTick: this.#streamedTick,
+        avatars: this.avatars,
+      }),
+    };
   }
 
   /** A later server may have more channels. */

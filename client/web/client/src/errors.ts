@@ -17,7 +17,12 @@ export class Refused extends Error {
   }
 }
 
-const LASTING_REASONS = [Goodbye_Reason.BAD_TOKEN, Goodbye_Reason.WRONG_VERSION, Goodbye_Reason.KICKED];
+const LASTING_REASONS = [
+  Goodbye_Reason.BAD_TOKEN,
+  Goodbye_Reason.WRONG_VERSION,
+  Goodbye_Reason.KICKED,
+  Goodbye_Reason.BANNED,
+];
 
 /** There is no connection. An edit that was waiting for its reply may or may not have been applied. */
 export class Disconnected extends Error {

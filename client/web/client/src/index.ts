@@ -1,3 +1,8 @@
+export type { Wish } from "./avatars/inputs.js";
+export { Avatars, type AvatarsEvents } from "./avatars/others.js";
+export { OwnAvatar, type OwnAvatarEvents } from "./avatars/own.js";
+export { type Avatar, AVATAR_SIZE, type Pose } from "./avatars/pose.js";
+export type { OwnPose } from "./avatars/prediction.js";
 export * from "./bodies.js";
 export {
   type Body,
@@ -19,6 +24,6 @@ export * from "./geometry.js";
 export * from "./mirror.js";
 export { type Heading, type Ooze, PARTICLE_LEVEL, STILL } from "./ooze.js";
 export * as protocol from "./protocol.js";
-export type { CellToSet, Forecast } from "./requests.js";
+export type { BoxContents, CellToSet, EditTerms, Forecast, RayOptions, Who } from "./requests.js";
 export { BodyShape, type ShapePart } from "./shape.js";
 export * from "./transport.js";

@@ -1,25 +1,65 @@
+import { type Avatar, avatarOf } from "./avatars/pose.js";
 import type { Motion } from "./body.js";
 import { Emitter } from "./emitter.js";
 import type { Point, Region } from "./geometry.js";
 import { type Heading, STILL } from "./ooze.js";
 import {
   type Ack,
+  type Admin,
   Admin_Action,
+  type Amount,
   type Awake_Phase,
   type CellInfo,
   type Clients_Entry,
   type Field,
   type Flows,
+  type History,
+  type Hit,
+  Hit_Kind,
+  type Player,
   type Problem,
   type Status,
 } from "./protocol.js";
-import type { Reply, ReplyName, RequestBody } from "./session.js";
+import type { Reply, ReplyName, RequestBody, RequestTerms } from "./session.js";
 
 export interface CellToSet {
   position: Point;
   material: number;
   variant?: number;
+  /** Of a liquid or gas: 1 to 255 units. The default fills the cell. */
+  level?: number;
 }
+
+/** What any edit may add. */
+export interface EditTerms {
+  /** Unless each cell of each box is of one of its materials as the edit's turn comes, it is refused as UNEXPECTED. */
+  expect?: { box: Region; materials: number[] }[];
+  /** The Ack's `removed` lists the matter that the edit destroyed. */
+  reportRemoved?: boolean;
+}
+
+export interface RayOptions {
+  /** It stops at a liquid too. */
+  liquids?: boolean;
+  skipBodies?: boolean;
+  skipAvatars?: boolean;
+}
+
+export interface BoxContents {
+  tick: bigint;
+  /** All but air and the blocks of bodies, in order of material. */
+  cells: Amount[];
+  /** The ids of those that have the centre of a block in the box. */
+  bodies: number[];
+  avatars: Avatar[];
+}
+
+/** A player's number, or a JWT's subject. */
+export type Who = number | string;
+
+type AdminDetails = Partial<Omit<Admin, "$typeName" | "action" | "box">>;
+
+const named = (who: Who): AdminDetails => (typeof who === "number" ? { player: who } : { subject: who });
 
 export interface Forecast {
   /** What would fail first, the worst first. */
@@ -30,42 +70,64 @@ export interface Forecast {
 
 /** A method for each request. Each rejects with `Refused` or `Disconnected`. */
 export abstract class Requests<Events extends { [Name in keyof Events]: unknown[] }> extends Emitter<Events> {
-  protected abstract request<Name extends ReplyName>(body: RequestBody, expected: Name): Promise<Reply<Name>>;
+  protected abstract request<Name extends ReplyName>(
+    body: RequestBody,
+    expected: Name,
+    terms?: RequestTerms,
+  ): Promise<Reply<Name>>;
 
-  set(cells: CellToSet[]): Promise<Ack> {
-    return this.request({ case: "set", value: { cells } }, "ack");
+  set(cells: CellToSet[], terms?: EditTerms): Promise<Ack> {
+    return this.request({ case: "set", value: { cells } }, "ack", terms);
   }
 
-  fill(box: Region, material: number, variant = 0): Promise<Ack> {
-    return this.request({ case: "fill", value: { box, material, variant } }, "ack");
+  /** `level` is as in `CellToSet`. */
+  fill(
+    box: Region,
+    material: number,
+    variant = 0,
+    { level, ...terms }: EditTerms & { level?: number } = {},
+  ): Promise<Ack> {
+    return this.request({ case: "fill", value: { box, material, variant, level } }, "ack", terms);
   }
 
-  ignite(box: Region): Promise<Ack> {
-    return this.request({ case: "ignite", value: { box } }, "ack");
+  ignite(box: Region, terms?: EditTerms): Promise<Ack> {
+    return this.request({ case: "ignite", value: { box } }, "ack", terms);
   }
 
-  explode(centre: Point, radius: number, force: number): Promise<Ack> {
-    return this.request({ case: "explode", value: { centre, radius, force } }, "ack");
+  explode(centre: Point, radius: number, force: number, terms?: EditTerms): Promise<Ack> {
+    return this.request({ case: "explode", value: { centre, radius, force } }, "ack", terms);
   }
 
   /** Cuts the blocks in a box loose, apart from anchors. The Ack's `body` is the id of the largest piece. */
-  loosen(box: Region, { velocity, spin }: Partial<Motion> = {}): Promise<Ack> {
-    return this.request({ case: "loosen", value: { box, velocity, spin } }, "ack");
+  loosen(box: Region, { velocity, spin }: Partial<Motion> = {}, terms?: EditTerms): Promise<Ack> {
+    return this.request({ case: "loosen", value: { box, velocity, spin } }, "ack", terms);
   }
 
   /** Throws a body of new blocks, made in the cells of a box that hold none. The Ack's `body` is its id. */
-  launch(box: Region, material: number, { velocity, spin }: Partial<Motion> = {}, variant = 0): Promise<Ack> {
-    return this.request({ case: "launch", value: { box, material, variant, velocity, spin } }, "ack");
+  launch(
+    box: Region,
+    material: number,
+    { velocity, spin }: Partial<Motion> = {},
+    variant = 0,
+    terms?: EditTerms,
+  ): Promise<Ack> {
+    return this.request({ case: "launch", value: { box, material, variant, velocity, spin } }, "ack", terms);
   }
 
   /** `impulse` is weight times cells a second. It acts `at` a point of the world, or else at the body's centre. */
-  push(body: number, impulse: Point, at?: Point): Promise<Ack> {
-    return this.request({ case: "push", value: { body, impulse, at } }, "ack");
+  push(body: number, impulse: Point, at?: Point, terms?: EditTerms): Promise<Ack> {
+    return this.request({ case: "push", value: { body, impulse, at } }, "ack", terms);
   }
 
   /** The Ack's `ooze` is its id. `head` must be a cell of air, gas or liquid. */
-  spawnOoze(head: Point, material: number, particles: number, heading: Heading = STILL): Promise<Ack> {
-    return this.request({ case: "spawnOoze", value: { head, material, particles, heading } }, "ack");
+  spawnOoze(
+    head: Point,
+    material: number,
+    particles: number,
+    heading: Heading = STILL,
+    terms?: EditTerms,
+  ): Promise<Ack> {
+    return this.request({ case: "spawnOoze", value: { head, material, particles, heading } }, "ack", terms);
   }
 
   /** It goes that way until it is told otherwise, even if this client leaves. */
@@ -76,6 +138,11 @@ export abstract class Requests<Events extends { [Name in keyof Events]: unknown[
   /** It dies, and leaves its slime. */
   dissolveOoze(ooze: number): Promise<Ack> {
     return this.request({ case: "steerOoze", value: { ooze, dissolve: true } }, "ack");
+  }
+
+  /** For operators. Without `to` it stays where it is. `velocity` is in cells a second. */
+  moveAvatar(avatar: number, { to, velocity }: { to?: Point; velocity?: Point }): Promise<Ack> {
+    return this.request({ case: "moveAvatar", value: { avatar, to, velocity } }, "ack");
   }
 
   setWind(x: number, z: number): Promise<Ack> {
@@ -95,6 +162,23 @@ export abstract class Requests<Events extends { [Name in keyof Events]: unknown[
   async forecast(cells: CellToSet[]): Promise<Forecast> {
     const { problems, blocksDown } = await this.request({ case: "whatIf", value: { cells } }, "problems");
     return { problems, blocksDown };
+  }
+
+  /** The first thing on a line, within up to 256 cells. It passes through gases and the client's own avatar. */
+  async castRay(from: Point, direction: Point, distance: number, options: RayOptions = {}): Promise<Hit | undefined> {
+    const hit = await this.request({ case: "castRay", value: { from, direction, distance, ...options } }, "hit");
+    return hit.kind === Hit_Kind.UNSPECIFIED ? undefined : hit;
+  }
+
+  /** What is in a box of up to 32,768 cells. */
+  async askBox(box: Region): Promise<BoxContents> {
+    const { tick, cells, bodies, avatars } = await this.request({ case: "askBox", value: { box } }, "contents");
+    return { tick, cells, bodies, avatars: avatars.map(avatarOf) };
+  }
+
+  /** The names and teams of up to 256 players. Those that are not known are left out. */
+  async askPlayers(numbers: number[]): Promise<Player[]> {
+    return (await this.request({ case: "askPlayers", value: { numbers } }, "players")).players;
   }
 
   async listFields(box: Region): Promise<Field[]> {
@@ -128,6 +212,40 @@ export abstract class Requests<Events extends { [Name in keyof Events]: unknown[
     return this.#admin(Admin_Action.KICK, { client });
   }
 
+  /** Those that are banned, and then the latest. */
+  async listPlayers(): Promise<Player[]> {
+    return (await this.request({ case: "admin", value: { action: Admin_Action.LIST_PLAYERS } }, "players")).players;
+  }
+
+  /** With no `seconds`, for good. */
+  ban(who: Who, seconds = 0): Promise<Ack> {
+    return this.#admin(Admin_Action.BAN, { ...named(who), seconds });
+  }
+
+  unban(who: Who): Promise<Ack> {
+    return this.#admin(Admin_Action.UNBAN, named(who));
+  }
+
+  /** Who changed the cells of a box, from a tick on. */
+  who(box: Region, since = 0n): Promise<History> {
+    return this.request({ case: "admin", value: { action: Admin_Action.WHO, box, since } }, "history");
+  }
+
+  /** Takes back a player's edits from a tick on, and the damage that they did. The Ack's `cells` were put back. */
+  undo(who: Who, since = 0n): Promise<Ack> {
+    return this.#admin(Admin_Action.UNDO, { ...named(who), since });
+  }
+
+  /** Goes back to the starting world. */
+  reset(): Promise<Ack> {
+    return this.#admin(Admin_Action.RESET);
+  }
+
+  /** Changes the world's materials, reactions and rules for players. `text` holds tables of a scene file. */
+  amend(text: string): Promise<Ack> {
+    return this.#admin(Admin_Action.AMEND, { text });
+  }
+
   pause(): Promise<Ack> {
     return this.#admin(Admin_Action.PAUSE);
   }
@@ -153,7 +271,7 @@ export abstract class Requests<Events extends { [Name in keyof Events]: unknown[
     return this.#admin(Admin_Action.STOP_RECORDING);
   }
 
-  #admin(action: Admin_Action, details: { client?: bigint; ticks?: number; name?: string } = {}): Promise<Ack> {
+  #admin(action: Admin_Action, details: AdminDetails = {}): Promise<Ack> {
     return this.request({ case: "admin", value: { action, ...details } }, "ack");
   }
 }

@@ -12,13 +12,21 @@ import {
 import type { Dial, Transport } from "./transport.js";
 
 export type RequestBody = NonNullable<MessageInitShape<typeof ClientMessageSchema>["body"]>;
+export type RequestTerms = Pick<MessageInitShape<typeof ClientMessageSchema>, "expect" | "reportRemoved">;
 export type ServerBody = ServerMessage["body"];
 export type ReplyName = NonNullable<ServerBody["case"]>;
 export type Reply<Name extends ReplyName> = Extract<ServerBody, { case: Name }>["value"];
 
+export interface Credentials {
+  token: string;
+  name: string;
+}
+
 export interface SessionListener {
   welcomed(welcome: Welcome): void;
   streamed(body: ServerBody): void;
+  /** Of a message that was told, and not requested. */
+  refused(number: bigint): void;
   ended(why: Disconnected): void;
 }
 
@@ -39,7 +47,7 @@ export class Session {
 
   constructor(
     dial: Dial,
-    token: string,
+    credentials: Credentials,
     private readonly silenceMs: number,
     private readonly listener: SessionListener,
   ) {
@@ -47,7 +55,7 @@ export class Session {
       this.#transport = dial({
         opened: () => {
           this.#state = "loading";
-          this.#send({ case: "hello", value: { version: PROTOCOL_VERSION, token, compactDeltas: true } });
+          this.#send({ case: "hello", value: { version: PROTOCOL_VERSION, ...credentials, compactDeltas: true } });
         },
         received: (message) => this.#receive(message),
         closed: (why) => this.end(new Disconnected(why)),
@@ -67,15 +75,20 @@ export class Session {
     return this.#lastNumber;
   }
 
-  async request<Name extends ReplyName>(body: RequestBody, expected: Name): Promise<Reply<Name>> {
+  async request<Name extends ReplyName>(body: RequestBody, expected: Name, terms?: RequestTerms): Promise<Reply<Name>> {
     if (!this.open) throw new Disconnected("not connected");
     const reply = await new Promise<ServerBody>((resolve, reject) => {
-      this.#waiting.set(this.#send(body), { resolve, reject });
+      this.#waiting.set(this.#send(body, terms), { resolve, reject });
     });
     if (reply.case === "refusal") throw new Refused(reply.value.reason, reply.value.detail);
     if (reply.case !== expected)
       throw new Malformed(`expected ${expected}, and got ${reply.case ?? "an unknown reply"}`);
     return reply.value as Reply<Name>;
+  }
+
+  /** For what is answered only if it is refused. Gives its number. */
+  tell(body: RequestBody): bigint {
+    return this.#send(body);
   }
 
   end(why: Disconnected): void {
@@ -88,9 +101,9 @@ export class Session {
     this.listener.ended(why);
   }
 
-  #send(body: RequestBody): bigint {
+  #send(body: RequestBody, { expect, reportRemoved }: RequestTerms = {}): bigint {
     const number = ++this.#lastNumber;
-    const bytes = toBinary(ClientMessageSchema, create(ClientMessageSchema, { number, body }));
+    const bytes = toBinary(ClientMessageSchema, create(ClientMessageSchema, { number, body, expect, reportRemoved }));
     // The server would close the connection over it.
     if (bytes.length > LARGEST_MESSAGE) throw new Refused(Refusal_Reason.TOO_LARGE, "a message is at most 1 MiB");
     this.#lastSentMs = performance.now();
@@ -122,6 +135,8 @@ export class Session {
       this.listener.welcomed(body.value);
     } else if (number === 0n) {
       this.listener.streamed(body);
+    } else if (body.case === "refusal" && !this.#waiting.has(number)) {
+      this.listener.refused(number);
     } else {
       this.#waiting.get(number)?.resolve(body);
       this.#waiting.delete(number);

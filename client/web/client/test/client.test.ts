@@ -2,59 +2,15 @@ import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import { setImmediate as turn } from "node:timers/promises";
 
-import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { create } from "@bufbuild/protobuf";
 
-import { Client, type ClientOptions, type Dial, keyOf, protocol, type TransportListener } from "../src/index.js";
+import { Client, type ClientOptions, keyOf, protocol } from "../src/index.js";
 import { cellsFrom, encode, poseAt, rowOfBlocks } from "./encoding.js";
-
-type ServerBody = MessageInitShape<typeof protocol.ServerMessageSchema>["body"];
+import { ack, origin, ScriptedServer, world } from "./scripted_server.js";
 
 const { Channel, Goodbye_Reason, Refusal_Reason } = protocol;
-const origin = { x: 0, y: 0, z: 0 };
-const world = { low: origin, high: { x: 127, y: 31, z: 31 } };
 const air = cellsFrom([]);
 const stone = cellsFrom([[0, 0, 1, 5]]);
-const ack = { case: "ack", value: {} } as const;
-
-/** Plays the server's part by hand, for what a real one will not do on demand. */
-class ScriptedServer {
-  #listener?: TransportListener;
-  readonly #inbox: protocol.ClientMessage[] = [];
-
-  readonly dial: Dial = (listener) => {
-    this.#listener = listener;
-    queueMicrotask(() => listener.opened());
-    return {
-      send: (bytes) => this.#inbox.push(fromBinary(protocol.ClientMessageSchema, bytes)),
-      close: () => undefined,
-    };
-  };
-
-  send(body: ServerBody, number = 0n): void {
-    const schema = protocol.ServerMessageSchema;
-    this.#listener?.received(toBinary(schema, create(schema, { number, body })));
-  }
-
-  hangUp(): void {
-    this.#listener?.closed("cut");
-  }
-
-  async next(): Promise<protocol.ClientMessage> {
-    while (this.#inbox.length === 0) await turn();
-    return this.#inbox.splice(0, 1)[0];
-  }
-
-  async answer(body: ServerBody): Promise<protocol.ClientMessage> {
-    const request = await this.next();
-    this.send(body, request.number);
-    await turn();
-    return request;
-  }
-
-  welcome(idleSeconds = 0): Promise<protocol.ClientMessage> {
-    return this.answer({ case: "welcome", value: { bounds: world, limits: { idleSeconds } } });
-  }
-}
 
 async function subscribed(t: TestContext, options: ClientOptions = {}, idleSeconds = 0) {
   const server = new ScriptedServer();
