@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
-import { setImmediate as turn } from "node:timers/promises";
 
 import { create } from "@bufbuild/protobuf";
 

@@ -80,7 +80,10 @@ export class DistantServer {
     ]) {
       const state = { done: false };
       void step().then(() => (state.done = true));
-      for (; !state.done; await turn()) this.run(FRAME_MS);
+      while (!state.done) {
+        this.run(FRAME_MS);
+        await turn();
+      }
     }
     this.run(500);
     return this;

@@ -19,6 +19,11 @@ export function cameraInAddress(): { from: Point; at: Point } | undefined {
   return { from, at };
 }
 
+/** From `#name=NAME`. */
+export function nameInAddress(): string | undefined {
+  return new URLSearchParams(location.hash.slice(1)).get("name") ?? undefined;
+}
+
 /** Beside the page, so that it works behind a proxy's path too. */
 export function socketAddress(): string {
   return new URL("ws", location.href).href.replace(/^http/, "ws");

@@ -21,6 +21,9 @@ import { wireSheets } from "./ui/sheets.js";
 import { wireStatusPanel } from "./ui/status_panel.js";
 import { Toolbar } from "./ui/toolbar.js";
 import { View } from "./view.js";
+import { Crowd } from "./walk/crowd.js";
+import { Feed } from "./walk/feed.js";
+import { Walking } from "./walk/walking.js";
 import { Remesher } from "./world/remesher.js";
 
 function start(): void {
@@ -36,7 +39,13 @@ function start(): void {
   const remesher = new Remesher(client, waiting, terrain, bodies, () => cameras.focus, showNotice);
   const view: View = new View(client, stage, cameras, remesher);
   const bursts = new Bursts(stage, view);
-  new Hand(client, stage, view, new Toolbar(client), new Driver(client, stage, cameras), waiting);
+  const link = new Link(client, dial);
+  const driver = new Driver(client, stage, cameras);
+  // In each frame the walker moves the camera first, and then names are placed and the tool is aimed.
+  const walking = new Walking(client, stage, cameras, link, () => driver.ooze !== undefined);
+  new Crowd(client, stage, view, walking);
+  new Feed(client);
+  new Hand(client, stage, view, new Toolbar(client), driver, waiting, walking);
   new Overlays(client, stage, view);
   wireCameraChoice(cameras);
   wireFlyPad(stage, cameras);
@@ -63,7 +72,7 @@ function start(): void {
     const isUpToDate = synced && view.current && remesher.backlog === 0 && stage.settled;
     stage.canvas.setAttribute("aria-busy", String(!isUpToDate));
   });
-  new Link(client, dial).start(token);
+  link.start(token);
 }
 
 try {

@@ -56,12 +56,14 @@ export class View {
     private readonly remesher: Remesher,
   ) {
     this.#board = new Board(stage);
-    client.on("connected", (welcome) => {
+    const describe = (welcome: protocol.Welcome): void => {
       const looks = looksOf(welcome);
       if (JSON.stringify(looks) !== JSON.stringify(this.#looks)) this.#looks = looks;
       this.#chunkLimit = welcome.limits?.chunksPerRegion ?? 0;
       this.#repaint();
-    });
+    };
+    client.on("connected", describe);
+    client.on("amended", describe);
     client.on("unsubscribed", () => (this.#subscribed = ""));
     addEventListener("hashchange", () => this.#obeyAddress());
     poll(client, 200, () => this.#follow());
@@ -142,7 +144,7 @@ export class View {
   }
 
   #wanted() {
-    const channels = { flow: true, ...(this.#scale && { [SCALES[this.#scale].channel]: true }) };
+    const channels = { flow: true, avatars: true, ...(this.#scale && { [SCALES[this.#scale].channel]: true }) };
     return { region: this.#around(this.cameras.focus), channels };
   }
 

@@ -297,3 +297,23 @@ test("Push finds a body where it truly is, through liquid and stand-ins but not 
   assert.deepEqual([edit.body, edit.impulse], [9, at(0, -12, 0)]);
   assert.match(whyNot(under([6, "stone"])), /^Only a piece/);
 });
+
+test("where there is a reach, only a walker who is near may edit", () => {
+  const welcome = { limits: { reach: 5 } };
+  const why = (eyes?: Point): string | undefined =>
+    click("dig", siteWith([[1, "stone"]], { welcome, eyes })).obstacle?.why;
+  assert.match(why() ?? "", /Choose Walk/);
+  assert.match(why(at(2, 2.6, 8.5)) ?? "", /out of reach/);
+  assert.equal(why(at(5, 2.6, 8.5)), undefined);
+});
+
+test("a swimmer's tools reach through the liquid", () => {
+  const pile: Block[] = [
+    [1, "stone"],
+    [2, "water", 255],
+    [3, "water", 255],
+  ];
+  const eyes = at(8.5, 3.5, 8.5);
+  const target = targetOf("dig", { origin: eyes, direction: at(0, -1, 0) }, siteWith(pile, { eyes }));
+  assert.deepEqual(target?.cell, at(8, 1, 8));
+});

@@ -28,8 +28,14 @@ const LANDSCAPE_DISTANCE = 150;
 /** Long enough to smooth out a head that moves a whole cell at a time. */
 const FOLLOWING_LAG_SECONDS = 0.3;
 const CLOSE_ENOUGH = 0.02;
+/** A walker sees more widely, and stands closer to walls. */
+const WALKING_LENS = { fov: 70, near: 0.1 };
+/** The angle is from top to bottom, so a phone that is held upright needs more. */
+const UPRIGHT_WALKING_FOV = 95;
+/** In cells: where the camera goes when a walk ends. */
+const AFTER_WALKING = { back: 20, up: 14 };
 
-/** Moves the camera: around a point, or freely. */
+/** Moves the camera: around a point, freely, or with a walker. */
 export class Cameras {
   readonly #orbit: OrbitControls;
   readonly #held = new Set<string>();
@@ -37,6 +43,9 @@ export class Cameras {
   /** The camera moves as `reached` does, so the keys and the mouse can still move it too. */
   #chase?: { goal: Vector3; reached: Vector3 };
   #keptUpMs = 0;
+  #mode: CameraMode = "orbit";
+  /** While it is there, the keys and the mouse are the walker's. */
+  #walk?: { soles: Vector3; lensBefore: typeof WALKING_LENS };
 
   constructor(private readonly stage: Stage) {
     const { camera, canvas } = stage;
@@ -58,30 +67,41 @@ export class Cameras {
     canvas.addEventListener("pointerdown", (event) => (drag = event));
     canvas.addEventListener("pointermove", (event) => {
       if (event.buttons === 0 || event.pointerId !== drag?.pointerId) return;
-      if (this.mode === "fly") this.#turn(event.clientX - drag.clientX, event.clientY - drag.clientY);
+      if (this.#flies) this.#turn(event.clientX - drag.clientX, event.clientY - drag.clientY);
       drag = event;
     });
     const onWheel = ({ deltaY }: WheelEvent) => {
-      if (this.mode === "fly") this.#move(new Vector3(0, 0, 4 * Math.sign(deltaY)));
+      if (this.#flies) this.#move(new Vector3(0, 0, 4 * Math.sign(deltaY)));
     };
     canvas.addEventListener("wheel", onWheel, { passive: true });
     stage.everyFrame((seconds) => {
+      if (this.#walk) return;
       this.#obeyKeys(seconds);
       this.#keepUp();
     });
   }
 
   get mode(): CameraMode {
-    return this.#orbit.enabled ? "orbit" : "fly";
+    return this.#mode;
   }
 
   set mode(mode: CameraMode) {
     this.#orbit.target.copy(this.focus);
-    this.#orbit.enabled = mode === "orbit";
+    this.#mode = mode;
+    this.#orbit.enabled = mode === "orbit" && !this.#walk;
+  }
+
+  get isWalking(): boolean {
+    return this.#walk !== undefined;
+  }
+
+  get #flies(): boolean {
+    return this.#mode === "fly" && !this.#walk;
   }
 
   /** What the camera is looking at, around which the world is mirrored. */
   get focus(): Point {
+    if (this.#walk) return this.#walk.soles;
     if (this.mode === "orbit") return this.#orbit.target;
     const { camera } = this.stage;
     return camera.getWorldDirection(new Vector3()).multiplyScalar(FLYING_FOCUS_DISTANCE).add(camera.position);
@@ -93,6 +113,37 @@ export class Cameras {
     return Math.atan2(-right.z, right.x);
   }
 
+  startWalking(): void {
+    const { fov, near } = this.stage.camera;
+    this.#walk = { soles: new Vector3().copy(this.focus), lensBefore: { fov, near } };
+    this.#orbit.enabled = false;
+    Object.assign(this.stage.camera, WALKING_LENS).updateProjectionMatrix();
+    this.stage.redraw();
+  }
+
+  /** For each frame of a walk. */
+  lookFrom(eye: Vector3, direction: Point, soles: Point): void {
+    const { camera } = this.stage;
+    this.#walk?.soles.copy(soles);
+    const [position, quaternion] = [camera.position.clone(), camera.quaternion.clone()];
+    const fov = camera.aspect < 1 ? UPRIGHT_WALKING_FOV : WALKING_LENS.fov;
+    if (fov !== camera.fov) Object.assign(camera, { fov }).updateProjectionMatrix();
+    camera.position.copy(eye);
+    camera.lookAt(eye.clone().add(direction));
+    if (!position.equals(camera.position) || !quaternion.equals(camera.quaternion)) this.stage.redraw();
+  }
+
+  /** It then looks down on where the walker stood. */
+  stopWalking(): void {
+    if (!this.#walk) return;
+    const { soles, lensBefore } = this.#walk;
+    this.#walk = undefined;
+    this.#orbit.enabled = this.#mode === "orbit";
+    Object.assign(this.stage.camera, lensBefore).updateProjectionMatrix();
+    const { back, up } = AFTER_WALKING;
+    this.look(new Vector3(back * Math.sin(this.yaw), up, back * Math.cos(this.yaw)).add(soles), soles);
+  }
+
   /** Glides to a cell, and then keeps up with each that it is given. With none, it stays where it is. */
   follow(cell: Point | undefined): void {
     const reached = this.#chase?.reached ?? new Vector3().copy(this.focus);
@@ -101,7 +152,7 @@ export class Cameras {
 
   /** After a jump, brings what it follows back to the middle. */
   recentre(): void {
-    if (!this.#chase) return;
+    if (!this.#chase || this.#walk) return;
     this.#shift(this.#chase.reached.clone().sub(this.#orbit.target));
   }
 
@@ -114,6 +165,7 @@ export class Cameras {
   }
 
   look(from: Point, at: Point): void {
+    if (this.#walk) return;
     this.stage.camera.position.copy(from);
     this.#orbit.target.copy(at);
     this.#orbit.update();

@@ -11,6 +11,9 @@ import {
 import { Puff } from "../mesh/puffs.js";
 import { Finish, UNITS_PER_CELL } from "../mesh/quads.js";
 import common from "./shaders/common.glsl";
+import figureVertex from "./shaders/figure.vertex.glsl";
+import figureShadowFragment from "./shaders/figure_shadow.fragment.glsl";
+import figureShadowVertex from "./shaders/figure_shadow.vertex.glsl";
 import puffFragment from "./shaders/puff.fragment.glsl";
 import puffVertex from "./shaders/puff.vertex.glsl";
 import shadowFragment from "./shaders/shadow.fragment.glsl";
@@ -82,6 +85,8 @@ export const materials = {
   opaqueBody: bodyMaterial(surfaceFragment),
   clearBody: bodyMaterial(surfaceFragment, seeThrough),
   bodyShadow: bodyMaterial(shadowFragment, { colorWrite: false }),
+  figure: material(figureVertex, surfaceFragment, { defines: { ...defines, FIGURE: 1 } }),
+  figureShadow: material(figureShadowVertex, figureShadowFragment, seeThrough),
   puffs: material(puffVertex, puffFragment, { ...seeThrough, premultipliedAlpha: true }),
   sky: material(skyVertex, skyFragment, { depthTest: false, depthWrite: false }),
 };

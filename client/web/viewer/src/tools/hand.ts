@@ -1,4 +1,4 @@
-import { type Client, contains, keyOf, type Point, type protocol, regionOf } from "@cairn/client";
+import { AVATAR_SIZE, type Client, contains, keyOf, type Point, type protocol, regionOf } from "@cairn/client";
 
 import type { Driver } from "../ooze/driver.js";
 import { poll } from "../poll.js";
@@ -10,18 +10,21 @@ import { toast } from "../ui/toast.js";
 import type { Toolbar } from "../ui/toolbar.js";
 import { showWaiting } from "../ui/waiting_line.js";
 import type { View } from "../view.js";
+import type { Walking } from "../walk/walking.js";
 import { Judge } from "./judge.js";
 import { markOfWaiting, marksOfPlan } from "./marks.js";
 import { futile, type Plan } from "./plan.js";
 import { planFor } from "./plans.js";
 import { Pointer } from "./pointer.js";
-import { NOT_CONNECTED } from "./rules.js";
+import { isOutOfReach, NOT_CONNECTED } from "./rules.js";
 import { Sender } from "./sender.js";
 import { readerOf, type Site } from "./site.js";
 import { seesBodies, targetOf } from "./target.js";
 import type { WaitingEdits } from "./waiting.js";
 
 const HOLD_TO_POUR_MS = 300;
+/** A walker always points at something, and wants its figures only on looking for so long. */
+const STARE_MS = 1000;
 
 interface Aim {
   /** Stands for the tool and its target, to tell whether an answer still applies. */
@@ -41,6 +44,7 @@ export class Hand {
   readonly #judge: Judge;
   readonly #sender: Sender;
   #aim?: Aim;
+  #aimedSinceMs = 0;
   #worldChanged = false;
   #loading = true;
   #inspected?: { cell: Point; info: protocol.CellInfo };
@@ -52,11 +56,13 @@ export class Hand {
     private readonly toolbar: Toolbar,
     private readonly driver: Driver,
     private readonly waiting: WaitingEdits,
+    private readonly walking: Pick<Walking, "gaze" | "pose">,
   ) {
     this.#pointer = new Pointer(stage.canvas, () => {
       // What was said of the last click would seem to be of this one.
       toast("");
-      void this.#act();
+      if (this.#wouldCapture) walking.gaze.capture();
+      else void this.#act();
     });
     this.#outlines = new Outlines(stage);
     this.#judge = new Judge(client, waiting);
@@ -66,7 +72,7 @@ export class Hand {
       this.#show();
     });
     client.cells.on("change", () => (this.#worldChanged = true));
-    client.on("connected", () => (this.#worldChanged = true));
+    for (const news of ["connected", "amended"] as const) client.on(news, () => (this.#worldChanged = true));
     client.on("tick", (tick) => (this.#loading = !client.isSynced(tick)));
     poll(client, 250, () => this.#inspect());
     poll(client, 300, () => this.#askForVerdict());
@@ -75,20 +81,27 @@ export class Hand {
     });
   }
 
+  /** A walker's click takes the mouse first. */
+  get #wouldCapture(): boolean {
+    return this.walking.gaze.wantsMouse && !this.#pointer.byTouch;
+  }
+
   #site(): Site | undefined {
     if (!this.client.connected) return undefined;
     const { visible } = this.view;
     const { welcome, bounds, oozes, bodies } = this.client;
     const at = readerOf(this.client, this.waiting);
     const [loading, drivenOoze] = [this.#loading, this.driver.ooze];
-    return visible && { welcome, bounds, visible, loading, oozes, bodies, drivenOoze, at };
+    const soles = this.walking.pose?.position;
+    const eyes = soles && { ...soles, y: soles.y + AVATAR_SIZE.eyes };
+    return visible && { welcome, bounds, visible, loading, oozes, bodies, drivenOoze, eyes, at };
   }
 
   #takeAim(): void {
     const { tool } = this.toolbar;
     const { at, lifted } = this.#pointer;
     // A finger cannot hover, so what it has tapped with Look stays in view.
-    if (!at || (lifted && tool.name !== "look")) {
+    if (!at || this.#wouldCapture || (lifted && tool.name !== "look")) {
       this.#aim = undefined;
       return;
     }
@@ -107,10 +120,12 @@ export class Hand {
       tool,
       site.visible,
       site.drivenOoze,
+      hit && isOutOfReach({ low: hit.cell, high: hit.cell }, site),
       this.waiting.version,
     ]);
     const cell = hit && contains(site.visible, hit.cell) ? hit.cell : undefined;
     if (cell && key === this.#aim?.key && !this.#worldChanged) return;
+    if (key !== this.#aim?.key) this.#aimedSinceMs = performance.now();
     this.#worldChanged = false;
     const loose = site.welcome.materials.find(({ id }) => id === hit?.onBody?.material);
     const material = cell && (loose ?? site.at(cell).material).name;
@@ -121,7 +136,7 @@ export class Hand {
     const { shown, paused } = this.waiting;
     showWaiting(shown.length, paused);
     const marks = shown.map(markOfWaiting);
-    const [aim, { at, byTouch }] = [this.#aim, this.#pointer];
+    const [aim, { at, byTouch, isCaptured }] = [this.#aim, this.#pointer];
     if (aim && at) {
       const { name } = this.toolbar.tool;
       const { plan, cell, material } = aim;
@@ -134,7 +149,13 @@ export class Hand {
       if (info?.field) marks.push({ region: regionOf(info.field.bounds), colour: colourOfField(info.field) });
       const warning = name === "look" ? undefined : plan.edit ? plan.remark : plan.obstacle.why;
       const hasQuantity = info && this.client.welcome.hasQuantity;
-      this.#card.show({ cell, material, waits, info, hasQuantity, warning, verdict }, byTouch ? undefined : at);
+      const stares = name === "look" && performance.now() - this.#aimedSinceMs > STARE_MS;
+      if (isCaptured && !stares) this.#card.show({ warning: cell && warning, verdict });
+      else
+        this.#card.show(
+          { cell, material, waits, info, hasQuantity, warning, verdict },
+          byTouch || isCaptured ? undefined : at,
+        );
     } else {
       this.#card.show({});
     }

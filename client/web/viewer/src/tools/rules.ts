@@ -1,5 +1,5 @@
 // What the server would refuse, as far as its Welcome and the mirror tell.
-import { intersection, pointsIn, protocol, type Region, regionOf } from "@cairn/client";
+import { AXES, intersection, pointsIn, protocol, type Region, regionOf } from "@cairn/client";
 
 import { figure } from "../ui/figures.js";
 import { volumeOf } from "../world/region.js";
@@ -20,6 +20,15 @@ export function isForbidden(material: protocol.Material, { role }: Pick<protocol
   return material.restricted && role !== protocol.Role.OPERATOR;
 }
 
+/** Whether all of a region is. The server has the last word on one that is partly within reach. */
+export function isOutOfReach({ low, high }: Region, { welcome, eyes }: Site): boolean {
+  const reach = welcome.limits?.reach ?? 0;
+  if (reach === 0) return false;
+  return (
+    !eyes || Math.hypot(...AXES.map((axis) => Math.max(low[axis] - eyes[axis], eyes[axis] - high[axis] - 1, 0))) > reach
+  );
+}
+
 export function obstacleTo(edit: Edit, site: Site): Obstacle | undefined {
   const { role, limits, protectedRegions } = site.welcome;
   if (edit.kind === "takeOver") return undefined;
@@ -28,6 +37,11 @@ export function obstacleTo(edit: Edit, site: Site): Obstacle | undefined {
     return { why: `That is ${figure(size)} cells, and the server takes ${figure(limit)} in one edit.` };
   }
   if (role === protocol.Role.OPERATOR) return undefined;
+  if (isOutOfReach(edit.region, site)) {
+    return {
+      why: site.eyes ? "That is out of reach. Walk closer." : "Here you edit only what you can reach. Choose Walk.",
+    };
+  }
   const place = protectedRegions.map(regionOf).find((region) => intersection(region, edit.region));
   if (place) return { why: "That reaches into a protected region, which only operators may edit.", place };
   if (edit.kind === "ignite") return threatTo(site, edit.region, "light", ({ flammability }) => flammability > 0);

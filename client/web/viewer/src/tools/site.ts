@@ -33,6 +33,8 @@ export interface Site {
   oozes: readonly Ooze[];
   bodies: Iterable<Body>;
   drivenOoze?: number;
+  /** Of the page's avatar, if it has one. */
+  eyes?: Point;
   at(cell: Point): Contents;
 }
 

@@ -17,7 +17,10 @@ const cellOf = (point: Point) => pointFrom((axis) => Math.floor(point[axis]));
 
 /** The cell that a tool works on, along a ray. */
 export function targetOf(tool: ToolName, ray: Ray, site: Site): Target | undefined {
-  const hit = pick(ray.origin, ray.direction, site.visible, (cell) => stops(tool, cell, site));
+  // A swimmer means what is beyond the liquid.
+  const isSwimming = site.eyes !== undefined && isLiquid(site.at(cellOf(ray.origin)));
+  const isTarget = (cell: Point): boolean => stops(tool, cell, site) && !(isSwimming && isLiquid(site.at(cell)));
+  const hit = pick(ray.origin, ray.direction, site.visible, isTarget);
   const target = hit && { ...hit, ray, distance: distanceTo(hit, ray) };
   if (!seesBodies(tool)) return target;
   const onBody = pickBody(ray, site.bodies, (point) => contains(site.visible, cellOf(point)));

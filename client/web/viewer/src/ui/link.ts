@@ -1,12 +1,14 @@
 import { Client, type Dial, Disconnected, messageOf, protocol } from "@cairn/client";
 
-import { takeToken } from "../address.js";
+import { nameInAddress, takeToken } from "../address.js";
 import { ignoreRequestFailure } from "../poll.js";
 import { byId, setText } from "./dom.js";
 import { TokenPrompt } from "./token_prompt.js";
 
 const RETRY_MS = 2000;
 const TOKEN_KEY = "cairn-token";
+const NAME_KEY = "cairn-name";
+const LONGEST_NAME_BYTES = 64;
 const NOT_ACCEPTED = "The server did not accept that token.";
 // The second is for a token so long that the Hello is too large.
 const TOKEN_FAULTS = [protocol.Goodbye_Reason.BAD_TOKEN, protocol.Goodbye_Reason.TOO_LARGE];
@@ -25,6 +27,7 @@ export class Link {
     () => this.#endTrial(),
   );
   #token = withStorage((storage) => storage.getItem(TOKEN_KEY)) ?? "";
+  #name = nameInAddress() ?? withStorage((storage) => storage.getItem(NAME_KEY)) ?? undefined;
   #retryTimer?: ReturnType<typeof setTimeout>;
   /** A second connection, on which a new token is tried. */
   #trial?: Client;
@@ -53,6 +56,22 @@ export class Link {
     if (rivalsKeptOne) void this.#try(token);
   }
 
+  /** Absent until the player has been asked. */
+  get name(): string | undefined {
+    return this.#name;
+  }
+
+  /** Resolves once the server knows the page by that name. */
+  async rename(name: string): Promise<void> {
+    const isNew = fitted(name) !== fitted(this.#name);
+    this.#name = name;
+    withStorage((storage) => storage.setItem(NAME_KEY, name));
+    if (!isNew) return;
+    const welcome = this.#open();
+    showNotice("");
+    await welcome;
+  }
+
   /** The page's connection and token are given up only for a token that the server has taken. */
   async #try(token: string): Promise<void> {
     this.#endTrial();
@@ -78,14 +97,15 @@ export class Link {
 
   #connect(token = this.#token): void {
     this.#token = token;
-    this.#open();
+    this.#open().catch(ignoreRequestFailure);
     showNotice("Connecting…");
   }
 
-  #open(): void {
-    this.client.connect(this.#token).catch(ignoreRequestFailure);
+  #open(): Promise<protocol.Welcome> {
+    const welcome = this.client.connect(this.#token, fitted(this.#name));
     // After, since closing the last connection sets it.
     clearTimeout(this.#retryTimer);
+    return welcome;
   }
 
   #explain(why: Disconnected, retrying: boolean): void {
@@ -94,8 +114,15 @@ export class Link {
       this.#prompt.ask(this.#token ? NOT_ACCEPTED : "This server needs a token.");
     }
     // The client retries by itself only once it has been connected.
-    if (!why.lasting && !retrying) this.#retryTimer = setTimeout(() => this.#open(), RETRY_MS);
+    if (!why.lasting && !retrying)
+      this.#retryTimer = setTimeout(() => void this.#open().catch(ignoreRequestFailure), RETRY_MS);
   }
+}
+
+/** As much of a name as the server takes, cut between letters. */
+function fitted(name = ""): string {
+  const plain = name.replace(/\p{Cc}/gu, "").trim();
+  return plain.slice(0, new TextEncoder().encodeInto(plain, new Uint8Array(LONGEST_NAME_BYTES)).read);
 }
 
 /** The tab's own storage lets a reload keep its token. A browser may forbid it. */

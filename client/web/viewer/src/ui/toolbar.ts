@@ -133,12 +133,14 @@ export class Toolbar {
       if (entry) this.#ask(entry);
       if (event.key === "[" || event.key === "]") this.#grow(event.key === "[" ? -1 : 1);
     });
-    client.on("connected", ({ role, materials, limits }) => {
+    const offer = ({ role, materials, limits }: protocol.Welcome): void => {
       this.#barred = role === protocol.Role.VIEWER ? ONLY_LOOKS : undefined;
       this.#materials = materials.filter((material) => material.id !== 0 && !isForbidden(material, { role }));
       this.#cellsPerEdit = limits?.cellsPerEdit ?? 0;
       this.#choose(!this.#barred && this.#isOffered(this.#chosen) ? this.#chosen : this.#entries[0]);
-    });
+    };
+    client.on("connected", offer);
+    client.on("amended", offer);
     this.#choose(this.#chosen);
   }
 

@@ -146,6 +146,9 @@ void main() {
 #ifdef BODY
   if (isCutAway(place)) discard;
   colour.rgb = gl_FrontFacing ? block(detail, sun) : paint.rgb * lightOn(cut.xyz, 1.0, 1.0);
+#elif defined(FIGURE)
+  // A little light from the eye keeps a face readable against the sun.
+  colour.rgb = paint.rgb * (lightOn(facing, sun, 1.0) + 0.15 * max(dot(facing, toEye), 0.0));
 #else
   if (finish == FINISH_Liquid) {
     colour = liquid(toEye, sun);

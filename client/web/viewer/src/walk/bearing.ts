@@ -1,0 +1,19 @@
+import type { Point } from "@cairn/client";
+
+import type { Push } from "../ooze/heading.js";
+
+/** In radians, as the kit has them: from +x toward +z, and upward. */
+export interface Bearing {
+  yaw: number;
+  pitch: number;
+}
+
+export function directionOf({ yaw, pitch }: Bearing): Point {
+  return { x: Math.cos(yaw) * Math.cos(pitch), y: Math.sin(pitch), z: Math.sin(yaw) * Math.cos(pitch) };
+}
+
+/** A push on the screen, along the world's axes. */
+export function wayFor({ right, forward }: Push, yaw: number): { x: number; z: number } {
+  const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
+  return { x: forward * cos - right * sin, z: forward * sin + right * cos };
+}
