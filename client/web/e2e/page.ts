@@ -27,6 +27,13 @@ export async function open(t: TestContext, scene: string, fragment: string, ...o
 export async function prepare(t: TestContext, options: string[], device: BrowserContextOptions = {}) {
   const server = await Server.start(options);
   t.after(() => server.stop());
+  return { server, ...(await blankPage(t, device)) };
+}
+
+export async function blankPage(
+  t: TestContext,
+  device: BrowserContextOptions = {},
+): Promise<{ page: Page; faults: string[] }> {
   const page = await browser.newPage({ viewport, reducedMotion: "reduce", ...device });
   t.after(() => page.close());
   page.setDefaultTimeout(60_000);
@@ -36,7 +43,7 @@ export async function prepare(t: TestContext, options: string[], device: Browser
   page.on("console", (message) => {
     if (message.type() === "error" && !message.text().startsWith("WebSocket connection")) faults.push(message.text());
   });
-  return { server, page, faults };
+  return { page, faults };
 }
 
 export async function middlePixel(page: Page): Promise<number[]> {

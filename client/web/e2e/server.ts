@@ -66,6 +66,7 @@ export const YARD = fileURLToPath(new URL("yard.toml", import.meta.url));
 export const KEEP = fileURLToPath(new URL("keep.toml", import.meta.url));
 export const SPAN = fileURLToPath(new URL("span.toml", import.meta.url));
 export const PEN = fileURLToPath(new URL("pen.toml", import.meta.url));
+export const GORGE = fileURLToPath(new URL("gorge.toml", import.meta.url));
 export const POND = fileURLToPath(new URL("pond.toml", import.meta.url));
 
 export function example(name: string): string {
