@@ -152,11 +152,11 @@ export class DistantServer {
   }
 
   #walk(): void {
+    const jumped = this.#intent.jump;
     while (this.#due.length > 0 && this.#due[0].input.tick <= this.tick) {
       const [{ number, input, early }] = this.#due.splice(0, 1);
-      const startsJump = input.jump && !this.#intent.jump;
       [this.#intent, this.#applied] = [input, { input: number, early }];
-      if (startsJump) break;
+      if (input.jump && !jumped && !this.#due.at(0)?.input.jump) break;
     }
     const ground = ({ x, y, z }: Point) => {
       if (x < 0 || x > 63 || y < 0 || z < 0 || z > 31) return { solid: true, liquid: 0 };

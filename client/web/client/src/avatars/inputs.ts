@@ -109,7 +109,7 @@ export class Inputs {
       const jumped = order.jump;
       while (next < pending.length && pending[next].tick <= tick) {
         order = pending[next++].order;
-        if (order.jump && !jumped) break;
+        if (order.jump && !jumped && !pending.at(next)?.order.jump) break;
       }
       return order;
     };
