@@ -153,6 +153,7 @@ Client::Client(Loop& loop, const Address& server, Handler handler, ClientOptions
   v1::ClientMessage hello;
   hello.mutable_hello()->set_version(proto::version);
   hello.mutable_hello()->set_token(options_.token);
+  hello.mutable_hello()->set_name(options_.name);
   hello.mutable_hello()->set_compact_deltas(true);
   send(hello);
 }
@@ -170,6 +171,7 @@ std::uint64_t Client::send(v1::ClientMessage request) {
       for (Mirror* mirror : {&cells_, &stress_, &heat_, &quantity_, &flow_}) mirror->clear();
     }
   }
+  avatars_.sent(request, std::chrono::steady_clock::now());
   socket_->send(proto::frame(request));
   return last_number_;
 }
@@ -226,7 +228,9 @@ void Client::receive(const v1::ServerMessage& message) {
     }
     if (message.has_shape()) bodies_.add_part(message.shape());
     if (message.has_tick()) bodies_.apply(message.tick());
+    avatars_.hear(message, std::chrono::steady_clock::now());
   }
+  if (message.has_amended()) welcome_ = message.amended();
   if (message.has_welcome()) {
     welcome_ = message.welcome();
     const std::chrono::milliseconds idle = std::chrono::seconds(welcome_->limits().idle_seconds());

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include "client/avatars/avatars.hpp"
 #include "client/mirror.hpp"
 #include "core/stress_map.hpp"
 #include "proto/bodies.hpp"
@@ -36,11 +37,13 @@ class Loop {
 };
 
 struct ClientOptions {
-  /// Without mirrors, snapshots are not decoded, deltas are skipped, and the region reads as air with no bodies.
+  /// Without mirrors, snapshots are not decoded, deltas are skipped, and the region reads as air with no bodies or
+  /// avatars.
   bool mirror = true;
   std::string token{};
   std::optional<Trust> tls{};
   Mirror::Decoder decoder{};  ///< For many clients in one process, so that they can share that work.
+  std::string name{};         ///< Over its avatar, unless its token is a JWT.
 };
 
 /// One connection to a server, with a verified mirror of its region. It pings when it is otherwise silent, and asks for
@@ -63,6 +66,7 @@ class Client {
   /// Reads no faster than this from now on, as over a slow link. At 0 it stops for good.
   void throttle(std::size_t bytes_per_second);
 
+  /// As last amended.
   [[nodiscard]] const std::optional<v1::Welcome>& welcome() const { return welcome_; }
   /// The id of a material. Throws std::out_of_range if the welcome does not list it, or has not come.
   [[nodiscard]] sim::MaterialId material(std::string_view name) const;
@@ -74,6 +78,7 @@ class Client {
   /// Those that reach into the region, by id, as they were at `last_tick`. A body keeps its `shape` until its blocks
   /// change.
   [[nodiscard]] const proto::BodyMirror::Bodies& bodies() const { return bodies_.bodies(); }
+  Avatars& avatars() { return avatars_; }
   /// None where there is no block, or if the subscription did not ask for stress.
   [[nodiscard]] std::optional<sim::Stress> stress_at(sim::CellPos pos) const {
     return sim::StressMap::decode(stress_.chunk(chunk_of(pos)), pos);
@@ -104,6 +109,7 @@ class Client {
   Mirror quantity_{v1::CHANNEL_QUANTITY};
   Mirror flow_{v1::CHANNEL_FLOW};
   proto::BodyMirror bodies_;
+  Avatars avatars_{cells_, bodies_, [this](v1::ClientMessage request) { return send(std::move(request)); }};
   v1::Tick last_tick_;
   bool within_tick_ = true;
   std::uint64_t last_number_ = 0, subscription_ = 0, bytes_received_ = 0;

@@ -19,6 +19,27 @@ inline v1::ClientMessage subscribe(const sim::Box& region, bool stress = false, 
   return message;
 }
 
+/// Has a subscription send the avatars in its region too.
+inline v1::ClientMessage with_avatars(v1::ClientMessage subscription) {
+  subscription.mutable_subscribe()->set_avatars(true);
+  return subscription;
+}
+
+/// Has an edit refused, unless each cell of the box is of one of these materials. It may be used more than once.
+inline v1::ClientMessage expecting(v1::ClientMessage edit, const sim::Box& box,
+                                   const std::vector<sim::MaterialId>& materials) {
+  v1::Expect* expect = edit.add_expect();
+  proto::write(box, expect->mutable_box());
+  expect->mutable_materials()->Add(materials.begin(), materials.end());
+  return edit;
+}
+
+/// Has an edit's Ack list what it removed.
+inline v1::ClientMessage reporting_removed(v1::ClientMessage edit) {
+  edit.set_report_removed(true);
+  return edit;
+}
+
 inline v1::ClientMessage set(std::span<const sim::Placement> cells) {
   return proto::make_request(sim::Place{{cells.begin(), cells.end()}});
 }
@@ -29,11 +50,14 @@ inline v1::ClientMessage what_if(std::span<const sim::Placement> cells) {
   return message;
 }
 
-inline v1::ClientMessage fill(const sim::Box& box, std::uint32_t material, std::uint32_t variant = 0) {
+/// `level` is for a liquid or gas. 0 fills each cell.
+inline v1::ClientMessage fill(const sim::Box& box, std::uint32_t material, std::uint32_t variant = 0,
+                              std::uint32_t level = 0) {
   v1::ClientMessage message;
   proto::write(box, message.mutable_fill()->mutable_box());
   message.mutable_fill()->set_material(material);
   message.mutable_fill()->set_variant(variant);
+  message.mutable_fill()->set_level(level);
   return message;
 }
 
@@ -72,6 +96,48 @@ inline v1::ClientMessage dissolve_ooze(std::uint32_t id) { return proto::make_re
 /// For operators.
 inline v1::ClientMessage dissolve_all_oozes() {
   return proto::make_request(sim::SteerOoze{.dissolve = true, .all = true});
+}
+
+/// `at` is for operators.
+inline v1::ClientMessage spawn_avatar(std::optional<sim::Vector3> at = {}) {
+  return proto::make_request(sim::SpawnAvatar{{}, 0, at});
+}
+
+/// For a client that predicts nothing. Otherwise use Avatars::steer.
+inline v1::ClientMessage input(const sim::Intent& intent, std::uint64_t tick = 0) {
+  v1::ClientMessage message = proto::make_request(sim::SteerAvatar{{}, 0, intent});
+  message.mutable_input()->set_tick(tick);
+  return message;
+}
+
+/// 0 is the client's own. Others are for operators.
+inline v1::ClientMessage remove_avatar(std::uint32_t id = 0) {
+  return proto::make_request(sim::RemoveAvatar{{}, id});
+}
+
+/// For operators.
+inline v1::ClientMessage move_avatar(std::uint32_t id, std::optional<sim::Vector3> to, sim::Vector3 velocity = {}) {
+  return proto::make_request(sim::MoveAvatar{{}, id, to, velocity});
+}
+
+inline v1::ClientMessage cast_ray(sim::Vector3 from, sim::Vector3 direction, double distance) {
+  v1::ClientMessage message;
+  proto::write(from, message.mutable_cast_ray()->mutable_from());
+  proto::write(direction, message.mutable_cast_ray()->mutable_direction());
+  message.mutable_cast_ray()->set_distance(distance);
+  return message;
+}
+
+inline v1::ClientMessage ask_box(const sim::Box& box) {
+  v1::ClientMessage message;
+  proto::write(box, message.mutable_ask_box()->mutable_box());
+  return message;
+}
+
+inline v1::ClientMessage ask_players(const std::vector<std::uint32_t>& numbers) {
+  v1::ClientMessage message;
+  message.mutable_ask_players()->mutable_numbers()->Add(numbers.begin(), numbers.end());
+  return message;
 }
 
 inline v1::ClientMessage set_wind(double x, double z) {
@@ -118,8 +184,10 @@ inline v1::ClientMessage ask_awake(const sim::Box& box) {
   return message;
 }
 
-inline v1::ClientMessage admin(v1::Admin::Action action) {
+/// `player` is whom to ban, unban or undo.
+inline v1::ClientMessage admin(v1::Admin::Action action, std::uint32_t player = 0) {
   v1::ClientMessage message;
+  message.mutable_admin()->set_player(player);
   message.mutable_admin()->set_action(action);
   return message;
 }

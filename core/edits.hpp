@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -15,6 +16,7 @@ struct Fill {
   Box box;
   MaterialId material = air;
   std::uint8_t variant = 0;
+  std::uint8_t level = 0;  ///< Of a liquid or gas. 0 fills each cell.
 
   [[nodiscard]] std::int64_t size() const { return box.volume(); }
   [[nodiscard]] std::vector<Box> reach() const { return {box}; }
@@ -32,6 +34,7 @@ struct Placement {
   CellPos pos;
   MaterialId material = air;
   std::uint8_t variant = 0;
+  std::uint8_t level = 0;  ///< As in Fill.
 };
 
 struct Place {
@@ -135,8 +138,86 @@ struct SetFocus {
   static std::vector<Box> reach() { return {}; }
 };
 
+/// For the edits that change no cell.
+struct Reachless {
+  static std::int64_t size() { return 0; }
+  static std::vector<Box> reach() { return {}; }
+};
+
+/// Gives a player's avatar if it has one, and otherwise makes it. Does nothing if the world has all that it may.
+struct SpawnAvatar : Reachless {
+  Author player = 0;
+  std::optional<Vector3> at{};  ///< Absent: where it last was, or else at the scene's spawn.
+  std::string name{}, team{};
+};
+
+/// This and the next two do nothing if there is no such avatar.
+struct SteerAvatar : Reachless {
+  ObjectId avatar = 0;
+  Intent intent{};
+};
+
+struct RemoveAvatar : Reachless {
+  ObjectId avatar = 0;
+  bool forget = false;  ///< Where it was.
+};
+
+struct MoveAvatar : Reachless {
+  ObjectId avatar = 0;
+  std::optional<Vector3> to{};
+  Vector3 velocity{};  ///< In cells a second, within the limit of `BodyReport`.
+};
+
+/// Takes back what a player did from a tick on: it writes these cells, and removes the bodies that came of that.
+struct Restore {
+  Author player = 0;
+  std::uint64_t since = 0;
+  Place place{};  ///< A cell of the material `outside` stays as it is.
+
+  [[nodiscard]] std::int64_t size() const { return place.size(); }
+  [[nodiscard]] std::vector<Box> reach() const { return place.reach(); }
+};
+
+/// Builds the starting world again, before all else in its tick. Avatars stay, and go back to where they first were.
+struct Reset : Reachless {};
+
+struct Scene;
+
+/// Takes over a scene's materials, reactions and rules for players, before all else in its tick. Each material that
+/// the world has must keep its id, name and kind, and whether it is an anchor or makes oozes.
+struct Amend : Reachless {
+  std::shared_ptr<const Scene> scene;
+};
+
 /// The only way in which anything outside the simulation changes it.
-using Edit = std::variant<Fill, Ignite, Place, Explode, SetWind, SpawnOoze, SteerOoze, Loosen, Launch, Push, SetFocus>;
+using Edit = std::variant<Fill, Ignite, Place, Explode, SetWind, SpawnOoze, SteerOoze, Loosen, Launch, Push, SetFocus,
+                          SpawnAvatar, SteerAvatar, RemoveAvatar, MoveAvatar, Restore, Reset, Amend>;
+
+/// What goes with an edit, whatever its kind.
+struct Terms {
+  struct Expectation {
+    Box box;
+    std::bitset<256> materials{};
+  };
+
+  Author author = 0;
+  std::vector<Expectation> expected{};  ///< Unless all the cells are so as its turn comes, it does nothing.
+  bool reports_removed = false;
+};
+
+/// In blocks, or in units of a liquid or gas.
+struct Amount {
+  MaterialId material = air;
+  std::uint64_t amount = 0;
+
+  bool operator==(const Amount&) const = default;
+};
+
+/// What came of an edit.
+struct Receipt {
+  std::optional<CellPos> unexpected{};  ///< The cell for which it did nothing.
+  std::vector<Amount> removed{};        ///< In order of material, if its terms asked.
+};
 
 enum class EditFault : std::uint8_t { none, outside_world, unknown_material, out_of_range };
 

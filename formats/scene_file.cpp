@@ -17,7 +17,6 @@
 namespace cairn::formats {
 namespace {
 
-constexpr std::int64_t newest_version = 1;
 constexpr auto scene_keys = std::to_array<std::string_view>(
     {"version", "world", "materials", "terrain", "reaction", "quantity", "rule", "players", "tiles", "edit"});
 
@@ -26,7 +25,7 @@ TiledScene parse_scene(std::string_view text, const std::filesystem::path& path,
   const toml::table document = parse_toml(text, file_name);
   const Field root(document, file_name);
   // First, because a newer scene may well have keys that are unknown here.
-  if (const auto version = root.find("version")) version->require_version("scene", newest_version);
+  if (const auto version = root.find("version")) version->require_version("scene", newest_scene_version);
   root.allow_only(scene_keys);
   const auto world = root.find("world");
   if (!world) root.refuse("a scene needs a [world] table with a size");

@@ -4,11 +4,12 @@ protobuf_generate(PROTOS "${CMAKE_CURRENT_SOURCE_DIR}/cairn/disk/v1/disk.proto" 
 add_custom_target(cairn_messages DEPENDS ${wire_messages} ${disk_messages})
 set_source_files_properties(${wire_messages} ${disk_messages} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_library(cairn_proto STATIC ${wire_messages} bodies.cpp chunk_codec.cpp compact_delta.cpp edits.cpp framing.cpp)
+add_library(cairn_proto STATIC
+  ${wire_messages} avatars.cpp bodies.cpp chunk_codec.cpp compact_delta.cpp edits.cpp framing.cpp)
 add_dependencies(cairn_proto cairn_messages)
 target_include_directories(cairn_proto SYSTEM PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>")
 target_link_libraries(cairn_proto PUBLIC cairn_core protobuf::libprotobuf PRIVATE PkgConfig::zstd)
-cairn_kit_library(proto cairn/v1/cairn.proto bodies.hpp edits.hpp framing.hpp geometry.hpp)
+cairn_kit_library(proto cairn/v1/cairn.proto avatars.hpp bodies.hpp edits.hpp framing.hpp geometry.hpp)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/cairn/v1/cairn.pb.h" DESTINATION "${CAIRN_KIT_HEADERS}/cairn/v1" COMPONENT kit)
 
 add_library(cairn_transport STATIC transport/address.cpp transport/link.cpp)

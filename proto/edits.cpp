@@ -7,7 +7,7 @@ namespace cairn::proto {
 namespace {
 
 std::uint8_t read_byte(std::uint32_t value) {
-  if (value > UINT8_MAX) throw Malformed("a variant or a material's id is from 0 to 255");
+  if (value > UINT8_MAX) throw Malformed("a variant, a level or a material's id is from 0 to 255");
   return static_cast<std::uint8_t>(value);
 }
 
@@ -18,6 +18,7 @@ struct RequestWriter {
     write(edit.box, message.mutable_fill()->mutable_box());
     message.mutable_fill()->set_material(edit.material);
     message.mutable_fill()->set_variant(edit.variant);
+    message.mutable_fill()->set_level(edit.level);
   }
   void operator()(const sim::Ignite& edit) const { write(edit.box, message.mutable_ignite()->mutable_box()); }
   void operator()(const sim::Place& edit) const {
@@ -27,6 +28,7 @@ struct RequestWriter {
       write(cell.pos, placement->mutable_position());
       placement->set_material(cell.material);
       placement->set_variant(cell.variant);
+      placement->set_level(cell.level);
     }
   }
   void operator()(const sim::Explode& edit) const {
@@ -65,7 +67,68 @@ struct RequestWriter {
     if (edit.at) write(*edit.at, message.mutable_push()->mutable_at());
   }
   void operator()(const sim::SetFocus& edit) const { write(edit.regions, message.mutable_focus()); }
+  void operator()(const sim::SpawnAvatar& edit) const {
+    v1::SpawnAvatar* body = message.mutable_spawn_avatar();
+    message.set_player(edit.player);
+    if (edit.at) write(*edit.at, body->mutable_at());
+    body->set_name(edit.name);
+    body->set_team(edit.team);
+  }
+  void operator()(const sim::SteerAvatar& edit) const {
+    v1::Input* body = message.mutable_input();
+    body->set_avatar(edit.avatar);
+    body->set_x(edit.intent.x);
+    body->set_z(edit.intent.z);
+    body->set_jump(edit.intent.jump);
+    body->set_dive(edit.intent.dive);
+    body->set_yaw(edit.intent.yaw);
+    body->set_pitch(edit.intent.pitch);
+  }
+  void operator()(const sim::RemoveAvatar& edit) const {
+    message.mutable_remove_avatar()->set_avatar(edit.avatar);
+    message.mutable_remove_avatar()->set_forget(edit.forget);
+  }
+  void operator()(const sim::MoveAvatar& edit) const {
+    v1::MoveAvatar* body = message.mutable_move_avatar();
+    body->set_avatar(edit.avatar);
+    if (edit.to) write(*edit.to, body->mutable_to());
+    write(edit.velocity, body->mutable_velocity());
+  }
+  void operator()(const sim::Restore& edit) const {
+    v1::Restore* body = message.mutable_restore();
+    body->set_player(edit.player);
+    body->set_since(edit.since);
+    sim::CellPos last;
+    for (const sim::Placement& cell : edit.place.cells) {
+      const sim::CellPos step = cell.pos - std::exchange(last, cell.pos);
+      for (const int part : {step.x, step.y, step.z}) body->add_steps(part);
+      for (const std::uint8_t byte : {cell.material, cell.level, cell.variant})
+        body->mutable_cells()->push_back(static_cast<char>(byte));
+    }
+  }
+  void operator()(const sim::Reset&) const { message.mutable_reset(); }
+  void operator()(const sim::Amend&) const { message.mutable_amend(); }
 };
+
+std::optional<sim::Vector3> vector_if(bool is_given, const v1::Vector& vector) {
+  return is_given ? std::optional(read_vector(vector)) : std::nullopt;
+}
+
+sim::Edit read_restore(const v1::ClientMessage& message) {
+  const v1::Restore& from = message.restore();
+  if (from.steps_size() % 3 != 0 || from.steps_size() != std::ssize(from.cells()))
+    throw Malformed("the lists of a Restore differ in length");
+  sim::Restore restore{from.player(), from.since()};
+  const sim::Box anywhere = sim::Box::around({}, 4 * sim::farthest_origin);
+  sim::CellPos pos;
+  for (int i = 0; i < from.steps_size(); i += 3) {
+    const sim::CellPos step{from.steps(i), from.steps(i + 1), from.steps(i + 2)};
+    if (!anywhere.contains(step) || !anywhere.contains(pos = pos + step)) throw Malformed("a cell is out of range");
+    const auto byte = [&](int part) { return static_cast<std::uint8_t>(from.cells()[i + part]); };
+    restore.place.cells.push_back({pos, byte(0), byte(2), byte(1)});
+  }
+  return restore;
+}
 
 using Reader = sim::Edit (*)(const v1::ClientMessage&);
 
@@ -78,7 +141,8 @@ Reader reader_of(v1::ClientMessage::BodyCase kind) {
     case Message::kFill:
       return [](const Message& message) -> sim::Edit {
         const v1::Fill& fill = message.fill();
-        return sim::Fill{read_box(fill.box()), read_byte(fill.material()), read_byte(fill.variant())};
+        return sim::Fill{read_box(fill.box()), read_byte(fill.material()), read_byte(fill.variant()),
+                         read_byte(fill.level())};
       };
     case Message::kIgnite:
       return [](const Message& message) -> sim::Edit { return sim::Ignite{read_box(message.ignite().box())}; };
@@ -114,11 +178,35 @@ Reader reader_of(v1::ClientMessage::BodyCase kind) {
     case Message::kPush:
       return [](const Message& message) -> sim::Edit {
         const v1::Push& push = message.push();
-        return sim::Push{push.body(), read_vector(push.impulse()),
-                         push.has_at() ? std::optional(read_vector(push.at())) : std::nullopt};
+        return sim::Push{push.body(), read_vector(push.impulse()), vector_if(push.has_at(), push.at())};
       };
     case Message::kFocus:
       return [](const Message& message) -> sim::Edit { return sim::SetFocus{read_focus(message.focus())}; };
+    case Message::kSpawnAvatar:
+      return [](const Message& message) -> sim::Edit {
+        const v1::SpawnAvatar& spawn = message.spawn_avatar();
+        return sim::SpawnAvatar{
+            {}, message.player(), vector_if(spawn.has_at(), spawn.at()), spawn.name(), spawn.team()};
+      };
+    case Message::kInput:
+      return [](const Message& message) -> sim::Edit {
+        return sim::SteerAvatar{{}, message.input().avatar(), read_intent(message.input())};
+      };
+    case Message::kRemoveAvatar:
+      return [](const Message& message) -> sim::Edit {
+        return sim::RemoveAvatar{{}, message.remove_avatar().avatar(), message.remove_avatar().forget()};
+      };
+    case Message::kMoveAvatar:
+      return [](const Message& message) -> sim::Edit {
+        const v1::MoveAvatar& move = message.move_avatar();
+        return sim::MoveAvatar{{}, move.avatar(), vector_if(move.has_to(), move.to()), read_vector(move.velocity())};
+      };
+    case Message::kRestore:
+      return read_restore;
+    case Message::kReset:
+      return [](const Message&) -> sim::Edit { return sim::Reset{}; };
+    case Message::kAmend:
+      return [](const Message&) -> sim::Edit { return sim::Amend{}; };
     default:
       return nullptr;
   }
@@ -136,9 +224,28 @@ sim::Edit read_edit(const v1::ClientMessage& message) {
 sim::Place read_cells(const v1::SetCells& cells) {
   sim::Place place;
   for (const v1::Placement& cell : cells.cells()) {
-    place.cells.push_back({read_cell(cell.position()), read_byte(cell.material()), read_byte(cell.variant())});
+    place.cells.push_back(
+        {read_cell(cell.position()), read_byte(cell.material()), read_byte(cell.variant()), read_byte(cell.level())});
   }
   return place;
+}
+
+sim::Intent read_intent(const v1::Input& input) {
+  return {input.x(), input.z(), input.jump(), input.dive(), static_cast<int>(input.yaw()), input.pitch()};
+}
+
+sim::Terms read_terms(const v1::ClientMessage& message) {
+  sim::Terms terms{.author = message.player(), .reports_removed = message.report_removed()};
+  for (const v1::Expect& expect : message.expect()) {
+    sim::Terms::Expectation& expected = terms.expected.emplace_back(sim::Terms::Expectation{read_box(expect.box())});
+    for (const std::uint32_t material : expect.materials()) expected.materials[read_byte(material)] = true;
+  }
+  return terms;
+}
+
+void write(sim::Amount from, v1::Amount* to) {
+  to->set_material(from.material);
+  to->set_amount(from.amount);
 }
 
 v1::ClientMessage make_request(const sim::Edit& edit) {

@@ -13,6 +13,16 @@ inline constexpr int clients_per_address = 64;
 /// Beyond both limits on clients, for those with an operator's token.
 inline constexpr int spare_seats = 4;
 
+inline constexpr int clients_per_subject = 8;
+/// The players that a world remembers. Beyond these it forgets those that it has not seen for longest.
+inline constexpr std::size_t subjects = 1 << 18, guests = 1 << 16, bans = 1 << 15;
+inline constexpr int players_per_question = 256;
+inline constexpr std::size_t players_per_list = 1024;
+
+inline constexpr int inputs_per_second = 60;
+inline constexpr std::size_t waiting_inputs = 64;
+inline constexpr std::uint64_t input_ticks_ahead = 40;
+
 inline constexpr std::size_t waiting_requests = 256;
 inline constexpr std::size_t waiting_request_bytes = std::size_t{2} << 20;
 /// In memory, where a request may be many times as large: of one client, and of all. Beyond the second, only small
@@ -26,6 +36,11 @@ inline constexpr int cells_per_set = 16384;
 /// That an edit or a what-if reaches. A player may have one for so many of `Limits::cells_per_edit`, and at least as
 /// many as by default. Terrain that is made on demand costs more, so there the limits are so many times lower.
 inline constexpr int columns_per_edit = 4096, cells_per_column = 32, terrain_factor = 8;
+inline constexpr int expectations_per_edit = 256;
+inline constexpr std::int64_t expected_cells = 32768, cells_per_box_query = 32768, columns_per_box_query = 64;
+/// An operator's edit that is larger is nobody's, since listing its cells would take many times what it does.
+inline constexpr std::int64_t cells_per_traced_edit = 1 << 18;
+inline constexpr std::size_t entries_per_history = 256, waiting_world_orders = 16;
 inline constexpr int cells_per_what_if = 4096;
 inline constexpr std::int64_t cells_per_flow_query = 4096;
 inline constexpr int chunks_per_resend = 4096;

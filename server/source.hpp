@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/engine/engine.hpp"
+#include "formats/world/history.hpp"
 
 namespace cairn::server {
 
@@ -25,13 +25,16 @@ class Source {
   /// Null if the world is only played back. It then takes no edits.
   virtual sim::Engine* simulation() = 0;
   [[nodiscard]] const sim::Engine* simulation() const { return const_cast<Source&>(*this).simulation(); }
+  /// Null if the world is only played back.
+  [[nodiscard]] virtual const formats::History* history() const { return nullptr; }
 
-  virtual sim::TickResult step(std::span<const sim::Edit> edits) = 0;
+  virtual sim::TickResult step(std::span<const sim::Edit> edits, std::span<const sim::Terms> terms = {}) = 0;
 };
 
 class LiveSource final : public Source {
  public:
-  explicit LiveSource(std::unique_ptr<sim::Engine> simulation) : simulation_(std::move(simulation)) {}
+  explicit LiveSource(std::unique_ptr<sim::Engine> simulation, formats::History history = {})
+      : simulation_(std::move(simulation)), history_(std::move(history)) {}
 
   [[nodiscard]] const sim::Scene& scene() const override { return simulation_->scene(); }
   [[nodiscard]] const sim::World& world() const override { return simulation_->world(); }
@@ -44,10 +47,14 @@ class LiveSource final : public Source {
   [[nodiscard]] std::size_t memory_cap() const override { return simulation_->settings().memory_cap; }
   sim::Workers& workers() override { return simulation_->workers(); }
   sim::Engine* simulation() override { return simulation_.get(); }
-  sim::TickResult step(std::span<const sim::Edit> edits) override { return simulation_->step(edits); }
+  [[nodiscard]] const formats::History* history() const override { return &history_; }
+  sim::TickResult step(std::span<const sim::Edit> edits, std::span<const sim::Terms> terms = {}) override {
+    return history_.step(*simulation_, edits, terms);
+  }
 
  private:
   std::unique_ptr<sim::Engine> simulation_;
+  formats::History history_;
 };
 
 }  // namespace cairn::server

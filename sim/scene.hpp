@@ -21,12 +21,26 @@ struct TimedEdit {
   static constexpr std::size_t longest_notice = 200;
 };
 
-/// What a server lets its players do. Of the systems, only bodies heed it: they harm no protected region.
+/// In cells and seconds.
+struct AvatarRules {
+  static constexpr double fastest = 20, highest_step = 4, heaviest = 1000, longest_reach = 1024;
+
+  double speed = 4.5, jump = 5, step = 1;
+  double weight = 0.08;        ///< As a material's: a cell of water weighs 1.
+  double reach = 0;            ///< How far from its eyes a server lets its player edit. 0 for anywhere.
+  std::optional<Box> spawn{};  ///< Absent: on the ground in the middle of the world.
+
+  [[nodiscard]] bool fit(const Box& bounds) const;
+  [[nodiscard]] Gait gait(double gravity) const;
+};
+
+/// What a server lets its players do. Bodies heed it too: they harm no protected region.
 struct PlayerRights {
   static constexpr std::size_t most_regions = 1024;
 
   std::vector<MaterialId> may_edit{};  ///< Materials that would otherwise be for operators alone.
   std::vector<Box> protected_regions{};
+  AvatarRules avatars{};
 };
 
 /// All that a simulation starts from.

@@ -6,6 +6,7 @@
 
 #include "core/chunk.hpp"
 #include "core/events.hpp"
+#include "core/rays.hpp"
 #include "sim/problem.hpp"
 #include "sim/scene.hpp"
 
@@ -35,6 +36,9 @@ struct TickResult {
   std::uint64_t changed_cells = 0;
   std::vector<ObjectId> spawned{};     ///< For each edit given to the tick, the object that it made, or 0.
   std::vector<ChunkLayers> stirred{};  ///< Where the velocity of a fluid may have changed. In order.
+  std::vector<Receipt> receipts{};     ///< For each edit given to the tick.
+  std::vector<Deed> deeds{};           ///< In the order in which they were done.
+  bool is_remade = false;              ///< It was reset or amended.
 
   [[nodiscard]] std::vector<ChunkLayers> changed_or_conducted() const;
 };
@@ -68,8 +72,8 @@ class Simulation {
   ~Simulation();
 
   /// Runs one tick, with these edits after the scene's own. If one is outside the world, out of range or of an unknown
-  /// material, throws std::invalid_argument and changes nothing.
-  TickResult step(std::span<const Edit> edits = {});
+  /// material, throws std::invalid_argument and changes nothing. There are terms for each edit, or for none.
+  TickResult step(std::span<const Edit> edits = {}, std::span<const Terms> terms = {});
   /// Runs the ticks up to `last` without edits, other than the scene's. Those in which nothing happens take no time.
   void run_to(std::uint64_t last);
 
@@ -83,6 +87,8 @@ class Simulation {
   [[nodiscard]] const Scene& scene() const;
   [[nodiscard]] const WorldView& world() const { return world_; }
   [[nodiscard]] std::vector<ObjectReport> objects() const;
+  /// The first thing on a line. Throws std::invalid_argument if the ray is out of range.
+  [[nodiscard]] std::optional<Hit> cast_ray(const Ray& ray) const;
   /// What floats, is overloaded or topples.
   [[nodiscard]] std::vector<Problem> problems() const;
   /// Throws as `step` does.

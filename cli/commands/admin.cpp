@@ -1,7 +1,9 @@
 #include "cli/commands/commands.hpp"
-#include "cli/commands/json.hpp"
+#include "cli/commands/player_report.hpp"
 #include "formats/input_error.hpp"
+#include "formats/scene/amendment.hpp"
 #include "formats/text/text.hpp"
+#include "formats/world/files.hpp"
 #include "proto/geometry.hpp"
 #include "server/access/tokens.hpp"
 
@@ -26,7 +28,17 @@ client::ClientOptions way_in(const AdminOptions& options, const client::Address&
   return way;
 }
 
+v1::ClientMessage request_of(const AdminOptions& options) {
+  constexpr std::size_t most_amendment_bytes = 512 << 10;
+  v1::ClientMessage request = options.request;
+  if (request.admin().action() != v1::Admin::ACTION_AMEND) return request;
+  request.mutable_admin()->set_name(formats::shown(options.amendment));
+  request.mutable_admin()->set_text(formats::read_amendment(options.amendment, most_amendment_bytes));
+  return request;
+}
+
 v1::ServerMessage carry_out(const AdminOptions& options) {
+  const v1::ClientMessage request = request_of(options);
   const client::Address server = options.server.port != 0 ? options.server : from_this_host(options.local.listen);
   client::Loop loop;
   std::optional<v1::ServerMessage> reply;
@@ -37,7 +49,7 @@ v1::ServerMessage carry_out(const AdminOptions& options) {
     dismissed |= message.has_goodbye();
   };
   client::Client client(loop, server, hear, way_in(options, server));
-  number = client.send(options.request);
+  number = client.send(request);
   if (loop.run_until([&] { return client.welcome() || client.closed(); }, time_to_be_welcomed)) {
     loop.run_until([&] { return reply || client.closed(); }, time_to_obey);
   }
@@ -45,12 +57,12 @@ v1::ServerMessage carry_out(const AdminOptions& options) {
     throw std::runtime_error(fmt::format("{} at {}: {}", dismissed ? "turned away" : "no server answered",
                                          server.text(), formats::escaped(client.closed().value_or("timed out"))));
   }
+  if (reply->refusal().reason() == v1::Refusal::REASON_OUT_OF_RANGE && !options.amendment.empty())
+    throw formats::InputError(formats::escaped(reply->refusal().detail()));
   if (reply->has_refusal())
     throw std::runtime_error("the server refused: " + formats::escaped(reply->refusal().detail()));
   return *reply;
 }
-
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 Json describe_status(const v1::Status& status) {
   return {{"tick", status.tick()},
@@ -86,7 +98,9 @@ Json describe_clients(const v1::Clients& clients) {
                         {"edits", each.edits()},
                         {"unsent_bytes", each.unsent_bytes()},
                         {"region", each.has_region() ? as_json(proto::read_box(each.region())) : Json()},
-                        {"channels", channels_of(each)}};
+                        {"channels", channels_of(each)},
+                        {"player", describe_player(each.player())},
+                        {"avatar", each.avatar() != 0 ? Json(each.avatar()) : Json()}};
   }
   Json list = Json::array();
   for (auto& [id, entry] : by_id) list.push_back(std::move(entry));
@@ -94,15 +108,15 @@ Json describe_clients(const v1::Clients& clients) {
 }
 
 void print_clients(const Json& clients) {
-  constexpr std::string_view row = "{:>6}  {:<22} {:<9}{:>12}{:>9}{:>14}  {:<18} {}\n";
-  fmt::print(row, "id", "address", "role", "joined tick", "edits", "unsent bytes", "channels", "region");
+  constexpr std::string_view row = "{:>6}  {:<22} {:<9}{:>12}{:>9}{:>14}  {:<18} {:<36} {}\n";
+  fmt::print(row, "id", "address", "role", "joined tick", "edits", "unsent bytes", "channels", "region", "player");
   for (const Json& each : clients) {
     std::string channels;
     for (const Json& name : each["channels"]) channels += (channels.empty() ? "" : ",") + name.get<std::string>();
     fmt::print(row, each["id"].dump(), formats::escaped(each["address"].get<std::string>()),
                each["role"].get<std::string>(), each["joined_tick"].dump(), each["edits"].dump(),
                each["unsent_bytes"].dump(), channels.empty() ? "-" : channels,
-               each["region"].is_null() ? "-" : each["region"].dump());
+               each["region"].is_null() ? "-" : each["region"].dump(), label_of(each["player"]));
   }
 }
 
@@ -113,12 +127,22 @@ int admin(const AdminOptions& options) {
   Json facts{{"tick", reply.ack().tick()}};
   if (reply.has_status()) facts = describe_status(reply.status());
   if (reply.has_clients()) facts = describe_clients(reply.clients());
+  if (reply.has_players()) facts = describe_players(reply.players());
+  if (reply.has_history()) facts = describe_history(reply.history());
+  const bool is_undo = options.request.admin().action() == v1::Admin::ACTION_UNDO;
+  if (is_undo) facts["cells"] = reply.ack().cells();
   if (options.json) {
     Json report{{"version", 1}};
     report.update(facts);
     print_json(report);
   } else if (reply.has_clients()) {
     print_clients(facts["clients"]);
+  } else if (reply.has_players()) {
+    print_players(facts);
+  } else if (reply.has_history()) {
+    print_history(facts);
+  } else if (is_undo) {
+    fmt::print("Put back {} cells, at tick {}.\n", reply.ack().cells(), reply.ack().tick());
   } else if (reply.has_status()) {
     print_table(facts);
   } else {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "client/load/load_test.hpp"
+#include "server/access/claims.hpp"
 #include "server/access/token_options.hpp"
 #include "server/host/host_options.hpp"
 
@@ -105,11 +106,20 @@ struct LoadOptions {
 };
 int load(const LoadOptions& options);
 
+struct SigningOptions {
+  ServeOptions local;  ///< As the variables and the config file would have `serve` run.
+  std::string key, audience, role = "player";
+  server::Claims claims;
+  std::int64_t seconds = 86400;
+};
+int token(const SigningOptions& options);
+
 struct AdminOptions {
   ServeOptions local;      ///< As the variables and the config file would have `serve` run.
   client::Address server;  ///< With port 0, the local one.
   AccessOptions access;
   v1::ClientMessage request;
+  std::string amendment;  ///< The file to amend with.
   bool json = false, send_token_in_clear = false;
 };
 int admin(const AdminOptions& options);

@@ -28,6 +28,8 @@ inline Json as_json(const sim::Box& box) {
   return Json::array({{box.low.x, box.low.y, box.low.z}, {box.high.x, box.high.y, box.high.z}});
 }
 
+inline Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 inline std::string hash_text(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 }  // namespace cairn::commands

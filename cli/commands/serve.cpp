@@ -39,14 +39,15 @@ void require_consistent(const ServeOptions& options) {
             "--tls-cert and --tls-key need each other");
 }
 
-server::Tokens find_tokens(const ServeOptions& options) {
+/// With the file that they are in, wherever that was found.
+server::TokenOptions find_tokens(const ServeOptions& options) {
   server::Tokens tokens(options.tokens, options.data);
   if (options.tokens.no_auth) {
-    if (!tokens.empty()) throw formats::InputError("--no-auth cannot be used with tokens");
+    if (!tokens.empty()) throw formats::InputError("--no-auth cannot be used with tokens or --jwt-key");
     spdlog::warn("with --no-auth, anyone who reaches a port is a player, and anyone on loopback an operator");
-    return tokens;
+    return {};
   }
-  if (tokens.empty() && options.tokens.make) {
+  if (!tokens.has_own() && options.tokens.make) {
     if (options.data.empty()) throw formats::InputError("--make-tokens needs --data, to keep them in");
     tokens.make(options.data);
     spdlog::info("made a token for each role");
@@ -58,7 +59,9 @@ server::Tokens find_tokens(const ServeOptions& options) {
     throw formats::InputError(
         address.text() + " is beyond loopback, which needs tokens (such as --data DIR --make-tokens) or --no-auth");
   }
-  return tokens;
+  server::TokenOptions found = options.tokens;
+  found.file = tokens.file();
+  return found;
 }
 
 server::Port open_port(const client::Address& address, const ServeOptions& options, server::Lobby& lobby,
@@ -142,7 +145,7 @@ int serve(const ServeOptions& options) {
   metrics.target_tick_rate.Set(options.tick_rate);
   metrics.threads.Set(options.threads);
   server::Lobby lobby(options.limits, find_tokens(options), metrics);
-  const server::SiteOptions site{options.origins, options.viewer_dir, lobby.tokens.empty()};
+  const server::SiteOptions site{options.origins, options.viewer_dir, lobby.is_open()};
   server::Port game = open_port(options.listen, options, lobby);
   server::Port http = open_port(options.http, options, lobby, make_site(site, readiness, metrics));
   spdlog::info("game clients on {}, HTTP on {}", game.address().text(), http.address().text());

@@ -15,7 +15,9 @@ client::Session read_session(recording::TapeReader& tape, double seconds) {
   std::size_t bytes = 0;
   while (const disk::v1::TapeTick* tick = tape.next_tick()) {
     for (const disk::v1::Request& request : tick->requests()) {
-      if (request.message().has_hello() || request.message().has_admin() || request.message().has_focus()) continue;
+      if (request.message().has_hello() || request.message().has_admin() || request.message().has_move_avatar() ||
+          request.client() == 0)
+        continue;
       if (!request.has_message() && !script_of.contains(request.client())) continue;
       if (session.scripts.empty()) first_tick = tick->tick();
       const double time = static_cast<double>(tick->tick() - first_tick) * tick_length;
@@ -26,6 +28,7 @@ client::Session read_session(recording::TapeReader& tape, double seconds) {
       // One who left keeps a connection, but watches nothing.
       v1::ClientMessage message = request.message();
       if (!request.has_message()) message.mutable_subscribe();
+      if (message.has_remove_avatar()) message.mutable_remove_avatar()->Clear();
       bytes += sizeof(client::Session::Step) + message.ByteSizeLong();
       if (bytes > most_session_bytes) {
         throw formats::InputError(formats::shown(tape.path()) +

@@ -1,9 +1,9 @@
 #include "cli/flags/command_line.hpp"
 
+#include "cli/flags/admin_orders.hpp"
 #include "cli/flags/options.hpp"
 #include "cli/flags/settings.hpp"
 #include "cli/picture/picture.hpp"
-#include "client/requests.hpp"
 
 namespace cairn {
 namespace {
@@ -11,23 +11,12 @@ namespace {
 using namespace cli;
 using namespace commands;
 
-void add_json(CLI::App& command, bool& json) { command.add_flag("--json", json, "Report in JSON"); }
-
 void add_input(CLI::App& command, ReadOptions& options, const std::string& name, const std::string& help) {
   command.add_option(name, options.path, help)->required();
   add_threads(command, options.threads);
 }
 
 constexpr const char* scene_or_world = "A scene file, or a world's folder";
-
-void add_access(CLI::App& command, AccessOptions& options) {
-  CLI::Option* token = command.add_option("--token", options.token, "If the server needs one");
-  command.add_option("--tokens-file", options.tokens_file, "Take the token from this file")->excludes(token);
-  if (const char* given = std::getenv("CAIRN_TOKEN")) options.token = given;
-  command.add_flag("--tls", options.tls, "Connect with TLS");
-  command.add_option("--tls-ca", options.ca_file, "Connect with TLS, and trust this certificate")
-      ->check(CLI::ExistingFile);
-}
 
 void add_health(CLI::App& command, HealthOptions& options) {
   add_local_settings(command, options.local);
@@ -131,6 +120,10 @@ void add_load(CLI::App& command, LoadOptions& options) {
                   "Cells a second that each bot flies east or west, to explore a large world")
       ->check(between(0, 1000))
       ->excludes(recording);
+  command
+      .add_flag_callback(
+          "--no-avatars", [&] { plan.walks = false; }, "Bots only watch and edit, and do not walk")
+      ->excludes(recording);
   command.add_option("--edit-rate", plan.edits_per_second, "Edits a second of each bot")
       ->check(between(0, 1000))
       ->excludes(recording);
@@ -153,60 +146,27 @@ void add_load(CLI::App& command, LoadOptions& options) {
   add_threshold("--max-disconnects", options.max_disconnects, "Not counting slow readers");
 }
 
-void add_admin(CLI::App& admin, AdminOptions& options) {
-  admin.require_subcommand(1);
-  add_address(admin, "--connect", options.server, "The server's game port");
-  admin.get_option("--connect")->default_str("as `serve` would listen");
-  add_access(admin, options.access);
-  admin.add_flag("--send-token-in-clear", options.send_token_in_clear,
-                 "Let the token go to another machine without TLS");
-  add_local_settings(admin, options.local);
-  add_json(admin, options.json);
-
-  v1::ClientMessage& request = options.request;
-  const auto add_order = [&](CLI::App& to, const std::string& name, const std::string& help, v1::Admin::Action action) {
-    return to.add_subcommand(name, help)->fallthrough()->preparse_callback([&request, action](std::size_t) {
-      request.mutable_admin()->set_action(action);
-      request.mutable_admin()->set_ticks(1);
-    });
+void add_token(CLI::App& command, SigningOptions& options) {
+  const auto at_most = [](std::size_t bytes) {
+    return [=](const std::string& text) {
+      return text.empty() || text.size() > bytes ? fmt::format("must be 1 to {} bytes", bytes) : "";
+    };
   };
-  admin.add_subcommand("status", "Show how it is doing")->fallthrough()->callback([&] {
-    request.mutable_ask_status();
-  });
-  add_order(admin, "clients", "List its clients", v1::Admin::ACTION_LIST_CLIENTS);
-  add_order(admin, "kick", "Close a client's connection", v1::Admin::ACTION_KICK)
-      ->add_option_function<std::uint64_t>(
-          "id", [&](auto id) { request.mutable_admin()->set_client(id); }, "From `clients`")
+  command
+      .add_option("--jwt-key", options.key,
+                  "The secret for HS256, or a PEM private key for ES256; as `serve` has it if left out")
+      ->type_name("FILE");
+  command.add_option("--sub", options.claims.subject, "Who it is for: an id that never changes")
       ->required()
-      ->check(between(1, 1e15));
-  add_order(admin, "pause", "Stop the ticks; edits wait", v1::Admin::ACTION_PAUSE);
-  add_order(admin, "step", "Run some ticks, and pause", v1::Admin::ACTION_STEP)
-      ->add_option_function<int>(
-          "ticks", [&](int ticks) { request.mutable_admin()->set_ticks(ticks); }, "1 if left out")
-      ->check(between(1, server::limits::ticks_per_step));
-  add_order(admin, "resume", "Let the ticks run", v1::Admin::ACTION_RESUME);
-  add_order(admin, "save", "Make a checkpoint, and wait for it", v1::Admin::ACTION_SAVE);
-  CLI::App& record = *admin.add_subcommand("record", "Start or stop recording")->fallthrough()->require_subcommand(1);
-  add_order(record, "start", "Record to a file in the server's --recordings", v1::Admin::ACTION_START_RECORDING)
-      ->add_option_function<std::string>("name", [&](const auto& name) { request.mutable_admin()->set_name(name); })
-      ->required();
-  add_order(record, "stop", "End the recording", v1::Admin::ACTION_STOP_RECORDING);
-  CLI::App* dissolve = admin.add_subcommand("dissolve", "Turn oozes into slime")->fallthrough()->require_option(1);
-  dissolve
-      ->add_option_function<std::uint32_t>(
-          "id", [&](auto id) { request = client::request::dissolve_ooze(id); }, "Of one ooze")
-      ->check(between(1, UINT32_MAX));
-  dissolve->add_flag_callback(
-      "--all", [&] { request = client::request::dissolve_all_oozes(); }, "Every ooze");
-  CLI::App* wind = admin.add_subcommand("wind", "Set where the wind blows to")->fallthrough();
-  wind->add_option_function<double>(
-          "x", [&](double x) { request.mutable_set_wind()->set_x(x); }, "Eastward")
-      ->required()
-      ->check(between(-1, 1));
-  wind->add_option_function<double>(
-          "z", [&](double z) { request.mutable_set_wind()->set_z(z); }, "Southward")
-      ->required()
-      ->check(between(-1, 1));
+      ->check(at_most(server::Claims::longest_subject));
+  command.add_option("--role", options.role)
+      ->transform(CLI::IsMember({"viewer", "player", "operator"}, CLI::ignore_case));
+  command.add_option("--name", options.claims.name, "What other players see")
+      ->check(at_most(sim::AvatarReport::longest_name));
+  command.add_option("--team", options.claims.team)->check(at_most(sim::AvatarReport::longest_name));
+  command.add_option("--seconds", options.seconds, "Until it expires")->check(between(1, 1e9));
+  command.add_option("--jwt-audience", options.audience, "Its `aud`");
+  add_local_settings(command, options.local);
 }
 
 /// As CLI11 takes them. It would read "-.5" as a flag.
@@ -231,6 +191,7 @@ class CommandLine {
     add("generate", "Make a scene's tile map and show or save it, or show its terrain's biomes", add_generate,
         generate);
     add("admin", "Watch or change a running server", add_admin, admin);
+    add("token", "Make a JWT for a player, as a login service would", add_token, token);
     add("health", "Ask the server on this host whether it is well", add_health, health);
     add("backup", "Copy a world, even while it is being served", add_backup, backup);
     add("info", "Describe a world, a recording or a bake", add_info, info);

@@ -4,7 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "proto/transport/address.hpp"
+#include "cli/commands/commands.hpp"
 #include "server/platform/cgroups.hpp"
 #include "sim/parallel/workers.hpp"
 
@@ -37,6 +37,17 @@ inline void add_address(CLI::App& command, const std::string& flag, client::Addr
     }
   };
   command.add_option_function<std::string>(flag, parse, help)->type_name("HOST:PORT")->default_str(address.text());
+}
+
+inline void add_json(CLI::App& command, bool& json) { command.add_flag("--json", json, "Report in JSON"); }
+
+inline void add_access(CLI::App& command, commands::AccessOptions& options) {
+  CLI::Option* token = command.add_option("--token", options.token, "If the server needs one");
+  command.add_option("--tokens-file", options.tokens_file, "Take the token from this file")->excludes(token);
+  if (const char* given = std::getenv("CAIRN_TOKEN")) options.token = given;
+  command.add_flag("--tls", options.tls, "Connect with TLS");
+  command.add_option("--tls-ca", options.ca_file, "Connect with TLS, and trust this certificate")
+      ->check(CLI::ExistingFile);
 }
 
 }  // namespace cairn::cli

@@ -62,6 +62,13 @@ void add_access(CLI::App& command, commands::ServeOptions& options) {
   command.add_option("--player-token", tokens.player, "May edit, within limits");
   command.add_option("--viewer-token", tokens.viewer, "May watch");
   add_path(command, "--tokens-file", tokens.file, "FILE", "Lines of ROLE TOKEN");
+  command
+      .add_option("--jwt-key", tokens.jwt_keys,
+                  "Also take JWTs: a secret for HS256, or a PEM public key for ES256; may be repeated")
+      ->type_name("FILE")
+      ->allow_extra_args(false)
+      ->default_str("");
+  command.add_option("--jwt-audience", tokens.jwt_audience, "The `aud` that JWTs must have");
   command.add_flag("--make-tokens", tokens.make, "If there are none, make some in DATA/tokens");
   command.add_flag("--no-auth", tokens.no_auth, "Listen beyond loopback without tokens");
   add_path(command, "--tls-cert", options.tls.certificate_file, "FILE", "A PEM chain; both ports then use TLS");

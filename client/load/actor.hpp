@@ -13,6 +13,7 @@ class Actor {
   [[nodiscard]] virtual double due() const = 0;
   virtual v1::ClientMessage next() = 0;
   virtual void hear_reply(const v1::ServerMessage&) {}
+  virtual void hear_avatar(const v1::OwnAvatar&) {}
 };
 
 }  // namespace cairn::client

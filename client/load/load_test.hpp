@@ -19,7 +19,8 @@ struct LoadPlan {
   int verifying_clients = 10, slow_clients = 0;
   std::size_t slow_bytes_per_second = 16384;
   double edits_per_second = 1;       ///< Of each bot.
-  int flight_speed = 0;              ///< Cells a second. At 0, bots wander.
+  int flight_speed = 0;              ///< Cells a second. At 0, bots keep to the ground.
+  bool walks = true;                 ///< They have avatars, unless they fly.
   const Session* session = nullptr;  ///< If set, its players take the place of bots.
   double speed = 1;
 };
@@ -35,12 +36,13 @@ struct LoadSample {
 
 /// Slow readers are left out of the times, of `unanswered` and of `disconnects`: those would only measure the throttle.
 struct LoadResult {
-  int welcomed = 0, disconnects = 0, slow_disconnects = 0;
+  int welcomed = 0, avatars = 0, disconnects = 0, slow_disconnects = 0;
   std::uint64_t edits_acked = 0, refused = 0, unanswered = 0, mismatches = 0, bytes_received = 0;
   Timings ack_ms;     ///< From when each edit was due to be sent.
   Timings join_ms;    ///< To connect, be welcomed, and get the whole of the first region.
   Timings late_ms;    ///< How late this process sent each request.
   Timings bytes;      ///< Received by each client.
+  Timings byte_rate;  ///< The same, for each second that it was there.
   Timings tick_rate;  ///< As each client saw it.
   std::map<std::string, std::uint64_t> refusals, disconnect_reasons;
   std::vector<LoadSample> timeline;

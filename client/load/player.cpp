@@ -11,6 +11,10 @@ namespace {
 /// Picks `count` of the indices below `all`, evenly spaced.
 bool is_picked(int index, int count, int all) { return index * count % all < count; }
 
+bool is_edit_of_world(const v1::ClientMessage& request) {
+  return proto::is_edit(request) && !request.has_input() && !request.has_spawn_avatar();
+}
+
 }  // namespace
 
 Player::Player(Playground& ground, int index, double due)
@@ -21,7 +25,7 @@ Player::Player(Playground& ground, int index, double due)
       connect_due_(due),
       client_(ground.loop, ground.plan.server, [this](const v1::ServerMessage& message) { hear(message); },
               {verifying_, ground.plan.access.token, ground.plan.access.tls,
-               std::bind_front(&DeltaCache::apply, &ground.deltas)}) {}
+               std::bind_front(&DeltaCache::apply, &ground.deltas), "bot " + std::to_string(index + 1)}) {}
 
 void Player::start() {
   const LoadPlan& plan = ground_.plan;
@@ -29,7 +33,7 @@ void Player::start() {
   if (plan.session != nullptr) {
     actor_ = std::make_unique<ReplayBot>(*plan.session, index_, client_.welcome().value(), seed, plan.speed);
   } else {
-    actor_ = std::make_unique<Bot>(client_, ground_.ground, seed, plan.edits_per_second, plan.flight_speed);
+    actor_ = std::make_unique<Bot>(client_, ground_.ground, seed, plan);
   }
   if (slow_) client_.throttle(plan.slow_bytes_per_second);
   welcomed_at_ = ground_.clock.seconds();
@@ -45,7 +49,7 @@ void Player::act() {
   ground_.result.late_ms.add(1000 * (ground_.clock.seconds() - due));
   ground_.schedule.emplace(welcomed_at_ + actor_->due(), this);
   if (slow_) return;
-  if (proto::is_edit(request)) edits_due_.emplace(number, due);
+  if (is_edit_of_world(request)) edits_due_.emplace(number, due);
   if (request.has_subscribe() && first_subscription_ == 0) {
     first_subscription_ = number;
     joining_since_ = due - (welcomed_at_ - connect_due_);
@@ -55,6 +59,7 @@ void Player::act() {
 void Player::hear(const v1::ServerMessage& message) {
   if (message.has_welcome()) return start();
   if (message.has_tick()) return hear_tick(message.tick());
+  if (message.avatars().has_own() && actor_) return actor_->hear_avatar(message.avatars().own());
   if (message.number() != 0) return hear_reply(message);
   if (ground_.plan.session == nullptr && !slow_) ground_.ground.hear(message, verifying_ ? &client_.cells() : nullptr);
 }
@@ -75,6 +80,7 @@ void Player::hear_tick(const v1::Tick& tick) {
 void Player::hear_reply(const v1::ServerMessage& reply) {
   if (actor_) actor_->hear_reply(reply);
   LoadResult& result = ground_.result;
+  if (reply.ack().avatar() != 0 && !std::exchange(has_spawned_, true)) ++result.avatars;
   if (reply.has_refusal()) {
     ++result.refused;
     ++result.refusals[v1::Refusal::Reason_Name(reply.refusal().reason())];
@@ -92,6 +98,8 @@ void Player::report() const {
   result.mismatches += client_.mismatches();
   result.bytes_received += client_.bytes_received();
   result.bytes.add(static_cast<double>(client_.bytes_received()));
+  if (actor_)
+    result.byte_rate.add(static_cast<double>(client_.bytes_received()) / (ground_.clock.seconds() - welcomed_at_));
   result.unanswered += edits_due_.size();
   // A join that never ended took at least this long.
   if (joining_since_) result.join_ms.add(1000 * (ground_.clock.seconds() - *joining_since_));

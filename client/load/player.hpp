@@ -51,7 +51,7 @@ class Player {
 
   Playground& ground_;
   int index_;
-  bool slow_, verifying_;
+  bool slow_, verifying_, has_spawned_ = false;
   double connect_due_, welcomed_at_ = 0;
   Client client_;
   std::unique_ptr<Actor> actor_;

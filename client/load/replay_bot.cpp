@@ -78,6 +78,10 @@ v1::ClientMessage ReplayBot::next() {
   if (message.subscribe().has_region() && !seen.empty())
     proto::write(seen, message.mutable_subscribe()->mutable_region());
   adapt(message);
+  for (v1::Expect& expect : *message.mutable_expect()) {
+    move(expect.mutable_box());
+    for (std::uint32_t& material : *expect.mutable_materials()) material = translate(material);
+  }
   return message;
 }
 

@@ -107,16 +107,19 @@ void require_known_names(const Field& entry, std::span<const std::string_view> n
 
 }  // namespace
 
-sim::Materials read_materials(const Field& table, const sim::Climate& climate) {
+sim::Materials read_materials(const Field& table, std::vector<MaterialSpec> specs, const sim::Climate& climate,
+                              std::uint32_t batch) {
   const std::vector<std::string_view> keys = material_keys();
-  std::vector<MaterialSpec> specs = sim::builtin_materials();
   std::map<std::string, Field> entries;
   for (const Field& entry : table.entries()) {
     entry.allow_only(keys);
     const std::string name = read_name(entry);
     if (!entries.emplace(name, entry).second) entry.refuse("is defined twice; names ignore letter case");
     auto spec = std::ranges::find(specs, name, &MaterialSpec::name);
-    if (spec == specs.end()) spec = specs.insert(spec, sim::default_spec(name, read_kind(entry.require("kind"))));
+    if (spec == specs.end()) {
+      spec = specs.insert(spec, sim::default_spec(name, read_kind(entry.require("kind"))));
+      spec->batch = batch;
+    }
     read_properties(entry, *spec);
     if (specs.size() > sim::outside) entry.refuse("a world has room for 127 solids and 128 other materials");
   }

@@ -5,8 +5,9 @@
 
 namespace cairn::formats {
 
-/// The built-in materials, as a scene's `materials` table changes and adds to them.
-sim::Materials read_materials(const Field& table, const sim::Climate& climate);
+/// These materials, as a `materials` table changes them and adds to them. Those that it adds are of this batch.
+sim::Materials read_materials(const Field& table, std::vector<sim::MaterialSpec> specs, const sim::Climate& climate,
+                              std::uint32_t batch = 0);
 
 /// The material that a field names, in any letter case.
 sim::MaterialId named_material(const Field& field, const sim::Materials& materials);

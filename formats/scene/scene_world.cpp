@@ -16,7 +16,8 @@ constexpr auto world_keys =
                                      "ambient", "gravity", "settle", "rule_speed"});
 /// In the order of sim::sides.
 constexpr auto side_keys = std::to_array<std::string_view>({"east", "south", "west", "north"});
-constexpr auto player_keys = std::to_array<std::string_view>({"may_edit", "protect"});
+constexpr auto player_keys =
+    std::to_array<std::string_view>({"may_edit", "protect", "spawn", "speed", "jump", "step", "weight", "reach"});
 constexpr auto supply_keys = std::to_array<std::string_view>({"material", "top"});
 constexpr std::array<std::pair<std::string_view, Edge::Kind>, 4> edge_kinds{{{"wall", Edge::Kind::wall},
                                                                              {"void", Edge::Kind::open},
@@ -96,6 +97,19 @@ sim::Edges read_edges(const Field& field, const sim::Scene& scene) {
   return edges;
 }
 
+void read_avatar_rules(const Field& players, const Box& bounds, sim::AvatarRules& rules) {
+  using Rules = sim::AvatarRules;
+  const auto read = [&](std::string_view key, double& value, double most) {
+    if (const auto field = players.find(key)) value = field->number(0, most);
+  };
+  read("speed", rules.speed, Rules::fastest);
+  read("jump", rules.jump, Rules::fastest);
+  read("step", rules.step, Rules::highest_step);
+  read("weight", rules.weight, Rules::heaviest);
+  read("reach", rules.reach, Rules::longest_reach);
+  if (const auto spawn = players.find("spawn")) rules.spawn = read_box_within(*spawn, bounds);
+}
+
 }  // namespace
 
 void require_inside(const Box& bounds, const Box& box, const Field& field, const std::string& what) {
@@ -115,13 +129,16 @@ Box read_box_within(const Field& field, const Box& bounds) {
 
 sim::PlayerRights read_players(const Field& players, const sim::Scene& scene) {
   players.allow_only(player_keys);
-  sim::PlayerRights rights;
+  sim::PlayerRights rights = scene.players;
+  read_avatar_rules(players, scene.bounds, rights.avatars);
   if (const auto names = players.find("may_edit")) {
+    rights.may_edit.clear();
     for (const Field& name : names->items("a list of materials")) {
       rights.may_edit.push_back(named_material(name, scene.materials));
     }
   }
   if (const auto boxes = players.find("protect")) {
+    rights.protected_regions.clear();
     for (const Field& box : boxes->items("a list of boxes")) {
       if (rights.protected_regions.size() == sim::PlayerRights::most_regions) {
         box.refuse("at most " + std::to_string(sim::PlayerRights::most_regions) + " regions can be protected");
@@ -143,7 +160,8 @@ sim::Scene read_world(const Field& world, const std::optional<Field>& materials)
   world.allow_only(world_keys);
   sim::Scene scene{.bounds = read_bounds(world)};
   const sim::Climate climate = read_climate(world);
-  scene.materials = materials ? read_materials(*materials, climate) : sim::Materials(sim::builtin_materials(), climate);
+  scene.materials = materials ? read_materials(*materials, sim::builtin_materials(), climate)
+                              : sim::Materials(sim::builtin_materials(), climate);
   if (const auto seed = world.find("seed")) scene.seed = seed->whole(0, INT64_MAX);
   if (const auto collapse = world.find("collapse")) scene.collapse = collapse->flag();
   if (const auto edges = world.find("edges")) scene.edges = read_edges(*edges, scene);

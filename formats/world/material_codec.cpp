@@ -63,6 +63,7 @@ void write(const sim::Materials& from, disk::v1::Setup* to) {
     material->set_name(spec.name);
     material->set_kind(proto::on_wire<v1::Material::Kind>(spec.kind));
     material->set_colour(spec.colour);
+    material->set_batch(spec.batch);
     for_each_property(spec, PropertyWriter{*material});
   }
 }
@@ -73,6 +74,7 @@ sim::Materials read_materials(const disk::v1::Setup& setup) {
   for (const disk::v1::Material& material : setup.materials()) {
     specs.push_back(sim::default_spec(material.name(), proto::off_wire(material.kind(), sim::Kind::solid)));
     specs.back().colour = material.colour();
+    specs.back().batch = material.batch();
     for_each_property(specs.back(), PropertyReader{material});
   }
   sim::Climate climate{setup.ambient(), setup.fire(), setup.fire_speed()};

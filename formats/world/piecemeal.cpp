@@ -44,25 +44,30 @@ bool is_too_much_at_once(std::span<const sim::Edit> edits, const sim::Engine& si
          sim::working_memory(simulation.settings().memory_cap) / 2 * 3;
 }
 
-Piecemeal::Piecemeal(sim::Engine& simulation) : simulation_(simulation) {
+Piecemeal::Piecemeal(sim::Engine& simulation, History& history) : simulation_(simulation), history_(history) {
   step(sim::SetFocus{std::vector<sim::Box>()});
 }
 
-void Piecemeal::step(const sim::Edit& piece) {
-  simulation_.step({&piece, 1});
+bool Piecemeal::step(const sim::Edit& piece, const sim::Terms& terms) {
+  const bool is_applied = !history_.step(simulation_, {&piece, 1}, {&terms, 1}).receipts.front().unexpected;
   const std::size_t room = sim::working_memory(simulation_.settings().memory_cap);
-  for (int wait = 0; wait < longest_wait && simulation_.pager().bytes() > room; ++wait) simulation_.step();
+  for (int wait = 0; wait < longest_wait && simulation_.pager().bytes() > room; ++wait) history_.step(simulation_);
+  return is_applied;
 }
 
-void Piecemeal::apply(const sim::Edit& edit) {
+void Piecemeal::apply(const sim::Edit& edit, sim::Terms terms) {
   if (std::holds_alternative<sim::SetFocus>(edit)) return;
-  // Only if it must be cut, since a part of a building may not stand until the rest is there.
-  if (!is_too_much_at_once({&edit, 1}, simulation_)) return step(edit);
   std::vector<sim::Edit> pieces{edit};
-  if (const auto* place = std::get_if<sim::Place>(&edit)) pieces = pieces_of(*place);
-  if (const auto* fill = std::get_if<sim::Fill>(&edit)) pieces = pieces_of(*fill);
-  if (const auto* ignite = std::get_if<sim::Ignite>(&edit)) pieces = pieces_of(*ignite);
-  for (const sim::Edit& piece : pieces) step(piece);
+  // Only if it must be cut, since a part of a building may not stand until the rest is there.
+  if (is_too_much_at_once({&edit, 1}, simulation_)) {
+    if (const auto* place = std::get_if<sim::Place>(&edit)) pieces = pieces_of(*place);
+    if (const auto* fill = std::get_if<sim::Fill>(&edit)) pieces = pieces_of(*fill);
+    if (const auto* ignite = std::get_if<sim::Ignite>(&edit)) pieces = pieces_of(*ignite);
+  }
+  for (const sim::Edit& piece : pieces) {
+    if (!step(piece, terms)) return;
+    terms.expected.clear();
+  }
 }
 
 void Piecemeal::finish() {

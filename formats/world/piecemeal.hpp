@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/engine/engine.hpp"
+#include "formats/world/history.hpp"
 
 namespace cairn::formats {
 
@@ -11,16 +11,18 @@ bool is_too_much_at_once(std::span<const sim::Edit> edits, const sim::Engine& si
 /// flows or burns, though what nothing holds still falls.
 class Piecemeal {
  public:
-  explicit Piecemeal(sim::Engine& simulation);
+  Piecemeal(sim::Engine& simulation, History& history);
 
-  void apply(const sim::Edit& edit);
+  void apply(const sim::Edit& edit, sim::Terms terms);
   /// Lets the rules run again. In a paged world that is left to a server, which resumes as much as fits.
   void finish();
 
  private:
-  void step(const sim::Edit& piece);
+  /// Returns false if the cells were not as expected.
+  bool step(const sim::Edit& piece, const sim::Terms& terms = {});
 
   sim::Engine& simulation_;
+  History& history_;
 };
 
 }  // namespace cairn::formats

@@ -3,8 +3,8 @@
 #include <spdlog/spdlog.h>
 
 #include "formats/world/files.hpp"
+#include "formats/world/orders.hpp"
 #include "formats/world/piecemeal.hpp"
-#include "proto/edits.hpp"
 #include "proto/framing.hpp"
 
 namespace cairn::formats {
@@ -42,35 +42,47 @@ std::vector<disk::v1::JournalEntry> read_journal(const WorldFile& file, Damage d
   return entries;
 }
 
+/// If that is damaged and may be dropped, it returns none.
+auto read_or_drop(const char* what, Damage damage, const auto& read) -> decltype(read()) {
+  try {
+    return read();
+  } catch (const proto::Malformed& fault) {
+    if (damage == Damage::refuse) throw proto::Malformed(fmt::format("in its {}, {}{}", what, fault.what(), way_out));
+    spdlog::warn("in its {0}, {1}, so the copy has no {0}", what, fault.what());
+    return {};
+  }
+}
+
+void read_people(const WorldFile& file, Damage damage, Recovered& into) {
+  into.history = read_or_drop("history", damage, [&] { return file.read_history(); });
+  into.players = read_or_drop("list of players", damage, [&] { return file.read_players(); });
+}
+
 /// Returns the number of edits.
-std::uint64_t run_journal(std::span<const disk::v1::JournalEntry> journal, sim::Engine& simulation,
+std::uint64_t run_journal(std::span<const disk::v1::JournalEntry> journal, sim::Engine& simulation, History& history,
                           bool all_piecemeal) {
   std::uint64_t count = 0;
   std::optional<Piecemeal> piecemeal;
   for (const disk::v1::JournalEntry& entry : journal) {
-    std::vector<sim::Edit> edits;
-    for (const v1::ClientMessage& message : entry.edits()) {
-      const sim::World& world = simulation.world();
-      if (check(edits.emplace_back(proto::read_edit(message)), world.bounds(), world.materials()) !=
-          sim::EditFault::none)
-        throw proto::Malformed("its journal has an edit that no server would have taken");
-    }
+    Orders orders;
+    for (const v1::ClientMessage& message : entry.edits()) orders.add(message, simulation);
+    const auto& [edits, terms] = orders;
     count += edits.size();
-    if (!piecemeal && !all_piecemeal) simulation.run_to(entry.tick() - 1);
+    if (!piecemeal && !all_piecemeal) history.run_to(simulation, entry.tick() - 1);
     if (!piecemeal && (all_piecemeal || is_too_much_at_once(edits, simulation))) {
       spdlog::warn(
           "from tick {}, the journal is applied piecemeal{}. All its edits are kept, but what followed from them may "
           "differ",
           simulation.tick() + 1, all_piecemeal ? "" : ", since it would not fit in memory");
-      piecemeal.emplace(simulation);
+      piecemeal.emplace(simulation, history);
     }
     if (!piecemeal) {
-      simulation.step(edits);
+      history.step(simulation, edits, terms);
       continue;
     }
-    simulation.run_to(entry.tick() - 1);
-    for (const sim::Edit& edit : edits) piecemeal->apply(edit);
-    simulation.run_to(entry.tick());
+    history.run_to(simulation, entry.tick() - 1);
+    for (std::size_t i = 0; i < edits.size(); ++i) piecemeal->apply(edits[i], terms[i]);
+    history.run_to(simulation, entry.tick());
   }
   if (piecemeal) piecemeal->finish();
   return count;
@@ -83,7 +95,8 @@ Recovered recover(const WorldFile& file, const sim::Settings& settings, Damage d
   const disk::v1::Progress& progress = file.checkpoint().progress();
   Recovered recovered{nullptr, progress.tick()};
   reading(file.path(), [&] {
-    sim::Saved saved{read_scene(file.setup()), read_progress(progress, file.version_found())};
+    sim::Saved saved = read_saved(file.setup(), progress, file.version_found());
+    read_people(file, damage, recovered);
     saved.more_chunks = [&](const auto& take) {
       recovered.dropped = read_chunks(file, settings.threads, damage, take);
     };
@@ -96,7 +109,7 @@ Recovered recover(const WorldFile& file, const sim::Settings& settings, Damage d
     }
     recovered.simulation = std::make_unique<sim::Engine>(std::move(saved), settings);
     if (see_checkpoint) see_checkpoint(*recovered.simulation);
-    recovered.journalled_edits = run_journal(journal, *recovered.simulation, piecemeal);
+    recovered.journalled_edits = run_journal(journal, *recovered.simulation, recovered.history, piecemeal);
   });
   return recovered;
 }
@@ -105,6 +118,8 @@ std::uint64_t verify(const WorldFile& file, int threads) {
   std::uint64_t tick = file.checkpoint().progress().tick();
   reading(file.path(), [&] {
     read_scene(file.setup());
+    Recovered unused;
+    read_people(file, Damage::refuse, unused);
     read_chunks(file, threads, Damage::refuse, [](const auto&) {});
     for (const disk::v1::JournalEntry& entry : read_journal(file, Damage::refuse)) tick = entry.tick();
   });

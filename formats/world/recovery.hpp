@@ -8,6 +8,8 @@ struct Recovered {
   std::unique_ptr<sim::Engine> simulation;
   std::uint64_t checkpoint_tick = 0, journalled_edits = 0;
   std::vector<sim::ChunkPos> dropped{};
+  History history{};
+  PlayerRecords players{};
 };
 
 enum class Damage : std::uint8_t { refuse, drop };

@@ -1,5 +1,6 @@
 #include "formats/world/state_codec.hpp"
 
+#include "formats/text/limits.hpp"
 #include "formats/world/design_codec.hpp"
 #include "formats/world/material_codec.hpp"
 #include "formats/world/migrations.hpp"
@@ -83,12 +84,8 @@ std::vector<sim::CellPos> read_positions(const Numbers& from, std::size_t count)
   return positions;
 }
 
-disk::v1::Setup encode_setup(const sim::Engine& simulation) {
-  const sim::Scene& scene = simulation.scene();
+disk::v1::Setup encode_amendable(const sim::Scene& scene) {
   disk::v1::Setup setup;
-  proto::write(scene.bounds, setup.mutable_bounds());
-  setup.set_seed(scene.seed);
-  setup.set_collapse(scene.collapse);
   formats::write(scene.materials, &setup);
   setup.mutable_players_may_edit()->Add(scene.players.may_edit.begin(), scene.players.may_edit.end());
   for (const sim::Box& region : scene.players.protected_regions) proto::write(region, setup.add_protected_regions());
@@ -99,21 +96,55 @@ disk::v1::Setup encode_setup(const sim::Engine& simulation) {
     }
     reaction->set_chance(chance);
   }
+  const sim::AvatarRules& rules = scene.players.avatars;
+  disk::v1::AvatarRules* avatars = setup.mutable_avatars();
+  avatars->set_speed(rules.speed);
+  avatars->set_jump(rules.jump);
+  avatars->set_step(rules.step);
+  avatars->set_weight(rules.weight);
+  avatars->set_reach(rules.reach);
+  if (rules.spawn) proto::write(*rules.spawn, avatars->mutable_spawn());
+  return setup;
+}
+
+disk::v1::Setup encode_setup(const sim::Engine& simulation) {
+  const sim::Scene& scene = simulation.scene();
+  disk::v1::Setup setup = encode_amendable(scene);
+  setup.set_has_start(simulation.has_start());
+  setup.set_settle(scene.settle);
+  proto::write(scene.bounds, setup.mutable_bounds());
+  setup.set_seed(scene.seed);
+  setup.set_collapse(scene.collapse);
   for (const sim::Edge& edge : scene.edges) proto::write_edge(edge, setup.add_edges());
   setup.mutable_palette()->Add(scene.palette.begin(), scene.palette.end());
   formats::write(scene.rules, setup.mutable_rules());
   if (scene.terrain) formats::write(*scene.terrain, setup.mutable_terrain());
-  for (const sim::TimedEdit& edit : simulation.scheduled()) write(edit, setup.add_edits());
+  for (const sim::TimedEdit& edit : simulation.script()) write(edit, setup.add_edits());
   return setup;
 }
 
-sim::Scene read_scene(const disk::v1::Setup& setup) {
+sim::Scene read_amendable(const disk::v1::Setup& setup) {
   sim::Scene scene{proto::read_box(setup.bounds()), setup.seed(), setup.collapse(), read_materials(setup)};
   for (const disk::v1::Reaction& reaction : setup.reactions()) {
     require(reaction.materials().size() == 4 && reaction.chance() <= sim::certain, "a reaction is out of range");
     const auto id = [&](std::size_t i) { return static_cast<sim::MaterialId>(reaction.materials()[i]); };
     scene.reactions.push_back({{id(0), id(1)}, {id(2), id(3)}, reaction.chance()});
   }
+  scene.players.may_edit.assign(setup.players_may_edit().begin(), setup.players_may_edit().end());
+  for (const v1::Box& region : setup.protected_regions()) {
+    scene.players.protected_regions.push_back(proto::read_box(region));
+  }
+  if (!setup.has_avatars()) return scene;
+  const disk::v1::AvatarRules& rules = setup.avatars();
+  scene.players.avatars = {rules.speed(), rules.jump(), rules.step(), rules.weight(), rules.reach()};
+  if (rules.has_spawn()) scene.players.avatars.spawn = proto::read_box(rules.spawn());
+  return scene;
+}
+
+sim::Scene read_scene(const disk::v1::Setup& setup) {
+  sim::Scene scene = read_amendable(setup);
+  require(setup.settle() <= most_settling_ticks, "it would settle for too long");
+  scene.settle = setup.settle();
   require(setup.edges_size() == std::ssize(scene.edges), "there are not four edges");
   for (std::size_t side = 0; const v1::Edge& edge : setup.edges()) {
     require(scene.materials.has(edge.material()), "an edge is of an unknown material");
@@ -125,10 +156,6 @@ sim::Scene read_scene(const disk::v1::Setup& setup) {
   for (const disk::v1::ScheduledEdit& edit : setup.edits()) {
     require(edit.notice().size() <= sim::TimedEdit::longest_notice, "a notice is too long");
     scene.edits.push_back({edit.tick(), read_edit(edit), edit.notice(), edit.unless_edited()});
-  }
-  scene.players.may_edit.assign(setup.players_may_edit().begin(), setup.players_may_edit().end());
-  for (const v1::Box& region : setup.protected_regions()) {
-    scene.players.protected_regions.push_back(proto::read_box(region));
   }
   if (setup.has_rules()) scene.rules = read_rules(setup.rules());
   if (setup.has_terrain()) scene.terrain = read_terrain(setup.terrain());
@@ -155,6 +182,7 @@ disk::v1::Progress encode_progress(const sim::Progress& progress) {
   }
   message.set_last_object(progress.objects.last_id);
   if (progress.focus) proto::write(progress.focus, message.mutable_focus());
+  message.set_reset_at(progress.reset_at);
   message.set_edited(progress.edited);
   message.set_paged(progress.paged);
   write(progress.pending, message.mutable_pending());
@@ -177,11 +205,16 @@ sim::Progress read_progress(disk::v1::Progress progress, std::uint32_t version) 
     read.objects.objects.push_back({object.name(), object.id(), read_state(object)});
   read.objects.last_id = progress.last_object();
   if (progress.has_focus()) read.focus = proto::read_focus(progress.focus());
+  read.reset_at = progress.reset_at();
   read.edited = progress.edited();
   read.paged = progress.paged();
   read.pending = read_columns(progress.pending());
   read.paused = read_columns(progress.paused());
   return read;
+}
+
+sim::Saved read_saved(const disk::v1::Setup& setup, const disk::v1::Progress& progress, std::uint32_t version) {
+  return {.scene = read_scene(setup), .progress = read_progress(progress, version), .has_start = setup.has_start()};
 }
 
 disk::v1::Chunk encode_chunk(sim::ChunkPos pos, const sim::Chunk& cells) {

@@ -20,12 +20,17 @@ void append(const Pos& pos, Numbers* to) {
 /// There must be three numbers for each of `count` positions.
 std::vector<sim::CellPos> read_positions(const Numbers& from, std::size_t count);
 
+/// Only the materials, the reactions and the rules for players.
+disk::v1::Setup encode_amendable(const sim::Scene& scene);
+sim::Scene read_amendable(const disk::v1::Setup& setup);
 disk::v1::Setup encode_setup(const sim::Engine& simulation);
 sim::Scene read_scene(const disk::v1::Setup& setup);
 
 disk::v1::Progress encode_progress(const sim::Progress& progress);
 /// `version` is that of the file.
 sim::Progress read_progress(disk::v1::Progress progress, std::uint32_t version = format_version);
+/// Without its chunks.
+sim::Saved read_saved(const disk::v1::Setup& setup, const disk::v1::Progress& progress, std::uint32_t version);
 
 using Chunks = std::vector<disk::v1::Chunk>;
 

@@ -23,6 +23,9 @@ constexpr const char* schema = R"(
     checksum INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (x, z, y, epoch));
   CREATE TABLE journal (tick INTEGER PRIMARY KEY, data BLOB NOT NULL);
 )";
+/// A world of version 1 gains these with its first write to them.
+constexpr const char* deeds_table = "CREATE TABLE IF NOT EXISTS deeds (id INTEGER PRIMARY KEY, data BLOB NOT NULL)";
+constexpr const char* players_table = "CREATE TABLE IF NOT EXISTS players (id INTEGER PRIMARY KEY, data BLOB NOT NULL)";
 
 /// SQLite's integers are signed.
 std::int64_t as_stored(std::uint64_t value) { return static_cast<std::int64_t>(value); }
@@ -50,10 +53,23 @@ Message read_only_row(const SQLite::Database& database, const std::string& table
   return message;
 }
 
-void write_only_row(const SQLite::Database& database, const std::string& table,
-                    const google::protobuf::MessageLite& message) {
-  SQLite::Statement insert(database, "INSERT OR REPLACE INTO " + table + " VALUES (1, ?)");
-  bind_bytes(insert, 1, proto::seal(message));
+/// In order of id.
+template <class Message>
+std::vector<Message> read_rows(const SQLite::Database& database, const std::string& table) {
+  std::vector<Message> rows;
+  SQLite::Statement find(database, "SELECT 1 FROM sqlite_master WHERE name = ?");
+  find.bind(1, table);
+  if (!find.executeStep()) return rows;
+  SQLite::Statement query(database, "SELECT data FROM " + table + " ORDER BY id");
+  while (query.executeStep()) proto::unseal(query.getColumn(0).getString(), rows.emplace_back());
+  return rows;
+}
+
+void write_row(const SQLite::Database& database, const std::string& table, const google::protobuf::MessageLite& message,
+               std::uint64_t id = 1) {
+  SQLite::Statement insert(database, "INSERT OR REPLACE INTO " + table + " VALUES (?, ?)");
+  insert.bind(1, as_stored(id));
+  bind_bytes(insert, 2, proto::seal(message));
   insert.exec();
 }
 
@@ -151,6 +167,12 @@ void WorldFile::read_journal(std::vector<disk::v1::JournalEntry>& entries) const
   }
 }
 
+History WorldFile::read_history() const {
+  return {checkpoint_.history(), read_rows<History::Block>(*database_, "deeds")};
+}
+
+PlayerRecords WorldFile::read_players() const { return read_rows<disk::v1::PlayerRecord>(*database_, "players"); }
+
 void WorldFile::copy_to(const std::filesystem::path& path) {
   database_->tryExec("COMMIT");
   SQLite::Statement copy(*database_, "VACUUM INTO ?");
@@ -158,13 +180,14 @@ void WorldFile::copy_to(const std::filesystem::path& path) {
   copy.exec();
 }
 
-void WorldFile::create(sim::Engine& simulation) {
+void WorldFile::create(sim::Engine& simulation, const History& history, const PlayerRecords& players) {
   SQLite::Transaction transaction(*database_);
   database_->exec(fmt::format("PRAGMA application_id = {}; {}", application_id, schema));
-  write_only_row(*database_, "setup", encode_setup(simulation));
+  write_row(*database_, "setup", encode_setup(simulation));
   std::uint64_t digest = 0;
   encode_all_chunks(simulation, [&](const Chunks& chunks) { digest ^= insert_chunks(chunks); });
-  insert_checkpoint(encode_progress(simulation.progress()), digest);
+  insert_checkpoint(encode_progress(simulation.progress()), history, digest);
+  insert_players(players);
   transaction.commit();
   simulation.forget_unsaved();
 }
@@ -177,8 +200,20 @@ void WorldFile::tidy() {
   writing(path_, [&] { remove.exec(); });
 }
 
-void WorldFile::append(std::span<disk::v1::JournalEntry> entries) {
+void WorldFile::insert_players(const PlayerRecords& players) {
+  database_->exec(players_table);
+  for (const disk::v1::PlayerRecord& record : players) {
+    if (record.forgotten()) {
+      database_->exec(fmt::format("DELETE FROM players WHERE id = {}", record.player().number()));
+    } else {
+      write_row(*database_, "players", record, record.player().number());
+    }
+  }
+}
+
+void WorldFile::append(std::span<disk::v1::JournalEntry> entries, const PlayerRecords& players) {
   SQLite::Transaction transaction(*database_);
+  if (!players.empty()) insert_players(players);
   // A sync that reported failure may still have left its rows.
   SQLite::Statement insert(*database_, "INSERT OR REPLACE INTO journal VALUES (?, ?)");
   std::uint64_t previous = last_journalled_;
@@ -210,12 +245,17 @@ std::uint64_t WorldFile::insert_chunks(const Chunks& chunks) {
   return digest_change;
 }
 
-disk::v1::Checkpoint WorldFile::insert_checkpoint(const disk::v1::Progress& progress, std::uint64_t digest_change) {
+disk::v1::Checkpoint WorldFile::insert_checkpoint(const disk::v1::Progress& progress, const History& history,
+                                                  std::uint64_t digest_change) {
+  database_->exec(fmt::format("{}; DELETE FROM deeds WHERE id < {}", deeds_table, history.first()));
+  for (std::uint64_t id = std::max(history.first(), checkpoint_.history().end()); id < history.end(); ++id)
+    write_row(*database_, "deeds", history.block(id), id);
   disk::v1::Checkpoint next;
+  *next.mutable_history() = history.ends();
   next.set_epoch(checkpoint_.epoch() + 1);
   next.set_digest(checkpoint_.digest() ^ digest_change);
   *next.mutable_progress() = progress;
-  write_only_row(*database_, "checkpoint", next);
+  write_row(*database_, "checkpoint", next);
   // In the same transaction, so that an older world becomes one of this version all at once.
   database_->exec(fmt::format("PRAGMA user_version = {}", format_version));
   SQLite::Statement trim(*database_, "DELETE FROM journal WHERE tick <= ?");
@@ -231,9 +271,10 @@ void WorldFile::stage(const Chunks& chunks) {
   staged_digest_ ^= digest_change;
 }
 
-void WorldFile::commit(const disk::v1::Progress& progress) {
+void WorldFile::commit(const disk::v1::Progress& progress, const History& history, const disk::v1::Setup* setup) {
   SQLite::Transaction transaction(*database_);
-  disk::v1::Checkpoint next = insert_checkpoint(progress, staged_digest_);
+  if (setup != nullptr) write_row(*database_, "setup", *setup);
+  disk::v1::Checkpoint next = insert_checkpoint(progress, history, staged_digest_);
   transaction.commit();
   checkpoint_ = std::move(next);
   staged_digest_ = 0;

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "formats/world/history.hpp"
 #include "formats/world/state_codec.hpp"
 
 namespace SQLite {
@@ -10,6 +11,8 @@ class Database;
 }
 
 namespace cairn::formats {
+
+using PlayerRecords = std::vector<disk::v1::PlayerRecord>;
 
 /// A world's SQLite file, as docs/formats.md describes it. Each method that writes is one transaction, which is on disk
 /// when it returns; if it throws it may be called again. For one thread at a time.
@@ -34,19 +37,23 @@ class WorldFile {
   /// What came after the checkpoint, in order.
   /// If it throws, `entries` has those before the damage.
   void read_journal(std::vector<disk::v1::JournalEntry>& entries) const;
+  /// As of the checkpoint.
+  [[nodiscard]] History read_history() const;
+  [[nodiscard]] PlayerRecords read_players() const;
   /// Writes a compact copy to a new file. A reader then sees the file as it is now.
   void copy_to(const std::filesystem::path& path);
 
   /// For Access::create alone. The file is of no use if this fails, and is not synced.
-  void create(sim::Engine& simulation);
+  void create(sim::Engine& simulation, const History& history, const PlayerRecords& players);
   /// Removes what a checkpoint that was cut off left behind. Call it before any other write.
   void tidy();
-  /// Links the entries to those before.
-  void append(std::span<disk::v1::JournalEntry> entries);
+  /// Links the entries to those before, and brings these players' rows up to date.
+  void append(std::span<disk::v1::JournalEntry> entries, const PlayerRecords& players = {});
 
   /// A checkpoint is its changed chunks, staged in any number of batches, and then the commit that makes them count.
   void stage(const Chunks& chunks);
-  void commit(const disk::v1::Progress& progress);
+  /// The setup is null unless it has been amended.
+  void commit(const disk::v1::Progress& progress, const History& history, const disk::v1::Setup* setup);
   /// Frees the older rows of chunks that the last commit replaced.
   void sweep(std::span<const sim::ChunkPos> chunks);
 
@@ -54,7 +61,9 @@ class WorldFile {
   void read_header();
   /// Returns what they change in the digest.
   std::uint64_t insert_chunks(const Chunks& chunks);
-  disk::v1::Checkpoint insert_checkpoint(const disk::v1::Progress& progress, std::uint64_t digest_change);
+  disk::v1::Checkpoint insert_checkpoint(const disk::v1::Progress& progress, const History& history,
+                                         std::uint64_t digest_change);
+  void insert_players(const PlayerRecords& players);
 
   std::filesystem::path path_;
   std::unique_ptr<SQLite::Database> database_;

@@ -66,8 +66,8 @@ void Draft::discard_draft() const {
   for (const char* suffix : {"", "-wal", "-shm", "-journal"}) unlink((draft_.string() + suffix).c_str());
 }
 
-void Draft::save(sim::Engine& simulation) {
-  writing(folder_.file(), [&] { WorldFile(draft_, WorldFile::Access::create).create(simulation); });
+void Draft::save(sim::Engine& simulation, const History& history, const PlayerRecords& players) {
+  writing(folder_.file(), [&] { WorldFile(draft_, WorldFile::Access::create).create(simulation, history, players); });
   publish();
 }
 

@@ -24,9 +24,7 @@ std::string random_token() {
 
 }  // namespace
 
-std::string name_of(v1::Role role) { return formats::short_name(v1::Role_Name(role)); }
-
-Tokens::Tokens(const TokenOptions& options, const std::filesystem::path& data) {
+Tokens::Tokens(const TokenOptions& options, const std::filesystem::path& data) : audience_(options.jwt_audience) {
   const std::array given{&options.operator_, &options.player, &options.viewer};
   for (std::size_t i = 0; i < roles.size(); ++i) {
     if (given[i]->empty()) continue;
@@ -36,6 +34,13 @@ Tokens::Tokens(const TokenOptions& options, const std::filesystem::path& data) {
   if (!options.file.empty()) read(options.file);
   std::error_code unreadable;
   if (empty() && !options.no_auth && !data.empty() && exists(file_in(data), unreadable)) read(file_in(data));
+  if (options.jwt_keys.size() > most_keys)
+    throw formats::InputError(fmt::format("--jwt-key may be given {} times", most_keys));
+  for (const std::string& file : options.jwt_keys) {
+    if (!keys_.emplace_back(file).is_private()) continue;
+    throw formats::InputError(formats::shown(file) +
+                              " is a private key. Give the server the public one: openssl pkey -pubout");
+  }
 }
 
 void Tokens::add(v1::Role role, const std::string& token, const std::string& origin) {
@@ -98,7 +103,15 @@ v1::Role Tokens::role_of(std::string_view token) const {
 
 std::string Tokens::token_for(v1::Role role) const {
   const auto found = std::ranges::find(entries_, role, &decltype(entries_)::value_type::first);
-  return found != entries_.end() ? found->second : "";
+  if (found != entries_.end()) return found->second;
+  const auto key = std::ranges::find_if(keys_, &JwtKey::can_sign);
+  return key != keys_.end() ? key->sign({role, "cairn-" + name_of(role)}, std::chrono::minutes(1), audience_) : "";
+}
+
+Claims Tokens::admit(const std::string& token) const {
+  if (const v1::Role role = role_of(token); role != v1::ROLE_UNSPECIFIED) return {role};
+  if (!keys_.empty() && is_jwt(token)) return verify_jwt(token, keys_, audience_);
+  throw BadToken(token.empty() ? "this server needs a token" : "the token is wrong");
 }
 
 }  // namespace cairn::server

@@ -3,18 +3,15 @@
 #include <filesystem>
 #include <vector>
 
-#include "cairn/v1/cairn.pb.h"
+#include "server/access/jwt_keys.hpp"
 #include "server/access/token_options.hpp"
 
 namespace cairn::server {
 
-/// "operator" for ROLE_OPERATOR.
-std::string name_of(v1::Role role);
-
-/// The secrets that let clients in. No message of this class holds one.
+/// The secrets and keys that let clients in. No message of this class holds one.
 class Tokens {
  public:
-  static constexpr std::size_t shortest = 16, longest = 256, most_file_bytes = 1 << 20;
+  static constexpr std::size_t shortest = 16, longest = 256, most_file_bytes = 1 << 20, most_keys = 8;
 
   /// Those of the options or, if they give none, those in the data folder. Throws formats::InputError.
   Tokens(const TokenOptions& options, const std::filesystem::path& data);
@@ -23,20 +20,25 @@ class Tokens {
   /// Writes a new token for each role to the data folder, for its owner's eyes only, and takes them.
   void make(const std::filesystem::path& data);
 
-  [[nodiscard]] bool empty() const { return entries_.empty(); }
+  [[nodiscard]] bool empty() const { return entries_.empty() && keys_.empty(); }
+  [[nodiscard]] bool has_own() const { return !entries_.empty(); }
   /// The file that they came from, if any.
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
-  /// ROLE_UNSPECIFIED for a wrong one.
-  [[nodiscard]] v1::Role role_of(std::string_view token) const;
-  /// Empty if that role has none.
+  /// Throws BadToken.
+  [[nodiscard]] Claims admit(const std::string& token) const;
+  /// Failing one of its own, a JWT that lasts a minute. Empty if it can sign none either.
   [[nodiscard]] std::string token_for(v1::Role role) const;
 
  private:
+  /// ROLE_UNSPECIFIED for a wrong one.
+  [[nodiscard]] v1::Role role_of(std::string_view token) const;
   void add(v1::Role role, const std::string& token, const std::string& origin);
   void read(const std::filesystem::path& file);
 
   std::vector<std::pair<v1::Role, std::string>> entries_;
   std::filesystem::path file_;
+  std::vector<JwtKey> keys_;
+  std::string audience_;
 };
 
 }  // namespace cairn::server

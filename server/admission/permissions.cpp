@@ -1,14 +1,16 @@
 #include "server/admission/permissions.hpp"
 
+#include <spdlog/fmt/fmt.h>
+
 #include "proto/edits.hpp"
 #include "proto/geometry.hpp"
-#include "server/access/tokens.hpp"
+#include "server/access/claims.hpp"
 #include "server/refused.hpp"
 
 namespace cairn::server {
 
 Permissions::Permissions(const sim::Scene& scene, const Limits& limits)
-    : limits_(limits), protected_regions_(scene.players.protected_regions) {
+    : limits_(limits), reach_(scene.players.avatars.reach), protected_regions_(scene.players.protected_regions) {
   for (const sim::MaterialId id : scene.materials.ids()) {
     const sim::Material& material = scene.materials[id];
     const bool special = material.anchor || material.emits != sim::air || material.drains || material.power > 0;
@@ -25,6 +27,7 @@ void Permissions::describe(v1::Role role, v1::Welcome* welcome) const {
   v1::Limits* told = welcome->mutable_limits();
   told->set_edits_per_second(role == v1::ROLE_OPERATOR ? 0 : limits_.edits_per_second);
   told->set_cells_per_edit(role == v1::ROLE_OPERATOR ? limits::cells_per_edit : limits_.cells_per_edit);
+  told->set_reach(role == v1::ROLE_OPERATOR ? 0 : reach_);
   told->set_chunks_per_region(limits_.chunks_per_region);
   told->set_message_bytes(limits_.message_kib << 10);
   told->set_idle_seconds(limits_.idle_seconds);
@@ -36,13 +39,41 @@ void Permissions::require_role(const Request& request, v1::Role needed) const {
     throw Refused(v1::Refusal::REASON_FORBIDDEN, "that needs the role " + name_of(needed));
   }
   if (peer.role == v1::ROLE_OPERATOR || !proto::is_edit(request.message)) return;
-  if (!peer.standing.edit_rate.take_one(limits_.edits_per_second, request.arrived)) {
+  if (!peer.standing.quota->edit_rate.take_one(limits_.edits_per_second, request.arrived)) {
     throw Refused(v1::Refusal::REASON_TOO_FAST, "over " + std::to_string(limits_.edits_per_second) + " edits a second");
   }
 }
 
 void Permissions::require_size(const Request& request, const sim::Edit& edit) const {
   if (request.from->role != v1::ROLE_OPERATOR) require_at_most(sim::size_of(edit), limits_.cells_per_edit, "cells");
+}
+
+void Permissions::require_within_reach(const Peer& from, const sim::Edit& edit, const sim::Engine& simulation) const {
+  const auto* push = std::get_if<sim::Push>(&edit);
+  std::vector<sim::Box> boxes = reach_of(edit);
+  if (reach_ == 0 || (boxes.empty() && push == nullptr)) return;
+  const sim::Avatar* avatar = simulation.avatar(from.standing.avatar);
+  if (avatar == nullptr)
+    throw Refused(v1::Refusal::REASON_NO_AVATAR, "in this world, a player edits only near its avatar");
+  const sim::Point eyes = avatar->walker.position + sim::Point{0, sim::Walker::eyes, 0};
+  if (const auto* blast = std::get_if<sim::Explode>(&edit)) boxes = {{blast->centre, blast->centre}};
+  if (const auto* ooze = std::get_if<sim::SpawnOoze>(&edit)) boxes = {{ooze->head, ooze->head}};
+  if (push != nullptr) {
+    for (const sim::ObjectReport& object : simulation.objects()) {
+      if (const auto* body = std::get_if<sim::BodyReport>(&object); body != nullptr && body->id == push->body)
+        boxes = {sim::Box::around(body->place().clamp(eyes.holder()), 0)};
+    }
+  }
+  // To the nearest point of the furthest cell, along one axis.
+  const auto gap = [](std::int64_t at, int low, int high) {
+    return std::max({std::int64_t{0}, high * sim::Point::cell - at, at - (low + 1) * sim::Point::cell});
+  };
+  for (const auto& [low, high] : boxes) {
+    const sim::Point way{gap(eyes.x, low.x, high.x), gap(eyes.y, low.y, high.y), gap(eyes.z, low.z, high.z)};
+    if (way.in_cells().length() > reach_)
+      throw Refused(v1::Refusal::REASON_OUT_OF_REACH,
+                    fmt::format("that is over {} cells from the avatar's eyes", reach_));
+  }
 }
 
 bool Permissions::places_restricted(const sim::Edit& edit) const {
@@ -63,6 +94,10 @@ void Permissions::require_allowed(const Request& request, const sim::Edit& edit,
   const auto refuse = [](const std::string& what) {
     throw Refused(v1::Refusal::REASON_PROTECTED, "only operators may " + what);
   };
+  const auto* removal = std::get_if<sim::RemoveAvatar>(&edit);
+  if (removal != nullptr && removal->avatar != request.from->standing.avatar)
+    throw Refused(v1::Refusal::REASON_FORBIDDEN, "that avatar is not this client's");
+  require_within_reach(*request.from, edit, simulation);
   if (places_restricted(edit)) refuse("place that material");
   const std::vector<sim::Box> reach = reach_of(edit);
   if (reach.empty()) return;

@@ -25,11 +25,13 @@ class Permissions {
  private:
   using MaterialSet = std::bitset<256>;
 
+  void require_within_reach(const Peer& from, const sim::Edit& edit, const sim::Engine& simulation) const;
   [[nodiscard]] bool places_restricted(const sim::Edit& edit) const;
   /// The restricted materials that an edit would harm if it met them.
   [[nodiscard]] const MaterialSet& at_risk_from(const sim::Edit& edit) const;
 
   Limits limits_;
+  double reach_;
   std::vector<sim::Box> protected_regions_;
   MaterialSet restricted_, breakable_, flammable_;
 };

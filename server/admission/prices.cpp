@@ -57,6 +57,7 @@ class Aftermath {
   }
   Work operator()(const sim::Launch& edit) const { return per_body + per_loose_cell * edit.size(); }
   Work operator()(const sim::Push&) const { return per_body; }
+  Work operator()(const sim::SpawnAvatar&) const { return per_body; }
   /// A blast throws powder, and a fire burns on.
   template <class Other>
   Work operator()(const Other& edit) const {

@@ -13,14 +13,14 @@ class QueryTime {
 
   /// Throws Refused.
   void require_some(const Request& request) {
-    if (!request.from->standing.query_time.has_some(ms_per_second_, request.arrived) ||
+    if (!request.from->standing.quota->query_time.has_some(ms_per_second_, request.arrived) ||
         !everyones_time_.has_some(limits::query_shares * ms_per_second_, request.arrived)) {
       throw Refused(v1::Refusal::REASON_TOO_COSTLY, "such queries have had their share of the server's time");
     }
   }
 
   void spend(const Request& request, double ms) {
-    for (Allowance* time : {&request.from->standing.query_time, &everyones_time_}) time->spend(ms);
+    for (Allowance* time : {&request.from->standing.quota->query_time, &everyones_time_}) time->spend(ms);
   }
 
  private:

@@ -18,7 +18,7 @@ void Shares::begin_tick(double load) {
 }
 
 bool Shares::has_share(const Peer& peer) const {
-  return peer.role == v1::ROLE_OPERATOR || peer.standing.paid_until < static_cast<Work>(repaid_) + per_client_;
+  return peer.role == v1::ROLE_OPERATOR || peer.standing.quota->paid_until < static_cast<Work>(repaid_) + per_client_;
 }
 
 void Shares::charge_large(Work work) {
@@ -27,8 +27,8 @@ void Shares::charge_large(Work work) {
 }
 
 void Shares::charge(Peer& peer, Work work) const {
-  peer.standing.paid_until =
-      std::max(peer.standing.paid_until, static_cast<Work>(repaid_)) + std::min(work, most_seconds_owed * per_client_);
+  peer.standing.quota->paid_until = std::max(peer.standing.quota->paid_until, static_cast<Work>(repaid_)) +
+                                    std::min(work, most_seconds_owed * per_client_);
 }
 
 }  // namespace cairn::server

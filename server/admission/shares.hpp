@@ -32,7 +32,7 @@ class Shares {
   [[nodiscard]] bool has_room_for_large() const { return large_left_ > 0; }
   [[nodiscard]] bool has_share(const Peer& peer) const;
   [[nodiscard]] bool is_in_debt(const Peer& peer) const {
-    return peer.standing.paid_until > static_cast<Work>(repaid_);
+    return peer.standing.quota->paid_until > static_cast<Work>(repaid_);
   }
 
   /// Each may leave a debt.

@@ -48,14 +48,14 @@ store::SaveTimes measured_by(Metrics& metrics) {
 
 }  // namespace
 
-std::unique_ptr<sim::Engine> Host::open_world(const HostOptions& options, const formats::WorldFolder* folder) {
+formats::Recovered Host::open_world(const HostOptions& options, const formats::WorldFolder* folder) {
   const sim::Settings settings{.threads = options.threads,
                                .after_phase = [this](std::string_view phase) { meter_.lap(phase); },
                                .memory_cap = memory_cap_of(options),
                                .swap = std::make_shared<formats::SwapFile>(options.data)};
   if (folder == nullptr) {
     spdlog::info("with --no-save, the world is lost when the server stops");
-    return build_world(options, settings);
+    return {build_world(options, settings)};
   }
   const std::string place = formats::shown(absolute(folder->path()));
   std::unique_ptr<sim::Engine> simulation;
@@ -65,7 +65,7 @@ std::unique_ptr<sim::Engine> Host::open_world(const HostOptions& options, const 
     spdlog::info("made a new world in {}", place);
   }
   formats::WorldFile& file = file_.emplace(folder->file(), formats::WorldFile::Access::write);
-  if (simulation) return simulation;
+  if (simulation) return {std::move(simulation)};
 
   spdlog::info("loading the world in {}; should its journal never get through, see `cairn backup --piecemeal`", place);
   formats::Recovered recovered = store::recover_to_serve(*folder, file, settings);
@@ -74,7 +74,7 @@ std::unique_ptr<sim::Engine> Host::open_world(const HostOptions& options, const 
                recovered.simulation->tick(), recovered.checkpoint_tick, recovered.journalled_edits);
   if (!options.scene.empty())
     spdlog::info("{} is not read: a world keeps its own scene", formats::shown(options.scene));
-  return std::move(recovered.simulation);
+  return recovered;
 }
 
 Host::Host(const HostOptions& options, const formats::WorldFolder* folder, Metrics& metrics)
@@ -83,8 +83,10 @@ Host::Host(const HostOptions& options, const formats::WorldFolder* folder, Metri
       recording_(recordings_folder(options), options.tick_rate, options.recording_mib) {
   if (!options.record.empty())
     formats::require_replaceable(options.record, magic_of(recording::Kind::recording), "a recording");
+  formats::Recovered world;
   if (options.play.empty()) {
-    source_ = std::make_unique<LiveSource>(open_world(options, folder));
+    world = open_world(options, folder);
+    source_ = std::make_unique<LiveSource>(std::move(world.simulation), std::move(world.history));
   } else {
     source_ = std::make_unique<Playback>(options.play, options.loop, options.threads, memory_cap_of(options));
   }
@@ -92,16 +94,19 @@ Host::Host(const HostOptions& options, const formats::WorldFolder* folder, Metri
   if (file_) {
     const auto period =
         std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(options.checkpoint_seconds));
-    saver_ = std::make_unique<store::Saver>(*file_, *source_->simulation(), period, measured_by(metrics));
+    saver_ = std::make_unique<store::Saver>(*file_, *source_->simulation(), *source_->history(), period,
+                                            measured_by(metrics));
     metrics.last_checkpoint_time.SetToCurrentTime();
   }
-  service_ = std::make_unique<Service>(*source_, Service::Setup{options.tick_rate,
-                                                                options.limits,
-                                                                metrics,
-                                                                meter_,
-                                                                {saver_.get(), &recording_},
-                                                                options.simulation_distance,
-                                                                std::max(1, options.threads / 2)});
+  service_ = std::make_unique<Service>(*source_,
+                                       Service::Setup{options.tick_rate,
+                                                      options.limits,
+                                                      metrics,
+                                                      meter_,
+                                                      {saver_.get(), &recording_},
+                                                      options.simulation_distance,
+                                                      std::max(1, options.threads / 2)},
+                                       world.players);
 }
 
 void Host::tick(Inbox& inbox) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/world/recovery.hpp"
 #include "formats/world/world_folder.hpp"
 #include "server/host/host_options.hpp"
 #include "server/recording/recording_control.hpp"
@@ -24,7 +25,7 @@ class Host {
   [[nodiscard]] const TickMeter& meter() const { return meter_; }
 
  private:
-  std::unique_ptr<sim::Engine> open_world(const HostOptions& options, const formats::WorldFolder* folder);
+  formats::Recovered open_world(const HostOptions& options, const formats::WorldFolder* folder);
   bool save();
   void note_disk();
   void update_gauges(const Inbox& inbox);

@@ -6,6 +6,7 @@
 
 #include "formats/world/files.hpp"
 #include "formats/world/swap_file.hpp"
+#include "proto/avatars.hpp"
 #include "proto/chunk_codec.hpp"
 #include "proto/edits.hpp"
 #include "proto/events.hpp"
@@ -57,6 +58,7 @@ sim::Changes Playback::show(const disk::v1::TapeTick& tick) {
   bodies_.apply(tick);
   objects_ = proto::read_oozes(tick);
   for (const auto& entry : bodies_.bodies()) objects_.emplace_back(entry.second);
+  for (const v1::Avatar& avatar : tick.avatars()) objects_.emplace_back(proto::read_avatar(avatar));
   if (tick.has_wind()) world_->set_wind(proto::read_wind(tick.wind()));
   return world_->collect_changes(workers_);
 }
@@ -81,7 +83,7 @@ void Playback::tend_memory() {
   store.drop(released);
 }
 
-sim::TickResult Playback::step(std::span<const sim::Edit>) {
+sim::TickResult Playback::step(std::span<const sim::Edit>, std::span<const sim::Terms>) {
   tend_memory();
   ++tick_;
   sim::TickResult result;

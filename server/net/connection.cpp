@@ -136,19 +136,17 @@ void Connection::take_in(std::string_view bytes) try {
   say_goodbye(make_goodbye(v1::Goodbye::REASON_MALFORMED, fault.what()));
 }
 
-void Connection::greet(v1::Hello& hello) {
+void Connection::greet(v1::Hello& hello) try {
   if (hello.version() != proto::version) {
     return say_goodbye(make_goodbye(v1::Goodbye::REASON_WRONG_VERSION,
                                     "this server speaks version " + std::to_string(proto::version)));
   }
-  role = lobby_.role_of(hello.token(), remote_);
-  if (role == v1::ROLE_UNSPECIFIED) {
-    say_goodbye(make_goodbye(v1::Goodbye::REASON_BAD_TOKEN,
-                             hello.token().empty() ? "this server needs a token" : "the token is wrong"));
-  }
+  static_cast<Claims&>(*this) = lobby_.identify(hello, remote_);
   if (seat_.no_room && role != v1::ROLE_OPERATOR) say_goodbye(*seat_.no_room);
   reads_compact_deltas = hello.compact_deltas();
   hello.clear_token();
+} catch (const BadToken& fault) {
+  say_goodbye(make_goodbye(v1::Goodbye::REASON_BAD_TOKEN, fault.what()));
 }
 
 void Connection::pass_on(v1::ClientMessage& message) {

@@ -27,6 +27,11 @@ bool Inbox::push(Request request) {
   const bool is_small = request.bytes <= limits::small_request_bytes || request.message.has_hello();
   request.memory = is_small ? 0 : request.message.SpaceUsedLong();
   const std::scoped_lock lock(mutex_);
+  if (is_small && request.message.has_input()) {
+    if (++input_counts_[request.from.get()] > limits::waiting_inputs) return false;
+    inputs_.push_back(std::move(request));
+    return true;
+  }
   if (!is_small && !has_room_for(request)) return false;
   Queue& queue = queues_[request.from.get()];
   if (queue.requests.empty()) {
@@ -58,6 +63,12 @@ std::optional<Request> Inbox::pop() {
     turns_.push_back(peer);
   }
   return request;
+}
+
+std::vector<Request> Inbox::take_inputs() {
+  const std::scoped_lock lock(mutex_);
+  input_counts_.clear();
+  return std::exchange(inputs_, {});
 }
 
 void Inbox::put_back(Request request, bool was_served) {

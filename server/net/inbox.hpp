@@ -26,6 +26,8 @@ class Inbox {
   /// Returns false, and keeps nothing, if that client has too much waiting.
   bool push(Request request);
   std::optional<Request> pop();
+  /// Inputs have a lane of their own, so that walking never waits behind an edit.
+  std::vector<Request> take_inputs();
   /// Takes back the request that was just popped. None of that client's is popped again in this round. In the next it
   /// is ahead of the others or, if it has had some of its turn, behind them.
   void put_back(Request request, bool was_served);
@@ -47,6 +49,8 @@ class Inbox {
   std::uint64_t popped_ = 0, round_ = 0;
   std::unordered_map<const Peer*, Queue> queues_;
   std::deque<const Peer*> turns_, passed_over_, served_;
+  std::vector<Request> inputs_;
+  std::unordered_map<const Peer*, std::size_t> input_counts_;
 };
 
 }  // namespace cairn::server

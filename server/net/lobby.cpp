@@ -3,6 +3,21 @@
 #include <spdlog/spdlog.h>
 
 namespace cairn::server {
+namespace {
+
+std::vector<std::string> files_of(const TokenOptions& tokens) {
+  std::vector<std::string> files = tokens.jwt_keys;
+  files.push_back(tokens.file);
+  return files;
+}
+
+}  // namespace
+
+Lobby::Lobby(const Limits& limits, const TokenOptions& tokens, Metrics& metrics)
+    : limits(limits),
+      metrics(metrics),
+      tokens_("the tokens and keys", files_of(tokens), [tokens] { return Tokens(tokens, {}); }),
+      is_open_(tokens_.get()->empty()) {}
 
 v1::Goodbye make_goodbye(v1::Goodbye::Reason reason, std::string detail) {
   v1::Goodbye goodbye;
@@ -16,7 +31,7 @@ Lobby::Seat Lobby::enter(const proto::Address& from) {
   const int most =
       limits.clients_per_address.value_or(from.is_loopback() ? limits.clients : limits::clients_per_address);
   const int from_there = clients_by_host_.contains(from.host) ? clients_by_host_[from.host] : 0;
-  const int spare = tokens.empty() ? 0 : limits::spare_seats;
+  const int spare = is_open_ ? 0 : limits::spare_seats;
   Seat seat{clients_ < limits.clients + spare && from_there < most + spare};
   if (clients_ >= limits.clients) {
     seat.no_room = make_goodbye(v1::Goodbye::REASON_FULL, "the server is full");
@@ -37,9 +52,11 @@ void Lobby::leave(const proto::Address& from) {
   if (--clients_by_host_[from.host] == 0) clients_by_host_.erase(from.host);
 }
 
-v1::Role Lobby::role_of(std::string_view token, const proto::Address& from) const {
-  if (!tokens.empty()) return tokens.role_of(token);
-  return from.is_loopback() ? v1::ROLE_OPERATOR : v1::ROLE_PLAYER;
+Claims Lobby::identify(const v1::Hello& hello, const proto::Address& from) {
+  Claims claims =
+      is_open_ ? Claims{from.is_loopback() ? v1::ROLE_OPERATOR : v1::ROLE_PLAYER} : tokens_.get()->admit(hello.token());
+  if (claims.subject.empty()) claims.name = cut_to_name(hello.name());
+  return claims;
 }
 
 void Lobby::note(const v1::Goodbye& goodbye, const proto::Address& to) {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "proto/transport/address.hpp"
+#include "server/access/reloading.hpp"
 #include "server/access/tokens.hpp"
 #include "server/limits.hpp"
 #include "server/net/inbox.hpp"
@@ -13,8 +14,8 @@ namespace cairn::server {
 /// What the clients of both ports share: who may come in, how many have, and the way to the tick. For any thread.
 class Lobby {
  public:
-  Lobby(const Limits& limits, Tokens tokens, Metrics& metrics)
-      : limits(limits), tokens(std::move(tokens)), metrics(metrics) {}
+  /// Throws formats::InputError.
+  Lobby(const Limits& limits, const TokenOptions& tokens, Metrics& metrics);
 
   struct Seat {
     bool taken = false;                    ///< Then the client must `leave` in the end.
@@ -22,17 +23,20 @@ class Lobby {
   };
   Seat enter(const proto::Address& from);
   void leave(const proto::Address& from);
-  /// ROLE_UNSPECIFIED if it may not come in.
-  [[nodiscard]] v1::Role role_of(std::string_view token, const proto::Address& from) const;
+  /// Throws BadToken.
+  Claims identify(const v1::Hello& hello, const proto::Address& from);
+  /// It needs no token. That never changes while it runs.
+  [[nodiscard]] bool is_open() const { return is_open_; }
   /// Counts it, and logs it unless there is a stream of them.
   void note(const v1::Goodbye& goodbye, const proto::Address& to);
 
   const Limits limits;
-  const Tokens tokens;
   Metrics& metrics;
   Inbox inbox;
 
  private:
+  Reloading<Tokens> tokens_;
+  bool is_open_;
   std::mutex mutex_;
   int clients_ = 0;
   std::map<std::string, int> clients_by_host_;

@@ -8,6 +8,7 @@
 #include "cairn/v1/cairn.pb.h"
 #include "proto/framing.hpp"
 #include "server/access/allowance.hpp"
+#include "server/access/claims.hpp"
 #include "server/work.hpp"
 
 namespace cairn::server {
@@ -25,8 +26,14 @@ inline std::size_t cost_of(const Frame& frame) {
   return frame->size() + bookkeeping;
 }
 
+/// What a player has spent. All the connections of one subject share it.
+struct Quota {
+  Allowance edit_rate, input_rate, query_time;
+  Work paid_until = 0;  ///< See Shares.
+};
+
 /// A client's connection, as the tick thread sees it. Nothing here blocks, and any thread may call it.
-class Peer {
+class Peer : public Claims {
  public:
   virtual ~Peer() = default;
 
@@ -38,13 +45,18 @@ class Peer {
   /// Says goodbye and closes.
   virtual void dismiss(v1::Goodbye::Reason reason, std::string detail) = 0;
 
+  /// Also drops the requests that it has waiting. For the tick thread only.
+  void kick(v1::Goodbye::Reason reason, std::string detail) {
+    standing.kicked = true;
+    dismiss(reason, std::move(detail));
+  }
+
   /// From 1, and never used again.
   [[nodiscard]] std::uint64_t id() const { return id_; }
   /// What is unsent, with what an Outbox holds for it.
   [[nodiscard]] std::size_t backlog_bytes() const { return held_bytes_ + unsent_bytes(); }
 
-  // Set before its first request is passed on.
-  v1::Role role = v1::ROLE_UNSPECIFIED;
+  // Set, as its claims are, before its first request is passed on.
   bool reads_compact_deltas = false;
   std::string address;
   std::string host;  ///< The address without its port, which is the same after reconnecting.
@@ -52,8 +64,10 @@ class Peer {
   /// For the tick thread only.
   struct Standing {
     std::uint64_t joined_tick = 0, edits = 0;
-    Allowance edit_rate, query_time;
-    Work paid_until = 0;  ///< See Shares.
+    std::uint32_t player = 0, avatar = 0;
+    std::uint64_t input = 0;  ///< With `early`, as in OwnAvatar.
+    int early = 0;
+    std::shared_ptr<Quota> quota = std::make_shared<Quota>();
     bool kicked = false;
   } standing;
 

@@ -34,7 +34,8 @@ struct Port::State {
     acceptor.async_accept([this](error_code error, tcp::socket socket) {
       if (!acceptor.is_open()) return;
       if (!error) {
-        http ? http->take(make_link(std::move(socket))) : connect(make_link(std::move(socket)));
+        std::unique_ptr<proto::Link> link = (*make_link.get())(std::move(socket));
+        http ? http->take(std::move(link)) : connect(std::move(link));
         return accept();
       }
       // Out of descriptors, most likely: trying again at once would only spin.
@@ -55,7 +56,7 @@ struct Port::State {
   }
 
   Lobby& lobby;
-  proto::LinkMaker make_link;
+  Reloading<proto::LinkMaker> make_link;
   proto::Address address;
   std::optional<HttpExchanges> http{};
   boost::asio::io_context io{1};
@@ -67,7 +68,11 @@ struct Port::State {
 
 Port::Port(const proto::Address& address, const std::optional<proto::Identity>& tls, Lobby& lobby,
            std::optional<Site> site)
-    : state_(new State{lobby, proto::server_links(tls), address}) {
+    : state_(new State{
+          lobby,
+          {"the certificate", tls ? std::vector{tls->certificate_file, tls->key_file} : std::vector<std::string>(),
+           [tls] { return proto::server_links(tls); }},
+          address}) {
   State& state = *state_;
   try {
     state.listen(*State::tcp::resolver(state.io).resolve(address.host, std::to_string(address.port)).begin());
@@ -96,6 +101,7 @@ void Port::close() {
 Port::~Port() {
   close();
   state_->thread.join();
+  state_->lobby.inbox.take_inputs();
   state_->lobby.inbox.begin_round();
   while (state_->lobby.inbox.pop()) {
   }

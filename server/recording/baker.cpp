@@ -1,5 +1,6 @@
 #include "server/recording/baker.hpp"
 
+#include "proto/avatars.hpp"
 #include "proto/bodies.hpp"
 #include "proto/chunk_codec.hpp"
 #include "proto/edits.hpp"
@@ -27,6 +28,7 @@ void add_objects(const std::vector<sim::ObjectReport>& earlier, const std::vecto
   }
   for (const sim::ObjectReport& object : objects) {
     if (const auto* ooze = std::get_if<sim::OozeReport>(&object)) proto::add_ooze(*ooze, &tick);
+    if (const auto* avatar = std::get_if<sim::AvatarReport>(&object)) proto::write(*avatar, tick.add_avatars());
     const auto* body = std::get_if<sim::BodyReport>(&object);
     if (body == nullptr) continue;
     const auto before = known.extract(body->id);

@@ -1,6 +1,7 @@
 #include "server/recording/replay.hpp"
 
 #include "formats/world/files.hpp"
+#include "formats/world/orders.hpp"
 #include "formats/world/swap_file.hpp"
 #include "proto/edits.hpp"
 #include "proto/framing.hpp"
@@ -16,20 +17,16 @@ Replay::Replay(const std::filesystem::path& path, const sim::Settings& settings)
   formats::reading(path, [&] { simulation_ = std::make_unique<sim::Engine>(std::move(start), swapped); });
 }
 
-std::vector<sim::Edit> Replay::edits_of(const disk::v1::TapeTick& tick) {
-  std::vector<sim::Edit> edits;
+void Replay::step(const disk::v1::TapeTick& tick) {
+  formats::Orders orders;
   for (const disk::v1::Request& request : tick.requests()) {
-    if (!request.refused() && proto::is_edit(request.message())) edits.push_back(proto::read_edit(request.message()));
-  }
-  const sim::World& world = simulation_->world();
-  for (const sim::Edit& edit : edits) {
-    if (check(edit, world.bounds(), world.materials()) != sim::EditFault::none ||
-        size_of(edit) > server::limits::cells_per_edit) {
+    if (request.refused() || !proto::is_edit(request.message())) continue;
+    orders.add(request.message(), *simulation_);
+    if (size_of(orders.edits.back()) > server::limits::cells_per_edit)
       throw proto::Malformed("it has an edit that no server would have taken");
-    }
   }
-  edits_ += edits.size();
-  return edits;
+  edits_ += orders.edits.size();
+  simulation_->step(orders.edits, orders.terms);
 }
 
 std::optional<Divergence> Replay::compare(const Fingerprint& recorded) {
@@ -51,7 +48,7 @@ std::optional<Divergence> Replay::run(std::uint64_t last, bool verify, const std
       if (next == nullptr) return;
       simulation.skip_rest(std::min(next->tick(), last) - 1);
       if (simulation.tick() + 1 == next->tick()) {
-        simulation.step(edits_of(*next));
+        step(*next);
         recorded = Fingerprint::of(*std::exchange(next, nullptr));
       } else {
         simulation.step();

@@ -25,7 +25,7 @@ class Replay {
 
  private:
   std::optional<Divergence> compare(const Fingerprint& recorded);
-  std::vector<sim::Edit> edits_of(const disk::v1::TapeTick& tick);
+  void step(const disk::v1::TapeTick& tick);
 
   TapeReader tape_;
   std::unique_ptr<sim::Engine> simulation_;

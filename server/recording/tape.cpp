@@ -123,8 +123,7 @@ bool TapeReader::next_block() {
 sim::Saved TapeReader::read_start(sim::Workers& workers) {
   std::optional<sim::Saved> saved;
   formats::reading(path_, [&] {
-    saved.emplace(
-        sim::Saved{formats::read_scene(header_.setup()), formats::read_progress(header_.progress(), version_found_)});
+    saved.emplace(formats::read_saved(header_.setup(), header_.progress(), version_found_));
     for (std::uint64_t read = 0; read < header_.chunks(); read += block_.chunks_size()) {
       if (!next_block()) throw proto::Malformed("its starting state is not all there");
       const auto damaged =

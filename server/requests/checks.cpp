@@ -29,4 +29,20 @@ void check_cells(const v1::SetCells& given, int limit, const sim::World& world) 
   }
 }
 
+void price_expectations(const v1::ClientMessage& edit, const sim::World& world, Price& price) {
+  constexpr int cells_per_work = 32;
+  if (edit.expect().empty()) return;
+  require_at_most(edit.expect_size(), limits::expectations_per_edit, "expectations");
+  std::int64_t cells = 0;
+  for (const v1::Expect& expect : edit.expect()) {
+    const sim::Box box = proto::read_box(expect.box());
+    require_inside(box, world);
+    require_at_most(cells += box.volume(), limits::expected_cells, "expected cells");
+    for (const std::uint32_t material : expect.materials()) check_material(material, world);
+    box.for_each_column([&](sim::ColumnPos column) { price.columns.push_back(column); });
+  }
+  price.columns = sim::distinct(price.columns);
+  price.work += cells / cells_per_work;
+}
+
 }  // namespace cairn::server

@@ -17,11 +17,20 @@ void require_possible(bool possible, const char* otherwise) {
   if (!possible) throw Refused(v1::Refusal::REASON_FAILED, otherwise);
 }
 
+void log(const Request& order) {
+  const Admin& admin = order.message.admin();
+  const std::string whom = admin.player() != 0       ? fmt::format(" player {}", admin.player())
+                           : admin.subject().empty() ? ""
+                                                     : " " + formats::in_quotes(admin.subject());
+  spdlog::info("{} ordered: {}{}", order.from->address, formats::short_name(Admin::Action_Name(admin.action())), whom);
+}
+
 void write_client(const Peer& peer, const Subscription& subscription, v1::Clients::Entry* to) {
   to->set_id(peer.id());
   to->set_address(peer.address);
   to->set_role(peer.role);
   to->set_joined_tick(peer.standing.joined_tick);
+  to->set_avatar(peer.standing.avatar);
   to->set_edits(peer.standing.edits);
   to->set_unsent_bytes(peer.backlog_bytes());
   if (!subscription.region.empty()) proto::write(subscription.region, to->mutable_region());
@@ -42,7 +51,21 @@ void Controls::obey(const Request& order) {
   const Admin& admin = order.message.admin();
   switch (admin.action()) {
     case Admin::ACTION_LIST_CLIENTS:
+    case Admin::ACTION_LIST_PLAYERS:
       return unanswered_.push_back(order);
+    case Admin::ACTION_WHO:
+      return world_orders_.add(order);
+    case Admin::ACTION_UNDO:
+    case Admin::ACTION_RESET:
+    case Admin::ACTION_AMEND:
+      require_writable();
+      world_orders_.add(order);
+      return log(order);
+    case Admin::ACTION_BAN:
+    case Admin::ACTION_UNBAN:
+      require_writable();
+      admin.action() == Admin::ACTION_BAN ? roster_.ban(admin) : roster_.unban(admin);
+      break;
     case Admin::ACTION_KICK:
       kick(admin.client());
       break;
@@ -70,17 +93,22 @@ void Controls::obey(const Request& order) {
     default:
       throw Refused(v1::Refusal::REASON_UNSUPPORTED, "the order is empty, or newer than this server");
   }
-  spdlog::info("{} ordered: {}", order.from->address, formats::short_name(Admin::Action_Name(admin.action())));
+  log(order);
   unanswered_.push_back(order);
+}
+
+void Controls::require_writable() const {
+  if (const std::optional<std::string> fault = storage_.saver != nullptr ? storage_.saver->fault() : std::nullopt)
+    throw Refused(v1::Refusal::REASON_CANNOT_SAVE, *fault);
 }
 
 void Controls::kick(std::uint64_t client) {
   bool found = false;
   streamer_.for_each_client([&](Peer& peer, const Subscription&) {
     if (peer.id() != client) return;
-    found = peer.standing.kicked = true;
+    found = true;
     spdlog::info("client {} at {} is kicked", client, peer.address);
-    peer.dismiss(v1::Goodbye::REASON_KICKED, "an operator closed the connection");
+    peer.kick(v1::Goodbye::REASON_KICKED, "an operator closed the connection");
   });
   require_possible(found, "no client has that id");
 }
@@ -107,6 +135,7 @@ void Controls::record(const Admin& order) {
     subscribe->set_heat(seen.wants[v1::CHANNEL_HEAT]);
     subscribe->set_quantity(seen.wants[v1::CHANNEL_QUANTITY]);
     subscribe->set_flow(seen.wants[v1::CHANNEL_FLOW]);
+    subscribe->set_avatars(seen.avatars);
     recording->recorder()->hear(peer.id(), request, false);
   });
 }
@@ -117,12 +146,20 @@ bool Controls::take_tick() {
   return true;
 }
 
-std::optional<v1::ServerMessage> Controls::outcome(Admin::Action action) const {
+std::optional<v1::ServerMessage> Controls::outcome(const Request& order) const {
+  const Admin::Action action = order.message.admin().action();
   v1::ServerMessage reply;
   if (action == Admin::ACTION_LIST_CLIENTS) {
     v1::Clients* list = reply.mutable_clients();
-    streamer_.for_each_client(
-        [&](const Peer& peer, const Subscription& seen) { write_client(peer, seen, list->add_clients()); });
+    streamer_.for_each_client([&](const Peer& peer, const Subscription& seen) {
+      v1::Clients::Entry* entry = list->add_clients();
+      write_client(peer, seen, entry);
+      *entry->mutable_player() = roster_.describe(peer.standing.player, *order.from);
+    });
+    return reply;
+  }
+  if (action == Admin::ACTION_LIST_PLAYERS) {
+    *reply.mutable_players() = roster_.list();
     return reply;
   }
   if (action == Admin::ACTION_STEP && steps_left_ > 0) return std::nullopt;
@@ -136,7 +173,7 @@ std::optional<v1::ServerMessage> Controls::outcome(Admin::Action action) const {
 
 void Controls::answer(const Reply& reply) {
   for (Request& order : std::exchange(unanswered_, {})) {
-    if (auto message = outcome(order.message.admin().action())) {
+    if (auto message = outcome(order)) {
       reply(order, std::move(*message));
     } else {
       unanswered_.push_back(std::move(order));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/net/inbox.hpp"
+#include "server/requests/world_orders.hpp"
 #include "server/stream/streamer.hpp"
 
 namespace cairn::store {
@@ -25,10 +25,10 @@ struct Storage {
 /// Carries out operators' orders. For the tick thread only.
 class Controls {
  public:
-  using Reply = std::function<void(const Request&, v1::ServerMessage)>;
+  using Reply = WorldOrders::Reply;
 
-  Controls(Source& source, const Streamer& streamer, Storage storage)
-      : source_(source), streamer_(streamer), storage_(storage) {}
+  Controls(Source& source, const Streamer& streamer, Roster& roster, WorldOrders& world_orders, Storage storage)
+      : source_(source), streamer_(streamer), roster_(roster), world_orders_(world_orders), storage_(storage) {}
 
   /// Throws Refused. Otherwise the order is answered by a later `answer`.
   void obey(const Request& order);
@@ -40,12 +40,15 @@ class Controls {
   bool take_tick();
 
  private:
+  void require_writable() const;
   void kick(std::uint64_t client);
   void record(const v1::Admin& order);
-  [[nodiscard]] std::optional<v1::ServerMessage> outcome(v1::Admin::Action action) const;
+  [[nodiscard]] std::optional<v1::ServerMessage> outcome(const Request& order) const;
 
   Source& source_;
   const Streamer& streamer_;
+  Roster& roster_;
+  WorldOrders& world_orders_;
   Storage storage_;
   bool paused_ = false;
   std::uint32_t steps_left_ = 0;

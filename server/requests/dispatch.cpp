@@ -1,6 +1,7 @@
 // The one list of requests. It has no default, so the compiler refuses it if cairn.proto has one that is not here.
 #include "server/requests/edits.hpp"
 #include "server/requests/queries.hpp"
+#include "server/requests/searches.hpp"
 #include "server/requests/sessions.hpp"
 
 namespace cairn::server {
@@ -38,8 +39,25 @@ Handler handler_of(const v1::ClientMessage& message) {
       return handlers::launch;
     case Message::kPush:
       return handlers::any_edit(v1::ROLE_PLAYER);
+    case Message::kSpawnAvatar:
+      return handlers::spawn_avatar(message.spawn_avatar().has_at() ? v1::ROLE_OPERATOR : v1::ROLE_PLAYER);
+    case Message::kInput:
+      return handlers::long_input;
+    case Message::kRemoveAvatar:
+      return handlers::edit_of_avatar(message.remove_avatar().forget() ? v1::ROLE_OPERATOR : v1::ROLE_PLAYER);
+    case Message::kMoveAvatar:
+      return handlers::edit_of_avatar(v1::ROLE_OPERATOR);
     case Message::kFocus:
-      return handlers::focus;
+    case Message::kRestore:
+    case Message::kReset:
+    case Message::kAmend:
+      return handlers::servers_own;
+    case Message::kCastRay:
+      return handlers::cast_ray;
+    case Message::kAskBox:
+      return handlers::ask_box;
+    case Message::kAskPlayers:
+      return handlers::ask_players;
     case Message::kInspect:
       return handlers::inspect;
     case Message::kWhatIf:

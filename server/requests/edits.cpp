@@ -78,8 +78,28 @@ void check_launch(const v1::ClientMessage& message, const sim::World& world) {
                    fmt::format("a body is at most {} cells each way, {}", sim::BodyShape::widest, limits_of_throws()));
 }
 
-void refuse_focus(const v1::ClientMessage&, const sim::World&) {
-  throw Refused(v1::Refusal::REASON_FORBIDDEN, "only the server itself sets the focus");
+void refuse_as_servers_own(const v1::ClientMessage&, const sim::World&) {
+  throw Refused(v1::Refusal::REASON_FORBIDDEN, "only the server itself makes that edit");
+}
+
+void refuse_long_input(const v1::ClientMessage&, const sim::World&) {
+  throw Refused(v1::Refusal::REASON_TOO_LARGE,
+                fmt::format("an input is at most {} bytes", limits::small_request_bytes));
+}
+
+Price check_edit_of_avatar(const v1::ClientMessage& message, const Context& context) {
+  require_no_fault(message, context.source.world(), "",
+                   fmt::format("a velocity is at most {} cells a second", sim::BodyReport::top_speed));
+  if (context.source.simulation()->avatar(message.remove_avatar().avatar() | message.move_avatar().avatar()) == nullptr)
+    throw Refused(v1::Refusal::REASON_NO_AVATAR, "there is no such avatar");
+  return {};
+}
+
+v1::ServerMessage acknowledge_avatar(const Request& request, const Context& context) {
+  if (context.spawned == 0) throw Refused(v1::Refusal::REASON_FAILED, "the world has all the avatars that it may");
+  v1::ServerMessage reply = acknowledge(request, context);
+  reply.mutable_ack()->set_avatar(context.spawned);
+  return reply;
 }
 
 v1::ServerMessage acknowledge_ooze(const Request& request, const Context& context) {
@@ -116,7 +136,14 @@ const Handler steer_ooze = edit<check_ooze>();
 const Handler steer_all_oozes = edit<check_ooze>(v1::ROLE_OPERATOR);
 const Handler loosen = edit<check_loosen>(v1::ROLE_PLAYER, acknowledge_body);
 const Handler launch = edit<check_launch>(v1::ROLE_PLAYER, acknowledge_body);
-const Handler focus = edit<refuse_focus>();
+const Handler servers_own = edit<refuse_as_servers_own>();
+const Handler long_input = edit<refuse_long_input>();
+
+Handler spawn_avatar(v1::Role role) { return edit<check_any>(role, acknowledge_avatar); }
+
+Handler edit_of_avatar(v1::Role role) {
+  return {.role = role, .needs = Handler::Needs::physics, .check = check_edit_of_avatar, .answer = acknowledge};
+}
 
 Handler any_edit(v1::Role role) { return edit<check_any>(role); }
 

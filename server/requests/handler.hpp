@@ -1,5 +1,6 @@
 #pragma once
 
+#include "proto/edits.hpp"
 #include "server/admission/permissions.hpp"
 #include "server/admission/prices.hpp"
 #include "server/observe/tick_meter.hpp"
@@ -19,13 +20,23 @@ struct Context {
   const std::optional<std::string>& disk_fault;
   std::size_t changed_chunks;          ///< In the last tick.
   std::span<const sim::Edit> waiting;  ///< The edits that a pause holds back.
-  sim::ObjectId spawned = 0;           ///< By the edit that is being answered.
+  const Roster& roster;
+  std::optional<std::vector<sim::ObjectReport>>& listed_objects;
+  // Of the edit that is being answered.
+  sim::ObjectId spawned = 0;
+  std::span<const sim::Amount> removed{};
+
+  /// For answers. They are listed once for all of a tick's.
+  [[nodiscard]] const std::vector<sim::ObjectReport>& objects() const {
+    return listed_objects ? *listed_objects : listed_objects.emplace(source.objects());
+  }
 };
 
 /// What a request may change at once, before the tick.
 struct Sessions {
   Streamer& streamer;
   Controls& controls;
+  Roster& roster;
   const Permissions& permissions;
   const v1::Welcome& welcome;  ///< The part that is the same for all.
 };
@@ -62,6 +73,7 @@ Handler handler_of(const v1::ClientMessage& message);
 inline v1::ServerMessage acknowledge(const Request&, const Context& context) {
   v1::ServerMessage reply;
   reply.mutable_ack()->set_tick(context.source.tick());
+  for (const sim::Amount& amount : context.removed) proto::write(amount, reply.mutable_ack()->add_removed());
   return reply;
 }
 

@@ -77,7 +77,9 @@ sim::Place after_waiting(std::span<const sim::Edit> waiting, const sim::Place& a
                     "the world is paused, and too many edits are waiting to take into account");
     if (place != nullptr) sim::append(all.cells, place->cells);
     if (fill != nullptr)
-      fill->box.for_each_cell([&](sim::CellPos pos) { all.cells.push_back({pos, fill->material, fill->variant}); });
+      fill->box.for_each_cell([&](sim::CellPos pos) {
+        all.cells.push_back({pos, fill->material, fill->variant, fill->level});
+      });
   }
   sim::append(all.cells, asked.cells);
   return all;

@@ -1,5 +1,6 @@
 #include "server/requests/sessions.hpp"
 
+#include "proto/avatars.hpp"
 #include "proto/enums.hpp"
 #include "proto/geometry.hpp"
 #include "server/refused.hpp"
@@ -17,6 +18,7 @@ v1::Welcome make_welcome(const sim::Scene& scene, int ticks_per_second) {
   welcome.mutable_palette()->Add(scene.palette.begin(), scene.palette.end());
   welcome.set_ambient(scene.materials.climate().ambient);
   welcome.set_gravity(scene.materials.climate().gravity);
+  proto::write(scene.players.avatars.gait(welcome.gravity()), welcome.mutable_gait());
   welcome.set_has_quantity(!scene.rules.quantity.carriers.empty());
   for (const auto& [kind, material, top] : scene.edges) {
     proto::write_edge({kind, material, std::min(top, scene.bounds.high.y)}, welcome.add_edges());
@@ -34,6 +36,16 @@ v1::Welcome make_welcome(const sim::Scene& scene, int ticks_per_second) {
     material->set_support(spec.support);
     material->set_ooze(!spec.absorbs.empty());
   }
+  return welcome;
+}
+
+v1::Welcome welcome_for(const Peer& peer, const Context& context, const Sessions& sessions) {
+  v1::Welcome welcome = sessions.welcome;
+  welcome.set_tick(context.source.tick());
+  welcome.set_playback(context.source.simulation() == nullptr);
+  *welcome.mutable_player() = sessions.roster.describe(peer.standing.player, peer);
+  sessions.permissions.describe(peer.role, &welcome);
+  welcome.mutable_limits()->set_columns_per_edit(columns_per_edit(peer.role, context.limits, context.source.scene()));
   return welcome;
 }
 
@@ -62,6 +74,7 @@ Subscription read_subscription(const v1::ClientMessage& message, const sim::Worl
   require_at_most(inside.chunk_count(), limits.chunks_per_region, "chunks");
   subscription.region = sim::Box::of(sim::chunk_of(inside.low)).joined(sim::Box::of(sim::chunk_of(inside.high)));
   subscription.wants = {true, given.stress(), given.heat(), given.quantity(), given.flow()};
+  subscription.avatars = given.avatars();
   return subscription;
 }
 
@@ -78,12 +91,10 @@ std::vector<sim::ChunkPos> read_resend(const v1::Resend& resend, const sim::Worl
 }
 
 Reply welcome(const Request& hello, const Context& context, const Sessions& sessions) {
+  if (!sessions.roster.enter(hello.from)) return std::nullopt;
+  hello.from->standing.joined_tick = context.source.tick();
   v1::ServerMessage reply;
-  v1::Welcome& welcome = *reply.mutable_welcome() = sessions.welcome;
-  welcome.set_tick(hello.from->standing.joined_tick = context.source.tick());
-  sessions.permissions.describe(hello.from->role, &welcome);
-  welcome.mutable_limits()->set_columns_per_edit(
-      columns_per_edit(hello.from->role, context.limits, context.source.scene()));
+  *reply.mutable_welcome() = welcome_for(*hello.from, context, sessions);
   sessions.streamer.join(hello.from);
   return reply;
 }

@@ -5,8 +5,10 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include "formats/text/text.hpp"
 #include "proto/edits.hpp"
 #include "server/recording/recording_control.hpp"
+#include "server/requests/checks.hpp"
 #include "server/requests/sessions.hpp"
 #include "server/store/saver.hpp"
 
@@ -27,23 +29,28 @@ struct Service::Batch {
   std::vector<Admitted> admitted;
   int rationed_queries = 0;
   double rationed_ms = 0;
+  mutable std::optional<std::vector<sim::ObjectReport>> objects;
 };
 
 bool Service::Edits::full() const {
   return price.work >= most_waiting_work || std::ssize(edits) >= limits::requests_per_tick;
 }
 
-Service::Service(Source& source, const Setup& setup)
+Service::Service(Source& source, const Setup& setup, const formats::PlayerRecords& players)
     : source_(source),
       setup_(setup),
       welcome_(make_welcome(source.scene(), setup.ticks_per_second)),
       permissions_(source.scene(), setup.limits),
+      roster_(players),
+      pilots_(source.objects(), roster_),
+      world_orders_(source, roster_),
+      ooze_owners_(players, roster_),
       query_time_(setup.limits),
       background_(setup.background_threads),
       admission_(source, background_, setup.limits, setup.ticks_per_second),
       streamer_(source, setup.limits, setup.metrics, background_),
       focus_(source, streamer_, admission_.loader(), setup.simulation_distance),
-      controls_(source, streamer_, setup.storage) {}
+      controls_(source, streamer_, roster_, world_orders_, setup.storage) {}
 
 Frame Service::reply_to(const Request& request, v1::ServerMessage reply) {
   if (reply.has_refusal()) setup_.metrics.count(reply.refusal().reason());
@@ -52,8 +59,8 @@ Frame Service::reply_to(const Request& request, v1::ServerMessage reply) {
 }
 
 Context Service::context(const Batch& batch) const {
-  return {source_,        setup_.limits,    streamer_,       controls_,     setup_.meter,
-          setup_.storage, batch.disk_fault, changed_chunks_, waiting_.edits};
+  return {source_,          setup_.limits,   streamer_,      controls_, setup_.meter, setup_.storage,
+          batch.disk_fault, changed_chunks_, waiting_.edits, roster_,   batch.objects};
 }
 
 void Service::record(const Request& request, bool refused) const {
@@ -93,6 +100,7 @@ Admission::Ticket Service::appraise(const Request& request, const Batch& batch) 
   sim::Edit edit = proto::read_edit(request.message);
   permissions_.require_size(request, edit);
   price = price_of(edit, source_.world());
+  price_expectations(request.message, source_.world(), price);
   if (controls_.paused() && waiting_.full())
     throw Refused(v1::Refusal::REASON_PAUSED, "the world is paused, and no more edits can wait");
   return {std::move(edit), std::move(price)};
@@ -104,6 +112,9 @@ void Service::admit_edit(Request& request, sim::Edit edit, const Price& price) {
   permissions_.require_allowed(request, edit, *source_.simulation(), waiting_.edits);
   require_room(price);
   ooze_owners_.admit(request.from, edit, *source_.simulation());
+  roster_.remember(*request.from);
+  if (request.from->role == v1::ROLE_OPERATOR && size_of(edit) > limits::cells_per_traced_edit)
+    request.message.clear_player();
   waiting_.price.work += price.work + price_of_reading(request);
   waiting_.price.built_bytes += price.built_bytes;
   sim::append(waiting_.price.columns, price.columns);
@@ -117,7 +128,7 @@ void Service::admit(Request& request, Admission::Ticket ticket, Batch& batch) {
   if (ticket.edit) return admit_edit(request, std::move(*ticket.edit), ticket.price);
   const Handler handler = handler_of(request.message);
   if (handler.take != nullptr) {
-    if (auto reply = handler.take(request, context(batch), {streamer_, controls_, permissions_, welcome_}))
+    if (auto reply = handler.take(request, context(batch), sessions()))
       request.from->reply(reply_to(request, std::move(*reply)));
   }
   if (handler.cost == Handler::Cost::rationed) ++batch.rationed_queries;
@@ -130,8 +141,10 @@ void Service::admit(Request& request, Admission::Ticket ticket, Batch& batch) {
 void Service::take_request(Request request, Inbox& inbox, Batch& batch) {
   if (request.from->standing.kicked) return admission_.forget(*request.from);
   const Handler::Cost cost = handler_of(request.message).cost;
-  if (cost == Handler::Cost::rationed && batch.rationed_queries >= limits::costly_queries_per_tick)
+  if (cost == Handler::Cost::rationed && (batch.rationed_queries >= limits::costly_queries_per_tick ||
+                                          (world_orders_.wants_to_remake() && !batch.disk_fault)))
     return inbox.put_back(std::move(request), false);
+  Pilots::stamp(request);
   try {
     if (cost == Handler::Cost::free) return admit(request, appraise(request, batch), batch);
     auto [ticket, was_served] =
@@ -156,11 +169,27 @@ void Service::take_requests(Inbox& inbox, Batch& batch) {
   for (const std::uint64_t peer : streamer_.drop_closed()) {
     if (recording::Recorder* recorder = setup_.storage.recorder()) recorder->hear_leave(peer);
   }
+  roster_.drop_closed();
+  take_inputs(inbox);
+}
+
+void Service::take_inputs(Inbox& inbox) {
+  for (const Request& input : inbox.take_inputs()) {
+    // It has overtaken its client's Hello, or that client has been sent away.
+    if (input.from->standing.player == 0 || input.from->standing.kicked) continue;
+    try {
+      pilots_.hear(input, source_.tick() + 1);
+    } catch (const Refused& refused) {
+      input.from->reply(reply_to(input, refused.message()));
+    }
+  }
 }
 
 std::optional<v1::ServerMessage> Service::answer(const Admitted& admitted, Batch& batch) try {
   const Request& request = admitted.request;
   const Handler handler = handler_of(request.message);
+  if (const std::optional<sim::CellPos>& cell = admitted.receipt.unexpected)
+    throw Refused(v1::Refusal::REASON_UNEXPECTED, "the cell at " + formats::to_text(*cell) + " is not as expected");
   if (handler.cost == Handler::Cost::rationed) {
     if (batch.rationed_ms * work_per_ms > Shares::per_tick)
       throw Refused(v1::Refusal::REASON_BUSY, "this tick has no time for another such query; try again");
@@ -171,6 +200,7 @@ std::optional<v1::ServerMessage> Service::answer(const Admitted& admitted, Batch
     source_.simulation()->examine(admitted.to_examine);
   Context asked = context(batch);
   asked.spawned = admitted.spawned;
+  asked.removed = admitted.receipt.removed;
   std::optional<v1::ServerMessage> reply;
   try {
     std::unique_ptr<SlowAnswer> slow = handler.begin_answer != nullptr ? handler.begin_answer(request, asked) : nullptr;
@@ -197,36 +227,56 @@ std::optional<sim::Edit> Service::refocus() {
   return sim::SetFocus{std::move(wanted)};
 }
 
-sim::TickResult Service::step(Batch& batch) {
+std::vector<Pilots::Command> Service::take_commands(std::optional<v1::ClientMessage> ordered) {
+  if (source_.simulation() == nullptr) return {};
+  std::vector<Pilots::Command> commands = pilots_.take_due(source_.tick() + 1, *source_.simulation());
+  if (ordered) commands.push_back({0, std::move(*ordered)});
+  if (const std::optional<sim::Edit> focus = refocus()) commands.push_back({0, proto::make_request(*focus)});
+  return commands;
+}
+
+sim::TickResult Service::step(std::optional<v1::ClientMessage> ordered, Batch& batch) {
   Edits due = std::exchange(waiting_, {});
-  store::Saver* saver = setup_.storage.saver;
+  const std::vector<Pilots::Command> commands = take_commands(std::move(ordered));
+  formats::Orders orders;
   std::vector<const v1::ClientMessage*> messages;
-  for (const Request& request : due.requests) {
-    messages.push_back(&request.message);
+  for (const auto& [client, message] : commands) {
+    orders.add(*messages.emplace_back(&message), *source_.simulation());
+    if (recording::Recorder* recorder = setup_.storage.recorder()) recorder->hear(client, message, false);
+  }
+  for (std::size_t i = 0; const Request& request : due.requests) {
+    orders.edits.push_back(std::move(due.edits[i++]));
+    orders.terms.push_back(proto::read_terms(*messages.emplace_back(&request.message)));
     record(request, false);
     ++request.from->standing.edits;
   }
-  v1::ClientMessage own_edit;
-  if (std::optional<sim::Edit> focus = refocus()) {
-    messages.push_back(&(own_edit = proto::make_request(*focus)));
-    if (recording::Recorder* recorder = setup_.storage.recorder()) recorder->hear(0, own_edit, false);
-    due.edits.push_back(std::move(*focus));
-  }
-  if (saver != nullptr) saver->journal(messages);
+  if (store::Saver* saver = setup_.storage.saver) saver->journal(messages);
   setup_.meter.lap("requests");
-  sim::TickResult result = source_.step(due.edits);
+  sim::TickResult result = source_.step(orders.edits, orders.terms);
   if (source_.simulation() == nullptr) setup_.meter.lap("playback");
   if (recording::Recorder* recorder = setup_.storage.recorder()) recorder->end_tick();
   setup_.meter.lap("recording");
-  for (std::size_t i = 0; i < due.requests.size(); ++i) {
-    ooze_owners_.settle(due.requests[i].from, due.edits[i], result.spawned[i]);
-    batch.admitted.push_back({.request = std::move(due.requests[i]), .spawned = result.spawned[i]});
+  for (std::size_t i = commands.size(); Request & request : due.requests) {
+    ooze_owners_.settle(request.from, orders.edits[i], result.spawned[i]);
+    if (!result.receipts[i].unexpected) pilots_.settle(request.from, orders.edits[i], result.spawned[i]);
+    batch.admitted.push_back({std::move(request), {}, result.spawned[i], std::move(result.receipts[i])});
+    ++i;
   }
   std::ranges::sort(batch.admitted, {}, [](const Admitted& admitted) { return admitted.request.turn; });
   changed_chunks_ = result.changed.size();
   setup_.metrics.edits.Increment(static_cast<double>(due.requests.size()));
   setup_.metrics.changed_cells.Increment(static_cast<double>(result.changed_cells));
   return result;
+}
+
+void Service::announce_amendment(const Batch& batch, Outbox& outbox) {
+  welcome_ = make_welcome(source_.scene(), setup_.ticks_per_second);
+  permissions_ = Permissions(source_.scene(), setup_.limits);
+  streamer_.for_each_peer([&](const std::shared_ptr<Peer>& peer) {
+    v1::ServerMessage message;
+    *message.mutable_amended() = welcome_for(*peer, context(batch), sessions());
+    outbox.reply(peer, make_frame(message));
+  });
 }
 
 void Service::answer_all(Batch& batch, Outbox& outbox) {
@@ -238,6 +288,12 @@ void Service::answer_all(Batch& batch, Outbox& outbox) {
   }
   if (!batch.secret) slow_answers_.deliver(send);
   controls_.answer(send);
+  world_orders_.answer(send);
+}
+
+void Service::save_players() {
+  formats::PlayerRecords changes = roster_.take_changes();
+  if (store::Saver* saver = setup_.storage.saver) saver->update(std::move(changes));
 }
 
 bool Service::tick(Inbox& inbox) {
@@ -253,9 +309,18 @@ bool Service::tick(Inbox& inbox) {
   take_requests(inbox, batch);
   Outbox outbox;
   std::optional<sim::TickResult> result;
-  const bool ticks = !batch.disk_fault && controls_.take_tick();
-  if (ticks) result = step(batch);
+  const bool is_unread = slow_answers_.empty() && (saver == nullptr || !saver->is_checkpointing());
+  std::optional<v1::ClientMessage> ordered = batch.disk_fault ? std::nullopt : world_orders_.work(is_unread);
+  const bool amends = ordered && ordered->has_amend();
+  const bool ticks = !batch.disk_fault && (controls_.take_tick() || ordered);
+  // A player is on disk before anything that is done in its name.
+  save_players();
+  if (ticks) result = step(std::move(ordered), batch);
   if (!ticks) source_.tend_memory();
+  save_players();
+  if (amends) announce_amendment(batch, outbox);
+  // So that a recovery does not have to build the world again.
+  if (result && result->is_remade && saver != nullptr) saver->hurry();
 
   answer_all(batch, outbox);
   setup_.meter.lap("queries");

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "formats/world/orders.hpp"
 #include "server/admission/admission.hpp"
 #include "server/admission/ooze_owners.hpp"
 #include "server/admission/permissions.hpp"
 #include "server/admission/query_time.hpp"
 #include "server/observe/tick_meter.hpp"
+#include "server/players/pilots.hpp"
 #include "server/requests/controls.hpp"
 #include "server/requests/handler.hpp"
 #include "server/service/focus_planner.hpp"
@@ -25,7 +27,7 @@ class Service {
     int background_threads = 0;  ///< With none, their work is done within the tick.
   };
 
-  Service(Source& source, const Setup& setup);
+  Service(Source& source, const Setup& setup, const formats::PlayerRecords& players = {});
 
   /// Takes a tick's worth of requests, runs the tick, answers them, and streams what changed. While the world is paused
   /// edits wait; while the disk fails they are refused; while it is only slow, nothing is done. Returns whether a tick
@@ -43,6 +45,7 @@ class Service {
     Request request;
     std::vector<sim::ColumnPos> to_examine{};
     sim::ObjectId spawned = 0;
+    sim::Receipt receipt{};
   };
   /// Those for the next tick that runs.
   struct Edits {
@@ -62,12 +65,18 @@ class Service {
 
   void take_request(Request request, Inbox& inbox, Batch& batch);
   void take_requests(Inbox& inbox, Batch& batch);
+  void take_inputs(Inbox& inbox);
   [[nodiscard]] Context context(const Batch& batch) const;
+  Sessions sessions() { return {streamer_, controls_, roster_, permissions_, welcome_}; }
   void record(const Request& request, bool refused) const;
   /// The edit that changes the focus, if one is due.
   std::optional<sim::Edit> refocus();
   void answer_all(Batch& batch, Outbox& outbox);
-  sim::TickResult step(Batch& batch);
+  /// The server's own edits for the next tick, which come before its clients'.
+  std::vector<Pilots::Command> take_commands(std::optional<v1::ClientMessage> ordered);
+  sim::TickResult step(std::optional<v1::ClientMessage> ordered, Batch& batch);
+  void save_players();
+  void announce_amendment(const Batch& batch, Outbox& outbox);
   /// Nothing, if it is to come later.
   std::optional<v1::ServerMessage> answer(const Admitted& admitted, Batch& batch);
   Frame reply_to(const Request& request, v1::ServerMessage reply);
@@ -76,6 +85,9 @@ class Service {
   Setup setup_;
   v1::Welcome welcome_;
   Permissions permissions_;
+  Roster roster_;
+  Pilots pilots_;
+  WorldOrders world_orders_;
   OozeOwners ooze_owners_;
   QueryTime query_time_;
   Background background_;

@@ -20,6 +20,7 @@ class SlowAnswers {
   void add(const Request& request, std::unique_ptr<SlowAnswer> answer);
   /// Calls `reply` for each that is ready.
   void deliver(const std::function<void(const Request&, v1::ServerMessage)>& reply);
+  [[nodiscard]] bool empty() const { return waiting_.empty(); }
 
  private:
   struct Waiting {

@@ -2,12 +2,20 @@
 
 namespace cairn::store {
 
-void DiskThread::append(disk::v1::JournalEntry entry) {
+void DiskThread::append(disk::v1::JournalEntry entry, bool awaited) {
   const std::size_t bytes = entry.ByteSizeLong();
   const std::scoped_lock lock(mutex_);
-  entries_.push_back(std::move(entry));
-  ++appended_;
+  queued_.entries.push_back(std::move(entry));
+  if (awaited) ++appended_;
   unwritten_bytes_ += bytes;
+  changed_.notify_all();
+}
+
+void DiskThread::update(formats::PlayerRecords players) {
+  const std::scoped_lock lock(mutex_);
+  for (disk::v1::PlayerRecord& record : players)
+    unwritten_bytes_ += queued_.players.emplace_back(std::move(record)).ByteSizeLong();
+  ++appended_;
   changed_.notify_all();
 }
 
@@ -54,16 +62,19 @@ bool DiskThread::attempt(Lock& lock, const Job& job) {
   return !fault;
 }
 
-bool DiskThread::write_journal(Lock& lock, std::vector<disk::v1::JournalEntry>& unwritten) {
-  std::ranges::move(std::exchange(entries_, {}), std::back_inserter(unwritten));
+bool DiskThread::write_journal(Lock& lock, Writes& unwritten) {
+  std::ranges::move(std::exchange(queued_.entries, {}), std::back_inserter(unwritten.entries));
+  std::ranges::move(std::exchange(queued_.players, {}), std::back_inserter(unwritten.players));
+  const std::uint64_t appended = appended_;
   const std::size_t bytes = unwritten_bytes_;
   const auto write = [&](formats::WorldFile& file) {
     const auto start = Clock::now();
-    file.append(unwritten);
+    file.append(unwritten.entries, unwritten.players);
     journalled_(std::chrono::duration<double>(Clock::now() - start).count());
   };
   if (!unwritten.empty() && !attempt(lock, write)) return false;
-  written_ += std::exchange(unwritten, {}).size();
+  unwritten = {};
+  written_ = appended;
   unwritten_bytes_ -= bytes;
   // A callback stays in line while it runs, so that no later one overtakes it.
   for (; !waiting_.empty() && waiting_.front().entries <= written_; waiting_.pop_front()) {
@@ -83,9 +94,9 @@ bool DiskThread::run_job(Lock& lock, const Job* job) {
 }
 
 void DiskThread::work(const std::stop_token& stop) {
-  std::vector<disk::v1::JournalEntry> unwritten;
+  Writes unwritten;
   Lock lock(mutex_);
-  while (changed_.wait(lock, stop, [&] { return !entries_.empty() || job_ != nullptr || fault_; }) &&
+  while (changed_.wait(lock, stop, [&] { return !queued_.empty() || job_ != nullptr || fault_; }) &&
          !stop.stop_requested()) {
     // A job that comes later must wait for the entries before it, which a commit would otherwise fail to remove.
     const Job* job = job_;

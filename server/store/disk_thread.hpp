@@ -33,8 +33,10 @@ class DiskThread {
 
   DiskThread(formats::WorldFile& file, Observer journalled) : file_(file), journalled_(std::move(journalled)) {}
 
-  void append(disk::v1::JournalEntry entry);
-  /// Calls back, on this thread or the caller's, once all entries so far are on disk. Callbacks keep their order.
+  /// No callback waits for one that is not `awaited`.
+  void append(disk::v1::JournalEntry entry, bool awaited);
+  void update(formats::PlayerRecords players);
+  /// Calls back, on this thread or the caller's, once all so far are on disk. Callbacks keep their order.
   void when_journalled(std::function<void()> callback);
   /// Waits until the job has succeeded, between the journal's writes. Returns false if it was stopped first.
   bool run(const Job& job, const std::stop_token& stop);
@@ -48,20 +50,26 @@ class DiskThread {
     std::uint64_t entries;  ///< How many must be on disk.
     std::function<void()> callback;
   };
+  struct Writes {
+    std::vector<disk::v1::JournalEntry> entries;
+    formats::PlayerRecords players;
+
+    [[nodiscard]] bool empty() const { return entries.empty() && players.empty(); }
+  };
   using Lock = std::unique_lock<std::mutex>;
 
   void work(const std::stop_token& stop);
   /// Without the lock. Returns false, and notes why, if it fails.
   bool attempt(Lock& lock, const Job& job);
-  bool write_journal(Lock& lock, std::vector<disk::v1::JournalEntry>& unwritten);
+  bool write_journal(Lock& lock, Writes& unwritten);
   bool run_job(Lock& lock, const Job* job);
 
   formats::WorldFile& file_;
   Observer journalled_;
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::vector<disk::v1::JournalEntry> entries_;
-  std::uint64_t appended_ = 0, written_ = 0;
+  Writes queued_;
+  std::uint64_t appended_ = 0, written_ = 0;  ///< Of the writes that are awaited.
   std::size_t unwritten_bytes_ = 0;
   std::deque<Waiting> waiting_;
   const Job* job_ = nullptr;

@@ -13,8 +13,10 @@ constexpr std::size_t chunks_per_batch = 256;
 
 }  // namespace
 
-Saver::Saver(formats::WorldFile& file, sim::Engine& simulation, Clock::duration checkpoint_period, SaveTimes times)
+Saver::Saver(formats::WorldFile& file, sim::Engine& simulation, const formats::History& history,
+             Clock::duration checkpoint_period, SaveTimes times)
     : simulation_(simulation),
+      history_(history),
       checkpoint_period_(checkpoint_period),
       last_entry_tick_(simulation.tick()),
       // After a crash, so that the journal is not run twice; after an upgrade, so that it names its rules.
@@ -37,7 +39,7 @@ void Saver::append(std::uint64_t tick, std::span<const v1::ClientMessage* const>
     *entry.add_edits() = *edit;
     entry.mutable_edits()->rbegin()->clear_number();
   }
-  disk_.append(std::move(entry));
+  disk_.append(std::move(entry), edits.empty() || !std::ranges::all_of(edits, &v1::ClientMessage::has_input));
   last_entry_tick_ = tick;
   last_entry_time_ = Clock::now();
 }
@@ -66,16 +68,19 @@ void Saver::tend() {
 void Saver::begin_checkpoint() {
   hurried_ = changed_ = false;
   last_checkpoint_time_ = Clock::now();
-  checkpoint_ = std::async(std::launch::async,
-                           [this, progress = simulation_.progress(), snapshot = &simulation_.snapshot_unsaved()] {
-                             give_way_to_ticks(10);
-                             const auto start = Clock::now();
-                             write_checkpoint(progress, *snapshot);
-                             checkpointed_(std::chrono::duration<double>(Clock::now() - start).count());
-                           });
+  Rest rest{simulation_.progress(), history_};
+  if (std::exchange(saved_amendments_, simulation_.amendments()) != simulation_.amendments())
+    rest.setup = formats::encode_setup(simulation_);
+  checkpoint_ =
+      std::async(std::launch::async, [this, rest = std::move(rest), snapshot = &simulation_.snapshot_unsaved()] {
+        give_way_to_ticks(10);
+        const auto start = Clock::now();
+        write_checkpoint(rest, *snapshot);
+        checkpointed_(std::chrono::duration<double>(Clock::now() - start).count());
+      });
 }
 
-void Saver::write_checkpoint(const sim::Progress& progress, const sim::Snapshot& snapshot) {
+void Saver::write_checkpoint(const Rest& rest, const sim::Snapshot& snapshot) {
   const auto write = [&](const DiskThread::Job& job) {
     return !stop_.stop_requested() && disk_.run(job, stop_.get_token());
   };
@@ -93,8 +98,9 @@ void Saver::write_checkpoint(const sim::Progress& progress, const sim::Snapshot&
   });
   // Once a write has been stopped, so are all that follow.
   if (!stage()) return;
-  const disk::v1::Progress encoded = formats::encode_progress(progress);
-  if (!write([&](formats::WorldFile& file) { file.commit(encoded); })) return;
+  const disk::v1::Progress encoded = formats::encode_progress(rest.progress);
+  const disk::v1::Setup* setup = rest.setup ? &*rest.setup : nullptr;
+  if (!write([&](formats::WorldFile& file) { file.commit(encoded, rest.history, setup); })) return;
   const std::span chunks(snapshot.chunks());
   for (std::size_t first = 0; first < chunks.size(); first += chunks_per_batch) {
     const auto some = chunks.subspan(first, std::min(chunks_per_batch, chunks.size() - first));

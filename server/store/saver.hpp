@@ -23,14 +23,18 @@ class Saver {
   static constexpr std::chrono::seconds mark_period{1};
 
   /// The file must hold this simulation as it is now.
-  Saver(formats::WorldFile& file, sim::Engine& simulation, Clock::duration checkpoint_period, SaveTimes times = {});
+  Saver(formats::WorldFile& file, sim::Engine& simulation, const formats::History& history,
+        Clock::duration checkpoint_period, SaveTimes times = {});
   ~Saver();
   Saver(const Saver&) = delete;
   Saver& operator=(const Saver&) = delete;
 
   /// Call before each tick, with its edits, so that the disk works while it runs.
   void journal(std::span<const v1::ClientMessage* const> edits);
-  /// Calls back, perhaps on another thread, once a crash can no longer take back an edit so far.
+  void update(formats::PlayerRecords players) {
+    if (!players.empty()) disk_.update(std::move(players));
+  }
+  /// Calls back, perhaps on another thread, once a crash can no longer take back an edit so far, other than an input.
   void when_saved(std::function<void()> callback) { disk_.when_journalled(std::move(callback)); }
   /// Call between ticks. Starts and ends checkpoints.
   void tend();
@@ -48,14 +52,22 @@ class Saver {
   [[nodiscard]] std::size_t backlog_bytes() const { return disk_.backlog().bytes; }
 
  private:
+  /// All of a checkpoint but its chunks.
+  struct Rest {
+    sim::Progress progress;
+    formats::History history;
+    std::optional<disk::v1::Setup> setup{};  ///< If it has been amended.
+  };
+
   void append(std::uint64_t tick, std::span<const v1::ClientMessage* const> edits);
   void begin_checkpoint();
-  void write_checkpoint(const sim::Progress& progress, const sim::Snapshot& snapshot);
+  void write_checkpoint(const Rest& rest, const sim::Snapshot& snapshot);
 
   sim::Engine& simulation_;
+  const formats::History& history_;
   Clock::duration checkpoint_period_;
   Clock::time_point last_entry_time_ = Clock::now(), last_checkpoint_time_ = Clock::now();
-  std::uint64_t last_entry_tick_;
+  std::uint64_t last_entry_tick_, saved_amendments_ = 0;
   bool hurried_, changed_ = false;
   DiskThread::Observer checkpointed_;
   DiskThread disk_;

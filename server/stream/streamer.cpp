@@ -61,7 +61,8 @@ void Streamer::resend(const Peer& peer, v1::Channel channel, std::span<const sim
 
 bool Streamer::has_players() const {
   return std::ranges::any_of(clients_, [](const Client& client) {
-    return client.peer->role >= v1::ROLE_PLAYER && !client.subscription.region.empty();
+    return client.peer->role >= v1::ROLE_PLAYER &&
+           (!client.subscription.region.empty() || client.peer->standing.avatar != 0);
   });
 }
 
@@ -100,9 +101,41 @@ void Streamer::send_snapshots(std::size_t channel) {
   feeds_[channel].tidy(any_view(channel, &View::watches));
 }
 
-void Streamer::advance_objects() {
+void Streamer::send_avatars(std::span<const sim::ObjectReport> objects, bool paused) {
+  const auto crowd = std::make_shared<const Crowd>(source_.tick(), objects);
+  std::atomic<std::size_t> bytes = 0;
+  for_each_in_parallel([&](Client& client) {
+    if (!paused && (client.peer->id() + crowd->tick) % 2 != 0) return;
+    sim::Box region = client.subscription.avatars ? client.subscription.region : nowhere;
+    // One that is above the world is seen with its top.
+    if (!region.empty() && region.high.y >= source_.world().bounds().high.y) region.high.y = INT32_MAX;
+    bytes += client.avatars.follow(crowd, region, *client.peer);
+  });
+  bytes_streamed_ += bytes;
+}
+
+std::vector<sim::ChunkLayers> Streamer::take_restressed(sim::Engine& simulation, bool is_remade) const {
+  if (is_wanted(v1::CHANNEL_STRESS)) simulation.examine();
+  std::vector<sim::ChunkPos> chunks = simulation.take_restressed();
+  if (is_remade) {
+    std::set<sim::Box> regions;
+    for (const Client& client : clients_) {
+      if (client.subscription.wants[v1::CHANNEL_STRESS]) regions.insert(client.subscription.region);
+    }
+    for (const sim::Box& region : regions) region.for_each_chunk([&](sim::ChunkPos chunk) { chunks.push_back(chunk); });
+    std::ranges::sort(chunks);
+    chunks.erase(std::ranges::unique(chunks).begin(), chunks.end());
+  }
+  std::vector<sim::ChunkLayers> restressed;
+  restressed.reserve(chunks.size());
+  for (const sim::ChunkPos chunk : chunks) restressed.push_back({chunk, sim::all_layers});
+  return restressed;
+}
+
+void Streamer::advance_objects(bool paused) {
   const std::vector<sim::ObjectReport> objects =
       clients_.empty() ? std::vector<sim::ObjectReport>() : source_.objects();
+  send_avatars(objects, paused);
   oozes_.clear();
   for (const sim::ObjectReport& object : objects) {
     if (const auto* ooze = std::get_if<sim::OozeReport>(&object)) oozes_.push_back(*ooze);
@@ -131,8 +164,10 @@ Frame Streamer::tick_marker(Client& client, const std::vector<sim::Event>& event
   }
   const std::string poses = client.bodies.follow(bodies_, client.subscription.region, client.parcel, *tick);
   for (const sim::Event& event : events) {
-    if (tick->events().size() == limits::events_per_tick) break;
-    if (event.place.overlaps(client.subscription.region)) proto::write(event, tick->add_events());
+    const bool has_room = tick->events_size() < static_cast<int>(limits::events_per_tick);
+    const bool is_own_harm = event.avatar != 0 && event.avatar == client.peer->standing.avatar;
+    if (is_own_harm || (has_room && event.place.overlaps(client.subscription.region)))
+      proto::write(event, tick->add_events());
   }
   if (poses.empty()) return make_frame(message);
   v1::ServerMessage joined;
@@ -160,20 +195,19 @@ void Streamer::publish(std::optional<sim::TickResult> ticked, double load, Outbo
 
   std::vector<sim::ChunkLayers> restressed;
   if (sim::Engine* simulation = source_.simulation()) {
-    if (is_wanted(v1::CHANNEL_STRESS)) simulation->examine();
-    for (const sim::ChunkPos chunk : simulation->take_restressed()) restressed.push_back({chunk, sim::all_layers});
+    restressed = take_restressed(*simulation, result.is_remade);
     if (!clients_.empty()) notice_ = next_notice(*simulation);
   }
   const std::vector<sim::ChunkLayers> graded = result.changed_or_conducted();
   const bool has_quantity = !source_.scene().rules.quantity.carriers.empty();
   // With no watcher, the feed drops its copies in this tick, so none can go stale.
   if (!is_wanted(v1::CHANNEL_FLOW)) result.stirred.clear();
-  advance_objects();
+  advance_objects(paused);
   loader_.begin_tick(load);
 
   const Region none;
   for (Client& client : clients_) {
-    auto& [number, box, wants, known] = client.subscription;
+    auto& [number, box, wants, known, avatars] = client.subscription;
     if (box != client.region.box()) client.region = Region(box, client.region);
     client.parcel.room = static_cast<std::ptrdiff_t>(buffer_bytes_ - client.peer->backlog_bytes());
     for (std::size_t channel = 0; channel < channels; ++channel) {
@@ -197,10 +231,10 @@ void Streamer::publish(std::optional<sim::TickResult> ticked, double load, Outbo
   });
   for (std::size_t channel = 0; channel < channels; ++channel) send_snapshots(channel);
 
-  // If there are too many to send, failed fields and the largest events matter most, and creaks least.
+  // If there are too many to send, failed fields, harm and the largest events matter most, and creaks least.
   std::ranges::stable_sort(result.events, std::greater{}, [](const sim::Event& event) {
-    return std::tuple(event.kind == sim::Event::Kind::field_failed, event.kind != sim::Event::Kind::straining,
-                      event.blocks);
+    return std::tuple(event.kind == sim::Event::Kind::field_failed, event.avatar != 0,
+                      event.kind != sim::Event::Kind::straining, event.blocks);
   });
   for_each_in_parallel([&](Client& client) {
     // A client whose buffer is full is told nothing, so that its queue stops growing.

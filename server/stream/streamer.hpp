@@ -5,6 +5,7 @@
 #include "server/limits.hpp"
 #include "server/net/outbox.hpp"
 #include "server/observe/metrics.hpp"
+#include "server/stream/avatar_view.hpp"
 #include "server/stream/body_feed.hpp"
 
 namespace cairn::server {
@@ -16,6 +17,7 @@ struct Subscription {
   sim::Box region = nowhere;  ///< Of whole chunks.
   std::array<bool, channels> wants{};
   std::array<std::vector<sim::ChunkHash>, channels> known{};
+  bool avatars = false;
 };
 
 /// Tells each client what every tick did to its region. For the tick thread only.
@@ -36,6 +38,9 @@ class Streamer {
   /// Some client that may edit has a region. One that only gives orders has none.
   [[nodiscard]] bool has_players() const;
   void for_each_client(const std::function<void(Peer&, const Subscription&)>& visit) const;
+  void for_each_peer(const auto& visit) const {
+    for (const Client& client : clients_) visit(client.peer);
+  }
   /// The memory of its copies of chunks.
   [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] std::uint64_t bytes_streamed() const { return bytes_streamed_; }
@@ -50,6 +55,7 @@ class Streamer {
     Region region;
     std::array<View, channels> views;
     BodyView bodies;
+    AvatarView avatars;
     Parcel parcel;
   };
 
@@ -60,7 +66,11 @@ class Streamer {
                                     std::optional<bool> reads_compact = {}) const;
   void for_each_in_parallel(const std::function<void(Client&)>& work);
   void post(Outbox& outbox);
-  void advance_objects();
+  void advance_objects(bool paused);
+  /// At once, to half of the clients.
+  void send_avatars(std::span<const sim::ObjectReport> objects, bool paused);
+  /// The chunks whose stress may have changed.
+  std::vector<sim::ChunkLayers> take_restressed(sim::Engine& simulation, bool is_remade) const;
   /// With the shapes of bodies, which it adds to the parcel.
   [[nodiscard]] Frame tick_marker(Client& client, const std::vector<sim::Event>& events, bool paused) const;
 

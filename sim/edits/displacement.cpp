@@ -25,6 +25,12 @@ class Pusher {
   Pusher(World& world, const Edit& edit) : world_(world), materials_(world.materials()), cells_(world) {
     if (const auto* fill = std::get_if<Fill>(&edit)) survey(*fill);
     if (const auto* place = std::get_if<Place>(&edit)) survey(*place);
+    if (const auto* restore = std::get_if<Restore>(&edit)) {
+      Place blocks = restore->place;
+      std::erase_if(blocks.cells,
+                    [&](auto& cell) { return cell.material == outside || materials_.is_fluid(cell.material); });
+      survey(blocks);
+    }
   }
 
   /// Returns how many of the spare steps it took.

@@ -1,9 +1,11 @@
 #include "sim/edits/edit.hpp"
 
+#include "sim/avatars/avatar.hpp"
 #include "sim/bodies/system/body_edits.hpp"
 #include "sim/edits/cells.hpp"
 #include "sim/edits/explosion.hpp"
 #include "sim/oozes/ooze.hpp"
+#include "sim/scene.hpp"
 
 namespace cairn::sim {
 namespace {
@@ -18,6 +20,19 @@ EditFault fault_of(const SetFocus& edit, const Box&, const Materials&) {
   return edit.regions && edit.regions->size() > SetFocus::most_regions ? EditFault::out_of_range : EditFault::none;
 }
 void perform(const SetFocus& edit, const Tick& tick) { tick.world.focus().set(edit.regions); }
+
+EditFault fault_of(const Amend& edit, const Box& bounds, const Materials& materials) {
+  if (!edit.scene || !edit.scene->players.avatars.fit(bounds)) return EditFault::out_of_range;
+  const Materials& amended = edit.scene->materials;
+  const auto is_kept = [&](MaterialId id) {
+    return amended.name(id) == materials.name(id) && amended[id].kind == materials[id].kind &&
+           amended[id].anchor == materials[id].anchor && (materials[id].absorbs == air || amended[id].absorbs != air);
+  };
+  return std::ranges::all_of(materials.ids(), is_kept) ? EditFault::none : EditFault::unknown_material;
+}
+EditFault fault_of(const Reachless&, const Box&, const Materials&) { return EditFault::none; }
+/// The avatars' system and the engine carry these out.
+void perform(const Reachless&, const Tick&) {}
 
 }  // namespace
 

@@ -14,35 +14,52 @@ Scene with_debris_colours(Scene scene) {
 
 }  // namespace
 
+Engine::Parts::Parts(const Scene& scene, World& world, Workers& workers, const Settings& settings)
+    : structure(world),
+      equilibrium(world, structure),
+      systems(make_systems(scene, world, objects, structure, equilibrium)),
+      pager(world, structure, systems.phases, workers,
+            {settings.memory_cap, settings.swap != nullptr, scene.collapse}) {}
+
 Engine::Engine(Empty, Scene scene, Settings settings)
     : settings_(std::move(settings)),
       scene_(with_debris_colours(std::move(scene))),
-      scheduled_(std::make_move_iterator(scene_.edits.begin()), std::make_move_iterator(scene_.edits.end())),
+      script_(std::exchange(scene_.edits, {})),
       workers_(settings_.threads),
-      world_(scene_.bounds, scene_.materials, scene_.edges, generator_of(scene_), settings_.swap),
-      structure_(world_),
-      equilibrium_(world_, structure_),
-      systems_(make_systems(scene_, world_, objects_, structure_, equilibrium_)),
-      pager_(world_, structure_, systems_.phases, workers_,
-             {settings_.memory_cap, settings_.swap != nullptr, scene_.collapse}) {
+      world_(scene_.bounds, scene_.materials, scene_.edges, generator_of(scene_), settings_.swap) {
   if (settings_.kernels == nullptr) settings_.kernels = &supported_kernels().front();
-  world_.set_currents(systems_.currents.get());
-  scene_.edits = std::vector<TimedEdit>();
-  for (const TimedEdit& timed : scheduled_) require_valid(timed.edit);
-  std::ranges::stable_sort(scheduled_, {}, &TimedEdit::tick);
+  for (const TimedEdit& timed : script_) require_valid(timed.edit);
+  std::ranges::stable_sort(script_, {}, &TimedEdit::tick);
+  make_parts();
+}
+
+Engine::Engine(Scene scene, Settings settings) : Engine(Empty{}, std::move(scene), std::move(settings)) { build(); }
+
+void Engine::make_parts() {
+  parts_.reset();
+  parts_ = std::make_unique<Parts>(scene_, world_, workers_, settings_);
+  world_.set_currents(parts_->systems.currents.get());
   notice({.placed = on_demand_materials(scene_)});
 }
 
-Engine::Engine(Scene scene, Settings settings) : Engine(Empty{}, std::move(scene), std::move(settings)) {
+void Engine::schedule(std::uint64_t first) {
+  scheduled_.assign(std::ranges::lower_bound(script_, first, {}, &TimedEdit::tick), script_.end());
+  for (TimedEdit& timed : scheduled_) timed.tick += std::min(reset_at_, UINT64_MAX - timed.tick);
+}
+
+void Engine::build() {
+  schedule(1);
   build_terrain();
   TickTraffic unheard;
-  for (const Edit& edit : take_due_edits()) apply_edit(make_tick(unheard), edit);
+  for (const TimedEdit& timed : script_) {
+    if (timed.tick == 0) apply_edit(make_tick(unheard), timed.edit);
+  }
   const Changes changes = world_.collect_changes(workers_);
   ledger_.enter(start_cause, changes.tally);
   start(changes);
   while (settled_ticks_ < scene_.settle && !systems_rest()) {
     ++settled_ticks_;
-    run_phases({}, false);
+    run_phases({}, {}, false);
   }
   settings_.after_phase("settling");
 }
@@ -57,7 +74,7 @@ void Engine::build_terrain() {
   });
   world_.exchange(chunks, workers_);
   notice(world_.collect_changes(workers_));
-  equilibrium_.forget_changes();  // As when it is made on demand, terrain is solved only near what changes.
+  parts_->equilibrium.forget_changes();  // As when it is made on demand, terrain is solved only near what changes.
   Tally tally;
   for (MaterialId id = 0; const std::uint64_t amount : count_holdings(world_).amounts)
     tally.add(id++, static_cast<std::int64_t>(amount));
@@ -69,7 +86,7 @@ void Engine::start(const Changes& changes) {
   wake_at_edges();
   settings_.after_phase("edits");
   TickTraffic unheard;
-  for (const Phase& phase : systems_.phases) {
+  for (const Phase& phase : parts_->systems.phases) {
     phase.system->start(make_tick(unheard));
     const Changes made = world_.collect_changes(workers_);
     ledger_.enter(phase.cause, made.tally);
@@ -80,8 +97,8 @@ void Engine::start(const Changes& changes) {
 
 void Engine::finish_solves() {
   examine();
-  if (!solves_as_it_goes(scene_)) equilibrium_.screen_everything(world_);
-  equilibrium_.finish(workers_, *settings_.kernels);
+  if (!solves_as_it_goes(scene_)) parts_->equilibrium.screen_everything(world_);
+  parts_->equilibrium.finish(workers_, *settings_.kernels);
   world_.collect_changes(workers_);
 }
 
@@ -102,10 +119,12 @@ void Engine::wake_everything() {
   for (const ChunkPos chunk : world_.filled_chunks()) columns.push_back(chunk.column());
   notice(as_if_changed(world_.bounds(), distinct(columns)));
   wake_at_edges();
-  structure_.renew_trouble();
+  parts_->structure.renew_trouble();
 }
 
 void Engine::require_valid(const Edit& edit) const {
+  if (!has_start_ && std::holds_alternative<Reset>(edit))
+    throw std::invalid_argument("the starting world is not known");
   if (check(edit, world_.bounds(), world_.materials()) != EditFault::none) {
     throw std::invalid_argument("an edit is outside the world, out of range, or of an unknown material");
   }
@@ -118,7 +137,7 @@ void Engine::note_edited() {
 
 std::vector<Awake> Engine::awake() const {
   std::vector<Awake> all;
-  for (const Phase& phase : systems_.phases) {
+  for (const Phase& phase : parts_->systems.phases) {
     if (phase.system->at_rest()) continue;
     if (all.empty() || all.back().phase != phase.awake_as) all.push_back({phase.awake_as, {}});
     phase.system->list_awake(world_, all.back().chunks);
@@ -133,15 +152,21 @@ std::vector<Awake> Engine::awake() const {
   return all;
 }
 
+const Avatar* Engine::avatar(ObjectId id) const {
+  const ObjectRows<Avatar>& rows = parts_->objects.rows<Avatar>();
+  const auto row = rows.find(id);
+  return row != rows.end() ? &row->second.object : nullptr;
+}
+
 Holdings Engine::holdings() const {
   Holdings held = count_holdings(world_);
-  objects_.count_matter(held);
+  parts_->objects.count_matter(held);
   return held;
 }
 
 std::vector<Problem> Engine::problems() const {
   // Where nothing ever falls, trouble is no reason to keep a column analysed.
-  return find_problems({world_, structure_, equilibrium_, *settings_.kernels}, !scene_.collapse,
+  return find_problems({world_, parts_->structure, parts_->equilibrium, *settings_.kernels}, !scene_.collapse,
                        !solves_as_it_goes(scene_));
 }
 
@@ -149,7 +174,7 @@ Forecast Engine::what_if(const Place& edit) const { return begin_what_if(edit)->
 
 std::unique_ptr<WhatIf> Engine::begin_what_if(const Place& edit) const {
   require_valid(edit);
-  return std::make_unique<WhatIf>(Original{world_, structure_, equilibrium_, *settings_.kernels}, edit);
+  return std::make_unique<WhatIf>(Original{world_, parts_->structure, parts_->equilibrium, *settings_.kernels}, edit);
 }
 
 }  // namespace cairn::sim

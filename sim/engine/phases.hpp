@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/avatars/avatars.hpp"
 #include "sim/scene.hpp"
 #include "sim/structure/equilibrium/equilibrium.hpp"
 #include "sim/tick/system.hpp"
@@ -11,11 +12,14 @@ struct Phase {
   const char* cause;      ///< In the ledger, of whatever it makes or destroys.
   std::unique_ptr<System> system;
   std::string_view awake_as = name;  ///< In reports of what keeps a world from rest.
+  Trail trail = Trail::none;
 };
 
 struct Systems {
   std::vector<Phase> phases;
   std::unique_ptr<Currents> currents;  ///< It only reads.
+  Blame& blame;
+  Avatars& avatars;
 };
 
 /// Throws std::invalid_argument if the scene's rules or reactions make no sense.

@@ -23,15 +23,17 @@ struct Progress {
   /// Only for a paged world, since that is not woken whole when it is loaded: where systems have work, and where they
   /// have put it aside.
   std::vector<ColumnPos> pending{}, paused{};
+  std::uint64_t reset_at = 0;  ///< The scene's ticks count from this one.
 };
 
 /// A simulation between two ticks.
 struct Saved {
-  Scene scene;  ///< Its edits up to `progress.tick` are ignored, as is its `settle`.
+  Scene scene;  ///< Its edits up to `progress.tick`, and its `settle`, matter only to a reset.
   Progress progress{};
   std::vector<ChunkDiff> chunks{};
   /// If set, it hands over the rest some at a time, so that they need not all be in memory.
   std::function<void(const std::function<void(std::vector<ChunkDiff>)>&)> more_chunks{};
+  bool has_start = true;  ///< See Engine::has_start.
 };
 
 }  // namespace cairn::sim

@@ -2,6 +2,7 @@
 #include "sim/simulation.hpp"
 
 #include "sim/engine/engine.hpp"
+#include "sim/queries/rays.hpp"
 
 namespace cairn::sim {
 
@@ -27,7 +28,13 @@ Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
-TickResult Simulation::step(std::span<const Edit> edits) { return engine_->step(edits); }
+TickResult Simulation::step(std::span<const Edit> edits, std::span<const Terms> terms) {
+  return engine_->step(edits, terms);
+}
+std::optional<Hit> Simulation::cast_ray(const Ray& ray) const {
+  if (!ray.is_in_range()) throw std::invalid_argument("a ray is out of range");
+  return sim::cast_ray(ray, engine_->world(), objects());
+}
 void Simulation::run_to(std::uint64_t last) { engine_->run_to(last); }
 std::uint64_t Simulation::tick() const { return engine_->tick(); }
 bool Simulation::at_rest() const { return engine_->at_rest(); }

@@ -17,12 +17,34 @@ std::optional<ColumnMap<char>> columns_in_reach(const System& system, const Bord
 
 }  // namespace
 
-TickResult Engine::step(std::span<const Edit> edits) {
+TickResult Engine::step(std::span<const Edit> edits, std::span<const Terms> terms) {
   for (const Edit& edit : edits) require_valid(edit);
+  if (!terms.empty() && terms.size() != edits.size())
+    throw std::invalid_argument("there are terms for only some edits");
+  for (const Terms& each : terms) {
+    for (const Terms::Expectation& expected : each.expected) require_valid(Ignite{expected.box});
+  }
+  WakeList rebuilt;
+  for (const Edit& edit : edits) {
+    if (const auto* amendment = std::get_if<Amend>(&edit)) amend(*amendment->scene);
+    if (!std::holds_alternative<Reset>(edit)) continue;
+    for (const ChunkPos chunk : reset()) rebuilt.add(chunk, all_layers);
+  }
   if (!edited_ && std::ranges::any_of(edits, [](const Edit& edit) { return size_of(edit) > 0; })) note_edited();
-  pager_.tend();
+  parts_->pager.tend();
   ++tick_;
-  return run_phases(edits, true);
+  TickResult result = run_phases(edits, terms, true);
+  result.is_remade = std::ranges::any_of(edits, [](const Edit& edit) {
+    return std::holds_alternative<Reset>(edit) || std::holds_alternative<Amend>(edit);
+  });
+  if (rebuilt.empty()) return result;
+  const std::vector<ChunkLayers> chunks = rebuilt.take();
+  for (std::vector<ChunkLayers>* changed : {&result.changed, &result.stirred}) {
+    rebuilt.add(chunks);
+    rebuilt.add(*changed);
+    *changed = rebuilt.take();
+  }
+  return result;
 }
 
 void Engine::skip_rest(std::uint64_t last) {
@@ -35,7 +57,7 @@ void Engine::run_to(std::uint64_t last) {
 }
 
 bool Engine::systems_rest() const {
-  return std::ranges::all_of(systems_.phases, [](const Phase& phase) { return phase.system->at_rest(); });
+  return std::ranges::all_of(parts_->systems.phases, [](const Phase& phase) { return phase.system->at_rest(); });
 }
 
 std::vector<Edit> Engine::take_due_edits() {
@@ -46,17 +68,18 @@ std::vector<Edit> Engine::take_due_edits() {
 }
 
 Tick Engine::make_tick(TickTraffic& traffic) {
-  return {settled_ticks_ + tick_, scene_.seed, world_, objects_, workers_, *settings_.kernels, traffic};
+  return {time(), scene_.seed, world_, parts_->objects, workers_, *settings_.kernels, traffic};
 }
 
-TickResult Engine::run_phases(std::span<const Edit> edits, bool timed) {
+TickResult Engine::run_phases(std::span<const Edit> edits, std::span<const Terms> terms, bool timed) {
   const std::vector<Edit> due = take_due_edits();
-  TickTraffic traffic{due, edits};
+  TickTraffic traffic{due, edits, terms};
   const Tick tick = make_tick(traffic);
-  pager_.set_time(tick.number);
+  parts_->pager.set_time(tick.number);
+  parts_->systems.blame.set_date(tick_);
   WakeList changed, conducted;
   std::uint64_t changed_cells = 0;
-  for (const Phase& phase : systems_.phases) {
+  for (const Phase& phase : parts_->systems.phases) {
     run_phase(phase, tick);
     Changes changes = world_.collect_changes(workers_);
     // Liquid may pass through a full pipe from one edge to another, and change no cell.
@@ -75,6 +98,8 @@ TickResult Engine::run_phases(std::span<const Edit> edits, bool timed) {
   WakeList stirred;
   for (const auto* chunks : {&result.changed, &traffic.stirred}) stirred.add(*chunks);
   result.stirred = stirred.take();
+  result.receipts = std::move(traffic.receipts);
+  result.deeds = std::move(traffic.deeds);
   return result;
 }
 
@@ -82,8 +107,10 @@ void Engine::run_phase(const Phase& phase, const Tick& tick) {
   System& system = *phase.system;
   const std::uint64_t focus = world_.focus().version();
   if (assertions_on) world_.limit_reach(columns_in_reach(system, world_.borders()));
+  parts_->systems.blame.begin(tick, phase.trail);
   system.step(tick);
   if (assertions_on) world_.limit_reach(std::nullopt);
+  parts_->systems.blame.end(tick, phase.trail);
   if (world_.focus().version() != focus) resume();
 }
 
@@ -91,9 +118,9 @@ void Engine::resume() { notice(as_if_changed(world_.bounds(), world_.borders().c
 
 void Engine::notice(const Changes& changes) {
   constexpr std::size_t chunks_worth_sharing = 128;
-  pager_.introduce(changes);
-  const auto tell = [&](std::size_t i) { systems_.phases[i].system->notice(world_, changes); };
-  workers_.for_each(systems_.phases.size(), tell, changes.chunks.size() >= chunks_worth_sharing);
+  parts_->pager.introduce(changes);
+  const auto tell = [&](std::size_t i) { parts_->systems.phases[i].system->notice(world_, changes); };
+  workers_.for_each(parts_->systems.phases.size(), tell, changes.chunks.size() >= chunks_worth_sharing);
 }
 
 }  // namespace cairn::sim

@@ -33,12 +33,20 @@ void Column::tally_change(Cell old, Cell cell, int times) {
           .on_liquid = !on_blocks && liquid(old) != liquid(cell)};
 }
 
+bool Column::is_logged(Cell old, Cell cell) const {
+  if (old.burn == 0 && cell.burn != 0) return true;
+  const auto block = [&](Cell c) { return materials_.is_fluid(c.material) || c.stands_in() ? air : c.material; };
+  if (logging_ == Logging::blocks) return block(old) != block(cell);
+  return old.material != cell.material || old.variant != cell.variant || old.level_or_state() != cell.level_or_state();
+}
+
 [[gnu::always_inline]] inline void Column::replace(int spot, int y, Cell old, Cell cell) {
   if (old == cell) return;
   CAIRN_ASSERT(is_solid(cell.material) ? cell.level == 0 : cell.state == BlockState::fixed,
                "a solid has no level, and nothing else has a state");
   writable_chunk(chunk_index(y)).replace(spot, within_chunk(y), old, cell);
   note_layer(y, part_of(spot), {bit(chunk_index(spot))});
+  if (logging_ != Logging::none && is_logged(old, cell)) rewrites_.push_back({cell_at(pos_, spot, y), old, cell});
   ++changed_cells_;
   placed_[cell.material] = true;
   warm_ |= cell.heat != 0;
@@ -93,6 +101,8 @@ void Column::shift(int y, const Footprint& cells, Cell old, Cell cell) {
     if (old.field(plane) != cell.field(plane)) chunk.fill_cells(plane, within_chunk(y), cells, cell.field(plane));
   }
   note_changed(y, cells, cell.heat != 0);
+  if (logging_ != Logging::none && is_logged(old, cell))
+    cells.for_each_spot([&](int spot) { rewrites_.push_back({cell_at(pos_, spot, y), old, cell}); });
   placed_[cell.material] = true;
 
   const Effect effect = effect_of(old, cell);

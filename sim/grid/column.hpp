@@ -11,6 +11,15 @@
 
 namespace cairn::sim {
 
+/// A cell whose material changed, or that caught fire.
+struct Rewrite {
+  CellPos pos;
+  Cell old, cell;
+};
+
+/// Which of those a column keeps a list of. Kernels write past it.
+enum class Logging : std::uint8_t { none, blocks, all };
+
 /// The chunks that lie above one another, and a record of what was written to them. A column is the unit of
 /// ownership: within a parallel loop, one task at most writes to it.
 class Column {
@@ -128,6 +137,7 @@ class Column {
   void overwrite(int y, Footprint cells, Cell cell, bool is_tallied);
   void tally_change(Cell old, Cell cell, int times);
   void replace(int spot, int y, Cell old, Cell cell);
+  [[nodiscard]] bool is_logged(Cell old, Cell cell) const;
   [[nodiscard]] Effect effect_of(Cell old, Cell cell) const;
   void collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hashes, std::vector<ChunkPos>& unsaved);
   /// Returns by how many bytes it has grown.
@@ -142,6 +152,8 @@ class Column {
   std::size_t chunk_bytes_ = 0;
   std::bitset<256> placed_;
   Tally tally_;
+  std::vector<Rewrite> rewrites_;
+  Logging logging_ = Logging::none;
   bool warm_ = false;
   bool changed_in_memory_ = false;
   // Kept only for assertions.

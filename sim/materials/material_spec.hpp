@@ -72,6 +72,9 @@ struct MaterialSpec {
   ChangeSpec melts{}, boils{}, freezes{}, condenses{};
   double change_ticks = 8;
   bool crusts = false;
+
+  /// Above 0 for one that was added to a running world. Its id then follows those that the others of its kind have.
+  std::uint32_t batch = 0;
 };
 
 /// A numeric property and the values it may take.

@@ -44,7 +44,8 @@ Heat Materials::heat_at(double degrees) const {
 }
 
 void Materials::deal_ids(std::vector<MaterialSpec> specs) {
-  std::ranges::sort(specs, {}, [](const MaterialSpec& s) { return std::tuple(s.name != "air", s.kind, s.name); });
+  std::ranges::sort(specs, {},
+                    [](const MaterialSpec& s) { return std::tuple(s.name != "air", s.kind, s.batch, s.name); });
   if (specs.empty() || specs.front().name != "air" || specs.front().kind != Kind::gas) {
     throw MaterialError("air", "kind", "air must be a gas");
   }

@@ -113,6 +113,11 @@ class Materials {
             .variant = variant,
             .heat = table_[id].heat};
   }
+  /// The same, but a fluid has this level, unless that is 0.
+  [[nodiscard]] Cell cell(MaterialId id, std::uint8_t variant, std::uint8_t level) const {
+    const Cell made = cell(id, variant);
+    return made.level != 0 && level != 0 ? made.holding(level) : made;
+  }
   /// The units of a liquid or gas, or one block.
   [[nodiscard]] int amount(Cell cell) const { return is_fluid(cell.material) ? cell.level : cell.is_filler() ? 0 : 1; }
   /// A cell as another material, as warm as it was. A fluid that becomes another keeps its amount.

@@ -18,8 +18,10 @@ class Structure {
 
   void notice(const Changes& changes);
   void notice_whole(ColumnPos column) { analysis_.graph.notice_whole(column); }
-  /// Replaces the impacts from the next update on.
-  void set_impacts(const Impacts& impacts) { analysis_.graph.set_impacts(impacts); }
+  /// Replaces both from the next update on. Returns the blocks whose burdens changed.
+  std::vector<CellPos> set_loads(const Impacts& impacts, const Burdens& burdens = {}) {
+    return analysis_.graph.set_loads(impacts, burdens);
+  }
   /// Once for all that was noticed since the last time. The rest of this class reads the world too, so it is only
   /// good while the cells are as they were then.
   void update(Workers& workers, std::vector<Event>& events);
@@ -48,6 +50,7 @@ class Structure {
   [[nodiscard]] const StackField* find_field(ColumnPos pos) const { return analysis_.graph.find_field(pos); }
   [[nodiscard]] const Stack* stack_at(CellPos pos) const { return analysis_.graph.stack_at(pos); }
   [[nodiscard]] const PowerFields& power() const { return analysis_.power; }
+  [[nodiscard]] const Burdens& burdens() const { return analysis_.graph.burdens(); }
   [[nodiscard]] const Impacts& impacts() const { return analysis_.graph.impacts(); }
   void note_restressed(ColumnPos column, int low_y, int high_y);
   std::vector<ChunkPos> take_restressed() { return analysis_.take_restressed(); }

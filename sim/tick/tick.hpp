@@ -11,7 +11,10 @@ namespace cairn::sim {
 /// What comes into a tick from outside, and what goes out besides the changes to cells.
 struct TickTraffic {
   std::span<const Edit> scheduled{}, edits{};  ///< The scene's, and then the others.
+  std::span<const Terms> terms{};              ///< For each of the others, or for none.
   std::vector<ObjectId> spawned{};             ///< See TickResult.
+  std::vector<Receipt> receipts{};
+  std::vector<Deed> deeds{};
   std::vector<Event> events{};
   std::vector<ChunkLayers> stirred{};  ///< Where a velocity may have changed.
 };

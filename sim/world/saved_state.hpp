@@ -11,6 +11,7 @@
 #include <map>
 #include <span>
 #include <stdexcept>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -38,6 +39,8 @@ class StateWriter {
     }
   }
   void put(double value) { put(std::bit_cast<std::int64_t>(value)); }
+  /// Whether it is signed differs between processors.
+  void put(char byte) { put(static_cast<unsigned char>(byte)); }
   void put(CellPos pos) { (*this)(pos.x, pos.y, pos.z); }
   template <class Key, class Value>
   void put(const std::pair<Key, Value>& entry) {
@@ -75,6 +78,13 @@ class StateReader {
     std::int64_t bits = 0;
     get(bits);
     value = std::bit_cast<double>(bits);
+  }
+  void get(std::string& text) {
+    for (std::size_t left = count(); left > 0; --left) {
+      unsigned char byte = 0;
+      get(byte);
+      text += static_cast<char>(byte);
+    }
   }
   void get(CellPos& pos) { (*this)(pos.x, pos.y, pos.z); }
   /// Items are added as they are read, so a false count costs no memory.

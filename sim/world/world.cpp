@@ -75,11 +75,32 @@ std::vector<ChunkPos> World::chunks_within(const Box& region) const {
 Column& World::open_column(ColumnPos pos) {
   CAIRN_ASSERT(!Workers::is_in_loop(), "columns are opened before a parallel loop, not within it");
   assert_within_reach(pos);
-  if (Column* const* open = opened_.find(pos)) return **open;
-  Column& column = store_.open(pos);
-  if (assertions_on) column.is_open_ = true;
-  opened_[pos] = &column;
-  return column;
+  Column*& column = opened_[pos];
+  if (column == nullptr) column = &store_.open(pos);
+  if (assertions_on) column->is_open_ = true;
+  if (logging_ != Logging::none && std::exchange(column->logging_, logging_) == Logging::none)
+    logged_.push_back(column);
+  return *column;
+}
+
+std::vector<Rewrite> World::take_rewrites() {
+  logging_ = Logging::none;
+  std::ranges::sort(logged_, {}, &Column::pos);
+  std::vector<Rewrite> all;
+  for (Column* column : std::exchange(logged_, {})) {
+    column->logging_ = Logging::none;
+    append(all, std::exchange(column->rewrites_, {}));
+  }
+  return all;
+}
+
+Tally World::tallied() const {
+  Tally sum;
+  for (const auto& [pos, column] : opened_.entries()) {
+    Tally own = column->tally_;
+    sum.take_from(own);
+  }
+  return sum;
 }
 
 void World::exchange(std::span<const ChunkCopy> chunks, Workers& workers) {

@@ -10,7 +10,6 @@ namespace cairn::sim {
 
 inline constexpr int widest_world = 1 << 20;
 inline constexpr int tallest_world = 2048;
-inline constexpr int farthest_origin = 1 << 24;
 
 struct ChunkHash {
   ChunkPos chunk;
@@ -69,6 +68,14 @@ class World {
   /// Trades whole chunks, which must overlap the bounds, for those in their places.
   void exchange(std::span<const ChunkCopy> chunks, Workers& workers);
   Changes collect_changes(Workers& workers);
+  /// Has the writes from now on listed, until `take_rewrites`.
+  void log_rewrites(Logging logging) { logging_ = logging; }
+  /// Column by column, and in each in the order in which they were made.
+  std::vector<Rewrite> take_rewrites();
+  /// What was made and destroyed since changes were last collected.
+  [[nodiscard]] Tally tallied() const;
+  /// Each material that it has must keep its id and kind.
+  void set_materials(Materials materials) { materials_ = std::move(materials); }
   /// For assertions: only these columns may be read or written, until it is called with none.
   void limit_reach(std::optional<ColumnMap<char>> columns) { reach_ = std::move(columns); }
 
@@ -112,6 +119,8 @@ class World {
   Focus focus_;
   mutable ColumnStore store_;
   ColumnMap<Column*> opened_;  ///< A flag in each column would cost the serial part of a tick a cache miss.
+  Logging logging_ = Logging::none;
+  std::vector<Column*> logged_;
   std::optional<ColumnMap<char>> reach_;
   std::vector<ChunkPos> stale_hashes_, unsaved_;
   std::unique_ptr<Snapshot> snapshot_;

@@ -26,7 +26,8 @@ double measure(const std::filesystem::path& path, int threads) {
   const formats::WorldFolder folder(path);
   formats::Draft(folder).save(simulation);
   formats::WorldFile file(folder.file(), formats::WorldFile::Access::write);
-  store::Saver saver(file, simulation, 24h);
+  const formats::History history;
+  store::Saver saver(file, simulation, history, 24h);
 
   Timings with, without;
   int checkpoints = 0;

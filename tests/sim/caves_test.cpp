@@ -23,7 +23,7 @@ TEST_P(RandomCave, TheLedgerBalancesOnEveryTickAndSleepThreadsAndKernelsChangeNo
 
   Structure fresh(sleepy.world());
   std::vector<Event> events;
-  fresh.set_impacts(sleepy.structure().impacts());
+  fresh.set_loads(sleepy.structure().impacts());
   notice_everything(sleepy.world(), fresh);
   fresh.update(sleepy.workers(), events);
   for_each_filled(sleepy.world(), [&](CellPos pos, Cell) {

@@ -48,7 +48,7 @@ class Builder {
 void analyse_afresh(const World& world, Structure& fresh, const Impacts& impacts = {}) {
   Workers alone(1);
   std::vector<Event> events;
-  fresh.set_impacts(impacts);
+  fresh.set_loads(impacts);
   notice_everything(world, fresh);
   fresh.update(alone, events);
 }

@@ -161,7 +161,7 @@ inline void notice_everything(const World& world, Structure& structure) {
 inline std::unique_ptr<Engine> restored(const Engine& sim, const Settings& settings = {}) {
   Workers alone(1);
   Saved saved{sim.scene(), sim.progress(), sim.world().diffs(sim.world().filled_chunks(), alone)};
-  saved.scene.edits.assign(sim.scheduled().begin(), sim.scheduled().end());
+  saved.scene.edits = sim.script();
   return std::make_unique<Engine>(std::move(saved), settings);
 }
 

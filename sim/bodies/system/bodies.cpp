@@ -28,7 +28,13 @@ std::int64_t hash_surroundings(const World& world, const Body& body) {
 /// The cell by which it is in focus or not. That matters only if it has stand-ins, since liquid and powder wait too.
 CellPos home_of(const World& world, const Body& body) { return world.bounds().clamp(cell_holding(body.position)); }
 
-void move(const Tick& tick, Outcome& outcome, const Protection& protection, Workers* workers) {
+void bear(const Rider& rider, const Body& body, double gravity, Forces& forces) {
+  const Vec force(0, -gravity * rider.weight / forces.heaviness, 0);
+  forces.acceleration += force / body.shape->weight;
+  forces.turning += body.inverse_inertia() * glm::cross(rider.point - body.position, force);
+}
+
+void move(const Tick& tick, Outcome& outcome, const Protection& protection, const Riders& riders, Workers* workers) {
   const World& world = tick.world;
   const auto for_each_member = [&](auto visit) {
     for (std::size_t i = 0; workers == nullptr && i < outcome.movers.size(); ++i) visit(i);
@@ -42,6 +48,8 @@ void move(const Tick& tick, Outcome& outcome, const Protection& protection, Work
     mover.ground = Ground(tick, reach_of(*mover.body, fastest, world.materials().climate().gravity));
     outcome.members[i].buoyancy = buoyancy_of(world, *mover.body);
     mover.forces = outcome.members[i].buoyancy.forces;
+    for (auto [rider, end] = riders.equal_range(outcome.members[i].id); rider != end; ++rider)
+      bear(rider->second, *mover.body, world.materials().climate().gravity, mover.forces);
   });
   move_island(outcome.movers, outcome.island, world, protection, workers);
   for_each_member([&](std::size_t i) {
@@ -106,10 +114,10 @@ void Bodies::step(const Tick& tick) {
   }
   const auto is_large = [](const Outcome& outcome) { return outcome.movers.size() > most_sharing_a_thread; };
   tick.workers.visit_all(outcomes, outcomes.size() / 64 + 1, [&](Outcome& outcome) {
-    if (!is_large(outcome)) move(tick, outcome, protection_, nullptr);
+    if (!is_large(outcome)) move(tick, outcome, protection_, riders_, nullptr);
   });
   for (Outcome& outcome : outcomes) {
-    if (is_large(outcome)) move(tick, outcome, protection_, &tick.workers);
+    if (is_large(outcome)) move(tick, outcome, protection_, riders_, &tick.workers);
   }
 
   Sequel sequel{impacts_, setting_};

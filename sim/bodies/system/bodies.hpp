@@ -8,13 +8,21 @@
 
 namespace cairn::sim::rigid {
 
+/// A weight that stands on a body, at a point of the world.
+struct Rider {
+  Vec point;
+  double weight = 0;
+};
+using Riders = std::multimap<ObjectId, Rider>;
+
 /// Moves a world's bodies, and returns those that come to rest to the cells.
 class Bodies final : public ObjectSystem<Body> {
  public:
-  Bodies(ObjectTable& objects, const Scene& scene, const PowerFields& power, Setting& setting)
+  Bodies(ObjectTable& objects, const Scene& scene, const PowerFields& power, Setting& setting, const Riders& riders)
       : ObjectSystem(objects),
         protection_{!scene.collapse, power, scene.players.protected_regions},
-        setting_(setting) {}
+        setting_(setting),
+        riders_(riders) {}
 
   /// Of the latest blows.
   [[nodiscard]] const Impacts& impacts() const { return impacts_; }
@@ -31,6 +39,7 @@ class Bodies final : public ObjectSystem<Body> {
 
   Protection protection_;
   Setting& setting_;
+  const Riders& riders_;
   Impacts impacts_;
 };
 

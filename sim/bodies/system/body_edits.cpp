@@ -92,6 +92,10 @@ void extend(const Tick& tick, const Place& edit) {
   build_on_bodies(tick, box, [&](CellPos pos) { return placed.contains(pos); });
 }
 
+void extend(const Tick& tick, const Restore& edit) {
+  if (!edit.place.cells.empty()) mend_bodies_near(tick, hull_of(edit.reach()));
+}
+
 void extend(const Tick&, const auto&) {}
 
 }  // namespace

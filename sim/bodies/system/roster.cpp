@@ -75,6 +75,14 @@ ObjectId set_loose(const Tick& tick, std::vector<Body> bodies, Event::Kind kind)
   return events.empty() ? 0 : std::ranges::max(events, {}, &Event::blocks).object;
 }
 
+void destroy_body(const Tick& tick, ObjectId id) {
+  Rows& rows = tick.objects.rows<Body>();
+  Body& body = rows.at(id).object;
+  remove_stand_ins(tick.world, body);
+  for (const BodyBlock& block : body.shape->blocks) tick.world.tally(cell_holding(body.position), block.material, -1);
+  erase_body(rows, id);
+}
+
 void replace_body(const Tick& tick, ObjectId id, std::vector<Body> pieces, std::vector<Body>& born) {
   Rows& rows = tick.objects.rows<Body>();
   ObjectRow<Body>& row = rows.at(id);

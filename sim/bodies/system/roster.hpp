@@ -10,6 +10,8 @@ std::vector<ObjectId> add_bodies(const Tick& tick, std::vector<Body> bodies);
 /// As that, and reports each by an event of this kind. Returns the id of the largest.
 ObjectId set_loose(const Tick& tick, std::vector<Body> bodies, Event::Kind kind);
 
+/// Takes it out of the world, with its matter.
+void destroy_body(const Tick& tick, ObjectId id);
 /// The first of the pieces takes a body's id, and the others are added to `born`. With none, it is gone.
 void replace_body(const Tick& tick, ObjectId id, std::vector<Body> pieces, std::vector<Body>& born);
 /// Acts on what `read_stand_ins` found, and may replace the bodies. All that may have lost a stand-in must have been

@@ -16,6 +16,8 @@ class Equilibrium {
   Equilibrium(const Equilibrium& original, World& world, Structure& structure);
 
   void notice(const Changes& changes) { triggers_.notice(changes); }
+  /// For a block whose burden has changed.
+  void notice(CellPos block) { triggers_.notice(block); }
   /// Nothing comes of what it has noticed.
   void forget_changes() {
     triggers_.forget_changes();

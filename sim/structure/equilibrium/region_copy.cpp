@@ -15,8 +15,8 @@ Grade grade_at(const Stack& stack, int height) {
 
 class Copying {
  public:
-  Copying(const Extent& extent, std::span<const Lean> leans, const Impacts& impacts, const World& world)
-      : extent_(extent), impacts_(impacts), heads_(world) {
+  Copying(const Extent& extent, std::span<const Lean> leans, const Impacts& impacts, const Structure& structure)
+      : extent_(extent), impacts_(impacts), burdens_(structure.burdens()), heads_(structure.world()) {
     for (const Lean& lean : leans) {
       if (lean.is_bonded && lean.utilisation > breaking_point) condemned_.insert(lean.footing);
     }
@@ -65,6 +65,8 @@ class Copying {
       region_.loads.push_back({block_at(impact->first.y - stack.field->floor()), x, -weight, z});
       region_.struck.push_back(impact->first);
     }
+    for (auto burden = burdens_.lower_bound(box.low); burden != burdens_.end() && box.contains(burden->first); ++burden)
+      push(burden->first.y - stack.field->floor(), up, -burden->second);
   }
 
   void add_liquid(const Stack& stack) {
@@ -112,6 +114,7 @@ class Copying {
 
   const Extent& extent_;
   const Impacts& impacts_;
+  const Burdens& burdens_;
   Heads heads_;
   std::set<Box> condemned_;
   Region region_;
@@ -132,8 +135,8 @@ void append_part(Region& region, const Region& part) {
 
 }  // namespace
 
-Region copy_region(const Extent& extent, std::span<const Lean> leans, const Impacts& impacts, const World& world,
-                   Workers& workers) {
+Region copy_region(const Extent& extent, std::span<const Lean> leans, const Impacts& impacts,
+                   const Structure& structure, Workers& workers) {
   // A task takes a slab across x, since that is what blocks are numbered by first.
   constexpr int slab_bits = 4;
   using Entry = std::pair<CellPos, const Extent::Member*>;
@@ -148,7 +151,7 @@ Region copy_region(const Extent& extent, std::span<const Lean> leans, const Impa
   std::vector<Region> parts(slabs.size());
   workers.for_each(slabs.size(), [&](std::size_t i) {
     std::ranges::sort(slabs[i], UprightOrder{}, &Entry::first);
-    Copying copying(extent, leans, impacts, world);
+    Copying copying(extent, leans, impacts, structure);
     for (const Entry& entry : slabs[i]) copying.add(*entry.second);
     parts[i] = copying.take();
   });

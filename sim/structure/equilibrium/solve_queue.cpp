@@ -140,7 +140,7 @@ void SolveQueue::start_job(const Extent& extent, Lane lane, const Turn& turn) {
   }
   std::vector<Lean> leans = turn.structure.find_sure_leans(hanging, turn.workers);
   std::erase_if(leans, [](const Lean& lean) { return !lean.is_bonded; });
-  Region region = copy_region(extent, leans, impacts_, turn.structure.world(), turn.workers);
+  Region region = copy_region(extent, leans, impacts_, turn.structure, turn.workers);
   for (const CellPos pos : region.struck) impacts_.erase(pos);
   Job& job = jobs_.emplace_back(Job{.lane = lane, .region_hash = region.hash(), .box = region.box()});
   job.is_needed = extent.is_suspect() || !leans.empty() || !region.struck.empty();

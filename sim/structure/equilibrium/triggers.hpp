@@ -19,6 +19,8 @@ class Triggers {
   void notice(const Changes& changes);
   /// A block that is struck counts as changed.
   void notice(const Impacts& impacts);
+  /// So does one whose burden has changed.
+  void notice(CellPos block) { changed_[column_of(block)].add_block(block); }
   /// Has columns screened as if all of them had changed, a few in each tick. One that just has is left out.
   void add_to_backlog(std::span<const ColumnPos> columns);
   /// Takes on what the other has still to screen.

@@ -30,5 +30,7 @@ struct Impact {
 };
 
 using Impacts = std::map<CellPos, Impact, UprightOrder>;
+/// The weights of those who stand on blocks. Unlike impacts they last, so only a change in them is work.
+using Burdens = std::map<CellPos, Fixed, UprightOrder>;
 
 }  // namespace cairn::sim

@@ -44,15 +44,26 @@ void StackGraph::detach() {
   for (const auto& [pos, field] : fields_) {
     field->trial_ = nullptr;
     field->column_ = &world_.store().load(pos);
-    field->impacts_ = &impacts_;
+    field->impacts_ = &loads_;
   }
 }
 
-void StackGraph::set_impacts(const Impacts& impacts) {
+std::vector<CellPos> StackGraph::set_loads(const Impacts& impacts, const Burdens& burdens) {
+  if (impacts_.empty() && impacts.empty() && burdens_ == burdens) return {};
   for (const Impacts* changed : {&std::as_const(impacts_), &impacts}) {
     for (const auto& [pos, impact] : *changed) pending_[column_of(pos)].add_block(pos);
   }
-  impacts_ = impacts;
+  std::vector<CellPos> shifted;
+  for (const auto& [one, other] : {std::pair(&std::as_const(burdens_), &burdens), {&burdens, &burdens_}}) {
+    for (const auto& [pos, weight] : *one) {
+      if (const auto found = other->find(pos); found == other->end() || found->second != weight)
+        pending_[column_of(pos)].add_block(shifted.emplace_back(pos));
+    }
+  }
+  loads_ = impacts_ = impacts;
+  burdens_ = burdens;
+  for (const auto& [pos, weight] : burdens) loads_[pos].weight += weight;
+  return shifted;
 }
 
 Touched StackGraph::rebuild(Workers& workers, const RebuiltField& tell) {
@@ -76,7 +87,7 @@ Touched StackGraph::rebuild(Workers& workers, const RebuiltField& tell) {
   }
   workers.visit_all(work, 256, [&](Work& each) { each.field = find_field(each.pos); });
   for (Work& each : work) {
-    if (each.field == nullptr) each.field = &link(std::make_unique<StackField>(world_, each.pos, impacts_));
+    if (each.field == nullptr) each.field = &link(std::make_unique<StackField>(world_, each.pos, loads_));
   }
   const auto rebuild = [&](std::size_t i) {
     Work& each = work[i];

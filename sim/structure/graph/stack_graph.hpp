@@ -36,7 +36,12 @@ class StackGraph {
   /// A trial: it starts as the original, over cells that start as the original's. It copies each field when that is
   /// first reached, so it costs what it touches, and is for one thread. The original must not change meanwhile.
   StackGraph(const StackGraph& original, const World& cells)
-      : world_(cells), original_(&original), impacts_(original.impacts_), pending_(original.pending_) {}
+      : world_(cells),
+        original_(&original),
+        impacts_(original.impacts_),
+        loads_(original.loads_),
+        burdens_(original.burdens_),
+        pending_(original.pending_) {}
   StackGraph(const StackGraph&) = delete;
   StackGraph& operator=(const StackGraph&) = delete;
 
@@ -47,7 +52,9 @@ class StackGraph {
 
   void notice(ColumnPos column, const WeightChange& change) { pending_[column] |= change; }
   void notice_whole(ColumnPos column) { notice(column, WeightChange::of_whole_column(world_.bounds())); }
-  void set_impacts(const Impacts& impacts);
+  /// Returns the blocks whose burdens changed.
+  std::vector<CellPos> set_loads(const Impacts& impacts, const Burdens& burdens);
+  [[nodiscard]] const Burdens& burdens() const { return burdens_; }
   [[nodiscard]] const Impacts& impacts() const { return impacts_; }
   [[nodiscard]] bool is_current() const { return pending_.empty(); }
   auto take_pending() { return pending_.take(); }
@@ -65,7 +72,8 @@ class StackGraph {
 
   const World& world_;
   const StackGraph* original_ = nullptr;
-  Impacts impacts_;
+  Impacts impacts_, loads_;  ///< The second has the burdens too.
+  Burdens burdens_;
   ColumnMap<WeightChange> pending_;
   /// A trial adds to it as it is read.
   mutable std::unordered_map<ColumnPos, std::unique_ptr<StackField>, PosHash> fields_;

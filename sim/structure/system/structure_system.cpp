@@ -3,10 +3,11 @@
 namespace cairn::sim {
 
 StructureSystem::StructureSystem(const Scene& scene, Structure& structure, Equilibrium& equilibrium,
-                                 const Impacts& impacts, const std::vector<Box>& unfinished)
+                                 const Impacts& impacts, const Burdens& burdens, const std::vector<Box>& unfinished)
     : structure_(structure),
       equilibrium_(equilibrium),
       impacts_(impacts),
+      burdens_(burdens),
       unfinished_(unfinished),
       collapses_(scene.collapse),
       has_rule_table_(!scene.rules.rules.empty()),
@@ -24,7 +25,7 @@ void StructureSystem::notice(const World&, const Changes& changes) {
 }
 
 void StructureSystem::screen(const Tick& tick) {
-  structure_.set_impacts(impacts_);
+  for (const CellPos block : structure_.set_loads(impacts_, burdens_)) equilibrium_.notice(block);
   structure_.update(tick.workers, tick.traffic.events);
 }
 

@@ -14,10 +14,10 @@ inline bool solves_as_it_goes(const Scene& scene) { return scene.collapse || sce
 /// what must give way in the next.
 class StructureSystem final : public System {
  public:
-  /// `impacts` are those of each tick, when its turn comes. So are the `unfinished` boxes, in which it sees only some
-  /// of the blocks. Nothing that touches those is solved or gives way.
+  /// `impacts` and `burdens` are those of each tick, when its turn comes. So are the `unfinished` boxes, in which it
+  /// sees only some of the blocks. Nothing that touches those is solved or gives way.
   StructureSystem(const Scene& scene, Structure& structure, Equilibrium& equilibrium, const Impacts& impacts,
-                  const std::vector<Box>& unfinished);
+                  const Burdens& burdens, const std::vector<Box>& unfinished);
 
   /// None while there is no new trouble. It is made from the cells and the verdicts, and so is not saved.
   [[nodiscard]] const std::optional<CollapsePlan>& plan() const { return plan_; }
@@ -41,6 +41,7 @@ class StructureSystem final : public System {
   Structure& structure_;
   Equilibrium& equilibrium_;
   const Impacts& impacts_;
+  const Burdens& burdens_;
   const std::vector<Box>& unfinished_;
   bool collapses_, has_rule_table_, solves_;
   SoughtMaterials breakable_;

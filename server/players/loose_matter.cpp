@@ -1,0 +1,76 @@
+#include "server/players/loose_matter.hpp"
+
+#include <unordered_set>
+
+namespace cairn::server {
+
+void LooseMatter::add(sim::CellPos pos, sim::MaterialId material, std::int64_t amount) {
+  if (!is_loose(material, materials_)) return;
+  debts_[{material, column_of(pos)}].amount += amount;
+  totals_[material] += amount;
+}
+
+void LooseMatter::owe(sim::CellPos pos, sim::MaterialId material, std::int64_t amount) {
+  add(pos, material, amount);
+  if (is_loose(material, materials_)) debts_[{material, column_of(pos)}].sources.push_back(pos);
+}
+
+void LooseMatter::overwrite(const sim::Placement& back, sim::Cell now, sim::MaterialId owed) {
+  if (back.material == owed) add(back.pos, owed, materials_.amount(materials_.cell(owed, 0, back.level)));
+  const bool is_displaced = materials_.is_fluid(now.material) && !materials_.is_fluid(back.material);
+  if (!is_displaced) add(back.pos, now.material, -materials_.amount(now));
+}
+
+std::vector<sim::CellPos> LooseMatter::find(sim::MaterialId material, const std::vector<sim::CellPos>& sources,
+                                            std::int64_t amount, const std::function<bool(sim::CellPos)>& is_taken) {
+  const int reach = materials_.is_liquid(material) ? 64 : 16;
+  std::deque<std::pair<sim::CellPos, int>> frontier;  // With how far it has gone sideways.
+  std::unordered_set<sim::CellPos, sim::PosHash> seen(sources.begin(), sources.end());
+  for (const sim::CellPos pos : sources) frontier.emplace_back(pos, 0);
+  const auto is_open = [&](sim::CellPos pos) {
+    return cells_.material(pos) == material || materials_.is_fluid(cells_.material(pos)) || is_taken(pos);
+  };
+  std::vector<sim::CellPos> found;
+  for (; !frontier.empty() && amount > 0 && steps_left_ > 0; --steps_left_) {
+    const auto [pos, sideways] = frontier.front();
+    frontier.pop_front();
+    const bool holds_some = cells_.material(pos) == material;
+    if (holds_some && !is_taken(pos)) amount -= materials_.amount(cells_.at(found.emplace_back(pos)));
+    // A fall costs nothing, or the search would spread over a floor before it got to the ground.
+    const sim::CellPos below = pos - sim::up;
+    const bool falls = is_open(below) && cells_.material(below) != material;
+    if (is_open(below) && seen.insert(below).second)
+      falls ? frontier.emplace_front(below, sideways) : frontier.emplace_back(below, sideways);
+    if (cells_.material(pos + sim::up) == material && seen.insert(pos + sim::up).second)
+      frontier.emplace_back(pos + sim::up, sideways);
+    if ((falls && !holds_some && !is_taken(below)) || sideways == reach) continue;
+    for (const sim::CellPos side : sim::sides) {
+      if (is_open(pos + side) && seen.insert(pos + side).second) frontier.emplace_back(pos + side, sideways + 1);
+    }
+  }
+  return found;
+}
+
+void LooseMatter::recover(const std::function<bool(sim::CellPos)>& is_spoken_for, sim::Place& writes) {
+  std::unordered_set<sim::CellPos, sim::PosHash> written;
+  const auto is_taken = [&](sim::CellPos pos) { return written.contains(pos) || is_spoken_for(pos); };
+  for (const auto& [key, debt] : debts_) {
+    const sim::MaterialId material = key.first;
+    std::int64_t left = std::min(debt.amount, totals_[material]);
+    // From the top of twice as much, so that a heap or a lake that was there before is not hollowed out.
+    std::vector<sim::CellPos> found = find(material, debt.sources, 2 * left, is_taken);
+    std::ranges::stable_sort(found, std::greater{}, &sim::CellPos::y);
+    for (auto pos = found.begin(); pos != found.end() && left > 0; ++pos) {
+      const sim::Cell cell = cells_.at(*pos);
+      const std::int64_t held = materials_.amount(cell), taken = std::min(held, left);
+      writes.cells.push_back(
+          taken == held ? sim::Placement{*pos}
+                        : sim::Placement{*pos, material, cell.variant, static_cast<std::uint8_t>(held - taken)});
+      written.insert(*pos);
+      left -= taken;
+      totals_[material] -= taken;
+    }
+  }
+}
+
+}  // namespace cairn::server

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/edits.hpp"
+#include "sim/world/world_reader.hpp"
+
+namespace cairn::server {
+
+inline bool is_loose(sim::MaterialId id, const sim::Materials& materials) {
+  return materials.is_liquid(id) || materials.is_powder(id);
+}
+
+/// For an undo. The liquid and powder that a player poured, or broke blocks into, do not stay in the cells where they
+/// were made. This takes as much away again from where it could have got to.
+class LooseMatter {
+ public:
+  explicit LooseMatter(const sim::World& world) : materials_(world.materials()), cells_(world) {}
+
+  /// So much was added at this cell.
+  void owe(sim::CellPos pos, sim::MaterialId material, std::int64_t amount);
+  /// The undo writes this over that, at a cell where `owed` was added.
+  void overwrite(const sim::Placement& back, sim::Cell now, sim::MaterialId owed);
+  /// Adds the writes that take away the rest, other than at cells of which `is_spoken_for(pos)`.
+  void recover(const std::function<bool(sim::CellPos)>& is_spoken_for, sim::Place& writes);
+
+ private:
+  struct Debt {
+    std::int64_t amount = 0;
+    std::vector<sim::CellPos> sources{};
+  };
+
+  void add(sim::CellPos pos, sim::MaterialId material, std::int64_t amount);
+  /// Cells of a material downhill from these, nearest first, until they hold `amount`.
+  std::vector<sim::CellPos> find(sim::MaterialId material, const std::vector<sim::CellPos>& sources,
+                                 std::int64_t amount, const std::function<bool(sim::CellPos)>& is_taken);
+
+  const sim::Materials& materials_;
+  sim::WorldReader cells_;
+  std::map<std::pair<sim::MaterialId, sim::ColumnPos>, Debt> debts_;
+  std::array<std::int64_t, 256> totals_{};
+  std::size_t steps_left_ = 1 << 18;
+};
+
+}  // namespace cairn::server
