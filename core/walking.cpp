@@ -38,7 +38,9 @@ class Mover {
     if (by == 0) return 0;
     const bool forward = by > 0;
     Cuboid swept = extent;
-    (forward ? swept.high : swept.low).*axis += by;
+    // GCC would add to a copy if this were one expression.
+    Point& front = forward ? swept.high : swept.low;
+    front.*axis += by;
     const auto stop_at = [&](const Cuboid& other) {
       if (other.overlaps(extent)) return;
       by = forward ? std::min(by, other.low.*axis - extent.high.*axis)

@@ -204,9 +204,12 @@ void Blame::trace_structure(const Tick& tick, std::span<const Rewrite> rewrites)
 
 void Blame::trace_bodies(const Tick& tick, std::span<const Rewrite> rewrites) {
   const rigid::Rows& rows = tick.objects.rows<rigid::Body>();
+  // Until the end, each has the place of all its pieces too, if it broke in this tick.
+  std::vector<std::pair<Missile*, Box>> moved;
   for (auto& [id, missile] : missiles_) {
     const auto row = rows.find(id);
-    if (row != rows.end() && !row->second.asleep_in) missile.place = row->second.object.box();
+    if (row == rows.end()) continue;
+    missile.place = missile.place.joined(moved.emplace_back(&missile, row->second.object.box()).second);
   }
   const auto missile_near = [&](const Box& place) {
     for (const int reach : {0, reach_of_bodies}) {
@@ -225,13 +228,14 @@ void Blame::trace_bodies(const Tick& tick, std::span<const Rewrite> rewrites) {
       note(tick, *rewrite, breaks ? missile.mover : missile.maker, Deed::Kind::damage);
     }
   }
+  adopt_bodies(tick, missile_near);
   for (Event& event : std::span(tick.traffic.events).subspan(first_event_)) {
     event.author = of_body(event.object);
     if (event.author == 0 || event.kind != Event::Kind::hit) continue;
     for (const CellPos corner : {event.place.low, event.place.high})
       shaken_.put(Marks::brick_of(corner), {event.author, now_ + ticks_of_digging});
   }
-  adopt_bodies(tick, missile_near);
+  for (const auto& [missile, place] : moved) missile->place = place;
   std::erase_if(missiles_, [&](const auto& entry) { return !rows.contains(entry.first); });
 }
 

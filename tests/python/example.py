@@ -17,4 +17,5 @@ subprocess.run(["protoc", "-I", ROOT / "proto", "--python_out", GENERATED, "cair
 sys.path[:0] = [GENERATED, str(FOLDER)]
 compact = importlib.import_module("compact")
 mirror = importlib.import_module("mirror")
+walk = importlib.import_module("walk")
 pb = importlib.import_module("cairn.v1.cairn_pb2")

@@ -10,7 +10,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from example import FOLDER, GENERATED, mirror, pb
+from example import FOLDER, GENERATED, mirror, pb, walk
 
 TOKEN = "a-token-for-a-player"
 SCENE = """
@@ -34,8 +34,8 @@ class ServerTest(unittest.TestCase):
                 return
         self.fail("the server did not start")
 
-    def run_example(self, token: str) -> subprocess.CompletedProcess[str]:
-        command = [sys.executable, str(FOLDER / "mirror.py"), "--port", str(self.port)]
+    def run_example(self, token: str, name: str = "mirror.py") -> subprocess.CompletedProcess[str]:
+        command = [sys.executable, str(FOLDER / name), "--port", str(self.port)]
         environment = {**os.environ, "PYTHONPATH": GENERATED, "CAIRN_TOKEN": token}
         return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60, check=False)
 
@@ -50,6 +50,23 @@ class ServerTest(unittest.TestCase):
         result = self.run_example("not-the-token-of-anyone")
         self.assertNotEqual(result.returncode, 0)
         self.assertIn("REASON_BAD_TOKEN", result.stderr)
+
+    def test_the_walking_example_is_seen_to_walk_and_gets_the_block_that_it_digs(self) -> None:
+        watcher = walk.Walker(self.enterContext(socket.create_connection(("127.0.0.1", self.port), 60)), TOKEN)
+        self.addCleanup(watcher.stream.close)
+        dirt = next(material.id for material in watcher.welcome.materials if material.name == "dirt")
+        ground = pb.Box(low=pb.Position(y=1), high=pb.Position(x=63, y=1, z=31))
+        watcher.request(pb.ClientMessage(fill=pb.Fill(box=ground, material=dirt)))
+        watcher.request(pb.ClientMessage(subscribe=pb.Subscribe(region=ground, avatars=True)))
+        result = self.run_example(TOKEN, "walk.py")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn("dug 1 of dirt", result.stdout)
+        places = []
+        while watcher.others or not places:
+            watcher.receive()
+            places += [avatar.x / 64 for avatar in watcher.others.values()]
+        self.assertGreater(places[-1] - places[0], 3)
+        self.assertAlmostEqual(places[-1], float(re.findall(r"at ([\d.]+),", result.stdout)[-1]), delta=0.1)
 
     def connect(self) -> mirror.Client:
         client = mirror.Client(self.enterContext(socket.create_connection(("127.0.0.1", self.port), 60)), TOKEN)

@@ -146,6 +146,20 @@ TEST_F(Crash, TicksGoOnWhileACheckpointWaitsForTheDisk) {
   EXPECT_TRUE(guest.reply_to(save).has_ack());
 }
 
+TEST_F(Crash, AnAvatarWalksOnWhileAnEditWaitsForTheDisk) {
+  const Server server({scene, "--data", data, "--tick-rate", "20"}, on_failing_disk);
+  Guest guest(server.game);
+  guest.ask(request::spawn_avatar(sim::Vector3{8, 0, 50}));
+  disk.stalled = true;
+  const std::uint64_t edit = guest.client.send(request::fill(marker(0), guest.client.material("bedrock")));
+  guest.client.send(request::input({.x = 127}));
+  const auto* own = &guest.client.avatars();
+  guest.await([&] { return own->own() != nullptr && own->own()->walker.position.holder().x >= 10; });
+  EXPECT_FALSE(guest.replies.contains(edit));
+  disk.heal();
+  EXPECT_TRUE(guest.reply_to(edit).has_ack());
+}
+
 TEST_F(Crash, NoOneHearsOfAnEditThatIsNotOnDisk) {
   const Server server({scene, "--data", data}, on_failing_disk);
   Guest guest(server.game);

@@ -20,10 +20,19 @@ struct FakePeer : Peer {
     EXPECT_TRUE(reader.next(message));
     return message;
   }
-  void reply(Frame frame) override { replies.push_back(parse(frame)); }
+  void reply(Frame frame) override {
+    const v1::ServerMessage message = parse(frame);
+    if (overhear) overhear(message);
+    if (!message.has_avatars()) return replies.push_back(message);
+    proto::apply(message.avatars(), avatars);
+    if (message.avatars().has_own()) own = message.avatars().own();
+    avatar_bytes += frame->size();
+    if (backlog > 0) unwritten = frame;
+  }
   void stream(std::vector<Frame> frames) override {
     for (const Frame& frame : frames) {
       const v1::ServerMessage message = parse(frame);
+      if (overhear) overhear(message);
       cells.apply(message);
       stress.apply(message);
       heat.apply(message);
@@ -44,6 +53,11 @@ struct FakePeer : Peer {
   std::vector<Frame> last_frames;
   client::Mirror cells{v1::CHANNEL_CELLS}, stress{v1::CHANNEL_STRESS}, heat{v1::CHANNEL_HEAT}, flow{v1::CHANNEL_FLOW};
   proto::BodyMirror bodies;
+  proto::AvatarsById avatars;
+  v1::OwnAvatar own;
+  std::size_t avatar_bytes = 0;
+  Frame unwritten;
+  std::function<void(const v1::ServerMessage&)> overhear;
   v1::Tick tick;
   std::set<int> events;
   std::size_t backlog = 0;
@@ -56,9 +70,10 @@ class Served : public testing::Test {
  protected:
   static constexpr sim::Box bounds{{-48, -8, -48}, {47, 55, 47}};
 
-  Player greet(v1::Role role = v1::ROLE_OPERATOR) {
+  Player greet(v1::Role role = v1::ROLE_OPERATOR, const std::string& subject = "") {
     auto player = std::make_shared<FakePeer>();
     player->role = role;
+    player->subject = player->name = subject;
     player->reads_compact_deltas = true;
     v1::ClientMessage hello;
     hello.mutable_hello();

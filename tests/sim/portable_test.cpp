@@ -45,6 +45,15 @@ TEST(Portable, BodiesThatTumbleSmashAndFloat) {
   expect_history(stage.scene, 50, 6497134441100223974U);
 }
 
+TEST(Portable, AvatarsThatWalkSwimAndRide) {
+  Stage stage({24, 16, 16});
+  stage.box({8, 1, 0}, {23, 3, 15}, "water").box({0, 1, 0}, {7, 3, 15}, "stone");
+  stage.add(SpawnAvatar{{}, 1, Vector3{2, 6, 3}}, 1).add(SteerAvatar{{}, 1, {.x = 120, .z = 9, .jump = true}}, 2);
+  stage.add(SpawnAvatar{{}, 2, Vector3{14, 7, 11}}, 1)
+      .add(stage.launch({11, 4, 8}, {16, 4, 13}, "wood", {2, 0, 0}, {0, 1, 0}), 1);
+  expect_history(stage.scene, 50, 10691403404263830932U);
+}
+
 TEST(Portable, TerrainCollapseOozesAndARuleTable) {
   std::vector<MaterialSpec> specs = builtin_materials();
   specs.push_back({.name = "zooid", .absorbs = "oil"});
