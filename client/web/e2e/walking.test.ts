@@ -84,17 +84,17 @@ test("two players walk, see each other, bring down a bridge, and are swept off b
   await bo.keyboard.down("w");
   await witness.sees("Ada", ({ position }) => position.y < 8);
   await bo.keyboard.up("w");
-  await untilTold(ada, /harm: You hit the ground/);
   await untilTold(ada, /feed: .*<b>Bo<\/b> brought down/);
-  await untilTold(bo, /feed: .*Ada hit the ground/);
 
   for (const [name, z] of [
     ["Ada", 10.5],
     [BO, 13.5],
   ] as const) {
-    await client.moveAvatar((await witness.sees(name)).id, { to: { x: 14.5, y: 7, z } });
+    await client.moveAvatar((await witness.sees(name)).id, { to: { x: 14.5, y: 13, z } });
     await witness.sees(name, ({ position, stance }) => position.z === z && stance === STANDING);
   }
+  await untilTold(ada, /harm: You hit the ground/);
+  await untilTold(bo, /feed: .*Ada hit the ground/);
   await client.fill(GATE, 0);
   for (const name of ["Ada", BO]) {
     await witness.sees(name, ({ position, stance }) => position.x > 18 && position.y < 6 && stance === SWIMMING);
