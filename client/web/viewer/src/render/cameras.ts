@@ -33,7 +33,7 @@ const WALKING_LENS = { fov: 70, near: 0.1 };
 /** The angle is from top to bottom, so a phone that is held upright needs more. */
 const UPRIGHT_WALKING_FOV = 95;
 /** In cells: where the camera goes when a walk ends. */
-const AFTER_WALKING = { back: 20, up: 14 };
+const AFTER_WALKING = { back: 30, up: 28 };
 
 /** Moves the camera: around a point, freely, or with a walker. */
 export class Cameras {
