@@ -48,7 +48,7 @@ Json describe_tape(const std::string& path, recording::Kind kind) {
     deltas += tick->deltas_size();
     for (const disk::v1::Request& request : tick->requests()) {
       if (request.message().has_focus()) continue;
-      clients.insert(request.client());
+      if (request.client() != 0) clients.insert(request.client());
       requests += request.has_message() ? 1 : 0;
       edits += !request.refused() && proto::is_edit(request.message()) ? 1 : 0;
     }

@@ -12,11 +12,11 @@ void LooseMatter::add(sim::CellPos pos, sim::MaterialId material, std::int64_t a
 
 void LooseMatter::owe(sim::CellPos pos, sim::MaterialId material, std::int64_t amount) {
   add(pos, material, amount);
-  if (is_loose(material, materials_)) debts_[{material, column_of(pos)}].sources.push_back(pos);
+  if (amount > 0) debts_[{material, column_of(pos)}].sources.push_back(pos);
 }
 
-void LooseMatter::overwrite(const sim::Placement& back, sim::Cell now, sim::MaterialId owed) {
-  if (back.material == owed) add(back.pos, owed, materials_.amount(materials_.cell(owed, 0, back.level)));
+void LooseMatter::overwrite(const sim::Placement& back, sim::Cell now) {
+  add(back.pos, back.material, materials_.amount(materials_.cell(back.material, 0, back.level)));
   const bool is_displaced = materials_.is_fluid(now.material) && !materials_.is_fluid(back.material);
   if (!is_displaced) add(back.pos, now.material, -materials_.amount(now));
 }
@@ -51,25 +51,38 @@ std::vector<sim::CellPos> LooseMatter::find(sim::MaterialId material, const std:
   return found;
 }
 
+std::int64_t LooseMatter::take_from(sim::Placement& cell, std::int64_t most) {
+  const std::int64_t held = materials_.amount(materials_.cell(cell.material, 0, cell.level)),
+                     taken = std::min(held, most);
+  totals_[cell.material] -= taken;
+  cell = taken == held ? sim::Placement{cell.pos}
+                       : sim::Placement{cell.pos, cell.material, cell.variant, static_cast<std::uint8_t>(held - taken)};
+  return taken;
+}
+
 void LooseMatter::recover(const std::function<bool(sim::CellPos)>& is_spoken_for, sim::Place& writes) {
+  const std::size_t put_back = writes.cells.size();
   std::unordered_set<sim::CellPos, sim::PosHash> written;
   const auto is_taken = [&](sim::CellPos pos) { return written.contains(pos) || is_spoken_for(pos); };
-  for (const auto& [key, debt] : debts_) {
-    const sim::MaterialId material = key.first;
-    std::int64_t left = std::min(debt.amount, totals_[material]);
-    // From the top of twice as much, so that a heap or a lake that was there before is not hollowed out.
-    std::vector<sim::CellPos> found = find(material, debt.sources, 2 * left, is_taken);
-    std::ranges::stable_sort(found, std::greater{}, &sim::CellPos::y);
-    for (auto pos = found.begin(); pos != found.end() && left > 0; ++pos) {
-      const sim::Cell cell = cells_.at(*pos);
-      const std::int64_t held = materials_.amount(cell), taken = std::min(held, left);
-      writes.cells.push_back(
-          taken == held ? sim::Placement{*pos}
-                        : sim::Placement{*pos, material, cell.variant, static_cast<std::uint8_t>(held - taken)});
-      written.insert(*pos);
-      left -= taken;
-      totals_[material] -= taken;
+  // First each column's own debt, so that a spill in one place is not made up from a lake in another.
+  for (const bool is_any : {false, true}) {
+    for (const auto& [key, debt] : debts_) {
+      const sim::MaterialId material = key.first;
+      std::int64_t left = is_any ? totals_[material] : std::min(debt.amount, totals_[material]);
+      if (left <= 0 || (is_any && materials_.is_liquid(material))) continue;
+      // From the top of twice as much, so that a heap or a lake that was there before is not hollowed out.
+      std::vector<sim::CellPos> found = find(material, debt.sources, 2 * left, is_taken);
+      std::ranges::stable_sort(found, std::greater{}, &sim::CellPos::y);
+      for (auto pos = found.begin(); pos != found.end() && left > 0; ++pos) {
+        const sim::Cell cell = cells_.at(*pos);
+        left -= take_from(writes.cells.emplace_back(sim::Placement{*pos, material, cell.variant, cell.level}), left);
+        written.insert(*pos);
+      }
     }
+  }
+  // What a cell had before a piece landed in it may have been the player's own debris.
+  for (sim::Placement& cell : std::span(writes.cells).first(put_back)) {
+    if (totals_[cell.material] > 0 && materials_.is_powder(cell.material)) take_from(cell, totals_[cell.material]);
   }
 }
 

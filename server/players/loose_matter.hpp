@@ -17,8 +17,8 @@ class LooseMatter {
 
   /// So much was added at this cell.
   void owe(sim::CellPos pos, sim::MaterialId material, std::int64_t amount);
-  /// The undo writes this over that, at a cell where `owed` was added.
-  void overwrite(const sim::Placement& back, sim::Cell now, sim::MaterialId owed);
+  /// The undo writes this over that.
+  void overwrite(const sim::Placement& back, sim::Cell now);
   /// Adds the writes that take away the rest, other than at cells of which `is_spoken_for(pos)`.
   void recover(const std::function<bool(sim::CellPos)>& is_spoken_for, sim::Place& writes);
 
@@ -29,6 +29,8 @@ class LooseMatter {
   };
 
   void add(sim::CellPos pos, sim::MaterialId material, std::int64_t amount);
+  /// Returns how much it took.
+  std::int64_t take_from(sim::Placement& cell, std::int64_t most);
   /// Cells of a material downhill from these, nearest first, until they hold `amount`.
   std::vector<sim::CellPos> find(sim::MaterialId material, const std::vector<sim::CellPos>& sources,
                                  std::int64_t amount, const std::function<bool(sim::CellPos)>& is_taken);

@@ -31,7 +31,7 @@ void Undo::note(const formats::History::Entry& entry, const sim::World& world) {
   Runs& runs = found->second;
   const bool goes_on = !runs.empty() && runs.back().author == entry.author;
   if (entry.kind == sim::Deed::Kind::undoing) {
-    if (goes_on) runs.back().made = sim::outside, runs.back().loose = sim::air;
+    if (goes_on) runs.back().made = sim::outside, runs.back().loose.clear();
     if (goes_on && runs.back().first_tick >= entry.since) runs.pop_back();
     if (runs.empty()) changed_.erase(found);
     return;
@@ -41,11 +41,10 @@ void Undo::note(const formats::History::Entry& entry, const sim::World& world) {
   if (!goes_on) runs.push_back({entry.author, entry.tick, {entry.pos, entry.material, entry.variant, entry.level}});
   Run& run = runs.back();
   run.made = entry.made;
-  const auto amount = [&](sim::MaterialId id, std::uint8_t level) {
-    return id == run.loose ? materials.amount(materials.cell(id, 0, level)) : 0;
-  };
-  if (is_loose(entry.made, materials) && std::exchange(run.loose, entry.made) != entry.made) run.loose_amount = 0;
-  run.loose_amount += amount(entry.made, entry.made_level) - amount(entry.material, entry.level);
+  if (is_loose(entry.made, materials))
+    run.loose[entry.made] += materials.amount(materials.cell(entry.made, 0, entry.made_level));
+  if (is_loose(entry.material, materials))
+    run.loose[entry.material] -= materials.amount(materials.cell(entry.material, 0, entry.level));
 
   if (changed_.size() < most_cells_in_mind) return;
   std::vector<sim::CellPos> cells;
@@ -101,16 +100,16 @@ std::optional<sim::Restore> Undo::work(const formats::History& history, const si
     sim::Placement& back = restore.place.cells.emplace_back(run.before);
     const sim::Cell now = world.at(back.pos);
     const bool is_block = sim::is_solid(now.material) && !now.stands_in();
-    const bool is_own = now.material == run.made || now.material == run.loose || run.made == sim::outside;
+    const bool is_own = now.material == run.made || run.loose.contains(now.material) || run.made == sim::outside;
     // What is there now is nobody's, or has moved in by itself. Only a block that comes back takes its place.
     const bool stays = is_block ? !is_own
                                 : materials.is_fluid(back.material) &&
                                       (now.stands_in() || (!is_own && !materials.is_gas(now.material)));
-    loose.owe(back.pos, run.loose, run.loose_amount);
+    for (const auto& [material, amount] : run.loose) loose.owe(back.pos, material, amount);
     if (stays) {
       back.material = sim::outside;
     } else {
-      loose.overwrite(back, now, run.loose);
+      loose.overwrite(back, now);
     }
   }
   loose.recover([&](sim::CellPos pos) { return changed_.contains(pos) && changed_.at(pos).back().author == player_; },

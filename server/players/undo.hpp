@@ -25,9 +25,8 @@ class Undo {
     std::uint64_t first_tick = 0;
     sim::Placement before{};
     sim::MaterialId made = sim::outside;  ///< By the last of them, if that is known.
-    /// The liquid or powder that they added, which may since have gone elsewhere.
-    sim::MaterialId loose = sim::air;
-    std::int64_t loose_amount = 0;
+    /// The liquids and powders that they added, which may since have gone elsewhere, or took away.
+    std::map<sim::MaterialId, std::int64_t> loose{};
   };
   /// From the player's first on.
   using Runs = std::vector<Run>;

@@ -141,6 +141,7 @@ TEST_F(Identity, BansPlacesOozesHistoryAndAmendmentsOutlastACrashAndACleanStop) 
       Guest ada(server.game, as_ada), eve(server.game, as_eve), guest(server.game, as_guest);
       order(server, {"amend", folder.write("more.toml",
                                            "\xEF\xBB\xBF[materials.amber]\r\nkind = 'solid'\r\nabsorbs = 'oil'\r\n")});
+      for (Guest* each : {&ada, &eve}) each->ask(request::ping());
       ooze = ada.ask(request::spawn_ooze({50, 0, 50}, ada.client.material("amber"), 8)).ack().ooze();
       const std::uint32_t avatar = ada.ask(request::spawn_avatar()).ack().avatar();
       Guest(server.game, {.token = token(secret, {"--sub", "root", "--role", "operator"})})
