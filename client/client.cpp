@@ -1,5 +1,7 @@
 #include "client/client.hpp"
 
+#include <google/protobuf/wire_format_lite.h>
+
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/steady_timer.hpp>
 
@@ -13,8 +15,31 @@ namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
 
-/// How a ServerMessage that holds a delta begins.
-constexpr char delta_tag = v1::ServerMessage::kDeltaFieldNumber << 3 | 2;
+namespace {
+
+using google::protobuf::internal::WireFormatLite;
+
+/// The field with which a message begins. In the stream that is its body.
+int first_field(google::protobuf::io::CodedInputStream& input) {
+  return WireFormatLite::GetTagFieldNumber(input.ReadTag());
+}
+
+/// Reads a tick's own fields, and passes over its events and bodies.
+void skim_tick(google::protobuf::io::CodedInputStream& input, std::string_view bytes, v1::Tick& tick) {
+  std::string kept;
+  std::uint32_t length = 0;
+  input.ReadVarint32(&length);
+  for (int start = input.CurrentPosition(); const std::uint32_t tag = input.ReadTag();
+       start = input.CurrentPosition()) {
+    if (!WireFormatLite::SkipField(&input, tag)) throw proto::Malformed("a tick is cut short");
+    const int field = WireFormatLite::GetTagFieldNumber(tag);
+    if (field != v1::Tick::kEventsFieldNumber && field < v1::Tick::kBodiesFieldNumber)
+      kept += bytes.substr(start, input.CurrentPosition() - start);
+  }
+  proto::parse(kept, tick);
+}
+
+}  // namespace
 
 struct Loop::Context {
   asio::io_context io{1};
@@ -117,11 +142,17 @@ class Client::Socket : public std::enable_shared_from_this<Socket> {
       while (owner_ != nullptr) {
         const std::optional<std::string_view> next = reader_.next_bytes();
         if (!next) return;
-        if (!owner_->options_.mirror && next->starts_with(delta_tag)) continue;
+        google::protobuf::io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(next->data()),
+                                                     static_cast<int>(next->size()));
+        const int body = owner_->options_.mirror ? 0 : first_field(input);
+        const bool skims = owner_->options_.skims;
+        if (body == v1::ServerMessage::kDeltaFieldNumber || (skims && body == v1::ServerMessage::kShapeFieldNumber))
+          continue;
         alignas(8) std::array<char, 8192> space;  // Spares the heap most of a message's many small parts.
         google::protobuf::Arena arena(space.data(), space.size());
         auto* message = google::protobuf::Arena::CreateMessage<v1::ServerMessage>(&arena);
-        proto::parse(*next, *message);
+        skims&& body == v1::ServerMessage::kTickFieldNumber ? skim_tick(input, *next, *message->mutable_tick())
+                                                            : proto::parse(*next, *message);
         owner_->receive(*message);
       }
     } catch (const proto::Malformed& fault) {
@@ -213,7 +244,7 @@ std::uint64_t Client::mismatches() const {
 }
 
 bool Client::in_sync() const {
-  return !within_tick_ && last_tick_.subscription() == subscription_ && last_tick_.pending_chunks() == 0 &&
+  return !within_tick_ && last_tick_->subscription() == subscription_ && last_tick_->pending_chunks() == 0 &&
          cells_.verified() && stress_.verified() && heat_.verified() && quantity_.verified() && flow_.verified();
 }
 
@@ -228,7 +259,7 @@ void Client::receive(const v1::ServerMessage& message) {
     }
     if (message.has_shape()) bodies_.add_part(message.shape());
     if (message.has_tick()) bodies_.apply(message.tick());
-    avatars_.hear(message, std::chrono::steady_clock::now());
+    if (!options_.skims) avatars_.hear(message, std::chrono::steady_clock::now());
   }
   if (message.has_amended()) welcome_ = message.amended();
   if (message.has_welcome()) {
@@ -238,7 +269,9 @@ void Client::receive(const v1::ServerMessage& message) {
   }
   if (message.has_snapshot() || message.has_delta() || message.has_unload()) within_tick_ = true;
   if (message.has_tick()) {
-    last_tick_ = message.tick();
+    tick_arena_.Reset();
+    auto* copy = google::protobuf::Arena::CreateMessage<v1::Tick>(&tick_arena_);
+    last_tick_ = &(*copy = message.tick());
     within_tick_ = false;
   }
   if (message.has_goodbye()) socket_->close(message.goodbye().detail());

@@ -44,6 +44,8 @@ struct ClientOptions {
   std::optional<Trust> tls{};
   Mirror::Decoder decoder{};  ///< For many clients in one process, so that they can share that work.
   std::string name{};         ///< Over its avatar, unless its token is a JWT.
+  /// For a load test. It follows no avatars, and without mirrors it skips shapes, and the events and bodies of ticks.
+  bool skims = false;
 };
 
 /// One connection to a server, with a verified mirror of its region. It pings when it is otherwise silent, and asks for
@@ -89,7 +91,8 @@ class Client {
   [[nodiscard]] std::array<double, 3> flow_at(sim::CellPos pos) const;
   /// How often a chunk of any channel did not match the server's checksum.
   [[nodiscard]] std::uint64_t mismatches() const;
-  [[nodiscard]] const v1::Tick& last_tick() const { return last_tick_; }
+  /// Good until the next.
+  [[nodiscard]] const v1::Tick& last_tick() const { return *last_tick_; }
   /// The mirrors equal the region last asked for, as it was at `last_tick`.
   [[nodiscard]] bool in_sync() const;
   /// Why the connection ended, if it has.
@@ -110,7 +113,8 @@ class Client {
   Mirror flow_{v1::CHANNEL_FLOW};
   proto::BodyMirror bodies_;
   Avatars avatars_{cells_, bodies_, [this](v1::ClientMessage request) { return send(std::move(request)); }};
-  v1::Tick last_tick_;
+  google::protobuf::Arena tick_arena_;  ///< Spares the heap the many small parts of events and poses.
+  const v1::Tick* last_tick_ = &v1::Tick::default_instance();
   bool within_tick_ = true;
   std::uint64_t last_number_ = 0, subscription_ = 0, bytes_received_ = 0;
   std::optional<std::string> closed_;

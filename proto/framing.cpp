@@ -4,6 +4,7 @@
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/util/delimited_message_util.h>
 
+#include <array>
 #include <utility>
 
 namespace cairn::proto {
@@ -12,6 +13,23 @@ std::string frame(const google::protobuf::MessageLite& message) {
   std::string bytes;
   google::protobuf::io::StringOutputStream stream(&bytes);
   google::protobuf::util::SerializeDelimitedToZeroCopyStream(message, &stream);
+  return bytes;
+}
+
+std::string frame_field(int field, const google::protobuf::MessageLite& part, std::string_view more) {
+  using google::protobuf::io::CodedOutputStream;
+  constexpr std::uint32_t length_delimited = 2;
+  const std::uint32_t tag = field << 3 | length_delimited;
+  const std::size_t size = part.ByteSizeLong() + more.size();
+  std::array<std::uint8_t, 32> head{};
+  std::uint8_t* end = head.data();
+  for (const std::uint64_t number :
+       {CodedOutputStream::VarintSize32(tag) + CodedOutputStream::VarintSize64(size) + size, std::size_t{tag}, size})
+    end = CodedOutputStream::WriteVarint64ToArray(number, end);
+  std::string bytes;
+  bytes.reserve(head.size() + size);
+  part.AppendToString(&bytes.append(head.data(), end));
+  bytes += more;
   return bytes;
 }
 

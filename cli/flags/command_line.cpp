@@ -124,6 +124,8 @@ void add_load(CLI::App& command, LoadOptions& options) {
       .add_flag_callback(
           "--no-avatars", [&] { plan.walks = false; }, "Bots only watch and edit, and do not walk")
       ->excludes(recording);
+  command.add_flag("--only-build", plan.only_builds, "Bots build and dig, but neither flood nor burn")
+      ->excludes(recording);
   command.add_option("--edit-rate", plan.edits_per_second, "Edits a second of each bot")
       ->check(between(0, 1000))
       ->excludes(recording);

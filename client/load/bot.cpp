@@ -26,6 +26,7 @@ Bot::Bot(const Client& client, const GroundMap& ground, std::uint64_t seed, cons
       edit_period_(plan.edits_per_second > 0 ? 1 / plan.edits_per_second : INFINITY),
       next_edit_(edit_period_ * between(1, 1000) / 1000),
       next_input_(INFINITY),
+      only_builds_(plan.only_builds),
       walks_(plan.walks && plan.flight_speed == 0 && client.welcome()->role() >= v1::ROLE_PLAYER &&
              !client.welcome()->playback()) {
   if (walks_) next_input_ = about(spawn_time);
@@ -84,7 +85,7 @@ v1::ClientMessage Bot::edit() {
   const sim::Box hole =
       sim::Box::around(world_.clamp({ground.x, std::max(ground.y, world_.low.y + 2), ground.z}), 1).clipped(world_);
   const auto build = [&](std::string_view name) { return request::fill(heap.clipped(world_), client_.material(name)); };
-  const int percent = between(0, 99);
+  const int percent = between(0, only_builds_ ? 74 : 99);
   if (percent < 30) return build("wood");
   if (percent < 50) return build("stone");
   if (percent < 75) return request::fill(hole, sim::air);

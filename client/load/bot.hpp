@@ -35,7 +35,7 @@ class Bot final : public Actor {
   sim::CellPos place_;
   sim::CellPos flight_;  ///< Its step in each second.
   double edit_period_, next_edit_, next_move_ = 0, next_input_;
-  bool walks_, has_asked_to_spawn_ = false, has_avatar_ = false;
+  bool only_builds_, walks_, has_asked_to_spawn_ = false, has_avatar_ = false;
   int yaw_ = 0;
   sim::CellPos steered_at_{};
 };

@@ -21,6 +21,7 @@ struct LoadPlan {
   double edits_per_second = 1;       ///< Of each bot.
   int flight_speed = 0;              ///< Cells a second. At 0, bots keep to the ground.
   bool walks = true;                 ///< They have avatars, unless they fly.
+  bool only_builds = false;          ///< They build and dig, but neither flood nor burn.
   const Session* session = nullptr;  ///< If set, its players take the place of bots.
   double speed = 1;
 };

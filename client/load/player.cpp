@@ -25,7 +25,7 @@ Player::Player(Playground& ground, int index, double due)
       connect_due_(due),
       client_(ground.loop, ground.plan.server, [this](const v1::ServerMessage& message) { hear(message); },
               {verifying_, ground.plan.access.token, ground.plan.access.tls,
-               std::bind_front(&DeltaCache::apply, &ground.deltas), "bot " + std::to_string(index + 1)}) {}
+               std::bind_front(&DeltaCache::apply, &ground.deltas), "bot " + std::to_string(index + 1), true}) {}
 
 void Player::start() {
   const LoadPlan& plan = ground_.plan;

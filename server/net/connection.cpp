@@ -96,22 +96,24 @@ void Connection::say_goodbye(const v1::Goodbye& goodbye) {
   after(time_to_hear_goodbye, [this] { drop(); });
 }
 
-void Connection::hand_over(std::vector<Frame> frames, std::deque<Frame>& queue) {
-  for (const Frame& frame : frames) unsent_ += cost_of(frame);
-  asio::post(executor_, [this, self = shared_from_this(), frames = std::move(frames), &queue]() mutable {
-    if (closed_) return;
-    // Not before, since the world may take long to load.
-    if (!std::exchange(welcomed_, true)) {
-      last_heard_ = Clock::now();
-      watch();
-    }
-    std::ranges::move(frames, std::back_inserter(queue));
-    if (unsent_ > lobby_.limits.buffer_bytes() + limits::unsent_reply_bytes) {
-      say_goodbye(make_goodbye(v1::Goodbye::REASON_TOO_SLOW, "the client is not reading"));
-    } else {
-      write();
-    }
-  });
+void Connection::send(std::vector<Frame> replies, std::vector<Frame> stream) {
+  unsent_ += cost_of(replies) + cost_of(stream);
+  asio::post(executor_,
+             [this, self = shared_from_this(), replies = std::move(replies), stream = std::move(stream)]() mutable {
+               if (closed_) return;
+               // Not before, since the world may take long to load.
+               if (!std::exchange(welcomed_, true)) {
+                 last_heard_ = Clock::now();
+                 watch();
+               }
+               std::ranges::move(replies, std::back_inserter(replies_));
+               std::ranges::move(stream, std::back_inserter(stream_));
+               if (unsent_ > lobby_.limits.buffer_bytes() + limits::unsent_reply_bytes) {
+                 say_goodbye(make_goodbye(v1::Goodbye::REASON_TOO_SLOW, "the client is not reading"));
+               } else {
+                 write();
+               }
+             });
 }
 
 void Connection::read() {
@@ -155,7 +157,8 @@ void Connection::pass_on(v1::ClientMessage& message) {
   if (message.has_hello()) greet(*message.mutable_hello());
   last_heard_ = Clock::now();
   const std::uint64_t number = message.number();
-  message.DiscardUnknownFields();
+  // An input is only read, and never kept.
+  if (!message.has_input()) message.DiscardUnknownFields();
   if (closed_ || lobby_.inbox.push({shared_from_this(), std::move(message), last_heard_})) return;
   v1::ServerMessage busy = Refused(v1::Refusal::REASON_BUSY, "too many requests are unanswered").message();
   busy.set_number(number);

@@ -19,14 +19,12 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
   Connection(std::unique_ptr<proto::Link> link, Lobby& lobby, Set& open);
   void start();
 
-  void reply(Frame frame) override { hand_over({std::move(frame)}, replies_); }
-  void stream(std::vector<Frame> frames) override { hand_over(std::move(frames), stream_); }
+  void send(std::vector<Frame> replies, std::vector<Frame> stream) override;
   [[nodiscard]] std::size_t unsent_bytes() const override { return unsent_; }
   [[nodiscard]] bool closed() const override { return closed_; }
   void dismiss(v1::Goodbye::Reason reason, std::string detail) override;
 
  private:
-  void hand_over(std::vector<Frame> frames, std::deque<Frame>& queue);
   void read();
   void take_in(std::string_view bytes);
   void greet(v1::Hello& hello);

@@ -26,6 +26,12 @@ inline std::size_t cost_of(const Frame& frame) {
   return frame->size() + bookkeeping;
 }
 
+inline std::size_t cost_of(const std::vector<Frame>& frames) {
+  std::size_t total = 0;
+  for (const Frame& frame : frames) total += cost_of(frame);
+  return total;
+}
+
 /// What a player has spent. All the connections of one subject share it.
 struct Quota {
   Allowance edit_rate, input_rate, query_time;
@@ -37,9 +43,9 @@ class Peer : public Claims {
  public:
   virtual ~Peer() = default;
 
-  /// Goes ahead of whatever of the stream is unsent.
-  virtual void reply(Frame frame) = 0;
-  virtual void stream(std::vector<Frame> frames) = 0;
+  /// Replies go ahead of whatever of the stream is unsent.
+  virtual void send(std::vector<Frame> replies, std::vector<Frame> stream) = 0;
+  void reply(Frame frame) { send({std::move(frame)}, {}); }
   [[nodiscard]] virtual std::size_t unsent_bytes() const = 0;
   [[nodiscard]] virtual bool closed() const = 0;
   /// Says goodbye and closes.

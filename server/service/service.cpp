@@ -328,6 +328,7 @@ bool Service::tick(Inbox& inbox) {
   if (saver == nullptr || batch.disk_fault) {
     outbox.send();
   } else {
+    if (!saver->is_saved()) outbox.send_urgent();
     saver->when_saved([outbox = std::move(outbox)]() mutable { outbox.send(); });
   }
   setup_.meter.lap("streaming");

@@ -35,6 +35,11 @@ bool DiskThread::run(const Job& job, const std::stop_token& stop) {
   return std::exchange(job_, nullptr) == nullptr;
 }
 
+bool DiskThread::is_journalled() const {
+  const std::scoped_lock lock(mutex_);
+  return written_ == appended_ && waiting_.empty();
+}
+
 DiskThread::Backlog DiskThread::backlog() const {
   const std::scoped_lock lock(mutex_);
   return {waiting_.size(), unwritten_bytes_};

@@ -41,6 +41,7 @@ class DiskThread {
   /// Waits until the job has succeeded, between the journal's writes. Returns false if it was stopped first.
   bool run(const Job& job, const std::stop_token& stop);
 
+  [[nodiscard]] bool is_journalled() const;
   [[nodiscard]] Backlog backlog() const;
   /// Why writes do not work, if they do not.
   [[nodiscard]] std::optional<std::string> fault() const;

@@ -36,6 +36,8 @@ class Saver {
   }
   /// Calls back, perhaps on another thread, once a crash can no longer take back an edit so far, other than an input.
   void when_saved(std::function<void()> callback) { disk_.when_journalled(std::move(callback)); }
+  /// Whether that would call back at once.
+  [[nodiscard]] bool is_saved() const { return disk_.is_journalled(); }
   /// Call between ticks. Starts and ends checkpoints.
   void tend();
   /// Has a checkpoint of this tick or a later one made as soon as can be.

@@ -49,21 +49,20 @@ void AvatarView::tell_of_others(const Crowd& crowd, const sim::Box& region, sim:
   pass_until(UINT64_MAX);
 }
 
-std::size_t AvatarView::follow(const std::shared_ptr<const Crowd>& crowd, const sim::Box& region, Peer& client) {
+Frame AvatarView::follow(const std::shared_ptr<const Crowd>& crowd, const sim::Box& region, const Peer& client) {
   if (!last_frame_.expired() || (region.empty() && region_.empty() && (own_.id | client.standing.avatar) == 0))
-    return 0;
+    return nullptr;
   v1::ServerMessage message;
   v1::Avatars& update = *message.mutable_avatars();
   tell_of_others(*crowd, region, client.standing.avatar, update);
   tell_of_own(*crowd, client.standing, update);
   seen_ = region.empty() ? std::make_shared<Crowd>() : crowd;
   region_ = region;
-  if (update.ByteSizeLong() == 0) return 0;
+  if (update.ByteSizeLong() == 0) return nullptr;
   update.set_tick(crowd->tick);
-  const Frame frame = make_frame(message);
+  Frame frame = make_frame(message);
   last_frame_ = frame;
-  client.reply(frame);
-  return frame->size();
+  return frame;
 }
 
 }  // namespace cairn::server

@@ -28,8 +28,8 @@ struct Crowd {
 /// What one client has been told of avatars.
 class AvatarView {
  public:
-  /// Sends it what has changed, unless the last such message is still waiting to be written. Returns the bytes.
-  std::size_t follow(const std::shared_ptr<const Crowd>& crowd, const sim::Box& region, Peer& client);
+  /// What has changed, which must then be sent. Null if nothing has, or the last is still waiting to be written.
+  Frame follow(const std::shared_ptr<const Crowd>& crowd, const sim::Box& region, const Peer& client);
 
  private:
   void tell_of_own(const Crowd& crowd, const Peer::Standing& standing, v1::Avatars& update);

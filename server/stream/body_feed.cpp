@@ -10,6 +10,7 @@ constexpr std::size_t encoded_per_tick = 1 << 20, cost_of_chunk = 2048;
 
 void BodyFeed::advance(const std::vector<sim::ObjectReport>& objects) {
   std::vector<Entry> old = std::exchange(entries_, {});
+  places_.clear();
   const std::uint64_t next = version_ + 1;
   auto earlier = old.begin();
   for (const sim::ObjectReport& object : objects) {
@@ -18,11 +19,10 @@ void BodyFeed::advance(const std::vector<sim::ObjectReport>& objects) {
     while (earlier != old.end() && earlier->report.id < body->id) ++earlier;
     const bool is_known =
         earlier != old.end() && earlier->report.id == body->id && earlier->report.shape == body->shape;
-    Entry& entry =
-        entries_.emplace_back(is_known ? std::move(*earlier) : Entry{.report = {}, .place = {}, .shaped_in = next});
+    Entry& entry = entries_.emplace_back(is_known ? std::move(*earlier) : Entry{.report = {}, .shaped_in = next});
+    places_.push_back(body->place());
     if (entry.report == *body) continue;
     entry.report = *body;
-    entry.place = body->place();
     v1::Tick tick;
     proto::write(*body, tick.add_bodies());
     entry.pose = tick.SerializeAsString();
@@ -35,9 +35,9 @@ void BodyFeed::encode(std::span<const sim::Box> regions, sim::Workers& workers) 
   std::vector<Entry*> due;
   std::size_t cost = 0;
   for (Entry& entry : entries_) {
+    const sim::Box& place = places_[&entry - entries_.data()];
     if (cost >= encoded_per_tick) break;
-    if (!entry.parts.empty() ||
-        std::ranges::none_of(regions, [&](const sim::Box& box) { return box.overlaps(entry.place); }))
+    if (!entry.parts.empty() || std::ranges::none_of(regions, [&](const sim::Box& box) { return box.overlaps(place); }))
       continue;
     due.push_back(&entry);
     cost += entry.report.shape->blocks.size() + cost_of_chunk;
@@ -51,15 +51,16 @@ void BodyFeed::encode(std::span<const sim::Box> regions, sim::Workers& workers) 
   });
 }
 
-std::string BodyView::follow(const BodyFeed& feed, const sim::Box& region, Parcel& parcel, v1::Tick& tick) {
-  if (complete_ == std::pair(feed.version(), region)) return {};
+void BodyView::follow(const BodyFeed& feed, const sim::Box& region, Parcel& parcel, v1::Tick& tick,
+                      std::string& poses) {
+  if (complete_ == std::pair(feed.version(), region)) return;
   const std::vector<Known> old = std::exchange(known_, {});
   known_.reserve(old.size() + 16);
-  std::string poses;
   auto earlier = old.begin();
   std::size_t pending = 0;
-  for (const BodyFeed::Entry& entry : feed.entries()) {
-    if (!entry.place.overlaps(region)) continue;
+  for (std::size_t i = 0; i < feed.places().size(); ++i) {
+    if (!feed.places()[i].overlaps(region)) continue;
+    const BodyFeed::Entry& entry = feed.entries()[i];
     for (; earlier != old.end() && earlier->id < entry.report.id; ++earlier) tick.add_bodies_gone(earlier->id);
     Known& known = known_.emplace_back(earlier != old.end() && earlier->id == entry.report.id ? *earlier++
                                                                                               : Known{entry.report.id});
@@ -77,7 +78,6 @@ std::string BodyView::follow(const BodyFeed& feed, const sim::Box& region, Parce
   for (; earlier != old.end(); ++earlier) tick.add_bodies_gone(earlier->id);
   tick.set_pending_chunks(tick.pending_chunks() + pending);
   complete_ = pending == 0 ? std::optional(std::pair(feed.version(), region)) : std::nullopt;
-  return poses;
 }
 
 }  // namespace cairn::server

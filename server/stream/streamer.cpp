@@ -101,17 +101,15 @@ void Streamer::send_snapshots(std::size_t channel) {
   feeds_[channel].tidy(any_view(channel, &View::watches));
 }
 
-void Streamer::send_avatars(std::span<const sim::ObjectReport> objects, bool paused) {
+void Streamer::follow_avatars(std::span<const sim::ObjectReport> objects, bool paused) {
   const auto crowd = std::make_shared<const Crowd>(source_.tick(), objects);
-  std::atomic<std::size_t> bytes = 0;
   for_each_in_parallel([&](Client& client) {
     if (!paused && (client.peer->id() + crowd->tick) % 2 != 0) return;
     sim::Box region = client.subscription.avatars ? client.subscription.region : nowhere;
     // One that is above the world is seen with its top.
     if (!region.empty() && region.high.y >= source_.world().bounds().high.y) region.high.y = INT32_MAX;
-    bytes += client.avatars.follow(crowd, region, *client.peer);
+    client.parcel.avatars = client.avatars.follow(crowd, region, *client.peer);
   });
-  bytes_streamed_ += bytes;
 }
 
 std::vector<sim::ChunkLayers> Streamer::take_restressed(sim::Engine& simulation, bool is_remade) const {
@@ -135,7 +133,7 @@ std::vector<sim::ChunkLayers> Streamer::take_restressed(sim::Engine& simulation,
 void Streamer::advance_objects(bool paused) {
   const std::vector<sim::ObjectReport> objects =
       clients_.empty() ? std::vector<sim::ObjectReport>() : source_.objects();
-  send_avatars(objects, paused);
+  follow_avatars(objects, paused);
   oozes_.clear();
   for (const sim::ObjectReport& object : objects) {
     if (const auto* ooze = std::get_if<sim::OozeReport>(&object)) oozes_.push_back(*ooze);
@@ -147,33 +145,45 @@ void Streamer::advance_objects(bool paused) {
   bodies_.encode(regions, source_.workers());
 }
 
-Frame Streamer::tick_marker(Client& client, const std::vector<sim::Event>& events, bool paused) const {
-  alignas(8) std::array<char, 8192> space;  // Spares the heap the events' many small parts.
-  google::protobuf::Arena arena(space.data(), space.size());
-  v1::ServerMessage& message = *google::protobuf::Arena::CreateMessage<v1::ServerMessage>(&arena);
-  v1::Tick* tick = message.mutable_tick();
-  tick->set_tick(source_.tick());
-  for (const View& view : client.views) tick->set_pending_chunks(tick->pending_chunks() + view.pending());
-  tick->set_subscription(client.subscription.number);
-  tick->set_at_rest(source_.at_rest());
-  tick->set_paused(paused);
-  if (notice_) *tick->mutable_notice() = *notice_;
-  if (const sim::Wind wind = source_.world().wind(); wind != sim::Wind{}) proto::write(wind, tick->mutable_wind());
-  for (const sim::OozeReport& ooze : oozes_) {
-    if (ooze.place().overlaps(client.subscription.region)) proto::add_ooze(ooze, tick);
-  }
-  const std::string poses = client.bodies.follow(bodies_, client.subscription.region, client.parcel, *tick);
+std::vector<Streamer::EncodedEvent> Streamer::encode(std::vector<sim::Event> events) {
+  // If there are too many to send, failed fields, harm and the largest events matter most, and creaks least.
+  std::ranges::stable_sort(events, std::greater{}, [](const sim::Event& event) {
+    return std::tuple(event.kind == sim::Event::Kind::field_failed, event.avatar != 0,
+                      event.kind != sim::Event::Kind::straining, event.blocks);
+  });
+  std::vector<EncodedEvent> encoded;
+  encoded.reserve(events.size());
+  v1::Tick tick;
+  v1::Event* only = tick.add_events();
   for (const sim::Event& event : events) {
-    const bool has_room = tick->events_size() < static_cast<int>(limits::events_per_tick);
-    const bool is_own_harm = event.avatar != 0 && event.avatar == client.peer->standing.avatar;
-    if (is_own_harm || (has_room && event.place.overlaps(client.subscription.region)))
-      proto::write(event, tick->add_events());
+    only->Clear();
+    proto::write(event, only);
+    encoded.push_back({event.place, event.avatar, tick.SerializeAsString()});
   }
-  if (poses.empty()) return make_frame(message);
-  v1::ServerMessage joined;
-  *joined.GetReflection()->MutableUnknownFields(&joined)->AddLengthDelimited(v1::ServerMessage::kTickFieldNumber) =
-      tick->SerializeAsString() + poses;
-  return make_frame(joined);
+  return encoded;
+}
+
+Frame Streamer::tick_marker(Client& client, std::span<const EncodedEvent> events, bool paused) const {
+  v1::Tick tick;
+  tick.set_tick(source_.tick());
+  for (const View& view : client.views) tick.set_pending_chunks(tick.pending_chunks() + view.pending());
+  tick.set_subscription(client.subscription.number);
+  tick.set_at_rest(source_.at_rest());
+  tick.set_paused(paused);
+  if (notice_) *tick.mutable_notice() = *notice_;
+  if (const sim::Wind wind = source_.world().wind(); wind != sim::Wind{}) proto::write(wind, tick.mutable_wind());
+  for (const sim::OozeReport& ooze : oozes_) {
+    if (ooze.place().overlaps(client.subscription.region)) proto::add_ooze(ooze, &tick);
+  }
+  thread_local std::string shared;
+  shared.clear();
+  for (std::size_t count = 0; const EncodedEvent& event : events) {
+    const bool is_own_harm = event.avatar != 0 && event.avatar == client.peer->standing.avatar;
+    if (is_own_harm || (event.place.overlaps(client.subscription.region) && count++ < limits::events_per_tick))
+      shared += event.bytes;
+  }
+  client.bodies.follow(bodies_, client.subscription.region, client.parcel, tick, shared);
+  return std::make_shared<const std::string>(proto::frame_field(v1::ServerMessage::kTickFieldNumber, tick, shared));
 }
 
 std::vector<std::uint64_t> Streamer::drop_closed() {
@@ -231,15 +241,11 @@ void Streamer::publish(std::optional<sim::TickResult> ticked, double load, Outbo
   });
   for (std::size_t channel = 0; channel < channels; ++channel) send_snapshots(channel);
 
-  // If there are too many to send, failed fields, harm and the largest events matter most, and creaks least.
-  std::ranges::stable_sort(result.events, std::greater{}, [](const sim::Event& event) {
-    return std::tuple(event.kind == sim::Event::Kind::field_failed, event.avatar != 0,
-                      event.kind != sim::Event::Kind::straining, event.blocks);
-  });
+  const std::vector<EncodedEvent> events =
+      encode(clients_.empty() ? std::vector<sim::Event>() : std::move(result.events));
   for_each_in_parallel([&](Client& client) {
     // A client whose buffer is full is told nothing, so that its queue stops growing.
-    if (client.parcel.room > 0 || !client.parcel.frames.empty())
-      client.parcel.add(tick_marker(client, result.events, paused));
+    if (client.parcel.room > 0 || !client.parcel.frames.empty()) client.parcel.add(tick_marker(client, events, paused));
   });
   post(outbox);
 }
@@ -253,6 +259,10 @@ void Streamer::post(Outbox& outbox) {
     for (const Frame& frame : parcel.frames) bytes_streamed_ += frame->size();
     metrics_.delta_bytes.Increment(static_cast<double>(parcel.delta_bytes));
     metrics_.snapshot_bytes.Increment(static_cast<double>(parcel.snapshot_bytes));
+    if (parcel.avatars) {
+      bytes_streamed_ += parcel.avatars->size();
+      outbox.hurry(client.peer, std::move(parcel.avatars));
+    }
     if (!parcel.frames.empty()) outbox.stream(client.peer, std::move(parcel.frames));
   }
   metrics_.unsent_bytes.Set(static_cast<double>(unsent));

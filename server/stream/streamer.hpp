@@ -59,6 +59,13 @@ class Streamer {
     Parcel parcel;
   };
 
+  struct EncodedEvent {
+    sim::Box place;
+    sim::ObjectId avatar;
+    std::string bytes;  ///< A v1::Tick that has nothing else. Joined to another, it adds the event to that.
+  };
+
+  static std::vector<EncodedEvent> encode(std::vector<sim::Event> events);
   [[nodiscard]] bool is_wanted(v1::Channel channel) const;
   void send_snapshots(std::size_t channel);
   /// Whether this is true of any client's view of a channel. It may ask only those that read compact deltas, or do not.
@@ -67,12 +74,12 @@ class Streamer {
   void for_each_in_parallel(const std::function<void(Client&)>& work);
   void post(Outbox& outbox);
   void advance_objects(bool paused);
-  /// At once, to half of the clients.
-  void send_avatars(std::span<const sim::ObjectReport> objects, bool paused);
+  /// For half of the clients.
+  void follow_avatars(std::span<const sim::ObjectReport> objects, bool paused);
   /// The chunks whose stress may have changed.
   std::vector<sim::ChunkLayers> take_restressed(sim::Engine& simulation, bool is_remade) const;
   /// With the shapes of bodies, which it adds to the parcel.
-  [[nodiscard]] Frame tick_marker(Client& client, const std::vector<sim::Event>& events, bool paused) const;
+  [[nodiscard]] Frame tick_marker(Client& client, std::span<const EncodedEvent> events, bool paused) const;
 
   Source& source_;
   std::size_t buffer_bytes_;

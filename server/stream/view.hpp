@@ -11,6 +11,7 @@ struct Parcel {
   std::vector<Frame> frames{};
   std::ptrdiff_t room = 0;
   std::size_t delta_bytes = 0, snapshot_bytes = 0;
+  Frame avatars{};
 
   void add(Frame frame) {
     room -= static_cast<std::ptrdiff_t>(cost_of(frame));

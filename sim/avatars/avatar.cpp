@@ -29,7 +29,7 @@ bool Avatar::fits(const World& world) const {
          std::max(label.size(), team.size()) <= AvatarReport::longest_name &&
          support.anchor.length() <= 4 * BodyShape::widest &&
          (!support.is_block || world.bounds().contains(support.block)) &&
-         std::min({ticks_under, harm_wait, blow_wait}) >= 0;
+         std::min({ticks_under, harm_wait, blow_wait, plunge}) >= 0;
 }
 
 std::uint64_t Avatar::hash(std::uint64_t so_far) const {

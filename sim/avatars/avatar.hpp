@@ -27,11 +27,12 @@ struct AvatarState {
   int ticks_under = 0;  ///< For which its eyes have been in liquid.
   /// Until it is told of lasting harm again, and until a body can strike it again.
   int harm_wait = 0, blow_wait = 0;
+  int plunge = 0;        ///< Its speed downward of late, with that of what it rides. In points a tick.
   Author felled_by = 0;  ///< Who has it, if it lands hard.
 
   static void fields(auto& self, auto& archive) {
     archive(self.walker, self.carry, self.current, self.support, self.ticks_under, self.harm_wait, self.blow_wait,
-            self.felled_by);
+            self.plunge, self.felled_by);
   }
   bool operator==(const AvatarState&) const = default;
 };

@@ -93,17 +93,28 @@ bool Perils::feel_cells() {
   return burns || scorches || drowns;
 }
 
-void Perils::suffer(const Stride& stride, Stance before) {
+void Perils::land(const Stride& stride, std::int64_t sinking) {
+  // A body takes a tick or two to stop, so the speed is remembered for that long. Slower braking is no fall.
+  constexpr std::int64_t gentle_braking = 2 * Point::cell / 20;
+  const bool stands = avatar_.walker.stance == Stance::standing;
+  const std::int64_t plunge = std::max<std::int64_t>(stride.landed_at, avatar_.plunge);
+  const bool has_stopped = stands && sinking < gentle_braking;
+  avatar_.plunge = stands && !has_stopped ? static_cast<int>(std::max(sinking, plunge - gentle_braking)) : 0;
+  if (const double speed = per_second({0, plunge, 0}); has_stopped && speed >= hard_landing)
+    report(Event::Kind::fell, {.place = {}, .speed = rounded(speed), .author = avatar_.felled_by});
+}
+
+void Perils::suffer(const Stride& stride, Stance before, std::int64_t sinking) {
   const Walker& walker = avatar_.walker;
   if (before == Stance::standing && walker.stance != Stance::standing && walker.velocity.y <= 0)
     avatar_.felled_by = blame_.of_blocks(walker.extent().grown(touch).cells());
-  if (const double speed = per_second({0, stride.landed_at, 0}); speed >= hard_landing)
-    report(Event::Kind::fell, {.place = {}, .speed = rounded(speed), .author = avatar_.felled_by});
+  if (const Author author = blame_.of_body(avatar_.support.body); author != 0) avatar_.felled_by = author;
+  land(stride, sinking);
 
   const Point eyes = walker.position + Point{0, Walker::eyes, 0};
   const bool is_under = ground_.at(eyes.holder()).liquid * Point::cell > (eyes.y & (Point::cell - 1)) * full_level;
   avatar_.ticks_under = is_under ? std::min(avatar_.ticks_under + 1, ticks_of_breath) : 0;
-  if (walker.stance == Stance::standing && !is_under) avatar_.felled_by = 0;
+  if (walker.stance == Stance::standing && !is_under && avatar_.plunge == 0) avatar_.felled_by = 0;
   avatar_.blow_wait = std::max(0, avatar_.blow_wait - 1);
   avatar_.harm_wait = std::max(0, avatar_.harm_wait - 1);
   if (avatar_.harm_wait == 0 && feel_cells()) avatar_.harm_wait = ticks_between_harms;

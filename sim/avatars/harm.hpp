@@ -14,13 +14,14 @@ class Perils {
 
   /// Before its step. `velocity` is the body's there, in points a tick, and `weight` the avatar's.
   void meet(const BodyReport& body, Point velocity, double weight);
-  /// After its step.
-  void suffer(const Stride& stride, Stance before);
+  /// After its step. `sinking` is the speed downward of what it now stands on, in points a tick.
+  void suffer(const Stride& stride, Stance before, std::int64_t sinking);
   void withstand(const Explode& blast, Author author);
 
  private:
   void report(Event::Kind kind, Event event) const;
   void knock(Point change, Author author);
+  void land(const Stride& stride, std::int64_t sinking);
   /// Returns whether any lasts.
   bool feel_cells();
 

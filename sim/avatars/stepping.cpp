@@ -5,8 +5,8 @@
 namespace cairn::sim {
 namespace {
 
-/// A weight is left off a block whose own stack weighs so many times more, within so many cells. That spares the
-/// analysis nearly every step that is taken on terrain.
+/// A weight is left off a block if the stack beneath, within so many cells, weighs so many times more, or stands on an
+/// anchor and can bear that. This spares the analysis nearly every step that is taken on the ground.
 constexpr double negligible_ratio = 50;
 constexpr int deepest_look = 16;
 /// In a crush, it heeds no more of the others than this.
@@ -31,17 +31,31 @@ Cuboid under_soles(const Walker& walker) {
 
 Stepping::Stepping(const Tick& tick, const Gait& gait, double weight, Blame& blame)
     : tick_(tick), gait_(gait), weight_(weight), blame_(blame), ground_(tick.world) {
-  for (auto& [id, row] : tick.objects.rows<rigid::Body>())
-    bodies_.push_back({row.object.box(1 + row.object.top_speed() * rigid::tick_seconds), id, &row});
+  for (auto& [id, row] : tick.objects.rows<rigid::Body>()) {
+    const NearBody body{row.object.box(1 + row.object.top_speed() * rigid::tick_seconds), id, &row};
+    body.place.for_each_column([&](ColumnPos column) { bodies_[column].push_back(body); });
+  }
   for (const auto& [id, row] : tick.objects.rows<Avatar>())
     by_x_.emplace_back(row.object.walker.position.x, &row.object);
   std::ranges::stable_sort(by_x_, {}, [](const auto& entry) { return entry.first; });
 }
 
+std::vector<Stepping::NearBody> Stepping::bodies_near(const Box& cells) const {
+  std::vector<NearBody> found;
+  cells.for_each_column([&](ColumnPos column) {
+    if (const std::vector<NearBody>* there = bodies_.find(column))
+      std::ranges::copy_if(*there, std::back_inserter(found),
+                           [&](const NearBody& body) { return body.place.overlaps(cells); });
+  });
+  std::ranges::sort(found, {}, &NearBody::id);
+  found.erase(std::ranges::unique(found, {}, &NearBody::id).begin(), found.end());
+  return found;
+}
+
 bool Stepping::disturbs(const Avatar& avatar) const {
   const Box place = avatar.walker.extent().cells().grown(1);
   if (avatar.support.body != 0 && !tick_.objects.rows<rigid::Body>().contains(avatar.support.body)) return true;
-  return std::ranges::any_of(bodies_, [&](const NearBody& body) { return body.place.overlaps(place); }) ||
+  return !bodies_near(place).empty() ||
          std::ranges::any_of(tick_.traffic.stirred, [&](const ChunkLayers& each) { return place.reaches(each.chunk); });
 }
 
@@ -89,13 +103,16 @@ Support Stepping::block_under(const Walker& walker) {
   });
   if (!block || weight_ == 0) return {};
   const Materials& materials = tick_.world.materials();
-  double beneath = 0;
+  double beneath = 0, bearing = INFINITY;
   for (CellPos pos = *block; pos.y > block->y - deepest_look && ground_.at(pos).solid; --pos.y) {
     const MaterialId id = ground_.cells.material(pos);
-    const bool is_firm = id == outside || materials[id].anchor;
-    beneath += is_firm ? 0 : to_double(materials[id].weight);
-    if ((is_firm && pos == *block) || beneath >= negligible_ratio * weight_) return {};
-    if (is_firm) break;
+    if (id == outside || materials[id].anchor) {
+      if (bearing >= negligible_ratio * weight_) return {};
+      break;
+    }
+    beneath += to_double(materials[id].weight);
+    if (is_solid(id)) bearing = std::min(bearing, to_double(materials[id].bearing));
+    if (beneath >= negligible_ratio * weight_) return {};
   }
   return {.is_block = true, .block = *block};
 }
@@ -131,9 +148,8 @@ std::optional<Box> Stepping::step(ObjectId id, Avatar& avatar) {
   Perils perils(tick_, blame_, ground_, id, avatar);
   avatar.carry = carry_of(avatar);
   avatar.current = current_at(avatar.walker);
-  const Box near = avatar.walker.extent().cells();
-  for (const NearBody& body : bodies_) {
-    if (body.id == avatar.support.body || !body.place.overlaps(near)) continue;
+  for (const NearBody& body : bodies_near(avatar.walker.extent().cells())) {
+    if (body.id == avatar.support.body) continue;
     perils.meet(body.row->object.report(body.id), velocity_at(body.row->object, avatar.walker.position), weight_);
   }
 
@@ -141,8 +157,7 @@ std::optional<Box> Stepping::step(ObjectId id, Avatar& avatar) {
   const Box cells = range.cells();
   blocks_.clear();
   owners_.clear();
-  for (const NearBody& body : bodies_) {
-    if (!body.place.overlaps(cells)) continue;
+  for (const NearBody& body : bodies_near(cells)) {
     add_blocks(body.row->object.report(body.id), range, blocks_);
     owners_.resize(blocks_.size(), body.id);
   }
@@ -151,7 +166,10 @@ std::optional<Box> Stepping::step(ObjectId id, Avatar& avatar) {
       walk(avatar.walker, avatar.intent, gait_, ground_, {blocks_, neighbours_, avatar.carry, avatar.current});
   const Point own = avatar.walker.position - before.walker.position - avatar.carry;
   find_support(avatar, own.x != 0 || own.z != 0);
-  perils.suffer(stride, before.walker.stance);
+  const rigid::Rows& rows = tick_.objects.rows<rigid::Body>();
+  const auto ridden = rows.find(avatar.support.body);
+  perils.suffer(stride, before.walker.stance,
+                ridden != rows.end() ? -velocity_at(ridden->second.object, avatar.walker.position).y : 0);
 
   // One that pushes at another avatar must see that go.
   const bool is_held =

@@ -22,6 +22,8 @@ class Stepping {
     ObjectRow<rigid::Body>* row;
   };
 
+  /// In order of id.
+  [[nodiscard]] std::vector<NearBody> bodies_near(const Box& cells) const;
   [[nodiscard]] Point carry_of(const Avatar& avatar) const;
   Point current_at(const Walker& walker);
   void find_neighbours(const Avatar& avatar, const Cuboid& range);
@@ -34,7 +36,7 @@ class Stepping {
   double weight_;
   Blame& blame_;
   WorldFootings ground_;
-  std::vector<NearBody> bodies_;
+  ColumnMap<std::vector<NearBody>> bodies_;
   std::vector<std::pair<std::int64_t, const Avatar*>> by_x_;  ///< As they were before any step.
   // Of the avatar in hand.
   std::vector<Cuboid> blocks_, neighbours_;

@@ -12,6 +12,7 @@ class ObjectSystem : public System {
 
   [[nodiscard]] Reach reach() const override { return Reach::connected(); }
   void notice(const World&, const Changes& changes) override {
+    if (changes.chunks.empty() && changes.conducted.empty()) return;
     std::vector<ChunkPos> changed;
     for (auto& [id, row] : rows_) {
       if (!row.asleep_in) continue;

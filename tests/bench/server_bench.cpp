@@ -16,8 +16,9 @@ using namespace cairn;
 
 /// A client that reads all that it is sent, at once.
 struct Sink : server::Peer {
-  void reply(server::Frame) override {}
-  void stream(std::vector<server::Frame> frames) override { last_count = frames.size(); }
+  void send(std::vector<server::Frame>, std::vector<server::Frame> frames) override {
+    if (!frames.empty()) last_count = frames.size();
+  }
   [[nodiscard]] std::size_t unsent_bytes() const override { return 0; }
   [[nodiscard]] bool closed() const override { return false; }
   void dismiss(v1::Goodbye::Reason, std::string) override {}

@@ -18,8 +18,7 @@ namespace cairn::fuzz {
 namespace {
 
 struct Listener : server::Peer {
-  void reply(server::Frame) override {}
-  void stream(std::vector<server::Frame> frames) override {
+  void send(std::vector<server::Frame>, std::vector<server::Frame> frames) override {
     proto::FrameReader reader;
     for (const server::Frame& frame : frames) reader.append(*frame);
     for (v1::ServerMessage message; reader.next(message);) cells.apply(message);

@@ -20,7 +20,11 @@ struct FakePeer : Peer {
     EXPECT_TRUE(reader.next(message));
     return message;
   }
-  void reply(Frame frame) override {
+  void send(std::vector<Frame> answers, std::vector<Frame> frames) override {
+    for (const Frame& answer : answers) hear(answer);
+    if (!frames.empty()) stream(std::move(frames));
+  }
+  void hear(const Frame& frame) {
     const v1::ServerMessage message = parse(frame);
     if (overhear) overhear(message);
     if (!message.has_avatars()) return replies.push_back(message);
@@ -29,7 +33,7 @@ struct FakePeer : Peer {
     avatar_bytes += frame->size();
     if (backlog > 0) unwritten = frame;
   }
-  void stream(std::vector<Frame> frames) override {
+  void stream(std::vector<Frame> frames) {
     for (const Frame& frame : frames) {
       const v1::ServerMessage message = parse(frame);
       if (overhear) overhear(message);

@@ -34,6 +34,16 @@ TEST(Avatars, OneThatStandsLetsTheWorldSleepAndFallsWhenItsFloorGoes) {
   EXPECT_EQ(place_of(sim, id).y, 1);
 }
 
+TEST(Avatars, OneThatGoesDownWithItsFloorFallsOnceAsItLands) {
+  Engine sim(site({16, 24, 16}, {fill({4, 1, 4}, {4, 11, 4}, "pier"), fill({3, 12, 3}, {5, 12, 5}, "iron")}));
+  spawn(sim, {4.5, 13, 4.5});
+  edit_as(sim, 7, fill({4, 1, 4}, {4, 11, 4}, "air"));
+  const std::vector<Event> falls = of_kind(settle(sim), Event::Kind::fell);
+  ASSERT_EQ(falls.size(), 1U);
+  EXPECT_NEAR(falls[0].speed, std::sqrt(2 * 9.81 * 11), 2.5);
+  EXPECT_EQ(falls[0].author, 7U);
+}
+
 TEST(Avatars, ArePushedOutOfWhatIsBuiltOnThem) {
   Engine sim(site({16, 16, 16}));
   const ObjectId id = spawn(sim, {8.5, 1, 8.5});

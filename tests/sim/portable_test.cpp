@@ -51,7 +51,7 @@ TEST(Portable, AvatarsThatWalkSwimAndRide) {
   stage.add(SpawnAvatar{{}, 1, Vector3{2, 6, 3}}, 1).add(SteerAvatar{{}, 1, {.x = 120, .z = 9, .jump = true}}, 2);
   stage.add(SpawnAvatar{{}, 2, Vector3{14, 7, 11}}, 1)
       .add(stage.launch({11, 4, 8}, {16, 4, 13}, "wood", {2, 0, 0}, {0, 1, 0}), 1);
-  expect_history(stage.scene, 50, 10691403404263830932U);
+  expect_history(stage.scene, 50, 11182221098472333909U);
 }
 
 TEST(Portable, TerrainCollapseOozesAndARuleTable) {

@@ -78,15 +78,15 @@ void Equilibrium::take_in_changes(Workers& workers, const Kernels& kernels, std:
   if (!queue_.is_idle()) queue_.add(structure_.impacts());
 }
 
-void Equilibrium::work(Workers& workers, const Kernels& kernels, Solve::Work most) {
-  for (SolveQueue::Job& job : queue_.work({structure_, workers, kernels, triggers_.may_be_wet(), most}))
+void Equilibrium::work(Workers& workers, const Kernels& kernels, Solve::Work most, bool is_crowded) {
+  for (SolveQueue::Job& job : queue_.work({structure_, workers, kernels, triggers_.may_be_wet(), most, is_crowded}))
     record(job, workers);
 }
 
 void Equilibrium::step(std::uint64_t tick, Workers& workers, const Kernels& kernels, std::span<const Box> unfinished,
-                       std::vector<Event>& events) {
+                       bool is_crowded, std::vector<Event>& events) {
   take_in_changes(workers, kernels, tick, unfinished.empty() ? backlog_per_tick : 0, unfinished);
-  work(workers, kernels);
+  work(workers, kernels, INT64_MAX, is_crowded);
   for (const SolveQueue::Job& job : queue_.jobs()) {
     if (job.age % ticks_between_creaks != 0) continue;
     events.push_back({Event::Kind::straining, job.box, job.solve->region().size()});

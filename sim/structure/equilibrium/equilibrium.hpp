@@ -29,7 +29,7 @@ class Equilibrium {
   /// Goes on from what was restored. In any other world, all that it has noticed is screened and solved at once.
   void start(Workers& workers, const Kernels& kernels);
   void step(std::uint64_t tick, Workers& workers, const Kernels& kernels, std::span<const Box> unfinished,
-            std::vector<Event>& events);
+            bool is_crowded, std::vector<Event>& events);
   /// Does the work of later ticks now, until there is none or it has done `most`. Returns whether there is none.
   bool finish(Workers& workers, const Kernels& kernels, Solve::Work most = INT64_MAX);
 
@@ -54,7 +54,7 @@ class Equilibrium {
  private:
   void take_in_changes(Workers& workers, const Kernels& kernels, std::optional<std::uint64_t> tick,
                        std::size_t from_backlog, std::span<const Box> unfinished = {});
-  void work(Workers& workers, const Kernels& kernels, Solve::Work most = INT64_MAX);
+  void work(Workers& workers, const Kernels& kernels, Solve::Work most = INT64_MAX, bool is_crowded = false);
   void record(SolveQueue::Job& job, Workers& workers);
   void note_restressed(const Box& box);
 

@@ -18,6 +18,7 @@ constexpr Solve::Work small_budget = 140'000;
 /// A queue that has not been empty for a second is no burst, and must leave the tick's time to the rest.
 constexpr std::uint32_t longest_burst = 20;
 constexpr Solve::Work lasting_budget = 40'000;
+constexpr Solve::Work crowded_budget = 25'000;
 /// The large lane has this much, or else enough for one or two iterations of its solve.
 constexpr Solve::Work large_budget = 150'000;
 constexpr double large_budget_per_block = 2.9;
@@ -163,7 +164,10 @@ void SolveQueue::work_on_small(const Turn& turn, std::vector<Job>& finished) {
     return std::transform_reduce(jobs_.begin(), jobs_.end(), Solve::Work{0}, std::plus{}, size_of);
   };
   std::optional<SeedQueue::Place> passed;
-  const Solve::Work budget = std::min(busy_ticks_ < longest_burst ? small_budget : lasting_budget, turn.most_work);
+  const Solve::Work budget = std::min(turn.is_crowded               ? crowded_budget
+                                      : busy_ticks_ < longest_burst ? small_budget
+                                                                    : lasting_budget,
+                                      turn.most_work);
   Solve::Work left = budget;
   while (left > 0) {
     while (left > budget / 4 && std::cmp_less(total_size(), most_small_blocks)) {
@@ -197,16 +201,20 @@ void SolveQueue::work_on_large(const Turn& turn, std::vector<Job>& finished) {
   while (spent < turn.most_work) {
     const auto job = std::ranges::find(jobs_, Lane::large, &Job::lane);
     if (job == jobs_.end()) {
-      const bool has_time = spent < (busy_ticks_ == longest_burst ? lasting_budget / 4 : large_budget);
+      const bool has_time =
+          spent < (busy_ticks_ == longest_burst || turn.is_crowded ? lasting_budget / 4 : large_budget);
       const std::optional<CellPos> seed = has_time ? seeds_.next(Lane::large, passed) : std::nullopt;
       if (!seed) break;
       const std::size_t before = jobs_.size();
       spent += admit(*seed, Lane::large, turn);
       if (jobs_.size() > before) spent += std::ssize(jobs_.back().solve->region().grades);
     } else {
-      // A step that is larger than the budget has a tick to itself.
-      const Solve::Work budget = large_budget_of(*job, seeds_.has_any(Lane::large), busy_ticks_ == longest_burst);
+      // A step that is larger than the budget has a tick to itself. In a crowd it has as many as would pay for it.
+      const Solve::Work budget = turn.is_crowded
+                                     ? crowded_budget
+                                     : large_budget_of(*job, seeds_.has_any(Lane::large), busy_ticks_ == longest_burst);
       if (spent > 0 && spent + job->solve->next_work() > budget) break;
+      if (turn.is_crowded && job->age % (1 + job->solve->next_work() / budget) != 0) break;
       spent += job->solve->step({turn.workers, turn.kernels.elastic});
       // A collapse goes on at full pace.
       if (job->solve->is_done() && !job->solve->verdict().failures.empty()) busy_ticks_ = 0;

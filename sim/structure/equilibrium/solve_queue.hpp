@@ -25,6 +25,7 @@ class SolveQueue {
     const Kernels& kernels;
     bool may_be_wet;
     Solve::Work most_work = INT64_MAX;  ///< For a trial, which may have less to spend than a tick.
+    bool is_crowded = false;  ///< So many players are at work that no burst would see the end of their solves.
   };
 
   void add(std::span<const CellPos> seeds) { seeds_.add(seeds); }

@@ -50,7 +50,9 @@ void StructureSystem::step(const Tick& tick) {
   const bool is_watched = !has_rule_table_ || !breakable_.placed().empty() || plan_;
   if (is_watched) screen(tick);
   if (solves_) {
-    equilibrium_.step(tick.number, tick.workers, tick.kernels, unfinished_, tick.traffic.events);
+    constexpr std::size_t edits_of_a_crowd = 16;
+    equilibrium_.step(tick.number, tick.workers, tick.kernels, unfinished_,
+                      tick.traffic.edits.size() >= edits_of_a_crowd, tick.traffic.events);
   } else {
     equilibrium_.forget_changes();
   }
