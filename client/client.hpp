@@ -112,7 +112,7 @@ class Client {
   Mirror quantity_{v1::CHANNEL_QUANTITY};
   Mirror flow_{v1::CHANNEL_FLOW};
   proto::BodyMirror bodies_;
-  Avatars avatars_{cells_, bodies_, [this](v1::ClientMessage request) { return send(std::move(request)); }};
+  Avatars avatars_{cells_.chunks(), bodies_, [this](v1::ClientMessage request) { return send(std::move(request)); }};
   google::protobuf::Arena tick_arena_;  ///< Spares the heap the many small parts of events and poses.
   const v1::Tick* last_tick_ = &v1::Tick::default_instance();
   bool within_tick_ = true;

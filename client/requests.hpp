@@ -105,15 +105,11 @@ inline v1::ClientMessage spawn_avatar(std::optional<sim::Vector3> at = {}) {
 
 /// For a client that predicts nothing. Otherwise use Avatars::steer.
 inline v1::ClientMessage input(const sim::Intent& intent, std::uint64_t tick = 0) {
-  v1::ClientMessage message = proto::make_request(sim::SteerAvatar{{}, 0, intent});
-  message.mutable_input()->set_tick(tick);
-  return message;
+  return proto::make_input(intent, tick);
 }
 
 /// 0 is the client's own. Others are for operators.
-inline v1::ClientMessage remove_avatar(std::uint32_t id = 0) {
-  return proto::make_request(sim::RemoveAvatar{{}, id});
-}
+inline v1::ClientMessage remove_avatar(std::uint32_t id = 0) { return proto::make_request(sim::RemoveAvatar{{}, id}); }
 
 /// For operators.
 inline v1::ClientMessage move_avatar(std::uint32_t id, std::optional<sim::Vector3> to, sim::Vector3 velocity = {}) {

@@ -60,8 +60,7 @@ class Mover {
     return {x, 0, slide(extent, &Point::z, by.z)};
   }
 
-  /// Takes the shortest way out of what it overlaps that leads through nothing else. If there is none, it rises by a
-  /// cell. Returns whether it is free.
+  /// Takes the shortest way out of what it overlaps that leads through nothing else. Returns false if there is none.
   bool push_out(Cuboid& extent) {
     std::optional<Cuboid> hull;
     for_each_solid(extent, [&](const Cuboid& other) {
@@ -84,7 +83,7 @@ class Mover {
       best = tried;
       shortest = std::abs(by);
     }
-    extent = best.value_or(extent.moved({0, Point::cell, 0}));
+    extent = best.value_or(extent);
     return best.has_value();
   }
 
@@ -159,7 +158,7 @@ Stride walk(Walker& walker, const Intent& intent, const Gait& gait, Footings& gr
   mover.slide_level(extent, around.carry);
   if (!mover.push_out(extent)) {
     walker = {soles_of(extent)};
-    return {};
+    return {.is_buried = true};
   }
 
   Stride stride{.depth = depth_at(soles_of(extent), ground)};

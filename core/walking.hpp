@@ -110,6 +110,7 @@ struct Vicinity {
 struct Stride {
   std::int64_t landed_at = 0;  ///< The speed at which it came down on something.
   std::int64_t depth = 0;      ///< How much of its height was in liquid.
+  bool is_buried = false;      ///< It has no short way out of what it overlaps. Only a server looks for a longer one.
 };
 
 Stride walk(Walker& walker, const Intent& intent, const Gait& gait, Footings& ground, const Vicinity& around);

@@ -254,6 +254,12 @@ v1::ClientMessage make_request(const sim::Edit& edit) {
   return message;
 }
 
+v1::ClientMessage make_input(const sim::Intent& intent, std::uint64_t tick) {
+  v1::ClientMessage message = make_request(sim::SteerAvatar{{}, 0, intent});
+  message.mutable_input()->set_tick(tick);
+  return message;
+}
+
 sim::SetFocus::Regions read_focus(const v1::Focus& focus) {
   if (focus.everywhere()) return std::nullopt;
   std::vector<sim::Box> regions;

@@ -14,6 +14,7 @@ sim::Place read_cells(const v1::SetCells& cells);
 sim::Intent read_intent(const v1::Input& input);
 sim::Terms read_terms(const v1::ClientMessage& message);
 v1::ClientMessage make_request(const sim::Edit& edit);
+v1::ClientMessage make_input(const sim::Intent& intent, std::uint64_t tick);
 void write(sim::Amount from, v1::Amount* to);
 
 sim::Wind read_wind(const v1::Wind& wind);

@@ -9,7 +9,7 @@ target_compile_options(cairn_sim PRIVATE -ffp-contract=off)
 target_link_libraries(cairn_sim PUBLIC cairn_core PRIVATE TBB::tbb hwy::hwy "$<BUILD_INTERFACE:glm::glm>" Threads::Threads)
 cairn_kit_library(sim
   problem.hpp scene.hpp simulation.hpp materials/fixed.hpp materials/material_spec.hpp materials/materials.hpp
-  scene/reaction.hpp scene/rule_table.hpp scene/terrain_spec.hpp)
+  scene/avatar_rules.hpp scene/reaction.hpp scene/rule_table.hpp scene/terrain_spec.hpp)
 # Highway has this file include itself once for each instruction set.
 set_source_files_properties(kernels/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CAIRN_SANITIZE)

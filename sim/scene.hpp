@@ -6,6 +6,7 @@
 
 #include "core/edges.hpp"
 #include "core/edits.hpp"
+#include "sim/scene/avatar_rules.hpp"
 #include "sim/scene/reaction.hpp"
 #include "sim/scene/rule_table.hpp"
 #include "sim/scene/terrain_spec.hpp"
@@ -19,19 +20,6 @@ struct TimedEdit {
   bool unless_edited = false;  ///< It is dropped once an edit from outside the scene has reached a cell.
 
   static constexpr std::size_t longest_notice = 200;
-};
-
-/// In cells and seconds.
-struct AvatarRules {
-  static constexpr double fastest = 20, highest_step = 4, heaviest = 1000, longest_reach = 1024;
-
-  double speed = 4.5, jump = 5, step = 1;
-  double weight = 0.08;        ///< As a material's: a cell of water weighs 1.
-  double reach = 0;            ///< How far from its eyes a server lets its player edit. 0 for anywhere.
-  std::optional<Box> spawn{};  ///< Absent: on the ground in the middle of the world.
-
-  [[nodiscard]] bool fit(const Box& bounds) const;
-  [[nodiscard]] Gait gait(double gravity) const;
 };
 
 /// What a server lets its players do. Bodies heed it too: they harm no protected region.

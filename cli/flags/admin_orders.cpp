@@ -21,7 +21,7 @@ void add_orders_about_players(CLI::App& admin, v1::ClientMessage& request) {
     whom->require_option(1);
     whom->add_option_function<std::uint32_t>(
             "player", [&](auto number) { request.mutable_admin()->set_player(number); },
-            "A number from `players`, `clients` or `who`")
+            "A number from `players`, `clients` or `who`; for a subject, give --sub")
         ->check(between(1, UINT32_MAX));
     whom->add_option_function<std::string>(
         "--sub", [&](const auto& subject) { request.mutable_admin()->set_subject(subject); }, "A JWT's subject");

@@ -66,6 +66,7 @@ void add_access(CLI::App& command, commands::ServeOptions& options) {
       .add_option("--jwt-key", tokens.jwt_keys,
                   "Also take JWTs: a secret for HS256, or a PEM public key for ES256; may be repeated")
       ->type_name("FILE")
+      ->delimiter(',')
       ->allow_extra_args(false)
       ->default_str("");
   command.add_option("--jwt-audience", tokens.jwt_audience, "The `aud` that JWTs must have");

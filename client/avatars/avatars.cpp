@@ -1,10 +1,11 @@
 #include "client/avatars/avatars.hpp"
 
-#include "client/requests.hpp"
+#include "proto/edits.hpp"
+#include "proto/geometry.hpp"
 
 namespace cairn::client {
 
-Avatars::Avatars(const Mirror& cells, const proto::BodyMirror& bodies, Send send)
+Avatars::Avatars(const Chunks& cells, const proto::BodyMirror& bodies, Send send)
     : cells_(cells), bodies_(bodies), send_(std::move(send)) {}
 
 double Avatars::in_ticks(Time time) const {
@@ -14,7 +15,7 @@ double Avatars::in_ticks(Time time) const {
 void Avatars::at(Time now, const std::function<void(const Prediction::Moment&)>& act) {
   const Surroundings around{welcome_, cells_, whole_, bodies_.bodies(), bodies_tick_, trails_.latest()};
   const std::function send = [&](std::uint64_t tick, const sim::Intent& intent) {
-    return send_(request::input(intent, tick));
+    return send_(proto::make_input(intent, tick));
   };
   const Prediction::Moment moment{in_ticks(now), clock_, around, send};
   if (own_) own_->advance(moment);

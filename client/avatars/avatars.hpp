@@ -15,7 +15,7 @@ class Avatars {
   using Send = std::function<std::uint64_t(v1::ClientMessage)>;
 
   /// The mirrors must outlive it.
-  Avatars(const Mirror& cells, const proto::BodyMirror& bodies, Send send);
+  Avatars(const Chunks& cells, const proto::BodyMirror& bodies, Send send);
 
   /// What the own avatar is to do from now on. Call it as often as you like: at most one change a tick is sent. Throws
   /// std::invalid_argument if it is out of range.
@@ -41,7 +41,7 @@ class Avatars {
   void at(Time now, const std::function<void(const Prediction::Moment&)>& act);
   void hear_own(const v1::Avatars& update, const Prediction::Moment& moment);
 
-  const Mirror& cells_;
+  const Chunks& cells_;
   const proto::BodyMirror& bodies_;
   Send send_;
   v1::Welcome welcome_;

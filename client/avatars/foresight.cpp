@@ -22,9 +22,12 @@ class MirrorFootings final : public sim::Footings {
   Footing at(sim::CellPos pos) override {
     if (!bounds_.contains(sim::CellPos{pos.x, std::min(pos.y, bounds_.high.y), pos.z})) return {true};
     if (pos.y > bounds_.high.y) return {};
-    is_unknown |=
-        !around_.cells.chunks().contains(chunk_of(pos)) && !(around_.whole && around_.whole->reaches(chunk_of(pos)));
-    const sim::Cell cell = around_.cells.at(pos);
+    const auto chunk = around_.cells.find(chunk_of(pos));
+    if (chunk == around_.cells.end()) {
+      is_unknown |= !around_.whole || !around_.whole->reaches(chunk_of(pos));
+      return {};
+    }
+    const sim::Cell cell = chunk->second.at(sim::spot_of(pos.x, pos.z), sim::within_chunk(pos.y));
     if (kinds_[cell.material] == v1::Material::KIND_LIQUID) return {false, cell.level};
     return {kinds_[cell.material] != v1::Material::KIND_GAS && !cell.stands_in()};
   }

@@ -1,15 +1,19 @@
 #pragma once
 
-#include "client/mirror.hpp"
+#include <unordered_map>
+
+#include "core/chunk.hpp"
 #include "proto/avatars.hpp"
 #include "proto/bodies.hpp"
 
 namespace cairn::client {
 
+using Chunks = std::unordered_map<sim::ChunkPos, sim::Chunk, sim::PosHash>;
+
 /// What a client knows of the world around its avatar.
 struct Surroundings {
   const v1::Welcome& welcome;
-  const Mirror& cells;
+  const Chunks& cells;
   /// Within it, a chunk that the mirror lacks is air, and not one that is still to come.
   std::optional<sim::Box> whole;
   const proto::BodyMirror::Bodies& bodies;

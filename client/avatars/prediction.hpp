@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "client/avatars/foresight.hpp"
 #include "client/avatars/pose.hpp"
 #include "client/avatars/tick_clock.hpp"

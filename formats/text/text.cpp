@@ -33,7 +33,9 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 std::string read_file(const std::filesystem::path& path, std::size_t most_bytes) {
   const auto refusal = [&](const std::string& problem) { return InputError(escaped(path.string()) + ": " + problem); };
-  const std::string too_large = "is larger than the limit of " + std::to_string(most_bytes / mebibyte) + " MiB";
+  const std::string too_large =
+      "is larger than the limit of " + (most_bytes < mebibyte ? std::to_string(most_bytes >> 10) + " KiB"
+                                                              : std::to_string(most_bytes / mebibyte) + " MiB");
   std::error_code error;
   const auto status = std::filesystem::status(path, error);
   if (error) throw refusal("cannot be read: " + error.message());

@@ -13,6 +13,8 @@ std::string name_of(v1::Role role);
 /// Who a client is. Without a subject it is a guest.
 struct Claims {
   static constexpr std::size_t longest_subject = 256;
+  /// Of the JWTs that `cairn admin` signs for itself.
+  static constexpr std::string_view admins_subject = "cairn-admin";
 
   v1::Role role = v1::ROLE_UNSPECIFIED;
   std::string subject{}, name{}, team{};

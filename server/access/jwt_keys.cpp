@@ -33,6 +33,14 @@ bool is_p256(const Key& key) {
          curve.data() == std::string_view(SN_X9_62_prime256v1);
 }
 
+std::string read_key(const std::filesystem::path& file) {
+  std::error_code error;
+  // Without the name, which may be the secret itself.
+  if (!exists(file, error))
+    throw formats::InputError("--jwt-key must name a file that holds the key, and it cannot be found");
+  return formats::read_file(file, JwtKey::most_file_bytes);
+}
+
 /// Were a public key taken for a secret, anyone who knew it could sign.
 bool looks_like_a_key(std::string text) {
   const auto* bytes = reinterpret_cast<const unsigned char*>(text.data());
@@ -92,8 +100,7 @@ Claims read_claims(const Json& claims) {
 
 }  // namespace
 
-JwtKey::JwtKey(const std::filesystem::path& file)
-    : bytes_(formats::read_file(file, most_file_bytes)), trimmed_(bytes_) {
+JwtKey::JwtKey(const std::filesystem::path& file) : bytes_(read_key(file)), trimmed_(bytes_) {
   const auto refuse = [&](const std::string& problem) { throw formats::InputError(formats::shown(file) + problem); };
   if (trimmed_.starts_with(formats::byte_order_mark)) trimmed_.erase(0, formats::byte_order_mark.size());
   trimmed_.erase(trimmed_.find_last_not_of(" \t\r\n") + 1);

@@ -105,7 +105,8 @@ std::string Tokens::token_for(v1::Role role) const {
   const auto found = std::ranges::find(entries_, role, &decltype(entries_)::value_type::first);
   if (found != entries_.end()) return found->second;
   const auto key = std::ranges::find_if(keys_, &JwtKey::can_sign);
-  return key != keys_.end() ? key->sign({role, "cairn-" + name_of(role)}, std::chrono::minutes(1), audience_) : "";
+  return key != keys_.end() ? key->sign({role, std::string(Claims::admins_subject)}, std::chrono::minutes(1), audience_)
+                            : "";
 }
 
 Claims Tokens::admit(const std::string& token) const {

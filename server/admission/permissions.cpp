@@ -97,6 +97,11 @@ void Permissions::require_allowed(const Request& request, const sim::Edit& edit,
   const auto* removal = std::get_if<sim::RemoveAvatar>(&edit);
   if (removal != nullptr && removal->avatar != request.from->standing.avatar)
     throw Refused(v1::Refusal::REASON_FORBIDDEN, "that avatar is not this client's");
+  const auto* push = std::get_if<sim::Push>(&edit);
+  const sim::Avatar* avatar = simulation.avatar(request.from->standing.avatar);
+  if (push != nullptr && push->body != 0 && avatar != nullptr && push->body == avatar->support.body &&
+      push->impulse.y > 0)
+    throw Refused(v1::Refusal::REASON_FORBIDDEN, "a player cannot lift the body that it stands on");
   require_within_reach(*request.from, edit, simulation);
   if (places_restricted(edit)) refuse("place that material");
   const std::vector<sim::Box> reach = reach_of(edit);

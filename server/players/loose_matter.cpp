@@ -4,6 +4,45 @@
 
 namespace cairn::server {
 
+LooseMatter::LooseMatter(const sim::World& world) : materials_(world.materials()), cells_(world) {
+  for (const sim::MaterialId id : materials_.ids()) {
+    if (sim::is_solid(id)) is_debris_[materials_[id].breaks_into] = true;
+    if (materials_[id].flammability > 0) is_debris_[materials_[id].burns_into] = true;
+  }
+}
+
+void LooseMatter::forgive(Amounts& taken_by_others) {
+  for (auto& entry : debts_) {
+    const sim::MaterialId material = entry.first.first;
+    for_each_column_around(entry.first.second, 1, [&](sim::ColumnPos near) {
+      const auto taken = taken_by_others.find({material, near});
+      if (taken == taken_by_others.end()) return;
+      const std::int64_t amount =
+          std::clamp<std::int64_t>(std::min(entry.second.amount, totals_[material]), 0, taken->second);
+      for (std::int64_t* total : {&taken->second, &entry.second.amount, &totals_[material]}) *total -= amount;
+    });
+  }
+}
+
+void LooseMatter::give_back(sim::Place& writes) {
+  std::unordered_map<sim::CellPos, std::size_t, sim::PosHash> places;
+  for (std::size_t i = 0; i < writes.cells.size(); ++i) places[writes.cells[i].pos] = i;
+  const auto material_at = [&](sim::CellPos pos) {
+    const auto found = places.find(pos);
+    const sim::MaterialId written = found != places.end() ? writes.cells[found->second].material : sim::outside;
+    return written != sim::outside ? written : cells_.material(pos);
+  };
+  const int top = cells_.world().bounds().high.y;
+  for (sim::Placement cell : overwritten_) {
+    if (totals_[cell.material] >= 0) continue;
+    while (cell.pos.y <= top && !materials_.is_fluid(material_at(cell.pos))) ++cell.pos.y;
+    if (cell.pos.y > top) continue;
+    ++totals_[cell.material];
+    const auto [place, is_new] = places.try_emplace(cell.pos, writes.cells.size());
+    (is_new ? writes.cells.emplace_back() : writes.cells[place->second]) = cell;
+  }
+}
+
 void LooseMatter::add(sim::CellPos pos, sim::MaterialId material, std::int64_t amount) {
   if (!is_loose(material, materials_)) return;
   debts_[{material, column_of(pos)}].amount += amount;
@@ -17,13 +56,15 @@ void LooseMatter::owe(sim::CellPos pos, sim::MaterialId material, std::int64_t a
 
 void LooseMatter::overwrite(const sim::Placement& back, sim::Cell now) {
   add(back.pos, back.material, materials_.amount(materials_.cell(back.material, 0, back.level)));
+  if (materials_.is_powder(now.material)) overwritten_.push_back({back.pos, now.material, now.variant});
   const bool is_displaced = materials_.is_fluid(now.material) && !materials_.is_fluid(back.material);
   if (!is_displaced) add(back.pos, now.material, -materials_.amount(now));
 }
 
 std::vector<sim::CellPos> LooseMatter::find(sim::MaterialId material, const std::vector<sim::CellPos>& sources,
                                             std::int64_t amount, const std::function<bool(sim::CellPos)>& is_taken) {
-  const int reach = materials_.is_liquid(material) ? 64 : 16;
+  // Sand that is far off is likelier to have been there all along.
+  const int reach = is_debris_[material] ? 160 : materials_.is_liquid(material) ? 64 : 16;
   std::deque<std::pair<sim::CellPos, int>> frontier;  // With how far it has gone sideways.
   std::unordered_set<sim::CellPos, sim::PosHash> seen(sources.begin(), sources.end());
   for (const sim::CellPos pos : sources) frontier.emplace_back(pos, 0);
@@ -84,6 +125,7 @@ void LooseMatter::recover(const std::function<bool(sim::CellPos)>& is_spoken_for
   for (sim::Placement& cell : std::span(writes.cells).first(put_back)) {
     if (totals_[cell.material] > 0 && materials_.is_powder(cell.material)) take_from(cell, totals_[cell.material]);
   }
+  give_back(writes);
 }
 
 }  // namespace cairn::server

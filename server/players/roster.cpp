@@ -175,6 +175,8 @@ void Roster::ban(const v1::Admin& order) {
   } else {
     throw Refused(v1::Refusal::REASON_FAILED, "that player has been forgotten");
   }
+  if (player.subject() == Claims::admins_subject)
+    throw Refused(v1::Refusal::REASON_FAILED, "that is `cairn admin` itself, which could then unban nobody");
   player.set_banned_until(order.seconds() == 0 ? for_good : unix_time() + order.seconds());
   add(player).is_remembered = true;
   changed_.insert(player.number());

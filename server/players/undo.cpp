@@ -1,7 +1,6 @@
 #include "server/players/undo.hpp"
 
 #include "proto/geometry.hpp"
-#include "server/players/loose_matter.hpp"
 
 namespace cairn::server {
 namespace {
@@ -18,8 +17,24 @@ bool comes_before(sim::CellPos one, sim::CellPos other) {
 
 }  // namespace
 
+bool Undo::is_near(const sim::Box& box) const {
+  if (!place_) return false;
+  sim::Box around = place_->grown(2 * sim::chunk_edge);
+  around.low.y = box.low.y;
+  return around.overlaps(box);
+}
+
+void Undo::note_taking(const formats::History::Entry& entry, const sim::Materials& materials) {
+  if (entry.author == player_ || entry.kind != sim::Deed::Kind::edit || entry.made == entry.material ||
+      !materials.has(entry.material) || !is_loose(entry.material, materials) || !is_near({entry.pos, entry.pos}))
+    return;
+  taken_by_others_[{entry.material, column_of(entry.pos)}] +=
+      materials.amount(materials.cell(entry.material, 0, entry.level));
+}
+
 void Undo::note(const formats::History::Entry& entry, const sim::World& world) {
   const sim::Materials& materials = world.materials();
+  note_taking(entry, materials);
   const bool is_own = entry.author == player_ && entry.tick >= since_ && entry.kind != sim::Deed::Kind::undoing;
   auto found = changed_.find(entry.pos);
   if (found == changed_.end()) {
@@ -74,8 +89,8 @@ std::vector<Undo::Run> Undo::take_batch(bool is_paging, bool& is_all) const {
 std::optional<sim::Restore> Undo::work(const formats::History& history, const sim::Engine& simulation) {
   const sim::World& world = simulation.world();
   const auto is_wanted = [&](const formats::History::Block& block) {
-    return block.last_tick() >= since_ && (std::ranges::count(block.players(), player_) > 0 ||
-                                           (place_ && place_->overlaps(proto::read_box(block.place()))));
+    return block.last_tick() >= since_ &&
+           (std::ranges::count(block.players(), player_) > 0 || is_near(proto::read_box(block.place())));
   };
   if (!reader_.advance(history, is_wanted, [&](const auto& entry) { note(entry, world); })) return std::nullopt;
 
@@ -88,6 +103,7 @@ std::optional<sim::Restore> Undo::work(const formats::History& history, const si
     reader_ = {};
     changed_ = {};
     place_.reset();
+    taken_by_others_.clear();
     whole_passes_ = 0;
     return std::nullopt;
   }
@@ -112,6 +128,7 @@ std::optional<sim::Restore> Undo::work(const formats::History& history, const si
       loose.overwrite(back, now);
     }
   }
+  loose.forgive(taken_by_others_);
   loose.recover([&](sim::CellPos pos) { return changed_.contains(pos) && changed_.at(pos).back().author == player_; },
                 restore.place);
   cells_ += std::ranges::count_if(restore.place.cells, [](const auto& cell) { return cell.material != sim::outside; });

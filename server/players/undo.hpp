@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/players/history_reader.hpp"
+#include "server/players/loose_matter.hpp"
 
 namespace cairn::server {
 
@@ -32,6 +33,8 @@ class Undo {
   using Runs = std::vector<Run>;
   using Cells = std::unordered_map<sim::CellPos, Runs, sim::PosHash>;
 
+  [[nodiscard]] bool is_near(const sim::Box& box) const;
+  void note_taking(const formats::History::Entry& entry, const sim::Materials& materials);
   void note(const formats::History::Entry& entry, const sim::World& world);
   /// The player's runs that no one else's follow. Sets `is_all` to false if some must wait for a later tick.
   [[nodiscard]] std::vector<Run> take_batch(bool is_paging, bool& is_all) const;
@@ -40,7 +43,8 @@ class Undo {
   std::uint64_t since_;
   HistoryReader reader_;
   Cells changed_;
-  std::optional<sim::Box> place_;  ///< Holds those.
+  std::optional<sim::Box> place_;         ///< Holds those.
+  LooseMatter::Amounts taken_by_others_;  ///< Near those, and since the first of them.
   /// There is room for only so many cells, so those from here on are left for another reading.
   std::optional<sim::CellPos> first_, end_;
   std::uint64_t cells_ = 0;

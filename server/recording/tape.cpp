@@ -48,6 +48,10 @@ TapeWriter::TapeWriter(std::filesystem::path path, Kind kind, sim::Engine& simul
   disk::v1::TapeBlock block;
   disk::v1::TapeHeader* header = block.mutable_header();
   *header->mutable_setup() = formats::encode_setup(simulation);
+  if (kind == Kind::bake) {
+    header->mutable_setup()->clear_edits();
+    header->mutable_setup()->clear_has_start();
+  }
   *header->mutable_progress() = formats::encode_progress(simulation.progress());
   header->set_chunks(simulation.world().filled_chunks().size());
   header->set_hash(simulation.hash());

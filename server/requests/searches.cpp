@@ -25,8 +25,9 @@ sim::Ray read_ray(const v1::CastRay& given) {
 Price price_ray(const v1::ClientMessage& message, const Context& context) {
   const sim::Ray ray = read_ray(message.cast_ray());
   if (!ray.is_in_range()) {
-    throw Refused(v1::Refusal::REASON_OUT_OF_RANGE,
-                  fmt::format("a ray has a direction, and a distance of 0 to {}", sim::Ray::longest));
+    throw Refused(
+        v1::Refusal::REASON_OUT_OF_RANGE,
+        fmt::format("a ray has a start near the world, a direction, and a distance of 0 to {}", sim::Ray::longest));
   }
   return {.work = std::lround(ray.distance / 8),
           .columns = columns_along(ray, context.source.world().bounds()),

@@ -17,6 +17,8 @@ void WorldOrders::add(const Request& order) {
     throw Refused(v1::Refusal::REASON_BUSY, "too many orders are waiting");
   if (admin.action() == v1::Admin::ACTION_RESET && !source_.simulation()->has_start())
     throw Refused(v1::Refusal::REASON_FAILED, "this world was made by a version that did not keep how it started");
+  if (admin.has_box() && !source_.world().bounds().overlaps(proto::read_box(admin.box())))
+    throw Refused(v1::Refusal::REASON_OUTSIDE_WORLD, "that is outside the world");
   Order added{order};
   if (admin.action() == v1::Admin::ACTION_WHO)
     added.task = Inquiry(admin.has_box() ? proto::read_box(admin.box()) : source_.world().bounds(), admin.since());

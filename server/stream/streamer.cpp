@@ -122,7 +122,7 @@ std::vector<sim::ChunkLayers> Streamer::take_restressed(sim::Engine& simulation,
     }
     for (const sim::Box& region : regions) region.for_each_chunk([&](sim::ChunkPos chunk) { chunks.push_back(chunk); });
     std::ranges::sort(chunks);
-    chunks.erase(std::ranges::unique(chunks).begin(), chunks.end());
+    chunks.erase(std::unique(chunks.begin(), chunks.end()), chunks.end());
   }
   std::vector<sim::ChunkLayers> restressed;
   restressed.reserve(chunks.size());

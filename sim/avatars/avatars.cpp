@@ -1,5 +1,6 @@
 #include "sim/avatars/avatars.hpp"
 
+#include "sim/avatars/burial.hpp"
 #include "sim/avatars/stepping.hpp"
 #include "sim/bodies/system/roster.hpp"
 
@@ -74,6 +75,21 @@ void Avatars::remove(const Tick& tick, const RemoveAvatar& edit) {
   if (absent_.size() == most_absent)
     absent_.erase(std::ranges::min_element(absent_, {}, [](const auto& entry) { return entry.second.since; }));
   absent_[avatar.player] = {avatar.walker, tick.number};
+}
+
+void Avatars::make_way_for(const Tick& tick, const Edit& edit, Author author) {
+  if (rows().empty()) return;
+  const Filling filling(edit, tick.world.materials());
+  if (filling.empty()) return;
+  WorldFootings ground(tick.world);
+  for (auto& [id, row] : rows()) {
+    Avatar& avatar = row.object;
+    if (const std::optional<Point> place = way_out_of(filling, avatar.walker, avatar.player == author, ground)) {
+      step_off(tick, avatar);
+      avatar.walker = {*place};
+      row.asleep_in.reset();
+    }
+  }
 }
 
 ObjectId Avatars::apply(const Tick& tick, const Edit& edit, Author author) {

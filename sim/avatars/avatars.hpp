@@ -17,6 +17,8 @@ class Avatars final : public ObjectSystem<Avatar> {
   [[nodiscard]] const Burdens& burdens() const { return burdens_; }
   [[nodiscard]] const rigid::Riders& riders() const { return riders_; }
 
+  /// Before an edit, moves the avatars that it would bury.
+  void make_way_for(const Tick& tick, const Edit& edit, Author author);
   /// Does what an edit means for avatars. Returns the one that it spawned, or 0.
   ObjectId apply(const Tick& tick, const Edit& edit, Author author);
   /// Takes in an avatar of the world before a reset.

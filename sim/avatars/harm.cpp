@@ -70,6 +70,8 @@ void Perils::withstand(const Explode& blast, Author author) {
   }
   const double speed = std::min(hardest_blast, 3 * std::sqrt(blast.force)) * (1 - distance / (blast.radius + 1));
   report(Event::Kind::struck, {.place = {}, .speed = rounded(speed), .author = author});
+  // Or a player would fly on blasts that harm nothing.
+  if (author != 0 && author == avatar_.player) return;
   const Point lifted = way + Point{0, half, 0};
   knock(scaled(lifted, speed / std::max(1.0, per_second(lifted))), author);
 }

@@ -1,5 +1,6 @@
 #include "sim/avatars/stepping.hpp"
 
+#include "sim/avatars/burial.hpp"
 #include "sim/bodies/system/roster.hpp"
 
 namespace cairn::sim {
@@ -48,7 +49,8 @@ std::vector<Stepping::NearBody> Stepping::bodies_near(const Box& cells) const {
                            [&](const NearBody& body) { return body.place.overlaps(cells); });
   });
   std::ranges::sort(found, {}, &NearBody::id);
-  found.erase(std::ranges::unique(found, {}, &NearBody::id).begin(), found.end());
+  const auto is_same = [](const NearBody& one, const NearBody& other) { return one.id == other.id; };
+  found.erase(std::unique(found.begin(), found.end(), is_same), found.end());
   return found;
 }
 
@@ -164,6 +166,7 @@ std::optional<Box> Stepping::step(ObjectId id, Avatar& avatar) {
   find_neighbours(avatar, range);
   const Stride stride =
       walk(avatar.walker, avatar.intent, gait_, ground_, {blocks_, neighbours_, avatar.carry, avatar.current});
+  if (stride.is_buried) avatar.walker.position = dig_out(avatar.walker, ground_);
   const Point own = avatar.walker.position - before.walker.position - avatar.carry;
   find_support(avatar, own.x != 0 || own.z != 0);
   const rigid::Rows& rows = tick_.objects.rows<rigid::Body>();

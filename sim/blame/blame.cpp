@@ -21,22 +21,22 @@ constexpr std::size_t most_searched_blocks = 20'000, most_spills = 256;
 constexpr int reach_of_flames = 3, reach_of_spills = 32, reach_of_bodies = 4;
 
 /// Rewrites in bricks that touch one another.
-struct Patch {
+struct Cluster {
   Box place;
   std::vector<const Rewrite*> rewrites{};
 };
 
-std::vector<Patch> patches_of(std::span<const Rewrite> rewrites) {
+std::vector<Cluster> clusters_of(std::span<const Rewrite> rewrites) {
   std::map<CellPos, std::vector<const Rewrite*>> bricks;
   for (const Rewrite& rewrite : rewrites) bricks[Marks::brick_of(rewrite.pos)].push_back(&rewrite);
-  std::vector<Patch> patches;
+  std::vector<Cluster> clusters;
   while (!bricks.empty()) {
-    Patch& patch = patches.emplace_back(Patch{Box::around(bricks.begin()->second.front()->pos, 0)});
+    Cluster& cluster = clusters.emplace_back(Cluster{Box::around(bricks.begin()->second.front()->pos, 0)});
     std::vector<CellPos> found;
     const auto take = [&](CellPos brick) {
       const auto node = bricks.extract(brick);
       if (node.empty()) return;
-      append(patch.rewrites, node.mapped());
+      append(cluster.rewrites, node.mapped());
       found.push_back(brick);
     };
     for (take(bricks.begin()->first); !found.empty();) {
@@ -44,9 +44,9 @@ std::vector<Patch> patches_of(std::span<const Rewrite> rewrites) {
       found.pop_back();
       for (const CellPos face : faces) take(brick + face);
     }
-    for (const Rewrite* rewrite : patch.rewrites) patch.place = patch.place.joined({rewrite->pos, rewrite->pos});
+    for (const Rewrite* rewrite : cluster.rewrites) cluster.place = cluster.place.joined({rewrite->pos, rewrite->pos});
   }
-  return patches;
+  return clusters;
 }
 
 bool is_block(const Materials& materials, Cell cell) { return !materials.is_fluid(cell.material) && !cell.stands_in(); }
@@ -174,14 +174,14 @@ Marks::Mark Blame::search(const World& world, std::vector<CellPos> cells) const 
 
 void Blame::trace_structure(const Tick& tick, std::span<const Rewrite> rewrites) {
   // All look before any marks, so that two falls in one tick do not take each other's authors.
-  const std::vector<Patch> patches = patches_of(rewrites);
+  const std::vector<Cluster> clusters = clusters_of(rewrites);
   std::vector<Author> authors;
-  authors.reserve(patches.size());
-  for (const Patch& patch : patches) {
+  authors.reserve(clusters.size());
+  for (const Cluster& cluster : clusters) {
     std::vector<CellPos> cells;
     Marks::Mark latest;
     std::optional<CellPos> last_brick;
-    for (const Rewrite* rewrite : patch.rewrites) {
+    for (const Rewrite* rewrite : cluster.rewrites) {
       if (cells.size() < most_searched_blocks) cells.push_back(rewrite->pos);
       const CellPos brick = Marks::brick_of(rewrite->pos);
       if (std::exchange(last_brick, brick) == brick) continue;
@@ -191,8 +191,8 @@ void Blame::trace_structure(const Tick& tick, std::span<const Rewrite> rewrites)
     if (latest.until + 1 < now_ + ticks_of_digging) latest = latest.or_later(search(tick.world, std::move(cells)));
     authors.push_back(latest.author);
   }
-  for (std::size_t i = 0; i < patches.size(); ++i) {
-    for (const Rewrite* rewrite : patches[i].rewrites) note(tick, *rewrite, authors[i], Deed::Kind::damage);
+  for (std::size_t i = 0; i < clusters.size(); ++i) {
+    for (const Rewrite* rewrite : clusters[i].rewrites) note(tick, *rewrite, authors[i], Deed::Kind::damage);
   }
   for (Event& event : std::span(tick.traffic.events).subspan(first_event_))
     event.author = shaken_.within(event.place.grown(1)).author;
@@ -219,11 +219,11 @@ void Blame::trace_bodies(const Tick& tick, std::span<const Rewrite> rewrites) {
     }
     return Missile{};
   };
-  for (const Patch& patch : patches_of(rewrites)) {
-    Missile missile = missile_near(patch.place);
+  for (const Cluster& cluster : clusters_of(rewrites)) {
+    Missile missile = missile_near(cluster.place);
     // A large body is set slab by slab, once it is gone.
-    if (missile.mover == 0) missile.maker = missile.mover = of_blocks(patch.place.grown(1));
-    for (const Rewrite* rewrite : patch.rewrites) {
+    if (missile.mover == 0) missile.maker = missile.mover = of_blocks(cluster.place.grown(1));
+    for (const Rewrite* rewrite : cluster.rewrites) {
       const bool breaks = is_block(tick.world.materials(), rewrite->old);
       note(tick, *rewrite, breaks ? missile.mover : missile.maker, Deed::Kind::damage);
     }

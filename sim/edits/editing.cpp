@@ -51,6 +51,7 @@ void Editing::step(const Tick& tick) {
     const Tally before = terms.reports_removed ? tick.world.tallied() : Tally();
     displacement.make_way_for(edit);
     const Tally displaced = terms.reports_removed ? tick.world.tallied() : Tally();
+    avatars_.make_way_for(tick, edit, terms.author);
     blame_.begin(tick, terms.author);
     const ObjectId made = apply_edit(tick, edit);
     extend_to_bodies(tick, edit);

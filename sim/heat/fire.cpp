@@ -172,7 +172,9 @@ class Flames {
     const int stages = clock_.stages_due(pos, cell);
     Cell after = at_flame_heat(material, cell);
     after.burn = static_cast<std::uint8_t>(cell.burn - stages);
-    if (stages >= cell.burn) {
+    if (material.flammability == 0) {
+      after.burn = 0;  // It was amended while it burned.
+    } else if (stages >= cell.burn) {
       const Cell smoke = materials_.cell(material.smoke).holding(material.smoke == air ? 0 : puff_of(cell));
       after = roll_for(pos, Draw::remains).passes(material.remains) ? materials_.cell(material.burns_into) : smoke;
     }

@@ -1,4 +1,4 @@
-#include "sim/scene.hpp"
+#include "sim/scene/avatar_rules.hpp"
 
 namespace cairn::sim {
 

@@ -54,7 +54,7 @@ TEST(WalkingVectors, EachStepEndsExactlyAsListed) {
       const json& wish = step["intent"];
       const json none{0, 0, 0};
       for (int tick = 0; tick < step["ticks"]; ++tick) {
-        walk(walker, {wish[0], wish[1], wish[2] == 1 || wish[2] == true, wish[3] == 1 || wish[3] == true}, gait, ground,
+        walk(walker, {wish[0], wish[1], wish[2] == 1, wish[3] == 1}, gait, ground,
              {blocks, avatars, point_in(step.value("carry", none)), point_in(step.value("current", none))});
       }
       const auto& [position, velocity, stance] = walker;

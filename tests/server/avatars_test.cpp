@@ -202,7 +202,7 @@ class Delayed {
   std::uint64_t number_ = 0;
 
  public:
-  client::Avatars avatars{cells_, bodies_, std::bind_front(&Delayed::send, this)};
+  client::Avatars avatars{cells_.chunks(), bodies_, std::bind_front(&Delayed::send, this)};
 };
 
 TEST_F(Played, At150MsOfDelayTheOwnAvatarAnswersAtOnceAndBothItAndOthersMoveSmoothly) {

@@ -93,6 +93,30 @@ TEST_F(Overseen, AnUndoPutsOutAFireTakesBackAFloodAndLeavesOthersWork) {
             (std::array<std::uint64_t, 6>{80, 1, 0, 0, 0, 0}));
 }
 
+TEST_F(Overseen, AnUndoTakesNoSandThatAnotherLaidInPlaceOfThePlayersAndLosesNoneThatSlidIntoAHole) {
+  fill(vandal, {{0, 8, 0}, {2, 10, 2}}, "sand");
+  settle();
+  fill(owner, {{-9, 0, -9}, {9, 9, 9}}, "air");
+  fill(owner, {{0, 0, 0}, {4, 0, 4}}, "sand");
+  undo(vandal);
+  EXPECT_EQ(held("sand"), 25U);
+
+  fill(owner, {{20, 0, 20}, {26, 0, 26}}, "stone");
+  fill(owner, {{22, 1, 22}, {24, 1, 24}}, "sand");
+  fill(vandal, {{22, 0, 22}, {24, 0, 24}}, "air");
+  settle();
+  undo(vandal);
+  EXPECT_EQ(std::pair(held("stone"), held("sand")), (std::pair<std::uint64_t, std::uint64_t>(49, 34)));
+}
+
+TEST_F(Overseen, WhatIsMadeFireproofWhileItBurnsGoesOutWhole) {
+  fill(owner, {{0, 0, 0}, {5, 3, 5}}, "wood");
+  ask(vandal, request::ignite({{0, 3, 0}, {5, 3, 5}}));
+  EXPECT_TRUE(amend("materials.wood.flammability = 0").has_ack());
+  settle();
+  EXPECT_EQ(held("wood"), 144U);
+}
+
 TEST_F(Overseen, UndoingEveryoneInTurnFromTheLatestRetracesTheWorld) {
   std::mt19937 random(3);
   const auto any = [&] { return static_cast<int>(random() % 6); };

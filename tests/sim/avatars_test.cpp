@@ -53,6 +53,35 @@ TEST(Avatars, ArePushedOutOfWhatIsBuiltOnThem) {
       [&](CellPos pos) { EXPECT_EQ(name_at(sim, pos), "air") << pos; });
 }
 
+TEST(Avatars, GetThroughNoRoofByBuryingThemselvesAndClimbOutOfSand) {
+  for (const Edit& burial : std::vector<Edit>{put({8, 1, 8}, "sand"), fill({6, 1, 6}, {10, 2, 10}, "pier"),
+                                              Launch{{{8, 1, 8}, {8, 1, 8}}, id("iron")}}) {
+    for (const int room : {0, 4}) {
+      Engine sim(site({16, 16, 16}, {fill({0, 1, 0}, {15, 3, 15}, "rock"),
+                                     fill({8 - room, 1, 8 - room}, {8 + room, 2, 8 + room}, "air")}));
+      const ObjectId id = spawn(sim, {8.5, 1, 8.5});
+      edit_as(sim, 1, burial);
+      run(sim, 30);
+      EXPECT_LT(place_of(sim, id).y, 2);
+      if (room == 0) continue;
+      EXPECT_EQ(name_at(sim, sim.avatar(id)->walker.position.holder()), "air");
+    }
+  }
+  Engine sim(site({3, 32, 3}, {fill({0, 12, 0}, {2, 17, 2}, "sand")}));
+  const ObjectId id = spawn(sim, {1.5, 1, 1.5});
+  settle(sim);
+  EXPECT_EQ(place_of(sim, id).y, 7);
+}
+
+TEST(Avatars, AreNotThrownByTheirOwnBlasts) {
+  Engine sim(site({16, 16, 16}));
+  const ObjectId id = spawn(sim, {8.5, 1, 8.5});
+  for (const Author author : {1, 2}) {
+    EXPECT_EQ(of_kind(edit_as(sim, author, Explode{{8, 1, 8}, 8, 9}).events, Event::Kind::struck).size(), 1U);
+    EXPECT_EQ(place_of(sim, id).y > 1, author == 2);
+  }
+}
+
 TEST(Avatars, BarEachOthersWay) {
   Engine sim(site({16, 8, 8}));
   const ObjectId walker = spawn(sim, {2, 1, 4}), stander = spawn(sim, {6, 1, 4}, 2);

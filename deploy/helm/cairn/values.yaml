@@ -21,6 +21,7 @@ scenePath: ""
 
 # A Secret whose key `tokens` has lines of `ROLE TOKEN`. A Fleet needs one, unless settings has no-auth.
 # Without it, a StatefulSet makes its own on the volume.
+# For JWTs, add a key `jwt` to it, and `jwt-key: /etc/cairn/tokens/jwt` to settings.
 tokensSecret: ""
 # A Secret of type kubernetes.io/tls. Both ports then use TLS.
 tlsSecret: ""

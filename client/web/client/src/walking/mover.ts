@@ -1,5 +1,5 @@
 import { type Axis, type Point, pointFrom, pointsIn } from "../geometry.js";
-import { cellsOf, type Cuboid, cuboidOfCell, difference, moved, overlap, POINTS_PER_CELL, ZERO } from "./cuboid.js";
+import { cellsOf, type Cuboid, cuboidOfCell, difference, moved, overlap, ZERO } from "./cuboid.js";
 
 export interface Footing {
   /** A solid or a powder. */
@@ -42,10 +42,7 @@ export class Mover {
     return { x, y: 0, z: this.slide(extent, "z", by.z) };
   }
 
-  /**
-   * Takes the shortest way out of what it overlaps that leads through nothing else. If there is none, it rises by a
-   * cell. Returns whether it is free.
-   */
+  /** Takes the shortest way out of what it overlaps that leads through nothing else. Returns false if there is none. */
   pushOut(extent: Cuboid): boolean {
     const solids = this.#solidsIn(extent);
     if (solids.length === 0) return true;
@@ -68,7 +65,7 @@ export class Mover {
       best = tried;
       shortest = Math.abs(by);
     }
-    Object.assign(extent, best ?? moved(extent, { x: 0, y: POINTS_PER_CELL, z: 0 }));
+    Object.assign(extent, best);
     return best !== undefined;
   }
 

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/edits.hpp"
+#include "sim/avatars/footings.hpp"
+
+/// The ways out for an avatar that is buried. None leads through a block that was there before, so that no player gets
+/// through a roof or a wall by burying itself.
+namespace cairn::sim {
+
+/// The cells that an edit is about to fill with solids or powder.
+class Filling {
+ public:
+  Filling(const Edit& edit, const Materials& materials);
+
+  [[nodiscard]] bool empty() const { return !hull_; }
+  [[nodiscard]] bool covers(CellPos pos) const;
+  [[nodiscard]] bool covers_any(const Box& box) const;
+
+ private:
+  std::optional<Box> hull_;
+  std::vector<CellPos> cells_;  ///< In order. With none, it is all of the hull.
+};
+
+/// Before the edit: where an avatar that it covers should go, if a step would not find that. Its author's own goes up
+/// if it can, since a shove to the side in each tick would outrun its legs.
+std::optional<Point> way_out_of(const Filling& filling, const Walker& walker, bool is_author, WorldFootings& ground);
+
+/// For one that its step left buried: to the middle of its cell if that is free, and otherwise a cell up, if only
+/// powder and bodies are in the way.
+Point dig_out(const Walker& walker, WorldFootings& ground);
+
+}  // namespace cairn::sim
