@@ -53,12 +53,14 @@ ObjectId Avatars::spawn(const Tick& tick, const SpawnAvatar& edit) {
   avatar.team = edit.team;
   avatar.intent = {};
   const auto absent = absent_.extract(edit.player);
+  WorldFootings ground(tick.world);
   if (edit.at) {
     step_off(tick, avatar);
     avatar.has_home = true;
-    avatar.walker = {avatar.home = Point::of(*edit.at)};
+    avatar.walker = {surface_above(avatar.home = Point::of(*edit.at), ground)};
   } else if (!is_there) {
-    avatar.walker = absent ? absent.mapped().walker : Walker{spawn_point(tick, id)};
+    const bool has_place = absent && !is_walled_in(absent.mapped().walker.position, ground);
+    avatar.walker = has_place ? absent.mapped().walker : Walker{spawn_point(tick, id)};
     // What it stood on may have gone.
     avatar.walker.stance = Stance::airborne;
   }
@@ -108,7 +110,8 @@ ObjectId Avatars::apply(const Tick& tick, const Edit& edit, Author author) {
     if (Avatar* avatar = woken(move->avatar)) {
       const auto [x, y, z] = move->velocity;
       step_off(tick, *avatar);
-      avatar->walker = {move->to ? Point::of(*move->to) : avatar->walker.position,
+      WorldFootings ground(tick.world);
+      avatar->walker = {move->to ? surface_above(Point::of(*move->to), ground) : avatar->walker.position,
                         Point::of({x * rigid::tick_seconds, y * rigid::tick_seconds, z * rigid::tick_seconds})};
     }
   }
@@ -123,7 +126,9 @@ ObjectId Avatars::apply(const Tick& tick, const Edit& edit, Author author) {
 }
 
 void Avatars::readmit(const Tick& tick, ObjectId id, Avatar avatar) {
-  static_cast<AvatarState&>(avatar) = {.walker = {avatar.has_home ? avatar.home : spawn_point(tick, id)}};
+  WorldFootings ground(tick.world);
+  static_cast<AvatarState&>(avatar) = {
+      .walker = {avatar.has_home ? surface_above(avatar.home, ground) : spawn_point(tick, id)}};
   rows()[id] = {std::move(avatar)};
 }
 

@@ -15,6 +15,10 @@ bool any_cell(const Box& box, const auto& holds) {
   return found;
 }
 
+bool is_wall(CellPos pos, WorldFootings& ground) {
+  return ground.at(pos).solid && is_solid(ground.cells.material(pos));
+}
+
 std::optional<Point> lift_out(const Filling& filling, Walker walker, WorldFootings& ground) {
   while (filling.covers_any(walker.extent().cells())) {
     walker.position.y = Point::corner(walker.position.holder() + up).y;
@@ -73,13 +77,22 @@ std::optional<Point> way_out_of(const Filling& filling, const Walker& walker, bo
   return above && (!near || distance(*above) <= distance(*near)) ? above : near;
 }
 
+bool is_walled_in(Point soles, WorldFootings& ground) {
+  return is_wall(soles.holder(), ground) || is_wall(soles.holder() + up, ground);
+}
+
+Point surface_above(Point soles, WorldFootings& ground) {
+  while (is_walled_in(soles, ground)) soles.y = Point::corner(soles.holder() + up).y;
+  return soles;
+}
+
 Point dig_out(const Walker& walker, WorldFootings& ground) {
   const CellPos own = walker.position.holder();
   if (walker.position != middle_of_floor(own) && !ground.at(own).solid && !ground.at(own + up).solid)
     return middle_of_floor(own);
   const Box now = walker.extent().cells();
-  const auto is_block = [&](CellPos pos) { return ground.at(pos).solid && is_solid(ground.cells.material(pos)); };
-  return any_cell(Box{{now.low.x, now.high.y + 1, now.low.z}, now.high + up}, is_block)
+  const auto is_in_the_way = [&](CellPos pos) { return is_wall(pos, ground); };
+  return any_cell(Box{{now.low.x, now.high.y + 1, now.low.z}, now.high + up}, is_in_the_way)
              ? walker.position
              : walker.position + Point{0, Point::cell, 0};
 }

@@ -25,6 +25,11 @@ class Filling {
 /// if it can, since a shove to the side in each tick would outrun its legs.
 std::optional<Point> way_out_of(const Filling& filling, const Walker& walker, bool is_author, WorldFootings& ground);
 
+/// Whether the cell of its feet or of its head is a block.
+bool is_walled_in(Point soles, WorldFootings& ground);
+/// For where an operator puts one: that place, or else the first above it that is not walled in.
+Point surface_above(Point soles, WorldFootings& ground);
+
 /// For one that its step left buried: to the middle of its cell if that is free, and otherwise a cell up, if only
 /// powder and bodies are in the way.
 Point dig_out(const Walker& walker, WorldFootings& ground);

@@ -177,6 +177,24 @@ TEST_F(Identity, BansPlacesOozesHistoryAndAmendmentsOutlastACrashAndACleanStop) 
   }
 }
 
+TEST_F(Identity, ASavedWorldOpensWithItsPlayersTheirPlacesAndWhatTheyDid) {
+  std::filesystem::copy(CAIRN_SOURCE_DIR "/tests/fixtures/players-2", data);
+  EXPECT_EQ(report_of({"info", data})["hash"], "0e43eca27f8e62b8");
+  const Server server({"--data", data, "--jwt-key", secret});
+  EXPECT_EQ(Guest(server.game, {.token = token(secret, {"--sub", "vandal"})}).goodbye.reason(),
+            v1::Goodbye::REASON_BANNED);
+  Guest builder(server.game, {.token = token(secret, {"--sub", "builder"})});
+  builder.ask(request::spawn_avatar());
+  builder.await([&] { return builder.client.avatars().own() != nullptr; });
+  EXPECT_EQ(builder.client.avatars().own()->walker.position.in_cells(), (sim::Vector3{13.5, 1, 13.5}));
+  order(server, {"undo", "--sub", "vandal"});
+  const v1::Contents left = builder.ask(request::ask_box({{0, 1, 0}, {31, 15, 31}})).contents();
+  std::map<std::uint32_t, std::uint64_t> held;
+  for (const v1::Amount& each : left.cells()) held[each.material()] = each.amount();
+  EXPECT_EQ(held[builder.client.material("wood")], 48U);
+  EXPECT_EQ(held[builder.client.material("amber")], 0U);
+}
+
 TEST_F(Identity, ARecordingOfWalkersAnUndoAnAmendmentAndAResetReplays) {
   const std::string recording = folder.path("play.rec"), endless = CAIRN_SOURCE_DIR "/examples/endless.toml";
   for (const std::string& world : {scene, endless}) {

@@ -168,6 +168,13 @@ TEST(Avatars, ComeBackWhereTheyLeftUnlessForgotten) {
   edit(sim, RemoveAvatar{{}, id});
   EXPECT_EQ(place_of(sim, id = join()), (Vector3{20, 1, 4}));
   edit(sim, RemoveAvatar{{}, id, true});
+  EXPECT_EQ(place_of(sim, id = join()), (Vector3{2.5, 1, 2.5}));
+
+  edit(sim, fill({10, 1, 0}, {16, 3, 7}, "rock"));
+  edit(sim, MoveAvatar{{}, id, Vector3{13, 1, 4}});
+  EXPECT_EQ(place_of(sim, id).y, 4);
+  edit(sim, RemoveAvatar{{}, id});
+  edit(sim, fill({10, 4, 0}, {16, 6, 7}, "rock"));
   EXPECT_EQ(place_of(sim, join()), (Vector3{2.5, 1, 2.5}));
 }
 
