@@ -15,7 +15,7 @@ class WorldFootings final : public Footings {
       return {!world.bounds().contains(CellPos{pos.x, top, pos.z})};
     const MaterialId id = cells.material(pos);
     if (world.materials().is_gas(id)) return {};
-    const Cell cell = cells.at(pos);
+    const Cell cell = cells.matter(pos);
     return world.materials().is_liquid(id) ? Footing{false, cell.level} : Footing{!cell.stands_in()};
   }
 

@@ -105,12 +105,21 @@ LayerDifference compare(const FlowLayer& before, const FlowLayer& after, const F
   return difference;
 }
 
-Footprint find(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most) {
+HWY_INLINE Footprint find_between(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most, int first,
+                                  int beyond) {
   Footprint found;
-  for (int at = 0; at < layer_cells; at += lanes) {
+  for (int at = first; at < beyond; at += lanes) {
     mark(found, at, hn::Not(hn::Gt(hn::Sub(load(layer + at), splat(least)), splat(most - least))));
   }
   return found;
+}
+
+Footprint find(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most) {
+  return find_between(layer, least, most, 0, layer_cells);
+}
+
+Footprint find_in_rows(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most, int first_z, int last_z) {
+  return find_between(layer, least, most, first_z * chunk_edge, (last_z + 1) * chunk_edge);
 }
 
 Footprint find_draws(const Chance& chance, CellPos corner, const DrawRanges& ranges) {
@@ -142,6 +151,7 @@ Kernels kernels() {
           cross_edge,
           compare,
           find,
+          find_in_rows,
           read_heat,
           conduct,
           find_beyond,

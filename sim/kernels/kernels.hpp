@@ -150,6 +150,8 @@ struct Kernels {
   LayerDifference (*compare)(const FlowLayer& before, const FlowLayer& after, const FlowTables& tables);
   /// The cells of a layer that hold a value from `least` to `most`.
   Footprint (*find)(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most);
+  /// The same for some of its rows, so that the others need not come into the cache.
+  Footprint (*find_in_rows)(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most, int first_z, int last_z);
   /// Fills in all but the border.
   void (*read_heat)(const Chunk& chunk, int y, const HeatTables& tables, HeatLayer& layer);
   /// One step for the middle of three layers, whose materials are given.

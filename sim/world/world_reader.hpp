@@ -15,6 +15,14 @@ class WorldReader {
     const Column* found = column(column_of(pos));
     return found != nullptr ? found->at(spot_of(pos.x, pos.z), pos.y) : Cell{};
   }
+  /// Only its material, and its level or state. Each of the other planes would be a miss of the cache.
+  Cell matter(CellPos pos) {
+    if (!world_.bounds().contains(pos)) return {.material = outside};
+    const Column* found = column(column_of(pos));
+    const int spot = spot_of(pos.x, pos.z);
+    return found != nullptr ? Cell::unpack(found->material(spot, pos.y), found->layer(level_plane, pos.y)[spot])
+                            : Cell{};
+  }
   /// As a system sees its neighbour: through the world's edges.
   Cell across(CellPos pos) {
     const MaterialId id = material_across(pos);

@@ -140,10 +140,11 @@ class Survey {
     bool is_sealed = false;  // Under a roof, the cells above do not tell its pressure.
     for (pos.y = heights_.high.y; pos.y >= heights_.low.y; --pos.y) {
       const MaterialId id = cells_.material(pos);
-      is_sealed = !materials_.is_fluid(id) || (is_sealed && cells_.at(pos).level == full_level);
+      is_sealed = !materials_.is_fluid(id) || (is_sealed && cells_.matter(pos).level == full_level);
       if (!materials_.is_fluid(id) || hull_.covers(pos) || !counts(pos.y)) continue;
       const bool rests = materials_.is_liquid(id) && !materials_.is_gas(cells_.material(pos - up));
-      double density = to_double(materials_[id].weight), fill = rests ? cells_.at(pos).level / double{full_level} : 0;
+      double density = to_double(materials_[id].weight),
+             fill = rests ? cells_.matter(pos).level / double{full_level} : 0;
       // A lighter liquid lies on top of a cell that is part full, but there is no gap under it.
       if (const MaterialId above = cells_.material(pos + up); rests && above != id && materials_.is_liquid(above))
         density = std::exchange(fill, 1) * (density - to_double(materials_[above].weight)) +
@@ -200,14 +201,14 @@ class Survey {
       // Liquid that has got in stands level with that outside wherever the body truly is, and then lifts nothing.
       double held = 0, lacking = 0;
       for (CellPos pos = floor + up; hull_.hold.has(pos); ++pos.y) {
-        held += weight_of(cells_.at(pos));
-        lacking += profile_.weight_at(pos.y + 0.5) - weight_of(cells_.at(pos));
+        held += weight_of(cells_.matter(pos));
+        lacking += profile_.weight_at(pos.y + 0.5) - weight_of(cells_.matter(pos));
       }
       is_laden_ |= held > 0;
       const double dryness = std::clamp(std::max(lacking, 1 - 4 * held), 0.0, 1.0);
       for (CellPos pos = floor + up; hull_.hold.has(pos); ++pos.y) {
         const Vec point = lag(centre_of(pos));
-        lift_at({point.x, dryness * point.y + (1 - dryness) * (pos.y + 0.5), point.z}, weight_of(cells_.at(pos)));
+        lift_at({point.x, dryness * point.y + (1 - dryness) * (pos.y + 0.5), point.z}, weight_of(cells_.matter(pos)));
       }
     });
   }

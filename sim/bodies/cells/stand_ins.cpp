@@ -227,7 +227,9 @@ class Move {
 
 bool touches_liquid(const World& world, const Body& body) {
   WorldReader cells(world);
-  const auto is_wet = [&](CellPos pos) { return is_resting_liquid(cells, pos) && cells.at(pos).level >= least_level; };
+  const auto is_wet = [&](CellPos pos) {
+    return is_resting_liquid(cells, pos) && cells.matter(pos).level >= least_level;
+  };
   return holds_for_some(body, [&](const Vec& centre) {
     const CellPos foot = cell_holding(centre - Vec(0, 0.45, 0));
     return is_wet(foot) || std::ranges::any_of(sides, [&](CellPos side) { return is_wet(foot + side); });

@@ -32,13 +32,16 @@ void Ground::read_column(const Tick& tick, const Column& column, const Box& part
   for (int y = part.low.y; y <= part.high.y; ++y) {
     const Chunk& chunk = column.chunk(chunk_index(y));
     if (chunk.is_zero(material_plane, within_chunk(y))) continue;
-    const std::uint8_t* ids = column.layer(material_plane, y);
-    Footprint solids = tick.kernels.find(ids, first_solid, outside);
-    Footprint filled = tick.kernels.find(ids, materials.first_powder(), first_solid - 1), liquid;
+    const auto find = [&](Plane plane, std::uint8_t least, std::uint8_t most) {
+      return tick.kernels.find_in_rows(chunk.layer(plane, within_chunk(y)), least, most, within_chunk(part.low.z),
+                                       within_chunk(part.high.z));
+    };
+    Footprint solids = find(material_plane, first_solid, outside);
+    Footprint filled = find(material_plane, materials.first_powder(), first_solid - 1), liquid;
     if (!chunk.is_zero(level_plane, within_chunk(y))) {
-      for (const BlockState state : {BlockState::loose, BlockState::filler})
-        solids -= find_blocks(tick.kernels, chunk, within_chunk(y), state);
-      if (!has_liquid_) liquid = tick.kernels.find(ids, materials.first_liquid(), materials.first_powder() - 1);
+      for (const Cell stand_in : {Cell{.state = BlockState::loose}, Cell{.state = BlockState::filler}})
+        solids -= find(level_plane, stand_in.level_or_state(), stand_in.level_or_state());
+      if (!has_liquid_) liquid = find(material_plane, materials.first_liquid(), materials.first_powder() - 1);
     }
     filled |= solids;
     for (int z = part.low.z; z <= part.high.z; ++z) {

@@ -19,7 +19,7 @@ std::int64_t hash_surroundings(const World& world, const Body& body) {
   std::uint64_t sum = 0;
   watched_by(body).clipped(world.bounds()).for_each_cell([&](CellPos pos) {
     if (world.materials().is_gas(cells.material(pos))) return;
-    const Cell cell = cells.at(pos);
+    const Cell cell = cells.matter(pos);
     sum += combine(cell.material << 8 | cell.level_or_state(), pos);
   });
   return static_cast<std::int64_t>(sum);

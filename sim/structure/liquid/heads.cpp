@@ -78,7 +78,7 @@ Fixed Heads::push(CellPos pos, CellPos toward) {
   const Fixed on_top = run.on_top.value_or(0);
   if (toward.y != 0) return std::max<Fixed>(0, on_top + (toward.y > 0 ? above : below));
   // The top cell wets only as much of a wall as it fills.
-  const int level = pos.y == run.top.y ? cells_.at(pos).level : full_level;
+  const int level = pos.y == run.top.y ? cells_.matter(pos).level : full_level;
   return (std::max<Fixed>(0, on_top + (above + below) / 2) + impact(cells_, pos, toward)) * level / full_level;
 }
 
