@@ -1,5 +1,7 @@
 #include "server/players/undo.hpp"
 
+#include <unordered_set>
+
 #include "proto/geometry.hpp"
 
 namespace cairn::server {
@@ -111,6 +113,7 @@ std::optional<sim::Restore> Undo::work(const formats::History& history, const si
 
   sim::Restore restore{player_, since_};
   LooseMatter loose(world);
+  std::unordered_set<sim::CellPos, sim::PosHash> left_alone;
   const sim::Materials& materials = world.materials();
   for (const Run& run : batch) {
     sim::Placement& back = restore.place.cells.emplace_back(run.before);
@@ -124,13 +127,16 @@ std::optional<sim::Restore> Undo::work(const formats::History& history, const si
     for (const auto& [material, amount] : run.loose) loose.owe(back.pos, material, amount);
     if (stays) {
       back.material = sim::outside;
+      left_alone.insert(back.pos);
     } else {
       loose.overwrite(back, now);
     }
   }
   loose.forgive(taken_by_others_);
-  loose.recover([&](sim::CellPos pos) { return changed_.contains(pos) && changed_.at(pos).back().author == player_; },
-                restore.place);
+  const auto is_put_back = [&](sim::CellPos pos) {
+    return changed_.contains(pos) && changed_.at(pos).back().author == player_ && !left_alone.contains(pos);
+  };
+  loose.recover(is_put_back, restore.place);
   cells_ += std::ranges::count_if(restore.place.cells, [](const auto& cell) { return cell.material != sim::outside; });
   return restore;
 }

@@ -109,6 +109,16 @@ TEST_F(Overseen, AnUndoTakesNoSandThatAnotherLaidInPlaceOfThePlayersAndLosesNone
   EXPECT_EQ(std::pair(held("stone"), held("sand")), (std::pair<std::uint64_t, std::uint64_t>(49, 34)));
 }
 
+TEST_F(Overseen, AnUndoTakesThePlayersSandFromACellThatTheyBuiltInAndClearedBefore) {
+  fill(vandal, {{0, 0, 0}, {0, 0, 0}}, "stone");
+  fill(vandal, {{0, 0, 0}, {0, 0, 0}}, "air");
+  fill(vandal, {{0, 5, 0}, {0, 5, 0}}, "sand");
+  settle();
+  ASSERT_EQ(world().at({0, 0, 0}).material, id("sand"));
+  undo(vandal);
+  EXPECT_EQ(held("sand"), 0U);
+}
+
 TEST_F(Overseen, WhatIsMadeFireproofWhileItBurnsGoesOutWhole) {
   fill(owner, {{0, 0, 0}, {5, 3, 5}}, "wood");
   ask(vandal, request::ignite({{0, 3, 0}, {5, 3, 5}}));
