@@ -96,7 +96,7 @@ bool tick_until_stopped(const ServeOptions& options, const formats::WorldFolder*
   spdlog::info("ready: {} ticks a second on {} threads, with {} kernels and {} MiB for the world", options.tick_rate,
                options.threads, sim::supported_kernels().front().name, host.source().memory_cap() >> 20);
 
-  constexpr int most_ticks_behind = 2;
+  constexpr int most_ticks_behind = 5;
   const auto period = Clock::duration(std::chrono::seconds(1)) / options.tick_rate;
   while (options.wait_for_client && lobby.inbox.size() == 0 && !readiness.stopping) {
     readiness.last_beat = Clock::now();

@@ -103,6 +103,20 @@ class SlowSolve : public testing::Test {
   Box building = add_storeys(stage, {1, 1, 1}, 6, 6);
 };
 
+TEST_F(SlowSolve, GivesWayToACrowdOfBuildersButNotToAHundredWhoLookAround) {
+  const auto ticks_among = [&](const std::vector<Edit>& in_each_tick) {
+    Engine sim(stage.scene);
+    edit(sim, overload(sim, building));
+    int ticks = 1;
+    while (ticks < 200 && of_kind(sim.step(in_each_tick).events, broke).empty()) ++ticks;
+    return ticks;
+  };
+  const int alone = ticks_among({}), crowded = ticks_among(std::vector<Edit>(16, dig({62, 54, 62})));
+  EXPECT_EQ(ticks_among(std::vector<Edit>(100, SteerAvatar{})), alone);
+  EXPECT_GT(crowded, alone);
+  EXPECT_LE(crowded, 40);
+}
+
 TEST_F(SlowSolve, IsNotPutOffByAChangeInEveryTick) {
   Engine sim(stage.scene);
   std::vector<Event> events = edit(sim, overload(sim, building)).events;

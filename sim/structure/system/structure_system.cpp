@@ -1,6 +1,17 @@
 #include "sim/structure/system/structure_system.hpp"
 
 namespace cairn::sim {
+namespace {
+
+/// A player who looks around sends an input in every tick, so those count for little.
+bool is_crowd(std::span<const Edit> edits) {
+  constexpr int edits_of_a_crowd = 16, inputs_per_edit = 8;
+  const auto inputs =
+      std::ranges::count_if(edits, [](const Edit& edit) { return holds_alternative<SteerAvatar>(edit); });
+  return std::ssize(edits) - inputs + inputs / inputs_per_edit >= edits_of_a_crowd;
+}
+
+}  // namespace
 
 StructureSystem::StructureSystem(const Scene& scene, Structure& structure, Equilibrium& equilibrium,
                                  const Impacts& impacts, const Burdens& burdens, const std::vector<Box>& unfinished)
@@ -50,9 +61,8 @@ void StructureSystem::step(const Tick& tick) {
   const bool is_watched = !has_rule_table_ || !breakable_.placed().empty() || plan_;
   if (is_watched) screen(tick);
   if (solves_) {
-    constexpr std::size_t edits_of_a_crowd = 16;
-    equilibrium_.step(tick.number, tick.workers, tick.kernels, unfinished_,
-                      tick.traffic.edits.size() >= edits_of_a_crowd, tick.traffic.events);
+    equilibrium_.step(tick.number, tick.workers, tick.kernels, unfinished_, is_crowd(tick.traffic.edits),
+                      tick.traffic.events);
   } else {
     equilibrium_.forget_changes();
   }
