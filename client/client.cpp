@@ -151,8 +151,11 @@ class Client::Socket : public std::enable_shared_from_this<Socket> {
         alignas(8) std::array<char, 8192> space;  // Spares the heap most of a message's many small parts.
         google::protobuf::Arena arena(space.data(), space.size());
         auto* message = google::protobuf::Arena::CreateMessage<v1::ServerMessage>(&arena);
-        skims&& body == v1::ServerMessage::kTickFieldNumber ? skim_tick(input, *next, *message->mutable_tick())
-                                                            : proto::parse(*next, *message);
+        if (skims && body == v1::ServerMessage::kTickFieldNumber) {
+          skim_tick(input, *next, *message->mutable_tick());
+        } else {
+          proto::parse(*next, *message);
+        }
         owner_->receive(*message);
       }
     } catch (const proto::Malformed& fault) {

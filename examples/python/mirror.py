@@ -206,12 +206,16 @@ def throw_stone(client: Client, start: pb.Position) -> None:
         print(f"tick {tick}: the stone is at {place}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def connect_by_flags(description: str) -> socket.socket:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--host", default="127.0.0.1")
     parser.add_argument("--port", type=int, default=7420)
     options = parser.parse_args()
-    with socket.create_connection((options.host, options.port)) as connection:
+    return socket.create_connection((options.host, options.port))
+
+
+def main() -> None:
+    with connect_by_flags(__doc__) as connection:
         client = Client(connection, os.environ.get("CAIRN_TOKEN", ""))
         sand = next(material.id for material in client.welcome.materials if material.name == "sand")
         low, top = client.welcome.bounds.low, client.welcome.bounds.high.y

@@ -1,13 +1,12 @@
 """Walks an avatar, lists the others that it sees, and digs the block that it stands on. See README.md."""
 
-import argparse
 import os
 import socket
 from collections.abc import Iterator
 from io import BytesIO
 
 from cairn.v1 import cairn_pb2 as pb
-from mirror import Client, Vector, frame
+from mirror import Client, Vector, connect_by_flags, frame
 
 
 def varints(stream: BytesIO) -> Iterator[int]:
@@ -77,11 +76,7 @@ class Walker(Client):
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--host", default="127.0.0.1")
-    parser.add_argument("--port", type=int, default=7420)
-    options = parser.parse_args()
-    with socket.create_connection((options.host, options.port)) as connection:
+    with connect_by_flags(__doc__) as connection:
         client = Walker(connection, os.environ.get("CAIRN_TOKEN", ""))
         client.spawn()
         x, y, z = (int(part) for part in client.position)

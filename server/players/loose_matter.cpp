@@ -55,7 +55,7 @@ void LooseMatter::owe(sim::CellPos pos, sim::MaterialId material, std::int64_t a
 }
 
 void LooseMatter::overwrite(const sim::Placement& back, sim::Cell now) {
-  add(back.pos, back.material, materials_.amount(materials_.cell(back.material, 0, back.level)));
+  add(back.pos, back.material, amount_of(back.material, back.level, materials_));
   if (materials_.is_powder(now.material)) overwritten_.push_back({back.pos, now.material, now.variant});
   const bool is_displaced = materials_.is_fluid(now.material) && !materials_.is_fluid(back.material);
   if (!is_displaced) add(back.pos, now.material, -materials_.amount(now));
@@ -93,8 +93,7 @@ std::vector<sim::CellPos> LooseMatter::find(sim::MaterialId material, const std:
 }
 
 std::int64_t LooseMatter::take_from(sim::Placement& cell, std::int64_t most) {
-  const std::int64_t held = materials_.amount(materials_.cell(cell.material, 0, cell.level)),
-                     taken = std::min(held, most);
+  const std::int64_t held = amount_of(cell.material, cell.level, materials_), taken = std::min(held, most);
   totals_[cell.material] -= taken;
   cell = taken == held ? sim::Placement{cell.pos}
                        : sim::Placement{cell.pos, cell.material, cell.variant, static_cast<std::uint8_t>(held - taken)};

@@ -9,6 +9,11 @@ inline bool is_loose(sim::MaterialId id, const sim::Materials& materials) {
   return materials.is_liquid(id) || materials.is_powder(id);
 }
 
+/// With the level as a Placement has it.
+inline std::int64_t amount_of(sim::MaterialId id, std::uint8_t level, const sim::Materials& materials) {
+  return materials.amount(materials.cell(id, 0, level));
+}
+
 /// For an undo. The liquid and powder that a player poured, or broke blocks into, do not stay in the cells where they
 /// were made. This takes as much away again from where it could have got to.
 class LooseMatter {

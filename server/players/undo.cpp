@@ -30,8 +30,7 @@ void Undo::note_taking(const formats::History::Entry& entry, const sim::Material
   if (entry.author == player_ || entry.kind != sim::Deed::Kind::edit || entry.made == entry.material ||
       !materials.has(entry.material) || !is_loose(entry.material, materials) || !is_near({entry.pos, entry.pos}))
     return;
-  taken_by_others_[{entry.material, column_of(entry.pos)}] +=
-      materials.amount(materials.cell(entry.material, 0, entry.level));
+  taken_by_others_[{entry.material, column_of(entry.pos)}] += amount_of(entry.material, entry.level, materials);
 }
 
 void Undo::note(const formats::History::Entry& entry, const sim::World& world) {
@@ -58,10 +57,9 @@ void Undo::note(const formats::History::Entry& entry, const sim::World& world) {
   if (!goes_on) runs.push_back({entry.author, entry.tick, {entry.pos, entry.material, entry.variant, entry.level}});
   Run& run = runs.back();
   run.made = entry.made;
-  if (is_loose(entry.made, materials))
-    run.loose[entry.made] += materials.amount(materials.cell(entry.made, 0, entry.made_level));
+  if (is_loose(entry.made, materials)) run.loose[entry.made] += amount_of(entry.made, entry.made_level, materials);
   if (is_loose(entry.material, materials))
-    run.loose[entry.material] -= materials.amount(materials.cell(entry.material, 0, entry.level));
+    run.loose[entry.material] -= amount_of(entry.material, entry.level, materials);
 
   if (changed_.size() < most_cells_in_mind) return;
   std::vector<sim::CellPos> cells;
