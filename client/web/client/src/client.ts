@@ -7,13 +7,16 @@ import { Bodies } from "./bodies.js";
 import { FILLER_LEVEL, STAND_IN_LEVEL } from "./body.js";
 import { Disconnected, Malformed, Refused } from "./errors.js";
 import { cellsOfChunk, intersection, type Point, type Region, regionOf } from "./geometry.js";
+import { type Json, valueIn } from "./json.js";
 import { Mirror } from "./mirror.js";
 import { type Ooze, oozeOf, PARTICLE_LEVEL } from "./ooze.js";
 import {
   type Ack,
   type Avatars as AvatarsMessage,
   Channel,
+  type GameMessage,
   Goodbye_Reason,
+  type Hud,
   type Material,
   Material_Kind,
   type Tick,
@@ -58,7 +61,7 @@ export interface Cell {
 export interface ClientEvents {
   /** Each time. The world may be another than before, with other material ids. */
   connected: [welcome: Welcome];
-  /** An operator has changed the materials or the rules for players. Ids keep their meanings. */
+  /** The materials, the rules for players or the player's team have changed. Ids keep their meanings. */
   amended: [welcome: Welcome];
   /** A connection ended, or could not be made. */
   disconnected: [why: Disconnected, retrying: boolean];
@@ -66,6 +69,12 @@ export interface ClientEvents {
   tick: [tick: Tick];
   /** After a reconnection, the server refused the region. The client now has none. */
   unsubscribed: [why: Refused];
+  /** From the server's script. */
+  game: [name: string, value: Json | undefined];
+  /** A line from the script, for the player to read. */
+  said: [line: string];
+  /** It replaces the one before. There is none once the connection has ended. */
+  hud: [hud: Hud | undefined];
 }
 
 interface Subscription extends Channels {
@@ -102,10 +111,11 @@ export class Client extends Requests<ClientEvents> {
   readonly #options: Required<ClientOptions>;
   #session?: Session;
   #welcome?: Welcome;
+  #hud?: Hud;
   #oozes: Ooze[] = [];
   #clock = new TickClock(1, 0, 0);
   #streamedTick = 0;
-  /** Whether it has an avatar or has asked for one, and so spawns it again after a reconnection. */
+  /** Whether it has asked for an avatar, and so asks again after a reconnection. A script's gift does not count. */
   #walks = false;
   #retryTimer?: ReturnType<typeof setTimeout>;
   #failures = 0;
@@ -149,6 +159,11 @@ export class Client extends Requests<ClientEvents> {
   get welcome(): Welcome {
     if (!this.#welcome) throw new Disconnected("not connected yet");
     return this.#welcome;
+  }
+
+  /** What the server's script shows this player, if anything. */
+  get hud(): Hud | undefined {
+    return this.#hud;
   }
 
   get bounds(): Region {
@@ -224,7 +239,7 @@ export class Client extends Requests<ClientEvents> {
     try {
       return await this.avatar.spawning(reply);
     } catch (error) {
-      if (error instanceof Refused && this.avatar.id === 0) this.#loseAvatar(false);
+      if (error instanceof Refused && this.avatar.id === 0) this.#loseAvatar(false, error);
       throw error;
     }
   }
@@ -301,6 +316,7 @@ export class Client extends Requests<ClientEvents> {
         if (this.#persists) this.#retryTimer = setTimeout(() => this.#open(credentials), this.#nextRetryMs());
         this.avatars.clear();
         this.#loseAvatar(this.#persists);
+        if (this.#hud) this.#setHud(undefined);
         this.emit("disconnected", why, this.#persists);
         onEnd?.(why);
       },
@@ -312,10 +328,15 @@ export class Client extends Requests<ClientEvents> {
     this.#ground.describe(welcome);
   }
 
-  #loseAvatar(returning: boolean): void {
-    if (!this.#walks) return;
-    this.#walks = returning;
-    this.avatar.end(returning);
+  #setHud(hud: Hud | undefined): void {
+    this.#hud = hud;
+    this.emit("hud", hud);
+  }
+
+  #loseAvatar(mayReturn: boolean, refusal?: Refused): void {
+    if (!this.#walks && this.avatar.id === 0) return;
+    this.#walks &&= mayReturn;
+    this.avatar.end(this.#walks, refusal);
   }
 
   #nextRetryMs(): number {
@@ -374,6 +395,12 @@ export class Client extends Requests<ClientEvents> {
     } else if (body.case === "amended") {
       this.#adopt(body.value);
       this.emit("amended", body.value);
+    } else if (body.case === "game") {
+      this.#followGame(body.value);
+    } else if (body.case === "said") {
+      this.emit("said", body.value);
+    } else if (body.case === "hud") {
+      this.#setHud(body.value);
     } else if (body.case === "tick") {
       this.#failures = 0;
       this.#oozes = body.value.oozes.map(oozeOf);
@@ -391,25 +418,38 @@ export class Client extends Requests<ClientEvents> {
     }
   }
 
+  #followGame({ name, json }: GameMessage): void {
+    try {
+      this.emit("game", name, valueIn(json));
+    } catch (error) {
+      this.#endIfMalformed(error);
+    }
+  }
+
+  #endIfMalformed(error: unknown): void {
+    if (!(error instanceof Malformed)) throw error;
+    this.#session?.end(new Disconnected(`the server sent a malformed message: ${error.message}`));
+  }
+
   #followAvatars(message: AvatarsMessage): void {
     const [{ own }, tick, nowMs] = [message, Number(message.tick), performance.now()];
     this.#clock.hear(tick, nowMs);
     try {
       this.avatars.follow(message);
     } catch (error) {
-      if (!(error instanceof Malformed)) throw error;
       // Moves add up, so only a new connection can mend them.
-      this.#session?.end(new Disconnected(`the server sent a malformed message: ${error.message}`));
+      this.#endIfMalformed(error);
     }
     // A listener may have closed it, too.
     if (!own || !this.#session) return;
-    this.#walks = own.id !== 0;
+    this.#walks = own.id !== 0 && (this.#walks || !this.welcome.scripted);
     this.avatar.follow(this.#lineOf(this.#session), own, tick, nowMs);
   }
 
   #lineOf(session: Session): Line {
     return {
       clock: this.#clock,
+      roundTripMs: session.roundTripMs,
       send: (tick, order) => session.tell({ case: "input", value: { tick: BigInt(tick), ...order } }),
       surroundings: () => ({
         gait: this.welcome.gait ?? { speed: 0, jump: 0, gravity: 0, step: 0 },

@@ -21,6 +21,7 @@ export * from "./client.js";
 export * from "./errors.js";
 export * from "./framing.js";
 export * from "./geometry.js";
+export type { Json } from "./json.js";
 export * from "./mirror.js";
 export { type Heading, type Ooze, PARTICLE_LEVEL, STILL } from "./ooze.js";
 export * as protocol from "./protocol.js";

@@ -2,6 +2,7 @@ import { type Avatar, avatarOf } from "./avatars/pose.js";
 import type { Motion } from "./body.js";
 import { Emitter } from "./emitter.js";
 import type { Point, Region } from "./geometry.js";
+import { type Json, textOf, valueIn } from "./json.js";
 import { type Heading, STILL } from "./ooze.js";
 import {
   type Ack,
@@ -149,6 +150,11 @@ export abstract class Requests<Events extends { [Name in keyof Events]: unknown[
     return this.request({ case: "setWind", value: { x, z } }, "ack");
   }
 
+  /** To the server's script. `value` goes as JSON. It gives the script's answer, if there is one. */
+  async sendGame(name: string, value?: unknown): Promise<Json | undefined> {
+    return valueIn((await this.request({ case: "game", value: { name, json: textOf(value) } }, "ack")).json);
+  }
+
   inspect(position: Point): Promise<CellInfo> {
     return this.request({ case: "inspect", value: { position } }, "cell");
   }
@@ -244,6 +250,11 @@ export abstract class Requests<Events extends { [Name in keyof Events]: unknown[
   /** Changes the world's materials, reactions and rules for players. `text` holds tables of a scene file. */
   amend(text: string): Promise<Ack> {
     return this.#admin(Admin_Action.AMEND, { text });
+  }
+
+  /** Reads the script's files again. If that fails, it is refused and the old script runs on. */
+  reloadScript(): Promise<Ack> {
+    return this.#admin(Admin_Action.RELOAD_SCRIPT);
   }
 
   pause(): Promise<Ack> {

@@ -32,6 +32,8 @@ export interface SessionListener {
 
 const PROTOCOL_VERSION = 1;
 const CHECK_PERIOD_MS = 250;
+/** A slower Welcome has more likely waited for the world to load. */
+const LONGEST_ROUND_TRIP_MS = 500;
 
 /** One connection: it says Hello, pairs requests with replies, and keeps itself alive. */
 export class Session {
@@ -42,6 +44,7 @@ export class Session {
   #state: "dialling" | "loading" | "open" | "ended" = "dialling";
   #pingPeriodMs = Infinity;
   #lastSentMs = 0;
+  #roundTripMs = 0;
   // Counted in checks, since a process that was suspended has not listened for all the time that has passed.
   #silentChecks = 0;
 
@@ -68,6 +71,11 @@ export class Session {
 
   get open(): boolean {
     return this.#state === "open";
+  }
+
+  /** From Hello to Welcome. */
+  get roundTripMs(): number {
+    return this.#roundTripMs;
   }
 
   /** The number of the latest request. */
@@ -131,6 +139,7 @@ export class Session {
       this.end(new Disconnected(body.value.detail, body.value.reason));
     } else if (body.case === "welcome") {
       this.#state = "open";
+      this.#roundTripMs = Math.min(performance.now() - this.#lastSentMs, LONGEST_ROUND_TRIP_MS);
       this.#pingPeriodMs = Math.min(1000 * (body.value.limits?.idleSeconds || Infinity), this.silenceMs) / 3;
       this.listener.welcomed(body.value);
     } else if (number === 0n) {

@@ -71,12 +71,12 @@ export class DistantServer {
     });
   }
 
-  /** Connects the client, and spawns its avatar. */
-  async admit(): Promise<this> {
+  /** Connects the client, and spawns its avatar: as it asks, or else as a script would. */
+  async admit({ asks = true } = {}): Promise<this> {
     for (const step of [
       () => this.client.connect(),
       () => this.client.subscribe(bounds),
-      () => this.client.spawnAvatar(),
+      () => (asks ? this.client.spawnAvatar() : Promise.resolve((this.#spawned = true))),
     ]) {
       const state = { done: false };
       void step().then(() => (state.done = true));

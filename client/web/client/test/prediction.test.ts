@@ -57,6 +57,18 @@ test("at 150 ms of delay, an avatar answers within a tick and is never corrected
   assertAgreed(server);
 });
 
+test("the first input of an avatar that was not asked for comes in time", async (t) => {
+  const server = new DistantServer(t);
+  server.delayMs = 300;
+  const { avatar } = (await server.admit({ asks: false })).client;
+  avatar.steer({ x: 1 });
+  const steps = stepsOf(server.run(1500));
+  const [{ early }] = server.inputs;
+  assert.ok(early >= 0 && early <= 3, `${early} ticks early`);
+  assert.ok(steps.every(({ x }) => x >= 0));
+  assertAgreed(server);
+});
+
 test("only changes are sent, and a jump that is let go at once still counts", async (t) => {
   const server = await new DistantServer(t).admit();
   const { avatar } = server.client;

@@ -45,7 +45,8 @@ export class ScriptedServer {
     return request;
   }
 
-  welcome(idleSeconds = 0): Promise<protocol.ClientMessage> {
-    return this.answer({ case: "welcome", value: { bounds: world, ticksPerSecond: 20, limits: { idleSeconds } } });
+  welcome(idleSeconds = 0, scripted = false): Promise<protocol.ClientMessage> {
+    const value = { bounds: world, ticksPerSecond: 20, limits: { idleSeconds }, scripted };
+    return this.answer({ case: "welcome", value });
   }
 }

@@ -1,4 +1,5 @@
 import { Emitter } from "../emitter.js";
+import type { Refused } from "../errors.js";
 import type { Point } from "../geometry.js";
 import type { OwnAvatar as OwnMessage } from "../protocol.js";
 import { inCells } from "../walking/cuboid.js";
@@ -8,8 +9,11 @@ import { type Line, type OwnPose, Prediction, stateOf } from "./prediction.js";
 export interface OwnAvatarEvents {
   /** It is in the world, and has a pose. */
   entered: [id: number];
-  /** `returning` is true if the connection was lost, and the client will spawn it again with the next. */
-  gone: [returning: boolean];
+  /**
+   * `returning` is true if the connection was lost, and the client will spawn it again with the next.
+   * `refusal` is there if a spawn was refused.
+   */
+  gone: [returning: boolean, refusal?: Refused];
 }
 
 const LEAST_WAIT_MS = 2;
@@ -20,7 +24,9 @@ export class OwnAvatar extends Emitter<OwnAvatarEvents> {
   #wish: Wish = IDLE;
   #prediction?: Prediction;
   #timer?: ReturnType<typeof setTimeout>;
+  /** While a spawn awaits its reply. */
   #askedMs?: number;
+  /** Of the last spawn. */
   #roundTripMs?: number;
 
   /** 0 while the client has none in the world. */
@@ -56,11 +62,15 @@ export class OwnAvatar extends Emitter<OwnAvatarEvents> {
   async spawning<Reply>(reply: Promise<Reply>): Promise<Reply> {
     const askedMs = (this.#askedMs = performance.now());
     this.#roundTripMs = undefined;
-    const ack = await reply;
-    this.#roundTripMs = performance.now() - askedMs;
-    this.#prediction?.inputs.doubt();
-    this.#schedule();
-    return ack;
+    try {
+      const ack = await reply;
+      this.#roundTripMs = performance.now() - askedMs;
+      this.#prediction?.inputs.doubt();
+      this.#schedule();
+      return ack;
+    } finally {
+      if (this.#askedMs === askedMs) this.#askedMs = undefined;
+    }
   }
 
   follow(line: Line, own: OwnMessage, tick: number, nowMs: number): void {
@@ -69,8 +79,8 @@ export class OwnAvatar extends Emitter<OwnAvatarEvents> {
     } else if (own.id === this.#id) {
       this.#prediction?.correct(stateOf(own, tick), own, nowMs);
     } else {
-      // The Ack waits for the disk, and this does not, so either may be first.
-      const roundTripMs = this.#roundTripMs ?? nowMs - (this.#askedMs ?? nowMs);
+      // The Ack waits for the disk, and this does not, so either may be first. A script's gift has no Ack.
+      const roundTripMs = this.#askedMs === undefined ? (this.#roundTripMs ?? line.roundTripMs) : nowMs - this.#askedMs;
       this.#prediction = new Prediction(line, stateOf(own, tick), this.#wish, roundTripMs, nowMs);
       this.#id = own.id;
       this.emit("entered", own.id);
@@ -88,12 +98,12 @@ export class OwnAvatar extends Emitter<OwnAvatarEvents> {
     this.#schedule();
   }
 
-  end(returning: boolean): void {
+  end(returning: boolean, refusal?: Refused): void {
     clearTimeout(this.#timer);
     this.#timer = this.#prediction = undefined;
     this.#id = 0;
     if (!returning) this.#wish = IDLE;
-    this.emit("gone", returning);
+    this.emit("gone", returning, refusal);
   }
 
   /** A client that draws nothing must still send its wish as the next tick begins. */

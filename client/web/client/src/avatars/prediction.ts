@@ -17,6 +17,8 @@ export interface OwnPose extends Pose {
 
 export interface Line {
   clock: TickClock;
+  /** As the connection was made. */
+  roundTripMs: number;
   surroundings(): Surroundings;
   /** Gives the input's number. */
   send(tick: number, order: Order): bigint;
