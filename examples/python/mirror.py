@@ -1,11 +1,13 @@
 """Mirrors a corner of a Cairn world, drops sand and throws a stone, and verifies every checksum. See README.md."""
 
 import argparse
+import json
 import math
 import os
 import socket
 import struct
-from collections import defaultdict
+from collections import defaultdict, deque
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from io import BufferedIOBase
 
@@ -17,6 +19,7 @@ LAYER = 32 * 32
 CHUNK = 4 * 32 * LAYER  # Four planes of 32 layers. A layer's place among the 128 is also its seed.
 Chunks = defaultdict[tuple[int, int, int], bytearray]
 Vector = tuple[float, float, float]
+Json = bool | int | float | str | Sequence["Json"] | Mapping[str, "Json"] | None
 
 
 def frame(message: bytes) -> bytes:
@@ -136,6 +139,10 @@ class Client:
         self.channels: defaultdict[int, Chunks] = defaultdict(lambda: defaultdict(lambda: bytearray(CHUNK)))
         self.chunks = self.channels[pb.CHANNEL_CELLS]
         self.bodies = Bodies()
+        # From the server's script. Only the latest are kept, in case nothing takes them.
+        self.game_messages: deque[tuple[str, Json]] = deque(maxlen=1024)
+        self.said: deque[str] = deque(maxlen=1024)
+        self.hud = pb.Hud()
         self.number = self.subscription = self.verified = 0
         self.welcome = self.request(pb.ClientMessage(hello=pb.Hello(version=1, token=token))).welcome
 
@@ -161,6 +168,14 @@ class Client:
             self.verified += 1
         elif kind == "tick":
             self.bodies.follow(message.tick)
+        elif kind == "amended":
+            self.welcome = message.amended
+        elif kind == "game":
+            self.game_messages.append((message.game.name, json.loads(message.game.json or "null")))
+        elif kind == "said":
+            self.said.append(message.said)
+        elif kind == "hud":
+            self.hud = message.hud
         return message
 
     def request(self, message: pb.ClientMessage) -> pb.ServerMessage:
@@ -174,6 +189,12 @@ class Client:
         if message.HasField("subscribe"):
             self.subscription = message.number
         return reply
+
+    def send_game(self, name: str, value: Json = None) -> Json:
+        """Sends a message to the server's script, and returns its answer. None stands for no value."""
+        game = pb.GameMessage(name=name, json="" if value is None else json.dumps(value, allow_nan=False))
+        answer: Json = json.loads(self.request(pb.ClientMessage(game=game)).ack.json or "null")
+        return answer
 
     def sync(self, at_least: int = 0) -> int:
         """Reads until the mirror equals the region at a tick no earlier than this one, and returns that tick."""

@@ -32,8 +32,6 @@ class Walker(Client):
 
     def receive(self) -> pb.ServerMessage:
         message = super().receive()
-        if message.HasField("amended"):
-            self.welcome = message.amended
         if message.avatars.HasField("own"):
             self.own = message.avatars.own
         for gone in message.avatars.gone:
