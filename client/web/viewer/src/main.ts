@@ -1,6 +1,7 @@
 import { Client, messageOf, webSocket } from "@cairn/client";
 
 import { socketAddress, takeToken } from "./address.js";
+import { wireIntroduction } from "./game/introduction.js";
 import { Driver } from "./ooze/driver.js";
 import { Overlays } from "./overlays.js";
 import { BodyMeshes } from "./render/body_meshes.js";
@@ -15,8 +16,10 @@ import { onResetOfView, wireCameraChoice, wireFlyPad } from "./ui/camera_control
 import { wireCountdown } from "./ui/countdown_panel.js";
 import { Cutaway } from "./ui/cutaway.js";
 import { byId } from "./ui/dom.js";
+import { wireGamePanel } from "./ui/game_panel.js";
 import { takeKeysFromClosedLists } from "./ui/keys.js";
 import { Link, showNotice } from "./ui/link.js";
+import { NamePrompt } from "./ui/name_prompt.js";
 import { wireSheets } from "./ui/sheets.js";
 import { wireStatusPanel } from "./ui/status_panel.js";
 import { Toolbar } from "./ui/toolbar.js";
@@ -40,9 +43,10 @@ function start(): void {
   const view: View = new View(client, stage, cameras, remesher);
   const bursts = new Bursts(stage, view);
   const link = new Link(client, dial);
+  const namePrompt = new NamePrompt();
   const driver = new Driver(client, stage, cameras);
   // In each frame the walker moves the camera first, and then names are placed and the tool is aimed.
-  const walking = new Walking(client, stage, cameras, link, () => driver.ooze !== undefined);
+  const walking = new Walking(client, stage, cameras, link, namePrompt, () => driver.ooze !== undefined);
   new Crowd(client, stage, view, walking);
   new Feed(client);
   new Hand(client, stage, view, new Toolbar(client), driver, waiting, walking);
@@ -56,6 +60,8 @@ function start(): void {
   });
   wireStatusPanel(client);
   wireCountdown(client);
+  wireGamePanel(client);
+  wireIntroduction(client, link, () => namePrompt.ask());
   wireSheets();
   takeKeysFromClosedLists();
 

@@ -1,6 +1,6 @@
 import { messageOf, protocol, Refused } from "@cairn/client";
 
-const { BUSY, PAUSED, TOO_COSTLY, TOO_FAST } = protocol.Refusal_Reason;
+const { AGAINST_RULES, BUSY, PAUSED, TOO_COSTLY, TOO_FAST } = protocol.Refusal_Reason;
 
 const PASSING = new Map([
   [BUSY, "the server is busy. Try again in a moment"],
@@ -17,6 +17,8 @@ export function isPassing(error: unknown): boolean {
 /** For a request that the user made. `ifTooLarge` says what to do about that refusal. */
 export function describeFailure(error: unknown, ifTooLarge = ""): string {
   if (!(error instanceof Refused)) return `The server may not have heard that: ${messageOf(error)}.`;
+  // The game's own sentence.
+  if (error.reason === AGAINST_RULES) return error.message;
   const advice = error.reason === protocol.Refusal_Reason.TOO_LARGE ? ifTooLarge : "";
   return `Refused: ${PASSING.get(error.reason) ?? error.message}. ${advice}`.trimEnd();
 }

@@ -298,6 +298,29 @@ test("Push finds a body where it truly is, through liquid and stand-ins but not 
   assert.match(whyNot(under([6, "stone"])), /^Only a piece/);
 });
 
+test("an action is aimed at the first block, liquid or body, whatever the reach and the role", () => {
+  const aim = (pile: Block[], setting: Setting = {}, direction = at(0, -1, 0)): Point | string => {
+    const site = siteWith(pile, { welcome: { role: VIEWER, limits: { reach: 2 } }, eyes: at(0, 2, 0), ...setting });
+    const hit = targetOf("aim", { origin: at(8.5, 20, 8.5), direction }, site);
+    const plan = planFor({ name: "aim", size: 1, material: 0, action: "fire" }, hit, site);
+    return plan.action === "fire" ? plan.cell : whyNot(plan);
+  };
+  assert.deepEqual(
+    aim([
+      [5, "methane", 255],
+      [2, "core"],
+    ]),
+    at(8, 2, 8),
+  );
+  assert.deepEqual(aim([[1, "water", 20]]), at(8, 1, 8));
+  const bodies = new Bodies();
+  bodies.receive(rowOfBlocks(9, 4, NAMES.indexOf("wood"))[0]);
+  bodies.follow({ bodies: [poseAt(9, [8.5, 3.25, 8.5], { qz: 32767 })], bodiesGone: [] });
+  assert.deepEqual(aim([[1, "stone"]], { bodies }), at(8, 5, 8));
+  assert.equal(aim([], {}, at(0, 1, 0)), "There is nothing here. Aim at the world.");
+  assert.equal(aim([], { visible: { ...bounds, low: at(0, 3, 0) } }), "That is out of range. Move closer.");
+});
+
 test("where there is a reach, only a walker who is near may edit", () => {
   const welcome = { limits: { reach: 5 } };
   const why = (eyes?: Point): string | undefined =>

@@ -1,7 +1,9 @@
 import { AVATAR_SIZE, type Client, contains, keyOf, type Point, type protocol, regionOf } from "@cairn/client";
 
+import { sendAction } from "../game/actions.js";
 import type { Driver } from "../ooze/driver.js";
 import { poll } from "../poll.js";
+import { describeFailure } from "../refusals.js";
 import { Outlines } from "../render/outlines.js";
 import type { Stage } from "../render/stage.js";
 import { colourOfField } from "../ui/figures.js";
@@ -111,7 +113,7 @@ export class Hand {
       return;
     }
     const hit = targetOf(tool.name, this.stage.rayAt(at.x, at.y), site);
-    // A throw or a push also depends on the ray, and on where the bodies are.
+    // A throw, a push or an action also depends on the ray, and on where the bodies are.
     const line = seesBodies(tool.name) && [hit?.ray, hit?.distance, hit?.onBody?.body.id];
     const key = JSON.stringify([
       hit?.cell,
@@ -147,7 +149,7 @@ export class Hand {
       const verdict = plan.edit && this.#judge.verdictOn(aim.key);
       marks.push(...marksOfPlan(name, plan, cell, verdict?.problems));
       if (info?.field) marks.push({ region: regionOf(info.field.bounds), colour: colourOfField(info.field) });
-      const warning = name === "look" ? undefined : plan.edit ? plan.remark : plan.obstacle.why;
+      const warning = name === "look" ? undefined : plan.edit ? plan.remark : plan.obstacle?.why;
       const hasQuantity = info && this.client.welcome.hasQuantity;
       const stares = name === "look" && performance.now() - this.#aimedSinceMs > STARE_MS;
       if (isCaptured && !stares) this.#card.show({ warning: cell && warning, verdict });
@@ -169,6 +171,8 @@ export class Hand {
     if (plan.edit) {
       if (plan.remark) toast(plan.remark);
       await this.#sender.send(plan.edit);
+    } else if (!plan.obstacle) {
+      await sendAction(this.client, plan.action, plan.cell).catch((error: unknown) => toast(describeFailure(error)));
     } else {
       const cardAnswers = this.#pointer.byTouch && this.toolbar.tool.name === "look" && cell;
       if (!cardAnswers) toast(plan.obstacle.why);

@@ -7,6 +7,7 @@ import type { Plan } from "./plan.js";
 import type { ToolName } from "./tool.js";
 
 const BRUSH_COLOURS: Record<ToolName, number> = {
+  aim: 0xff4fd8,
   look: 0xffffff,
   place: 0xffffff,
   dig: 0xffffff,
@@ -37,6 +38,7 @@ export function marksOfPlan(tool: ToolName, plan: Plan, cell?: Point, problems?:
       ...failing.map(({ place }) => ({ region: regionOf(place), colour: FAILS })),
     ];
   }
+  if (!plan.obstacle) return [{ region: { low: plan.cell, high: plan.cell }, colour: BRUSH_COLOURS.aim, fill: 0.55 }];
   const marks: Outline[] = [];
   if (plan.brush) marks.push({ region: plan.brush, colour: FUTILE, fill: 0.3, round });
   else if (cell) marks.push({ region: { low: cell, high: cell }, colour: BRUSH_COLOURS.look });

@@ -27,12 +27,14 @@ const distance = (a: Point, b: Point) => Math.hypot(...AXES.map((axis) => a[axis
 const cellRegion = (cell: Point) => ({ low: cell, high: cell });
 
 export function planFor(tool: Tool, hit: Target | undefined, site: Site): Plan {
-  if (site.welcome.role === protocol.Role.VIEWER) return futile(ONLY_LOOKS);
+  // Who may use an action is for the server to say.
+  if (site.welcome.role === protocol.Role.VIEWER && tool.name !== "aim") return futile(ONLY_LOOKS);
   if (tool.name === "look") return futile("Look changes nothing. Choose another tool to edit.");
   const isOnSomething = hit && contains(site.visible, hit.cell);
   if (!isOnSomething && site.loading) return futile("Nothing is here yet. The world is still loading.");
   if (!hit) return futile("There is nothing here. Aim at the world.");
   if (!isOnSomething && contains(site.bounds, hit.cell)) return futile("That is out of range. Move closer.");
+  if (tool.name === "aim") return isOnSomething ? { action: tool.action ?? "", cell: hit.cell } : futile(OUTSIDE);
 
   const plan = PLANNERS[tool.name](tool, hit, site);
   const obstacle = plan.edit && obstacleTo(plan.edit, site);

@@ -38,8 +38,9 @@ export function obstacleTo(edit: Edit, site: Site): Obstacle | undefined {
   }
   if (role === protocol.Role.OPERATOR) return undefined;
   if (isOutOfReach(edit.region, site)) {
+    const advice = site.welcome.scripted ? "You have no avatar." : "Choose Walk.";
     return {
-      why: site.eyes ? "That is out of reach. Walk closer." : "Here you edit only what you can reach. Choose Walk.",
+      why: site.eyes ? "That is out of reach. Walk closer." : `Here you edit only what you can reach. ${advice}`,
     };
   }
   const place = protectedRegions.map(regionOf).find((region) => intersection(region, edit.region));

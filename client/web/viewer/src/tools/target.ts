@@ -9,7 +9,7 @@ import type { ToolName } from "./tool.js";
 export interface Target extends Hit {
   ray: Ray;
   distance: number;
-  /** Only for Throw and Push. The other tools edit cells, and so reach a body by its stand-ins. */
+  /** Only for Throw, Push and actions. The other tools edit cells, and so reach a body by its stand-ins. */
   onBody?: BodyHit;
 }
 
@@ -28,7 +28,7 @@ export function targetOf(tool: ToolName, ray: Ray, site: Site): Target | undefin
   return { cell: cellOf(onBody.point), normal: { x: 0, y: 1, z: 0 }, ray, distance: onBody.distance, onBody };
 }
 
-export const seesBodies = (tool: ToolName) => tool === "throw" || tool === "push";
+export const seesBodies = (tool: ToolName) => tool === "throw" || tool === "push" || tool === "aim";
 
 function stops(tool: ToolName, cell: Point, site: Site): boolean {
   const contents = site.at(cell);
@@ -37,5 +37,5 @@ function stops(tool: ToolName, cell: Point, site: Site): boolean {
   if (!isLiquid(contents) || tool === "place" || tool === "ooze" || tool === "loosen" || tool === "push") return false;
   // Whoever digs, lights or blasts wet ground means the ground.
   const isFilm = contents.level < FULL_LEVEL / 2 && isBlock(site.at({ ...cell, y: cell.y - 1 }));
-  return !isFilm || tool === "look" || tool === "pour";
+  return !isFilm || tool === "look" || tool === "pour" || tool === "aim";
 }

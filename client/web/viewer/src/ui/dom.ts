@@ -27,6 +27,14 @@ export function showText(id: string, text: string): void {
   byId(id, HTMLElement).hidden = text === "";
 }
 
+/** Unlike `replaceChildren`, it leaves alone those that are in place, so the focus stays and a list stays open. */
+export function setChildren(parent: Element, children: Element[]): void {
+  for (const old of [...parent.children]) if (!children.includes(old)) old.remove();
+  children.forEach((child, at) => {
+    if (parent.children.item(at) !== child) parent.insertBefore(child, parent.children.item(at));
+  });
+}
+
 export function cssColour(colour: number): string {
   return `#${colour.toString(16).padStart(6, "0")}`;
 }

@@ -12,14 +12,15 @@ const ROLES = new Map([
   [protocol.Role.OPERATOR, "Operator"],
 ]);
 
-/** The server's tick, load and traffic, and an operator's pause and step. */
+/** The server's tick, load and traffic, and an operator's orders. */
 export function wireStatusPanel(client: Client): void {
   let paused = false;
   let last: { bytes: bigint; atMs: number } | undefined;
 
-  client.on("connected", ({ role }) => {
+  client.on("connected", ({ role, scripted }) => {
     setText("role", ROLES.get(role) ?? "Token");
     byId("operator", HTMLElement).hidden = role !== protocol.Role.OPERATOR;
+    byId("reload-script", HTMLElement).hidden = !scripted;
     last = undefined;
   });
   client.on("disconnected", () => {
@@ -50,6 +51,7 @@ export function wireStatusPanel(client: Client): void {
   };
   onClick("pause", () => (paused ? client.resume() : client.pause()));
   onClick("step", () => client.step());
+  onClick("reload-script", () => client.reloadScript().then(() => toast("The script was reloaded.")));
 }
 
 function showState(state: string): void {

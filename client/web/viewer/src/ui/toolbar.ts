@@ -1,10 +1,14 @@
 import { type Client, protocol } from "@cairn/client";
 
+import { type Action, actionsOf, sendAction } from "../game/actions.js";
+import { offersMaterial, offersTool } from "../game/toolbox.js";
+import { describeFailure } from "../refusals.js";
 import { isForbidden, NOT_CONNECTED, ONLY_LOOKS } from "../tools/rules.js";
 import { particlesFor, type Tool, type ToolName } from "../tools/tool.js";
 import { widestBrush } from "../world/brush.js";
 import { isFluid } from "../world/materials.js";
-import { byId, cssColour, element, hasTouch, setText } from "./dom.js";
+import { ActionBar } from "./action_bar.js";
+import { byId, cssColour, element, hasTouch, setChildren, setText } from "./dom.js";
 import { counted } from "./figures.js";
 import { isShortcut } from "./keys.js";
 import { toast } from "./toast.js";
@@ -24,7 +28,7 @@ interface Entry {
 const pours = (material: protocol.Material) => isFluid(material) || material.kind === protocol.Material_Kind.POWDER;
 const keyFor = (place: number) => String((place + 1) % 10);
 
-/** The choice of tool, with each tool's own size and material. */
+/** The choice of tool or aimed action, with each tool's own size and material. */
 export class Toolbar {
   readonly #entries: Entry[] = [
     {
@@ -108,13 +112,17 @@ export class Toolbar {
   readonly #buttons: HTMLButtonElement[];
   readonly #size = byId("size", HTMLInputElement);
   readonly #material = byId("material", HTMLSelectElement);
+  readonly #actionBar = new ActionBar((action) => this.#press(action));
   #chosen = this.#entries[0];
+  /** It stands in for Look, which is `#chosen` meanwhile. */
+  #aimed?: Action;
   #materials: protocol.Material[] = [];
   /** Why no tool but Look can be chosen. */
   #barred?: string = NOT_CONNECTED;
   #cellsPerEdit = 0;
+  #listed = "";
 
-  constructor(client: Client) {
+  constructor(private readonly client: Client) {
     this.#buttons = this.#entries.map((entry, at) => {
       const button = element("button", "", element("kbd", "", keyFor(at)), entry.label);
       button.setAttribute("aria-label", entry.label);
@@ -137,19 +145,34 @@ export class Toolbar {
       this.#barred = role === protocol.Role.VIEWER ? ONLY_LOOKS : undefined;
       this.#materials = materials.filter((material) => material.id !== 0 && !isForbidden(material, { role }));
       this.#cellsPerEdit = limits?.cellsPerEdit ?? 0;
-      this.#choose(!this.#barred && this.#isOffered(this.#chosen) ? this.#chosen : this.#entries[0]);
+      this.#review();
     };
     client.on("connected", offer);
     client.on("amended", offer);
+    client.on("hud", () => this.#review());
     this.#choose(this.#chosen);
   }
 
   get tool(): Tool {
+    if (this.#aimed) return { name: "aim", size: 1, material: 0, action: this.#aimed.name };
     return { name: this.#chosen.name, size: this.#chosen.size, material: this.#chosenMaterial()?.id ?? 0 };
   }
 
   #isOffered({ name }: Entry): boolean {
-    return name !== "ooze" || this.#materials.some(({ ooze }) => ooze);
+    return offersTool(this.client.hud?.toolbox, name) && (name !== "ooze" || this.#materials.some(({ ooze }) => ooze));
+  }
+
+  /** After the offer has changed. What is still on offer stays chosen. */
+  #review(): void {
+    const aimed = actionsOf(this.client.hud).find(({ id }) => id === this.#aimed?.id);
+    this.#choose(!this.#barred && this.#isOffered(this.#chosen) ? this.#chosen : this.#entries[0], aimed);
+  }
+
+  #press(action: Action): void {
+    // What was said of the last press would seem to be of this one.
+    toast("");
+    if (action.aimed) this.#choose(this.#entries[0], action);
+    else sendAction(this.client, action.name).catch((error: unknown) => toast(describeFailure(error)));
   }
 
   #chosenMaterial(): protocol.Material | undefined {
@@ -158,29 +181,52 @@ export class Toolbar {
 
   #ask(entry: Entry): void {
     if (this.#barred && entry.name !== "look") toast(this.#barred);
+    else if (!offersTool(this.client.hud?.toolbox, entry.name)) toast(`The game does not offer ${entry.label} now.`);
     else if (!this.#isOffered(entry)) toast("This world has no material for oozes.");
     else this.#choose(entry);
   }
 
-  #choose(chosen: Entry): void {
-    this.#chosen = chosen;
+  #choose(chosen: Entry, aimed?: Action): void {
+    [this.#chosen, this.#aimed] = [chosen, aimed];
+    this.#actionBar.show(actionsOf(this.client.hud), aimed);
     this.#entries.forEach((entry, at) => {
-      this.#buttons[at].setAttribute("aria-pressed", String(entry === chosen));
+      this.#buttons[at].setAttribute("aria-pressed", String(entry === chosen && !aimed));
       // A button that is truly disabled could not say why.
       this.#buttons[at].setAttribute("aria-disabled", String(entry.name !== "look" && this.#barred !== undefined));
       this.#buttons[at].hidden = !this.#isOffered(entry);
     });
-    const names = this.#materials.filter((each) => chosen.takes?.(each) ?? true).map(({ name }) => name);
-    this.#material.replaceChildren(
-      ...names.sort().map((name) => new Option(name, name, false, name === chosen.material)),
-    );
+    this.#listMaterials(chosen);
     byId("material-swatch", HTMLElement).style.background = cssColour(this.#chosenMaterial()?.colour ?? 0);
     byId("material-choice", HTMLElement).hidden = chosen.material === undefined;
     byId("size-choice", HTMLElement).hidden = chosen.name === "look";
-    const onlyLook = `${hasTouch() ? "Tap" : "Point at"} a cell for its figures.`;
-    setText("hint", this.#barred ? onlyLook : hasTouch() ? chosen.touchHint : chosen.hint);
+    setText("hint", this.#hint());
     this.#size.max = String(widestBrush(this.#cellsPerEdit, chosen.name === "explode" ? "radius" : "edge"));
     this.#resize(chosen.size);
+  }
+
+  #listMaterials(entry: Entry): void {
+    const names = this.#materials
+      .filter((each) => offersMaterial(this.client.hud?.toolbox, each.id) && (entry.takes?.(each) ?? true))
+      .map(({ name }) => name)
+      .sort();
+    // For good, or the choice would jump back when a material returns.
+    if (entry.material !== undefined && !names.includes(entry.material)) entry.material = names.at(0) ?? entry.material;
+    // The player may be moving through the open list.
+    const described = JSON.stringify([names, entry.material]);
+    if (described === this.#listed) return;
+    this.#listed = described;
+    const listed = new Map([...this.#material.options].map((option) => [option.value, option]));
+    setChildren(
+      this.#material,
+      names.map((name) => listed.get(name) ?? new Option(name, name)),
+    );
+    this.#material.value = entry.material ?? "";
+  }
+
+  #hint(): string {
+    if (this.#aimed) return `${hasTouch() ? "Tap" : "Click"} the place to aim at, near or far.`;
+    if (this.#barred) return `${hasTouch() ? "Tap" : "Point at"} a cell for its figures.`;
+    return hasTouch() ? this.#chosen.touchHint : this.#chosen.hint;
   }
 
   #grow(by: number): void {

@@ -3,6 +3,8 @@ import { protocol } from "@cairn/client";
 import { byId, cssColour, hasTouch, showText } from "./dom.js";
 
 export interface WalkingState {
+  /** A script has taken the avatar away, and the camera is where that was. */
+  bereft: boolean;
   captured: boolean;
   wantsMouse: boolean;
   swims: boolean;
@@ -35,13 +37,18 @@ export function showWalking(state: WalkingState | undefined): void {
   document.body.classList.toggle("captured", state?.captured ?? false);
   for (const id of ["walk", "bar-walk"])
     byId(id, HTMLElement).setAttribute("aria-pressed", String(state !== undefined));
-  for (const id of ["walk-pad", "jump-pad"]) byId(id, HTMLElement).hidden = !state;
+  for (const id of ["walk-pad", "jump-pad"]) byId(id, HTMLElement).hidden = !state || state.bereft;
   byId("dive", HTMLElement).hidden = !state?.swims;
-  const advice = state?.wantsMouse ? "Click to look around, and Esc to get the mouse back." : "Drag to look around.";
-  showText("walk-hint", state && !state.captured && !hasTouch() ? `${advice} ${KEYS_HINT}` : "");
+  showText("walk-hint", state ? hintFor(state) : "");
   const veil = byId("veil", HTMLElement);
   veil.hidden = state?.under === undefined;
   veil.style.background = cssColour(state?.under ?? 0);
+}
+
+function hintFor({ bereft, captured, wantsMouse }: WalkingState): string {
+  if (bereft) return `You have no avatar for now. ${hasTouch() ? "Walk" : "G"} frees the camera.`;
+  if (captured || hasTouch()) return "";
+  return `${wantsMouse ? "Click to look around, and Esc to get the mouse back." : "Drag to look around."} ${KEYS_HINT}`;
 }
 
 /** Colours the rim of the screen for a moment, and says why. */

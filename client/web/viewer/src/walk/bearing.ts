@@ -12,6 +12,10 @@ export function directionOf({ yaw, pitch }: Bearing): Point {
   return { x: Math.cos(yaw) * Math.cos(pitch), y: Math.sin(pitch), z: Math.sin(yaw) * Math.cos(pitch) };
 }
 
+export function yawToward(from: Point, to: Point): number {
+  return Math.atan2(to.z - from.z, to.x - from.x);
+}
+
 /** A push on the screen, along the world's axes. */
 export function wayFor({ right, forward }: Push, yaw: number): { x: number; z: number } {
   const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];

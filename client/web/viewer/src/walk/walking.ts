@@ -1,6 +1,7 @@
-import { type Client, Disconnected, type OwnPose, type Point, protocol } from "@cairn/client";
+import { type Client, Disconnected, type OwnPose, type Point, protocol, Refused } from "@cairn/client";
 import { Vector3 } from "three";
 
+import { cameraInAddress } from "../address.js";
 import { ignoreRequestFailure } from "../poll.js";
 import { describeFailure } from "../refusals.js";
 import type { Cameras } from "../render/cameras.js";
@@ -8,11 +9,12 @@ import type { Stage } from "../render/stage.js";
 import { NOT_CONNECTED } from "../tools/rules.js";
 import { isShortcut } from "../ui/keys.js";
 import type { Link } from "../ui/link.js";
-import { NamePrompt } from "../ui/name_prompt.js";
+import type { NamePrompt } from "../ui/name_prompt.js";
 import { toast } from "../ui/toast.js";
 import { onWalkButtons, showWalking } from "../ui/walk_panel.js";
 import { FULL_LEVEL, isFluid } from "../world/materials.js";
-import { directionOf, wayFor } from "./bearing.js";
+import { centreOf } from "../world/region.js";
+import { directionOf, wayFor, yawToward } from "./bearing.js";
 import { Controls } from "./controls.js";
 import { Gaze } from "./gaze.js";
 import { Viewpoint } from "./viewpoint.js";
@@ -27,9 +29,11 @@ export class Walking {
   pose?: OwnPose;
   readonly #controls: Controls;
   readonly #viewpoint = new Viewpoint();
-  readonly #prompt = new NamePrompt((name) => void this.#enterAs(name));
-  /** From when it asks for an avatar, and through a reconnection. */
+  /** From when it asks for an avatar or is given one, and through a reconnection. */
   #wanted = false;
+  /** A script has taken the avatar away. The mode goes on, so that the mouse is still captured when the next comes. */
+  #bereft = false;
+  #lastPose?: OwnPose;
   #paused = false;
 
   constructor(
@@ -37,6 +41,7 @@ export class Walking {
     stage: Stage,
     private readonly cameras: Cameras,
     private readonly link: Link,
+    private readonly prompt: NamePrompt,
     /** The arrows are then the ooze's. */
     private readonly drivesOoze: () => boolean,
   ) {
@@ -57,11 +62,16 @@ export class Walking {
       this.#toggle();
     });
     client.avatar.on("entered", () => this.#begin());
-    client.avatar.on("gone", (returning) => {
+    client.avatar.on("gone", (returning, refusal) => {
       // The end of the last walk may be told after the next has been asked for.
       if (returning || (client.connected && !this.#isOn)) return;
-      if (client.connected) toast("Your avatar was removed, or is now played elsewhere.");
-      this.#end();
+      this.#bereft = client.connected && client.welcome.scripted;
+      if (refusal) toast(describeFailure(refusal));
+      else if (client.connected && !this.#bereft) toast("Your avatar was removed, or is now played elsewhere.");
+      if (!this.#bereft) this.#end();
+    });
+    client.on("disconnected", () => {
+      if (this.#bereft) this.#end();
     });
     client.on("tick", ({ paused }) => (this.#paused = paused));
     stage.everyFrame((seconds) => this.#frame(seconds));
@@ -79,14 +89,13 @@ export class Walking {
   #toggle(): void {
     const { client } = this;
     if (this.#wanted) {
-      this.#end();
-      client.removeAvatar().catch(ignoreRequestFailure);
+      void this.#leave();
     } else if (!client.connected) {
       toast(NOT_CONNECTED);
     } else if (client.welcome.role === protocol.Role.VIEWER) {
       toast("A viewer's token cannot walk. The Viewer button takes another.");
     } else if (this.link.name === undefined && !client.welcome.player?.subject) {
-      this.#prompt.ask();
+      void this.prompt.ask().then((name) => (name === undefined ? undefined : this.#enterAs(name)));
     } else {
       void this.#enterAs(undefined);
     }
@@ -102,24 +111,52 @@ export class Walking {
     } catch (error) {
       // The client goes on with it once it has reconnected.
       if (error instanceof Disconnected && this.#wanted) return;
-      this.#wanted = false;
+      // A script may have given one meanwhile.
+      this.#wanted = this.#isOn;
       toast(describeFailure(error));
     }
   }
 
+  async #leave(): Promise<void> {
+    const wasBereft = this.#bereft;
+    this.#end();
+    try {
+      if (!wasBereft) await this.client.removeAvatar();
+    } catch (error) {
+      ignoreRequestFailure(error);
+      if (!(error instanceof Refused) || this.client.avatar.id === 0) return;
+      toast(describeFailure(error));
+      this.#wanted = true;
+      this.#begin();
+    }
+  }
+
   #begin(): void {
+    const isGift = !this.#wanted && this.client.welcome.scripted;
+    this.#wanted ||= isGift;
+    this.#bereft = false;
     // The player may have thought better of it while the spawn was on its way.
     if (!this.#wanted) this.client.removeAvatar().catch(ignoreRequestFailure);
     if (!this.#wanted || this.#isOn) return;
-    this.gaze.start({ yaw: -this.cameras.yaw - Math.PI / 2, pitch: FIRST_PITCH });
+    this.#lastPose = this.client.avatar.pose();
+    this.gaze.start({ yaw: isGift ? this.#yawOfGift() : -this.cameras.yaw - Math.PI / 2, pitch: FIRST_PITCH });
     this.cameras.startWalking();
-    // A list or a slider would keep the keys.
-    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    // A list or a slider would keep the keys. A prompt must.
+    const focused = document.activeElement;
+    if (focused instanceof HTMLElement && !focused.closest("dialog[open]")) focused.blur();
     this.#steer();
   }
 
+  /** A script's gift may come before the camera has been placed, so that is no guide. */
+  #yawOfGift(): number {
+    const { avatar, bounds } = this.client;
+    const middle = centreOf(bounds);
+    const { from, at } = cameraInAddress() ?? { from: avatar.confirmed ?? middle, at: middle };
+    return yawToward(from, at);
+  }
+
   #end(): void {
-    this.#wanted = false;
+    this.#wanted = this.#bereft = false;
     this.pose = undefined;
     this.gaze.stop();
     if (this.#isOn) this.cameras.stopWalking();
@@ -139,13 +176,16 @@ export class Walking {
     this.gaze.turn(right * turn, forward * turn);
     this.#steer();
     this.pose = this.client.avatar.pose();
-    if (!this.pose) return;
-    const eye = this.#viewpoint.place(this.pose, seconds, (cell) => this.#isOpaque(cell));
-    this.cameras.lookFrom(eye, directionOf(this.pose), this.pose.position);
+    this.#lastPose = this.pose ?? this.#lastPose;
+    if (!this.#lastPose) return;
+    const pose = { ...this.#lastPose, yaw: this.gaze.yaw, pitch: this.gaze.pitch };
+    const eye = this.#viewpoint.place(pose, seconds, (cell) => this.#isOpaque(cell));
+    this.cameras.lookFrom(eye, directionOf(pose), pose.position);
     showWalking({
+      bereft: this.#bereft,
       captured: this.gaze.isCaptured,
       wantsMouse: this.gaze.wantsMouse,
-      swims: this.pose.stance === protocol.Stance.SWIMMING,
+      swims: pose.stance === protocol.Stance.SWIMMING,
       under: this.#liquidAt(eye)?.colour,
     });
   }
