@@ -189,6 +189,7 @@ Client::Client(Loop& loop, const Address& server, Handler handler, ClientOptions
   hello.mutable_hello()->set_token(options_.token);
   hello.mutable_hello()->set_name(options_.name);
   hello.mutable_hello()->set_compact_deltas(true);
+  hello.mutable_hello()->set_unscripted(options_.unscripted);
   send(hello);
 }
 
@@ -264,6 +265,7 @@ void Client::receive(const v1::ServerMessage& message) {
     if (message.has_tick()) bodies_.apply(message.tick());
     if (!options_.skims) avatars_.hear(message, std::chrono::steady_clock::now());
   }
+  if (message.has_hud()) hud_ = message.hud();
   if (message.has_amended()) welcome_ = message.amended();
   if (message.has_welcome()) {
     welcome_ = message.welcome();

@@ -46,6 +46,7 @@ struct ClientOptions {
   std::string name{};         ///< Over its avatar, unless its token is a JWT.
   /// For a load test. It follows no avatars, and without mirrors it skips shapes, and the events and bodies of ticks.
   bool skims = false;
+  bool unscripted = false;  ///< For an operator's tool, of which the server's script is not to hear.
 };
 
 /// One connection to a server, with a verified mirror of its region. It pings when it is otherwise silent, and asks for
@@ -95,6 +96,8 @@ class Client {
   [[nodiscard]] const v1::Tick& last_tick() const { return *last_tick_; }
   /// The mirrors equal the region last asked for, as it was at `last_tick`.
   [[nodiscard]] bool in_sync() const;
+  /// What the server's script last showed this client.
+  [[nodiscard]] const v1::Hud& hud() const { return hud_; }
   /// Why the connection ended, if it has.
   [[nodiscard]] const std::optional<std::string>& closed() const { return closed_; }
   [[nodiscard]] std::uint64_t bytes_received() const { return bytes_received_; }
@@ -106,6 +109,7 @@ class Client {
   Handler handler_;
   ClientOptions options_;
   std::optional<v1::Welcome> welcome_;
+  v1::Hud hud_;
   Mirror cells_{v1::CHANNEL_CELLS};
   Mirror stress_{v1::CHANNEL_STRESS};
   Mirror heat_{v1::CHANNEL_HEAT};

@@ -82,6 +82,12 @@ inline v1::ClientMessage push(std::uint32_t body, sim::Vector3 impulse, std::opt
   return proto::make_request(sim::Push{body, impulse, at});
 }
 
+/// For operators.
+inline v1::ClientMessage move_body(std::uint32_t body, std::optional<sim::Vector3> to, sim::Vector3 velocity = {},
+                                   sim::Vector3 spin = {}) {
+  return proto::make_request(sim::MoveBody{body, to, velocity, spin});
+}
+
 inline v1::ClientMessage spawn_ooze(sim::CellPos head, sim::MaterialId material, int particles) {
   return proto::make_request(sim::SpawnOoze{head, material, particles});
 }
@@ -185,6 +191,14 @@ inline v1::ClientMessage admin(v1::Admin::Action action, std::uint32_t player = 
   v1::ClientMessage message;
   message.mutable_admin()->set_player(player);
   message.mutable_admin()->set_action(action);
+  return message;
+}
+
+/// For the server's script. `json` is any JSON value, or empty.
+inline v1::ClientMessage game(const std::string& name, const std::string& json = "") {
+  v1::ClientMessage message;
+  message.mutable_game()->set_name(name);
+  message.mutable_game()->set_json(json);
   return message;
 }
 

@@ -126,6 +126,18 @@ struct Push {
   static std::vector<Box> reach() { return {}; }
 };
 
+/// Does nothing if there is no such body, or a block is where one of its own would be.
+struct MoveBody {
+  ObjectId body = 0;
+  std::optional<Vector3> to{};  ///< For its centre.
+  Vector3 velocity{}, spin{};
+
+  static std::int64_t size() { return 1; }
+  [[nodiscard]] std::vector<Box> reach() const {
+    return to ? std::vector{Box::around(Point::of(*to).holder(), 0)} : std::vector<Box>();
+  }
+};
+
 /// Says in which columns systems run.
 struct SetFocus {
   static constexpr std::size_t most_regions = 4096;
@@ -191,7 +203,7 @@ struct Amend : Reachless {
 
 /// The only way in which anything outside the simulation changes it.
 using Edit = std::variant<Fill, Ignite, Place, Explode, SetWind, SpawnOoze, SteerOoze, Loosen, Launch, Push, SetFocus,
-                          SpawnAvatar, SteerAvatar, RemoveAvatar, MoveAvatar, Restore, Reset, Amend>;
+                          SpawnAvatar, SteerAvatar, RemoveAvatar, MoveAvatar, Restore, Reset, Amend, MoveBody>;
 
 /// What goes with an edit, whatever its kind.
 struct Terms {
@@ -217,6 +229,18 @@ struct Amount {
 struct Receipt {
   std::optional<CellPos> unexpected{};  ///< The cell for which it did nothing.
   std::vector<Amount> removed{};        ///< In order of material, if its terms asked.
+  bool is_refused = false;              ///< By a referee.
+};
+
+/// Has a say in each edit of a tick as its turn comes, and may read the cells and objects as they then are. One that it
+/// refuses leaves no trace, so the tick replays from the others alone.
+class Referee {
+ public:
+  virtual ~Referee() = default;
+  /// It is not asked about an edit whose expectations fail. It must allow a Restore, a Reset and an Amend.
+  virtual bool allows(std::size_t edit) = 0;
+  /// Of each that it allowed, with the object that this made.
+  virtual void hear(std::size_t edit, const Receipt& receipt, ObjectId made) = 0;
 };
 
 enum class EditFault : std::uint8_t { none, outside_world, unknown_material, out_of_range };
@@ -227,6 +251,12 @@ inline std::int64_t size_of(const Edit& edit) {
 }
 inline std::vector<Box> reach_of(const Edit& edit) {
   return std::visit([](const auto& kind) { return kind.reach(); }, edit);
+}
+/// 0 for an edit that names no body.
+inline ObjectId body_moved_by(const Edit& edit) {
+  if (const auto* push = std::get_if<Push>(&edit)) return push->body;
+  const auto* move = std::get_if<MoveBody>(&edit);
+  return move != nullptr ? move->body : 0;
 }
 /// The least box that holds all of a reach, which must not be empty.
 inline Box hull_of(const std::vector<Box>& reach) {

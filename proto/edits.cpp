@@ -66,6 +66,13 @@ struct RequestWriter {
     write(edit.impulse, message.mutable_push()->mutable_impulse());
     if (edit.at) write(*edit.at, message.mutable_push()->mutable_at());
   }
+  void operator()(const sim::MoveBody& edit) const {
+    v1::MoveBody* body = message.mutable_move_body();
+    body->set_body(edit.body);
+    if (edit.to) write(*edit.to, body->mutable_to());
+    write(edit.velocity, body->mutable_velocity());
+    write(edit.spin, body->mutable_spin());
+  }
   void operator()(const sim::SetFocus& edit) const { write(edit.regions, message.mutable_focus()); }
   void operator()(const sim::SpawnAvatar& edit) const {
     v1::SpawnAvatar* body = message.mutable_spawn_avatar();
@@ -179,6 +186,12 @@ Reader reader_of(v1::ClientMessage::BodyCase kind) {
       return [](const Message& message) -> sim::Edit {
         const v1::Push& push = message.push();
         return sim::Push{push.body(), read_vector(push.impulse()), vector_if(push.has_at(), push.at())};
+      };
+    case Message::kMoveBody:
+      return [](const Message& message) -> sim::Edit {
+        const v1::MoveBody& move = message.move_body();
+        return sim::MoveBody{move.body(), vector_if(move.has_to(), move.to()), read_vector(move.velocity()),
+                             read_vector(move.spin())};
       };
     case Message::kFocus:
       return [](const Message& message) -> sim::Edit { return sim::SetFocus{read_focus(message.focus())}; };

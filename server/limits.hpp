@@ -61,6 +61,15 @@ inline constexpr std::size_t events_per_tick = 256;
 inline constexpr std::size_t problems_per_reply = 256;
 inline constexpr int awake_chunks_per_phase = 4096;
 
+// Of a script. docs/scripts.md lists them.
+inline constexpr std::size_t message_name_bytes = 64, message_json_bytes = 16 << 10;
+inline constexpr std::size_t said_bytes = 1024, hud_text_bytes = 256, hud_entries = 8;
+inline constexpr std::size_t stored_key_bytes = 256, stored_value_bytes = 64 << 10, stored_bytes = 64 << 20;
+inline constexpr std::size_t keys_per_list = 1000;
+inline constexpr std::size_t script_edits_per_tick = 8192, script_callbacks = 1 << 16, handlers_per_event = 64;
+inline constexpr std::size_t waiting_events = 1 << 14, bots = 256, heard_by_bot = 64;
+inline constexpr std::int64_t script_edit_ms_per_tick = 250;
+
 /// A client with this much unsent beyond its buffer is dropped.
 inline constexpr std::size_t unsent_reply_bytes = std::size_t{2} << 20;
 /// All clients' costly queries together get this many times what one client's do.
@@ -87,6 +96,9 @@ struct Limits {
   // For players.
   int edits_per_second = 50;
   int cells_per_edit = 32768;
+  // For a script.
+  int script_instructions = 1'000'000;  ///< Of one call.
+  int script_memory_mib = 64;
 
   [[nodiscard]] std::size_t buffer_bytes() const { return static_cast<std::size_t>(buffer_kib) << 10; }
 };

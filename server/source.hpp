@@ -28,7 +28,8 @@ class Source {
   /// Null if the world is only played back.
   [[nodiscard]] virtual const formats::History* history() const { return nullptr; }
 
-  virtual sim::TickResult step(std::span<const sim::Edit> edits, std::span<const sim::Terms> terms = {}) = 0;
+  virtual sim::TickResult step(std::span<const sim::Edit> edits, std::span<const sim::Terms> terms = {},
+                               sim::Referee* referee = nullptr) = 0;
 };
 
 class LiveSource final : public Source {
@@ -48,8 +49,9 @@ class LiveSource final : public Source {
   sim::Workers& workers() override { return simulation_->workers(); }
   sim::Engine* simulation() override { return simulation_.get(); }
   [[nodiscard]] const formats::History* history() const override { return &history_; }
-  sim::TickResult step(std::span<const sim::Edit> edits, std::span<const sim::Terms> terms = {}) override {
-    return history_.step(*simulation_, edits, terms);
+  sim::TickResult step(std::span<const sim::Edit> edits, std::span<const sim::Terms> terms = {},
+                       sim::Referee* referee = nullptr) override {
+    return history_.step(*simulation_, edits, terms, referee);
   }
 
  private:

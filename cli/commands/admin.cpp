@@ -17,6 +17,7 @@ constexpr std::chrono::minutes time_to_obey{20};
 /// The local server's own secrets are used for that server alone.
 client::ClientOptions way_in(const AdminOptions& options, const client::Address& server) {
   client::ClientOptions way = options.access.for_role(v1::ROLE_OPERATOR);
+  way.unscripted = true;
   if (options.server.port != 0 && !server.is_loopback()) {
     if (way.tls || way.token.empty() || options.send_token_in_clear) return way;
     throw formats::InputError("the token would go to " + formats::escaped(server.text()) +

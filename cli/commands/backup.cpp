@@ -15,7 +15,7 @@ std::uint64_t salvage(const formats::WorldFile& original, formats::Draft& draft,
                        options.drop_damaged ? formats::Damage::drop : formats::Damage::refuse, options.piecemeal);
   for (const sim::ChunkPos chunk : recovered.dropped)
     spdlog::warn("{} is air in the copy", formats::describe_chunks({&chunk, 1}));
-  draft.save(*recovered.simulation, recovered.history, recovered.players);
+  draft.save(*recovered.simulation, recovered.history, recovered.players, recovered.stored);
   return recovered.simulation->tick();
 }
 

@@ -55,11 +55,12 @@ int check(const ReadOptions& options);
 int info(const ReadOptions& options);
 
 struct RunOptions : ReadOptions {
-  std::string dump, bake, simd = "auto";
+  std::string script, dump, bake, simd = "auto";
   std::string picture, slice, colour = "material";
   int picture_width = 1200;
   std::uint64_t ticks = 0;
   bool until_rest = false;
+  server::Limits limits{};
 };
 int run(const RunOptions& options);
 

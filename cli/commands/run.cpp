@@ -1,3 +1,5 @@
+#include <spdlog/spdlog.h>
+
 #include <cstring>
 #include <fstream>
 
@@ -9,6 +11,7 @@
 #include "cli/picture/picture.hpp"
 #include "formats/input_error.hpp"
 #include "formats/world/files.hpp"
+#include "server/host/offline_game.hpp"
 #include "server/observe/census.hpp"
 #include "server/recording/baker.hpp"
 
@@ -31,15 +34,32 @@ const sim::Kernels* choose_kernels(const std::string& name) {
   throw formats::InputError("--simd: this processor offers " + known);
 }
 
-void run_ticks(sim::Engine& simulation, const RunOptions& options, Stopwatch& phase, Measures& measures) {
+bool is_over(const sim::Engine& simulation, const server::OfflineGame* game, const RunOptions& options) {
+  if (game == nullptr) return options.until_rest && simulation.at_rest();
+  const auto [passed, failed, unfinished] = game->tests();
+  return (passed + failed > 0 && unfinished == 0) || (options.until_rest && game->at_rest());
+}
+
+/// Returns the exit status.
+int report_script(const server::OfflineGame& game, bool as_json) {
+  const auto [passed, failed, unfinished] = game.tests();
+  if (!as_json && passed + failed + unfinished > 0)
+    fmt::print("\ntests    {} passed, {} failed, {} unfinished\n", passed, failed, unfinished);
+  if (unfinished > 0) spdlog::error("{} of the script's tests had not ended; give more --ticks", unfinished);
+  if (game.errors() > 0) spdlog::error("the script had {} {}", game.errors(), game.errors() == 1 ? "error" : "errors");
+  return unfinished + game.errors() > 0 ? 1 : 0;
+}
+
+void run_ticks(sim::Engine& simulation, server::OfflineGame* game, const RunOptions& options, Stopwatch& phase,
+               Measures& measures) {
   std::optional<recording::Baker> baker;
   if (!options.bake.empty()) baker.emplace(options.bake, simulation);
   ProgressBar progress;
   const std::clock_t cpu_start = std::clock();
-  while (measures.tick_ms.count() < options.ticks && !(options.until_rest && simulation.at_rest())) {
+  while (measures.tick_ms.count() < options.ticks && !is_over(simulation, game, options)) {
     const Stopwatch tick;
     phase = tick;
-    const sim::TickResult result = simulation.step();
+    const sim::TickResult result = game != nullptr ? game->step() : simulation.step();
     const double seconds = tick.seconds();
     measures.tick_ms.add(1000 * seconds);
     measures.seconds += seconds;
@@ -98,12 +118,16 @@ int run(const RunOptions& options) {
   const auto time_phase = [&](std::string_view name) {
     measures.phase_seconds[std::string(name)] += std::exchange(phase, {}).seconds();
   };
-  const auto world = starting_world(options.path, {options.threads, kernels, time_phase});
-  sim::Engine& simulation = *world;
+  std::optional<lua::Sources> sources =
+      options.script.empty() ? std::nullopt : std::optional(lua::Sources(options.script));
+  formats::Recovered world = load_world(options.path, {options.threads, kernels, time_phase});
+  sim::Engine& simulation = *world.simulation;
+  const auto game =
+      sources ? std::make_unique<server::OfflineGame>(std::move(world), std::move(*sources), options.limits) : nullptr;
   const double first_analysis_seconds = std::exchange(measures.phase_seconds, {})["analysis"];
   if (!options.slice.empty()) std::ignore = slice.within(simulation.world().bounds());  // Before a long run.
   if (options.ticks == 0) simulation.finish_solves();
-  run_ticks(simulation, options, phase, measures);
+  run_ticks(simulation, game.get(), options, phase, measures);
 
   if (!options.picture.empty()) {
     const auto colouring =
@@ -121,10 +145,10 @@ int run(const RunOptions& options) {
   const server::Census census = server::take_census(simulation);
   if (!options.json) {
     print_summary(simulation, measures, census);
-    return 0;
+    return game ? report_script(*game, false) : 0;
   }
   const Timings& ms = measures.tick_ms;
-  print_json({{"version", 1},
+  Json report{{"version", 1},
               {"ticks", ms.count()},
               {"tick", simulation.tick()},
               {"at_rest", simulation.at_rest()},
@@ -145,8 +169,16 @@ int run(const RunOptions& options) {
               {"sim_cpu_seconds", measures.cpu_seconds},
               {"phase_seconds", measures.phase_seconds},
               {"first_analysis_seconds", first_analysis_seconds},
-              {"peak_rss_bytes", peak_rss_bytes()}});
-  return 0;
+              {"peak_rss_bytes", peak_rss_bytes()}};
+  if (game) {
+    const auto [passed, failed, unfinished] = game->tests();
+    report["script"] = {{"errors", game->errors()},
+                        {"tests_passed", passed},
+                        {"tests_failed", failed},
+                        {"tests_unfinished", unfinished}};
+  }
+  print_json(report);
+  return game ? report_script(*game, true) : 0;
 }
 
 }  // namespace cairn::commands

@@ -33,6 +33,7 @@ void require_consistent(const ServeOptions& options) {
   };
   refuse_if(!options.play.empty() && !(options.scene + options.record).empty(),
             "--play takes no scene and no --record");
+  refuse_if(!options.play.empty() && !options.script.empty(), "--play cannot be used with --script");
   refuse_if(options.no_save && options.play.empty() && !options.data.empty(), "--no-save cannot be used with --data");
   refuse_if(options.loop && options.play.empty(), "--loop needs --play");
   refuse_if(options.tls.certificate_file.empty() != options.tls.key_file.empty(),

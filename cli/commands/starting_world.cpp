@@ -16,9 +16,9 @@ sim::Settings within_memory(sim::Settings settings) {
   return settings;
 }
 
-std::unique_ptr<sim::Engine> starting_world(const std::filesystem::path& path, sim::Settings settings, bool settle) {
+formats::Recovered load_world(const std::filesystem::path& path, sim::Settings settings, bool settle) {
   settings = within_memory(std::move(settings));
-  if (is_directory(path)) return formats::recover(*formats::open_world(path), settings).simulation;
+  if (is_directory(path)) return formats::recover(*formats::open_world(path), settings);
   if (const auto kind = recording::kind_of(path)) {
     throw formats::InputError(formats::shown(path) + " is a " + std::string(name_of(*kind)) +
                               ", not a scene or a world's folder");
@@ -26,7 +26,11 @@ std::unique_ptr<sim::Engine> starting_world(const std::filesystem::path& path, s
   sim::Scene scene = formats::load_scene(path);
   if (!settle) scene.settle = 0;
   settings.after_phase("reading");
-  return std::make_unique<sim::Engine>(std::move(scene), settings);
+  return {std::make_unique<sim::Engine>(std::move(scene), settings)};
+}
+
+std::unique_ptr<sim::Engine> starting_world(const std::filesystem::path& path, sim::Settings settings, bool settle) {
+  return load_world(path, std::move(settings), settle).simulation;
 }
 
 }  // namespace cairn::commands

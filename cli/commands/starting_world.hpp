@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "sim/engine/engine.hpp"
+#include "formats/world/recovery.hpp"
 
 namespace cairn::commands {
 
@@ -12,5 +12,8 @@ sim::Settings within_memory(sim::Settings settings);
 /// From a scene file, or from a world's folder, which is only read. Throws formats::InputError.
 std::unique_ptr<sim::Engine> starting_world(const std::filesystem::path& path, sim::Settings settings,
                                             bool settle = true);
+
+/// The same, with its players and its script's storage.
+formats::Recovered load_world(const std::filesystem::path& path, sim::Settings settings, bool settle = true);
 
 }  // namespace cairn::commands

@@ -84,6 +84,8 @@ void add_admin(CLI::App& admin, commands::AdminOptions& options) {
   add_order(admin, "amend", "Change the world's materials, reactions and rules for players", v1::Admin::ACTION_AMEND)
       ->add_option("file", options.amendment, "With [materials], [[reaction]] or [players], as in a scene")
       ->required();
+  add_order(admin, "reload", "Read the script again; if it fails, the old one runs on",
+            v1::Admin::ACTION_RELOAD_SCRIPT);
   add_order(admin, "pause", "Stop the ticks; edits wait", v1::Admin::ACTION_PAUSE);
   add_order(admin, "step", "Run some ticks, and pause", v1::Admin::ACTION_STEP)
       ->add_option_function<int>(

@@ -38,6 +38,9 @@ void add_run(CLI::App& command, RunOptions& options) {
       ->required()
       ->check(between(0, 1e9));
   command.add_flag("--until-rest", options.until_rest, "Stop early once nothing moves");
+  command.add_option("--script", options.script, "Run this game too, and its tests; it fails if the script does")
+      ->type_name("FILE");
+  add_script_limits(command, options.limits);
   command.add_option("--simd", options.simd, "auto, scalar, or the name of an instruction set");
   command.add_option("--dump", options.dump, "Write each cell that is not air to this CSV file");
   command.add_option("--bake", options.bake, "Write each tick's changes to this file, for `serve --play`");

@@ -18,6 +18,9 @@ void add_path(CLI::App& command, const std::string& flag, std::string& path, con
 
 void add_world(CLI::App& command, commands::ServeOptions& options) {
   add_path(command, "scene", options.scene, "FILE", "A scene file; without one, the demo");
+  add_path(command, "--script", options.script, "FILE", "The game's rules, in Lua");
+  // An unset shell variable would otherwise give a world with no rules.
+  command.get_option("--script")->check([](const std::string& path) { return path.empty() ? "is empty" : ""; });
   add_address(command, "--listen", options.listen, "Where game clients connect");
   add_address(command, "--http", options.http, "Where the viewer, /metrics, /healthz and /readyz are");
   add_path(command, "--data", options.data, "DIR", "Keep the world in this folder, or resume the one there");
@@ -98,6 +101,7 @@ void add_limits(CLI::App& command, server::Limits& limits) {
       "A player's or viewer's share of the server's work");
   add("--query-ms-per-second", limits.query_ms_per_second, 0, 1000, "Time for one client's what-if and awake queries");
   add("--client-buffer-kib", limits.buffer_kib, 16, 65536, "Unsent to a client, beyond which its stream pauses");
+  add_script_limits(command, limits);
 }
 
 void add_all(CLI::App& command, commands::ServeOptions& options) {
@@ -159,6 +163,13 @@ std::shared_ptr<std::string> add_config(CLI::App& command) {
 }
 
 }  // namespace
+
+void add_script_limits(CLI::App& command, server::Limits& limits) {
+  command.add_option("--script-instructions", limits.script_instructions, "The budget of one call of the script")
+      ->check(between(1e5, 1e9));
+  command.add_option("--script-memory-mib", limits.script_memory_mib, "That the script may hold")
+      ->check(between(4, 4096));
+}
 
 void add_settings(CLI::App& command, commands::ServeOptions& options) {
   const auto config = add_config(command);

@@ -12,4 +12,6 @@ void add_settings(CLI::App& command, commands::ServeOptions& options);
 /// For a command that talks to the server on this host, and so needs to know how that was set up.
 void add_local_settings(CLI::App& command, commands::ServeOptions& options);
 
+void add_script_limits(CLI::App& command, server::Limits& limits);
+
 }  // namespace cairn::cli

@@ -41,6 +41,7 @@ Pose Avatars::pose_of(sim::ObjectId id, Time now) {
 }
 
 void Avatars::sent(const v1::ClientMessage& request, Time now) {
+  if (request.has_hello()) hello_sent_at_ = now;
   if (request.has_spawn_avatar()) {
     spawn_ = request.number();
     spawn_sent_at_ = now;
@@ -56,12 +57,19 @@ void Avatars::hear_own(const v1::Avatars& update, const Prediction::Moment& mome
   const v1::OwnAvatar& own = update.own();
   if (own.id() == 0) return own_.reset();
   if (own_ && own_->confirmed().id == own.id()) return own_->correct(moment, own, update.tick());
-  own_.emplace(moment, proto::read_own_avatar(own), update.tick(), moment.now - in_ticks(spawn_sent_at_)).steer(wish_);
+  // A script may give it unasked.
+  const double round_trip = spawn_sent_at_ ? moment.now - in_ticks(*spawn_sent_at_) : round_trip_;
+  spawn_sent_at_.reset();
+  own_.emplace(moment, proto::read_own_avatar(own), update.tick(), round_trip).steer(wish_);
 }
 
 void Avatars::hear(const v1::ServerMessage& message, Time now) {
   if (message.has_welcome() || message.has_amended())
     welcome_ = message.has_welcome() ? message.welcome() : message.amended();
+  // The server may have been loading its world.
+  if (message.has_welcome())
+    round_trip_ = std::min(in_ticks(now) - in_ticks(hello_sent_at_), welcome_.ticks_per_second() / 2.0);
+  if (message.number() == spawn_ && (message.has_refusal() || (message.has_ack() && own_))) spawn_sent_at_.reset();
   if (message.has_tick()) {
     const v1::Tick& tick = message.tick();
     clock_.paused = tick.paused();

@@ -47,7 +47,9 @@ class Avatars {
   v1::Welcome welcome_;
   std::uint64_t subscription_ = 0, bodies_tick_ = 0, spawn_ = 0;
   std::optional<sim::Box> region_, whole_;
-  Time spawn_sent_at_{};
+  Time hello_sent_at_{};
+  std::optional<Time> spawn_sent_at_;  ///< Until it has had its effect.
+  double round_trip_ = 0;              ///< In ticks, from the Hello to the Welcome.
   TickClock clock_;
   Playhead shown_;
   Trails trails_;

@@ -80,8 +80,8 @@ void History::keep(Block block) {
 }
 
 sim::TickResult History::step(sim::Engine& simulation, std::span<const sim::Edit> edits,
-                              std::span<const sim::Terms> terms) {
-  sim::TickResult result = simulation.step(edits, terms);
+                              std::span<const sim::Terms> terms, sim::Referee* referee) {
+  sim::TickResult result = simulation.step(edits, terms, referee);
   std::uint64_t undone_since = 0;
   for (const sim::Edit& edit : edits) {
     // A server has one undo at most in a tick.

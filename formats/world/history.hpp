@@ -25,7 +25,7 @@ class History {
 
   /// Runs a tick, and notes its deeds.
   sim::TickResult step(sim::Engine& simulation, std::span<const sim::Edit> edits = {},
-                       std::span<const sim::Terms> terms = {});
+                       std::span<const sim::Terms> terms = {}, sim::Referee* referee = nullptr);
   /// As Engine::run_to.
   void run_to(sim::Engine& simulation, std::uint64_t last);
 

@@ -53,9 +53,10 @@ auto read_or_drop(const char* what, Damage damage, const auto& read) -> decltype
   }
 }
 
-void read_people(const WorldFile& file, Damage damage, Recovered& into) {
+void read_tables(const WorldFile& file, Damage damage, Recovered& into) {
   into.history = read_or_drop("history", damage, [&] { return file.read_history(); });
   into.players = read_or_drop("list of players", damage, [&] { return file.read_players(); });
+  into.stored = read_or_drop("script's storage", damage, [&] { return file.read_storage(); });
 }
 
 /// Returns the number of edits.
@@ -96,7 +97,7 @@ Recovered recover(const WorldFile& file, const sim::Settings& settings, Damage d
   Recovered recovered{nullptr, progress.tick()};
   reading(file.path(), [&] {
     sim::Saved saved = read_saved(file.setup(), progress, file.version_found());
-    read_people(file, damage, recovered);
+    read_tables(file, damage, recovered);
     saved.more_chunks = [&](const auto& take) {
       recovered.dropped = read_chunks(file, settings.threads, damage, take);
     };
@@ -119,7 +120,7 @@ std::uint64_t verify(const WorldFile& file, int threads) {
   reading(file.path(), [&] {
     read_scene(file.setup());
     Recovered unused;
-    read_people(file, Damage::refuse, unused);
+    read_tables(file, Damage::refuse, unused);
     read_chunks(file, threads, Damage::refuse, [](const auto&) {});
     for (const disk::v1::JournalEntry& entry : read_journal(file, Damage::refuse)) tick = entry.tick();
   });

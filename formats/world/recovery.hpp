@@ -10,6 +10,7 @@ struct Recovered {
   std::vector<sim::ChunkPos> dropped{};
   History history{};
   PlayerRecords players{};
+  StoredValues stored{};
 };
 
 enum class Damage : std::uint8_t { refuse, drop };

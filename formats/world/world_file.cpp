@@ -6,6 +6,7 @@
 
 #include "formats/input_error.hpp"
 #include "formats/world/files.hpp"
+#include "proto/framing.hpp"
 #include "proto/sealing.hpp"
 
 namespace cairn::formats {
@@ -26,6 +27,7 @@ constexpr const char* schema = R"(
 /// A world of version 1 gains these with its first write to them.
 constexpr const char* deeds_table = "CREATE TABLE IF NOT EXISTS deeds (id INTEGER PRIMARY KEY, data BLOB NOT NULL)";
 constexpr const char* players_table = "CREATE TABLE IF NOT EXISTS players (id INTEGER PRIMARY KEY, data BLOB NOT NULL)";
+constexpr const char* storage_table = "CREATE TABLE IF NOT EXISTS storage (id BLOB PRIMARY KEY, data BLOB NOT NULL)";
 
 /// SQLite's integers are signed.
 std::int64_t as_stored(std::uint64_t value) { return static_cast<std::int64_t>(value); }
@@ -173,6 +175,15 @@ History WorldFile::read_history() const {
 
 PlayerRecords WorldFile::read_players() const { return read_rows<disk::v1::PlayerRecord>(*database_, "players"); }
 
+StoredValues WorldFile::read_storage() const {
+  StoredValues stored;
+  for (const disk::v1::Stored& row : read_rows<disk::v1::Stored>(*database_, "storage")) {
+    disk::v1::Value value;
+    proto::parse(stored[row.key()] = row.value(), value);
+  }
+  return stored;
+}
+
 void WorldFile::copy_to(const std::filesystem::path& path) {
   database_->tryExec("COMMIT");
   SQLite::Statement copy(*database_, "VACUUM INTO ?");
@@ -180,7 +191,8 @@ void WorldFile::copy_to(const std::filesystem::path& path) {
   copy.exec();
 }
 
-void WorldFile::create(sim::Engine& simulation, const History& history, const PlayerRecords& players) {
+void WorldFile::create(sim::Engine& simulation, const History& history, const PlayerRecords& players,
+                       const StoredValues& stored) {
   SQLite::Transaction transaction(*database_);
   database_->exec(fmt::format("PRAGMA application_id = {}; {}", application_id, schema));
   write_row(*database_, "setup", encode_setup(simulation));
@@ -188,6 +200,7 @@ void WorldFile::create(sim::Engine& simulation, const History& history, const Pl
   encode_all_chunks(simulation, [&](const Chunks& chunks) { digest ^= insert_chunks(chunks); });
   insert_checkpoint(encode_progress(simulation.progress()), history, digest);
   insert_players(players);
+  insert_stored(stored);
   transaction.commit();
   simulation.forget_unsaved();
 }
@@ -211,21 +224,42 @@ void WorldFile::insert_players(const PlayerRecords& players) {
   }
 }
 
-void WorldFile::append(std::span<disk::v1::JournalEntry> entries, const PlayerRecords& players) {
+void WorldFile::insert_stored(const StoredValues& stored) {
+  if (stored.empty()) return;
+  database_->exec(storage_table);
+  SQLite::Statement insert(*database_, "INSERT OR REPLACE INTO storage VALUES (?, ?)");
+  SQLite::Statement remove(*database_, "DELETE FROM storage WHERE id = ?");
+  disk::v1::Stored row;
+  for (const auto& [key, value] : stored) {
+    row.set_key(key);
+    row.set_value(value);
+    SQLite::Statement& write = value.empty() ? remove : insert;
+    write.reset();
+    bind_bytes(write, 1, key);
+    if (!value.empty()) bind_bytes(write, 2, proto::seal(row));
+    write.exec();
+  }
+}
+
+void WorldFile::append(std::span<disk::v1::JournalEntry> entries, const PlayerRecords& players,
+                       const StoredValues& stored) {
   SQLite::Transaction transaction(*database_);
   if (!players.empty()) insert_players(players);
+  insert_stored(stored);
   // A sync that reported failure may still have left its rows.
   SQLite::Statement insert(*database_, "INSERT OR REPLACE INTO journal VALUES (?, ?)");
-  std::uint64_t previous = last_journalled_;
+  std::uint64_t last = last_journalled_, before = journalled_before_;
   for (disk::v1::JournalEntry& entry : entries) {
-    entry.set_previous(std::exchange(previous, entry.tick()));
+    if (entry.tick() != last) before = std::exchange(last, entry.tick());
+    entry.set_previous(before);
     insert.reset();
     insert.bind(1, as_stored(entry.tick()));
     bind_bytes(insert, 2, proto::seal(entry));
     insert.exec();
   }
   transaction.commit();
-  last_journalled_ = previous;
+  last_journalled_ = last;
+  journalled_before_ = before;
 }
 
 std::uint64_t WorldFile::insert_chunks(const Chunks& chunks) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 
 #include "formats/world/history.hpp"
@@ -13,6 +14,8 @@ class Database;
 namespace cairn::formats {
 
 using PlayerRecords = std::vector<disk::v1::PlayerRecord>;
+/// What a script has stored: an encoded disk::v1::Value for each key. Among changes, an empty one deletes its key.
+using StoredValues = std::map<std::string, std::string, std::less<>>;
 
 /// A world's SQLite file, as docs/formats.md describes it. Each method that writes is one transaction, which is on disk
 /// when it returns; if it throws it may be called again. For one thread at a time.
@@ -40,15 +43,19 @@ class WorldFile {
   /// As of the checkpoint.
   [[nodiscard]] History read_history() const;
   [[nodiscard]] PlayerRecords read_players() const;
+  [[nodiscard]] StoredValues read_storage() const;
   /// Writes a compact copy to a new file. A reader then sees the file as it is now.
   void copy_to(const std::filesystem::path& path);
 
   /// For Access::create alone. The file is of no use if this fails, and is not synced.
-  void create(sim::Engine& simulation, const History& history, const PlayerRecords& players);
+  void create(sim::Engine& simulation, const History& history, const PlayerRecords& players,
+              const StoredValues& stored);
   /// Removes what a checkpoint that was cut off left behind. Call it before any other write.
   void tidy();
-  /// Links the entries to those before, and brings these players' rows up to date.
-  void append(std::span<disk::v1::JournalEntry> entries, const PlayerRecords& players = {});
+  /// Links the entries to those before, and brings these players and stored values up to date. An entry for the
+  /// tick of the last one replaces that.
+  void append(std::span<disk::v1::JournalEntry> entries, const PlayerRecords& players = {},
+              const StoredValues& stored = {});
 
   /// A checkpoint is its changed chunks, staged in any number of batches, and then the commit that makes them count.
   void stage(const Chunks& chunks);
@@ -64,13 +71,14 @@ class WorldFile {
   disk::v1::Checkpoint insert_checkpoint(const disk::v1::Progress& progress, const History& history,
                                          std::uint64_t digest_change);
   void insert_players(const PlayerRecords& players);
+  void insert_stored(const StoredValues& stored);
 
   std::filesystem::path path_;
   std::unique_ptr<SQLite::Database> database_;
   std::uint32_t version_found_ = format_version;
   disk::v1::Checkpoint checkpoint_;
   std::uint64_t staged_digest_ = 0;
-  std::uint64_t last_journalled_ = 0;
+  std::uint64_t last_journalled_ = 0, journalled_before_ = 0;
 };
 
 }  // namespace cairn::formats

@@ -66,8 +66,10 @@ void Draft::discard_draft() const {
   for (const char* suffix : {"", "-wal", "-shm", "-journal"}) unlink((draft_.string() + suffix).c_str());
 }
 
-void Draft::save(sim::Engine& simulation, const History& history, const PlayerRecords& players) {
-  writing(folder_.file(), [&] { WorldFile(draft_, WorldFile::Access::create).create(simulation, history, players); });
+void Draft::save(sim::Engine& simulation, const History& history, const PlayerRecords& players,
+                 const StoredValues& stored) {
+  writing(folder_.file(),
+          [&] { WorldFile(draft_, WorldFile::Access::create).create(simulation, history, players, stored); });
   publish();
 }
 

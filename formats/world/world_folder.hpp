@@ -41,7 +41,8 @@ class Draft {
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
 
-  void save(sim::Engine& simulation, const History& history = {}, const PlayerRecords& players = {});
+  void save(sim::Engine& simulation, const History& history = {}, const PlayerRecords& players = {},
+            const StoredValues& stored = {});
   /// Checks the copy. Returns the tick that it reaches.
   std::uint64_t copy(WorldFile& original, int threads);
 

@@ -19,8 +19,8 @@ BodyPrices::BodyPrices(std::span<const sim::ObjectReport> objects) {
 }
 
 BodyPrices::Extra BodyPrices::of(const sim::Edit& edit) const {
-  if (const auto* push = std::get_if<sim::Push>(&edit)) {
-    const auto body = std::ranges::find(bodies_, push->body, &Entry::id);
+  if (const sim::ObjectId moved = body_moved_by(edit); moved != 0) {
+    const auto body = std::ranges::find(bodies_, moved, &Entry::id);
     return {body == bodies_.end() ? 0 : body->blocks / blocks_per_work};
   }
   const std::vector<sim::Box> reach = reach_of(edit);

@@ -38,7 +38,7 @@ void Permissions::require_role(const Request& request, v1::Role needed) const {
   if (peer.role < needed) {
     throw Refused(v1::Refusal::REASON_FORBIDDEN, "that needs the role " + name_of(needed));
   }
-  if (peer.role == v1::ROLE_OPERATOR || !proto::is_edit(request.message)) return;
+  if (peer.role == v1::ROLE_OPERATOR || !(proto::is_edit(request.message) || request.message.has_game())) return;
   if (!peer.standing.quota->edit_rate.take_one(limits_.edits_per_second, request.arrived)) {
     throw Refused(v1::Refusal::REASON_TOO_FAST, "over " + std::to_string(limits_.edits_per_second) + " edits a second");
   }

@@ -1,6 +1,8 @@
 // The rates are rounded from timings of each kind of edit in examples/endless.toml, and in an empty world.
 #include "server/admission/prices.hpp"
 
+#include <spdlog/fmt/fmt.h>
+
 #include <numeric>
 
 #include "server/refused.hpp"
@@ -57,6 +59,7 @@ class Aftermath {
   }
   Work operator()(const sim::Launch& edit) const { return per_body + per_loose_cell * edit.size(); }
   Work operator()(const sim::Push&) const { return per_body; }
+  Work operator()(const sim::MoveBody&) const { return per_body; }
   Work operator()(const sim::SpawnAvatar&) const { return per_body; }
   /// A blast throws powder, and a fire burns on.
   template <class Other>
@@ -128,6 +131,16 @@ void require_area(const Price& price, const Limits& limits, const sim::Scene& sc
   if (!scene.terrain) return;
   require_at_most(price.area, std::max(limits.cells_per_edit / 2, limits::cells_per_set),
                   "cells of terrain, seen from above");
+}
+
+void require_room(const Price& price, std::size_t waiting_bytes, const sim::World& world, const Limits& limits) {
+  if (price.built_bytes == 0 || world.generator() != nullptr) return;
+  const std::size_t built = world.built_bytes(), cap = static_cast<std::size_t>(limits.world_mib) << 20;
+  if (built >= cap) {
+    throw Refused(v1::Refusal::REASON_WORLD_FULL,
+                  fmt::format("the world takes {} MiB, and max-world-mib is {}", built >> 20, cap >> 20));
+  }
+  if (built + waiting_bytes >= cap) throw Refused(v1::Refusal::REASON_BUSY, "the world is nearly full; try again");
 }
 
 int columns_per_edit(v1::Role role, const Limits& limits, const sim::Scene& scene) {

@@ -22,6 +22,8 @@ Price price_of(const sim::Edit& edit, const sim::World& world);
 Work aftermath_of(const sim::Edit& edit, const sim::World& world);
 /// Throws Refused if a player's edit or what-if covers more ground than a tick has time for.
 void require_area(const Price& price, const Limits& limits, const sim::Scene& scene);
+/// Throws Refused if the world could not take it, after edits that may add `waiting_bytes`.
+void require_room(const Price& price, std::size_t waiting_bytes, const sim::World& world, const Limits& limits);
 /// The most columns that one request may reach.
 int columns_per_edit(v1::Role role, const Limits& limits, const sim::Scene& scene);
 

@@ -83,6 +83,9 @@ Host::Host(const HostOptions& options, const formats::WorldFolder* folder, Metri
       recording_(recordings_folder(options), options.tick_rate, options.recording_mib) {
   if (!options.record.empty())
     formats::require_replaceable(options.record, magic_of(recording::Kind::recording), "a recording");
+  // Before the world, which may take long to load.
+  std::optional<Service::Script> script;
+  if (!options.script.empty()) script = {lua::Sources(options.script)};
   formats::Recovered world;
   if (options.play.empty()) {
     world = open_world(options, folder);
@@ -98,6 +101,9 @@ Host::Host(const HostOptions& options, const formats::WorldFolder* folder, Metri
                                             measured_by(metrics));
     metrics.last_checkpoint_time.SetToCurrentTime();
   }
+  if (!script && !world.stored.empty())
+    spdlog::warn("this world has a script's storage, but without --script none of its rules hold");
+  if (script) script->stored = std::move(world.stored);
   service_ = std::make_unique<Service>(*source_,
                                        Service::Setup{options.tick_rate,
                                                       options.limits,
@@ -106,7 +112,7 @@ Host::Host(const HostOptions& options, const formats::WorldFolder* folder, Metri
                                                       {saver_.get(), &recording_},
                                                       options.simulation_distance,
                                                       std::max(1, options.threads / 2)},
-                                       world.players);
+                                       world.players, std::move(script));
 }
 
 void Host::tick(Inbox& inbox) {

@@ -8,7 +8,7 @@ namespace cairn::server {
 
 /// Which world to serve, and what to keep of it. An empty path means none.
 struct HostOptions {
-  std::string scene, data, record, recordings, play;
+  std::string scene, data, record, recordings, play, script;
   bool loop = false;
   int threads = 1;
   int tick_rate = 20;

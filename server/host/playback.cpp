@@ -83,7 +83,7 @@ void Playback::tend_memory() {
   store.drop(released);
 }
 
-sim::TickResult Playback::step(std::span<const sim::Edit>, std::span<const sim::Terms>) {
+sim::TickResult Playback::step(std::span<const sim::Edit>, std::span<const sim::Terms>, sim::Referee*) {
   tend_memory();
   ++tick_;
   sim::TickResult result;

@@ -24,7 +24,8 @@ class Playback final : public Source {
   [[nodiscard]] std::size_t memory_cap() const override { return memory_cap_; }
   sim::Workers& workers() override { return workers_; }
   sim::Engine* simulation() override { return nullptr; }
-  sim::TickResult step(std::span<const sim::Edit> edits, std::span<const sim::Terms> terms = {}) override;
+  sim::TickResult step(std::span<const sim::Edit> edits, std::span<const sim::Terms> terms = {},
+                       sim::Referee* referee = nullptr) override;
 
  private:
   sim::Changes show_start();

@@ -146,6 +146,7 @@ void Connection::greet(v1::Hello& hello) try {
   static_cast<Claims&>(*this) = lobby_.identify(hello, remote_);
   if (seat_.no_room && role != v1::ROLE_OPERATOR) say_goodbye(*seat_.no_room);
   reads_compact_deltas = hello.compact_deltas();
+  is_unscripted = hello.unscripted() && role == v1::ROLE_OPERATOR;
   hello.clear_token();
 } catch (const BadToken& fault) {
   say_goodbye(make_goodbye(v1::Goodbye::REASON_BAD_TOKEN, fault.what()));

@@ -91,6 +91,11 @@ std::uint64_t Inbox::begin_round() {
   return ++round_;
 }
 
+bool Inbox::holds(const Peer& peer) const {
+  const std::scoped_lock lock(mutex_);
+  return queues_.contains(&peer);
+}
+
 std::size_t Inbox::size() const {
   const std::scoped_lock lock(mutex_);
   return size_;

@@ -34,6 +34,8 @@ class Inbox {
   /// Returns the number of the new round.
   std::uint64_t begin_round();
   [[nodiscard]] std::size_t size() const;
+  /// Whether any request of that client is waiting, other than inputs.
+  [[nodiscard]] bool holds(const Peer& peer) const;
 
  private:
   struct Queue {

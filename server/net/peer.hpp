@@ -64,6 +64,7 @@ class Peer : public Claims {
 
   // Set, as its claims are, before its first request is passed on.
   bool reads_compact_deltas = false;
+  bool is_unscripted = false, is_bot = false;
   std::string address;
   std::string host;  ///< The address without its port, which is the same after reconnecting.
 
@@ -75,6 +76,7 @@ class Peer : public Claims {
     int early = 0;
     std::shared_ptr<Quota> quota = std::make_shared<Quota>();
     bool kicked = false;
+    bool has_new_team = false;  ///< Its avatar may not show that yet.
   } standing;
 
  private:

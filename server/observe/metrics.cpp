@@ -62,6 +62,7 @@ Metrics::Metrics()
       journal_backlog_bytes(gauge(registry_, "cairn_journal_backlog_bytes", "Edits on their way to the disk")),
       last_checkpoint_time(gauge(registry_, "cairn_last_checkpoint_timestamp_seconds",
                                  "When the last checkpoint ended, or the world was loaded")),
+      script_memory_bytes(gauge(registry_, "cairn_script_memory_bytes", "Held by the script, garbage included")),
       ticks(counter(registry_, "cairn_ticks_total", "Ticks run")),
       overruns(counter(registry_, "cairn_tick_overruns_total", "Ticks that took longer than their period")),
       changed_cells(counter(registry_, "cairn_changed_cells_total", "Cells changed")),
@@ -70,7 +71,8 @@ Metrics::Metrics()
       sent_bytes(counter(registry_, "cairn_sent_bytes_total", "Bytes written to clients")),
       received_bytes(counter(registry_, "cairn_received_bytes_total", "Bytes read from clients")),
       snapshot_bytes(stream_bytes_.Add({{"kind", "snapshot"}})),
-      delta_bytes(stream_bytes_.Add({{"kind", "delta"}})) {
+      delta_bytes(stream_bytes_.Add({{"kind", "delta"}})),
+      script_errors(counter(registry_, "cairn_script_errors_total", "Calls of the script that failed")) {
   // A series that starts at 1 would hide its first event from `rate`.
   for (int i = 1; i <= v1::Refusal::Reason_MAX; ++i) count(static_cast<v1::Refusal::Reason>(i), 0);
   for (int i = 1; i <= v1::Goodbye::Reason_MAX; ++i) count(static_cast<v1::Goodbye::Reason>(i), 0);

@@ -31,9 +31,10 @@ class Metrics {
   prometheus::Histogram &tick_seconds, &journal_write_seconds, &checkpoint_seconds;
   prometheus::Gauge &tick, &target_tick_rate, &threads, &ready, &paused, &disk_failing, &recording, &awake_chunks,
       &terrain_memory_bytes, &world_memory_bytes, &stream_memory_bytes, &rationing, &waiting_for_client, &clients,
-      &waiting_requests, &unsent_bytes, &pending_chunks, &journal_backlog_bytes, &last_checkpoint_time;
+      &waiting_requests, &unsent_bytes, &pending_chunks, &journal_backlog_bytes, &last_checkpoint_time,
+      &script_memory_bytes;
   prometheus::Counter &ticks, &overruns, &changed_cells, &stress_stacks, &edits, &sent_bytes, &received_bytes,
-      &snapshot_bytes, &delta_bytes;
+      &snapshot_bytes, &delta_bytes, &script_errors;
 };
 
 /// For a total that is counted elsewhere.

@@ -71,10 +71,17 @@ std::vector<Pilots::Command> Pilots::take_due(std::uint64_t tick, const sim::Eng
     return true;
   });
   for (auto& [id, pilot] : pilots_) {
+    if (Peer& client = *pilot.client;
+        std::exchange(client.standing.has_new_team, false) && simulation.avatar(id)->team != client.team) {
+      const sim::Avatar& avatar = *simulation.avatar(id);
+      commands.push_back({0, proto::make_request(sim::SpawnAvatar{{}, avatar.player, {}, avatar.label, client.team})});
+      commands.push_back({0, proto::make_request(sim::SteerAvatar{{}, id, avatar.intent})});
+    }
     if (pilot.inputs.empty()) continue;
     const sim::Intent current = simulation.avatar(id)->intent;
     const std::optional<Waiting> input = take_input(pilot, tick, current);
     if (!input) continue;
+    pilot.last = input;
     pilot.client->standing.input = input->number;
     pilot.client->standing.early = input->early;
     if (input->intent != current)
@@ -83,12 +90,21 @@ std::vector<Pilots::Command> Pilots::take_due(std::uint64_t tick, const sim::Eng
   return commands;
 }
 
+bool Pilots::repeat_input(sim::ObjectId avatar) {
+  const auto found = pilots_.find(avatar);
+  if (found == pilots_.end()) return false;
+  if (const std::optional<Waiting>& last = found->second.last) found->second.inputs.push_front(*last);
+  return true;
+}
+
 void Pilots::settle(const std::shared_ptr<Peer>& from, const sim::Edit& edit, sim::ObjectId spawned) {
   const auto* removal = std::get_if<sim::RemoveAvatar>(&edit);
   if (removal == nullptr && (spawned == 0 || !std::holds_alternative<sim::SpawnAvatar>(edit))) return;
   if (const auto earlier = pilots_.extract(removal != nullptr ? removal->avatar : spawned))
     earlier.mapped().client->standing.avatar = 0;
-  if (removal == nullptr) pilots_[from->standing.avatar = spawned] = {from, from->subject.empty()};
+  if (removal != nullptr) return;
+  pilots_[from->standing.avatar = spawned] = {from, from->subject.empty()};
+  from->standing.has_new_team = true;
 }
 
 }  // namespace cairn::server

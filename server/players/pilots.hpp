@@ -26,6 +26,9 @@ class Pilots {
   std::vector<Command> take_due(std::uint64_t tick, const sim::Engine& simulation);
   /// Call for each of a tick's edits once it has run, with what that made.
   void settle(const std::shared_ptr<Peer>& from, const sim::Edit& edit, sim::ObjectId spawned);
+  /// For an avatar that was spawned anew without its client's asking, and so has forgotten where it was going.
+  /// Returns false if it has no client.
+  bool repeat_input(sim::ObjectId avatar);
 
  private:
   struct Waiting {
@@ -37,6 +40,7 @@ class Pilots {
     std::shared_ptr<Peer> client;
     bool is_guest = false;
     std::deque<Waiting> inputs{};
+    std::optional<Waiting> last{};
   };
 
   /// Nothing, if none is due.

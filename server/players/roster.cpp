@@ -196,6 +196,13 @@ void Roster::unban(const v1::Admin& order) {
   changed_.insert(found->first);
 }
 
+void Roster::set_team(sim::Author number, const std::string& team) {
+  const auto found = entries_.find(number);
+  if (found == entries_.end() || found->second.record.player().team() == team) return;
+  found->second.record.mutable_player()->set_team(team);
+  changed_.insert(number);
+}
+
 void Roster::set_oozes(sim::Author number, std::span<const sim::ObjectId> oozes) {
   const auto found = entries_.find(number);
   if (found == entries_.end()) return;

@@ -37,6 +37,7 @@ class Roster {
   void ban(const v1::Admin& order);
   void unban(const v1::Admin& order);
 
+  void set_team(sim::Author number, const std::string& team);
   void set_oozes(sim::Author number, std::span<const sim::ObjectId> oozes);
   /// The records to be saved, since the last call.
   formats::PlayerRecords take_changes();

@@ -66,6 +66,11 @@ void Controls::obey(const Request& order) {
       require_writable();
       admin.action() == Admin::ACTION_BAN ? roster_.ban(admin) : roster_.unban(admin);
       break;
+    case Admin::ACTION_RELOAD_SCRIPT:
+      require_possible(reload_script != nullptr, "the server runs no script");
+      require_writable();
+      reload_script();
+      break;
     case Admin::ACTION_KICK:
       kick(admin.client());
       break;

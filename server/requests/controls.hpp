@@ -39,6 +39,8 @@ class Controls {
   /// Whether a tick may run now. It counts as a step if the world is paused.
   bool take_tick();
 
+  std::function<void()> reload_script;  ///< Empty if there is none. It throws Refused.
+
  private:
   void require_writable() const;
   void kick(std::uint64_t client);

@@ -19,6 +19,8 @@ Handler handler_of(const v1::ClientMessage& message) {
       return handlers::ping;
     case Message::kAdmin:
       return handlers::admin;
+    case Message::kGame:
+      return handlers::game_message;
     case Message::kSet:
       return handlers::set;
     case Message::kFill:
@@ -39,6 +41,8 @@ Handler handler_of(const v1::ClientMessage& message) {
       return handlers::launch;
     case Message::kPush:
       return handlers::any_edit(v1::ROLE_PLAYER);
+    case Message::kMoveBody:
+      return handlers::move_body;
     case Message::kSpawnAvatar:
       return handlers::spawn_avatar(message.spawn_avatar().has_at() ? v1::ROLE_OPERATOR : v1::ROLE_PLAYER);
     case Message::kInput:

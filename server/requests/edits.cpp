@@ -78,6 +78,10 @@ void check_launch(const v1::ClientMessage& message, const sim::World& world) {
                    fmt::format("a body is at most {} cells each way, {}", sim::BodyShape::widest, limits_of_throws()));
 }
 
+void check_move_body(const v1::ClientMessage& message, const sim::World& world) {
+  require_no_fault(message, world, "", limits_of_throws());
+}
+
 void refuse_as_servers_own(const v1::ClientMessage&, const sim::World&) {
   throw Refused(v1::Refusal::REASON_FORBIDDEN, "only the server itself makes that edit");
 }
@@ -136,6 +140,7 @@ const Handler steer_ooze = edit<check_ooze>();
 const Handler steer_all_oozes = edit<check_ooze>(v1::ROLE_OPERATOR);
 const Handler loosen = edit<check_loosen>(v1::ROLE_PLAYER, acknowledge_body);
 const Handler launch = edit<check_launch>(v1::ROLE_PLAYER, acknowledge_body);
+const Handler move_body = edit<check_move_body>(v1::ROLE_OPERATOR, acknowledge_body);
 const Handler servers_own = edit<refuse_as_servers_own>();
 const Handler long_input = edit<refuse_long_input>();
 

@@ -5,7 +5,8 @@
 /// The requests that change the world. proto/edits.hpp turns each into an edit, once it has passed its check.
 namespace cairn::server::handlers {
 
-extern const Handler set, fill, ignite, explode, spawn_ooze, steer_ooze, steer_all_oozes, loosen, launch, servers_own;
+extern const Handler set, fill, ignite, explode, spawn_ooze, steer_ooze, steer_all_oozes, loosen, launch, move_body,
+    servers_own;
 /// Any other input bypasses the handlers, for Pilots.
 extern const Handler long_input;
 

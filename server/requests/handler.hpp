@@ -25,6 +25,7 @@ struct Context {
   // Of the edit that is being answered.
   sim::ObjectId spawned = 0;
   std::span<const sim::Amount> removed{};
+  bool has_analysis = true;  ///< A script may ask in the middle of a tick, when only the cells are sound.
 
   /// For answers. They are listed once for all of a tick's.
   [[nodiscard]] const std::vector<sim::ObjectReport>& objects() const {
@@ -69,6 +70,9 @@ struct Handler {
 };
 
 Handler handler_of(const v1::ClientMessage& message);
+
+/// Whether it must wait for a tick that runs, and for a disk that works.
+inline bool changes_world(const v1::ClientMessage& message) { return proto::is_edit(message) || message.has_game(); }
 
 inline v1::ServerMessage acknowledge(const Request&, const Context& context) {
   v1::ServerMessage reply;

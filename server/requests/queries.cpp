@@ -48,7 +48,7 @@ v1::ServerMessage answer_inspect(const Request& request, const Context& context)
   to->set_temperature(world.materials().degrees(cell.heat));
   to->set_quantity(sim::quantity_at(world, pos));
   const sim::Engine* simulation = context.source.simulation();
-  if (simulation == nullptr) return reply;
+  if (simulation == nullptr || !context.has_analysis) return reply;
   if (cell.material != sim::air && world.materials().is_fluid(cell.material)) {
     const auto [x, y, z] = simulation->flow_at(pos);
     to->mutable_flow()->set_x(x);

@@ -36,7 +36,7 @@ Price price_ray(const v1::ClientMessage& message, const Context& context) {
 
 v1::ServerMessage answer_ray(const Request& request, const Context& context) {
   sim::Ray ray = read_ray(request.message.cast_ray());
-  ray.ignored = request.from->standing.avatar;
+  if (request.from) ray.ignored = request.from->standing.avatar;
   v1::ServerMessage reply;
   v1::Hit* to = reply.mutable_hit();
   to->set_tick(context.source.tick());

@@ -3,6 +3,7 @@
 #include "proto/avatars.hpp"
 #include "proto/enums.hpp"
 #include "proto/geometry.hpp"
+#include "server/lua/values.hpp"
 #include "server/refused.hpp"
 
 namespace cairn::server {
@@ -125,6 +126,20 @@ Reply take_order(const Request& order, const Context&, const Sessions& sessions)
   return std::nullopt;
 }
 
+Price price_game_message(const v1::ClientMessage& message, const Context&) {
+  constexpr int bytes_per_work = 8;
+  const v1::GameMessage& game = message.game();
+  if (game.name().empty()) throw Refused(v1::Refusal::REASON_OUT_OF_RANGE, "a message needs a name");
+  require_at_most(std::ssize(game.name()), limits::message_name_bytes, "bytes of name");
+  require_at_most(std::ssize(game.json()), limits::message_json_bytes, "bytes of JSON");
+  try {
+    lua::from_json(game.json());
+  } catch (const std::runtime_error& error) {
+    throw Refused(v1::Refusal::REASON_OUT_OF_RANGE, error.what());
+  }
+  return {.work = std::ssize(game.json()) / bytes_per_work};
+}
+
 v1::ServerMessage pong(const Request&, const Context&) {
   v1::ServerMessage reply;
   reply.mutable_pong();
@@ -142,6 +157,7 @@ const Handler subscribe{.check = price_subscription, .take = take_subscription, 
 const Handler resend{.check = price_resend, .take = take_resend, .answer = acknowledge};
 const Handler ping{.cost = Handler::Cost::free, .answer = pong};
 const Handler admin{.role = v1::ROLE_OPERATOR, .cost = Handler::Cost::free, .take = take_order};
+const Handler game_message{.role = v1::ROLE_PLAYER, .needs = Handler::Needs::physics, .check = price_game_message};
 const Handler unknown{.answer = refuse_unknown};
 
 }  // namespace cairn::server::handlers

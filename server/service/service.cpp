@@ -1,6 +1,6 @@
 // One pass takes requests from the inbox as far as Admission allows, runs the tick with the edits among them, and then
-// answers all in the order in which they were taken. Nothing here knows one kind of request from another:
-// server/requests/dispatch.cpp gives each its Handler.
+// answers all in the order in which they were taken. server/requests/dispatch.cpp gives each kind its
+// Handler, and stepping.cpp has the tick itself.
 #include "server/service/service.hpp"
 
 #include <spdlog/fmt/fmt.h>
@@ -10,33 +10,23 @@
 #include "server/recording/recording_control.hpp"
 #include "server/requests/checks.hpp"
 #include "server/requests/sessions.hpp"
+#include "server/script/game.hpp"
 #include "server/store/saver.hpp"
 
 namespace cairn::server {
 namespace {
 
-/// Each change of focus is journalled whole, so it is not made in every tick.
-constexpr std::uint64_t ticks_between_refocusing = 5;
 /// What may pile up in a pause, and is then done in one tick.
 constexpr Work most_waiting_work = 8 * Shares::per_tick;
 
 }  // namespace
 
-/// The requests that one pass answers.
-struct Service::Batch {
-  std::optional<std::string> disk_fault;
-  bool secret = false;  ///< The world holds edits that cannot be saved, so no one may see it.
-  std::vector<Admitted> admitted;
-  int rationed_queries = 0;
-  double rationed_ms = 0;
-  mutable std::optional<std::vector<sim::ObjectReport>> objects;
-};
-
 bool Service::Edits::full() const {
-  return price.work >= most_waiting_work || std::ssize(edits) >= limits::requests_per_tick;
+  return price.work >= most_waiting_work || std::ssize(edits) + std::ssize(messages) >= limits::requests_per_tick;
 }
 
-Service::Service(Source& source, const Setup& setup, const formats::PlayerRecords& players)
+Service::Service(Source& source, const Setup& setup, const formats::PlayerRecords& players,
+                 std::optional<Script> script)
     : source_(source),
       setup_(setup),
       welcome_(make_welcome(source.scene(), setup.ticks_per_second)),
@@ -50,7 +40,18 @@ Service::Service(Source& source, const Setup& setup, const formats::PlayerRecord
       admission_(source, background_, setup.limits, setup.ticks_per_second),
       streamer_(source, setup.limits, setup.metrics, background_),
       focus_(source, streamer_, admission_.loader(), setup.simulation_distance),
-      controls_(source, streamer_, roster_, world_orders_, setup.storage) {}
+      controls_(source, streamer_, roster_, world_orders_, setup.storage) {
+  if (!script) return;
+  welcome_.set_scripted(true);
+  const auto welcome = [this](const Peer& peer) { return welcome_for(peer, context({}), sessions()); };
+  game_ = std::make_unique<script::Game>(
+      script::Surroundings{source_, setup_.limits, streamer_, controls_, admission_, roster_, setup_.metrics,
+                           setup_.meter, welcome, script->is_offline},
+      std::move(script->sources), std::move(script->stored));
+  controls_.reload_script = [this] { game_->reload(); };
+}
+
+Service::~Service() = default;
 
 Frame Service::reply_to(const Request& request, v1::ServerMessage reply) {
   if (reply.has_refusal()) setup_.metrics.count(reply.refusal().reason());
@@ -73,21 +74,10 @@ void Service::require_servable(const v1::ClientMessage& message, const Batch& ba
   if (source_.simulation() == nullptr && needs == Handler::Needs::physics) {
     throw Refused(v1::Refusal::REASON_PLAYBACK, "this server only plays a bake");
   }
-  if (batch.disk_fault && (batch.secret ? needs != Handler::Needs::nothing : proto::is_edit(message))) {
+  if (message.has_game() && !game_) throw Refused(v1::Refusal::REASON_UNSUPPORTED, "this server runs no script");
+  if (batch.disk_fault && (batch.secret ? needs != Handler::Needs::nothing : changes_world(message))) {
     throw Refused(v1::Refusal::REASON_CANNOT_SAVE, "the world is paused until it can be saved: " + *batch.disk_fault);
   }
-}
-
-void Service::require_room(const Price& price) const {
-  if (price.built_bytes == 0 || source_.world().generator() != nullptr) return;
-  const std::size_t built = source_.world().built_bytes(), cap = static_cast<std::size_t>(setup_.limits.world_mib)
-                                                                 << 20;
-  if (built >= cap) {
-    throw Refused(v1::Refusal::REASON_WORLD_FULL,
-                  fmt::format("the world takes {} MiB, and max-world-mib is {}", built >> 20, cap >> 20));
-  }
-  if (built + waiting_.price.built_bytes >= cap)
-    throw Refused(v1::Refusal::REASON_BUSY, "the world is nearly full; try again");
 }
 
 Admission::Ticket Service::appraise(const Request& request, const Batch& batch) try {
@@ -96,13 +86,13 @@ Admission::Ticket Service::appraise(const Request& request, const Batch& batch) 
   require_servable(request.message, batch);
   if (handler.cost == Handler::Cost::rationed) query_time_.require_some(request);
   Price price = handler.check != nullptr ? handler.check(request.message, context(batch)) : Price{};
+  if (changes_world(request.message) && controls_.paused() && waiting_.full())
+    throw Refused(v1::Refusal::REASON_PAUSED, "the world is paused, and no more edits can wait");
   if (!proto::is_edit(request.message)) return {.price = std::move(price)};
   sim::Edit edit = proto::read_edit(request.message);
   permissions_.require_size(request, edit);
   price = price_of(edit, source_.world());
   price_expectations(request.message, source_.world(), price);
-  if (controls_.paused() && waiting_.full())
-    throw Refused(v1::Refusal::REASON_PAUSED, "the world is paused, and no more edits can wait");
   return {std::move(edit), std::move(price)};
 } catch (const proto::Malformed& fault) {
   throw Refused(v1::Refusal::REASON_OUT_OF_RANGE, fault.what());
@@ -110,7 +100,7 @@ Admission::Ticket Service::appraise(const Request& request, const Batch& batch) 
 
 void Service::admit_edit(Request& request, sim::Edit edit, const Price& price) {
   permissions_.require_allowed(request, edit, *source_.simulation(), waiting_.edits);
-  require_room(price);
+  require_room(price, waiting_.price.built_bytes, source_.world(), setup_.limits);
   ooze_owners_.admit(request.from, edit, *source_.simulation());
   roster_.remember(*request.from);
   if (request.from->role == v1::ROLE_OPERATOR && size_of(edit) > limits::cells_per_traced_edit)
@@ -126,11 +116,17 @@ void Service::admit(Request& request, Admission::Ticket ticket, Batch& batch) {
   // Again, since it may have waited.
   require_servable(request.message, batch);
   if (ticket.edit) return admit_edit(request, std::move(*ticket.edit), ticket.price);
+  if (request.message.has_game()) {
+    waiting_.price.work += ticket.price.work + price_of_reading(request);
+    waiting_.senders.insert(request.from.get());
+    return waiting_.messages.push_back(std::move(request));
+  }
   const Handler handler = handler_of(request.message);
   if (handler.take != nullptr) {
     if (auto reply = handler.take(request, context(batch), sessions()))
       request.from->reply(reply_to(request, std::move(*reply)));
   }
+  if (game_ && request.message.has_hello() && !request.from->standing.kicked) game_->enter(request.from);
   if (handler.cost == Handler::Cost::rationed) ++batch.rationed_queries;
   record(request, false);
   if (!ticket.price.needs_analysis) ticket.price.columns.clear();
@@ -141,8 +137,14 @@ void Service::admit(Request& request, Admission::Ticket ticket, Batch& batch) {
 void Service::take_request(Request request, Inbox& inbox, Batch& batch) {
   if (request.from->standing.kicked) return admission_.forget(*request.from);
   const Handler::Cost cost = handler_of(request.message).cost;
-  if (cost == Handler::Cost::rationed && (batch.rationed_queries >= limits::costly_queries_per_tick ||
-                                          (world_orders_.wants_to_remake() && !batch.disk_fault)))
+  const bool is_to_be_remade =
+      world_orders_.wants_to_remake() || (game_ && game_->wants_reset() && !controls_.paused());
+  if (cost == Handler::Cost::rationed &&
+      (batch.rationed_queries >= limits::costly_queries_per_tick || (is_to_be_remade && !batch.disk_fault)))
+    return inbox.put_back(std::move(request), false);
+  // The script hears a tick's messages after its edits, and a client's requests keep their order.
+  if (proto::is_edit(request.message) && waiting_.senders.contains(request.from.get()) && !controls_.paused() &&
+      !batch.disk_fault)
     return inbox.put_back(std::move(request), false);
   Pilots::stamp(request);
   try {
@@ -158,6 +160,7 @@ void Service::take_request(Request request, Inbox& inbox, Batch& batch) {
 }
 
 void Service::take_requests(Inbox& inbox, Batch& batch) {
+  if (game_) game_->send_bots_requests(inbox);
   admission_.begin_tick(inbox.begin_round(), setup_.meter.load());
   // What the edits of a pause will need must not be evicted meanwhile.
   for (const sim::ColumnPos column : waiting_.price.columns) admission_.loader().load(column);
@@ -187,6 +190,7 @@ void Service::take_inputs(Inbox& inbox) {
 
 std::optional<v1::ServerMessage> Service::answer(const Admitted& admitted, Batch& batch) try {
   const Request& request = admitted.request;
+  if (admitted.verdict) return admitted.verdict;
   const Handler handler = handler_of(request.message);
   if (const std::optional<sim::CellPos>& cell = admitted.receipt.unexpected)
     throw Refused(v1::Refusal::REASON_UNEXPECTED, "the cell at " + formats::to_text(*cell) + " is not as expected");
@@ -200,7 +204,7 @@ std::optional<v1::ServerMessage> Service::answer(const Admitted& admitted, Batch
     source_.simulation()->examine(admitted.to_examine);
   Context asked = context(batch);
   asked.spawned = admitted.spawned;
-  asked.removed = admitted.receipt.removed;
+  if (request.message.report_removed()) asked.removed = admitted.receipt.removed;
   std::optional<v1::ServerMessage> reply;
   try {
     std::unique_ptr<SlowAnswer> slow = handler.begin_answer != nullptr ? handler.begin_answer(request, asked) : nullptr;
@@ -220,57 +224,9 @@ std::optional<v1::ServerMessage> Service::answer(const Admitted& admitted, Batch
   return refused.message();
 }
 
-std::optional<sim::Edit> Service::refocus() {
-  if (source_.simulation() == nullptr || source_.tick() % ticks_between_refocusing != 0) return std::nullopt;
-  sim::Focus::Regions wanted = focus_.plan();
-  if (wanted == source_.world().focus().regions()) return std::nullopt;
-  return sim::SetFocus{std::move(wanted)};
-}
-
-std::vector<Pilots::Command> Service::take_commands(std::optional<v1::ClientMessage> ordered) {
-  if (source_.simulation() == nullptr) return {};
-  std::vector<Pilots::Command> commands = pilots_.take_due(source_.tick() + 1, *source_.simulation());
-  if (ordered) commands.push_back({0, std::move(*ordered)});
-  if (const std::optional<sim::Edit> focus = refocus()) commands.push_back({0, proto::make_request(*focus)});
-  return commands;
-}
-
-sim::TickResult Service::step(std::optional<v1::ClientMessage> ordered, Batch& batch) {
-  Edits due = std::exchange(waiting_, {});
-  const std::vector<Pilots::Command> commands = take_commands(std::move(ordered));
-  formats::Orders orders;
-  std::vector<const v1::ClientMessage*> messages;
-  for (const auto& [client, message] : commands) {
-    orders.add(*messages.emplace_back(&message), *source_.simulation());
-    if (recording::Recorder* recorder = setup_.storage.recorder()) recorder->hear(client, message, false);
-  }
-  for (std::size_t i = 0; const Request& request : due.requests) {
-    orders.edits.push_back(std::move(due.edits[i++]));
-    orders.terms.push_back(proto::read_terms(*messages.emplace_back(&request.message)));
-    record(request, false);
-    ++request.from->standing.edits;
-  }
-  if (store::Saver* saver = setup_.storage.saver) saver->journal(messages);
-  setup_.meter.lap("requests");
-  sim::TickResult result = source_.step(orders.edits, orders.terms);
-  if (source_.simulation() == nullptr) setup_.meter.lap("playback");
-  if (recording::Recorder* recorder = setup_.storage.recorder()) recorder->end_tick();
-  setup_.meter.lap("recording");
-  for (std::size_t i = commands.size(); Request & request : due.requests) {
-    ooze_owners_.settle(request.from, orders.edits[i], result.spawned[i]);
-    if (!result.receipts[i].unexpected) pilots_.settle(request.from, orders.edits[i], result.spawned[i]);
-    batch.admitted.push_back({std::move(request), {}, result.spawned[i], std::move(result.receipts[i])});
-    ++i;
-  }
-  std::ranges::sort(batch.admitted, {}, [](const Admitted& admitted) { return admitted.request.turn; });
-  changed_chunks_ = result.changed.size();
-  setup_.metrics.edits.Increment(static_cast<double>(due.requests.size()));
-  setup_.metrics.changed_cells.Increment(static_cast<double>(result.changed_cells));
-  return result;
-}
-
 void Service::announce_amendment(const Batch& batch, Outbox& outbox) {
   welcome_ = make_welcome(source_.scene(), setup_.ticks_per_second);
+  welcome_.set_scripted(game_ != nullptr);
   permissions_ = Permissions(source_.scene(), setup_.limits);
   streamer_.for_each_peer([&](const std::shared_ptr<Peer>& peer) {
     v1::ServerMessage message;
@@ -315,9 +271,11 @@ bool Service::tick(Inbox& inbox) {
   const bool ticks = !batch.disk_fault && (controls_.take_tick() || ordered);
   // A player is on disk before anything that is done in its name.
   save_players();
-  if (ticks) result = step(std::move(ordered), batch);
+  if (ticks) result = step(std::move(ordered), is_unread, inbox, batch);
   if (!ticks) source_.tend_memory();
+  if (!ticks && game_) journal_with_script({}, false);
   save_players();
+  if (game_ && !batch.disk_fault) game_->post(outbox);
   if (amends) announce_amendment(batch, outbox);
   // So that a recovery does not have to build the world again.
   if (result && result->is_remade && saver != nullptr) saver->hurry();

@@ -2,10 +2,13 @@
 
 namespace cairn::store {
 
-void DiskThread::append(disk::v1::JournalEntry entry, bool awaited) {
-  const std::size_t bytes = entry.ByteSizeLong();
+void DiskThread::append(std::vector<disk::v1::JournalEntry> entries, const formats::StoredValues& stored,
+                        bool awaited) {
+  std::size_t bytes = 0;
+  for (const disk::v1::JournalEntry& entry : entries) bytes += entry.ByteSizeLong();
   const std::scoped_lock lock(mutex_);
-  queued_.entries.push_back(std::move(entry));
+  std::ranges::move(entries, std::back_inserter(queued_.entries));
+  for (const auto& [key, value] : stored) bytes += key.size() + (queued_.stored[key] = value).size();
   if (awaited) ++appended_;
   unwritten_bytes_ += bytes;
   changed_.notify_all();
@@ -70,11 +73,12 @@ bool DiskThread::attempt(Lock& lock, const Job& job) {
 bool DiskThread::write_journal(Lock& lock, Writes& unwritten) {
   std::ranges::move(std::exchange(queued_.entries, {}), std::back_inserter(unwritten.entries));
   std::ranges::move(std::exchange(queued_.players, {}), std::back_inserter(unwritten.players));
+  for (auto& [key, value] : std::exchange(queued_.stored, {})) unwritten.stored[key] = std::move(value);
   const std::uint64_t appended = appended_;
   const std::size_t bytes = unwritten_bytes_;
   const auto write = [&](formats::WorldFile& file) {
     const auto start = Clock::now();
-    file.append(unwritten.entries, unwritten.players);
+    file.append(unwritten.entries, unwritten.players, unwritten.stored);
     journalled_(std::chrono::duration<double>(Clock::now() - start).count());
   };
   if (!unwritten.empty() && !attempt(lock, write)) return false;

@@ -33,8 +33,8 @@ class DiskThread {
 
   DiskThread(formats::WorldFile& file, Observer journalled) : file_(file), journalled_(std::move(journalled)) {}
 
-  /// No callback waits for one that is not `awaited`.
-  void append(disk::v1::JournalEntry entry, bool awaited);
+  /// They reach the disk together or not at all. No callback waits for those that are not `awaited`.
+  void append(std::vector<disk::v1::JournalEntry> entries, const formats::StoredValues& stored, bool awaited);
   void update(formats::PlayerRecords players);
   /// Calls back, on this thread or the caller's, once all so far are on disk. Callbacks keep their order.
   void when_journalled(std::function<void()> callback);
@@ -54,8 +54,9 @@ class DiskThread {
   struct Writes {
     std::vector<disk::v1::JournalEntry> entries;
     formats::PlayerRecords players;
+    formats::StoredValues stored;
 
-    [[nodiscard]] bool empty() const { return entries.empty() && players.empty(); }
+    [[nodiscard]] bool empty() const { return entries.empty() && players.empty() && stored.empty(); }
   };
   using Lock = std::unique_lock<std::mutex>;
 

@@ -11,6 +11,16 @@ using namespace std::chrono_literals;
 constexpr std::size_t bytes_per_batch = 256 << 10;
 constexpr std::size_t chunks_per_batch = 256;
 
+bool are_inputs(Saver::Edits edits) {
+  return !edits.empty() && std::ranges::all_of(edits, &v1::ClientMessage::has_input);
+}
+
+std::vector<disk::v1::JournalEntry> only(disk::v1::JournalEntry entry) {
+  std::vector<disk::v1::JournalEntry> entries;
+  entries.push_back(std::move(entry));
+  return entries;
+}
+
 }  // namespace
 
 Saver::Saver(formats::WorldFile& file, sim::Engine& simulation, const formats::History& history,
@@ -32,22 +42,41 @@ Saver::~Saver() {
   simulation_.end_snapshot();
 }
 
-void Saver::append(std::uint64_t tick, std::span<const v1::ClientMessage* const> edits) {
+disk::v1::JournalEntry Saver::make_entry(std::uint64_t tick, Edits edits) {
   disk::v1::JournalEntry entry;
   entry.set_tick(tick);
   for (const v1::ClientMessage* edit : edits) {
     *entry.add_edits() = *edit;
     entry.mutable_edits()->rbegin()->clear_number();
   }
-  disk_.append(std::move(entry), edits.empty() || !std::ranges::all_of(edits, &v1::ClientMessage::has_input));
   last_entry_tick_ = tick;
   last_entry_time_ = Clock::now();
+  return entry;
 }
 
-void Saver::journal(std::span<const v1::ClientMessage* const> edits) {
+void Saver::mark() {
+  if (last_entry_tick_ < simulation_.tick()) disk_.append(only(make_entry(simulation_.tick(), {})), {}, true);
+}
+
+void Saver::journal(Edits edits) {
   if (edits.empty() && simulation_.at_rest()) return;
   changed_ = true;
-  if (!edits.empty() || Clock::now() - last_entry_time_ >= mark_period) append(simulation_.tick() + 1, edits);
+  if (!edits.empty() || Clock::now() - last_entry_time_ >= mark_period)
+    disk_.append(only(make_entry(simulation_.tick() + 1, edits)), {}, !are_inputs(edits));
+}
+
+void Saver::journal_afterwards(Edits done, Edits next, const formats::StoredValues& stored) {
+  const std::uint64_t tick = simulation_.tick();
+  const bool has_moved = last_entry_tick_ < tick && !simulation_.at_rest();
+  changed_ |= has_moved || !done.empty() || !stored.empty();
+  std::vector<disk::v1::JournalEntry> entries;
+  if (entry_to_replace_ == tick || !done.empty() || (last_entry_tick_ < tick && !stored.empty()) ||
+      (has_moved && Clock::now() - last_entry_time_ >= mark_period))
+    entries.push_back(make_entry(tick, done));
+  if (entry_to_replace_ == tick) entry_to_replace_.reset();
+  if (!next.empty()) entries.push_back(make_entry(entry_to_replace_.emplace(tick + 1), next));
+  if (!entries.empty() || !stored.empty())
+    disk_.append(std::move(entries), stored, !are_inputs(done) || !next.empty() || !stored.empty());
 }
 
 bool Saver::is_far_behind() const {
@@ -66,6 +95,8 @@ void Saver::tend() {
 }
 
 void Saver::begin_checkpoint() {
+  // Later, in a pause, it would come after the checkpoint of its own tick.
+  mark();
   hurried_ = changed_ = false;
   last_checkpoint_time_ = Clock::now();
   Rest rest{simulation_.progress(), history_};
@@ -110,7 +141,7 @@ void Saver::write_checkpoint(const Rest& rest, const sim::Snapshot& snapshot) {
 
 bool Saver::save_now(Clock::duration patience) {
   // First the journal, which is quick, and is all that is needed if the time runs out.
-  if (last_entry_tick_ < simulation_.tick()) append(simulation_.tick(), {});
+  mark();
   const auto start = Clock::now();
   for (hurry(); !has_hurried(); tend()) {
     const auto waited = Clock::now() - start;

@@ -29,8 +29,14 @@ class Saver {
   Saver(const Saver&) = delete;
   Saver& operator=(const Saver&) = delete;
 
+  using Edits = std::span<const v1::ClientMessage* const>;
+
   /// Call before each tick, with its edits, so that the disk works while it runs.
-  void journal(std::span<const v1::ClientMessage* const> edits);
+  void journal(Edits edits);
+  /// In place of that, with a script: call after each pass. These are saved as one: the edits of the tick that it ran,
+  /// the script's edits for the next if there are new ones, and what it has stored. The next tick's entry is written
+  /// again once that has run.
+  void journal_afterwards(Edits done, Edits next, const formats::StoredValues& stored);
   void update(formats::PlayerRecords players) {
     if (!players.empty()) disk_.update(std::move(players));
   }
@@ -61,7 +67,9 @@ class Saver {
     std::optional<disk::v1::Setup> setup{};  ///< If it has been amended.
   };
 
-  void append(std::uint64_t tick, std::span<const v1::ClientMessage* const> edits);
+  disk::v1::JournalEntry make_entry(std::uint64_t tick, Edits edits);
+  /// Notes that the world has reached its tick, unless the journal says so already.
+  void mark();
   void begin_checkpoint();
   void write_checkpoint(const Rest& rest, const sim::Snapshot& snapshot);
 
@@ -70,6 +78,7 @@ class Saver {
   Clock::duration checkpoint_period_;
   Clock::time_point last_entry_time_ = Clock::now(), last_checkpoint_time_ = Clock::now();
   std::uint64_t last_entry_tick_, saved_amendments_ = 0;
+  std::optional<std::uint64_t> entry_to_replace_;
   bool hurried_, changed_ = false;
   DiskThread::Observer checkpointed_;
   DiskThread disk_;

@@ -61,9 +61,14 @@ void Streamer::resend(const Peer& peer, v1::Channel channel, std::span<const sim
 
 bool Streamer::has_players() const {
   return std::ranges::any_of(clients_, [](const Client& client) {
-    return client.peer->role >= v1::ROLE_PLAYER &&
+    return client.peer->role >= v1::ROLE_PLAYER && !client.peer->is_bot &&
            (!client.subscription.region.empty() || client.peer->standing.avatar != 0);
   });
+}
+
+sim::Box Streamer::region_of(const Peer& peer) const {
+  const auto found = by_peer_.find(&peer);
+  return found != by_peer_.end() ? found->second->subscription.region : nowhere;
 }
 
 void Streamer::for_each_client(const std::function<void(Peer&, const Subscription&)>& visit) const {

@@ -37,6 +37,7 @@ class Streamer {
   [[nodiscard]] std::size_t clients() const { return clients_.size(); }
   /// Some client that may edit has a region. One that only gives orders has none.
   [[nodiscard]] bool has_players() const;
+  [[nodiscard]] sim::Box region_of(const Peer& peer) const;
   void for_each_client(const std::function<void(Peer&, const Subscription&)>& visit) const;
   void for_each_peer(const auto& visit) const {
     for (const Client& client : clients_) visit(client.peer);

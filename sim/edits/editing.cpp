@@ -41,8 +41,6 @@ std::vector<Amount> removed_between(const Tally& before, const Tally& displaced,
 void Editing::step(const Tick& tick) {
   Displacement displacement(tick.world);
   const auto apply = [&](const Edit& edit, const Terms& terms, Receipt& receipt) -> ObjectId {
-    receipt.unexpected = find_unexpected(tick.world, terms);
-    if (receipt.unexpected) return 0;
     if (const auto* restore = std::get_if<Restore>(&edit)) {
       for (const ObjectId id : blame_.pardon(restore->player, restore->since)) {
         if (tick.objects.rows<rigid::Body>().contains(id)) rigid::destroy_body(tick, id);
@@ -64,8 +62,13 @@ void Editing::step(const Tick& tick) {
   const Terms none;
   for (Receipt unread; const Edit& edit : traffic.scheduled) apply(edit, none, unread);
   for (std::size_t i = 0; i < traffic.edits.size(); ++i) {
-    traffic.spawned.push_back(
-        apply(traffic.edits[i], traffic.terms.empty() ? none : traffic.terms[i], traffic.receipts.emplace_back()));
+    const Terms& terms = traffic.terms.empty() ? none : traffic.terms[i];
+    Receipt& receipt = traffic.receipts.emplace_back(Receipt{find_unexpected(tick.world, terms)});
+    ObjectId& made = traffic.spawned.emplace_back();
+    receipt.is_refused = !receipt.unexpected && traffic.referee != nullptr && !traffic.referee->allows(i);
+    if (receipt.unexpected || receipt.is_refused) continue;
+    made = apply(traffic.edits[i], terms, receipt);
+    if (traffic.referee != nullptr) traffic.referee->hear(i, receipt, made);
   }
 }
 

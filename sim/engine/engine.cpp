@@ -59,7 +59,7 @@ void Engine::build() {
   start(changes);
   while (settled_ticks_ < scene_.settle && !systems_rest()) {
     ++settled_ticks_;
-    run_phases({}, {}, false);
+    run_phases({}, false);
   }
   settings_.after_phase("settling");
 }

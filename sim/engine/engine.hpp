@@ -25,7 +25,7 @@ class Engine {
 
   // Only these change what is simulated.
 
-  TickResult step(std::span<const Edit> edits = {}, std::span<const Terms> terms = {});
+  TickResult step(std::span<const Edit> edits = {}, std::span<const Terms> terms = {}, Referee* referee = nullptr);
   /// Lets the ticks up to `last` pass in no time, as far as nothing would happen in them.
   void skip_rest(std::uint64_t last);
   void run_to(std::uint64_t last);
@@ -128,7 +128,7 @@ class Engine {
   void note_edited();
   std::vector<Edit> take_due_edits();
   Tick make_tick(TickTraffic& traffic);
-  TickResult run_phases(std::span<const Edit> edits, std::span<const Terms> terms, bool timed);
+  TickResult run_phases(TickTraffic traffic, bool timed);
   void run_phase(const Phase& phase, const Tick& tick);
   /// Wakes the paused columns that are in focus again.
   void resume();

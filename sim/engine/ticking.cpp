@@ -17,7 +17,7 @@ std::optional<ColumnMap<char>> columns_in_reach(const System& system, const Bord
 
 }  // namespace
 
-TickResult Engine::step(std::span<const Edit> edits, std::span<const Terms> terms) {
+TickResult Engine::step(std::span<const Edit> edits, std::span<const Terms> terms, Referee* referee) {
   for (const Edit& edit : edits) require_valid(edit);
   if (!terms.empty() && terms.size() != edits.size())
     throw std::invalid_argument("there are terms for only some edits");
@@ -30,10 +30,12 @@ TickResult Engine::step(std::span<const Edit> edits, std::span<const Terms> term
     if (!std::holds_alternative<Reset>(edit)) continue;
     for (const ChunkPos chunk : reset()) rebuilt.add(chunk, all_layers);
   }
-  if (!edited_ && std::ranges::any_of(edits, [](const Edit& edit) { return size_of(edit) > 0; })) note_edited();
   parts_->pager.tend();
   ++tick_;
-  TickResult result = run_phases(edits, terms, true);
+  TickResult result = run_phases({.edits = edits, .terms = terms, .referee = referee}, true);
+  for (std::size_t i = 0; i < edits.size() && !edited_; ++i) {
+    if (!result.receipts[i].is_refused && size_of(edits[i]) > 0) note_edited();
+  }
   result.is_remade = std::ranges::any_of(edits, [](const Edit& edit) {
     return std::holds_alternative<Reset>(edit) || std::holds_alternative<Amend>(edit);
   });
@@ -71,9 +73,9 @@ Tick Engine::make_tick(TickTraffic& traffic) {
   return {time(), scene_.seed, world_, parts_->objects, workers_, *settings_.kernels, traffic};
 }
 
-TickResult Engine::run_phases(std::span<const Edit> edits, std::span<const Terms> terms, bool timed) {
+TickResult Engine::run_phases(TickTraffic traffic, bool timed) {
   const std::vector<Edit> due = take_due_edits();
-  TickTraffic traffic{due, edits, terms};
+  traffic.scheduled = due;
   const Tick tick = make_tick(traffic);
   parts_->pager.set_time(tick.number);
   parts_->systems.blame.set_date(tick_);

@@ -12,7 +12,8 @@ namespace cairn::sim {
 struct TickTraffic {
   std::span<const Edit> scheduled{}, edits{};  ///< The scene's, and then the others.
   std::span<const Terms> terms{};              ///< For each of the others, or for none.
-  std::vector<ObjectId> spawned{};             ///< See TickResult.
+  Referee* referee = nullptr;
+  std::vector<ObjectId> spawned{};  ///< See TickResult.
   std::vector<Receipt> receipts{};
   std::vector<Deed> deeds{};
   std::vector<Event> events{};

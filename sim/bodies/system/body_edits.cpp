@@ -33,6 +33,16 @@ void for_each_block_in(const Body& body, const Box& box, Visit visit) {
   });
 }
 
+bool has_room_at(const World& world, const Body& body, const Vec& position) {
+  Frame frame = body.frame();
+  frame.origin += position - body.position;
+  WorldReader cells(world);
+  return std::ranges::all_of(body.shape->blocks, [&](const BodyBlock& block) {
+    const Cell there = cells.matter(frame.cell_of(block.pos()));
+    return world.materials().is_fluid(there.material) || there.stands_in();
+  });
+}
+
 /// Calls `change(row, damage, whether a block has a stand-in or has lost it)` for each body near a box, and then acts
 /// on the damage.
 template <class Change>
@@ -119,6 +129,11 @@ EditFault fault_of(const Push& edit, const Box&, const Materials&) {
   return in_range ? EditFault::none : EditFault::out_of_range;
 }
 
+EditFault fault_of(const MoveBody& edit, const Box& bounds, const Materials&) {
+  if (edit.to && !(edit.to->length() <= 4.0 * farthest_origin)) return EditFault::outside_world;
+  return rigid::fault_of_throw(edit.to ? edit.reach().front() : bounds, edit.velocity, edit.spin, bounds);
+}
+
 ObjectId perform(const Loosen& edit, const Tick& tick) {
   CellSet cells;
   add_box(cells, edit.box);
@@ -156,6 +171,20 @@ void perform(const Push& edit, const Tick& tick) {
       edit.at ? frame(glm::clamp(frame.inverse()(as_vec(*edit.at)), Vec(0), as_vec(body.shape->size))) : body.position;
   body.push(as_vec(edit.impulse), glm::cross(at - body.position, as_vec(edit.impulse)));
   rouse(row->second);
+}
+
+ObjectId perform(const MoveBody& edit, const Tick& tick) {
+  using namespace rigid;
+  rigid::Rows& rows = tick.objects.rows<Body>();
+  if (rows.contains(edit.body)) mend_bodies_near(tick, rows.at(edit.body).object.box());
+  const auto row = rows.find(edit.body);
+  if (row == rows.end()) return 0;
+  if (edit.to && !has_room_at(tick.world, row->second.object, as_vec(*edit.to))) return 0;
+  if (edit.to) carry_body(tick, edit.body, as_vec(*edit.to));
+  row->second.object.velocity = as_vec(edit.velocity);
+  row->second.object.spin = as_vec(edit.spin);
+  rouse(row->second);
+  return edit.body;
 }
 
 void extend_to_bodies(const Tick& tick, const Edit& edit) {

@@ -11,10 +11,12 @@ namespace cairn::sim {
 EditFault fault_of(const Loosen& edit, const Box& bounds, const Materials& materials);
 EditFault fault_of(const Launch& edit, const Box& bounds, const Materials& materials);
 EditFault fault_of(const Push& edit, const Box& bounds, const Materials& materials);
+EditFault fault_of(const MoveBody& edit, const Box& bounds, const Materials& materials);
 /// The first two return the id of the largest body that they made, or 0.
 ObjectId perform(const Loosen& edit, const Tick& tick);
 ObjectId perform(const Launch& edit, const Tick& tick);
 void perform(const Push& edit, const Tick& tick);
+ObjectId perform(const MoveBody& edit, const Tick& tick);
 
 /// After an edit of the cells, which has reached a body's stand-ins already: digs and lights the blocks that have none,
 /// and joins what was built on a body to it.

@@ -5,13 +5,17 @@
 namespace cairn::sim::rigid {
 namespace {
 
-/// What rested on it must fall.
-void erase_body(Rows& rows, ObjectId id) {
+/// For a body that is about to go, since what rests on it must fall.
+void rouse_around(Rows& rows, ObjectId id) {
   const Box near = rows.at(id).object.box(1);
-  rows.erase(id);
   for (auto& [other, row] : rows) {
     if (row.object.calm.is_resting && row.object.box().overlaps(near)) rouse(row);
   }
+}
+
+void erase_body(Rows& rows, ObjectId id) {
+  rouse_around(rows, id);
+  rows.erase(id);
 }
 
 /// Crumbles the smallest, and of equals the latest. The new ones among those are left with no shape.
@@ -81,6 +85,17 @@ void destroy_body(const Tick& tick, ObjectId id) {
   remove_stand_ins(tick.world, body);
   for (const BodyBlock& block : body.shape->blocks) tick.world.tally(cell_holding(body.position), block.material, -1);
   erase_body(rows, id);
+}
+
+void carry_body(const Tick& tick, ObjectId id, const Vec& position) {
+  Rows& rows = tick.objects.rows<Body>();
+  rouse_around(rows, id);
+  Body& body = rows.at(id).object;
+  remove_stand_ins(tick.world, body);
+  body.imprint = {};
+  body.position = position;
+  body.highest = position.y;
+  if (touches_liquid(tick.world, body)) put_stand_ins(tick.world, body);
 }
 
 void replace_body(const Tick& tick, ObjectId id, std::vector<Body> pieces, std::vector<Body>& born) {

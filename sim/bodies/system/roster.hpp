@@ -12,6 +12,8 @@ ObjectId set_loose(const Tick& tick, std::vector<Body> bodies, Event::Kind kind)
 
 /// Takes it out of the world, with its matter.
 void destroy_body(const Tick& tick, ObjectId id);
+/// Puts its centre somewhere else at once.
+void carry_body(const Tick& tick, ObjectId id, const Vec& position);
 /// The first of the pieces takes a body's id, and the others are added to `born`. With none, it is gone.
 void replace_body(const Tick& tick, ObjectId id, std::vector<Body> pieces, std::vector<Body>& born);
 /// Acts on what `read_stand_ins` found, and may replace the bodies. All that may have lost a stand-in must have been

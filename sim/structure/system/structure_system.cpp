@@ -4,11 +4,12 @@ namespace cairn::sim {
 namespace {
 
 /// A player who looks around sends an input in every tick, so those count for little.
-bool is_crowd(std::span<const Edit> edits) {
+bool is_crowd(const TickTraffic& traffic) {
   constexpr int edits_of_a_crowd = 16, inputs_per_edit = 8;
   const auto inputs =
-      std::ranges::count_if(edits, [](const Edit& edit) { return holds_alternative<SteerAvatar>(edit); });
-  return std::ssize(edits) - inputs + inputs / inputs_per_edit >= edits_of_a_crowd;
+      std::ranges::count_if(traffic.edits, [](const Edit& edit) { return holds_alternative<SteerAvatar>(edit); });
+  const auto allowed = std::ranges::count(traffic.receipts, false, &Receipt::is_refused);
+  return allowed - inputs + inputs / inputs_per_edit >= edits_of_a_crowd;
 }
 
 }  // namespace
@@ -61,7 +62,7 @@ void StructureSystem::step(const Tick& tick) {
   const bool is_watched = !has_rule_table_ || !breakable_.placed().empty() || plan_;
   if (is_watched) screen(tick);
   if (solves_) {
-    equilibrium_.step(tick.number, tick.workers, tick.kernels, unfinished_, is_crowd(tick.traffic.edits),
+    equilibrium_.step(tick.number, tick.workers, tick.kernels, unfinished_, is_crowd(tick.traffic),
                       tick.traffic.events);
   } else {
     equilibrium_.forget_changes();

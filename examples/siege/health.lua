@@ -1,0 +1,49 @@
+-- Harm, death, and coming back.
+local map, rounds, settings = require("map"), require("rounds"), require("settings")
+local health = {}
+
+local each_half_second = { burned = 8, scorched = 4, drowning = 15 }
+local cold_each_second = 8
+local deaths = { burned = "burned", scorched = "burned", drowning = "drowned", fell = "fell", struck = "was crushed" }
+
+function health.revive(player)
+  player.health, player.back_in = 100, nil
+  cairn.spawn_avatar(player, map.teams[player.team].home + { player.number % 7 - 3, 0, 0 })
+end
+
+local function hurt(player, damage, death, culprit)
+  if player.back_in or not player.connected then return end
+  player.health = math.max(0, player.health - damage)
+  if player.health > 0 then return end
+  player.back_in = settings.seconds.respawn
+  cairn.remove_avatar(player)
+  local is_kill = culprit and culprit.team == map.teams[player.team].enemy
+  if is_kill then rounds.score(culprit.team, settings.points.kill) end
+  cairn.say(cairn.everyone, player.name .. " " .. death .. (is_kill and ", thanks to " .. culprit.name or "") .. ".")
+end
+
+cairn.on("harm", function(player, harm)
+  hurt(player, each_half_second[harm.kind] or (3 * harm.speed), deaths[harm.kind], harm.player)
+end)
+
+-- To leave and come back would be a quick way home.
+cairn.on("spawn", function(player)
+  return cairn.avatar(player) ~= nil, "You will be back in a moment."
+end)
+
+cairn.every(1, function()
+  for _, player in ipairs(cairn.players()) do
+    local avatar = cairn.avatar(player)
+    if not avatar then
+      player.back_in = (player.back_in or settings.seconds.respawn) - 1
+      if player.back_in <= 0 then health.revive(player) end
+    elseif rounds.is("build") and map.teams[map.teams[player.team].enemy].land:overlaps(avatar.box) then
+      cairn.say(player, "Stay on your own side until the attack.")
+      health.revive(player)
+    elseif avatar.stance == "swimming" then
+      hurt(player, cold_each_second, "froze in the moat")
+    end
+  end
+end)
+
+return health

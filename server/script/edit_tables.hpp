@@ -1,0 +1,13 @@
+#pragma once
+
+#include "server/script/api/program.hpp"
+
+namespace cairn::script {
+
+/// A client's edit as its handlers see it: the fields of its message, with `kind`, `box`, `places` and `replaces`.
+lua::Ref describe_edit(Program& program, const v1::ClientMessage& message, const sim::Edit& edit);
+/// What came of an edit.
+void push_result(const Program& program, lua_State* state, bool is_of_ooze, const sim::Receipt& receipt,
+                 sim::ObjectId made);
+
+}  // namespace cairn::script

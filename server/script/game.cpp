@@ -1,0 +1,262 @@
+#include "server/script/game.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "formats/input_error.hpp"
+#include "formats/text/text.hpp"
+#include "proto/events.hpp"
+#include "server/lua/values.hpp"
+#include "server/script/edit_tables.hpp"
+
+namespace cairn::script {
+
+namespace {
+
+using Lane = Budgets::Lane;
+
+/// For a call that is made at once.
+auto arguments(const auto&... values) {
+  return [&values...](lua_State* state) {
+    (lua::push(state, values), ...);
+    return static_cast<int>(sizeof...(values));
+  };
+}
+
+}  // namespace
+
+Game::Game(const Surroundings& around, lua::Sources sources, formats::StoredValues stored)
+    : stage_(around, std::move(stored)), runner_(stage_, std::move(sources)) {}
+
+std::optional<std::string> Game::replace_script(lua::Sources sources) {
+  stage_.objects.reset();
+  if (std::optional<std::string> error = runner_.load(std::move(sources))) return error;
+  joining_.clear();
+  for (const auto& [number, seat] : stage_.seats.all()) {
+    if (!std::ranges::all_of(seat.clients, &server::Peer::closed)) joining_.push_back(number);
+  }
+  return std::nullopt;
+}
+
+void Game::reload() {
+  std::optional<std::string> error;
+  try {
+    error = replace_script(lua::Sources(runner_.program().sources.path()));
+  } catch (const formats::InputError& fault) {
+    error = fault.what();
+  }
+  if (!error) return;
+  spdlog::error("the script is not reloaded: {}", formats::escaped(*error));
+  throw server::Refused(v1::Refusal::REASON_FAILED,
+                        lua::as_text(*error, server::limits::said_bytes) + ". The old script runs on");
+}
+
+void Game::start_afresh() {
+  constexpr std::uint64_t ticks_between_tries = 2 * ticks_per_second;
+  if (stage_.source.tick() < next_fresh_start_) return;
+  const std::optional<std::string> error = replace_script(runner_.program().sources);
+  if (error) next_fresh_start_ = stage_.source.tick() + ticks_between_tries;
+  stage_.log.report("its memory",
+                    error ? "what it holds fills script-memory-mib, and it cannot be started again: " + *error
+                          : "what it held filled script-memory-mib, so it was started again with only its storage");
+}
+
+void Game::enter(const std::shared_ptr<server::Peer>& peer) {
+  if (stage_.seats.enter(peer)) joining_.push_back(peer->standing.player);
+}
+
+void Game::join(sim::Author number) {
+  Program& program = runner_.program();
+  const Seats::Seat* seat = stage_.seats.find(number);
+  if (seat == nullptr || seat->clients.empty() || program.tables.players.contains(number)) return;
+  lua_State* state = program.sandbox.state();
+  program.tables.push_player(state, number);
+  lua::set_field(state, "connected", true);
+  lua::set_field(state, "role", server::name_of(seat->claims.role));
+  lua::set_field(state, "is_bot", seat->pilot()->is_bot);
+  if (seat->pilot()->is_bot) {
+    program.bot_class.push(state);
+    lua_setmetatable(state, -2);
+  }
+  const lua::Ref player = program.tables.players[number] = lua::Ref::pop(state);
+  runner_.call_all(Hook::join, Lane::timers, arguments(player), seat->pilot().get());
+}
+
+void Game::leave(sim::Author number) {
+  Program& program = runner_.program();
+  const Seats::Seat* seat = stage_.seats.find(number);
+  if (seat == nullptr || !seat->clients.empty()) return;
+  if (const auto table = program.tables.players.extract(number)) {
+    table.mapped().push(program.sandbox.state());
+    lua::set_field(program.sandbox.state(), "connected", false);
+    lua_pop(program.sandbox.state(), 1);
+    runner_.call_all(Hook::leave, Lane::timers, arguments(table.mapped()));
+  }
+  stage_.seats.release(number);
+}
+
+void Game::before_tick(bool is_reset) {
+  stage_.objects.reset();
+  runner_.begin_tick();
+  for (; !joining_.empty() && runner_.has_room(Lane::timers); joining_.pop_front()) join(joining_.front());
+  if (!is_reset || stage_.edits.has_reset()) return;
+  stage_.edits.drop_edits_of_cells();
+  runner_.call_all(Hook::reset, Lane::none, {});
+}
+
+Game::Verdict Game::unready_for(const server::Peer& from) const {
+  if (runner_.program().tables.players.contains(from.standing.player)) return std::nullopt;
+  return server::Refused(v1::Refusal::REASON_BUSY, "the game has yet to take this player in; try again");
+}
+
+Game::Verdict Game::judge_spawn(server::Request& request, sim::Edit& edit) {
+  if (request.from->is_unscripted) return std::nullopt;
+  if (Verdict wait = unready_for(*request.from)) return wait;
+  auto& spawn = std::get<sim::SpawnAvatar>(edit);
+  const auto read_place = [&](lua_State* results) {
+    if (lua_isboolean(results, 1)) return;
+    spawn.at = Tables::read_vector(results, 1, "the place");
+    if (check(edit, stage_.source.world().bounds(), stage_.materials()) != sim::EditFault::none)
+      throw lua::Error("the place is outside the world");
+    proto::write(*spawn.at, request.message.mutable_spawn_avatar()->mutable_at());
+  };
+  return runner_.judge(Hook::spawn, *request.from, arguments(runner_.program().tables.players.at(spawn.player)),
+                       read_place);
+}
+
+std::vector<EditQueue::Entry> Game::take_edits(bool may_reset) {
+  return wants_reset() && !may_reset ? std::vector<EditQueue::Entry>() : stage_.edits.take();
+}
+
+Game::Verdict Game::judge(const server::Request& request, const sim::Edit& edit) {
+  server::Peer& from = *request.from;
+  const bool is_own_removal =
+      request.message.has_remove_avatar() && request.message.remove_avatar().avatar() == from.standing.avatar;
+  if (from.is_unscripted || request.message.has_spawn_avatar() || is_own_removal) return std::nullopt;
+  // The script has dealt out the next round's stock already.
+  if (wants_reset()) return server::Refused(v1::Refusal::REASON_BUSY, "the world is about to be reset; try again");
+  if (!runner_.handles(Hook::edit) && !runner_.handles(Hook::edited)) return std::nullopt;
+  if (Verdict wait = unready_for(from)) return wait;
+  stage_.objects.reset();
+  stage_.is_mid_tick = true;
+  stage_.admission.surcharge(from, request.message.set().cells_size());
+  judged_ = describe_edit(runner_.program(), request.message, edit);
+  Verdict verdict =
+      runner_.judge(Hook::edit, from, arguments(runner_.program().tables.players.at(from.standing.player), judged_));
+  if (verdict) judged_ = {};
+  return verdict;
+}
+
+void Game::hear_edited(const server::Request& request, const sim::Receipt& receipt, sim::ObjectId made) {
+  const lua::Ref edit = std::exchange(judged_, {});
+  if (!edit || !runner_.handles(Hook::edited)) return;
+  stage_.objects.reset();
+  const Program& program = runner_.program();
+  push_result(program, program.sandbox.state(), request.message.has_spawn_ooze(), receipt, made);
+  const lua::Ref result = lua::Ref::pop(program.sandbox.state());
+  runner_.call_all(Hook::edited, Lane::requests,
+                   arguments(program.tables.players.at(request.from->standing.player), edit, result),
+                   request.from.get());
+}
+
+void Game::end_edits() {
+  stage_.objects.reset();
+  stage_.is_mid_tick = false;
+}
+
+void Game::fail_callback(std::uint64_t callback, std::string reason) {
+  replies_.push_back(
+      {callback, [reason = std::move(reason)](lua_State* state) { return arguments(lua::Ref(), reason)(state); }});
+}
+
+void Game::hear_done(const EditQueue::Entry& own, const sim::Receipt& receipt, sim::ObjectId made) {
+  if (own.callback == 0) return;
+  if (receipt.unexpected)
+    return fail_callback(own.callback, "the cell at " + formats::to_text(*receipt.unexpected) + " is not as expected");
+  replies_.push_back({own.callback, [this, is_of_ooze = own.message.has_spawn_ooze(), receipt, made](lua_State* state) {
+                        push_result(runner_.program(), state, is_of_ooze, receipt, made);
+                        return 1;
+                      }});
+}
+
+v1::ServerMessage Game::answer(const server::Request& message) {
+  server::Peer& from = *message.from;
+  if (from.is_unscripted || !runner_.handles(Hook::message))
+    return server::Refused(v1::Refusal::REASON_UNSUPPORTED, "the game's script takes no messages from this client")
+        .message();
+  if (const Verdict wait = unready_for(from)) return wait->message();
+  const Program& program = runner_.program();
+  lua::push_value(program.sandbox.state(), lua::from_json(message.message.game().json()));
+  const lua::Ref data = lua::Ref::pop(program.sandbox.state());
+  v1::ServerMessage reply;
+  reply.mutable_ack()->set_tick(stage_.source.tick());
+  const Verdict verdict =
+      runner_.judge(Hook::message, from,
+                    arguments(program.tables.players.at(from.standing.player), message.message.game().name(), data),
+                    [&](lua_State* results) { reply.mutable_ack()->set_json(read_json(results, 1)); });
+  return verdict ? verdict->message() : reply;
+}
+
+void Game::run_callbacks(const server::Inbox& inbox) {
+  Program& program = runner_.program();
+  for (const std::uint64_t callback : stage_.edits.take_orphaned_callbacks())
+    fail_callback(callback, "the world was reset");
+  // A bot's welcome waits until it has joined.
+  if (joining_.empty()) {
+    program.bots.take_replies([&](v1::ServerMessage reply) {
+      replies_.push_back(
+          {reply.number(), [this, reply](lua_State* state) { return push_reply(runner_.program(), state, reply); }});
+    });
+  }
+  std::ranges::copy(stage_.seats.drop_closed(inbox), std::back_inserter(leaving_));
+  for (; !leaving_.empty() && runner_.has_room(Lane::timers); leaving_.pop_front()) leave(leaving_.front());
+  for (; !replies_.empty() && runner_.has_room(Lane::timers); replies_.pop_front()) {
+    if (const lua::Ref callee = program.callbacks.take(replies_.front().callback))
+      runner_.call(callee, Lane::timers, replies_.front().push);
+  }
+  while (runner_.has_room(Lane::timers)) {
+    const lua::Ref callee = program.callbacks.take_due(stage_.source.tick());
+    if (!callee) break;
+    runner_.call(callee, Lane::timers, {});
+  }
+}
+
+void Game::run_events(std::span<const sim::Event> events) {
+  for (const sim::Event& event : events) {
+    const sim::Avatar* avatar = stage_.source.simulation()->avatar(event.avatar);
+    if (!runner_.handles(event.avatar != 0 ? Hook::harm : Hook::event) || (event.avatar != 0 && avatar == nullptr))
+      continue;
+    if (news_.size() == server::limits::waiting_events) {
+      stage_.log.report("its events", "its handlers cannot keep up with the events, and some are dropped");
+      break;
+    }
+    news_.push_back({event, avatar != nullptr ? avatar->player : 0});
+  }
+  const Tables& tables = runner_.program().tables;
+  v1::Event message;
+  for (; !news_.empty() && runner_.has_room(Lane::events); news_.pop_front()) {
+    const News& next = news_.front();
+    message.Clear();
+    proto::write(next.event, &message);
+    const bool is_harm = next.event.avatar != 0;
+    runner_.call_all(is_harm ? Hook::harm : Hook::event, Lane::events, [&](lua_State* state) {
+      if (is_harm) tables.push_player(state, next.victim);
+      tables.push(state, message);
+      return is_harm ? 2 : 1;
+    });
+  }
+}
+
+void Game::after_tick(std::span<const sim::Event> events, const server::Inbox& inbox) {
+  run_events(events);
+  run_callbacks(inbox);
+  if (!runner_.program().sandbox.is_full()) runner_.call_all(Hook::tick, Lane::none, arguments(stage_.source.tick()));
+  runner_.run_tests();
+  if (runner_.program().sandbox.is_full()) start_afresh();
+  stage_.metrics.script_memory_bytes.Set(static_cast<double>(runner_.program().sandbox.bytes()));
+}
+
+bool Game::at_rest() const {
+  return stage_.edits.empty() && runner_.program().callbacks.empty() && news_.empty() && tests().unfinished == 0;
+}
+
+}  // namespace cairn::script
