@@ -4,6 +4,9 @@ install(FILES "${CMAKE_CURRENT_LIST_DIR}/cairn.toml" DESTINATION /etc/cairn COMP
 install(DIRECTORY "${CMAKE_CURRENT_LIST_DIR}/systemd/" DESTINATION /lib/systemd/system
   COMPONENT service EXCLUDE_FROM_ALL)
 
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/server/script/annotations" "${PROJECT_SOURCE_DIR}/examples/siege"
+  DESTINATION share/cairn)
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Cairn maintainers")
 set(CPACK_PACKAGE_DESCRIPTION

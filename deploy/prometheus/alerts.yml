@@ -61,6 +61,13 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} was paused by an operator, and not resumed"
 
+      - alert: CairnScriptFailing
+        expr: increase(cairn_script_errors_total[5m]) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} has a script that keeps failing"
+
       - alert: CairnTurningClientsAway
         expr: increase(cairn_goodbyes_total{reason=~"full|too_many_from_address"}[10m]) > 10
         labels: { severity: warning }

@@ -159,6 +159,18 @@ tests:
           - exp_labels: { job: cairn, instance: a, severity: warning }
             exp_annotations: { summary: "a was paused by an operator, and not resumed" }
 
+  - name: one error of a script is let pass
+    interval: 15s
+    input_series:
+      - { series: 'cairn_script_errors_total{job="cairn", instance="a"}', values: 0+1x80 }
+      - { series: 'cairn_script_errors_total{job="cairn", instance="once"}', values: 0x4 1x76 }
+    alert_rule_test:
+      - alertname: CairnScriptFailing
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: { job: cairn, instance: a, severity: warning }
+            exp_annotations: { summary: "a has a script that keeps failing" }
+
   - name: idle clients are not turned away
     interval: 15s
     input_series:

@@ -95,7 +95,10 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
   return moved;
 }
 
-Instructions Sandbox::time_taken() const { return (processor_time() - processor_start_) / time_per_instruction; }
+Instructions Sandbox::time_taken() const {
+  return std::min<std::chrono::nanoseconds>(processor_time() - processor_start_, Clock::now() - started_) /
+         time_per_instruction;
+}
 
 void Sandbox::charge(lua_State* state, Instructions cost) {
   // A cost that is not paid is not spent either.
@@ -160,7 +163,8 @@ void Sandbox::describe_error(lua_State* thread, Outcome& outcome) const {
                 : lua_type(thread, -1) == LUA_TSTRING ? as_text(read_string(thread, -1, ""), longest)
                                                       : fmt::format("an error of type {}", luaL_typename(thread, -1));
   }
-  // Lua starts most messages with a place.
+  // Lua starts most messages with a place. One in a prelude would tell the script's author nothing.
+  if (problem.starts_with("cairn:")) problem.erase(0, problem.find(' ') + 1);
   const std::size_t file_end = problem.find(".lua:"), place_end = problem.find(": ");
   if (file_end < place_end && place_end != std::string::npos) {
     outcome.place = problem.substr(0, place_end);
@@ -191,8 +195,13 @@ Sandbox::Outcome Sandbox::run(const Ref& callee, const Native& push_arguments, I
   fault_ = Fault::none;
   was_refused_ = false;
   stopped_at_.clear();
-  processor_start_ = processor_time();
-  const Clock::time_point first_look = next_look_ = Clock::now() + between_looks;
+  started_ = Clock::now();
+  // It takes a system call, so a run of short calls shares one reading.
+  if (started_ - processor_read_at_ > 1ms) {
+    processor_start_ = processor_time();
+    processor_read_at_ = started_;
+  }
+  next_look_ = started_ + between_looks;
   int results = 0;
   const int status = lua_resume(thread, state_, arguments, &results);
   task_ = nullptr;
@@ -216,7 +225,7 @@ Sandbox::Outcome Sandbox::run(const Ref& callee, const Native& push_arguments, I
     lua_gc(state_, LUA_GCCOLLECT);
     is_full_ = bytes_ > most_bytes_ / 3 * 2;
   }
-  outcome.spent = Clock::now() < first_look ? spent_ : std::max(spent_, time_taken());
+  outcome.spent = Clock::now() < started_ + between_looks ? spent_ : std::max(spent_, time_taken());
   return outcome;
 }
 

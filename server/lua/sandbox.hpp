@@ -88,7 +88,7 @@ class Sandbox {
   Fault fault_ = Fault::none;
   std::string stopped_at_;
   std::chrono::nanoseconds processor_start_{};
-  Clock::time_point next_look_;
+  Clock::time_point processor_read_at_, started_, next_look_;
   lua_State* state_;
 };
 

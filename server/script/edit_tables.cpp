@@ -3,20 +3,23 @@
 namespace cairn::script {
 namespace {
 
-/// In cells, by material.
+/// In cells, by material. As in the ledger, a cell that keeps its matter counts for nothing.
 class Exchange {
  public:
   explicit Exchange(const sim::World& world) : cells_(world) {}
 
   void operator()(const sim::Fill& edit) {
-    edit.box.for_each_cell([&](sim::CellPos pos) { put(pos, edit.material); });
+    const sim::Cell made = cells_.world().materials().cell(edit.material, 0, edit.level);
+    edit.box.for_each_cell([&](sim::CellPos pos) { count(cells_.matter(pos), made); });
   }
   void operator()(const sim::Place& edit) {
-    // Of several for one cell, the last is what stays.
-    std::vector<sim::Placement> last_first(edit.cells.rbegin(), edit.cells.rend());
-    std::ranges::stable_sort(last_first, {}, &sim::Placement::pos);
-    last_first.erase(std::ranges::unique(last_first, {}, &sim::Placement::pos).begin(), last_first.end());
-    for (const sim::Placement& cell : last_first) put(cell.pos, cell.material);
+    // It may name a cell twice.
+    std::map<sim::CellPos, sim::Cell> written;
+    for (const sim::Placement& cell : edit.cells) {
+      sim::Cell& there = written.try_emplace(cell.pos, cells_.matter(cell.pos)).first->second;
+      const sim::Cell made = cells_.world().materials().cell(cell.material, 0, cell.level);
+      count(std::exchange(there, made), made);
+    }
   }
   void operator()(const sim::Launch& edit) {
     edit.box.for_each_cell([&](sim::CellPos pos) {
@@ -29,9 +32,10 @@ class Exchange {
   std::array<std::uint32_t, 256> places{}, replaces{};
 
  private:
-  void put(sim::CellPos pos, sim::MaterialId material) {
-    ++places[material];
-    if (const sim::Cell there = cells_.matter(pos); !there.is_filler()) ++replaces[there.material];
+  void count(sim::Cell old, sim::Cell made) {
+    if (old.is_filler()) old = {};
+    if (old.material != made.material || made.level > old.level) ++places[made.material];
+    if (old.material != made.material || made.level < old.level) ++replaces[old.material];
   }
 
   sim::WorldReader cells_;

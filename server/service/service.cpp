@@ -80,6 +80,10 @@ void Service::require_servable(const v1::ClientMessage& message, const Batch& ba
   }
 }
 
+bool Service::is_behind_message(const Request& request) const {
+  return proto::is_edit(request.message) && waiting_.senders.contains(request.from.get());
+}
+
 Admission::Ticket Service::appraise(const Request& request, const Batch& batch) try {
   const Handler handler = handler_of(request.message);
   permissions_.require_role(request, handler.role);
@@ -88,6 +92,8 @@ Admission::Ticket Service::appraise(const Request& request, const Batch& batch) 
   Price price = handler.check != nullptr ? handler.check(request.message, context(batch)) : Price{};
   if (changes_world(request.message) && controls_.paused() && waiting_.full())
     throw Refused(v1::Refusal::REASON_PAUSED, "the world is paused, and no more edits can wait");
+  if (is_behind_message(request))
+    throw Refused(v1::Refusal::REASON_PAUSED, "the world is paused, and a message to its script is waiting");
   if (!proto::is_edit(request.message)) return {.price = std::move(price)};
   sim::Edit edit = proto::read_edit(request.message);
   permissions_.require_size(request, edit);
@@ -142,9 +148,7 @@ void Service::take_request(Request request, Inbox& inbox, Batch& batch) {
   if (cost == Handler::Cost::rationed &&
       (batch.rationed_queries >= limits::costly_queries_per_tick || (is_to_be_remade && !batch.disk_fault)))
     return inbox.put_back(std::move(request), false);
-  // The script hears a tick's messages after its edits, and a client's requests keep their order.
-  if (proto::is_edit(request.message) && waiting_.senders.contains(request.from.get()) && !controls_.paused() &&
-      !batch.disk_fault)
+  if (is_behind_message(request) && !controls_.paused() && !batch.disk_fault)
     return inbox.put_back(std::move(request), false);
   Pilots::stamp(request);
   try {

@@ -91,6 +91,8 @@ class Service {
   void admit_edit(Request& request, sim::Edit edit, const Price& price);
   void admit(Request& request, Admission::Ticket ticket, Batch& batch);
 
+  /// The script hears a tick's messages after its edits. So an edit that follows one must wait, to keep its order.
+  [[nodiscard]] bool is_behind_message(const Request& request) const;
   void take_request(Request request, Inbox& inbox, Batch& batch);
   void take_requests(Inbox& inbox, Batch& batch);
   void take_inputs(Inbox& inbox);

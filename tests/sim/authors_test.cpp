@@ -1,4 +1,6 @@
 // The terms of edits, who is blamed for what, and remaking a running world.
+#include <random>
+
 #include "tests/sim/walkers.hpp"
 
 namespace cairn::sim {
@@ -23,6 +25,38 @@ TEST(Terms, LiquidIsPouredAndScoopedByTheUnitAndWhatMakesWayIsNotRemoved) {
   };
   EXPECT_TRUE(removed_by(put({0, 1, 0}, "pier")).empty());
   EXPECT_EQ(removed_by(put({1, 1, 0}, "air")), (std::vector<Amount>{{id("water"), 200}}));
+}
+
+TEST(Terms, WhatARefereeRefusesLeavesNoTrace) {
+  struct Dice final : Referee {
+    bool allows(std::size_t) override { return random() % 100 < percent; }
+    void hear(std::size_t edit, const Receipt&, ObjectId) override { allowed.push_back(edit); }
+
+    std::mt19937 random{3};
+    unsigned percent = 0;
+    std::vector<std::size_t> allowed;
+  } referee;
+  Scene scene = site({32, 24, 32}, {fill({2, 1, 2}, {9, 4, 9}, "water"), fill({12, 1, 12}, {13, 9, 13}, "pier")});
+  for (const std::uint64_t tick : {3, 5, 40})
+    scene.edits.push_back({tick, put({30, 1, static_cast<int>(tick % 32)}, "pier"), "", true});
+  Engine judged(scene), replayed(scene);
+  for (int tick = 1; tick <= 60; ++tick) {
+    referee.percent = tick < 5 ? 0 : 30;
+    std::vector<Edit> edits, kept;
+    while (edits.size() < 24) {
+      const auto part = [&](int most) { return 1 + static_cast<int>(referee.random() % most); };
+      const CellPos pos{part(24), part(9), part(24)};
+      edits.push_back(edits.size() % 8 == 7
+                          ? Edit(Explode{pos, 2, 20})
+                          : fill(pos, pos + CellPos{4, 0, 1}, edits.size() % 2 == 0 ? "plank" : "air"));
+    }
+    judged.step(edits, {}, &referee);
+    for (const std::size_t edit : std::exchange(referee.allowed, {})) kept.push_back(edits[edit]);
+    replayed.step(kept);
+    ASSERT_EQ(judged.hash(), replayed.hash()) << tick;
+  }
+  EXPECT_EQ(name_at(judged, {30, 1, 3}), "pier");
+  EXPECT_NE(name_at(judged, {30, 1, 8}), "pier");
 }
 
 TEST(Blame, FollowsAFireIntoTheCollapseThatItCausesAndSparesABystander) {

@@ -45,6 +45,23 @@ TEST(Floating, WoodIceAndLeavesFloatAtTheirDraughtAndSleep) {
   }
 }
 
+TEST(Floating, ARaftThatIsMovedAboutKeepsEveryBlockAndUnit) {
+  Engine sim(pond().box({8, 9, 8}, {12, 10, 12}, "wood").add(Loosen{{{8, 9, 8}, {12, 10, 12}}}).scene);
+  std::mt19937 random(2);
+  for (int move = 0; move < 20; ++move) {
+    run(sim, static_cast<int>(random() % 12));
+    const auto part = [&] { return 5 + static_cast<double>(random() % 120) / 10; };
+    const Edit order = MoveBody{bodies_of(sim).at(0).id, Vector3{part(), part(), part()}};
+    EXPECT_NE(edit(sim, order).spawned.at(0), 0U);
+    EXPECT_NEAR(bodies_of(sim).at(0).position.x, std::get<MoveBody>(order).to->x, 0.1);
+    ASSERT_TRUE(balances(sim)) << move;
+  }
+  EXPECT_EQ(edit(sim, MoveBody{bodies_of(sim).at(0).id, Vector3{9, 0.5, 9}}).spawned.at(0), 0U);
+  settle(sim);
+  EXPECT_EQ(volume(sim, "water"), pond_units);
+  EXPECT_EQ(bodies_of(sim).at(0).shape->blocks.size(), 50U);
+}
+
 TEST(Floating, SteelSinksRaisesThePondAndReturnsToTheCells) {
   Engine sim(pond().box({8, 10, 8}, {13, 13, 13}, "steel").scene);
   run(sim, 20);

@@ -65,8 +65,8 @@
 ---@class cairn.Edit A client's edit. It also has the fields of its kind.
 ---@field kind "set"|"fill"|"ignite"|"explode"|"loosen"|"launch"|"push"|"spawn_ooze"|"steer_ooze"|"set_wind"|"move_body"|"move_avatar"|"remove_avatar"
 ---@field box cairn.Box Around all that it touches.
----@field places cairn.Amounts The cells that it would write, without air.
----@field replaces cairn.Amounts What those cells hold now, without air.
+---@field places cairn.Amounts The cells that would gain matter, without air.
+---@field replaces cairn.Amounts The cells that would lose matter, without air.
 ---@field [string] any
 
 ---@class cairn.Result

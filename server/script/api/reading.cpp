@@ -153,6 +153,9 @@ void Tables::read(lua_State* state, int index, Message& to, const std::string& w
     } else {
       lua::require_type(state, -1, LUA_TTABLE, name);
       const auto length = static_cast<lua_Integer>(lua_rawlen(state, -1));
+      lua_pushnil(state);
+      if (length == 0 && lua_next(state, -2) != 0) throw lua::Error(name + " is a list, so its entries have no names");
+      if (length != 0) lua_pop(state, 1);
       for (lua_Integer item = 1; item <= length; ++item, lua_pop(state, 1)) {
         lua_rawgeti(state, -1, item);
         read_field(state, to, field, "an entry of " + name);
