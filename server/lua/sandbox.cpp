@@ -57,6 +57,7 @@ Sandbox::Sandbox(std::size_t most_bytes) : most_bytes_(most_bytes), state_(lua_n
 
 Sandbox::~Sandbox() {
   definitions_.clear();
+  spare_ = {};
   lua_close(state_);
 }
 
@@ -68,8 +69,8 @@ bool Sandbox::stop(Fault fault) {
 bool Sandbox::admits(std::size_t more, std::size_t type) {
   if (type == LUA_TSTRING && more > longest_string + string_header) return stop(Fault::string);
   // When it is refused an object, Lua collects its garbage and asks again. That must free a good deal, or it would soon
-  // do so again. It does not ask again for a buffer.
-  const bool is_object = type != 0;
+  // do so again. It does not ask again for a buffer. And a state that is full will soon be replaced.
+  const bool is_object = type != 0 && !is_full_;
   const std::size_t limit = !is_object ? 2 * most_bytes_ : was_refused_ ? most_bytes_ / 4 * 3 : most_bytes_;
   if (more > limit || bytes_ > limit - more)
     return is_object && !std::exchange(was_refused_, true) ? false : stop(Fault::memory);
@@ -77,6 +78,7 @@ bool Sandbox::admits(std::size_t more, std::size_t type) {
   const auto cost = static_cast<Instructions>(more / bytes_per_instruction);
   if (cost > left() + allocations_grace) return stop(Fault::budget);
   spent_ += cost;
+  if (left() < 0) lua_sethook(task_, lua_gethook(task_), LUA_MASKCOUNT, 1);
   return true;
 }
 
@@ -176,19 +178,32 @@ void Sandbox::describe_error(lua_State* thread, Outcome& outcome) const {
   outcome.error = places.empty() ? problem : fmt::format("{} (from {})", problem, fmt::join(places, ", "));
 }
 
-Sandbox::Outcome Sandbox::run(const Ref& callee, const Native& push_arguments, Instructions budget) {
-  callee.push(state_);
-  lua_State* thread = lua_tothread(state_, -1);
-  if (thread == nullptr) {
+Sandbox::Outcome Sandbox::prepare(const Ref& callee) {
+  const auto thread_in = [&](const Ref& value) {
+    value.push(state_);
+    lua_State* thread = lua_tothread(state_, -1);
+    lua_pop(state_, 1);
+    return thread;
+  };
+  if (lua_State* waiting = thread_in(callee)) return {.thread = callee, .results = waiting};
+  lua_State* thread = thread_in(spare_);
+  if (thread == nullptr || lua_status(thread) != LUA_OK) {
     thread = lua_newthread(state_);
-    lua_insert(state_, -2);
-    lua_xmove(state_, thread, 1);
+    spare_ = Ref::pop(state_);
   }
-  Outcome outcome{.thread = Ref::pop(state_), .results = thread};
+  lua_settop(thread, 0);
+  callee.push(thread);
+  return {.thread = std::exchange(spare_, {}), .results = thread};
+}
+
+Sandbox::Outcome Sandbox::run(const Ref& callee, const Native& push_arguments, Instructions budget) {
+  Outcome outcome = prepare(callee);
+  lua_State* thread = outcome.results;
   const int arguments = push_arguments ? push_arguments(state_) : 0;
   lua_checkstack(thread, arguments);
   lua_xmove(state_, thread, arguments);
 
+  lua_sethook(thread, lua_gethook(state_), LUA_MASKCOUNT, instructions_per_hook);
   task_ = thread;
   budget_ = budget;
   spent_ = per_call;
@@ -219,11 +234,14 @@ Sandbox::Outcome Sandbox::run(const Ref& callee, const Native& push_arguments, I
     outcome.results = nullptr;
   } else {
     lua_checkstack(thread, LUA_MINSTACK);
+    if (status == LUA_OK) spare_ = outcome.thread;
   }
-  if (fault_ == Fault::memory || bytes_ > most_bytes_) {
+  if (!is_full_ && (fault_ == Fault::memory || bytes_ > most_bytes_)) {
     if (outcome.is_error()) outcome.thread = {};
-    lua_gc(state_, LUA_GCCOLLECT);
-    is_full_ = bytes_ > most_bytes_ / 3 * 2;
+    // If Lua has just collected, no more is garbage than what this call made.
+    const std::size_t full = most_bytes_ / 3 * 2, made = static_cast<std::size_t>(spent_) * bytes_per_instruction;
+    if (!was_refused_ || bytes_ <= full + made) lua_gc(state_, LUA_GCCOLLECT);
+    is_full_ = bytes_ > full;
   }
   outcome.spent = Clock::now() < started_ + between_looks ? spent_ : std::max(spent_, time_taken());
   return outcome;

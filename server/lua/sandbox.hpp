@@ -27,7 +27,7 @@ class Sandbox {
 
     Kind kind = Kind::returned;
     Ref thread{};
-    lua_State* results = nullptr;  ///< Its stack holds what the call returned.
+    lua_State* results = nullptr;  ///< Its stack holds what the call returned, until the next.
     Instructions spent = 0;
     std::string place{};  ///< Of an error, as in "game.lua:12".
     std::string error{};  ///< It starts with the place.
@@ -72,6 +72,8 @@ class Sandbox {
 
   static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
   static int call_native(lua_State* state);
+  /// Gives the coroutine on which to call it.
+  Outcome prepare(const Ref& callee);
   bool admits(std::size_t more, std::size_t type);
   /// Returns false.
   bool stop(Fault fault);
@@ -82,6 +84,7 @@ class Sandbox {
   std::size_t most_bytes_, bytes_ = 0;
   bool was_refused_ = false, is_full_ = false;
   std::deque<Definition> definitions_;
+  Ref spare_;  ///< The coroutine of the last call that returned.
   // Of the call that is running.
   lua_State* task_ = nullptr;
   Instructions budget_ = 0, spent_ = 0;

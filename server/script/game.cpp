@@ -249,7 +249,7 @@ void Game::run_events(std::span<const sim::Event> events) {
 void Game::after_tick(std::span<const sim::Event> events, const server::Inbox& inbox) {
   run_events(events);
   run_callbacks(inbox);
-  if (!runner_.program().sandbox.is_full()) runner_.call_all(Hook::tick, Lane::none, arguments(stage_.source.tick()));
+  runner_.call_all(Hook::tick, Lane::none, arguments(stage_.source.tick()));
   runner_.run_tests();
   if (runner_.program().sandbox.is_full()) start_afresh();
   stage_.metrics.script_memory_bytes.Set(static_cast<double>(runner_.program().sandbox.bytes()));

@@ -64,21 +64,19 @@ void Runner::commit(Effects& effects) {
   if (stage_.edits.take_new_reset()) call_all(Hook::reset, Lane::none, {});
 }
 
-Program::Call Runner::attempt(const lua::Ref& callee, Lane lane, const Push& push, server::Peer* cause,
-                              lua::Instructions budget, bool may_wait) {
-  Program::Call call = program_->call(callee, push, budget, may_wait);
-  budgets_.spend(lane, call.outcome.spent);
+Program::Call Runner::attempt(const lua::Ref& callee, Lane lane, const Push& push, server::Peer* cause, bool may_wait) {
+  const Budgets::Key key{callee.identity(), cause != nullptr ? cause->standing.player : 0};
+  Program::Call call = program_->call(callee, push, budgets_.of(key, lane), may_wait);
+  budgets_.spend(key, lane, call.outcome);
   if (cause != nullptr)
     stage_.admission.surcharge(*cause, call.outcome.spent / instructions_per_work + call.effects.work);
   return call;
 }
 
 void Runner::call(const lua::Ref& callee, Lane lane, const Push& push, server::Peer* cause) {
-  const Budgets::Key key{callee.identity(), cause != nullptr ? cause->standing.player : 0};
-  Program::Call call = attempt(callee, lane, push, cause, budgets_.of(key), true);
-  if (call.outcome.kind == Ending::overran) budgets_.put_on_probation(key);
+  Program::Call call = attempt(callee, lane, push, cause, true);
   if (call.outcome.is_error()) stage_.log.report(call.outcome);
-  if (key.first == running_test_) follow_test(call.outcome);
+  if (callee.identity() == running_test_) follow_test(call.outcome);
   commit(call.effects);
 }
 
@@ -97,14 +95,12 @@ Refused Runner::refusal_for(const lua::Sandbox::Outcome& failure, const server::
 }
 
 std::optional<Refused> Runner::judge(Hook hook, server::Peer& from, const Push& push, const Read& read) {
-  if (!budgets_.has_room_for_small_requests() || program_->sandbox.is_full()) return no_time();
+  const std::optional<Lane> lane = budgets_.lane_for_request(from.standing.player);
+  if (!lane) return no_time();
   Effects allowed;
   for (const lua::Ref& handler : std::vector(program_->handlers(hook))) {
-    const Budgets::Key key{handler.identity(), from.standing.player};
-    const lua::Instructions due = budgets_.of(key), budget = has_room(Lane::requests) ? due : budgets_.small();
-    Program::Call call = attempt(handler, Lane::requests, push, &from, budget, false);
-    if (call.outcome.kind == Ending::overran && budget < due) return no_time();
-    if (call.outcome.kind == Ending::overran) budgets_.put_on_probation(key);
+    Program::Call call = attempt(handler, *lane, push, &from, false);
+    if (call.outcome.kind == Ending::overran && lane == Lane::reserve) return no_time();
     if (call.outcome.is_error()) return refusal_for(call.outcome, from);
     if (std::optional<Refused> refusal = refusal_in(call.outcome.results)) {
       allowed.roll_back();

@@ -30,7 +30,7 @@ class Runner {
   [[nodiscard]] const Program& program() const { return *program_; }
 
   void begin_tick() { budgets_.begin_tick(stage_.source.tick()); }
-  [[nodiscard]] bool has_room(Lane lane) const { return budgets_.has_room(lane) && !program_->sandbox.is_full(); }
+  [[nodiscard]] bool has_room(Lane lane) const { return budgets_.has_room(lane); }
   [[nodiscard]] bool handles(Hook hook) const { return !program_->handlers(hook).empty(); }
 
   /// `cause` is the client that pays for it, if any does.
@@ -44,8 +44,7 @@ class Runner {
   [[nodiscard]] TestCounts tests() const;
 
  private:
-  Program::Call attempt(const lua::Ref& callee, Lane lane, const Push& push, server::Peer* cause,
-                        lua::Instructions budget, bool may_wait);
+  Program::Call attempt(const lua::Ref& callee, Lane lane, const Push& push, server::Peer* cause, bool may_wait);
   server::Refused refusal_for(const lua::Sandbox::Outcome& failure, const server::Peer& to);
   void commit(Effects& effects);
   void follow_test(const lua::Sandbox::Outcome& outcome);

@@ -114,17 +114,21 @@ TEST_F(Scripted, ALaterRefusalTakesBackWhatEarlierHandlersCharged) {
 TEST_F(Scripted, RunawayHandlersGetABoundedShareOfEachTickAndShutNobodyOut) {
   play(R"(steps = 0
     local function spin() while true do steps = steps + 1 end end
-    cairn.on("edit", function(_, edit) if edit.material == "glass" then spin() end end)
+    local text = ("x"):rep(5e5)
+    cairn.on("edit", function(player, edit)
+      if edit.material == "glass" and player.number % 2 == 0 then spin() end
+      while edit.material == "glass" do local _ = text .. text end
+    end)
     cairn.on("tick", spin)
     cairn.every(0, spin))");
   const Player ann = enter();
   std::vector<Player> vandals(20);
   for (Player& vandal : vandals) vandal = enter();
   const int before = std::stoi(eval(ann, "steps"));
-  constexpr int ticks = 40;
+  constexpr int ticks = 40, ticks_to_find_them_out = 1;
   for (int round = 0; round < ticks; ++round, now += std::chrono::milliseconds(50)) {
     for (const Player& vandal : vandals) send(vandal, put(0, "glass"));
-    EXPECT_TRUE(ask(ann, put(round - 20)).has_ack()) << round;
+    EXPECT_TRUE(ask(ann, put(round - 20)).has_ack() || round < ticks_to_find_them_out) << round;
   }
   EXPECT_EQ(world().at({0, 0, 9}).material, id("stone"));
   // Unchecked, the 22 would take 250,000 steps each in every tick.
