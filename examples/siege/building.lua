@@ -12,12 +12,12 @@ cairn.on("edit", function(player, edit)
   if (edit.box:centre() - avatar.eyes):length() > settings.reach + 1 then return false, "That is too far away." end
   if edit.kind == "ignite" then return rounds.is("attack"), "No fire until the attack." end
 
+  for material in pairs(edit.replaces) do
+    if cairn.material(material).anchor then return false, ("The %s is too hard to dig."):format(material) end
+  end
   local may_bridge = rounds.is("attack") and map.moat:grown(1):overlaps(edit.box)
   if not land:contains(edit.box) and not may_bridge then
-    return false, "Build on your own land or, in the attack, over the moat."
-  end
-  for material in pairs(edit.replaces) do
-    if cairn.material(material).anchor then return false, "That is too hard to dig." end
+    return false, "Build and dig on your own land or, in the attack, over the moat."
   end
   return stock.spend(player.team, edit.places)
 end)

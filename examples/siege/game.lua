@@ -17,23 +17,25 @@ local actions = {
   { name = "sluice", label = "Sluice", run = moat.turn_wheel },
   { name = "ready", label = "Ready", run = rounds.be_ready },
 }
-local buttons, by_name = {}, {}
-for i, action in ipairs(actions) do
-  buttons[i], by_name[action.name] = { name = action.name, label = action.label, aimed = action.aimed }, action
-end
 
-local phases = { build = "Build", attack = "Attack", over = "Next round in" }
+local phases = { build = "Build", attack = "Attack", over = "Next in" }
+local goals = { build = "Fortify the keep behind you, then press Ready", attack = "Throw shot at their towers" }
 
 local function show(player)
-  local round, held = rounds.current(), stock.of(player.team)
+  local round, held, buttons = rounds.current(), stock.of(player.team), {}
+  for _, action in ipairs(actions) do
+    local button = { name = action.name, label = action.label, aimed = action.aimed }
+    if action.name ~= "ready" or (round.phase == "build" and not player.ready) then table.insert(buttons, button) end
+  end
+  local clock = ("%s %d:%02d"):format(phases[round.phase], round.left // 60, round.left % 60)
   local state = player.back_in and ("Back in " .. player.back_in) or ("Health " .. player.health)
+  local waiting = round.phase == "build" and player.ready and "Waiting for the others to be ready"
+  local tally = player.felled and ("Your damage has scored " .. player.felled)
   cairn.show(player, {
     status = {
-      ("Round %d: %s %d:%02d"):format(round.number, phases[round.phase], round.left // 60, round.left % 60),
-      ("Red %d, Blue %d"):format(round.red, round.blue),
-      ("You are %s. %s"):format(player.team, state),
-      ("Stone %d, wood %d"):format(held.stone, held.wood),
-      ("You have brought down %d"):format(player.felled or 0),
+      ("Round %d: %s. Red %d, Blue %d"):format(round.number, clock, round.red, round.blue),
+      ("You are %s. %s. Stone %d, wood %d"):format(player.team, state, held.stone, held.wood),
+      round.verdict or waiting or tally or goals[round.phase],
     },
     actions = buttons,
     toolbox = { tools = { "place", "dig", "ignite" }, materials = { "stone", "wood" } },
@@ -44,7 +46,7 @@ local function begin_round()
   rounds.begin()
   trebuchets.begin()
   for _, player in ipairs(cairn.players()) do
-    player.felled = 0
+    player.ready, player.felled = nil, nil
     health.revive(player)
   end
 end
@@ -61,14 +63,16 @@ cairn.on("join", function(player)
   player.health = 100
   -- After a reload, those who are playing join again.
   if not cairn.avatar(player) then health.revive(player) end
+  cairn.say(player, "Siege! Knock down the keep over the moat. Each block that falls is a point.")
   show(player)
 end)
 
 cairn.on("message", function(player, name, data)
-  local action = by_name[name]
-  if not action then return false, "There is no such action." end
   if not cairn.avatar(player) or rounds.is("over") then return false, "Wait a moment." end
-  return action.run(player, action.aimed and cairn.vector(data):cell())
+  for _, action in ipairs(actions) do
+    if action.name == name then return action.run(player, action.aimed and cairn.vector(data):cell()) end
+  end
+  return false, "There is no such action."
 end)
 
 cairn.every(0.25, function()

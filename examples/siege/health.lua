@@ -3,12 +3,12 @@ local map, rounds, settings = require("map"), require("rounds"), require("settin
 local health = {}
 
 local each_half_second = { burned = 8, scorched = 4, drowning = 15 }
-local cold_each_second = 8
+local cold_each_second = 15
 local deaths = { burned = "burned", scorched = "burned", drowning = "drowned", fell = "fell", struck = "was crushed" }
 
 function health.revive(player)
-  player.health, player.back_in = 100, nil
-  cairn.spawn_avatar(player, map.teams[player.team].home + { player.number % 7 - 3, 0, 0 })
+  player.health, player.back_in, player.revived_at = 100, nil, cairn.tick()
+  cairn.spawn_avatar(player, map.teams[player.team].home + { 0, 0, player.number % 4 - 2 })
 end
 
 local function hurt(player, damage, death, culprit)
@@ -31,18 +31,23 @@ cairn.on("spawn", function(player)
   return cairn.avatar(player) ~= nil, "You will be back in a moment."
 end)
 
+local function watch_over(player, avatar)
+  if not avatar then
+    player.back_in = (player.back_in or settings.seconds.respawn) - 1
+    if player.back_in <= 0 then health.revive(player) end
+  elseif rounds.is("build") and map.teams[map.teams[player.team].enemy].land:overlaps(avatar.box) then
+    cairn.say(player, "Stay on your own side until the attack.")
+    health.revive(player)
+  elseif avatar.stance == "swimming" then
+    if player.health == 100 then cairn.say(player, "The water is freezing. Get out quickly!") end
+    hurt(player, cold_each_second, "froze in the moat")
+  end
+end
+
 cairn.every(1, function()
   for _, player in ipairs(cairn.players()) do
-    local avatar = cairn.avatar(player)
-    if not avatar then
-      player.back_in = (player.back_in or settings.seconds.respawn) - 1
-      if player.back_in <= 0 then health.revive(player) end
-    elseif rounds.is("build") and map.teams[map.teams[player.team].enemy].land:overlaps(avatar.box) then
-      cairn.say(player, "Stay on your own side until the attack.")
-      health.revive(player)
-    elseif avatar.stance == "swimming" then
-      hurt(player, cold_each_second, "froze in the moat")
-    end
+    -- A spawn shows only from the next tick.
+    if player.revived_at ~= cairn.tick() then watch_over(player, cairn.avatar(player)) end
   end
 end)
 

@@ -9,14 +9,17 @@ function moat.launch_raft(player, cell)
   if not map.moat:contains(raft) or cairn.material_at(cell) ~= "water" then return false, "Aim at open water." end
   if (cairn.avatar(player).position - cell):length() > settings.reach then return false, "That is too far away." end
   local paid, why = stock.spend(player.team, settings.costs.raft)
-  if paid then cairn.launch({ box = raft, material = "wood", player = player }) end
-  return paid, why
+  if not paid then return false, why end
+  cairn.launch({ box = raft, material = "wood", player = player })
+  -- Its deck is too high to jump onto from the shallows.
+  cairn.move_avatar(player, raft:centre() + { 0, 0.5, 0 })
+  cairn.say(player, "Look the way to go, and keep pressing Paddle.")
 end
 
 function moat.paddle(player)
   local avatar = cairn.avatar(player)
   local raft = avatar and avatar.riding and cairn.body(avatar.riding)
-  if not avatar or not raft then return false, "Stand on a raft." end
+  if not avatar or not raft then return false, "Launch a raft first, and stand on it." end
   local wanted = cairn.vector(avatar.look.x, 0, avatar.look.z):unit() * paddling_speed
   local change = wanted - { raft.velocity.x, 0, raft.velocity.z }
   cairn.push({ body = raft.id, impulse = change * raft.weight, player = player })
@@ -25,7 +28,7 @@ end
 function moat.turn_wheel(player)
   if not rounds.is("attack") then return false, "Wait for the attack." end
   if (cairn.avatar(player).position - map.teams[player.team].wheel):length() > 4 then
-    return false, "Stand by your iron post, at the end of the moat."
+    return false, "Stand by the iron post on your bank to drain the moat."
   end
   local opens = cairn.material_at(map.sluice.low) == "iron"
   cairn.fill({ box = map.sluice, material = opens and "air" or "iron", player = player })

@@ -17,20 +17,18 @@ function rounds.begin()
   for team in pairs(map.teams) do
     stock.renew(team)
   end
-  for _, player in ipairs(cairn.players()) do
-    player.ready = false
-  end
   cairn.say(cairn.everyone, ("Round %d. Make your keep strong!"):format(round.number))
 end
 
 function rounds.enter(phase)
   local round = rounds.current()
   round.phase, round.left = phase, settings.seconds[phase]
-  cairn.storage.set("round", round)
-  if phase == "attack" then return cairn.say(cairn.everyone, "Attack!") end
   local high, low = math.max(round.red, round.blue), math.min(round.red, round.blue)
   local verdict = high == low and "A draw" or high == round.red and "Red wins" or "Blue wins"
-  cairn.say(cairn.everyone, ("%s, %d to %d."):format(verdict, high, low))
+  round.verdict = phase == "over" and ("%s, %d to %d."):format(verdict, high, low) or nil
+  cairn.storage.set("round", round)
+  local call = ("Attack! Reaching their banner scores %d, and ends the round."):format(settings.points.banner)
+  cairn.say(cairn.everyone, round.verdict or call)
 end
 
 function rounds.score(team, points)
@@ -40,17 +38,23 @@ function rounds.score(team, points)
   cairn.storage.set("round", round)
 end
 
+local function attack_if_all_are_ready()
+  for _, player in ipairs(cairn.players()) do
+    if not player.ready then return end
+  end
+  if rounds.is("build") then rounds.enter("attack") end
+end
+
 function rounds.be_ready(player)
   if not rounds.is("build") then return false, "The time to build is over." end
   player.ready = true
-  for _, other in ipairs(cairn.players()) do
-    if not other.ready then return cairn.say(cairn.everyone, player.name .. " is ready.") end
-  end
-  rounds.enter("attack")
+  cairn.say(cairn.everyone, player.name .. " is ready.")
+  attack_if_all_are_ready()
 end
 
 cairn.every(1, function()
   if #cairn.players() == 0 then return end
+  attack_if_all_are_ready() -- The last who was not may have left.
   local round = rounds.current()
   round.left = round.left - 1
   cairn.storage.set("round", round)

@@ -2,7 +2,6 @@
 local map, rounds, settings = require("map"), require("rounds"), require("settings")
 
 local collapses = { broke = true, came_loose = true, toppled = true, hit = true }
-local worth_telling = 20
 
 cairn.on("event", function(event)
   if not collapses[event.kind] or event.blocks == 0 or not rounds.is("attack") then return end
@@ -10,12 +9,7 @@ cairn.on("event", function(event)
     if side.land:overlaps(event.place) then
       rounds.score(side.enemy, event.blocks)
       local player = event.player
-      if player and player.team == side.enemy then
-        player.felled = (player.felled or 0) + event.blocks
-        if event.blocks >= worth_telling then
-          cairn.say(cairn.everyone, ("%s brought down %d blocks."):format(player.name, event.blocks))
-        end
-      end
+      if player and player.team == side.enemy then player.felled = (player.felled or 0) + event.blocks end
     end
   end
 end)

@@ -2,7 +2,7 @@
 local map, rounds, settings, stock = require("map"), require("rounds"), require("settings"), require("stock")
 local trebuchets = {}
 
-local gravity, longest_throw, crew_distance = 9.81, 80, 7
+local gravity, longest_throw, crew_distance = 9.81, 80, 9
 local pitch_in_flight = {}
 
 function trebuchets.put_up(team, foot)
@@ -52,8 +52,8 @@ end
 function trebuchets.throw(player, target, material)
   if not rounds.is("attack") then return false, "Wait for the attack." end
   local key, trebuchet = trebuchet_at(player.team, cairn.avatar(player).position)
-  if not key then return false, "Stand by one of your trebuchets." end
-  if cairn.time() < trebuchet.loaded_at then return false, "It is still being loaded." end
+  if not key then return false, "Stand by one of your trebuchets, or build one." end
+  if cairn.time() < trebuchet.loaded_at then return false, "The trebuchet is still being loaded." end
   local shot = cairn.box({ 0, 6, 0 }, { 1, 7, 1 }):moved(trebuchet.foot)
   local way = cairn.box(target):centre() - shot:centre()
   if way:length() > longest_throw then return false, "That is out of range." end
