@@ -19,6 +19,8 @@ interface Entry {
   hint: string;
   touchHint: string;
   size: number;
+  /** In place of `size`, on a server with a script. */
+  sizeInGame?: number;
   /** By name, since ids change with the world. */
   material?: string;
   /** Which materials it offers; all, if this is absent. */
@@ -52,6 +54,8 @@ export class Toolbar {
       hint: "Click to remove. Red means that something would fall.",
       touchHint: "Tap to remove. Hold first to see what would fall.",
       size: 3,
+      // A larger cube takes in the ground, for which a game may refuse all of it.
+      sizeInGame: 1,
     },
     {
       name: "pour",
@@ -140,6 +144,7 @@ export class Toolbar {
       const entry = this.#entries.find((_, at) => event.code === `Digit${keyFor(at)}`);
       if (entry) this.#ask(entry);
       if (event.key === "[" || event.key === "]") this.#grow(event.key === "[" ? -1 : 1);
+      if (event.key.toLowerCase() === "m") this.#takeNextMaterial();
     });
     const offer = ({ role, materials, limits }: protocol.Welcome): void => {
       this.#barred = role === protocol.Role.VIEWER ? ONLY_LOOKS : undefined;
@@ -147,6 +152,13 @@ export class Toolbar {
       this.#cellsPerEdit = limits?.cellsPerEdit ?? 0;
       this.#review();
     };
+    client.on("connected", ({ scripted }) => {
+      for (const entry of scripted ? this.#entries : []) {
+        entry.size = entry.sizeInGame ?? entry.size;
+        // A reconnection must leave the player's own choice.
+        delete entry.sizeInGame;
+      }
+    });
     client.on("connected", offer);
     client.on("amended", offer);
     client.on("hud", () => this.#review());
@@ -227,6 +239,14 @@ export class Toolbar {
     if (this.#aimed) return `${hasTouch() ? "Tap" : "Click"} the place to aim at, near or far.`;
     if (this.#barred) return `${hasTouch() ? "Tap" : "Point at"} a cell for its figures.`;
     return hasTouch() ? this.#chosen.touchHint : this.#chosen.hint;
+  }
+
+  /** A captured mouse cannot open the list. */
+  #takeNextMaterial(): void {
+    const { options, selectedIndex } = this.#material;
+    if (this.#chosen.material === undefined || options.length === 0) return;
+    this.#chosen.material = options[(selectedIndex + 1) % options.length].value;
+    this.#choose(this.#chosen);
   }
 
   #grow(by: number): void {

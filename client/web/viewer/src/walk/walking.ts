@@ -132,14 +132,17 @@ export class Walking {
   }
 
   #begin(): void {
-    const isGift = !this.#wanted && this.client.welcome.scripted;
+    const isGift = (!this.#wanted || this.#bereft) && this.client.welcome.scripted;
     this.#wanted ||= isGift;
     this.#bereft = false;
     // The player may have thought better of it while the spawn was on its way.
     if (!this.#wanted) this.client.removeAvatar().catch(ignoreRequestFailure);
-    if (!this.#wanted || this.#isOn) return;
+    if (!this.#wanted) return;
+    // Also after a death, since the way that the last avatar faced means nothing at the new place.
+    if (isGift) this.gaze.start({ yaw: this.#yawOfGift(), pitch: 0 });
+    if (this.#isOn) return;
     this.#lastPose = this.client.avatar.pose();
-    this.gaze.start({ yaw: isGift ? this.#yawOfGift() : -this.cameras.yaw - Math.PI / 2, pitch: FIRST_PITCH });
+    if (!isGift) this.gaze.start({ yaw: -this.cameras.yaw - Math.PI / 2, pitch: FIRST_PITCH });
     this.cameras.startWalking();
     // A list or a slider would keep the keys. A prompt must.
     const focused = document.activeElement;
