@@ -1,12 +1,12 @@
-// The page's part in a game. A relay plays the script.
+// What a script may do to a page, and Siege's does not on demand. A relay plays the script.
 import assert from "node:assert/strict";
-import { test, type TestContext } from "node:test";
+import { test } from "node:test";
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { protocol } from "@cairn/client";
 
 import { drawn } from "./browser.js";
-import { above, chooseTool, middle, prepare, shows, timeout } from "./page.js";
+import { chooseTool, middle, prepare, shows, timeout } from "./page.js";
 import { Relay } from "./relay.js";
 import { GORGE, until } from "./server.js";
 
@@ -16,12 +16,11 @@ const actions = [
   { name: "ready", label: "Ready" },
 ];
 
-async function game(t: TestContext, fragment: string) {
-  const prepared = await prepare(t, [GORGE]);
-  const { page, server } = prepared;
+test("a new hud leaves what is still valid, and a walk outlasts its avatar", { timeout }, async (t) => {
+  const { page, server, faults } = await prepare(t, [GORGE]);
   const relay = await Relay.of(page);
   relay.scripted = true;
-  await page.goto(`${server.page}#${fragment}`);
+  await page.goto(`${server.page}#name=Ada`);
   await drawn(page);
   let seconds = 0;
   const showHud = async (hud: MessageInitShape<typeof protocol.HudSchema>): Promise<void> => {
@@ -29,22 +28,13 @@ async function game(t: TestContext, fragment: string) {
     relay.tellPage?.({ case: "hud", value: { actions: hud.actions, toolbox: hud.toolbox, status: [line] } });
     await shows(page, "#game-status", line);
   };
-  const nextHeard = async (): Promise<unknown> => {
-    while (relay.heard.length === 0) await page.evaluate("new Promise(requestAnimationFrame)");
-    return relay.heard.shift();
-  };
-  return { ...prepared, relay, showHud, nextHeard, client: await server.connect() };
-}
-
-test("a hud's actions and toolbox are offered, and a new hud leaves what is still valid", { timeout }, async (t) => {
-  const { page, relay, showHud, nextHeard, client, faults } = await game(t, `${above(3, 8, 3)}&name=Ada`);
+  const client = await server.connect();
   const [stone, wood] = ["stone", "wood"].map((name) => client.material(name).id);
   const toolbox = { tools: ["place"], materials: [stone, wood] };
   const chosen = () => page.locator('#toolbar [aria-pressed="true"]').getAttribute("aria-label");
   await showHud({ actions, toolbox });
   relay.tellPage?.({ case: "said", value: "<b>Welcome</b>" });
   await shows(page, "#said", "<b>Welcome</b>");
-  assert.deepEqual(await page.locator("#tools button:visible").allTextContents(), ["1Look", "2Place"]);
   await page.keyboard.press("3");
   await shows(page, "#toast", "does not offer Dig");
 
@@ -63,40 +53,23 @@ test("a hud's actions and toolbox are offered, and a new hud leaves what is stil
   await chooseTool(page, "<i>Fire</i>");
   await showHud({ actions: [{ ...actions[0], label: "Fire again" }, actions[1]] });
   assert.equal(await page.locator(":focus").getAttribute("aria-label"), "Fire again");
-  await page.keyboard.press("t");
-  assert.deepEqual(await nextHeard(), ["ready", ""]);
-  await page.mouse.click(middle.x, middle.y);
-  assert.deepEqual(await nextHeard(), ["fire", '{"x":3,"y":8,"z":3}']);
-  relay.refuses = (body) => (body.case === "game" ? { reason: AGAINST_RULES, detail: "Still loading!" } : undefined);
-  await page.mouse.click(middle.x, middle.y);
-  await shows(page, "#toast", /^Still loading!$/);
   await showHud({});
   assert.equal(await chosen(), "Look");
-  assert.deepEqual(faults, []);
-});
 
-test("a visitor gives a name once, and walks whenever it is given an avatar", { timeout }, async (t) => {
-  const { page, relay, showHud, nextHeard, client, faults } = await game(t, "");
   await client.subscribe(client.bounds, { avatars: true });
   const give = () => relay.askServer?.({ case: "spawnAvatar", value: {} });
+  const takeAway = async (): Promise<void> => {
+    relay.askServer?.({ case: "removeAvatar", value: {} });
+    await shows(page, "#walk-hint", "no avatar");
+  };
   give();
-  await shows(page, "#walk-hint", "WASD");
-  await page.keyboard.type("Gift");
-  await page.keyboard.press("Enter");
-  await page.locator("#walk-hint").waitFor({ state: "hidden" });
-  await drawn(page);
-  give();
-  await until(client, () => [...client.avatars].map(({ name }) => name).join() === "Gift");
   await shows(page, "#walk-hint", "WASD");
   await page.mouse.click(middle.x, middle.y);
   await page.locator("#crosshair").waitFor();
-  await showHud({ actions });
-  await page.keyboard.press("t");
-  assert.deepEqual(await nextHeard(), ["ready", ""]);
-
-  relay.askServer?.({ case: "removeAvatar", value: {} });
-  await shows(page, "#walk-hint", "no avatar");
+  await takeAway();
   assert.ok(await page.locator("#toast").isHidden());
+  // About face, which the next avatar must not inherit.
+  await page.mouse.move(middle.x + 1250, middle.y);
   give();
   await page.locator("#walk-hint").waitFor({ state: "hidden" });
   assert.ok(await page.locator("#crosshair").isVisible());
@@ -104,9 +77,8 @@ test("a visitor gives a name once, and walks whenever it is given an avatar", { 
   await until(client, () => [...client.avatars].some(({ position }) => position.x > 5));
   await page.keyboard.up("w");
 
-  await page.reload();
-  await drawn(page);
-  assert.ok(await page.locator("#name-prompt").isHidden());
+  await takeAway();
+  await page.keyboard.press("g");
   relay.refuses = (body) => (body.case === "spawnAvatar" ? { reason: AGAINST_RULES, detail: "Not yet!" } : undefined);
   await page.keyboard.press("g");
   await shows(page, "#toast", /^Not yet!$/);

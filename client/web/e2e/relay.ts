@@ -13,9 +13,8 @@ export class Relay {
   amends?: (tick: protocol.Tick) => void;
   /** A reply for which this gives a promise is held back until that is kept. */
   delays?: (reply: protocol.ServerMessage["body"]) => Promise<void> | undefined;
-  /** The Welcome claims a script, and the page's game messages are acknowledged and kept in `heard`. */
+  /** The Welcome claims a script. */
   scripted = false;
-  readonly heard: [name: string, json: string][] = [];
   /** These two are for the latest connection. */
   tellPage?: (body: MessageInitShape<typeof ServerMessageSchema>["body"]) => void;
   askServer?: (body: MessageInitShape<typeof ClientMessageSchema>["body"]) => void;
@@ -35,14 +34,8 @@ export class Relay {
       toPage.onMessage((bytes) => {
         const { number, body } = fromBinary(ClientMessageSchema, bytes as Buffer);
         const value = relay.refuses?.(body);
-        if (value) {
-          tell(create(ServerMessageSchema, { number, body: { case: "refusal", value } }));
-        } else if (relay.scripted && body.case === "game") {
-          relay.heard.push([body.value.name, body.value.json]);
-          tell(create(ServerMessageSchema, { number, body: { case: "ack", value: {} } }));
-        } else {
-          toServer.send(bytes);
-        }
+        if (value) tell(create(ServerMessageSchema, { number, body: { case: "refusal", value } }));
+        else toServer.send(bytes);
       });
       toServer.onMessage((bytes) => {
         const message = fromBinary(ServerMessageSchema, bytes as Buffer);

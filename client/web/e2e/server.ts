@@ -49,10 +49,10 @@ export class Server {
   }
 
   /** A client over TCP, which is closed with the server. */
-  async connect(token = ""): Promise<Client> {
+  async connect(token = "", name = ""): Promise<Client> {
     const client = new Client(tcp("127.0.0.1", this.gamePort), { reconnect: false });
     this.#clients.push(client);
-    await client.connect(token);
+    await client.connect(token, name);
     return client;
   }
 
