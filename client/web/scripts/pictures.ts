@@ -1,4 +1,5 @@
 // Remakes the viewer's pictures in docs/images, from the server whose path is in CAIRN.
+// Any arguments name the pictures to make.
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,7 +13,9 @@ import { bundleViewer, WORKSPACE } from "./bundle.js";
 
 interface Picture {
   name: string;
+  /** In examples. For a game, it is the file of settings. */
   scene: string;
+  isGame?: boolean;
   tick: number;
   camera: number[];
   size: { width: number; height: number };
@@ -66,17 +69,41 @@ const PICTURES: Picture[] = [
       await page.mouse.move(100, 100);
     },
   },
+  {
+    name: "siege",
+    scene: "siege/cairn",
+    isGame: true,
+    tick: 20,
+    camera: [45, 19, 3, 72, 12, 25],
+    size: { width: 1280, height: 720 },
+    async arrange(page, operator) {
+      await operator.resume();
+      await page.getByRole("button", { name: "Ready" }).click();
+      await operator.sendGame("ready");
+      await page.locator("#game-status", { hasText: "Attack" }).waitFor();
+      await operator.sendGame("shot", { x: 76, y: 15, z: 20 });
+      // That takes longer than loading does.
+      await page.locator("#said div").last().waitFor({ state: "detached" });
+      await operator.sendGame("shot", { x: 78, y: 15, z: 20 });
+      await operator.pause();
+      await operator.step(72);
+      // In a pause this frees the camera, and the hud does not yet miss the avatar.
+      await page.keyboard.press("g");
+      await page.keyboard.press("r");
+      await page.keyboard.press("f");
+    },
+  },
 ];
 
 async function take(browser: Browser, picture: Picture): Promise<void> {
-  const server = await Server.start([example(picture.scene)]);
+  const server = await Server.start([...(picture.isGame ? ["--config"] : []), example(picture.scene)]);
   try {
-    const operator = await server.connect();
+    const operator = await server.connect("", "Ann");
     await operator.pause();
     const page = await browser.newPage({ viewport: picture.size, reducedMotion: "reduce" });
     await operator.step(picture.tick - Number((await operator.askStatus()).tick));
     await picture.edit?.(operator);
-    await page.goto(`${server.page}#camera=${picture.camera.join()}`);
+    await page.goto(`${server.page}#camera=${picture.camera.join()}&name=Bob`);
     await picture.arrange?.(page, operator);
     await page.locator("#tick", { hasText: String((await operator.askStatus()).tick) }).waitFor();
     await page.locator("#traffic", { hasText: "/s" }).waitFor();
@@ -93,7 +120,8 @@ const site = (process.env.CAIRN_VIEWER_DIR = await mkdtemp(join(tmpdir(), "cairn
 const browser = await launchBrowser();
 try {
   await Promise.all([bundleViewer(site), mkdir(IMAGES, { recursive: true })]);
-  for (const picture of PICTURES) await take(browser, picture);
+  const names = process.argv.slice(2);
+  for (const picture of PICTURES) if (names.length === 0 || names.includes(picture.name)) await take(browser, picture);
 } finally {
   await browser.close();
   await rm(site, { recursive: true });
