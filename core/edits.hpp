@@ -237,7 +237,8 @@ struct Receipt {
 class Referee {
  public:
   virtual ~Referee() = default;
-  /// It is not asked about an edit whose expectations fail. It must allow a Restore, a Reset and an Amend.
+  /// It is not asked about an edit whose expectations fail. It must allow a Restore, a Reset and an Amend,
+  /// and it may change where a SpawnAvatar is.
   virtual bool allows(std::size_t edit) = 0;
   /// Of each that it allowed, with the object that this made.
   virtual void hear(std::size_t edit, const Receipt& receipt, ObjectId made) = 0;

@@ -10,7 +10,7 @@ local function make(x, y, z)
 end
 
 local function parts(v)
-  if type(v) == "table" then
+  if type(v) == "table" and v[4] == nil then
     local x, y, z = v.x or v[1], v.y or v[2], v.z or v[3]
     if type(x) == "number" and type(y) == "number" and type(z) == "number" then return x, y, z end
   end
@@ -35,6 +35,7 @@ end
 
 function Vector.__mul(a, b)
   if type(a) == "number" then a, b = b, a end
+  if type(b) ~= "number" then error("a vector can be multiplied only by a number", 0) end
   return make(a.x * b, a.y * b, a.z * b)
 end
 

@@ -76,6 +76,7 @@ std::size_t Sources::load_module(lua_State* state, std::string_view name) {
     }
     return compile(state, found->first, found->second);
   }
+  if (name.ends_with(".lua")) throw Error("leave '.lua' out of a module's name");
   throw Error(fmt::format("the script's folder has no {0}.lua or {0}/init.lua", stem));
 }
 

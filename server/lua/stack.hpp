@@ -56,6 +56,14 @@ void push(lua_State* state, Number number) {
   }
 }
 
+/// Pushes them for a call that is made at once.
+auto arguments(const auto&... values) {
+  return [&values...](lua_State* state) {
+    (push(state, values), ...);
+    return static_cast<int>(sizeof...(values));
+  };
+}
+
 /// Pops a value into the table that is under it.
 inline void set_field(lua_State* state, const char* name) {
   lua_pushstring(state, name);

@@ -31,8 +31,9 @@ class Budgets {
 
   [[nodiscard]] lua::Instructions for_loading() const { return 10 * whole_; }
   [[nodiscard]] lua::Instructions of(const Key& key, Lane lane) const {
-    return lane == Lane::reserve || probation_.contains(key) ? whole_ / 50 : whole_;
+    return lane == Lane::reserve || is_on_probation(key) ? whole_ / 50 : whole_;
   }
+  [[nodiscard]] bool is_on_probation(const Key& key) const { return probation_.contains(key); }
   [[nodiscard]] bool has_room(Lane lane) const { return spent_.at(static_cast<std::size_t>(lane)) < whole_; }
   /// Nothing, if there is no time for it.
   [[nodiscard]] std::optional<Lane> lane_for_request(sim::Author player) const {

@@ -3,21 +3,21 @@
 namespace cairn::script {
 namespace {
 
-/// In cells, by material. As in the ledger, a cell that keeps its matter counts for nothing.
+/// In cells, by material. A cell that stays as it is counts for nothing.
 class Exchange {
  public:
   explicit Exchange(const sim::World& world) : cells_(world) {}
 
   void operator()(const sim::Fill& edit) {
-    const sim::Cell made = cells_.world().materials().cell(edit.material, 0, edit.level);
-    edit.box.for_each_cell([&](sim::CellPos pos) { count(cells_.matter(pos), made); });
+    const sim::Cell made = cells_.world().materials().cell(edit.material, edit.variant, edit.level);
+    edit.box.for_each_cell([&](sim::CellPos pos) { count(cell_for(pos, made), made); });
   }
   void operator()(const sim::Place& edit) {
     // It may name a cell twice.
     std::map<sim::CellPos, sim::Cell> written;
     for (const sim::Placement& cell : edit.cells) {
-      sim::Cell& there = written.try_emplace(cell.pos, cells_.matter(cell.pos)).first->second;
-      const sim::Cell made = cells_.world().materials().cell(cell.material, 0, cell.level);
+      sim::Cell& there = written.try_emplace(cell.pos, cells_.at(cell.pos)).first->second;
+      const sim::Cell made = cells_.world().materials().cell(cell.material, cell.variant, cell.level);
       count(std::exchange(there, made), made);
     }
   }
@@ -29,11 +29,19 @@ class Exchange {
   void operator()(const sim::SpawnOoze& edit) { places[edit.material] = edit.particles; }
   void operator()(const auto&) {}
 
-  std::array<std::uint32_t, 256> places{}, replaces{};
+  std::array<std::uint32_t, 256> places{}, replaces{}, renews{};
 
  private:
+  /// With as many of its planes as matter.
+  sim::Cell cell_for(sim::CellPos pos, sim::Cell made) {
+    const sim::Cell there = cells_.matter(pos);
+    return there.material == made.material && made.material != sim::air ? cells_.at(pos) : there;
+  }
   void count(sim::Cell old, sim::Cell made) {
     if (old.is_filler()) old = {};
+    if (old.material == made.material && old != made && !cells_.world().materials().is_fluid(old.material)) {
+      for (auto* counts : {&places, &replaces, &renews}) ++(*counts)[old.material];
+    }
     if (old.material != made.material || made.level > old.level) ++places[made.material];
     if (old.material != made.material || made.level < old.level) ++replaces[old.material];
   }
@@ -72,19 +80,21 @@ sim::Box box_touched_by(Stage& stage, const sim::Edit& edit) {
 
 }  // namespace
 
-lua::Ref describe_edit(Program& program, const v1::ClientMessage& message, const sim::Edit& edit) {
+EditTable describe_edit(Program& program, const v1::ClientMessage& message, const sim::Edit& edit) {
   lua_State* state = program.sandbox.state();
   const Tables& tables = program.tables;
   const google::protobuf::FieldDescriptor* body =
       v1::ClientMessage::descriptor()->FindFieldByNumber(message.body_case());
   Exchange exchange(program.stage.source.world());
   std::visit(exchange, edit);
+  for (const sim::MaterialId block : program.stage.source.simulation()->body_blocks_dug_by(edit))
+    ++exchange.replaces[block];
   tables.push(state, v1::ClientMessage::GetReflection()->GetMessage(message, body));
   lua::set_field(state, "kind", body->name());
   tables.set(state, "box", box_touched_by(program.stage, edit));
   tables.set(state, "places", all_but_air(exchange.places));
   tables.set(state, "replaces", all_but_air(exchange.replaces));
-  return lua::Ref::pop(state);
+  return {lua::Ref::pop(state), all_but_air(exchange.renews)};
 }
 
 void push_result(const Program& program, lua_State* state, bool is_of_ooze, const sim::Receipt& receipt,

@@ -5,24 +5,12 @@
 #include "formats/input_error.hpp"
 #include "formats/text/text.hpp"
 #include "proto/events.hpp"
-#include "server/lua/values.hpp"
 #include "server/script/edit_tables.hpp"
 
 namespace cairn::script {
 
-namespace {
-
+using lua::arguments;
 using Lane = Budgets::Lane;
-
-/// For a call that is made at once.
-auto arguments(const auto&... values) {
-  return [&values...](lua_State* state) {
-    (lua::push(state, values), ...);
-    return static_cast<int>(sizeof...(values));
-  };
-}
-
-}  // namespace
 
 Game::Game(const Surroundings& around, lua::Sources sources, formats::StoredValues stored)
     : stage_(around, std::move(stored)), runner_(stage_, std::move(sources)) {}
@@ -103,59 +91,8 @@ void Game::before_tick(bool is_reset) {
   runner_.call_all(Hook::reset, Lane::none, {});
 }
 
-Game::Verdict Game::unready_for(const server::Peer& from) const {
-  if (runner_.program().tables.players.contains(from.standing.player)) return std::nullopt;
-  return server::Refused(v1::Refusal::REASON_BUSY, "the game has yet to take this player in; try again");
-}
-
-Game::Verdict Game::judge_spawn(server::Request& request, sim::Edit& edit) {
-  if (request.from->is_unscripted) return std::nullopt;
-  if (Verdict wait = unready_for(*request.from)) return wait;
-  auto& spawn = std::get<sim::SpawnAvatar>(edit);
-  const auto read_place = [&](lua_State* results) {
-    if (lua_isboolean(results, 1)) return;
-    spawn.at = Tables::read_vector(results, 1, "the place");
-    if (check(edit, stage_.source.world().bounds(), stage_.materials()) != sim::EditFault::none)
-      throw lua::Error("the place is outside the world");
-    proto::write(*spawn.at, request.message.mutable_spawn_avatar()->mutable_at());
-  };
-  return runner_.judge(Hook::spawn, *request.from, arguments(runner_.program().tables.players.at(spawn.player)),
-                       read_place);
-}
-
 std::vector<EditQueue::Entry> Game::take_edits(bool may_reset) {
   return wants_reset() && !may_reset ? std::vector<EditQueue::Entry>() : stage_.edits.take();
-}
-
-Game::Verdict Game::judge(const server::Request& request, const sim::Edit& edit) {
-  server::Peer& from = *request.from;
-  const bool is_own_removal =
-      request.message.has_remove_avatar() && request.message.remove_avatar().avatar() == from.standing.avatar;
-  if (from.is_unscripted || request.message.has_spawn_avatar() || is_own_removal) return std::nullopt;
-  // The script has dealt out the next round's stock already.
-  if (wants_reset()) return server::Refused(v1::Refusal::REASON_BUSY, "the world is about to be reset; try again");
-  if (!runner_.handles(Hook::edit) && !runner_.handles(Hook::edited)) return std::nullopt;
-  if (Verdict wait = unready_for(from)) return wait;
-  stage_.objects.reset();
-  stage_.is_mid_tick = true;
-  stage_.admission.surcharge(from, request.message.set().cells_size());
-  judged_ = describe_edit(runner_.program(), request.message, edit);
-  Verdict verdict =
-      runner_.judge(Hook::edit, from, arguments(runner_.program().tables.players.at(from.standing.player), judged_));
-  if (verdict) judged_ = {};
-  return verdict;
-}
-
-void Game::hear_edited(const server::Request& request, const sim::Receipt& receipt, sim::ObjectId made) {
-  const lua::Ref edit = std::exchange(judged_, {});
-  if (!edit || !runner_.handles(Hook::edited)) return;
-  stage_.objects.reset();
-  const Program& program = runner_.program();
-  push_result(program, program.sandbox.state(), request.message.has_spawn_ooze(), receipt, made);
-  const lua::Ref result = lua::Ref::pop(program.sandbox.state());
-  runner_.call_all(Hook::edited, Lane::requests,
-                   arguments(program.tables.players.at(request.from->standing.player), edit, result),
-                   request.from.get());
 }
 
 void Game::end_edits() {
@@ -176,24 +113,6 @@ void Game::hear_done(const EditQueue::Entry& own, const sim::Receipt& receipt, s
                         push_result(runner_.program(), state, is_of_ooze, receipt, made);
                         return 1;
                       }});
-}
-
-v1::ServerMessage Game::answer(const server::Request& message) {
-  server::Peer& from = *message.from;
-  if (from.is_unscripted || !runner_.handles(Hook::message))
-    return server::Refused(v1::Refusal::REASON_UNSUPPORTED, "the game's script takes no messages from this client")
-        .message();
-  if (const Verdict wait = unready_for(from)) return wait->message();
-  const Program& program = runner_.program();
-  lua::push_value(program.sandbox.state(), lua::from_json(message.message.game().json()));
-  const lua::Ref data = lua::Ref::pop(program.sandbox.state());
-  v1::ServerMessage reply;
-  reply.mutable_ack()->set_tick(stage_.source.tick());
-  const Verdict verdict =
-      runner_.judge(Hook::message, from,
-                    arguments(program.tables.players.at(from.standing.player), message.message.game().name(), data),
-                    [&](lua_State* results) { reply.mutable_ack()->set_json(read_json(results, 1)); });
-  return verdict ? verdict->message() : reply;
 }
 
 void Game::run_callbacks(const server::Inbox& inbox) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/script/edit_tables.hpp"
 #include "server/script/runner.hpp"
 
 namespace cairn::script {
@@ -23,13 +24,12 @@ class Game {
 
   /// `is_reset` if an operator has this one reset the world.
   void before_tick(bool is_reset);
-  /// It may give the request and its edit a place.
-  Verdict judge_spawn(server::Request& request, sim::Edit& edit);
   /// None while they hold a reset that must wait.
   std::vector<EditQueue::Entry> take_edits(bool may_reset);
-  /// As the turn of a client's edit comes.
-  Verdict judge(const server::Request& request, const sim::Edit& edit);
-  void hear_edited(const server::Request& request, const sim::Receipt& receipt, sim::ObjectId made);
+  /// As the turn of a client's edit comes. It may give a spawn its place, in both.
+  Verdict judge(server::Request& request, sim::Edit& edit);
+  /// For each that it has allowed.
+  void hear_edited(const server::Request& request, sim::Receipt receipt, sim::ObjectId made);
   /// Once the physics has run.
   void end_edits();
   void hear_done(const EditQueue::Entry& own, const sim::Receipt& receipt, sim::ObjectId made);
@@ -67,6 +67,8 @@ class Game {
   void leave(sim::Author number);
   /// Why a client's request cannot be put to the script now, if it cannot.
   [[nodiscard]] Verdict unready_for(const server::Peer& from) const;
+  [[nodiscard]] const lua::Ref& table_of(const server::Peer& client) const;
+  Verdict judge_spawn(server::Request& request, sim::Edit& edit);
   void fail_callback(std::uint64_t callback, std::string reason);
   void run_callbacks(const server::Inbox& inbox);
   void run_events(std::span<const sim::Event> events);
@@ -76,7 +78,9 @@ class Game {
   std::deque<sim::Author> joining_, leaving_;
   std::deque<Reply> replies_;
   std::deque<News> news_;
-  lua::Ref judged_;  ///< The table of the edit that is being made.
+  // Of the edit that is being made.
+  EditTable judged_;
+  Effects allowed_;
   std::uint64_t next_fresh_start_ = 0;
 };
 

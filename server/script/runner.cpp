@@ -94,9 +94,14 @@ Refused Runner::refusal_for(const lua::Sandbox::Outcome& failure, const server::
               : "the game's script failed at " + lua::as_text(failure.place, server::limits::hud_text_bytes)};
 }
 
-std::optional<Refused> Runner::judge(Hook hook, server::Peer& from, const Push& push, const Read& read) {
+std::optional<Refused> Runner::judge(Hook hook, server::Peer& from, const Push& push, const Read& read, Effects& held) {
   const std::optional<Lane> lane = budgets_.lane_for_request(from.standing.player);
-  if (!lane) return no_time();
+  // Nothing could be taken back if `edited` then ran out of its smaller budget.
+  const auto is_on_probation = [&](const lua::Ref& handler) {
+    return budgets_.is_on_probation({handler.identity(), from.standing.player});
+  };
+  if (!lane || (hook == Hook::edit && std::ranges::any_of(program_->handlers(Hook::edited), is_on_probation)))
+    return no_time();
   Effects allowed;
   for (const lua::Ref& handler : std::vector(program_->handlers(hook))) {
     Program::Call call = attempt(handler, *lane, push, &from, false);
@@ -108,7 +113,7 @@ std::optional<Refused> Runner::judge(Hook hook, server::Peer& from, const Push& 
       return refusal;
     }
     try {
-      if (read && !lua_isnoneornil(call.outcome.results, 1)) read(call.outcome.results);
+      if (!lua_isnoneornil(call.outcome.results, 1)) read(call.outcome.results);
     } catch (const std::runtime_error& error) {
       call.outcome.place = place_of(handler, program_->sandbox.state());
       call.outcome.error = fmt::format("{}: in what the handler returned: {}", call.outcome.place, error.what());
@@ -116,7 +121,7 @@ std::optional<Refused> Runner::judge(Hook hook, server::Peer& from, const Push& 
     }
     allowed.append(call.effects);
   }
-  commit(allowed);
+  held.append(allowed);
   return std::nullopt;
 }
 

@@ -37,7 +37,10 @@ class Runner {
   void call(const lua::Ref& callee, Lane lane, const Push& push, server::Peer* cause = nullptr);
   void call_all(Hook hook, Lane lane, const Push& push, server::Peer* cause = nullptr);
   /// Puts a request to each handler, until one refuses it or fails. Only what that one did to refuse then stands.
-  std::optional<server::Refused> judge(Hook hook, server::Peer& from, const Push& push, const Read& read = {});
+  /// If all allow it, what they did is added to `held`, for the caller to commit.
+  std::optional<server::Refused> judge(Hook hook, server::Peer& from, const Push& push, const Read& read,
+                                       Effects& held);
+  void commit(Effects& effects);
 
   /// Starts the next, if none is running.
   void run_tests();
@@ -46,7 +49,6 @@ class Runner {
  private:
   Program::Call attempt(const lua::Ref& callee, Lane lane, const Push& push, server::Peer* cause, bool may_wait);
   server::Refused refusal_for(const lua::Sandbox::Outcome& failure, const server::Peer& to);
-  void commit(Effects& effects);
   void follow_test(const lua::Sandbox::Outcome& outcome);
 
   Stage& stage_;

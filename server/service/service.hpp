@@ -104,8 +104,6 @@ class Service {
   void answer_all(Batch& batch, Outbox& outbox);
   /// The server's own edits for the next tick, which come before its clients'.
   std::vector<Pilots::Command> take_commands(std::optional<v1::ClientMessage> ordered);
-  /// Takes out the spawns that the script refuses.
-  void judge_spawns(Edits& due, Batch& batch);
   sim::TickResult step(std::optional<v1::ClientMessage> ordered, bool may_remake, const Inbox& inbox, Batch& batch);
   void hear_messages(std::vector<Request> messages, Batch& batch);
   void journal_with_script(std::span<const v1::ClientMessage* const> done, bool has_ticked);

@@ -15,8 +15,7 @@ constexpr std::uint64_t ticks_between_refocusing = 5;
 /// Puts the clients' edits to the script.
 class ScriptReferee final : public sim::Referee {
  public:
-  ScriptReferee(script::Game* game, std::span<const Request> requests, std::span<const sim::Edit> edits,
-                TickMeter& meter)
+  ScriptReferee(script::Game* game, std::span<Request> requests, std::span<sim::Edit> edits, TickMeter& meter)
       : game_(game), requests_(requests), edits_(edits), first_(edits.size() - requests.size()), meter_(meter) {}
 
   bool allows(std::size_t edit) override {
@@ -40,8 +39,8 @@ class ScriptReferee final : public sim::Referee {
 
  private:
   script::Game* game_;
-  std::span<const Request> requests_;
-  std::span<const sim::Edit> edits_;
+  std::span<Request> requests_;
+  std::span<sim::Edit> edits_;
   std::size_t first_;
   TickMeter& meter_;
   std::map<std::size_t, v1::ServerMessage> refusals_;
@@ -62,20 +61,6 @@ std::vector<Pilots::Command> Service::take_commands(std::optional<v1::ClientMess
   if (ordered) commands.push_back({0, std::move(*ordered)});
   if (const std::optional<sim::Edit> focus = refocus()) commands.push_back({0, proto::make_request(*focus)});
   return commands;
-}
-
-void Service::judge_spawns(Edits& due, Batch& batch) {
-  std::vector<sim::Edit> edits = std::exchange(due.edits, {});
-  for (std::size_t i = 0; Request & request : std::exchange(due.requests, {})) {
-    sim::Edit& edit = edits[i++];
-    if (const auto refusal = request.message.has_spawn_avatar() ? game_->judge_spawn(request, edit) : std::nullopt) {
-      record(request, true);
-      batch.admitted.push_back({.request = std::move(request), .verdict = refusal->message()});
-    } else {
-      due.requests.push_back(std::move(request));
-      due.edits.push_back(std::move(edit));
-    }
-  }
 }
 
 void Service::hear_messages(std::vector<Request> messages, Batch& batch) {
@@ -99,7 +84,6 @@ sim::TickResult Service::step(std::optional<v1::ClientMessage> ordered, bool may
   if (game_) {
     setup_.meter.lap("requests");
     game_->before_tick(ordered && ordered->has_reset());
-    judge_spawns(due, batch);
     scripted = game_->take_edits(may_remake);
     setup_.meter.lap("script");
   }

@@ -1,5 +1,6 @@
 #include "sim/engine/engine.hpp"
 
+#include "sim/bodies/system/body_edits.hpp"
 #include "sim/structure/system/structure_system.hpp"
 #include "sim/worldgen/terrain/on_demand.hpp"
 #include "sim/worldgen/terrain/terrain.hpp"
@@ -156,6 +157,15 @@ const Avatar* Engine::avatar(ObjectId id) const {
   const ObjectRows<Avatar>& rows = parts_->objects.rows<Avatar>();
   const auto row = rows.find(id);
   return row != rows.end() ? &row->second.object : nullptr;
+}
+
+bool Engine::has_avatar(Author player) const {
+  return std::ranges::any_of(parts_->objects.rows<Avatar>(),
+                             [&](const auto& row) { return row.second.object.player == player; });
+}
+
+std::vector<MaterialId> Engine::body_blocks_dug_by(const Edit& edit) const {
+  return blocks_dug_from_bodies(parts_->objects, edit);
 }
 
 Holdings Engine::holdings() const {

@@ -53,6 +53,9 @@ class Engine {
   [[nodiscard]] std::uint64_t amendments() const { return amendments_; }
   /// Null if there is no such avatar.
   [[nodiscard]] const Avatar* avatar(ObjectId id) const;
+  [[nodiscard]] bool has_avatar(Author player) const;
+  /// The material of each block that it would take from a body, other than those that have stand-ins.
+  [[nodiscard]] std::vector<MaterialId> body_blocks_dug_by(const Edit& edit) const;
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] std::vector<ObjectReport> objects() const { return parts_->objects.report(); }
   /// In its cells and its bodies. It looks at all of them.

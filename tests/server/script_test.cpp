@@ -111,6 +111,39 @@ TEST_F(Scripted, ALaterRefusalTakesBackWhatEarlierHandlersCharged) {
   EXPECT_EQ(eval(ann, "cairn.storage.keys()"), R"(["strikes"])");
 }
 
+TEST_F(Scripted, NothingGetsPastARuleOnMaterials) {
+  play(R"(cairn.on("edit", function(_, edit) seen = {edit.places, edit.replaces} end)
+    cairn.on("edited", function(_, _, result) seen[3] = result.removed end))");
+  const Player ann = enter();
+  ask(ann, request::launch({{9, 40, 9}, {9, 41, 9}}, id("steel")));
+  ask(ann, request::fill({{9, 30, 9}, {9, 42, 9}}, sim::air));
+  EXPECT_EQ(eval(ann, "seen"), R"([[],{"steel":2},{"steel":2}])");
+  ask(ann, put(1, "wood"));
+  ask(ann, request::ignite({{1, 0, 9}, {1, 0, 9}}));
+  ask(ann, put(1, "wood"));
+  EXPECT_EQ(eval(ann, "seen"), R"([{"wood":1},{"wood":1},{"wood":1}])");
+}
+
+TEST_F(Scripted, WhatAKickedClientHadSentAlreadyIsRefused) {
+  play(R"(cairn.on("join", function(player) if not player.subject then cairn.kick(player) end end))");
+  const Player ann = enter("ann"), stranger = greet(v1::ROLE_PLAYER);
+  send(stranger, put(1));
+  send(stranger, request::game("eval", R"("cairn.storage.set('heard', 1) ")"));
+  tick(2);
+  EXPECT_EQ(eval(ann, "{cairn.material_at{1, 0, 9}, cairn.storage.keys()}"), R"(["air",[]])");
+}
+
+TEST_F(Scripted, AnEditWaitsUntilItsAftermathCanHaveAWholeBudget) {
+  play(
+      R"(cairn.on("edited", function(_, edit) for _ = 1, edit.places.glass and 1e9 or 1e5 do end count = (count or 0) + 1 end))");
+  const Player ann = enter();
+  ask(ann, put(1, "glass"));
+  EXPECT_EQ(refusal_of(ann, put(2)), Refusal::REASON_BUSY);
+  tick(20);
+  EXPECT_TRUE(ask(ann, put(2)).has_ack());
+  EXPECT_EQ(eval(ann, "count"), "1");
+}
+
 TEST_F(Scripted, RunawayHandlersGetABoundedShareOfEachTickAndShutNobodyOut) {
   play(R"(steps = 0
     local function spin() while true do steps = steps + 1 end end
@@ -251,6 +284,12 @@ TEST_F(Scripted, AnAvatarWalksOnThroughAChangeOfTeamAndARespawn) {
   play(R"(cairn.on("spawn", function(player) return {10.5, 0, 10.5} end))");
   const Player ann = walk_in(), bob = enter();
   EXPECT_EQ(place_of(ann), (sim::Vector3{10.5, 0, 10.5}));
+  eval(ann, "cairn.move_avatar(player, {10.5, 0, 20.5})");
+  ask(ann, request::spawn_avatar());
+  EXPECT_EQ(place_of(ann).z, 20.5);
+  send(ann, request::remove_avatar());
+  ask(ann, request::spawn_avatar());
+  EXPECT_EQ(place_of(ann).z, 10.5);
   send(ann, request::input({.x = 127}));
   eval(ann, "cairn.set_team(player, 'red')");
   tick(10);

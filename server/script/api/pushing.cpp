@@ -41,8 +41,13 @@ void Tables::push(lua_State* state, const sim::Box& box) const {
 
 void Tables::push(lua_State* state, std::span<const sim::Amount> amounts) const {
   lua_createtable(state, 0, static_cast<int>(amounts.size()));
-  for (const auto& [material, amount] : amounts)
-    lua::set_field(state, stage_.materials().name(material).c_str(), amount);
+  for (const auto& [material, amount] : amounts) {
+    const char* name = stage_.materials().name(material).c_str();
+    lua::get_field(state, -1, name);
+    const std::uint64_t earlier = lua_tointeger(state, -1);
+    lua_pop(state, 1);
+    lua::set_field(state, name, earlier + amount);
+  }
 }
 
 void Tables::push_player(lua_State* state, sim::Author number) const {

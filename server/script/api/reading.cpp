@@ -53,6 +53,8 @@ sim::Vector3 Tables::read_vector(lua_State* state, int index, std::string_view w
   constexpr std::string_view wanted = "three numbers, such as {1, 2, 3} or {x = 1, y = 2, z = 3}";
   index = lua_absindex(state, index);
   if (!lua_istable(state, index)) lua::throw_mistyped(state, index, what, wanted);
+  if (lua_rawlen(state, index) > 3)
+    throw lua::Error(fmt::format("{} has more than three numbers; a box is {{{{0, 0, 0}}, {{3, 3, 3}}}}", what));
   const auto part = [&](const char* name, int place) {
     if (!get_by_name_or_place(state, index, name, place) || lua_type(state, -1) != LUA_TNUMBER)
       throw lua::Error(fmt::format("{} must be {}", what, wanted));

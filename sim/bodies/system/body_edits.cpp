@@ -48,7 +48,7 @@ bool has_room_at(const World& world, const Body& body, const Vec& position) {
 template <class Change>
 void change_bodies(const Tick& tick, const Box& box, Change change) {
   std::map<ObjectId, Damage> damages;
-  for (const ObjectId id : bodies_near(tick, box)) {
+  for (const ObjectId id : bodies_near(tick.objects, box)) {
     ObjectRow<Body>& row = tick.objects.rows<Body>().at(id);
     const std::vector<bool> is_in_cells = row.object.stood_in_for();
     damages[id] = read_stand_ins(tick.world, row.object);
@@ -92,12 +92,17 @@ void extend(const Tick& tick, const Fill& edit) {
 
 void extend(const Tick& tick, const Explode& edit) { mend_bodies_near(tick, Box::around(edit.centre, edit.radius)); }
 
+std::map<CellPos, MaterialId> last_placed(const Place& edit) {
+  std::map<CellPos, MaterialId> placed;
+  for (const Placement& cell : edit.cells) placed[cell.pos] = cell.material;
+  return placed;
+}
+
 void extend(const Tick& tick, const Place& edit) {
   Box box = no_cells;
   for (const Placement& cell : edit.cells) box = box.joined({cell.pos, cell.pos});
-  if (box.empty() || bodies_near(tick, box).empty()) return;
-  std::map<CellPos, MaterialId> placed;
-  for (const Placement& cell : edit.cells) placed[cell.pos] = cell.material;
+  if (box.empty() || bodies_near(tick.objects, box).empty()) return;
+  std::map<CellPos, MaterialId> placed = last_placed(edit);
   dig(tick, box, [&](CellPos pos) { return placed.contains(pos) && placed[pos] == air; });
   build_on_bodies(tick, box, [&](CellPos pos) { return placed.contains(pos); });
 }
@@ -189,6 +194,26 @@ ObjectId perform(const MoveBody& edit, const Tick& tick) {
 
 void extend_to_bodies(const Tick& tick, const Edit& edit) {
   std::visit([&](const auto& kind) { rigid::extend(tick, kind); }, edit);
+}
+
+std::vector<MaterialId> blocks_dug_from_bodies(ObjectTable& objects, const Edit& edit) {
+  using namespace rigid;
+  const auto* fill = std::get_if<Fill>(&edit);
+  const auto* place = std::get_if<Place>(&edit);
+  if (fill != nullptr ? fill->material != air : place == nullptr || place->cells.empty()) return {};
+  const Box box = hull_of(reach_of(edit));
+  std::map<CellPos, MaterialId> placed;
+  std::vector<MaterialId> dug;
+  for (const ObjectId id : bodies_near(objects, box)) {
+    if (place != nullptr && placed.empty()) placed = last_placed(*place);
+    const Body& body = objects.rows<Body>().at(id).object;
+    const std::vector<bool> is_in_cells = body.stood_in_for();
+    for_each_block_in(body, box, [&](std::size_t index, CellPos pos) {
+      if (!is_in_cells[index] && (fill != nullptr || (placed.contains(pos) && placed[pos] == air)))
+        dug.push_back(body.shape->blocks[index].material);
+    });
+  }
+  return dug;
 }
 
 void blast_bodies(const Tick& tick, const Explode& blast, const std::function<double(CellPos)>& force_at) {

@@ -22,6 +22,9 @@ ObjectId perform(const MoveBody& edit, const Tick& tick);
 /// and joins what was built on a body to it.
 void extend_to_bodies(const Tick& tick, const Edit& edit);
 
+/// What that would dig. It changes nothing.
+std::vector<MaterialId> blocks_dug_from_bodies(ObjectTable& objects, const Edit& edit);
+
 /// Pushes and breaks the bodies in a blast, before it changes the cells. `force_at` gives what reaches a cell.
 void blast_bodies(const Tick& tick, const Explode& blast, const std::function<double(CellPos)>& force_at);
 

@@ -72,7 +72,7 @@ void build_on(const Tick& tick, ObjectId id, const Damage& damage, std::span<con
 
 void build_on_bodies(const Tick& tick, const Box& box, const std::function<bool(CellPos)>& is_placed) {
   Rows& rows = tick.objects.rows<Body>();
-  const std::vector<ObjectId> ids = bodies_near(tick, box);
+  const std::vector<ObjectId> ids = bodies_near(tick.objects, box);
   std::map<ObjectId, Damage> damages;
   for (const ObjectId id : ids) damages[id] = read_stand_ins(tick.world, rows.at(id).object);
   std::vector<Body> born;

@@ -38,10 +38,10 @@ void make_room(const Tick& tick, std::vector<Body>& bodies) {
 
 }  // namespace
 
-std::vector<ObjectId> bodies_near(const Tick& tick, const Box& box) {
+std::vector<ObjectId> bodies_near(ObjectTable& objects, const Box& box) {
   const Vec low = as_vec(box.low), high = as_vec(box.high) + 1.0;
   std::vector<ObjectId> ids;
-  for (const auto& [id, row] : tick.objects.rows<Body>()) {
+  for (const auto& [id, row] : objects.rows<Body>()) {
     const Body& body = row.object;
     const double lag = 2 + body.imprint.slack;
     const Vec apart = glm::clamp(body.position, low, high) - body.position;

@@ -21,7 +21,7 @@ void replace_body(const Tick& tick, ObjectId id, std::vector<Body> pieces, std::
 void mend_bodies(const Tick& tick, const std::map<ObjectId, Damage>& damages);
 
 /// Those that may have a block or a stand-in in a box, or beside it.
-std::vector<ObjectId> bodies_near(const Tick& tick, const Box& box);
+std::vector<ObjectId> bodies_near(ObjectTable& objects, const Box& box);
 
 /// Has it moved again, however still it was.
 void rouse(ObjectRow<Body>& row);
