@@ -7,8 +7,10 @@ local cold_each_second = 15
 local deaths = { burned = "burned", scorched = "burned", drowning = "drowned", fell = "fell", struck = "was crushed" }
 
 function health.revive(player)
+  local side = map.teams[player.team]
   player.health, player.back_in, player.revived_at = 100, nil, cairn.tick()
-  cairn.spawn_avatar(player, map.teams[player.team].home + { 0, 0, player.number % 4 - 2 })
+  cairn.spawn_avatar(player, side.home + { 0, 0, player.number % 4 - 2 })
+  cairn.face(player, { side.forward, 0, 0 })
 end
 
 local function hurt(player, damage, death, culprit)
@@ -27,8 +29,8 @@ cairn.on("harm", function(player, harm)
 end)
 
 -- To leave and come back would be a quick way home.
-cairn.on("spawn", function(player)
-  return cairn.avatar(player) ~= nil, "You will be back in a moment."
+cairn.on("spawn", function()
+  return false, "You will be back in a moment."
 end)
 
 local function watch_over(player, avatar)

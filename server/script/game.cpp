@@ -82,9 +82,12 @@ void Game::leave(sim::Author number) {
   stage_.seats.release(number);
 }
 
-void Game::before_tick(bool is_reset) {
+void Game::before_tick(bool is_reset, const Seats::HasRequests& has_requests) {
   stage_.objects.reset();
   runner_.begin_tick();
+  // First, so that a guest who reconnects is not counted twice.
+  std::ranges::copy(stage_.seats.drop_closed(has_requests), std::back_inserter(leaving_));
+  for (; !leaving_.empty() && runner_.has_room(Lane::timers); leaving_.pop_front()) leave(leaving_.front());
   for (; !joining_.empty() && runner_.has_room(Lane::timers); joining_.pop_front()) join(joining_.front());
   if (!is_reset || stage_.edits.has_reset()) return;
   stage_.edits.drop_edits_of_cells();
@@ -115,7 +118,7 @@ void Game::hear_done(const EditQueue::Entry& own, const sim::Receipt& receipt, s
                       }});
 }
 
-void Game::run_callbacks(const server::Inbox& inbox) {
+void Game::run_callbacks() {
   Program& program = runner_.program();
   for (const std::uint64_t callback : stage_.edits.take_orphaned_callbacks())
     fail_callback(callback, "the world was reset");
@@ -126,8 +129,6 @@ void Game::run_callbacks(const server::Inbox& inbox) {
           {reply.number(), [this, reply](lua_State* state) { return push_reply(runner_.program(), state, reply); }});
     });
   }
-  std::ranges::copy(stage_.seats.drop_closed(inbox), std::back_inserter(leaving_));
-  for (; !leaving_.empty() && runner_.has_room(Lane::timers); leaving_.pop_front()) leave(leaving_.front());
   for (; !replies_.empty() && runner_.has_room(Lane::timers); replies_.pop_front()) {
     if (const lua::Ref callee = program.callbacks.take(replies_.front().callback))
       runner_.call(callee, Lane::timers, replies_.front().push);
@@ -165,9 +166,9 @@ void Game::run_events(std::span<const sim::Event> events) {
   }
 }
 
-void Game::after_tick(std::span<const sim::Event> events, const server::Inbox& inbox) {
+void Game::after_tick(std::span<const sim::Event> events) {
   run_events(events);
-  run_callbacks(inbox);
+  run_callbacks();
   runner_.call_all(Hook::tick, Lane::none, arguments(stage_.source.tick()));
   runner_.run_tests();
   if (runner_.program().sandbox.is_full()) start_afresh();

@@ -23,7 +23,7 @@ class Game {
   // In each tick, in this order.
 
   /// `is_reset` if an operator has this one reset the world.
-  void before_tick(bool is_reset);
+  void before_tick(bool is_reset, const Seats::HasRequests& has_requests);
   /// None while they hold a reset that must wait.
   std::vector<EditQueue::Entry> take_edits(bool may_reset);
   /// As the turn of a client's edit comes. It may give a spawn its place, in both.
@@ -34,7 +34,7 @@ class Game {
   void end_edits();
   void hear_done(const EditQueue::Entry& own, const sim::Receipt& receipt, sim::ObjectId made);
   v1::ServerMessage answer(const server::Request& message);
-  void after_tick(std::span<const sim::Event> events, const server::Inbox& inbox);
+  void after_tick(std::span<const sim::Event> events);
 
   // After each pass, whether or not a tick ran.
 
@@ -70,7 +70,7 @@ class Game {
   [[nodiscard]] const lua::Ref& table_of(const server::Peer& client) const;
   Verdict judge_spawn(server::Request& request, sim::Edit& edit);
   void fail_callback(std::uint64_t callback, std::string reason);
-  void run_callbacks(const server::Inbox& inbox);
+  void run_callbacks();
   void run_events(std::span<const sim::Event> events);
 
   Stage stage_;

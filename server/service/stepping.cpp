@@ -83,7 +83,10 @@ sim::TickResult Service::step(std::optional<v1::ClientMessage> ordered, bool may
   std::vector<script::EditQueue::Entry> scripted;
   if (game_) {
     setup_.meter.lap("requests");
-    game_->before_tick(ordered && ordered->has_reset());
+    game_->before_tick(ordered && ordered->has_reset(), [&](const Peer& peer) {
+      const auto is_its = [&](const Request& request) { return request.from.get() == &peer; };
+      return inbox.holds(peer) || due.senders.contains(&peer) || std::ranges::any_of(due.requests, is_its);
+    });
     scripted = game_->take_edits(may_remake);
     setup_.meter.lap("script");
   }
@@ -127,7 +130,7 @@ sim::TickResult Service::step(std::optional<v1::ClientMessage> ordered, bool may
   if (game_) {
     game_->end_edits();
     hear_messages(std::move(due.messages), batch);
-    game_->after_tick(result.events, inbox);
+    game_->after_tick(result.events);
     setup_.meter.lap("script");
     std::erase(messages, nullptr);
     journal_with_script(messages, true);

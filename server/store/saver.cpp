@@ -55,7 +55,7 @@ disk::v1::JournalEntry Saver::make_entry(std::uint64_t tick, Edits edits) {
 }
 
 void Saver::mark() {
-  if (last_entry_tick_ < simulation_.tick()) disk_.append(only(make_entry(simulation_.tick(), {})), {}, true);
+  if (last_entry_tick_ < simulation_.tick()) disk_.append(only(make_entry(simulation_.tick(), {})), {}, false);
 }
 
 void Saver::journal(Edits edits) {

@@ -224,6 +224,9 @@ TEST_F(Scripted, APlayerJoinsOnceAndLeavesAfterItsLastConnectionAndRequest) {
   second->gone = true;
   tick(3);
   EXPECT_EQ(eval(witness, "log"), R"(["join true","edit true","leave false"])");
+  enter("bob")->gone = true;
+  enter("cy");
+  EXPECT_EQ(eval(witness, "{log[5], log[6]}"), R"(["leave false","join true"])");
   EXPECT_EQ(refusal_of(viewer, request::game("x")), Refusal::REASON_FORBIDDEN);
 }
 

@@ -14,7 +14,6 @@ import { example, until } from "./server.js";
 
 const TICKS_PER_SECOND = 20;
 const RADIANS_PER_PIXEL = 0.0025;
-const WORLDS_MIDDLE = { x: 50, z: 28 };
 const ABOVE_GROUND = { low: { x: 0, y: 8, z: 0 }, high: { x: 99, y: 39, z: 55 } };
 const FULL_STOCK = "Stone 500, wood 300";
 /** Of the north tower that each team attacks, from front to back. */
@@ -47,10 +46,9 @@ async function takeMouse(page: Page) {
   };
 }
 
-/** A newcomer looks level, at the middle of the world. */
+/** A newcomer looks level, straight across the moat. */
 function bearingOf(target: Point, soles: Point): [right: number, up: number] {
-  const yawTo = ({ x, z }: typeof WORLDS_MIDDLE) => Math.atan2(z - soles.z, x - soles.x);
-  const turn = yawTo(target) - yawTo(WORLDS_MIDDLE);
+  const turn = Math.atan2(target.z - soles.z, target.x - soles.x) - Math.atan2(0, target.x - soles.x);
   const distance = Math.hypot(target.x - soles.x, target.z - soles.z);
   return [Math.atan2(Math.sin(turn), Math.cos(turn)), Math.atan2(target.y - soles.y - 1.6, distance)];
 }

@@ -347,6 +347,10 @@ function cairn.say(to, text) end
 ---@param data cairn.Data
 function cairn.send(to, name, data) end
 
+---@param to cairn.Audience
+---@param direction cairn.Place
+function cairn.face(to, direction) end
+
 ---@class cairn.Hud
 ---@field status string[]?
 ---@field actions {name: string, label: string, aimed: boolean?}[]?

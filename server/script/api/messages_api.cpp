@@ -1,5 +1,6 @@
 // What a script sends to clients.
 #include "formats/text/text.hpp"
+#include "proto/geometry.hpp"
 #include "server/lua/values.hpp"
 #include "server/script/api/program.hpp"
 
@@ -51,6 +52,14 @@ int post(Program& program, lua_State* state, const v1::ServerMessage& message) {
 int say(Program& program, lua_State* state) {
   v1::ServerMessage message;
   message.set_said(lua::as_text(lua::read_string(state, 2, "the text"), server::limits::said_bytes));
+  return post(program, state, message);
+}
+
+int face(Program& program, lua_State* state) {
+  const sim::Vector3 direction = Tables::read_vector(state, 2, "the direction");
+  if (direction == sim::Vector3{}) throw lua::Error("the direction is zero");
+  v1::ServerMessage message;
+  proto::write(direction, message.mutable_face());
   return post(program, state, message);
 }
 
@@ -107,6 +116,7 @@ void define_messages(Program& program) {
   program.define("say", say);
   program.define("send", send_message);
   program.define("show", show);
+  program.define("face", face);
 }
 
 }  // namespace cairn::script

@@ -20,11 +20,11 @@ bool Seats::enter(const std::shared_ptr<server::Peer>& peer) {
   return true;
 }
 
-std::vector<sim::Author> Seats::drop_closed(const server::Inbox& inbox) {
+std::vector<sim::Author> Seats::drop_closed(const HasRequests& has_requests) {
   std::vector<sim::Author> left;
   std::erase_if(clients_, [&](const auto& entry) {
     const std::shared_ptr<server::Peer>& peer = entry.second.peer;
-    if (!peer->closed() || inbox.holds(*peer)) return false;
+    if (!peer->closed() || has_requests(*peer)) return false;
     Seat* seat = find(peer->standing.player);
     if (seat != nullptr && std::erase(seat->clients, peer) > 0 && seat->clients.empty())
       left.push_back(peer->standing.player);

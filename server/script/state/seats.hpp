@@ -1,6 +1,5 @@
 #pragma once
 
-#include "server/net/inbox.hpp"
 #include "server/net/outbox.hpp"
 #include "server/players/roster.hpp"
 
@@ -10,6 +9,7 @@ namespace cairn::script {
 class Seats {
  public:
   using Peers = std::vector<std::shared_ptr<server::Peer>>;
+  using HasRequests = std::function<bool(const server::Peer&)>;
   using Welcome = std::function<v1::Welcome(const server::Peer&)>;
 
   /// One player, with all its connections.
@@ -26,7 +26,7 @@ class Seats {
   /// Returns whether it has a seat, which a viewer has not.
   bool enter(const std::shared_ptr<server::Peer>& peer);
   /// Forgets the clients that have closed and have no request waiting. Returns the players that this leaves with none.
-  std::vector<sim::Author> drop_closed(const server::Inbox& inbox);
+  std::vector<sim::Author> drop_closed(const HasRequests& has_requests);
   void release(sim::Author player) { seats_.erase(player); }
 
   /// Null if there is none.

@@ -73,6 +73,8 @@ export interface ClientEvents {
   game: [name: string, value: Json | undefined];
   /** A line from the script, for the player to read. */
   said: [line: string];
+  /** The script would have the player look this way. */
+  face: [direction: Point];
   /** It replaces the one before. There is none once the connection has ended. */
   hud: [hud: Hud | undefined];
 }
@@ -397,6 +399,8 @@ export class Client extends Requests<ClientEvents> {
       this.emit("amended", body.value);
     } else if (body.case === "game") {
       this.#followGame(body.value);
+    } else if (body.case === "face") {
+      this.emit("face", body.value);
     } else if (body.case === "said") {
       this.emit("said", body.value);
     } else if (body.case === "hud") {

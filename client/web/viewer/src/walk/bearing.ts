@@ -12,6 +12,10 @@ export function directionOf({ yaw, pitch }: Bearing): Point {
   return { x: Math.cos(yaw) * Math.cos(pitch), y: Math.sin(pitch), z: Math.sin(yaw) * Math.cos(pitch) };
 }
 
+export function bearingOf({ x, y, z }: Point): Bearing {
+  return { yaw: Math.atan2(z, x), pitch: Math.atan2(y, Math.hypot(x, z)) };
+}
+
 export function yawToward(from: Point, to: Point): number {
   return Math.atan2(to.z - from.z, to.x - from.x);
 }

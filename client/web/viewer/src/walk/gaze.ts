@@ -47,7 +47,8 @@ export class Gaze implements Bearing {
   }
 
   start({ yaw, pitch }: Bearing): void {
-    [this.#active, this.yaw, this.pitch] = [true, yaw, pitch];
+    [this.#active, this.yaw, this.pitch] = [true, yaw, 0];
+    this.turn(0, pitch);
   }
 
   stop(): void {

@@ -14,7 +14,7 @@ import { toast } from "../ui/toast.js";
 import { onWalkButtons, showWalking } from "../ui/walk_panel.js";
 import { FULL_LEVEL, isFluid } from "../world/materials.js";
 import { centreOf } from "../world/region.js";
-import { directionOf, wayFor, yawToward } from "./bearing.js";
+import { type Bearing, bearingOf, directionOf, wayFor, yawToward } from "./bearing.js";
 import { Controls } from "./controls.js";
 import { Gaze } from "./gaze.js";
 import { Viewpoint } from "./viewpoint.js";
@@ -34,6 +34,8 @@ export class Walking {
   /** A script has taken the avatar away. The mode goes on, so that the mouse is still captured when the next comes. */
   #bereft = false;
   #lastPose?: OwnPose;
+  /** As the script last said, which may be before or after the avatar comes. */
+  #facing?: Bearing;
   #paused = false;
 
   constructor(
@@ -70,7 +72,12 @@ export class Walking {
       else if (client.connected && !this.#bereft) toast("Your avatar was removed, or is now played elsewhere.");
       if (!this.#bereft) this.#end();
     });
+    client.on("face", (direction) => {
+      this.#facing = bearingOf(direction);
+      if (this.#isOn) this.gaze.start(this.#facing);
+    });
     client.on("disconnected", () => {
+      this.#facing = undefined;
       if (this.#bereft) this.#end();
     });
     client.on("tick", ({ paused }) => (this.#paused = paused));
@@ -139,7 +146,7 @@ export class Walking {
     if (!this.#wanted) this.client.removeAvatar().catch(ignoreRequestFailure);
     if (!this.#wanted) return;
     // Also after a death, since the way that the last avatar faced means nothing at the new place.
-    if (isGift) this.gaze.start({ yaw: this.#yawOfGift(), pitch: 0 });
+    if (isGift) this.gaze.start(this.#facing ?? { yaw: this.#yawOfGift(), pitch: 0 });
     if (this.#isOn) return;
     this.#lastPose = this.client.avatar.pose();
     if (!isGift) this.gaze.start({ yaw: -this.cameras.yaw - Math.PI / 2, pitch: FIRST_PITCH });
