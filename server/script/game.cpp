@@ -124,7 +124,7 @@ void Game::run_callbacks() {
     fail_callback(callback, "the world was reset");
   // A bot's welcome waits until it has joined.
   if (joining_.empty()) {
-    program.bots.take_replies([&](v1::ServerMessage reply) {
+    program.bots.take_replies([&](const v1::ServerMessage& reply) {
       replies_.push_back(
           {reply.number(), [this, reply](lua_State* state) { return push_reply(runner_.program(), state, reply); }});
     });

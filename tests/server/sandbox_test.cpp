@@ -1,5 +1,6 @@
 // The Lua sandbox alone, with no world.
 #include <gmock/gmock.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <random>
 
@@ -58,35 +59,35 @@ TEST_F(Sandboxed, HasNothingThatReachesOutside) {
 
 TEST_F(Sandboxed, NoWayOfRunningOnOutlastsTheBudget) {
   const std::string spin = "function() while true do end end";
-  for (const std::string& text : std::vector<std::string>{
-           "while true do end",
-           "local function f() return f() end f()",
-           "local function f() return 1 + f() end f()",
-           "while true do pcall(" + spin + ") end",
-           "xpcall(" + spin + ", " + spin + ")",
-           "xpcall(error, " + spin + ")",
-           "while true do coroutine.resume(coroutine.create(" + spin + ")) end",
-           "while true do coroutine.wrap(function() end)() end",
-           "coroutine.wrap(function() local _ <close> = setmetatable({}, {__close = " + spin +
-               "}) while true do end end)()",
-           "pcall(function() local _ <close> = setmetatable({}, {__close = " + spin + "}) while true do end end)",
-           "load('while true do end')()",
-           "table.sort({3, 2, 1}, " + spin + ")",
-           "return ('a'):gsub('a', " + spin + ")",
-           "return ('a'):rep(40):find(('a?'):rep(40) .. ('a'):rep(40) .. 'b')",
-           "return ('x' .. (' '):rep(16000) .. 'x'):match('^%s*(.-)%s*$')",
-           "for _ in ('a'):rep(9000):gmatch('.-.-.-b') do end",
-           "return ('('):rep(60000):gsub('%b()', '')",
-           "return ('a'):rep(500000):find(('a'):rep(200000) .. 'b', 1, true)",
-           "return ('a'):rep(20000):gsub('', ('%0'):rep(20000))",
-           "return (''):rep(1e15)",
-           "table.move({}, 1, 1e15, 2)",
-           "return table.concat(setmetatable({}, {__index = string.sub}), '', 1, 1e15)",
-           "local t = {} for i = 40, 0, -1 do t[1 << i] = 1 end while true do table.insert(t, 1, 1) end",
-           "local a, b = ('x'):rep(1e6), ('x'):rep(1e6) while a == b do end",
-           "local t = {} while true do t[#t + 1] = ('x'):rep(1e5) end",
-           "local s = 'x' while true do pcall(function() s = s .. s end) end",
-           "return ('a'):rep(1e5):gsub('a', ('b'):rep(1e5))"}) {
+  const std::vector<std::string> runaways{
+      "while true do end",
+      "local function f() return f() end f()",
+      "local function f() return 1 + f() end f()",
+      "while true do pcall(" + spin + ") end",
+      fmt::format("xpcall({0}, {0})", spin),
+      "xpcall(error, " + spin + ")",
+      "while true do coroutine.resume(coroutine.create(" + spin + ")) end",
+      "while true do coroutine.wrap(function() end)() end",
+      "coroutine.wrap(function() local _ <close> = setmetatable({}, {__close = " + spin + "}) while true do end end)()",
+      "pcall(function() local _ <close> = setmetatable({}, {__close = " + spin + "}) while true do end end)",
+      "load('while true do end')()",
+      "table.sort({3, 2, 1}, " + spin + ")",
+      "return ('a'):gsub('a', " + spin + ")",
+      "return ('a'):rep(40):find(('a?'):rep(40) .. ('a'):rep(40) .. 'b')",
+      "return ('x' .. (' '):rep(16000) .. 'x'):match('^%s*(.-)%s*$')",
+      "for _ in ('a'):rep(9000):gmatch('.-.-.-b') do end",
+      "return ('('):rep(60000):gsub('%b()', '')",
+      "return ('a'):rep(500000):find(('a'):rep(200000) .. 'b', 1, true)",
+      "return ('a'):rep(20000):gsub('', ('%0'):rep(20000))",
+      "return (''):rep(1e15)",
+      "table.move({}, 1, 1e15, 2)",
+      "return table.concat(setmetatable({}, {__index = string.sub}), '', 1, 1e15)",
+      "local t = {} for i = 40, 0, -1 do t[1 << i] = 1 end while true do table.insert(t, 1, 1) end",
+      "local a, b = ('x'):rep(1e6), ('x'):rep(1e6) while a == b do end",
+      "local t = {} while true do t[#t + 1] = ('x'):rep(1e5) end",
+      "local s = 'x' while true do pcall(function() s = s .. s end) end",
+      "return ('a'):rep(1e5):gsub('a', ('b'):rep(1e5))"};
+  for (const std::string& text : runaways) {
     EXPECT_THAT(run(text), StartsWith("game.lua:1: ")) << text;
     EXPECT_EQ(kind, Kind::overran) << text;
     EXPECT_FALSE(sandbox->is_full()) << text;
@@ -149,8 +150,8 @@ TEST_F(Sandboxed, RequireKeepsToTheScriptsFolder) {
 
 TEST_F(Sandboxed, AFileReadsTheSameHoweverItWasSavedOrSaysWhyNot) {
   for (const char* start : {"", "\xEF\xBB\xBF", "#!/usr/bin/env lua"}) {
-    for (const std::string end : {"\n", "\r\n", "\r"})
-      EXPECT_EQ(run(start + end + "error([[é" + end + "]])"), "game.lua:2: é\n");
+    for (const char* end : {"\n", "\r\n", "\r"})
+      EXPECT_EQ(run(fmt::format("{0}{1}error([[é{1}]])", start, end)), "game.lua:2: é\n");
   }
   EXPECT_EQ(run("x = 1\ny = 'caf\xE9'"), "game.lua:2: the file is in some other encoding; save it as UTF-8");
   EXPECT_THAT(run(std::string("\xFF\xFEx\0=\0", 6)), HasSubstr("UTF-16"));

@@ -25,7 +25,7 @@ bool get_by_name_or_place(lua_State* state, int table, const char* name, int pla
 
 template <class Whole>
 Whole as_whole(double number, std::string_view what) {
-  constexpr double most = std::min<double>(std::numeric_limits<Whole>::max(), 1e15);
+  constexpr double most = std::min(static_cast<double>(std::numeric_limits<Whole>::max()), 1e15);
   if (number < std::numeric_limits<Whole>::min() || number > most)
     throw lua::Error(fmt::format("{} is out of range", what));
   return static_cast<Whole>(std::floor(number));

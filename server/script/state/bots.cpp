@@ -66,9 +66,9 @@ void Bots::send_requests(server::Inbox& inbox, std::uint64_t tick) {
   }
 }
 
-void Bots::take_replies(const std::function<void(v1::ServerMessage)>& take) {
+void Bots::take_replies(const std::function<void(const v1::ServerMessage&)>& take) {
   std::erase_if(bots_, [&](const std::shared_ptr<Bot>& bot) {
-    for (v1::ServerMessage& reply : bot->take_replies()) take(std::move(reply));
+    for (const v1::ServerMessage& reply : bot->take_replies()) take(reply);
     return bot->closed();
   });
 }

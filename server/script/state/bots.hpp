@@ -41,7 +41,7 @@ class Bots {
   /// With the number 0, no reply is awaited.
   void ask(const std::shared_ptr<Bot>& bot, v1::ClientMessage request);
   void send_requests(server::Inbox& inbox, std::uint64_t tick);
-  void take_replies(const std::function<void(v1::ServerMessage)>& take);
+  void take_replies(const std::function<void(const v1::ServerMessage&)>& take);
   void dismiss_all();
 
  private:
