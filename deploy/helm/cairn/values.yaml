@@ -60,6 +60,62 @@ fleet:
   # A match ends once its players have all been gone for this many seconds.
   stopWhenEmpty: 60
 
+# Pods that take players for a StatefulSet's world, and reach it through NATS. They need tokensSecret, unless settings
+# has no-auth, and they share the world's image, tlsSecret and exposeHttp.
+gateways:
+  enabled: false
+  # With maxReplicas, the fewest.
+  replicas: 2
+  # If not 0, a HorizontalPodAutoscaler adds gateways up to this, to keep them at cpuPercent of the CPU they request.
+  maxReplicas: 0
+  cpuPercent: 70
+  # Whether a drain of nodes must take gateways one at a time.
+  disruptionBudget: true
+  # The world's name on the broker, which no other world there may have. By default, the release's.
+  world: ""
+  # A Secret whose key `gateway-key` has 32 bytes or more. Without it, the chart makes one.
+  keySecret: ""
+  # Gateways take the world's settings, apart from memory-mib and threads. These go over them.
+  settings: {}
+  # A gateway uses about one core, so grow by pods. Its memory-mib follows the memory limit.
+  resources:
+    requests: { cpu: 1, memory: 512Mi }
+    limits: { cpu: 2, memory: 2Gi }
+  # As for statefulSet.
+  serviceType: ClusterIP
+  serviceAnnotations: {}
+  ipFamilyPolicy: PreferDualStack
+  # The world's do not apply to gateways.
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  podAnnotations: {}
+
+# The broker, which is used only with gateways. The chart runs one, unless `external` names yours.
+nats:
+  replicas: 1 # Or 3, to survive the loss of one.
+  image: nats:2.12.8-alpine # It is pulled as the server's image is.
+  # A Secret whose key `nats-password` has only letters and digits. Without it, the chart makes one.
+  passwordSecret: ""
+  resources:
+    requests: { cpu: 500m, memory: 256Mi }
+    limits: { cpu: 2, memory: 1Gi }
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  podAnnotations: {}
+  external:
+    # Such as [tls://nats.example.org:4222].
+    urls: []
+    # Or, for URLs with a password or token, a Secret whose key `urls` has them, with commas between.
+    urlsSecret: ""
+    # A Secret whose key `nats.creds` is a user's credentials file.
+    credsSecret: ""
+    # A Secret whose key `ca.crt` has the authority that signed the broker's certificate.
+    caSecret: ""
+    # A Secret of type kubernetes.io/tls, for a broker that asks its clients for a certificate.
+    tlsSecret: ""
+
 # For the Prometheus Operator.
 monitoring:
   podMonitor: false
@@ -67,5 +123,5 @@ monitoring:
   tlsConfig: {}
   # The text of a rule file, as from `--set-file monitoring.rules=deploy/prometheus/alerts.yml`.
   rules: ""
-  # By which your Prometheus selects the two.
+  # By which your Prometheus selects them.
   labels: {}

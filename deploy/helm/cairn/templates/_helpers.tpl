@@ -41,9 +41,42 @@ readOnlyRootFilesystem: true
 capabilities: { drop: [ALL] }
 {{- end }}
 
-{{/* The user's settings, and those that follow from the other values, as variables. */}}
-{{- define "cairn.env" -}}
-{{- $settings := deepCopy .Values.settings }}
+{{/* The registry's Secrets, and where a pod may run. Takes a list of the root and the values that place the pod. */}}
+{{- define "cairn.placement" -}}
+{{- with (first .).Values.image.pullSecrets }}
+imagePullSecrets:
+  {{- range . }}
+  - name: {{ quote . }}
+  {{- end }}
+{{- end }}
+{{- range $key, $value := pick (last .) "nodeSelector" "tolerations" "affinity" }}
+{{- with $value }}
+{{ $key }}: {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "cairn.image" -}}
+"{{ required "image.repository must say where you pushed the image" .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+{{- end }}
+
+{{- define "cairn.probes" -}}
+{{- $scheme := ternary "HTTP" "HTTPS" (empty .Values.tlsSecret) -}}
+livenessProbe:
+  httpGet: { path: /healthz, port: http, scheme: {{ $scheme }} }
+  periodSeconds: 5
+  timeoutSeconds: 5
+  failureThreshold: 3
+readinessProbe:
+  httpGet: { path: /readyz, port: http, scheme: {{ $scheme }} }
+  periodSeconds: 5
+  timeoutSeconds: 5
+{{- end }}
+
+{{/* Adds the ports, tokens and TLS to settings. Takes a list of the root and the settings, which it changes. */}}
+{{- define "cairn.addAccess" -}}
+{{- $values := (first .).Values }}
+{{- $settings := last . }}
 {{- range list "operator-token" "player-token" "viewer-token" }}
   {{- if hasKey $settings . }}{{ fail (printf "settings.%s would show in the pod's spec; use tokensSecret" .) }}{{ end }}
 {{- end }}
@@ -52,19 +85,25 @@ capabilities: { drop: [ALL] }
 {{- end }}
 {{- /* The server takes this as every address of both families, or of IPv4 on a node without IPv6. */}}
 {{- $settings = merge $settings (dict "listen" "[::]:7420" "http" "[::]:7421") }}
-{{- if include "cairn.sceneVolume" . }}
-  {{- $settings = merge $settings (dict "scene" (print "/etc/cairn/scene/" (.Values.scenePath | default "scene.toml"))) }}
-{{- end }}
-{{- if .Values.tokensSecret }}
+{{- if $values.tokensSecret }}
   {{- $settings = merge $settings (dict "tokens-file" "/etc/cairn/tokens/tokens") }}
 {{- end }}
-{{- if or .Values.tokensSecret (get $settings "no-auth") }}
+{{- if or $values.tokensSecret (get $settings "no-auth") }}
   {{- $_ := set $settings "make-tokens" false }}
-{{- else if eq .Values.kind "Fleet" }}
+{{- else if eq $values.kind "Fleet" }}
   {{- fail "a Fleet needs tokensSecret, or settings.no-auth" }}
 {{- end }}
-{{- if .Values.tlsSecret }}
+{{- if $values.tlsSecret }}
   {{- $settings = merge $settings (dict "tls-cert" "/etc/cairn/tls/tls.crt" "tls-key" "/etc/cairn/tls/tls.key") }}
+{{- end }}
+{{- end }}
+
+{{/* The user's settings, and those that follow from the other values, as variables. */}}
+{{- define "cairn.env" -}}
+{{- $settings := deepCopy .Values.settings }}
+{{- include "cairn.addAccess" (list . $settings) }}
+{{- if include "cairn.sceneVolume" . }}
+  {{- $settings = merge $settings (dict "scene" (print "/etc/cairn/scene/" (.Values.scenePath | default "scene.toml"))) }}
 {{- end }}
 {{- if eq .Values.kind "Fleet" }}
   {{- $settings = merge $settings (dict "data" "" "recordings" "/data/recordings" "stop-when-empty" .Values.fleet.stopWhenEmpty) }}
@@ -75,7 +114,12 @@ capabilities: { drop: [ALL] }
 {{- else if get $settings "no-save" }}
   {{- fail "settings.no-save cannot be set on a world that has a data folder; use kind=Fleet" }}
 {{- end }}
-{{- range $key, $value := $settings }}
+{{- include "cairn.variables" $settings }}
+{{- if include "cairn.hasGateways" . }}{{ include "cairn.linkEnv" . }}{{ end }}
+{{- end }}
+
+{{- define "cairn.variables" -}}
+{{- range $key, $value := . }}
 - name: CAIRN_{{ $key | upper | replace "-" "_" }}
   {{- if kindIs "slice" $value }}
   value: {{ join "," $value | quote }}
@@ -91,7 +135,6 @@ capabilities: { drop: [ALL] }
 {{- define "cairn.pod" -}}
 {{- $lasting := eq .Values.kind "StatefulSet" }}
 {{- $scene := include "cairn.sceneVolume" . }}
-{{- $scheme := ternary "HTTP" "HTTPS" (empty .Values.tlsSecret) }}
 {{- $annotations := deepCopy .Values.podAnnotations }}
 {{- if and .Values.scene (not $lasting) }}
   {{- /* So that a new scene replaces the servers that are waiting. A lasting world never reads it again. */}}
@@ -112,17 +155,7 @@ spec:
     fsGroup: 10001
     fsGroupChangePolicy: OnRootMismatch
     seccompProfile: { type: RuntimeDefault }
-  {{- with .Values.image.pullSecrets }}
-  imagePullSecrets:
-    {{- range . }}
-    - name: {{ quote . }}
-    {{- end }}
-  {{- end }}
-  {{- range $key, $value := pick .Values "nodeSelector" "tolerations" "affinity" }}
-  {{- with $value }}
-  {{ $key }}: {{- toYaml . | nindent 4 }}
-  {{- end }}
-  {{- end }}
+  {{- with include "cairn.placement" (list . .Values) }}{{ trim . | nindent 2 }}{{ end }}
   {{- with .Values.sceneImage }}
   initContainers:
     - name: scene
@@ -140,7 +173,7 @@ spec:
   {{- end }}
   containers:
     - name: cairn
-      image: "{{ required "image.repository must say where you pushed the image" .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+      image: {{ include "cairn.image" . }}
       imagePullPolicy: {{ .Values.image.pullPolicy }}
       env: {{- include "cairn.env" . | trim | nindent 8 }}
       ports:
@@ -152,15 +185,7 @@ spec:
       command: [sh, -c, "trap exit TERM; sleep infinity & wait"]
       {{- else if $lasting }}
       # /healthz passes however long loading takes, so there is no startup probe. It fails 30 s into a stuck tick.
-      livenessProbe:
-        httpGet: { path: /healthz, port: http, scheme: {{ $scheme }} }
-        periodSeconds: 5
-        timeoutSeconds: 5
-        failureThreshold: 3
-      readinessProbe:
-        httpGet: { path: /readyz, port: http, scheme: {{ $scheme }} }
-        periodSeconds: 5
-        timeoutSeconds: 5
+      {{- include "cairn.probes" . | nindent 6 }}
       {{- end }}
       resources: {{- toYaml .Values.resources | nindent 8 }}
       securityContext: {{- include "cairn.confinement" . | nindent 8 }}
@@ -175,6 +200,9 @@ spec:
         {{- end }}
         {{- if .Values.tlsSecret }}
         - { name: tls, mountPath: /etc/cairn/tls, readOnly: true }
+        {{- end }}
+        {{- if include "cairn.hasGateways" . }}
+        - { name: link, mountPath: /etc/cairn/link, readOnly: true }
         {{- end }}
   volumes:
     - { name: tmp, emptyDir: {} }
@@ -191,4 +219,5 @@ spec:
     {{- with .Values.tlsSecret }}
     - { name: tls, secret: { secretName: {{ quote . }} } }
     {{- end }}
+    {{- if include "cairn.hasGateways" . }}{{ include "cairn.linkVolume" . | nindent 4 }}{{ end }}
 {{- end }}

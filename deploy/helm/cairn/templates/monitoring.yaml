@@ -1,23 +1,30 @@
 {{- $monitoring := .Values.monitoring }}
 {{- $labels := merge (include "cairn.labels" . | fromYaml) $monitoring.labels }}
-{{- if $monitoring.podMonitor }}
+{{- $selectors := dict .Release.Name (include "cairn.selector" .) }}
+{{- if include "cairn.hasGateways" . }}
+  {{- $_ := set $selectors (print .Release.Name "-gateway") (include "cairn.partSelector" (list . "gateway")) }}
+{{- end }}
+{{- range $name, $selector := ternary $selectors dict (not (empty $monitoring.podMonitor)) }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PodMonitor
 metadata:
-  name: {{ .Release.Name }}
+  name: {{ $name }}
   labels: {{- toYaml $labels | nindent 4 }}
 spec:
-  # Gives job="cairn", which the alerts and the dashboard rely on.
+  # Gives job="{{ get (fromYaml $selector) "app.kubernetes.io/name" }}", which the alerts and the dashboard rely on.
   jobLabel: app.kubernetes.io/name
   selector:
-    matchLabels: {{- include "cairn.selector" . | nindent 6 }}
+    matchLabels: {{- $selector | nindent 6 }}
   podMetricsEndpoints:
     - port: http
       interval: 15s
       relabelings:
         - { action: replace, sourceLabels: [__meta_kubernetes_pod_name], targetLabel: instance }
-      {{- if .Values.tlsSecret }}
+        {{- if include "cairn.hasGateways" $ }}
+        - { action: replace, replacement: {{ include "cairn.world" $ | quote }}, targetLabel: world }
+        {{- end }}
+      {{- if $.Values.tlsSecret }}
       scheme: https
       tlsConfig: {{- toYaml $monitoring.tlsConfig | nindent 8 }}
       {{- end }}
