@@ -145,15 +145,16 @@ TEST_F(Scripts, WhatAReloadDoesInAPauseIsSavedToo) {
 TEST_F(Scripts, ARecordingReplaysWithoutTheScript) {
   const std::string recording = folder.path("play.rec");
   Server server({"--config", in_source("examples/siege/cairn.toml"), "--no-save", "--record", recording});
-  Program bots({"load", "--connect", server.game.text(), "--clients", "30", "--seconds", "1", "--edit-rate", "40",
-                "--max-refused", "1"});
   Guest guest(server.game);
   guest.await([&] { return guest.client.avatars().own() != nullptr; });
-  bots.wait();
+  // The shot comes first, since bots may dig the trebuchet away.
   for (int tries = 0; !guest.ask(request::game("shot", R"({"x": 50, "y": 6, "z": 20})")).has_ack(); ++tries) {
     ASSERT_LT(tries, 200);
     guest.ask(request::game("ready"));
   }
+  Program bots({"load", "--connect", server.game.text(), "--clients", "30", "--seconds", "1", "--edit-rate", "40",
+                "--max-refused", "1"});
+  bots.wait();
   guest.await_tick(guest.client.last_tick().tick() + 100);
   ASSERT_EQ(server.stop(SIGTERM), 0);
   EXPECT_THAT(server.err(), testing::Not(HasSubstr("[error]")));
