@@ -27,6 +27,15 @@ class Timings {
     bucket.greatest = std::max(bucket.greatest, value);
     ++count_;
   }
+  /// As if each of the other's values had been added.
+  void merge(const Timings& other) {
+    for (const auto& [key, theirs] : other.buckets_) {
+      Bucket& bucket = buckets_[key];
+      bucket.count += theirs.count;
+      bucket.greatest = std::max(bucket.greatest, theirs.greatest);
+    }
+    count_ += other.count_;
+  }
 
   [[nodiscard]] std::uint64_t count() const { return count_; }
   /// By nearest rank. 0 if there are no values.

@@ -92,10 +92,10 @@ struct GenerateOptions : ReadOptions {
 int generate(const GenerateOptions& options);
 
 struct LoadOptions {
-  static constexpr int most_clients = 4096;
+  static constexpr int most_clients = 65536, most_servers = 256;
   static constexpr double most_seconds = 86400;
 
-  client::LoadPlan plan{.server = ServeOptions{}.listen};
+  client::LoadPlan plan{.servers = {ServeOptions{}.listen}};
   AccessOptions access;
   std::optional<int> clients;
   std::optional<double> seconds, verify_share;

@@ -1,5 +1,7 @@
 #include <spdlog/spdlog.h>
+#include <sys/resource.h>
 
+#include <atomic>
 #include <csignal>
 
 #include "cli/commands/commands.hpp"
@@ -15,7 +17,8 @@ namespace {
 constexpr int usual_verifying_clients = 16;
 constexpr double tolerable_lateness_ms = 50;
 
-volatile std::sig_atomic_t interrupted = 0;
+/// A signal may come to any thread.
+std::atomic<bool> interrupted = false;
 
 client::Session read_players(const LoadOptions& options) {
   recording::TapeReader tape(options.recording, recording::Kind::recording);
@@ -46,6 +49,30 @@ client::LoadPlan make_plan(const LoadOptions& options, const client::Session* se
   return plan;
 }
 
+/// The program has already raised its soft limit to the hard one.
+void require_enough_files(const client::LoadPlan& plan) {
+  // A thread has its loop's, and those with which it looks up a name.
+  constexpr rlim_t for_each_thread = 8, spare = 16;
+  const rlim_t needed = plan.clients + for_each_thread * plan.threads_used() + spare;
+  rlimit files{};
+  if (getrlimit(RLIMIT_NOFILE, &files) != 0 || files.rlim_cur >= needed) return;
+  throw formats::InputError(
+      fmt::format("{} clients need {} open files, but the limit is {}; raise it (ulimit -n), or give fewer --clients",
+                  plan.clients, needed, files.rlim_cur));
+}
+
+void require_a_welcome(const client::LoadPlan& plan, const client::LoadResult& result) {
+  if (result.welcomed > 0) return;
+  std::string places;
+  for (std::size_t i = 0; i < plan.servers.size(); ++i) {
+    if (!result.servers[i].let_nobody_in()) continue;
+    const auto& reasons = result.servers[i].disconnect_reasons;
+    places += fmt::format("{} at {}: {}", places.empty() ? "" : "; nor", plan.servers[i].text(),
+                          reasons.empty() ? "no welcome came" : formats::escaped(reasons.begin()->first));
+  }
+  throw std::runtime_error("no client got in" + places);
+}
+
 std::vector<Threshold> thresholds(const LoadOptions& options, const client::LoadPlan& plan,
                                   const client::LoadResult& result) {
   std::vector<Threshold> all{{"clients", static_cast<double>(result.welcomed), static_cast<double>(plan.clients), true},
@@ -71,7 +98,7 @@ bool show_progress(const client::LoadSample& sample) {
   fmt::print(stderr, "{:5.0f} s {:5} clients {:6} edits  ack p50 {:>6} p99 {:>6} ms  {:>5} ticks/s {:8.2f} MB/s\n",
              sample.seconds, sample.clients, sample.edits_acked, shown(sample.ack_p50_ms), shown(sample.ack_p99_ms),
              shown(sample.tick_rate), static_cast<double>(sample.bytes_received) / 1e6);
-  return interrupted == 0;
+  return !interrupted;
 }
 
 }  // namespace
@@ -81,18 +108,15 @@ int load(const LoadOptions& options) {
   std::optional<client::Session> session;
   if (!options.recording.empty()) session = read_players(options);
   const client::LoadPlan plan = make_plan(options, session ? &*session : nullptr);
+  require_enough_files(plan);
 
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { interrupted = 1; });
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { interrupted = true; });
   const client::LoadResult result = client::run_load_test(plan, show_progress);
-  if (result.welcomed == 0) {
-    const auto& reasons = result.disconnect_reasons;
-    throw std::runtime_error(
-        fmt::format("no client got in at {}: {}", plan.server.text(),
-                    reasons.empty() ? "no welcome came" : formats::escaped(reasons.begin()->first)));
-  }
+  require_a_welcome(plan, result);
   if (result.late_ms.percentile(99) > tolerable_lateness_ms) {
     spdlog::warn(
-        "this process fell behind its own schedule, and the times include that; verify fewer clients, or use several");
+        "this process fell behind its own schedule, and the times include that; verify fewer clients, or give it more "
+        "cores");
   }
   const LoadReport report{plan, result, thresholds(options, plan, result)};
   options.json ? print_as_json(report) : print_as_text(report);

@@ -105,6 +105,8 @@ std::string as_html(const LoadReport& report) {
   std::string rows;
   for (const auto& [heading, text] : summarise(report))
     rows += fmt::format("<tr><th>{}<td>{}\n", heading, as_text(text));
+  const std::vector<client::Address>& servers = report.plan.servers;
+  const std::string target = servers.size() == 1 ? servers.front().text() : fmt::format("{} addresses", servers.size());
   return fmt::format(R"({0}
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>Cairn load test</title><style>{1}</style>
@@ -114,8 +116,8 @@ std::string as_html(const LoadReport& report) {
 <main>{8}</main></html>
 )",
                      page_magic, style, report.passed() ? "passed" : "failed", report.plan.clients,
-                     report.plan.session != nullptr ? "recorded players" : "bots", as_text(report.plan.server.text()),
-                     report.plan.seed, rows, charts(report.result));
+                     report.plan.session != nullptr ? "recorded players" : "bots", as_text(target), report.plan.seed,
+                     rows, charts(report.result));
 }
 
 }  // namespace cairn::commands

@@ -41,6 +41,28 @@ std::optional<double> slowest_second(const client::LoadResult& result) {
   return slowest;
 }
 
+std::string server_in_words(const client::LoadPlan& plan, const client::ServerResult& server) {
+  if (server.let_nobody_in())
+    return fmt::format("nobody got in, of {}{}", server.tried, listed(server.disconnect_reasons));
+  return fmt::format("{} of {} welcomed, {} disconnected{}{}", server.welcomed, server.tried, server.disconnects,
+                     plan.slow_clients > 0 ? fmt::format(", and {} slow readers", server.slow_disconnects) : "",
+                     listed(server.disconnect_reasons));
+}
+
+Json servers_as_json(const LoadReport& report) {
+  Json all = Json::array();
+  for (std::size_t i = 0; i < report.plan.servers.size(); ++i) {
+    const client::ServerResult& server = report.result.servers[i];
+    all.push_back({{"address", report.plan.servers[i].text()},
+                   {"tried", server.tried},
+                   {"clients", server.welcomed},
+                   {"disconnects", server.disconnects},
+                   {"slow_disconnects", server.slow_disconnects},
+                   {"disconnect_reasons", server.disconnect_reasons}});
+  }
+  return all;
+}
+
 Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
 }  // namespace
@@ -67,6 +89,10 @@ ReportRows summarise(const LoadReport& report) {
                    plan.slow_clients > 0 ? fmt::format(", and {} slow readers", result.slow_disconnects) : "",
                    listed(result.disconnect_reasons))},
       {"sent late", spread_in_words(result.late_ms)}};
+  if (plan.servers.size() > 1) {
+    for (std::size_t i = 0; i < plan.servers.size(); ++i)
+      rows.emplace_back("address", plan.servers[i].text() + ": " + server_in_words(plan, result.servers[i]));
+  }
   for (const Threshold& each : report.thresholds) {
     if (!each.met())
       rows.emplace_back("FAILED", fmt::format("{} is {:.6g}; it must be at {} {}", each.name, each.value,
@@ -117,6 +143,8 @@ void print_as_json(const LoadReport& report) {
               {"sent_late_ms", spread(result.late_ms)},
               {"tick_rate", result.tick_rate.percentile(50)},
               {"slowest_tick_rate", or_null(slowest_second(result))},
+              {"threads", report.plan.threads_used()},
+              {"addresses", servers_as_json(report)},
               {"thresholds", thresholds},
               {"timeline", timeline}});
 }

@@ -105,12 +105,37 @@ void add_export(CLI::App& command, ExportOptions& options) {
       ->option_text("X,Y,Z,X,Y,Z");
 }
 
+void add_load_addresses(CLI::App& command, std::vector<client::Address>& addresses) {
+  const auto parse = [&addresses](const std::vector<std::string>& lists) {
+    addresses.clear();
+    try {
+      for (const std::string& list : lists) {
+        // Without the added comma, an empty last address would pass unnoticed.
+        for (const std::string& text : CLI::detail::split(list + ',', ','))
+          addresses.push_back(client::Address::parse(text));
+      }
+    } catch (const std::invalid_argument& error) {
+      throw CLI::ValidationError("--connect", error.what());
+    }
+    if (addresses.size() > LoadOptions::most_servers)
+      throw CLI::ValidationError("--connect", fmt::format("takes at most {} addresses", LoadOptions::most_servers));
+  };
+  command
+      .add_option_function<std::vector<std::string>>("--connect", parse,
+                                                     "The server's game port, or several of one world; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("HOST:PORT,...")
+      ->default_str(addresses.front().text());
+}
+
 void add_load(CLI::App& command, LoadOptions& options) {
   client::LoadPlan& plan = options.plan;
-  add_address(command, "--connect", plan.server, "The server's game port");
+  add_load_addresses(command, plan.servers);
   add_access(command, options.access);
   command.add_option("--clients", options.clients, "Connections; 10, or a recording's players")
       ->check(between(1, LoadOptions::most_clients));
+  add_threads(command, plan.threads);
+  command.get_option("--threads")->description("Threads to play the clients on; never more than there are clients");
   command.add_option("--seconds", options.seconds, "How long; 10, or a recording's length")
       ->check(between(0.1, LoadOptions::most_seconds));
   command.add_option("--ramp", plan.ramp_seconds, "Connect evenly over the first so many seconds")

@@ -15,23 +15,33 @@ void GroundMap::hear(const v1::ServerMessage& message, const Mirror* mirror) {
   if (!message.has_snapshot() && !(message.has_delta() && mirror != nullptr)) return;
   const v1::ChunkData& update = message.has_snapshot() ? message.snapshot() : message.delta();
   if (update.channel() != v1::CHANNEL_CELLS) return;
-  if (pages_.size() >= most_pages) pages_.clear();
   const sim::ChunkPos pos = proto::read_chunk(update.chunk());
-  Page& page = pages_[pos];
-  if (Clock::now() < page.stale_at) return;
+  if (!claim(pos)) return;
 
-  page = {Clock::now() + shelf_life};
   sim::Chunk decoded;
   if (mirror == nullptr) proto::apply_delta(update.data(), decoded);
   const sim::Chunk& cells = mirror != nullptr ? mirror->chunk(pos) : decoded;
+  Solids solids{};
   for (int y = 0; y < sim::chunk_edge; ++y) {
     const std::uint8_t* layer = cells.layer(sim::material_plane, y);
-    for (int spot = 0; spot < sim::layer_cells; ++spot)
-      page.solids[spot] |= sim::is_solid(layer[spot]) ? sim::bit(y) : 0;
+    for (int spot = 0; spot < sim::layer_cells; ++spot) solids[spot] |= sim::is_solid(layer[spot]) ? sim::bit(y) : 0;
   }
+  const std::scoped_lock lock(mutex_);
+  pages_[pos].solids = solids;
+}
+
+bool GroundMap::claim(sim::ChunkPos pos) {
+  const Clock::time_point now = Clock::now();
+  const std::scoped_lock lock(mutex_);
+  if (pages_.size() >= most_pages) pages_.clear();
+  Page& page = pages_[pos];
+  if (now < page.stale_at) return false;
+  page.stale_at = now + shelf_life;
+  return true;
 }
 
 sim::CellPos GroundMap::ground_under(sim::CellPos pos, int floor) const {
+  const std::scoped_lock lock(mutex_);
   for (; pos.y > floor; pos.y -= sim::within_chunk(pos.y) + 1) {
     const auto page = pages_.find(sim::chunk_of(pos));
     if (page == pages_.end()) continue;

@@ -1,88 +1,123 @@
+// The calling thread plays no client. It keeps the time, and merges what the crews tell it each second and at the end.
 #include "client/load/load_test.hpp"
 
-#include <deque>
-
-#include "client/load/player.hpp"
+#include "client/load/crew_thread.hpp"
 
 namespace cairn::client {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// For the replies that are outstanding at the end.
 constexpr double patience_seconds = 5;
-/// Replies must be read too, however far behind its schedule this process is.
-constexpr int most_requests_in_a_row = 1024;
+
+void merge(LoadResult& all, const LoadResult& part) {
+  all.welcomed += part.welcomed;
+  all.avatars += part.avatars;
+  all.disconnects += part.disconnects;
+  all.slow_disconnects += part.slow_disconnects;
+  all.edits_acked += part.edits_acked;
+  all.refused += part.refused;
+  all.unanswered += part.unanswered;
+  all.mismatches += part.mismatches;
+  all.bytes_received += part.bytes_received;
+  all.ack_ms.merge(part.ack_ms);
+  all.join_ms.merge(part.join_ms);
+  all.late_ms.merge(part.late_ms);
+  all.bytes.merge(part.bytes);
+  all.byte_rate.merge(part.byte_rate);
+  all.tick_rate.merge(part.tick_rate);
+  for (const auto& [reason, count] : part.refusals) all.refusals[reason] += count;
+  for (const auto& [reason, count] : part.disconnect_reasons) all.disconnect_reasons[reason] += count;
+  all.servers.resize(part.servers.size());
+  for (std::size_t i = 0; i < part.servers.size(); ++i) {
+    ServerResult& server = all.servers[i];
+    server.tried += part.servers[i].tried;
+    server.welcomed += part.servers[i].welcomed;
+    server.disconnects += part.servers[i].disconnects;
+    server.slow_disconnects += part.servers[i].slow_disconnects;
+    for (const auto& [reason, count] : part.servers[i].disconnect_reasons) server.disconnect_reasons[reason] += count;
+  }
+}
+
+/// Between ticks, not between samples, or a steady 20 would read as 19 and 21.
+std::optional<double> tick_rate(const Sighting& from, const Sighting& to) {
+  if (from.tick == 0) return std::nullopt;
+  if (to.tick == from.tick) return 0;
+  // A thread that is far behind may see a tick only after another has seen a later one.
+  if (to.seconds <= from.seconds) return std::nullopt;
+  return static_cast<double>(to.tick - from.tick) / (to.seconds - from.seconds);
+}
 
 class LoadTest {
  public:
-  explicit LoadTest(const LoadPlan& plan) : ground_{plan} {}
+  explicit LoadTest(const LoadPlan& plan) : plan_(plan) {
+    std::vector<std::vector<Seat>> shares = deal_seats(plan);
+    clock_ = {};
+    for (std::vector<Seat>& seats : shares) threads_.emplace_back(plan, clock_, ground_, std::move(seats));
+  }
 
   LoadResult run(const std::function<bool(const LoadSample&)>& watch) {
-    for (bool wanted = true; wanted && now() < ground_.plan.seconds; ground_.loop.run_for(1ms)) {
-      connect_due();
-      send_due();
-      if (now() < std::floor(sampled_.seconds) + 1) continue;
-      wanted = watch(take_sample()) && !all_have_left();
+    while (await_next_second() && watch(take_sample()) && !all_have_left()) {
     }
-    if (now() > sampled_.seconds + 0.9) watch(take_sample());
+    for (auto& stopped : ask_all(&Crew::stop_playing)) stopped.get();
+    if (now() > sampled_at_ + 0.9) watch(take_sample());
     const double deadline = now() + patience_seconds;
-    while (now() < deadline && std::ranges::any_of(players_, &Player::awaits_reply)) ground_.loop.run_for(1ms);
-    for (const Player& player : players_) player.report();
-    return std::move(ground_.result);
+    while (now() < deadline && awaits_reply()) {
+    }
+    for (auto& part : ask_all(&Crew::report)) merge(result_, part.get());
+    return std::move(result_);
   }
 
  private:
-  [[nodiscard]] double now() const { return ground_.clock.seconds(); }
+  [[nodiscard]] double now() const { return clock_.seconds(); }
+
+  /// A ramp goes on until each address has been tried, since the first may be the only one that is down.
   [[nodiscard]] bool all_have_left() const {
-    return std::ranges::all_of(players_, [](const Player& player) { return player.client().closed().has_value(); });
+    return sampled_.open == 0 && sampled_.tried >= std::min(plan_.clients, static_cast<int>(plan_.servers.size()));
   }
 
-  void connect_due() {
-    const LoadPlan& plan = ground_.plan;
-    for (auto index = static_cast<int>(players_.size()); index < plan.clients; ++index) {
-      const double due = plan.ramp_seconds * index / plan.clients;
-      if (due > now()) return;
-      players_.emplace_back(ground_, index, due);
-    }
+  template <class Member>
+  std::vector<std::future<std::invoke_result_t<Member, Crew&>>> ask_all(Member member) {
+    decltype(ask_all(member)) answers;
+    for (CrewThread& thread : threads_) answers.push_back(thread.ask(member));
+    return answers;
   }
 
-  void send_due() {
-    for (int i = 0; i < most_requests_in_a_row && !ground_.schedule.empty() && ground_.schedule.begin()->first <= now();
-         ++i) {
-      ground_.schedule.extract(ground_.schedule.begin()).mapped()->act();
-    }
+  /// Returns false if the test's time is up by then.
+  [[nodiscard]] bool await_next_second() const {
+    const double end = std::min(std::floor(sampled_at_) + 1, plan_.seconds);
+    while (now() < end) std::this_thread::sleep_for(std::chrono::duration<double>(end - now()));
+    return now() < plan_.seconds;
+  }
+
+  /// Takes a turn of each crew to find out.
+  bool awaits_reply() {
+    bool any = false;
+    for (auto& awaits : ask_all(&Crew::awaits_reply)) any |= awaits.get();
+    return any;
   }
 
   const LoadSample& take_sample() {
-    LoadSample total{.seconds = now(), .edits_acked = ground_.result.edits_acked, .refused = ground_.result.refused};
-    for (const Player& player : players_) {
-      total.clients += player.client().welcome() && !player.client().closed() ? 1 : 0;
-      total.bytes_received += player.client().bytes_received();
-    }
-    const Timings ack_ms = std::exchange(ground_.recent_ack_ms, {});
-    LoadSample sample{total.seconds, total.clients, total.edits_acked - sampled_.edits_acked,
+    Tally total;
+    for (auto& tally : ask_all(&Crew::take_tally)) total.merge(tally.get());
+    sampled_at_ = now();
+    LoadSample sample{sampled_at_, total.playing, total.edits_acked - sampled_.edits_acked,
                       total.refused - sampled_.refused, total.bytes_received - sampled_.bytes_received};
-    if (ack_ms.count() > 0) {
-      sample.ack_p50_ms = ack_ms.percentile(50);
-      sample.ack_p99_ms = ack_ms.percentile(99);
+    if (total.recent_ack_ms.count() > 0) {
+      sample.ack_p50_ms = total.recent_ack_ms.percentile(50);
+      sample.ack_p99_ms = total.recent_ack_ms.percentile(99);
     }
-    if (sampled_tick_ != 0) {
-      // Between ticks, not between samples, or a steady 20 would read as 19 and 21.
-      const auto ticks = static_cast<double>(ground_.latest_tick - sampled_tick_);
-      sample.tick_rate = ticks == 0 ? 0 : ticks / (ground_.latest_tick_at - sampled_tick_at_);
-    }
-    sampled_ = total;
-    sampled_tick_ = ground_.latest_tick;
-    sampled_tick_at_ = ground_.latest_tick_at;
-    return ground_.result.timeline.emplace_back(sample);
+    sample.tick_rate = tick_rate(sampled_.latest_tick, total.latest_tick);
+    sampled_ = std::move(total);
+    return result_.timeline.emplace_back(sample);
   }
 
-  Playground ground_;
-  std::deque<Player> players_;
-  LoadSample sampled_;  ///< With totals.
-  std::uint64_t sampled_tick_ = 0;
-  double sampled_tick_at_ = 0;
+  const LoadPlan& plan_;
+  Stopwatch clock_;
+  GroundMap ground_;
+  std::deque<CrewThread> threads_;
+  LoadResult result_;
+  Tally sampled_;
+  double sampled_at_ = 0;
 };
 
 }  // namespace

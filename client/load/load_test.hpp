@@ -10,9 +10,9 @@
 namespace cairn::client {
 
 struct LoadPlan {
-  Address server;
+  std::vector<Address> servers;  ///< At least one, and all of one world. Clients are dealt to them in turn.
   ClientOptions access{};
-  int clients = 10;
+  int clients = 10, threads = 1;
   double seconds = 10;
   double ramp_seconds = 0;  ///< The clients connect evenly over the first so many.
   std::uint64_t seed = 0;
@@ -24,6 +24,8 @@ struct LoadPlan {
   bool only_builds = false;          ///< They build and dig, but neither flood nor burn.
   const Session* session = nullptr;  ///< If set, its players take the place of bots.
   double speed = 1;
+
+  [[nodiscard]] int threads_used() const { return std::min(threads, clients); }
 };
 
 /// One second of a test.
@@ -33,6 +35,14 @@ struct LoadSample {
   std::uint64_t edits_acked = 0, refused = 0, bytes_received = 0;
   std::optional<double> ack_p50_ms{}, ack_p99_ms{};
   std::optional<double> tick_rate{};  ///< None until a whole second has been watched.
+};
+
+/// How the clients of one address fared.
+struct ServerResult {
+  int tried = 0, welcomed = 0, disconnects = 0, slow_disconnects = 0;
+  std::map<std::string, std::uint64_t> disconnect_reasons;
+
+  [[nodiscard]] bool let_nobody_in() const { return tried > 0 && welcomed == 0; }
 };
 
 /// Slow readers are left out of the times, of `unanswered` and of `disconnects`: those would only measure the throttle.
@@ -46,11 +56,12 @@ struct LoadResult {
   Timings byte_rate;  ///< The same, for each second that it was there.
   Timings tick_rate;  ///< As each client saw it.
   std::map<std::string, std::uint64_t> refusals, disconnect_reasons;
+  std::vector<ServerResult> servers;  ///< In the plan's order.
   std::vector<LoadSample> timeline;
 };
 
-/// Plays clients against a server, on the calling thread. `watch` hears of each second, and returns false to stop
-/// early.
+/// Plays clients against a world, on threads of its own. `watch` hears of each second on the calling thread, and
+/// returns false to stop early. What a thread throws is thrown from here, at the end of that second.
 LoadResult run_load_test(const LoadPlan& plan, const std::function<bool(const LoadSample&)>& watch);
 
 }  // namespace cairn::client

@@ -8,34 +8,30 @@
 namespace cairn::client {
 namespace {
 
-/// Picks `count` of the indices below `all`, evenly spaced.
-bool is_picked(int index, int count, int all) { return index * count % all < count; }
-
 bool is_edit_of_world(const v1::ClientMessage& request) {
   return proto::is_edit(request) && !request.has_input() && !request.has_spawn_avatar();
 }
 
 }  // namespace
 
-Player::Player(Playground& ground, int index, double due)
+Player::Player(Playground& ground, const Seat& seat, double due)
     : ground_(ground),
-      index_(index),
-      slow_(is_picked(index + 1, ground.plan.slow_clients, ground.plan.clients)),
-      verifying_(is_picked(index, ground.plan.verifying_clients, ground.plan.clients)),
+      seat_(seat),
       connect_due_(due),
-      client_(ground.loop, ground.plan.server, [this](const v1::ServerMessage& message) { hear(message); },
-              {verifying_, ground.plan.access.token, ground.plan.access.tls,
-               std::bind_front(&DeltaCache::apply, &ground.deltas), "bot " + std::to_string(index + 1), true}) {}
+      client_(ground.loop, ground.plan.servers[seat.server],
+              [this](const v1::ServerMessage& message) { hear(message); },
+              {seat.verifying, ground.plan.access.token, ground.plan.access.tls,
+               std::bind_front(&DeltaCache::apply, &ground.deltas), "bot " + std::to_string(seat.index + 1), true}) {}
 
 void Player::start() {
   const LoadPlan& plan = ground_.plan;
-  const std::uint64_t seed = sim::combine(plan.seed, index_);
+  const std::uint64_t seed = sim::combine(plan.seed, seat_.index);
   if (plan.session != nullptr) {
-    actor_ = std::make_unique<ReplayBot>(*plan.session, index_, client_.welcome().value(), seed, plan.speed);
+    actor_ = std::make_unique<ReplayBot>(*plan.session, seat_.index, client_.welcome().value(), seed, plan.speed);
   } else {
     actor_ = std::make_unique<Bot>(client_, ground_.ground, seed, plan);
   }
-  if (slow_) client_.throttle(plan.slow_bytes_per_second);
+  if (seat_.slow) client_.throttle(plan.slow_bytes_per_second);
   welcomed_at_ = ground_.clock.seconds();
   ++ground_.result.welcomed;
   ground_.schedule.emplace(welcomed_at_ + actor_->due(), this);
@@ -48,7 +44,7 @@ void Player::act() {
   const std::uint64_t number = client_.send(request);
   ground_.result.late_ms.add(1000 * (ground_.clock.seconds() - due));
   ground_.schedule.emplace(welcomed_at_ + actor_->due(), this);
-  if (slow_) return;
+  if (seat_.slow) return;
   if (is_edit_of_world(request)) edits_due_.emplace(number, due);
   if (request.has_subscribe() && first_subscription_ == 0) {
     first_subscription_ = number;
@@ -61,17 +57,15 @@ void Player::hear(const v1::ServerMessage& message) {
   if (message.has_tick()) return hear_tick(message.tick());
   if (message.avatars().has_own() && actor_) return actor_->hear_avatar(message.avatars().own());
   if (message.number() != 0) return hear_reply(message);
-  if (ground_.plan.session == nullptr && !slow_) ground_.ground.hear(message, verifying_ ? &client_.cells() : nullptr);
+  if (ground_.plan.session == nullptr && !seat_.slow)
+    ground_.ground.hear(message, seat_.verifying ? &client_.cells() : nullptr);
 }
 
 void Player::hear_tick(const v1::Tick& tick) {
-  if (slow_) return;
+  if (seat_.slow) return;
   last_tick_ = {tick.tick(), ground_.clock.seconds()};
   if (!first_tick_) first_tick_ = last_tick_;
-  if (tick.tick() > ground_.latest_tick) {
-    ground_.latest_tick = tick.tick();
-    ground_.latest_tick_at = last_tick_.seconds;
-  }
+  if (tick.tick() > ground_.latest_tick.tick) ground_.latest_tick = last_tick_;
   if (joining_since_ && tick.subscription() >= first_subscription_ && tick.pending_chunks() == 0) {
     ground_.result.join_ms.add(1000 * (last_tick_.seconds - *std::exchange(joining_since_, std::nullopt)));
   }
@@ -109,9 +103,15 @@ void Player::report() const {
     const double end = std::max(last_tick_.seconds, ground_.clock.seconds() - period);
     result.tick_rate.add(static_cast<double>(last_tick_.tick - first_tick_->tick) / (end - first_tick_->seconds));
   }
+  ServerResult& server = result.servers[seat_.server];
+  ++server.tried;
+  if (client_.welcome()) ++server.welcomed;
   if (!client_.closed()) return;
-  ++(slow_ && client_.welcome() ? result.slow_disconnects : result.disconnects);
+  const bool is_excused = seat_.slow && client_.welcome();
+  ++(is_excused ? result.slow_disconnects : result.disconnects);
+  ++(is_excused ? server.slow_disconnects : server.disconnects);
   ++result.disconnect_reasons[*client_.closed()];
+  ++server.disconnect_reasons[*client_.closed()];
 }
 
 }  // namespace cairn::client
