@@ -1,8 +1,9 @@
 # Apart from the libraries, so that the linter can have the headers without a build.
 protobuf_generate(PROTOS "${CMAKE_CURRENT_SOURCE_DIR}/cairn/v1/cairn.proto" OUT_VAR wire_messages)
 protobuf_generate(PROTOS "${CMAKE_CURRENT_SOURCE_DIR}/cairn/disk/v1/disk.proto" OUT_VAR disk_messages)
-add_custom_target(cairn_messages DEPENDS ${wire_messages} ${disk_messages})
-set_source_files_properties(${wire_messages} ${disk_messages} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+protobuf_generate(PROTOS "${CMAKE_CURRENT_SOURCE_DIR}/cairn/relay/v1/relay.proto" OUT_VAR relay_messages)
+add_custom_target(cairn_messages DEPENDS ${wire_messages} ${disk_messages} ${relay_messages})
+set_source_files_properties(${wire_messages} ${disk_messages} ${relay_messages} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(cairn_proto STATIC
   ${wire_messages} avatars.cpp bodies.cpp chunk_codec.cpp compact_delta.cpp edits.cpp framing.cpp)
@@ -21,4 +22,8 @@ if(CAIRN_FORMATS)
   add_library(cairn_disk_proto STATIC ${disk_messages} sealing.cpp)
   target_link_libraries(cairn_disk_proto PUBLIC cairn_proto PRIVATE PkgConfig::zstd)
   cairn_kit_library(disk_proto)
+endif()
+if(CAIRN_SERVER)
+  add_library(cairn_relay_proto STATIC ${relay_messages})
+  target_link_libraries(cairn_relay_proto PUBLIC cairn_proto)
 endif()

@@ -18,6 +18,8 @@ inline constexpr int clients_per_subject = 8;
 inline constexpr std::size_t subjects = 1 << 18, guests = 1 << 16, bans = 1 << 15;
 inline constexpr int players_per_question = 256;
 inline constexpr std::size_t players_per_list = 1024;
+/// Of one reply. The rest are for the next.
+inline constexpr std::size_t client_list_bytes = 900 << 10;
 
 inline constexpr int inputs_per_second = 60;
 inline constexpr std::size_t waiting_inputs = 64;
@@ -59,6 +61,10 @@ inline constexpr std::size_t new_snapshots_per_tick = 512;
 inline constexpr std::uint64_t notice_ticks = 300;
 inline constexpr std::size_t events_per_tick = 256;
 inline constexpr int awake_chunks_per_phase = 4096;
+
+inline constexpr std::size_t gateways = 256;
+/// That one gateway follows, of each channel.
+inline constexpr std::size_t columns_per_gateway = 1 << 17;
 
 // Of a script. docs/scripts.md lists them.
 inline constexpr std::size_t message_name_bytes = 64, message_json_bytes = 16 << 10;

@@ -73,8 +73,19 @@ v1::ServerMessage carry_out(const AdminOptions& options) {
   client::Client client(loop, server, hear, way_in(options, server));
   if (loop.run_until([&] { return client.welcome() || client.closed(); }, time_to_be_welcomed) && client.welcome()) {
     if (request.has_paste()) fit_paste(options, *client.welcome(), request);
-    number = client.send(request);
-    loop.run_until([&] { return reply || client.closed(); }, time_to_obey);
+    for (v1::Clients earlier;;) {
+      number = client.send(request);
+      loop.run_until([&] { return reply || client.closed(); }, time_to_obey);
+      if (!reply || !reply->has_clients()) break;
+      // A long list comes in parts.
+      earlier.mutable_clients()->MergeFrom(reply->clients().clients());
+      if (!reply->clients().more()) {
+        *reply->mutable_clients() = std::move(earlier);
+        break;
+      }
+      request.mutable_admin()->set_client(earlier.clients().rbegin()->id());
+      reply.reset();
+    }
   }
   if (!reply) {
     throw std::runtime_error(fmt::format("{} at {}: {}", dismissed ? "turned away" : "no server answered",
@@ -112,21 +123,20 @@ Json channels_of(const v1::Clients::Entry& client) {
 }
 
 Json describe_clients(const v1::Clients& clients) {
-  std::map<std::uint64_t, Json> by_id;
-  for (const v1::Clients::Entry& each : clients.clients()) {
-    by_id[each.id()] = {{"id", each.id()},
-                        {"address", each.address()},
-                        {"role", server::name_of(each.role())},
-                        {"joined_tick", each.joined_tick()},
-                        {"edits", each.edits()},
-                        {"unsent_bytes", each.unsent_bytes()},
-                        {"region", each.has_region() ? as_json(proto::read_box(each.region())) : Json()},
-                        {"channels", channels_of(each)},
-                        {"player", describe_player(each.player())},
-                        {"avatar", each.avatar() != 0 ? Json(each.avatar()) : Json()}};
-  }
   Json list = Json::array();
-  for (auto& [id, entry] : by_id) list.push_back(std::move(entry));
+  for (const v1::Clients::Entry& each : clients.clients()) {
+    list.push_back({{"id", each.id()},
+                    {"address", each.address()},
+                    {"role", server::name_of(each.role())},
+                    {"joined_tick", each.joined_tick()},
+                    {"edits", each.edits()},
+                    {"unsent_bytes", each.unsent_bytes()},
+                    {"region", each.has_region() ? as_json(proto::read_box(each.region())) : Json()},
+                    {"channels", channels_of(each)},
+                    {"player", describe_player(each.player())},
+                    {"avatar", each.avatar() != 0 ? Json(each.avatar()) : Json()},
+                    {"gateway", each.gateway().empty() ? Json() : Json(each.gateway())}});
+  }
   return {{"clients", list}};
 }
 
@@ -136,10 +146,12 @@ void print_clients(const Json& clients) {
   for (const Json& each : clients) {
     std::string channels;
     for (const Json& name : each["channels"]) channels += (channels.empty() ? "" : ",") + name.get<std::string>();
-    fmt::print(row, each["id"].dump(), formats::escaped(each["address"].get<std::string>()),
-               each["role"].get<std::string>(), each["joined_tick"].dump(), each["edits"].dump(),
-               each["unsent_bytes"].dump(), channels.empty() ? "-" : channels,
-               each["region"].is_null() ? "-" : each["region"].dump(), label_of(each["player"]));
+    fmt::print(
+        row, each["id"].dump(), formats::escaped(each["address"].get<std::string>()), each["role"].get<std::string>(),
+        each["joined_tick"].dump(), each["edits"].dump(), each["unsent_bytes"].dump(),
+        channels.empty() ? "-" : channels, each["region"].is_null() ? "-" : each["region"].dump(),
+        label_of(each["player"]) +
+            (each["gateway"].is_null() ? "" : ", through " + formats::escaped(each["gateway"].get<std::string>())));
   }
 }
 

@@ -7,6 +7,7 @@
 #include "server/access/claims.hpp"
 #include "server/access/token_options.hpp"
 #include "server/host/host_options.hpp"
+#include "server/nats/link_options.hpp"
 
 /// One function for each subcommand. It returns the exit status, or throws.
 namespace cairn::commands {
@@ -15,6 +16,7 @@ struct ServeOptions : server::HostOptions {
   client::Address listen{.port = 7420}, http{.port = 7421};
   server::TokenOptions tokens{};
   proto::Identity tls{};
+  server::LinkOptions link{};
   std::vector<std::string> origins{}, unknown_variables{};
   std::string viewer_dir{}, log_format = "text", log_level = "info";
   std::optional<double> stop_when_empty{};
@@ -25,6 +27,8 @@ struct ServeOptions : server::HostOptions {
   bool unflagged_tls = false;
 };
 int serve(const ServeOptions& options);
+/// It takes no notice of what is about the world itself.
+int gateway(const ServeOptions& options);
 
 /// How to reach a server that listens on this address, which may stand for every interface.
 client::Address from_this_host(const client::Address& listening);

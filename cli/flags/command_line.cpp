@@ -217,6 +217,7 @@ class CommandLine {
     app_.option_defaults()->always_capture_default();
     app_.require_subcommand(0, 1);
     add("serve", "Serve a world to game clients", add_settings, serve);
+    add("gateway", "Serve more players of a world that `serve --nats` runs", add_gateway_settings, gateway);
     add("run", "Simulate a scene offline, as fast as possible", add_run, commands::run);
     add("check", "List what floats or is overloaded in a scene's starting world", add_check, check);
     add("generate", "Make a scene's tile map and show or save it, or show its terrain's biomes", add_generate,

@@ -104,8 +104,31 @@ void add_limits(CLI::App& command, server::Limits& limits) {
   add_script_limits(command, limits);
 }
 
+void add_link(CLI::App& command, server::LinkOptions& link) {
+  command.option_defaults()->group("Gateways");
+  const auto add_list = [&](const std::string& flag, auto& list, const char* kind, const std::string& help) {
+    command.add_option(flag, list, help)->type_name(kind)->delimiter(',')->allow_extra_args(false)->default_str("");
+  };
+  add_list("--nats", link.urls, "URL", "The broker on which a world and its gateways meet; may be repeated");
+  command.add_option("--world", link.world, "The world's name there")->check([](const std::string& name) {
+    const auto fits = [](unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_'; };
+    return !name.empty() && name.size() <= server::LinkOptions::longest_world_name && std::ranges::all_of(name, fits)
+               ? ""
+               : fmt::format("must be 1 to {} letters, digits, '-' or '_'", server::LinkOptions::longest_world_name);
+  });
+  add_list("--gateway-key", link.gateway_keys, "FILE",
+           "A secret that the world and its gateways share; may be repeated");
+  add_path(command, "--nats-creds", link.credentials_file, "FILE", "A NATS credentials file");
+  add_path(command, "--nats-ca", link.ca_file, "FILE", "Use TLS to the broker, and trust this certificate");
+  add_path(command, "--nats-cert", link.certificate_file, "FILE", "A PEM chain to show the broker");
+  add_path(command, "--nats-key", link.key_file, "FILE", "Its PEM key");
+  command.add_option("--link-seconds", link.seconds, "Time that a link may be silent before its players are dropped")
+      ->check(between(2, 600));
+}
+
 void add_all(CLI::App& command, commands::ServeOptions& options) {
   add_world(command, options);
+  add_link(command, options.link);
   add_access(command, options);
   add_limits(command, options.limits);
 }
@@ -125,13 +148,12 @@ void give(CLI::Option& option, const formats::Setting& setting) try {
   throw formats::InputError(setting.origin + ": " + (is_secret ? "must be one token" : formats::escaped(error.what())));
 }
 
-/// Returns the variables that are ignored.
-std::vector<std::string> fill_in(CLI::App& command, std::string config) {
+/// Returns the variables that are ignored. `others` are keys that may be given, and mean nothing to this command.
+std::vector<std::string> fill_in(CLI::App& command, std::string config, std::span<const std::string_view> others = {}) {
   if (const auto named = from_environment("config"); named && config.empty()) config = named->values.front();
   const std::vector<CLI::Option*> options = command.get_options(
       [](const CLI::Option* each) { return each->get_single_name() != "help" && each->get_single_name() != "config"; });
-  std::vector<std::string_view> keys;
-  keys.reserve(options.size());
+  std::vector<std::string_view> keys(others.begin(), others.end());
   for (const CLI::Option* option : options) keys.emplace_back(option->get_single_name());
   std::vector<std::string> unknown = check_variables(keys);
   auto in_file = config.empty() ? formats::Settings() : formats::read_config(config, keys);
@@ -162,6 +184,30 @@ std::shared_ptr<std::string> add_config(CLI::App& command) {
   return config;
 }
 
+/// The settings of `serve` that a gateway has no use for.
+constexpr auto worlds_keys = std::to_array<std::string_view>(
+    {"scene", "script", "no-save", "checkpoint-seconds", "record", "recordings", "max-recording-mib", "play", "loop",
+     "tick-rate", "simulation-distance", "wait-for-client", "stop-when-empty", "make-tokens", "max-world-mib",
+     "script-instructions", "script-memory-mib"});
+
+void fill_in_when_parsed(CLI::App& command, commands::ServeOptions& options, const std::shared_ptr<std::string>& config,
+                         std::span<const std::string_view> others = {}) {
+  command.footer(
+      "Each flag is also a variable: --max-clients is CAIRN_MAX_CLIENTS. A flag beats a variable, and that beats the "
+      "file.");
+  command.parse_complete_callback([&command, &options, config, others] {
+    options.unknown_variables = fill_in(command, *config, others);
+    commands::ServeOptions unflagged;
+    try {
+      fill_in_without_flags(unflagged, "");
+    } catch (const formats::InputError&) {
+      return;  // A flag has overruled a bad variable.
+    }
+    options.unflagged_http = unflagged.http;
+    options.unflagged_tls = !unflagged.tls.certificate_file.empty();
+  });
+}
+
 }  // namespace
 
 void add_script_limits(CLI::App& command, server::Limits& limits) {
@@ -174,20 +220,27 @@ void add_script_limits(CLI::App& command, server::Limits& limits) {
 void add_settings(CLI::App& command, commands::ServeOptions& options) {
   const auto config = add_config(command);
   add_all(command, options);
-  command.footer(
-      "Each flag is also a variable: --tick-rate is CAIRN_TICK_RATE. A flag beats a variable, and that beats the "
-      "file.");
-  command.parse_complete_callback([&command, &options, config] {
-    options.unknown_variables = fill_in(command, *config);
-    commands::ServeOptions unflagged;
-    try {
-      fill_in_without_flags(unflagged, "");
-    } catch (const formats::InputError&) {
-      return;  // A flag has overruled a bad variable.
-    }
-    options.unflagged_http = unflagged.http;
-    options.unflagged_tls = !unflagged.tls.certificate_file.empty();
-  });
+  fill_in_when_parsed(command, options, config);
+}
+
+void add_gateway_settings(CLI::App& command, commands::ServeOptions& options) {
+  const auto config = add_config(command);
+  add_all(command, options);
+  for (const std::string_view key : worlds_keys)
+    command.remove_option(command.get_option((key == "scene" ? "" : "--") + std::string(key)));
+  command.get_option("--data")->description("The world's folder, only for its tokens");
+  command.get_option("--memory-mib")->description("For copies of the chunks that are watched");
+  command.get_option("--stuck-seconds")->description("A gateway that is stuck for longer is unhealthy");
+  command.get_option("--threads")->description("Threads that prepare the clients' streams")->default_str("1");
+  options.threads = 1;
+  // The world holds a player to the lower of its own limit and the gateway's.
+  for (const char* flag : {"--edits-per-second", "--cells-per-edit", "--chunks-per-region", "--work-ms-per-second",
+                           "--query-ms-per-second"}) {
+    command.get_option(flag)->default_str("the world's");
+  }
+  options.limits.edits_per_second = options.limits.cells_per_edit = INT_MAX;
+  options.limits.work_ms_per_second = options.limits.query_ms_per_second = INFINITY;
+  fill_in_when_parsed(command, options, config, worlds_keys);
 }
 
 void add_local_settings(CLI::App& command, commands::ServeOptions& options) {

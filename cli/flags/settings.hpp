@@ -9,6 +9,8 @@
 namespace cairn::cli {
 
 void add_settings(CLI::App& command, commands::ServeOptions& options);
+/// The same for `gateway`, which passes over the variables and keys that are about the world itself.
+void add_gateway_settings(CLI::App& command, commands::ServeOptions& options);
 /// For a command that talks to the server on this host, and so needs to know how that was set up.
 void add_local_settings(CLI::App& command, commands::ServeOptions& options);
 

@@ -21,6 +21,7 @@ class JwtKey {
   /// Throws formats::InputError.
   [[nodiscard]] std::string sign(const Claims& claims, std::chrono::seconds lifetime,
                                  const std::string& audience) const;
+  [[nodiscard]] const std::string& secret() const { return trimmed_; }
   [[nodiscard]] bool has_signed(std::string_view token) const;
   [[nodiscard]] const char* algorithm() const { return kind_ == Kind::secret ? "HS256" : "ES256"; }
 

@@ -109,6 +109,17 @@ std::string Tokens::token_for(v1::Role role) const {
                             : "";
 }
 
+std::vector<std::string> Tokens::operators_secrets() const {
+  std::vector<std::string> secrets;
+  for (const auto& [role, token] : entries_) {
+    if (role == v1::ROLE_OPERATOR && secrets.size() < most_keys) secrets.push_back(token);
+  }
+  for (const JwtKey& key : keys_) {
+    if (key.can_sign()) secrets.push_back(key.secret());
+  }
+  return secrets;
+}
+
 Claims Tokens::admit(const std::string& token) const {
   if (const v1::Role role = role_of(token); role != v1::ROLE_UNSPECIFIED) return {role};
   if (!keys_.empty() && is_jwt(token)) return verify_jwt(token, keys_, audience_);

@@ -28,6 +28,8 @@ class Tokens {
   [[nodiscard]] Claims admit(const std::string& token) const;
   /// Failing one of its own, a JWT that lasts a minute. Empty if it can sign none either.
   [[nodiscard]] std::string token_for(v1::Role role) const;
+  /// Some of what gives an operator's powers: tokens, and secrets that sign JWTs.
+  [[nodiscard]] std::vector<std::string> operators_secrets() const;
 
  private:
   /// ROLE_UNSPECIFIED for a wrong one.

@@ -29,11 +29,12 @@ void Admission::begin_tick(std::uint64_t round, double load) {
 
 void Admission::require_fits(const Request& request, const Price& price) const {
   const v1::Role role = request.from->role;
+  const Limits& own = request.from->limits_in(limits_);
   // A flow query is limited by its cells, and holds no analysis.
   if (price.needs_analysis)
-    require_at_most(std::ssize(price.columns), columns_per_edit(role, limits_, source_.scene()),
+    require_at_most(std::ssize(price.columns), columns_per_edit(role, own, source_.scene()),
                     "columns of 32 x 32 cells");
-  if (role != v1::ROLE_OPERATOR) require_area(price, limits_, source_.scene());
+  if (role != v1::ROLE_OPERATOR) require_area(price, own, source_.scene());
   if (!source_.is_paging() || price.columns.size() <= 1) return;
   const std::size_t bytes = bytes_to_hold(price.columns, price.needs_analysis, source_.world()),
                     most = sim::working_memory(source_.memory_cap()) / 2;

@@ -20,17 +20,19 @@ Permissions::Permissions(const sim::Scene& scene, const Limits& limits)
   }
 }
 
-void Permissions::describe(v1::Role role, v1::Welcome* welcome) const {
+void Permissions::describe(const Peer& peer, v1::Welcome* welcome) const {
+  const v1::Role role = peer.role;
+  const Limits& own = peer.limits_in(limits_);
   welcome->set_role(role);
   for (v1::Material& material : *welcome->mutable_materials()) material.set_restricted(restricted_[material.id()]);
   for (const sim::Box& region : protected_regions_) proto::write(region, welcome->add_protected_regions());
   v1::Limits* told = welcome->mutable_limits();
-  told->set_edits_per_second(role == v1::ROLE_OPERATOR ? 0 : limits_.edits_per_second);
-  told->set_cells_per_edit(role == v1::ROLE_OPERATOR ? limits::cells_per_edit : limits_.cells_per_edit);
+  told->set_edits_per_second(role == v1::ROLE_OPERATOR ? 0 : own.edits_per_second);
+  told->set_cells_per_edit(role == v1::ROLE_OPERATOR ? limits::cells_per_edit : own.cells_per_edit);
   told->set_reach(role == v1::ROLE_OPERATOR ? 0 : reach_);
-  told->set_chunks_per_region(limits_.chunks_per_region);
-  told->set_message_bytes(limits_.message_kib << 10);
-  told->set_idle_seconds(limits_.idle_seconds);
+  told->set_chunks_per_region(own.chunks_per_region);
+  told->set_message_bytes(own.message_kib << 10);
+  told->set_idle_seconds(own.idle_seconds);
 }
 
 void Permissions::require_role(const Request& request, v1::Role needed) const {
@@ -39,13 +41,14 @@ void Permissions::require_role(const Request& request, v1::Role needed) const {
     throw Refused(v1::Refusal::REASON_FORBIDDEN, "that needs the role " + name_of(needed));
   }
   if (peer.role == v1::ROLE_OPERATOR || !(proto::is_edit(request.message) || request.message.has_game())) return;
-  if (!peer.standing.quota->edit_rate.take_one(limits_.edits_per_second, request.arrived)) {
-    throw Refused(v1::Refusal::REASON_TOO_FAST, "over " + std::to_string(limits_.edits_per_second) + " edits a second");
-  }
+  const int rate = peer.limits_in(limits_).edits_per_second;
+  if (!peer.standing.quota->edit_rate.take_one(rate, request.arrived))
+    throw Refused(v1::Refusal::REASON_TOO_FAST, "over " + std::to_string(rate) + " edits a second");
 }
 
 void Permissions::require_size(const Request& request, const sim::Edit& edit) const {
-  if (request.from->role != v1::ROLE_OPERATOR) require_at_most(sim::size_of(edit), limits_.cells_per_edit, "cells");
+  if (request.from->role != v1::ROLE_OPERATOR)
+    require_at_most(sim::size_of(edit), request.from->limits_in(limits_).cells_per_edit, "cells");
 }
 
 void Permissions::require_within_reach(const Peer& from, const sim::Edit& edit, const sim::Engine& simulation) const {

@@ -15,7 +15,7 @@ class Permissions {
   Permissions(const sim::Scene& scene, const Limits& limits);
 
   /// Adds what the client needs to know of this.
-  void describe(v1::Role role, v1::Welcome* welcome) const;
+  void describe(const Peer& peer, v1::Welcome* welcome) const;
   void require_role(const Request& request, v1::Role needed) const;
   void require_size(const Request& request, const sim::Edit& edit) const;
   /// It reads the cells. `earlier` are the edits that will be applied before it in the same tick.

@@ -9,12 +9,13 @@ namespace cairn::server {
 /// Keeps the queries whose cost is not known beforehand to their share of the time: each client's, and everyone's.
 class QueryTime {
  public:
-  explicit QueryTime(const Limits& limits) : ms_per_second_(limits.query_ms_per_second) {}
+  explicit QueryTime(const Limits& limits) : limits_(limits) {}
 
   /// Throws Refused.
   void require_some(const Request& request) {
-    if (!request.from->standing.quota->query_time.has_some(ms_per_second_, request.arrived) ||
-        !everyones_time_.has_some(limits::query_shares * ms_per_second_, request.arrived)) {
+    const double own = request.from->limits_in(limits_).query_ms_per_second;
+    if (!request.from->standing.quota->query_time.has_some(own, request.arrived) ||
+        !everyones_time_.has_some(limits::query_shares * limits_.query_ms_per_second, request.arrived)) {
       throw Refused(v1::Refusal::REASON_TOO_COSTLY, "such queries have had their share of the server's time");
     }
   }
@@ -24,7 +25,7 @@ class QueryTime {
   }
 
  private:
-  double ms_per_second_;
+  Limits limits_;
   Allowance everyones_time_;
 };
 

@@ -27,6 +27,9 @@ void Shares::charge_large(Work work) {
 }
 
 void Shares::charge(Peer& peer, Work work) const {
+  // All are repaid at one rate, so one whose gateway gives it a smaller share pays more.
+  if (peer.gateway)
+    work = work * per_client_ / static_cast<Work>(peer.gateway->limits.work_ms_per_second * work_per_ms);
   peer.standing.quota->paid_until = std::max(peer.standing.quota->paid_until, static_cast<Work>(repaid_)) +
                                     std::min(work, most_seconds_owed * per_client_);
 }

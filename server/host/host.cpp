@@ -77,7 +77,7 @@ formats::Recovered Host::open_world(const HostOptions& options, const formats::W
   return recovered;
 }
 
-Host::Host(const HostOptions& options, const formats::WorldFolder* folder, Metrics& metrics)
+Host::Host(const HostOptions& options, const formats::WorldFolder* folder, Metrics& metrics, Relay* relay)
     : metrics_(metrics),
       meter_(metrics, options.tick_rate),
       recording_(recordings_folder(options), options.tick_rate, options.recording_mib) {
@@ -111,7 +111,9 @@ Host::Host(const HostOptions& options, const formats::WorldFolder* folder, Metri
                                                       meter_,
                                                       {saver_.get(), &recording_},
                                                       options.simulation_distance,
-                                                      std::max(1, options.threads / 2)},
+                                                      std::max(1, options.threads / 2),
+                                                      {},
+                                                      relay},
                                        world.players, std::move(script));
 }
 

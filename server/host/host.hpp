@@ -13,7 +13,7 @@ namespace cairn::server {
 class Host {
  public:
   /// `folder` is that of `options.data`, or null. Loads or recovers the world, which may take long.
-  Host(const HostOptions& options, const formats::WorldFolder* folder, Metrics& metrics);
+  Host(const HostOptions& options, const formats::WorldFolder* folder, Metrics& metrics, Relay* relay = nullptr);
 
   void tick(Inbox& inbox);
   /// Saves, and ends the recording. Returns false if either failed.

@@ -44,7 +44,7 @@ Pages read_viewer(const std::string& folder) {
 HttpReply probe(const Readiness& readiness) {
   if (readiness.stopping) return {503, "stopping\n"};
   if (!readiness.alive()) return {503, "stuck\n"};
-  if (!readiness.can_save) return {503, "cannot save\n"};
+  if (const char* hindrance = readiness.hindrance) return {503, std::string(hindrance) + "\n"};
   return readiness.loaded ? HttpReply{200, "ready\n"} : HttpReply{503, "loading\n"};
 }
 

@@ -9,13 +9,14 @@
 namespace cairn::server {
 
 struct Readiness {
-  std::atomic<bool> loaded = false, can_save = true, stopping = false;
+  std::atomic<bool> loaded = false, stopping = false;
+  std::atomic<const char*> hindrance = nullptr;             ///< Why it cannot serve, though it has loaded.
   std::atomic<Clock::time_point> last_beat = Clock::now();  ///< When the tick thread last came round.
   std::chrono::duration<double> patience{30};
 
   /// Loading may take any time.
   [[nodiscard]] bool alive() const { return !loaded || Clock::now() - last_beat.load() < patience; }
-  [[nodiscard]] bool ready() const { return loaded && can_save && !stopping && alive(); }
+  [[nodiscard]] bool ready() const { return loaded && hindrance == nullptr && !stopping && alive(); }
 };
 
 struct SiteOptions {

@@ -2,8 +2,6 @@
 
 #include <boost/asio/post.hpp>
 
-#include "server/refused.hpp"
-
 namespace cairn::server {
 namespace {
 
@@ -157,14 +155,10 @@ void Connection::pass_on(v1::ClientMessage& message) {
     throw proto::Malformed("Hello must come first, and only once");
   if (message.has_hello()) greet(*message.mutable_hello());
   last_heard_ = Clock::now();
-  const std::uint64_t number = message.number();
   // An input is only read, and never kept.
   if (!message.has_input()) message.DiscardUnknownFields();
-  if (closed_ || lobby_.inbox.push({shared_from_this(), std::move(message), last_heard_})) return;
-  v1::ServerMessage busy = Refused(v1::Refusal::REASON_BUSY, "too many requests are unanswered").message();
-  busy.set_number(number);
-  lobby_.metrics.count(v1::Refusal::REASON_BUSY);
-  reply(make_frame(busy));
+  if (closed_) return;
+  if (Frame refusal = lobby_.pass_on({shared_from_this(), std::move(message), last_heard_})) reply(std::move(refusal));
 }
 
 void Connection::write() {

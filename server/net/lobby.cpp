@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include "server/refused.hpp"
+
 namespace cairn::server {
 namespace {
 
@@ -57,6 +59,18 @@ Claims Lobby::identify(const v1::Hello& hello, const proto::Address& from) {
       is_open_ ? Claims{from.is_loopback() ? v1::ROLE_OPERATOR : v1::ROLE_PLAYER} : tokens_.get()->admit(hello.token());
   if (claims.subject.empty()) claims.name = cut_to_name(hello.name());
   return claims;
+}
+
+Frame Lobby::pass_on(Request request) {
+  const std::uint64_t number = request.message.number();
+  return inbox.push(std::move(request)) ? nullptr : refuse_as_busy(number);
+}
+
+Frame Lobby::refuse_as_busy(std::uint64_t number) {
+  v1::ServerMessage busy = Refused(v1::Refusal::REASON_BUSY, "too many requests are unanswered").message();
+  busy.set_number(number);
+  metrics.count(v1::Refusal::REASON_BUSY);
+  return make_frame(busy);
 }
 
 void Lobby::note(const v1::Goodbye& goodbye, const proto::Address& to) {

@@ -25,8 +25,13 @@ class Lobby {
   void leave(const proto::Address& from);
   /// Throws BadToken.
   Claims identify(const v1::Hello& hello, const proto::Address& from);
+  /// Puts it in the inbox. If that has no room, returns the reply.
+  Frame pass_on(Request request);
+  [[nodiscard]] std::vector<std::string> operators_secrets() { return tokens_.get()->operators_secrets(); }
   /// It needs no token. That never changes while it runs.
   [[nodiscard]] bool is_open() const { return is_open_; }
+  /// The refusal of a request for which there is no room.
+  Frame refuse_as_busy(std::uint64_t number);
   /// Counts it, and logs it unless there is a stream of them.
   void note(const v1::Goodbye& goodbye, const proto::Address& to);
 

@@ -9,6 +9,7 @@
 #include "proto/framing.hpp"
 #include "server/access/allowance.hpp"
 #include "server/access/claims.hpp"
+#include "server/limits.hpp"
 #include "server/work.hpp"
 
 namespace cairn::server {
@@ -18,6 +19,15 @@ using Frame = std::shared_ptr<const std::string>;
 
 inline Frame make_frame(const v1::ServerMessage& message) {
   return std::make_shared<const std::string>(proto::frame(message));
+}
+
+/// Throws proto::Malformed.
+inline v1::ServerMessage read_frame(std::string_view frame) {
+  proto::FrameReader reader;
+  reader.append(frame);
+  v1::ServerMessage message;
+  if (!reader.next(message)) throw proto::Malformed("a message is cut short");
+  return message;
 }
 
 /// What a frame counts for in a queue: tiny ones cost more to keep than their length.
@@ -61,12 +71,21 @@ class Peer : public Claims {
   [[nodiscard]] std::uint64_t id() const { return id_; }
   /// What is unsent, with what an Outbox holds for it.
   [[nodiscard]] std::size_t backlog_bytes() const { return held_bytes_ + unsent_bytes(); }
+  [[nodiscard]] bool is_relayed() const { return gateway != nullptr; }
+  /// Those that hold for this client, given the world's.
+  [[nodiscard]] const Limits& limits_in(const Limits& world) const { return gateway ? gateway->limits : world; }
+
+  struct Gateway {
+    std::string name;
+    Limits limits;
+  };
 
   // Set, as its claims are, before its first request is passed on.
   bool reads_compact_deltas = false;
   bool is_unscripted = false, is_bot = false;
   std::string address;
-  std::string host;  ///< The address without its port, which is the same after reconnecting.
+  std::string host;                        ///< The address without its port, which is the same after reconnecting.
+  std::shared_ptr<const Gateway> gateway;  ///< Through which it came, if it did.
 
   /// For the tick thread only.
   struct Standing {

@@ -12,14 +12,18 @@ namespace cairn::server {
 
 /// All that /metrics shows. Any thread may use it.
 class Metrics {
-  prometheus::Registry registry_;
+  friend struct LinkMetrics;
+
+  prometheus::Registry registry_, worlds_, gateways_;  ///< Of both, and of each alone.
+  bool is_gateway_;
   prometheus::Family<prometheus::Histogram>& phases_;
   prometheus::Family<prometheus::Counter>&refusals_, &goodbyes_, &stream_bytes_;
   prometheus::Gauge& resident_bytes_;
   prometheus::Counter& cpu_seconds_;
 
  public:
-  Metrics();
+  enum class Of : std::uint8_t { world, gateway };
+  explicit Metrics(Of process = Of::world);
 
   /// In Prometheus' text format. For one thread at a time.
   std::string text();

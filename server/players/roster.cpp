@@ -104,14 +104,14 @@ bool Roster::enter(const std::shared_ptr<Peer>& peer) {
   return true;
 }
 
-void Roster::drop_closed() {
-  std::erase_if(connected_, [&](sim::Author number) {
-    Entry& entry = entries_.at(number);
-    std::erase_if(entry.clients, [](const std::shared_ptr<Peer>& peer) { return peer->closed(); });
-    if (!entry.clients.empty()) return false;
-    if (!entry.is_remembered) erase(number);
-    return true;
-  });
+void Roster::leave(const Peer& peer) {
+  const sim::Author number = peer.standing.player;
+  if (!connected_.contains(number)) return;
+  Entry& entry = entries_.at(number);
+  std::erase_if(entry.clients, [&](const std::shared_ptr<Peer>& client) { return client.get() == &peer; });
+  if (!entry.clients.empty()) return;
+  connected_.erase(number);
+  if (!entry.is_remembered) erase(number);
 }
 
 void Roster::remember(const Peer& peer) {

@@ -18,7 +18,7 @@ class Roster {
 
   /// Gives a client its number and quota. Returns false if it has turned it away.
   bool enter(const std::shared_ptr<Peer>& peer);
-  void drop_closed();
+  void leave(const Peer& peer);
   /// Call before anything is done in a client's name.
   void remember(const Peer& peer);
 

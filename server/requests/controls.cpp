@@ -28,6 +28,7 @@ void log(const Request& order) {
 void write_client(const Peer& peer, const Subscription& subscription, v1::Clients::Entry* to) {
   to->set_id(peer.id());
   to->set_address(peer.address);
+  if (peer.gateway) to->set_gateway(peer.gateway->name);
   to->set_role(peer.role);
   to->set_joined_tick(peer.standing.joined_tick);
   to->set_avatar(peer.standing.avatar);
@@ -117,11 +118,11 @@ void Controls::require_writable() const {
 
 void Controls::kick(std::uint64_t client) {
   bool found = false;
-  streamer_.for_each_client([&](Peer& peer, const Subscription&) {
-    if (peer.id() != client) return;
+  streamer_.for_each_client([&](const std::shared_ptr<Peer>& peer, const Subscription&) {
+    if (peer->id() != client) return;
     found = true;
-    spdlog::info("client {} at {} is kicked", client, peer.address);
-    peer.kick(v1::Goodbye::REASON_KICKED, "an operator closed the connection");
+    spdlog::info("client {} at {} is kicked", client, peer->address);
+    peer->kick(v1::Goodbye::REASON_KICKED, "an operator closed the connection");
   });
   require_possible(found, "no client has that id");
 }
@@ -139,17 +140,12 @@ void Controls::record(const Admin& order) {
     throw Refused(v1::Refusal::REASON_FAILED, error.what());
   }
   // So that those who are here already watch the same regions when the recording is used as load.
-  streamer_.for_each_client([&](const Peer& peer, const Subscription& seen) {
+  streamer_.for_each_client([&](const std::shared_ptr<Peer>& peer, const Subscription& seen) {
     if (seen.region.empty()) return;
     v1::ClientMessage request;
-    v1::Subscribe* subscribe = request.mutable_subscribe();
-    proto::write(seen.region, subscribe->mutable_region());
-    subscribe->set_stress(seen.wants[v1::CHANNEL_STRESS]);
-    subscribe->set_heat(seen.wants[v1::CHANNEL_HEAT]);
-    subscribe->set_quantity(seen.wants[v1::CHANNEL_QUANTITY]);
-    subscribe->set_flow(seen.wants[v1::CHANNEL_FLOW]);
-    subscribe->set_avatars(seen.avatars);
-    recording->recorder()->hear(peer.id(), request, false);
+    seen.write(request.mutable_subscribe());
+    request.mutable_subscribe()->clear_known();
+    recording->recorder()->hear(peer->id(), request, false);
   });
 }
 
@@ -159,16 +155,29 @@ bool Controls::take_tick() {
   return true;
 }
 
+v1::Clients Controls::list_clients(const Request& order) const {
+  std::map<std::uint64_t, std::pair<const Peer*, const Subscription*>> by_id;
+  streamer_.for_each_client([&](const std::shared_ptr<Peer>& peer, const Subscription& seen) {
+    if (peer->id() > order.message.admin().client()) by_id[peer->id()] = {peer.get(), &seen};
+  });
+  v1::Clients list;
+  std::size_t bytes = 0;
+  for (const auto& [id, client] : by_id) {
+    if (bytes > limits::client_list_bytes) break;
+    v1::Clients::Entry* entry = list.add_clients();
+    write_client(*client.first, *client.second, entry);
+    *entry->mutable_player() = roster_.describe(client.first->standing.player, *order.from);
+    bytes += entry->ByteSizeLong();
+  }
+  list.set_more(std::cmp_less(list.clients_size(), by_id.size()));
+  return list;
+}
+
 std::optional<v1::ServerMessage> Controls::outcome(const Request& order) const {
   const Admin::Action action = order.message.admin().action();
   v1::ServerMessage reply;
   if (action == Admin::ACTION_LIST_CLIENTS) {
-    v1::Clients* list = reply.mutable_clients();
-    streamer_.for_each_client([&](const Peer& peer, const Subscription& seen) {
-      v1::Clients::Entry* entry = list->add_clients();
-      write_client(peer, seen, entry);
-      *entry->mutable_player() = roster_.describe(peer.standing.player, *order.from);
-    });
+    *reply.mutable_clients() = list_clients(order);
     return reply;
   }
   if (action == Admin::ACTION_LIST_PLAYERS) {

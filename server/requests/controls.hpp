@@ -44,6 +44,7 @@ class Controls {
 
  private:
   void require_writable() const;
+  [[nodiscard]] v1::Clients list_clients(const Request& order) const;
   void kick(std::uint64_t client);
   void record(const v1::Admin& order);
   [[nodiscard]] std::optional<v1::ServerMessage> outcome(const Request& order) const;

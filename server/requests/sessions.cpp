@@ -11,8 +11,9 @@ v1::Welcome welcome_for(const Peer& peer, const Context& context, const Sessions
   welcome.set_tick(context.source.tick());
   welcome.set_playback(context.source.simulation() == nullptr);
   *welcome.mutable_player() = sessions.roster.describe(peer.standing.player, peer);
-  sessions.permissions.describe(peer.role, &welcome);
-  welcome.mutable_limits()->set_columns_per_edit(columns_per_edit(peer.role, context.limits, context.source.scene()));
+  sessions.permissions.describe(peer, &welcome);
+  const Limits& own = peer.limits_in(context.limits);
+  welcome.mutable_limits()->set_columns_per_edit(columns_per_edit(peer.role, own, context.source.scene()));
   return welcome;
 }
 
@@ -25,28 +26,12 @@ using Reply = std::optional<v1::ServerMessage>;
 
 constexpr int chunks_per_work = 8;
 
-void check_channel(v1::Channel channel) {
-  if (!v1::Channel_IsValid(channel)) throw Refused(v1::Refusal::REASON_UNSUPPORTED, "there is no such channel");
-}
-
-Subscription read_subscription(const v1::ClientMessage& message, const sim::World& world, const Limits& limits) {
-  const v1::Subscribe& given = message.subscribe();
-  Subscription subscription{.number = message.number()};
-  for (const v1::KnownChunk& known : given.known()) {
-    check_channel(known.channel());
-    subscription.known[known.channel()].push_back({proto::read_chunk(known.chunk()), known.checksum()});
-  }
-  const sim::Box inside = given.has_region() ? proto::read_box(given.region()).clipped(world.bounds()) : nowhere;
-  if (inside.empty()) return subscription;
-  require_at_most(inside.chunk_count(), limits.chunks_per_region, "chunks");
-  subscription.region = sim::Box::of(sim::chunk_of(inside.low)).joined(sim::Box::of(sim::chunk_of(inside.high)));
-  subscription.wants = {true, given.stress(), given.heat(), given.quantity(), given.flow()};
-  subscription.avatars = given.avatars();
-  return subscription;
+Subscription read_subscription(const v1::ClientMessage& message, const Context& context) {
+  return Subscription::read(message.number(), message.subscribe(), context.source.world().bounds());
 }
 
 std::vector<sim::ChunkPos> read_resend(const v1::Resend& resend, const sim::World& world) {
-  check_channel(resend.channel());
+  require_channel(resend.channel());
   require_at_most(resend.chunks_size(), limits::chunks_per_resend, "chunks");
   std::vector<sim::ChunkPos> chunks;
   for (const v1::Position& pos : resend.chunks()) {
@@ -67,13 +52,13 @@ Reply welcome(const Request& hello, const Context& context, const Sessions& sess
 }
 
 Price price_subscription(const v1::ClientMessage& message, const Context& context) {
-  const Subscription wanted = read_subscription(message, context.source.world(), context.limits);
+  const Subscription wanted = read_subscription(message, context);
+  require_at_most(wanted.region.chunk_count(), context.limits.chunks_per_region, "chunks");
   return {.work = wanted.region.chunk_count() * (1 + std::ranges::count(wanted.wants, true)) / chunks_per_work};
 }
 
 Reply take_subscription(const Request& request, const Context& context, const Sessions& sessions) {
-  sessions.streamer.subscribe(*request.from,
-                              read_subscription(request.message, context.source.world(), context.limits));
+  sessions.streamer.subscribe(*request.from, read_subscription(request.message, context));
   return std::nullopt;
 }
 

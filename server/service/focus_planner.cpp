@@ -42,12 +42,12 @@ FocusPlanner::FocusPlanner(Source& source, const Streamer& streamer, Loader& loa
 
 std::vector<sim::CellPos> FocusPlanner::players_middles() const {
   std::vector<sim::CellPos> middles;
-  streamer_.for_each_client([&](const Peer& peer, const Subscription& seen) {
-    if (const sim::Avatar* avatar = source_.simulation()->avatar(peer.standing.avatar)) {
+  streamer_.for_each_client([&](const std::shared_ptr<Peer>& peer, const Subscription& seen) {
+    if (const sim::Avatar* avatar = source_.simulation()->avatar(peer->standing.avatar)) {
       const sim::CellPos place = avatar->walker.position.holder();
       middles.push_back({place.x, 0, place.z});
     }
-    if (peer.role < v1::ROLE_PLAYER || seen.region.empty()) return;
+    if (peer->role < v1::ROLE_PLAYER || seen.region.empty()) return;
     middles.push_back({seen.region.low.x + seen.region.size().x / 2, 0, seen.region.low.z + seen.region.size().z / 2});
   });
   return middles;

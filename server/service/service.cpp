@@ -42,7 +42,7 @@ Service::Service(Source& source, const Setup& setup, const formats::PlayerRecord
       query_time_(setup.limits),
       background_(setup.background_threads),
       admission_(source, background_, setup.limits, setup.ticks_per_second),
-      streamer_(source, setup.limits, setup.metrics, background_),
+      streamer_(source, setup.limits, setup.metrics, background_, setup.relay),
       focus_(source, streamer_, admission_.loader(), setup.simulation_distance),
       controls_(source, streamer_, roster_, world_orders_, setup.storage) {
   if (!script) return;
@@ -63,8 +63,9 @@ Frame Service::reply_to(const Request& request, v1::ServerMessage reply) {
   return make_frame(reply);
 }
 
-Context Service::context(const Batch& batch) const {
-  return {source_,          setup_.limits,   streamer_,      controls_, setup_.meter, setup_.storage,
+Context Service::context(const Batch& batch, const Peer* asking) const {
+  const Limits& limits = asking != nullptr ? asking->limits_in(setup_.limits) : setup_.limits;
+  return {source_,          limits,          streamer_,      controls_, setup_.meter, setup_.storage,
           batch.disk_fault, changed_chunks_, waiting_.edits, roster_,   batch.objects};
 }
 
@@ -93,7 +94,7 @@ Admission::Ticket Service::appraise(const Request& request, const Batch& batch) 
   permissions_.require_role(request, handler.role);
   require_servable(request.message, batch);
   if (handler.cost == Handler::Cost::rationed) query_time_.require_some(request);
-  Price price = handler.check != nullptr ? handler.check(request.message, context(batch)) : Price{};
+  Price price = handler.check != nullptr ? handler.check(request.message, context(batch, request.from.get())) : Price{};
   if (changes_world(request.message) && controls_.paused() && waiting_.full())
     throw Refused(v1::Refusal::REASON_PAUSED, "the world is paused, and no more edits can wait");
   if (is_behind_message(request))
@@ -177,10 +178,10 @@ void Service::take_requests(Inbox& inbox, Batch& batch) {
     if (!request) break;
     take_request(std::move(*request), inbox, batch);
   }
-  for (const std::uint64_t peer : streamer_.drop_closed()) {
-    if (recording::Recorder* recorder = setup_.storage.recorder()) recorder->hear_leave(peer);
+  for (const std::shared_ptr<Peer>& peer : streamer_.drop_closed()) {
+    if (recording::Recorder* recorder = setup_.storage.recorder()) recorder->hear_leave(peer->id());
+    roster_.leave(*peer);
   }
-  roster_.drop_closed();
   take_inputs(inbox);
 }
 
@@ -236,7 +237,7 @@ void Service::announce_amendment(const Batch& batch, Outbox& outbox) {
   welcome_ = formats::make_welcome(source_.scene(), setup_.ticks_per_second);
   welcome_.set_scripted(game_ != nullptr);
   permissions_ = Permissions(source_.scene(), setup_.limits);
-  streamer_.for_each_peer([&](const std::shared_ptr<Peer>& peer) {
+  streamer_.for_each_client([&](const std::shared_ptr<Peer>& peer, const Subscription&) {
     v1::ServerMessage message;
     *message.mutable_amended() = welcome_for(*peer, context(batch), sessions());
     outbox.reply(peer, make_frame(message));

@@ -31,6 +31,7 @@ class Service {
     int simulation_distance = 0;
     int background_threads = 0;  ///< With none, their work is done within the tick.
     std::function<void(const sim::TickResult&)> after_step{};
+    Relay* relay = nullptr;  ///< To its gateways.
   };
   struct Script {
     lua::Sources sources;
@@ -96,7 +97,8 @@ class Service {
   void take_request(Request request, Inbox& inbox, Batch& batch);
   void take_requests(Inbox& inbox, Batch& batch);
   void take_inputs(Inbox& inbox);
-  [[nodiscard]] Context context(const Batch& batch) const;
+  /// With the limits of the client that asks, if one does.
+  [[nodiscard]] Context context(const Batch& batch, const Peer* asking = nullptr) const;
   Sessions sessions() { return {streamer_, controls_, roster_, permissions_, welcome_}; }
   void record(const Request& request, bool refused) const;
   /// The edit that changes the focus, if one is due.

@@ -1,10 +1,17 @@
 #pragma once
 
-#include "server/stream/feed.hpp"
+#include <unordered_map>
+
+#include "server/audience/feed.hpp"
+#include "sim/world/world.hpp"
 
 namespace cairn::server {
 
 inline constexpr sim::Box nowhere{{0, 0, 0}, {-1, -1, -1}};
+
+inline bool overlaps_any(const sim::Box& box, std::span<const sim::Box> regions) {
+  return std::ranges::any_of(regions, [&](const sim::Box& region) { return region.overlaps(box); });
+}
 
 /// The frames that one client is sent in one tick, and the room left for chunk data.
 struct Parcel {

@@ -1,25 +1,39 @@
 #pragma once
 
 #include "proto/bodies.hpp"
-#include "server/stream/view.hpp"
+#include "server/audience/view.hpp"
+#include "sim/parallel/workers.hpp"
 
 namespace cairn::server {
 
-/// The world's bodies, each encoded once for all who watch it.
+/// The world's bodies, each encoded once for all who watch it. A gateway's are sent to it encoded.
 class BodyFeed {
  public:
   struct Entry {
-    sim::BodyReport report;
-    std::string pose{};  ///< A v1::Tick that has nothing else. Joined to another, it adds the body to that.
+    sim::BodyReport report;  ///< At a gateway, only its id.
+    std::string pose{};      ///< A v1::Tick that has nothing else. Joined to another, it adds the body to that.
     /// Values of `version` when it last moved, and when it got its shape.
     std::uint64_t moved_in = 0, shaped_in = 0;
     std::vector<Frame> parts{};  ///< Empty until someone needs them.
   };
 
-  void advance(const std::vector<sim::ObjectReport>& objects);
-  /// Encodes the shapes that reach into these regions, as far as a tick's budget goes.
-  void encode(std::span<const sim::Box> regions, sim::Workers& workers);
+  using Wanted = std::function<bool(sim::ObjectId, const sim::Box& place)>;
 
+  void advance(const std::vector<sim::ObjectReport>& objects);
+  /// Encodes the shapes that are wanted, as far as a tick's budget goes.
+  void encode(const Wanted& wanted, sim::Workers& workers);
+  /// The bodies whose shapes were encoded since `advance`.
+  [[nodiscard]] const std::vector<const Entry*>& just_encoded() const { return just_encoded_; }
+  [[nodiscard]] bool lacks_shapes() const;
+
+  // In place of those, at a gateway.
+  void put(sim::ObjectId id, const sim::Box& place, std::string pose, std::uint64_t shaped_in);
+  /// Does nothing if the body has gone, or has another shape.
+  void put_shape(sim::ObjectId id, std::uint64_t shaped_in, std::vector<Frame> parts);
+  void remove_if(const std::function<bool(sim::ObjectId)>& is_gone);
+
+  /// Null if there is none.
+  [[nodiscard]] const Entry* find(sim::ObjectId id) const;
   /// In order of id.
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   /// Of each of those. They are apart, since every client goes through them all.
@@ -28,7 +42,11 @@ class BodyFeed {
   [[nodiscard]] std::uint64_t version() const { return version_; }
 
  private:
+  /// Where it is, or would be.
+  [[nodiscard]] std::size_t index_of(sim::ObjectId id) const;
+
   std::vector<Entry> entries_;
+  std::vector<const Entry*> just_encoded_;
   std::vector<sim::Box> places_;
   std::uint64_t version_ = 0;
 };

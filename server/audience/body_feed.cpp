@@ -1,4 +1,4 @@
-#include "server/stream/body_feed.hpp"
+#include "server/audience/body_feed.hpp"
 
 namespace cairn::server {
 namespace {
@@ -11,6 +11,7 @@ constexpr std::size_t encoded_per_tick = 1 << 20, cost_of_chunk = 2048;
 void BodyFeed::advance(const std::vector<sim::ObjectReport>& objects) {
   std::vector<Entry> old = std::exchange(entries_, {});
   places_.clear();
+  just_encoded_.clear();
   const std::uint64_t next = version_ + 1;
   auto earlier = old.begin();
   for (const sim::ObjectReport& object : objects) {
@@ -31,14 +32,17 @@ void BodyFeed::advance(const std::vector<sim::ObjectReport>& objects) {
   if (entries_.size() != old.size()) version_ = next;
 }
 
-void BodyFeed::encode(std::span<const sim::Box> regions, sim::Workers& workers) {
+bool BodyFeed::lacks_shapes() const {
+  return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.parts.empty(); });
+}
+
+void BodyFeed::encode(const Wanted& wanted, sim::Workers& workers) {
   std::vector<Entry*> due;
   std::size_t cost = 0;
   for (Entry& entry : entries_) {
     const sim::Box& place = places_[&entry - entries_.data()];
     if (cost >= encoded_per_tick) break;
-    if (!entry.parts.empty() || std::ranges::none_of(regions, [&](const sim::Box& box) { return box.overlaps(place); }))
-      continue;
+    if (!entry.parts.empty() || !wanted(entry.report.id, place)) continue;
     due.push_back(&entry);
     cost += entry.report.shape->blocks.size() + cost_of_chunk;
   }
@@ -49,6 +53,48 @@ void BodyFeed::encode(std::span<const sim::Box> regions, sim::Workers& workers) 
       entry->parts.push_back(make_frame(message));
     }
   });
+  just_encoded_.assign(due.begin(), due.end());
+}
+
+std::size_t BodyFeed::index_of(sim::ObjectId id) const {
+  return std::ranges::lower_bound(entries_, id, {}, [](const Entry& entry) { return entry.report.id; }) -
+         entries_.begin();
+}
+
+const BodyFeed::Entry* BodyFeed::find(sim::ObjectId id) const {
+  const std::size_t i = index_of(id);
+  return i < entries_.size() && entries_[i].report.id == id ? &entries_[i] : nullptr;
+}
+
+void BodyFeed::put(sim::ObjectId id, const sim::Box& place, std::string pose, std::uint64_t shaped_in) {
+  const auto i = static_cast<std::ptrdiff_t>(index_of(id));
+  if (find(id) == nullptr) {
+    entries_.emplace(entries_.begin() + i)->report.id = id;
+    places_.emplace(places_.begin() + i);
+  }
+  Entry& entry = entries_[i];
+  if (entry.pose == pose && entry.shaped_in == shaped_in && places_[i] == place) return;
+  if (std::exchange(entry.shaped_in, shaped_in) != shaped_in) entry.parts.clear();
+  entry.pose = std::move(pose);
+  entry.moved_in = ++version_;
+  places_[i] = place;
+}
+
+void BodyFeed::put_shape(sim::ObjectId id, std::uint64_t shaped_in, std::vector<Frame> parts) {
+  const Entry* entry = find(id);
+  if (entry != nullptr && entry->shaped_in == shaped_in) entries_[index_of(id)].parts = std::move(parts);
+}
+
+void BodyFeed::remove_if(const std::function<bool(sim::ObjectId)>& is_gone) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < entries_.size(); ++i) {
+    if (is_gone(entries_[i].report.id)) continue;
+    std::swap(entries_[kept], entries_[i]);
+    places_[kept++] = places_[i];
+  }
+  if (kept != entries_.size()) ++version_;
+  entries_.resize(kept);
+  places_.resize(kept);
 }
 
 void BodyView::follow(const BodyFeed& feed, const sim::Box& region, Parcel& parcel, v1::Tick& tick,

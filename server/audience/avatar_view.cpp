@@ -1,4 +1,4 @@
-#include "server/stream/avatar_view.hpp"
+#include "server/audience/avatar_view.hpp"
 
 namespace cairn::server {
 

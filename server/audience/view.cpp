@@ -1,4 +1,4 @@
-#include "server/stream/view.hpp"
+#include "server/audience/view.hpp"
 
 #include "proto/geometry.hpp"
 #include "server/limits.hpp"
@@ -48,6 +48,7 @@ void View::set_lacking(int number) {
 void View::resend(sim::ChunkPos chunk) {
   if (!watches(chunk)) return;
   set_lacking(region_.number_of(chunk));
+  flags_[region_.number_of(chunk)] |= sent;
   claimed_.erase(chunk);
 }
 
@@ -92,12 +93,12 @@ void View::follow(const std::vector<Feed::Change>& changes, bool reads_compact, 
   std::ranges::sort(due, {}, [&](const Feed::Change* change) { return region_.distance_to(change->chunk); });
   for (const Feed::Change* change : due) {
     const int number = region_.number_of(change->chunk);
-    if (parcel.room <= 0 || !change->frame) {
+    const Frame& frame = reads_compact && change->compact ? change->compact : change->frame;
+    if (parcel.room <= 0 || !frame) {
       set_lacking(number);
       continue;
     }
     flags_[number] |= sent;
-    const Frame& frame = reads_compact && change->compact ? change->compact : change->frame;
     parcel.add(frame);
     (change->is_whole ? parcel.snapshot_bytes : parcel.delta_bytes) += frame->size();
   }
@@ -106,9 +107,16 @@ void View::follow(const std::vector<Feed::Change>& changes, bool reads_compact, 
 void View::order_snapshots(const Parcel& parcel) {
   ordered_.clear();
   if (parcel.room <= 0) return;
-  const std::size_t most = std::min(pending_, ticks_on_order * limits::snapshots_per_client_and_tick);
-  for (auto number = region_.nearest_first().begin(); ordered_.size() < most; ++number) {
-    if (has(*number, lacking)) feed_.order_snapshot(ordered_.emplace_back(region_.chunk(*number)));
+  constexpr std::size_t most = ticks_on_order * limits::snapshots_per_client_and_tick;
+  for (auto number = region_.nearest_first().begin(); ordered_.size() < std::min(pending_, most); ++number) {
+    if (!has(*number, lacking)) continue;
+    // A gateway learns only by degrees which chunks are blank.
+    if (const sim::ChunkPos chunk = region_.chunk(*number); has(*number, sent) || !feed_.is_blank(chunk)) {
+      feed_.order_snapshot(ordered_.emplace_back(chunk));
+    } else {
+      flags_[*number] = 0;
+      --pending_;
+    }
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "proto/avatars.hpp"
-#include "server/stream/view.hpp"
+#include "server/audience/view.hpp"
 
 namespace cairn::server {
 

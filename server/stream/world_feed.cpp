@@ -1,11 +1,10 @@
 // A feed has an entry for each chunk that someone follows: a copy as it was last sent, and perhaps a snapshot of that.
 // After a tick, each changed chunk is compared with its copy in parallel, which gives one delta for all watchers. A
 // snapshot is encoded from the copy in the background, unless the chunk has just changed: it is then encoded at once.
-#include "server/stream/feed.hpp"
+#include "server/stream/world_feed.hpp"
 
 #include "proto/chunk_codec.hpp"
 #include "proto/compact_delta.hpp"
-#include "proto/geometry.hpp"
 #include "server/limits.hpp"
 #include "sim/queries/figures.hpp"
 
@@ -17,21 +16,6 @@ namespace {
 constexpr Work stress_per_tick = 12 * work_per_ms;
 constexpr int stacks_per_work = 4;
 
-Frame frame_of(v1::Channel channel, sim::ChunkPos pos, bool is_whole, std::string data, std::uint64_t checksum) {
-  v1::ServerMessage message;
-  v1::ChunkData* to = is_whole ? message.mutable_snapshot() : message.mutable_delta();
-  proto::write(pos, to->mutable_chunk());
-  to->set_channel(channel);
-  to->set_data(std::move(data));
-  to->set_checksum(checksum);
-  return make_frame(message);
-}
-
-Feed::Snapshot snapshot_of(v1::Channel channel, sim::ChunkPos pos, const sim::Chunk& cells) {
-  const std::uint64_t checksum = cells.checksum();
-  return {frame_of(channel, pos, true, proto::encode_snapshot(cells), checksum), checksum};
-}
-
 void catch_up(sim::Chunk& copy, const sim::Chunk& source, sim::LayerMask layers) {
   for (const sim::Plane plane : sim::planes) {
     sim::for_each_bit(layers, [&](int y) { copy.copy_layer(plane, y, source, plane); });
@@ -41,47 +25,44 @@ void catch_up(sim::Chunk& copy, const sim::Chunk& source, sim::LayerMask layers)
 
 }  // namespace
 
-Feed::Feed(v1::Channel channel, Source& source, Loader& loader, Background& background)
-    : channel_(channel), source_(source), loader_(loader), background_(background) {}
-
-const sim::Chunk& Feed::source_of(sim::ChunkPos pos, std::optional<sim::Chunk>& scratch) const {
-  if (channel_ == v1::CHANNEL_CELLS) return source_.world().chunk(pos);
+const sim::Chunk& WorldFeed::source_of(sim::ChunkPos pos, std::optional<sim::Chunk>& scratch) const {
+  if (channel() == v1::CHANNEL_CELLS) return source_.world().chunk(pos);
   sim::Chunk& made = scratch.emplace();
-  if (channel_ == v1::CHANNEL_STRESS) {
+  if (channel() == v1::CHANNEL_STRESS) {
     if (source_.simulation() != nullptr) made.swap(*map_stress(source_.simulation()->structure(), pos).encode());
     return made;
   }
-  if (channel_ == v1::CHANNEL_FLOW) {
+  if (channel() == v1::CHANNEL_FLOW) {
     if (source_.simulation() != nullptr) source_.simulation()->map_flow(pos, made);
     return made;
   }
   const sim::Chunk& cells = source_.world().chunk(pos);
-  const sim::PlanePair pair = channel_ == v1::CHANNEL_HEAT ? sim::heat_planes : sim::quantity_planes;
+  const sim::PlanePair pair = channel() == v1::CHANNEL_HEAT ? sim::heat_planes : sim::quantity_planes;
   for (int y = 0; y < sim::chunk_edge; ++y) {
     for (std::size_t i = 0; i < pair.size(); ++i) made.copy_layer(sim::planes[i], y, cells, pair[i]);
   }
   return made;
 }
 
-bool Feed::afford(sim::ChunkPos pos, Work& budget) {
-  if (channel_ != v1::CHANNEL_STRESS || source_.simulation() == nullptr) return loader_.load(pos.column());
+bool WorldFeed::afford(sim::ChunkPos pos, Work& budget) {
+  if (channel() != v1::CHANNEL_STRESS || source_.simulation() == nullptr) return loader_.load(pos.column());
   if (budget <= 0 || !loader_.examine(pos.column())) return false;
   if (const sim::StackField* field = source_.simulation()->structure().find_field(pos.column()))
     budget -= static_cast<Work>(field->places()) / stacks_per_work;
   return true;
 }
 
-void Feed::copy_afresh(sim::ChunkPos pos, Entry& entry) const {
+void WorldFeed::copy_afresh(sim::ChunkPos pos, Entry& entry) const {
   std::optional<sim::Chunk> scratch;
   entry.copy = std::make_shared<sim::Chunk>();
   catch_up(*entry.copy, source_of(pos, scratch), sim::all_layers);
 }
 
-std::optional<Feed::Change> Feed::refresh(const sim::ChunkLayers& change, Entry& entry,
-                                          const Followers& followers) const {
+std::optional<Feed::Change> WorldFeed::refresh(const sim::ChunkLayers& change, Entry& entry,
+                                               const Followers& followers) const {
   if (!entry.copy) {
     copy_afresh(change.chunk, entry);
-    entry.snapshot = snapshot_of(channel_, change.chunk, *entry.copy);
+    entry.snapshot = snapshot_of(channel(), change.chunk, *entry.copy);
     return Change{change.chunk, entry.snapshot.frame, true, entry.snapshot.checksum == 0};
   }
   std::optional<sim::Chunk> scratch;
@@ -89,7 +70,7 @@ std::optional<Feed::Change> Feed::refresh(const sim::ChunkLayers& change, Entry&
   // A change from air is a snapshot, which suits those who have never been sent the chunk too.
   const bool is_whole = entry.copy->is_blank();
   std::optional<std::string> compact, plain;
-  if (channel_ == v1::CHANNEL_CELLS && !is_whole && followers.compact(change.chunk))
+  if (channel() == v1::CHANNEL_CELLS && !is_whole && followers.compact(change.chunk))
     compact = proto::encode_compact_delta(*entry.copy, source, change.layers);
   if (!compact || followers.plain(change.chunk)) plain = proto::encode_delta(*entry.copy, source, change.layers);
   if ((compact && compact->empty()) || (plain && plain->empty())) return std::nullopt;
@@ -101,13 +82,13 @@ std::optional<Feed::Change> Feed::refresh(const sim::ChunkLayers& change, Entry&
   // Of the source, so that clients would notice a copy that had drifted.
   const std::uint64_t checksum = source.checksum();
   Change made{.chunk = change.chunk, .is_whole = is_whole, .is_blank = checksum == 0};
-  if (compact) made.compact = frame_of(channel_, change.chunk, false, std::move(*compact), checksum);
-  made.frame = plain ? frame_of(channel_, change.chunk, is_whole, std::move(*plain), checksum) : made.compact;
+  if (compact) made.compact = chunk_frame(channel(), change.chunk, false, std::move(*compact), checksum);
+  if (plain) made.frame = chunk_frame(channel(), change.chunk, is_whole, std::move(*plain), checksum);
   return made;
 }
 
-std::vector<Feed::Change> Feed::advance(const std::vector<sim::ChunkLayers>& changed, double load,
-                                        const Followers& followers) {
+std::vector<Feed::Change> WorldFeed::advance(const std::vector<sim::ChunkLayers>& changed, double load,
+                                             const Followers& followers) {
   struct Task {
     sim::ChunkLayers change;
     bool is_wanted = false;
@@ -144,7 +125,7 @@ std::vector<Feed::Change> Feed::advance(const std::vector<sim::ChunkLayers>& cha
   return changes;
 }
 
-void Feed::order_snapshot(sim::ChunkPos pos) {
+void WorldFeed::order_snapshot(sim::ChunkPos pos) {
   if (ordered_.size() + urgent_.size() + encoding_.size() >= limits::new_snapshots_per_tick) return;
   const auto found = entries_.find(pos);
   if (found == entries_.end()) {
@@ -161,10 +142,10 @@ void Feed::order_snapshot(sim::ChunkPos pos) {
   }
   encoding_.push_back(pos);
   entry.encoding =
-      background_.start([channel = channel_, pos, copy = entry.copy] { return snapshot_of(channel, pos, *copy); });
+      background_.start([channel = channel(), pos, copy = entry.copy] { return snapshot_of(channel, pos, *copy); });
 }
 
-void Feed::fill_orders() {
+void WorldFeed::fill_orders() {
   constexpr std::size_t chunks_per_task = 4;
   source_.workers().visit_all(ordered_, chunks_per_task,
                               [&](sim::ChunkPos pos) { copy_afresh(pos, entries_.at(pos)); });
@@ -174,7 +155,7 @@ void Feed::fill_orders() {
   }
   source_.workers().visit_all(urgent_, 1, [&](sim::ChunkPos pos) {
     Entry& entry = entries_.at(pos);
-    entry.snapshot = snapshot_of(channel_, pos, *entry.copy);
+    entry.snapshot = snapshot_of(channel(), pos, *entry.copy);
   });
   for (const sim::ChunkPos pos : std::exchange(urgent_, {})) recount(entries_.at(pos));
   std::erase_if(encoding_, [&](sim::ChunkPos pos) {
@@ -187,36 +168,36 @@ void Feed::fill_orders() {
   });
 }
 
-const Feed::Snapshot* Feed::snapshot(sim::ChunkPos pos) {
+const Feed::Snapshot* WorldFeed::snapshot(sim::ChunkPos pos) {
   const auto found = entries_.find(pos);
   if (found == entries_.end() || !found->second.snapshot.frame) return nullptr;
   found->second.used_at = now_;
   return &found->second.snapshot;
 }
 
-void Feed::recount(Entry& entry) {
+void WorldFeed::recount(Entry& entry) {
   const std::size_t bytes =
       sizeof entry + entry.copy->bytes() + (entry.snapshot.frame ? entry.snapshot.frame->size() : 0);
   bytes_ += bytes - std::exchange(entry.bytes, bytes);
   entry.used_at = now_;
 }
 
-void Feed::drop(sim::ChunkPos pos) {
+void WorldFeed::drop(sim::ChunkPos pos) {
   if (const auto entry = entries_.extract(pos)) bytes_ -= entry.mapped().bytes;
 }
 
-void Feed::release(sim::ChunkPos pos) {
+void WorldFeed::release(sim::ChunkPos pos) {
   if (entries_.contains(pos)) released_.push_back(pos);
 }
 
-void Feed::tidy(const Poll& is_watched) {
+void WorldFeed::tidy(const Poll& is_watched) {
   const auto unwatched =
       source_.workers().gather<sim::ChunkPos>(std::exchange(released_, {}), 256, [&](sim::ChunkPos pos, auto& found) {
         if (!is_watched(pos)) found.push_back(pos);
       });
   for (const sim::ChunkPos pos : unwatched) drop(pos);
 
-  const std::size_t cap = sim::working_memory(source_.memory_cap()) / (channel_ == v1::CHANNEL_CELLS ? 5 : 16);
+  const std::size_t cap = sim::working_memory(source_.memory_cap()) / (channel() == v1::CHANNEL_CELLS ? 5 : 16);
   if (bytes_ <= cap) return;
   std::vector<std::pair<std::uint64_t, sim::ChunkPos>> by_use;
   for (const auto& [pos, entry] : entries_) {

@@ -1,0 +1,219 @@
+// A column is opened when a client first lacks one of its chunks. The world then says which of them are not blank, and
+// lists each that changes. A change is checked against the mirror, and passed on in the very bytes that the world made.
+// One that was listed and has not come makes the chunk unknown, so that those who watch it wait for a snapshot.
+//
+// The copies are only a cache, from which newcomers get their snapshots and some clients plain deltas. A chunk is kept
+// as its snapshot until it first changes, since most never do.
+#include "server/gateway/mirror_feed.hpp"
+
+#include "proto/chunk_codec.hpp"
+#include "proto/compact_delta.hpp"
+#include "proto/geometry.hpp"
+
+namespace cairn::server {
+namespace {
+
+constexpr std::size_t columns_opened_per_tick = 512, most_snapshots_asked = 4 * limits::new_snapshots_per_tick;
+/// So that a player who paces to and fro does not fetch the same columns again and again.
+constexpr int sweeps_to_linger = 2;
+
+/// Applies a compact delta, and returns the plain one that does the same.
+std::string apply_and_translate(std::string_view compact, sim::Chunk& chunk) {
+  const std::vector<proto::CellChange> cells = proto::decode_compact_delta(compact, chunk);
+  sim::LayerMask layers = 0;
+  for (const proto::CellChange& cell : cells) layers |= sim::bit(cell.y);
+  sim::Chunk before;
+  for (const sim::Plane plane : sim::planes) {
+    sim::for_each_bit(layers, [&](int y) { before.copy_layer(plane, y, chunk, plane); });
+  }
+  proto::apply_changes(cells, chunk);
+  return proto::encode_delta(before, chunk, layers);
+}
+
+}  // namespace
+
+MirrorFeed::~MirrorFeed() {
+  for (const auto& [pos, column] : columns_) bus_.unsubscribe(subjects_.column(channel(), pos));
+}
+
+MirrorFeed::Column* MirrorFeed::column_in(const wire::Pass& pass, sim::ColumnPos pos) {
+  const auto found = columns_.find(pos);
+  return found != columns_.end() && found->second.asked_in <= pass.interests() ? &found->second : nullptr;
+}
+
+bool MirrorFeed::is_blank(sim::ChunkPos pos) const {
+  const auto found = columns_.find(pos.column());
+  return found != columns_.end() && found->second.is_open && !std::ranges::binary_search(found->second.filled, pos.y);
+}
+
+void MirrorFeed::set_filled(Column& column, int y, bool is_filled) {
+  const auto place = std::ranges::lower_bound(column.filled, y);
+  if ((place != column.filled.end() && *place == y) == is_filled) return;
+  is_filled ? column.filled.insert(place, y) : column.filled.erase(place);
+}
+
+void MirrorFeed::recount(Entry& entry) {
+  const std::size_t bytes = sizeof entry + (entry.copy ? entry.copy->bytes() : 0) +
+                            (entry.snapshot.frame ? cost_of(entry.snapshot.frame) : 0);
+  bytes_ += bytes - std::exchange(entry.bytes, bytes);
+  entry.used_at = now_;
+}
+
+void MirrorFeed::drop(sim::ChunkPos pos) {
+  if (const auto entry = entries_.extract(pos)) bytes_ -= entry.mapped().bytes;
+}
+
+void MirrorFeed::replace(Column& column, sim::ChunkPos pos, const Snapshot* snapshot) {
+  drop(pos);
+  set_filled(column, pos.y, snapshot == nullptr || snapshot->checksum != 0);
+  if (snapshot != nullptr && snapshot->checksum != 0) recount(entries_[pos] = {.snapshot = *snapshot});
+}
+
+void MirrorFeed::renew(Column& column, const wire::Pass::Column& told, std::vector<Change>& changes) {
+  // What was filled, or is now, may have changed.
+  for (const int y : told.filled()) set_filled(column, y, true);
+  for (const int y : column.filled) {
+    const sim::ChunkPos chunk{told.place().x(), y, told.place().z()};
+    drop(chunk);
+    if (column.is_open) changes.push_back({chunk});
+  }
+  column.filled.assign(told.filled().begin(), told.filled().end());
+  column.is_open = true;
+}
+
+sim::Chunk* MirrorFeed::copy_of(sim::ChunkPos pos, bool is_blank) {
+  if (!is_blank && !entries_.contains(pos)) return nullptr;
+  Entry& entry = entries_[pos];
+  if (!entry.copy) {
+    entry.copy = std::make_unique<sim::Chunk>();
+    if (!is_blank) proto::apply_delta(read_frame(*entry.snapshot.frame).snapshot().data(), *entry.copy);
+  }
+  entry.snapshot = {};
+  return entry.copy.get();
+}
+
+Feed::Change MirrorFeed::apply_delta(const v1::ChunkData& delta, const Frame& frame, bool was_blank,
+                                     const Poll& has_plain_follower) {
+  const sim::ChunkPos pos = proto::read_chunk(delta.chunk());
+  Change change{.chunk = pos, .is_whole = false, .is_blank = delta.checksum() == 0};
+  (proto::is_compact(delta.data()) ? change.compact : change.frame) = frame;
+  sim::Chunk* copy = copy_of(pos, was_blank);
+  if (copy == nullptr) return change;
+  if (change.compact && has_plain_follower(pos)) {
+    change.frame = chunk_frame(channel(), pos, false, apply_and_translate(delta.data(), *copy), delta.checksum());
+  } else {
+    proto::apply_delta(delta.data(), *copy);
+  }
+  recount(entries_.at(pos));
+  return copy->checksum() == delta.checksum() ? change : Change{pos};
+}
+
+std::vector<Feed::Change> MirrorFeed::advance(const wire::Pass& pass, const Arrived& arrived,
+                                              const Poll& has_plain_follower) {
+  ++now_;
+  opened_ = encoded_ = 0;
+  std::vector<Change> changes;
+  const auto column_of = [&](const wire::Place& place) {
+    return place.channel() == channel() ? column_in(pass, chunk_at(place).column()) : nullptr;
+  };
+  for (const wire::Place& place : pass.changed()) {
+    Column* column = column_of(place);
+    if (column == nullptr) continue;
+    const sim::ChunkPos pos = chunk_at(place);
+    Change& change = changes.emplace_back(Change{pos});
+    if (const auto found = arrived.find(pos); found != arrived.end()) {
+      const auto& [frame, message] = found->second;
+      if (message.has_snapshot()) {
+        const Snapshot whole{frame, message.snapshot().checksum()};
+        change = {pos, frame, true, whole.checksum == 0};
+        replace(*column, pos, &whole);
+        continue;
+      }
+      change = apply_delta(message.delta(), frame, is_blank(pos), has_plain_follower);
+    }
+    if (!change.frame && !change.compact) {
+      metrics_.gaps.Increment();
+      replace(*column, pos, nullptr);
+    } else {
+      if (change.is_blank) drop(pos);
+      set_filled(*column, pos.y, !change.is_blank);
+    }
+  }
+  for (const wire::Place& place : pass.withheld()) {
+    if (Column* column = column_of(place))
+      replace(*column, changes.emplace_back(Change{chunk_at(place)}).chunk, nullptr);
+  }
+  for (const wire::Pass::Column& told : pass.columns()) {
+    if (Column* column = column_of(told.place())) renew(*column, told, changes);
+  }
+  for (const wire::Place& place : pass.blanks()) {
+    const Snapshot blank;
+    if (Column* column = column_of(place); column != nullptr && asked_.erase(chunk_at(place)) > 0)
+      replace(*column, chunk_at(place), &blank);
+  }
+  return changes;
+}
+
+void MirrorFeed::take_snapshot(const wire::Pass& pass, const v1::ChunkData& snapshot, Frame frame) {
+  const sim::ChunkPos pos = proto::read_chunk(snapshot.chunk());
+  const Snapshot whole{std::move(frame), snapshot.checksum()};
+  if (Column* column = column_in(pass, pos.column()); column != nullptr && asked_.erase(pos) > 0)
+    replace(*column, pos, &whole);
+}
+
+void MirrorFeed::order_snapshot(sim::ChunkPos pos) {
+  if (const auto found = entries_.find(pos); found != entries_.end()) {
+    Entry& entry = found->second;
+    if (entry.snapshot.frame || ++encoded_ > limits::new_snapshots_per_tick) return;
+    entry.snapshot = snapshot_of(channel(), pos, *entry.copy);
+    return recount(entry);
+  }
+  if (!columns_.contains(pos.column())) {
+    if (++opened_ > columns_opened_per_tick || columns_.size() >= limits::columns_per_gateway) return;
+    columns_[pos.column()].asked_in = asking_.number;
+    bus_.subscribe(subjects_.column(channel(), pos.column()));
+    write_place(channel(), pos.column(), asking_.interest.add_opened());
+  }
+  if (asked_.size() < most_snapshots_asked && !is_blank(pos) && asked_.insert(pos).second)
+    write_place(channel(), pos, asking_.interest.add_snapshots());
+}
+
+const Feed::Snapshot* MirrorFeed::snapshot(sim::ChunkPos pos) {
+  const auto found = entries_.find(pos);
+  if (found == entries_.end())
+    return is_blank(pos) ? &(blank_ = {chunk_frame(channel(), pos, true, {}, 0), 0}) : nullptr;
+  found->second.used_at = now_;
+  return found->second.snapshot.frame ? &found->second.snapshot : nullptr;
+}
+
+void MirrorFeed::sweep(std::span<const sim::Box> regions) {
+  for (auto& [pos, column] : columns_) ++column.sweeps_unwatched;
+  for (const sim::Box& region : regions) {
+    const sim::ColumnPos first = sim::column_of(region.low), last = sim::column_of(region.high);
+    for (int x = first.x; x <= last.x; ++x) {
+      const auto end = columns_.upper_bound({x, last.z});
+      for (auto entry = columns_.lower_bound({x, first.z}); entry != end; ++entry) entry->second.sweeps_unwatched = 0;
+    }
+  }
+  const int patience = columns_.size() < limits::columns_per_gateway ? sweeps_to_linger : 0;
+  std::erase_if(columns_, [&](const auto& entry) {
+    const auto& [pos, column] = entry;
+    if (column.sweeps_unwatched <= patience) return false;
+    for (const int y : column.filled) drop({pos.x, y, pos.z});
+    bus_.unsubscribe(subjects_.column(channel(), pos));
+    write_place(channel(), pos, asking_.interest.add_closed());
+    return true;
+  });
+  std::erase_if(asked_, [&](sim::ChunkPos pos) { return !columns_.contains(pos.column()); });
+}
+
+void MirrorFeed::keep_within(std::size_t bytes) {
+  if (bytes_ <= bytes) return;
+  std::vector<std::pair<std::uint64_t, sim::ChunkPos>> by_use;
+  by_use.reserve(entries_.size());
+  for (const auto& [pos, entry] : entries_) by_use.emplace_back(entry.used_at, pos);
+  std::ranges::sort(by_use);
+  for (auto oldest = by_use.begin(); bytes_ > bytes / 8 * 7; ++oldest) drop(oldest->second);
+}
+
+}  // namespace cairn::server
