@@ -17,12 +17,13 @@ add_library(failing_disk MODULE server/failing_disk.cpp)
 target_include_directories(failing_disk PRIVATE "${PROJECT_SOURCE_DIR}")
 
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(PNG REQUIRED)
 find_package(SQLiteCpp CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS client/*_test.cpp formats/*_test.cpp fuzz/*_test.cpp proto/*_test.cpp server/*_test.cpp)
 add_executable(server_tests ${sources} assertions.cpp)
 target_link_libraries(server_tests PRIVATE
-  bench_workloads cairn_cli fuzz_targets PNG::PNG SQLiteCpp nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+  bench_workloads cairn_cli fuzz_targets OpenSSL::Crypto PNG::PNG SQLiteCpp nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 target_compile_definitions(server_tests PRIVATE
   CAIRN_PROGRAM="$<TARGET_FILE:cairn>" CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   CAIRN_FAILING_DISK="$<TARGET_FILE:failing_disk>")

@@ -73,7 +73,6 @@ void BodyFeed::put(sim::ObjectId id, const sim::Box& place, std::string pose, st
     places_.emplace(places_.begin() + i);
   }
   Entry& entry = entries_[i];
-  if (entry.pose == pose && entry.shaped_in == shaped_in && places_[i] == place) return;
   if (std::exchange(entry.shaped_in, shaped_in) != shaped_in) entry.parts.clear();
   entry.pose = std::move(pose);
   entry.moved_in = ++version_;

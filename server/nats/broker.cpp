@@ -11,8 +11,8 @@
 
 #include "formats/input_error.hpp"
 #include "formats/text/text.hpp"
-#include "formats/world/files.hpp"
 #include "server/nats/broker_urls.hpp"
+#include "server/nats/credentials.hpp"
 
 namespace cairn::server {
 namespace {
@@ -40,12 +40,7 @@ void require_nats(natsStatus status, const std::string& what = "--nats") {
 void set_credentials(natsOptions* to, const LinkOptions& options, const BrokerUrls& urls) {
   if (!urls.user.empty()) require_nats(natsOptions_SetUserInfo(to, urls.user.c_str(), urls.password.c_str()));
   if (!urls.token.empty()) require_nats(natsOptions_SetToken(to, urls.token.c_str()));
-  if (const std::string& file = options.credentials_file; !file.empty()) {
-    // The library reads it only as it connects.
-    if (formats::read_file(file, 1 << 20).find("BEGIN NATS USER JWT") == std::string::npos)
-      throw formats::InputError("--nats-creds: " + formats::shown(file) + " is no NATS credentials file in UTF-8");
-    require_nats(natsOptions_SetUserCredentialsFromFiles(to, file.c_str(), nullptr), "--nats-creds");
-  }
+  if (!options.credentials_file.empty()) use_credentials_file(to, options.credentials_file);
   if (options.certificate_file.empty() != options.key_file.empty())
     throw formats::InputError("--nats-cert and --nats-key need each other");
   if (urls.tls || !(options.ca_file + options.key_file).empty()) require_nats(natsOptions_SetSecure(to, true));
@@ -87,8 +82,8 @@ class Broker::State {
     std::string subject, bytes{};
   };
 
-  State(const LinkOptions& options, const std::string& name, LinkMetrics& metrics)
-      : options_(make_nats_options(options, name)), metrics_(&metrics) {
+  State(LinkOptions options, const std::string& name, LinkMetrics& metrics)
+      : given_(std::move(options)), options_(make_nats_options(given_, name)), metrics_(&metrics) {
     natsOptions_SetDisconnectedCB(options_.get(), on_change, this);
     natsOptions_SetReconnectedCB(options_.get(), on_change, this);
     natsOptions_SetClosedCB(options_.get(), on_change, this);
@@ -182,15 +177,17 @@ class Broker::State {
   }
 
   void note_status() {
-    const bool is_up = connection_ && natsConnection_Status(connection_.get()) == NATS_CONN_STATUS_CONNECTED;
-    if (is_connected.exchange(is_up) == is_up) return;
+    // Empty unless it is connected. The library may have moved to another node before anything was noticed here.
     std::array<char, 256> url{};
-    if (is_up) natsConnection_GetConnectedUrl(connection_.get(), url.data(), url.size());
+    if (connection_) natsConnection_GetConnectedUrl(connection_.get(), url.data(), url.size());
+    if (url_ == url.data()) return;
+    const std::string earlier = std::exchange(url_, url.data());
+    is_connected = !url_.empty();
     const std::scoped_lock lock(mutex_);
     if (metrics_ == nullptr) return;
-    metrics_->connected.Set(is_up ? 1 : 0);
-    is_up ? spdlog::info("connected to NATS at {}", formats::escaped(url.data()))
-          : spdlog::warn("lost the connection to NATS");
+    metrics_->connected.Set(is_connected ? 1 : 0);
+    if (!earlier.empty()) spdlog::warn("lost the connection to NATS at {}", formats::escaped(earlier));
+    if (is_connected) spdlog::info("connected to NATS at {}", formats::escaped(url_));
   }
 
   void carry_out(const Errand& errand) {
@@ -229,9 +226,11 @@ class Broker::State {
   }
 
   // For its own thread.
+  const LinkOptions given_;
   NatsOptions options_;
   NatsConnection connection_{nullptr, natsConnection_Destroy};
   std::unordered_map<std::string, NatsSubscription> subscriptions_;
+  std::string url_;
   std::chrono::steady_clock::time_point may_connect_at_{};
 
   std::mutex mutex_;

@@ -16,6 +16,8 @@ struct Port::State {
   using tcp = boost::asio::ip::tcp;
   using error_code = boost::system::error_code;
 
+  static constexpr int accepted_at_once = 64;
+
   /// `[::]` stands for every address, of whichever families the host has.
   void listen(tcp::endpoint endpoint) {
     if (endpoint.address() == boost::asio::ip::address_v6::any()) {
@@ -28,14 +30,19 @@ struct Port::State {
     acceptor.set_option(tcp::acceptor::reuse_address(true));
     acceptor.bind(endpoint);
     acceptor.listen();
+    acceptor.non_blocking(true);
   }
 
   void accept() {
     acceptor.async_accept([this](error_code error, tcp::socket socket) {
       if (!acceptor.is_open()) return;
       if (!error) {
-        std::unique_ptr<proto::Link> link = (*make_link.get())(std::move(socket));
-        http ? http->take(std::move(link)) : connect(std::move(link));
+        // A round of a busy port takes long, and one newcomer in each would leave the rest waiting.
+        for (int count = 1; !error; socket = acceptor.accept(error)) {
+          std::unique_ptr<proto::Link> link = (*make_link.get())(std::move(socket));
+          http ? http->take(std::move(link)) : connect(std::move(link));
+          if (count++ == accepted_at_once) break;
+        }
         return accept();
       }
       // Out of descriptors, most likely: trying again at once would only spin.

@@ -22,29 +22,6 @@ class Access : public Cairn {
     for (v1::ServerMessage message; reader.next(message);) last = message;
     return last.goodbye().reason();
   }
-  static v1::ClientMessage hello() {
-    v1::ClientMessage message;
-    message.mutable_hello()->set_version(1);
-    return message;
-  }
-  /// Returns the certificate's file. The key is beside it.
-  std::string certify(const std::string& name, const std::string& subject) {
-    std::string path = folder.path(name);
-    const std::string command =
-        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=" +
-        subject + " -out " + path + " -keyout " + path + ".key 2>/dev/null";
-    EXPECT_EQ(std::system(command.c_str()), 0);
-    return path;
-  }
-  /// Upgrades, sends one message, and returns all that comes back until the server closes.
-  static std::string over_websocket(const Server& server, const std::string& headers, const std::string& message) {
-    const std::string masked = std::string{'\x82', static_cast<char>(0x80 | message.size()), 0, 0, 0, 0} + message;
-    return round_trip(server.http_port,
-                      "GET /ws HTTP/1.1\r\nConnection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
-                      "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n" +
-                          headers + "\r\n",
-                      masked);
-  }
 };
 
 TEST_F(Access, TokensGiveRolesAndReachNeitherLogsNorRecordings) {

@@ -42,14 +42,14 @@ class Folder {
   std::string path_ = testing::TempDir() + "cairn-XXXXXX";
 };
 
-/// One run of the `cairn` program, killed if it is still going at the end.
+/// One run of a program, which is `cairn` unless another is named, killed if it is still going at the end.
 class Program {
  public:
   using Words = std::vector<std::string>;
 
   /// Each of `variables` is NAME=VALUE.
-  explicit Program(Words arguments, const Words& variables = {}) {
-    arguments.insert(arguments.begin(), CAIRN_PROGRAM);
+  explicit Program(Words arguments, const Words& variables = {}, const std::string& program = CAIRN_PROGRAM) {
+    arguments.insert(arguments.begin(), program);
     arguments.insert(arguments.begin(), variables.begin(), variables.end());
     arguments.insert(arguments.begin(), {"env", "XDG_STATE_HOME=" + output_.path("state")});
     std::vector<char*> argv(arguments.size() + 1);
@@ -60,7 +60,7 @@ class Program {
     posix_spawn_file_actions_addopen(&files, STDERR_FILENO, output_.write("err", "").c_str(), O_WRONLY, 0);
     const int error = posix_spawnp(&pid_, argv[0], &files, nullptr, argv.data(), environ);
     posix_spawn_file_actions_destroy(&files);
-    if (error != 0) throw std::runtime_error("cannot start cairn");
+    if (error != 0) throw std::runtime_error("cannot start " + program);
   }
   ~Program() {
     if (pid_ != 0) stop(SIGKILL);

@@ -44,8 +44,9 @@ inline Words serving(const Words& arguments) {
   return std::ranges::count(all, "--tick-rate") > 0 ? all : joined(all, {"--tick-rate", "200"});
 }
 
-struct Server : Program {
-  explicit Server(const Words& arguments, const Words& variables = {}) : Program(serving(arguments), variables) {}
+/// A world or a gateway.
+struct Listener : Program {
+  Listener(const Words& command, const Words& variables) : Program(command, variables) {}
 
   [[nodiscard]] std::string get(const std::string& path) const {
     return round_trip(http_port, "GET " + path + " HTTP/1.1\r\nHost: cairn\r\n\r\n");
@@ -60,6 +61,10 @@ struct Server : Program {
 
   std::uint16_t http_port = std::stoi(await_log("HTTP on 127.0.0.1:"));
   client::Address game{.port = static_cast<std::uint16_t>(std::stoi(await_log("clients on 127.0.0.1:")))};
+};
+
+struct Server : Listener {
+  explicit Server(const Words& arguments, const Words& variables = {}) : Listener(serving(arguments), variables) {}
 };
 
 /// A client that can wait for things. Each wait throws if it fails.
@@ -123,6 +128,30 @@ inline std::string complaint_of(const Words& arguments, int status, const Words&
 
 class Cairn : public testing::Test {
  protected:
+  static v1::ClientMessage hello() {
+    v1::ClientMessage message;
+    message.mutable_hello()->set_version(1);
+    return message;
+  }
+  /// Returns the certificate's file. The key is beside it.
+  std::string certify(const std::string& name, const std::string& subject) {
+    std::string path = folder.path(name);
+    const std::string command =
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=" +
+        subject + " -out " + path + " -keyout " + path + ".key 2>/dev/null";
+    EXPECT_EQ(std::system(command.c_str()), 0);
+    return path;
+  }
+  /// Upgrades, sends one message, and returns all that comes back until the server closes.
+  static std::string over_websocket(const Listener& server, const std::string& headers, const std::string& message) {
+    const std::string masked = std::string{'\x82', static_cast<char>(0x80 | message.size()), 0, 0, 0, 0} + message;
+    return round_trip(server.http_port,
+                      "GET /ws HTTP/1.1\r\nConnection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+                      "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n" +
+                          headers + "\r\n",
+                      masked);
+  }
+
   Folder folder;
   std::string scene = folder.write("hut.toml", hut);
   std::string data = folder.path("world");
