@@ -99,8 +99,9 @@ void BodyFeed::remove_if(const std::function<bool(sim::ObjectId)>& is_gone) {
 void BodyView::follow(const BodyFeed& feed, const sim::Box& region, Parcel& parcel, v1::Tick& tick,
                       std::string& poses) {
   if (complete_ == std::pair(feed.version(), region)) return;
-  const std::vector<Known> old = std::exchange(known_, {});
-  known_.reserve(old.size() + 16);
+  thread_local std::vector<Known> old;
+  old = known_;
+  known_.clear();
   auto earlier = old.begin();
   std::size_t pending = 0;
   for (std::size_t i = 0; i < feed.places().size(); ++i) {

@@ -85,12 +85,15 @@ void View::move_to(const Region& region, std::span<const sim::ChunkHash> known, 
 }
 
 void View::follow(const std::vector<Feed::Change>& changes, bool reads_compact, Parcel& parcel) {
-  std::vector<const Feed::Change*> due;
+  thread_local std::vector<const Feed::Change*> due;
+  due.clear();
   for (const Feed::Change& change : changes) {
     if (follows(change.chunk) && (!change.is_blank || has(region_.number_of(change.chunk), sent)))
       due.push_back(&change);
   }
   std::ranges::sort(due, {}, [&](const Feed::Change* change) { return region_.distance_to(change->chunk); });
+  // With the tick's marker.
+  if (!due.empty()) parcel.frames.reserve(parcel.frames.size() + due.size() + 1);
   for (const Feed::Change* change : due) {
     const int number = region_.number_of(change->chunk);
     const Frame& frame = reads_compact && change->compact ? change->compact : change->frame;

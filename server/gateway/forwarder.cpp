@@ -36,12 +36,12 @@ Forwarder::Client::Sent& Forwarder::sent_by(Client& client) const {
   return client.sent;
 }
 
-void Forwarder::send(Request& request) {
+void Forwarder::send(const Request& request) {
   wire::ToWorld note;
   note.set_client(request.from->id());
   note.set_arrived(std::chrono::floor<std::chrono::microseconds>(request.arrived.time_since_epoch()).count());
   if (request.message.has_hello()) write_identity(*request.from, note.mutable_identity());
-  *note.mutable_request() = std::move(request.message);
+  note.set_request(request.message.SerializeAsString());
   line_.write(note);
 }
 
@@ -59,7 +59,7 @@ bool Forwarder::take_repeat(Client& client, const v1::ClientMessage& message, co
 
 bool Forwarder::forward_inputs() {
   bool has_sent = false;
-  for (Request& input : lobby_.inbox.take_inputs()) {
+  for (const Request& input : lobby_.inbox.take_inputs()) {
     const auto found = clients_.find(input.from->id());
     if (found == clients_.end()) continue;
     if (++sent_by(found->second).inputs > limits::waiting_inputs || line_.backlog_bytes() > 4 * Line::window_bytes) {
@@ -72,7 +72,7 @@ bool Forwarder::forward_inputs() {
   return has_sent;
 }
 
-bool Forwarder::forward(const std::optional<sim::Box>& bounds) {
+bool Forwarder::forward(const std::optional<sim::Box>& bounds, Clock::time_point now) {
   bool is_urgent = false;
   lobby_.inbox.begin_round();
   while (line_.backlog_bytes() < Line::window_bytes) {
@@ -84,10 +84,12 @@ bool Forwarder::forward(const std::optional<sim::Box>& bounds) {
     if (found == clients_.end()) continue;
     Client& client = found->second;
     Client::Sent& sent = sent_by(client);
-    if (sent.requests >= limits::waiting_requests || sent.bytes >= limits::waiting_request_bytes) {
+    if (sent.requests >= limits::waiting_requests || sent.bytes >= limits::waiting_request_bytes ||
+        (request->memory > 0 && !client.parsing.has_some(limits::waiting_memory, now))) {
       lobby_.inbox.put_back(std::move(*request), true);
       continue;
     }
+    if (client.peer->role != v1::ROLE_OPERATOR) client.parsing.spend(static_cast<double>(request->memory));
     ++sent.requests;
     sent.bytes += request->bytes;
     if (bounds && take_repeat(client, request->message, *bounds)) continue;

@@ -15,7 +15,7 @@ class Forwarder {
   Forwarder(Lobby& lobby, Line& line, Audience& audience) : lobby_(lobby), line_(line), audience_(audience) {}
 
   /// Empties the inbox, as far as the link has room. Returns whether any of it should not wait to be sent.
-  bool forward(const std::optional<sim::Box>& bounds);
+  bool forward(const std::optional<sim::Box>& bounds, Clock::time_point now);
   void deliver(const wire::ToGateway& note, Outbox& outbox);
   /// Call for each of the world's ticks, and now and then without. It renews what each client may send, answers what
   /// the world need not hear, and tells it of those that have left.
@@ -31,6 +31,7 @@ class Forwarder {
     bool has_joined = false;
     std::multiset<std::uint64_t> unanswered{};
     std::uint64_t subscription = 0;  ///< The number of its last Subscribe.
+    Allowance parsing{};  ///< The world parses a request before it can refuse it, for all gateways on one thread.
     /// What it has sent in one round. The world would refuse more, so more is not let through to it.
     struct Sent {
       std::uint64_t round = 0;
@@ -42,7 +43,7 @@ class Forwarder {
   /// A Subscribe that changes nothing but its number. Most that a game sends as its player moves are such.
   bool take_repeat(Client& client, const v1::ClientMessage& message, const sim::Box& bounds);
   bool forward_inputs();
-  void send(Request& request);
+  void send(const Request& request);
 
   Lobby& lobby_;
   Line& line_;

@@ -95,7 +95,8 @@ void Gateway::report(Clock::time_point now) {
 void Gateway::work(Clock::time_point now) {
   if (link_ && link_->line().silence(now) > patience_) lose_link(knocker_.trouble(now), now);
   for (const auto& [subject, bytes] : take_messages()) take(subject, bytes, now);
-  if (!link_ || link_->line().silence(now) > suspicious_silence) knocker_.knock(link_ ? link_->id : 0, now);
+  if (!link_ || link_->line().silence(now) > suspicious_silence || link_->line().status().wants_knock())
+    knocker_.knock(link_ ? link_->id : 0, now);
   link_ ? link_->work(now) : turn_away_waiting(now);
   report(now);
 }

@@ -13,7 +13,7 @@
 namespace cairn::server {
 namespace {
 
-constexpr std::size_t columns_opened_per_tick = 512, most_snapshots_asked = 4 * limits::new_snapshots_per_tick;
+constexpr std::size_t columns_opened_per_tick = 512, most_snapshots_asked = 16 * limits::new_snapshots_per_tick;
 /// So that a player who paces to and fro does not fetch the same columns again and again.
 constexpr int sweeps_to_linger = 2;
 
@@ -145,6 +145,9 @@ std::vector<Feed::Change> MirrorFeed::advance(const wire::Pass& pass, const Arri
   }
   for (const wire::Pass::Column& told : pass.columns()) {
     if (Column* column = column_of(told.place())) renew(*column, told, changes);
+  }
+  for (const wire::Place& place : pass.declined()) {
+    if (column_of(place) != nullptr) asked_.erase(chunk_at(place));
   }
   for (const wire::Place& place : pass.blanks()) {
     const Snapshot blank;

@@ -51,8 +51,10 @@ void WorldLink::hear(std::string_view subject, std::string_view bytes, Clock::ti
     return;
   }
   if (!line_.hear(bytes, now)) return;
-  for (wire::ToGateway note; line_.read(note);)
+  for (wire::ToGateway note; line_.read(note);) {
+    if (note.has_bulletin_key()) bulletins_ = BulletinReader(note.bulletin_key());
     note.has_pass() ? take_pass(note.pass(), now) : forwarder_.deliver(note, outbox_);
+  }
 }
 
 WorldLink::Stash& WorldLink::stash_for(std::uint64_t pass, std::size_t bytes) {
@@ -217,7 +219,7 @@ void WorldLink::work(Clock::time_point now) {
     round_at_ = now;
     forwarder_.begin_round(tick_, outbox_);
   }
-  is_urgent_ |= forwarder_.forward(bounds_);
+  is_urgent_ |= forwarder_.forward(bounds_, now);
   if (std::exchange(is_urgent_, false) || now - flushed_at_ >= gathering_time) flush(false, now);
   std::exchange(outbox_, {}).send();
 }

@@ -11,6 +11,7 @@ class BulletinWriter {
  public:
   BulletinWriter(Bus& bus, std::string_view key) : bus_(bus), seal_(key, "bulletins") {}
 
+  void change_key(std::string_view key) { seal_ = Seal(key, "bulletins"); }
   void publish(const std::string& subject, std::string_view bytes) {
     wire::Piece piece;
     for (std::size_t start = 0; !piece.is_last(); start += Bus::payload_bytes) {

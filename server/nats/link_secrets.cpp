@@ -73,11 +73,17 @@ void make_local_key() {
 LinkSecrets::LinkSecrets(const LinkOptions& options, Lobby& lobby)
     : keys_("the gateway keys", options.gateway_keys,
             [files = options.gateway_keys] { return read_gateway_keys(files); }),
-      lobby_(lobby) {}
+      lobby_(lobby),
+      salt_("cairn gateways of " + options.world) {}
 
 std::vector<std::string> LinkSecrets::given() {
   const std::shared_ptr<const std::vector<std::string>> keys = keys_.get();
-  return keys->empty() ? lobby_.operators_secrets() : *keys;
+  if (!keys->empty()) return *keys;
+  if (const std::vector<std::string> now = lobby_.operators_secrets(); std::exchange(operators_, now) != now) {
+    stretched_.clear();
+    for (const std::string& secret : now) stretched_.push_back(stretch(secret, salt_));
+  }
+  return stretched_;
 }
 
 std::vector<std::string> LinkSecrets::of_world() {

@@ -6,7 +6,8 @@
 
 namespace cairn::server {
 
-/// The secrets by which a world and its gateways know each other. One that both have is enough. For any thread.
+/// The secrets by which a world and its gateways know each other. One that both have is enough. For one thread at a
+/// time.
 ///
 /// They are the gateway keys, if there are any. Otherwise they are what already gives an operator's powers: an
 /// operator's token, or the secret that signs JWTs. A world that has neither makes a key in a file that only its own
@@ -28,6 +29,8 @@ class LinkSecrets {
 
   Reloading<std::vector<std::string>> keys_;
   Lobby& lobby_;
+  std::string salt_;
+  std::vector<std::string> operators_, stretched_;
 };
 
 }  // namespace cairn::server

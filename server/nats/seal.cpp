@@ -26,6 +26,16 @@ std::string random_key() {
   return key;
 }
 
+std::string stretch(std::string_view secret, std::string_view salt) {
+  constexpr int rounds = 100'000;
+  std::array<unsigned char, 32> key{};
+  if (PKCS5_PBKDF2_HMAC(secret.data(), static_cast<int>(secret.size()), as_bytes(salt.data()),
+                        static_cast<int>(salt.size()), rounds, EVP_sha256(), key.size(), key.data()) != 1) {
+    throw std::runtime_error("OpenSSL has no PBKDF2");
+  }
+  return {key.begin(), key.end()};
+}
+
 std::uint64_t random_id() {
   std::uint64_t id = 0;
   fill_at_random(&id, sizeof id);

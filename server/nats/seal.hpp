@@ -11,6 +11,8 @@ struct evp_cipher_ctx_st;
 namespace cairn::server {
 
 std::string random_key();
+/// A key from a secret that a person may have chosen. It is slow, so that guessing is.
+std::string stretch(std::string_view secret, std::string_view salt);
 /// Never 0.
 std::uint64_t random_id();
 

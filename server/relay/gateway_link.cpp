@@ -26,32 +26,39 @@ GatewayLink::GatewayLink(Setup setup, Bus& bus, Lobby& lobby, LinkMetrics& metri
       gateway_id(setup.gateway_id),
       gateway(std::make_shared<Peer::Gateway>(std::move(setup.gateway))),
       lobby_(lobby),
-      line_(bus, metrics, setup.ends, now),
-      offset_taken_at_(now) {}
+      offset_taken_at_(now),
+      line_(bus, metrics, setup.ends, now) {}
 
 void GatewayLink::hear(std::string_view sealed, Clock::time_point now) {
   const std::scoped_lock lock(mutex_);
-  if (has_ended_ || is_broken_ || !line_.hear(sealed, now)) return;
+  if (!has_ended_ && !is_broken_) line_.hear(sealed, now);
+}
+
+std::shared_ptr<RelayedPeer> GatewayLink::read_request(wire::ToWorld& note) {
+  const std::scoped_lock lock(mutex_);
   try {
-    for (wire::ToWorld note; line_.read(note);) take(note, now);
+    while (!has_ended_ && !is_broken_ && line_.read(note)) {
+      if (note.has_interest()) interests_.push_back(std::move(*note.mutable_interest()));
+      if (note.left()) leave(note.client());
+      if (note.has_identity()) enter(note.client(), note.identity());
+      const auto found = peers_.find(note.client());
+      if (note.has_request() && found != peers_.end()) return found->second.peer;
+    }
   } catch (const proto::Malformed& fault) {
     spdlog::error("the gateway {} cannot be understood: {}", formats::in_quotes(gateway->name), fault.what());
     is_broken_ = true;
   }
+  return nullptr;
 }
 
-void GatewayLink::take(wire::ToWorld& note, Clock::time_point now) {
-  if (note.has_interest()) return interests_.push_back(std::move(*note.mutable_interest()));
-  if (note.left()) return leave(note.client());
-  if (note.has_identity() != note.request().has_hello() || (note.has_identity() && peers_.contains(note.client())))
-    throw proto::Malformed("Hello must come first, and only once");
-  if (note.has_identity()) enter(note.client(), note.identity());
-  // It may have been sent away meanwhile.
-  if (const auto found = peers_.find(note.client()); found != peers_.end()) pass_on(found->second.peer, note, now);
+void GatewayLink::take_notes(Clock::time_point now) {
+  wire::ToWorld note;
+  while (const std::shared_ptr<RelayedPeer> from = read_request(note)) pass_on(from, note, now);
 }
 
 void GatewayLink::enter(std::uint64_t number, const wire::Identity& identity) {
-  if (identity.role() < v1::ROLE_VIEWER || identity.role() > v1::ROLE_OPERATOR) throw proto::Malformed("no such role");
+  if (identity.role() < v1::ROLE_VIEWER || identity.role() > v1::ROLE_OPERATOR || peers_.contains(number))
+    throw proto::Malformed("a client has no role, or has come twice");
   const auto peer = std::make_shared<RelayedPeer>(shared_from_this(), number);
   static_cast<Claims&>(*peer) = {identity.role(), identity.subject(), identity.name(), identity.team()};
   peer->address = identity.address();
@@ -65,14 +72,17 @@ void GatewayLink::enter(std::uint64_t number, const wire::Identity& identity) {
   dismiss(*peer, *seat.no_room);
 }
 
-void GatewayLink::pass_on(const std::shared_ptr<RelayedPeer>& from, wire::ToWorld& note, Clock::time_point now) {
+void GatewayLink::pass_on(const std::shared_ptr<RelayedPeer>& from, const wire::ToWorld& note, Clock::time_point now) {
+  v1::ClientMessage message;
+  if (!message.ParseFromString(note.request()) || message.has_hello() != note.has_identity())
+    return from->dismiss(v1::Goodbye::REASON_MALFORMED, "the world cannot read the request");
   // Rates go by when the gateway got each request, or a link that stalls would make its players too fast. The quickest
   // delivery so far gives the difference of the clocks, which may drift by a thousandth.
   const Clock::time_point arrived{std::chrono::microseconds(note.arrived())};
   const Clock::duration drift = (now - std::exchange(offset_taken_at_, now)) / 1000;
   clock_offset_ = clock_offset_ ? std::min(*clock_offset_ + drift, now - arrived) : now - arrived;
-  if (Frame refusal = lobby_.pass_on({from, std::move(*note.mutable_request()), arrived + *clock_offset_}))
-    queue_replies(*from, {std::move(refusal)});
+  if (Frame refusal = lobby_.pass_on({from, std::move(message), arrived + *clock_offset_}))
+    from->reply(std::move(refusal));
 }
 
 void GatewayLink::queue_replies(RelayedPeer& to, std::vector<Frame> replies) {

@@ -41,6 +41,8 @@ class GatewayLink : public std::enable_shared_from_this<GatewayLink> {
   GatewayLink(Setup setup, Bus& bus, Lobby& lobby, LinkMetrics& metrics, Clock::time_point now);
 
   void hear(std::string_view sealed, Clock::time_point now);
+  /// Acts on what has been heard. For one thread, which holds no lock while it parses a request.
+  void take_notes(Clock::time_point now);
   void flush(const wire::Status& status, Clock::time_point now);
   /// Closes its clients, and forgets what they were to be told.
   void end();
@@ -78,20 +80,22 @@ class GatewayLink : public std::enable_shared_from_this<GatewayLink> {
     bool has_seat = false;
   };
 
+  /// Acts on notes until one is a request of a client that is still here, and returns that client.
+  std::shared_ptr<RelayedPeer> read_request(wire::ToWorld& note);
+  void pass_on(const std::shared_ptr<RelayedPeer>& from, const wire::ToWorld& note, Clock::time_point now);
   // These need the mutex.
-  void take(wire::ToWorld& note, Clock::time_point now);
   void enter(std::uint64_t number, const wire::Identity& identity);
-  void pass_on(const std::shared_ptr<RelayedPeer>& from, wire::ToWorld& note, Clock::time_point now);
   void queue_replies(RelayedPeer& to, std::vector<Frame> replies);
   void dismiss(RelayedPeer& peer, const v1::Goodbye& goodbye);
   void leave(std::uint64_t number);
   void write_next_letter();
 
   Lobby& lobby_;
-  mutable std::mutex mutex_;
-  Line line_;
   std::optional<Clock::duration> clock_offset_;
   Clock::time_point offset_taken_at_;
+
+  mutable std::mutex mutex_;
+  Line line_;
   std::unordered_map<std::uint64_t, Seated> peers_;
   std::deque<Letter> letters_;
   std::size_t letters_bytes_ = 0;

@@ -7,6 +7,9 @@ namespace {
 
 /// Of snapshots and shapes, for one gateway in one tick.
 constexpr std::ptrdiff_t bytes_per_pass = Line::window_bytes / 4;
+/// A snapshot that takes longer must be asked for again, so that none that is stuck, or no longer needed, keeps its
+/// place.
+constexpr std::uint64_t passes_to_wait = 20;
 
 template <class Visit>
 void for_each_channel(Visit visit) {
@@ -48,12 +51,13 @@ void GatewayView::take(const wire::Interest& interest) {
     channels_[place.channel()].stale.insert(chunk_at(place).column());
   }
   for (const wire::Place& place : interest.snapshots()) {
-    if (is_sound(place)) channels_[place.channel()].wanted.push_back(chunk_at(place));
+    if (is_sound(place)) channels_[place.channel()].wanted.push_back({chunk_at(place), passes_});
   }
   wanted_shapes_.insert(interest.shapes().begin(), interest.shapes().end());
   if (interest.closed().empty()) return;
   for_each_channel([&](v1::Channel channel) {
-    std::erase_if(channels_[channel].wanted, [&](sim::ChunkPos chunk) { return !watches(channel, chunk.column()); });
+    std::erase_if(channels_[channel].wanted,
+                  [&](const Wanted& wanted) { return !watches(channel, wanted.chunk.column()); });
   });
 }
 
@@ -92,8 +96,7 @@ bool GatewayView::wants_shape(sim::ObjectId body, const sim::Box& place) const {
 void GatewayView::order_snapshots() {
   if (is_behind_) return;
   for_each_channel([&](v1::Channel channel) {
-    const std::span wanted(channels_[channel].wanted);
-    for (const sim::ChunkPos chunk : wanted.first(std::min(wanted.size(), limits::new_snapshots_per_tick))) {
+    for (const auto& [chunk, since] : channels_[channel].wanted) {
       if (!feeds_[channel]->is_blank(chunk)) feeds_[channel]->order_snapshot(chunk);
     }
   });
@@ -110,13 +113,18 @@ void GatewayView::write_columns(v1::Channel channel, wire::Pass& pass) {
 }
 
 void GatewayView::write_snapshots(v1::Channel channel, std::ptrdiff_t& room, wire::Pass& pass) {
-  std::erase_if(channels_[channel].wanted, [&](sim::ChunkPos chunk) {
+  std::erase_if(channels_[channel].wanted, [&](const Wanted& wanted) {
+    const sim::ChunkPos chunk = wanted.chunk;
     if (feeds_[channel]->is_blank(chunk)) {
       write_place(channel, chunk, pass.add_blanks());
       return true;
     }
     const Feed::Snapshot* snapshot = room > 0 ? feeds_[channel]->snapshot(chunk) : nullptr;
-    if (snapshot == nullptr) return false;
+    if (snapshot == nullptr) {
+      const bool is_declined = passes_ - wanted.since >= passes_to_wait;
+      if (is_declined) write_place(channel, chunk, pass.add_declined());
+      return is_declined;
+    }
     pass.add_snapshots(*snapshot->frame);
     room -= std::ssize(*snapshot->frame);
     return true;
@@ -149,9 +157,11 @@ std::optional<wire::Pass> GatewayView::write_pass(const Changes& changes, const 
   pass.set_interests(interests_);
   std::ptrdiff_t room = bytes_per_pass;
   write_shapes(bodies, room, pass);
+  ++passes_;
   for_each_channel([&](v1::Channel channel) {
     write_columns(channel, pass);
-    write_snapshots(channel, room, pass);
+    // They take turns at being first for the room.
+    write_snapshots(static_cast<v1::Channel>((channel + passes_) % channels), room, pass);
   });
   for (const auto& [client, subscription] : std::exchange(subscribed_, {})) {
     wire::Pass::Subscribed* to = pass.add_subscribed();

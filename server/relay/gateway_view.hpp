@@ -48,9 +48,14 @@ class GatewayView {
   const std::shared_ptr<GatewayLink> link;
 
  private:
+  /// A snapshot.
+  struct Wanted {
+    sim::ChunkPos chunk;
+    std::uint64_t since;  ///< A value of `passes_`.
+  };
   struct Channel {
     std::unordered_set<sim::ColumnPos, sim::PosHash> columns, stale;
-    std::vector<sim::ChunkPos> wanted;  ///< Snapshots, in the order in which they were asked for.
+    std::vector<Wanted> wanted;  ///< In the order in which they were asked for.
   };
 
   void take(const wire::Interest& interest);
@@ -62,7 +67,7 @@ class GatewayView {
   Feeds feeds_;
   sim::Box bounds_;
   bool is_behind_ = false;
-  std::uint64_t interests_ = 0;
+  std::uint64_t interests_ = 0, passes_ = 0;
   std::array<Channel, channels> channels_;
   std::set<sim::ObjectId> wanted_shapes_;
   // By the gateway's numbers for its clients.

@@ -11,18 +11,12 @@
 namespace cairn::server {
 namespace {
 
-constexpr std::chrono::seconds between_announcements{1};
-
 /// Takes it, and the dot after it, from the front. 0 if there is none.
 std::uint64_t take_id(std::string_view& text) {
   std::uint64_t id = 0;
   const char* end = std::from_chars(text.data(), text.data() + text.size(), id, 16).ptr;
   text.remove_prefix(std::min<std::size_t>(end - text.data() + 1, text.size()));
   return id;
-}
-
-std::int64_t unix_nanoseconds() {
-  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
 /// A gateway may lower what a player may do, and never raise it.
@@ -49,10 +43,10 @@ Relay::Relay(const LinkOptions& options, Bus& bus, Lobby& lobby, LinkMetrics& me
       patience_(options.patience()),
       link_secrets_(options, lobby),
       secrets_(link_secrets_.of_world()),
-      bulletins_(bus, bulletin_key_) {
+      bulletins_(bus, bulletin_key_),
+      rivals_(bus, subjects.presence()) {
   if (link_secrets_.are_only_local())
     spdlog::info("with no --gateway-key, only this user's gateways on this machine can join");
-  presence_.set_started(unix_nanoseconds());
   for (const std::string& subject : {subjects.uplinks() + "*", subjects.presence(), subjects.knocks() + "*.*"})
     bus_.subscribe(subject);
 }
@@ -68,21 +62,24 @@ void Relay::complain(const std::string& complaint) {
   spdlog::error("{}", complaint);
 }
 
-void Relay::hear(std::string_view subject, std::string_view bytes) {
+std::shared_ptr<GatewayLink> Relay::sort_out(std::string_view subject, std::string_view bytes) {
   const std::scoped_lock lock(mutex_);
-  if (status_.is_closing()) return;
+  if (status_.is_closing()) return nullptr;
   if (subject.starts_with(subjects.uplinks())) {
     subject.remove_prefix(subjects.uplinks().size());
-    hear_packet(take_id(subject), bytes);
-  } else if (subject.starts_with(subjects.knocks())) {
-    hear_knock(subject, bytes);
-  } else if (subject == subjects.presence()) {
-    hear_presence(bytes);
+    return hear_packet(take_id(subject), bytes);
   }
+  if (subject.starts_with(subjects.knocks())) hear_knock(subject, bytes);
+  if (subject == subjects.presence()) rivals_.hear(bytes, secrets_, now_());
+  return nullptr;
+}
+
+void Relay::hear(std::string_view subject, std::string_view bytes) {
+  if (const std::shared_ptr<GatewayLink> link = sort_out(subject, bytes)) link->take_notes(now_());
 }
 
 void Relay::hear_knock(std::string_view subject, std::string_view sealed) {
-  if (now_() - rival_heard_at_ < 3 * between_announcements) return;
+  if (rivals_.has_elder(now_())) return;
   std::string_view ids = subject.substr(subjects.knocks().size());
   const std::uint64_t gateway_id = take_id(ids);
   const std::string reply_to = subjects.answer(gateway_id, take_id(ids));
@@ -106,6 +103,7 @@ wire::Answer Relay::answer(std::uint64_t gateway_id, const wire::Knock& knock) {
   if (knock.version() != link_version) return refuse("it is of another release than the world");
   if (knock.is_open() && !lobby_.is_open()) return refuse("the world asks its clients for tokens, and it does not");
   if (const auto known = links_.find(knock.link()); known != links_.end() && known->second->gateway_id == gateway_id) {
+    doubted_.erase(knock.link());
     answer.set_link(knock.link());
     return answer;
   }
@@ -125,43 +123,49 @@ wire::Answer Relay::answer(std::uint64_t gateway_id, const wire::Knock& knock) {
   return answer;
 }
 
-void Relay::hear_packet(std::uint64_t link_id, std::string_view sealed) {
+std::shared_ptr<GatewayLink> Relay::hear_packet(std::uint64_t link_id, std::string_view sealed) {
   const auto found = links_.find(link_id);
-  if (found == links_.end()) return;
-  const std::shared_ptr<GatewayLink> link = found->second;
+  if (found == links_.end()) return nullptr;
+  std::shared_ptr<GatewayLink> link = found->second;
   const GatewayLink::State before = link->state(now_());
   // If this process was frozen, the gateway has told its players goodbye. What they asked for must not happen now.
-  if (before.silence > patience_) return;
+  if (before.silence > patience_) return nullptr;
   link->hear(sealed, now_());
-  link->flush(status_, now_());
-  if (before.is_proven || !link->state(now_()).is_proven) return;
+  flush_link(*link);
+  if (before.is_proven || !link->state(now_()).is_proven) return link;
   end_links_if([&](const GatewayLink& other) { return other.gateway_id == link->gateway_id && other.id != link->id; });
   spdlog::info("the gateway {} has joined", formats::in_quotes(link->gateway->name));
-  new_links_.push_back(link);
+  return new_links_.emplace_back(link);
 }
 
-void Relay::announce_presence() {
-  announced_at_ = now_();
-  try {
-    secrets_ = link_secrets_.of_world();
-  } catch (const formats::InputError& error) {
-    complain(error.what());
+std::vector<std::string> Relay::read_secrets() try {
+  if (now_() - secrets_read_at_ < std::chrono::seconds(1)) return {};
+  secrets_read_at_ = now_();
+  return link_secrets_.of_world();
+} catch (const formats::InputError& error) {
+  const std::scoped_lock lock(mutex_);
+  complain(error.what());
+  return {};
+}
+
+void Relay::take_secrets(std::vector<std::string> secrets) {
+  const auto stays = [&](const std::string& secret) { return std::ranges::count(secrets, secret) > 0; };
+  if (!std::ranges::all_of(secrets_, stays)) {
+    spdlog::info("a secret has been withdrawn, so each gateway must prove itself again");
+    for (const auto& [id, link] : links_) doubted_.insert(id);
+    doubted_since_ = now_();
   }
-  presence_.set_sent(unix_nanoseconds());
-  bus_.publish(subjects.presence(), Seal(secrets_.front(), "presence").close(subjects.presence(), presence_));
+  secrets_ = std::move(secrets);
 }
 
-void Relay::hear_presence(std::string_view sealed) {
-  constexpr std::int64_t oldest_believed = 60'000'000'000;
-  wire::Presence other;
-  const auto opens = [&](const std::string& secret) {
-    return Seal(secret, "presence").open(subjects.presence(), sealed, other);
-  };
-  if (std::ranges::none_of(secrets_, opens) || other.sent() < unix_nanoseconds() - oldest_believed) return;
-  if (other.started() > presence_.started()) return announce_presence();
-  if (other.started() == presence_.started()) return;
-  rival_heard_at_ = now_();
-  complain("another world of this name is on the broker, so this one takes no gateways; give each its own --world");
+void Relay::end_doubts() {
+  end_links_if([&](const GatewayLink& link) { return doubted_.contains(link.id); });
+  doubted_.clear();
+  doubted_since_.reset();
+  wire::ToGateway note;
+  note.set_bulletin_key(bulletin_key_ = random_key());
+  bulletins_.change_key(bulletin_key_);
+  for (const auto& [id, link] : links_) link->post(std::make_shared<const std::string>(proto::frame(note)));
 }
 
 void Relay::end_links_if(const std::function<bool(const GatewayLink&)>& holds) {
@@ -183,10 +187,15 @@ void Relay::end_links_if(const std::function<bool(const GatewayLink&)>& holds) {
 }
 
 void Relay::tend(bool is_ready) {
+  std::vector<std::string> secrets = read_secrets();
   const std::scoped_lock lock(mutex_);
   if (status_.is_closing()) return;
   status_.set_is_ready(is_ready);
-  if (now_() - announced_at_ >= between_announcements && bus_.is_connected()) announce_presence();
+  if (!secrets.empty()) take_secrets(std::move(secrets));
+  if (doubted_since_ && (doubted_.empty() || now_() - *doubted_since_ > patience_)) end_doubts();
+  rivals_.announce(secrets_.front(), now_());
+  if (rivals_.has_elder(now_()))
+    complain("another world of this name is on the broker, so this one takes no gateways; give each its own --world");
   end_links_if([&](const GatewayLink& link) {
     const GatewayLink::State state = link.state(now_());
     return state.is_closing || state.silence > patience_;
@@ -204,8 +213,13 @@ void Relay::tend(bool is_ready) {
   metrics_.backlog_bytes.Set(backlog);
 }
 
+void Relay::flush_link(GatewayLink& link) {
+  status_.set_wants_knock(doubted_.contains(link.id));
+  link.flush(status_, now_());
+}
+
 void Relay::flush_links() {
-  for (const auto& [id, link] : links_) link->flush(status_, now_());
+  for (const auto& [id, link] : links_) flush_link(*link);
 }
 
 void Relay::flush() {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "server/nats/bulletins.hpp"
 #include "server/nats/link_secrets.hpp"
 #include "server/relay/gateway_link.hpp"
+#include "server/relay/rivals.hpp"
 
 namespace cairn::server {
 
@@ -22,8 +24,10 @@ class Relay {
   Relay(const Relay&) = delete;
   Relay& operator=(const Relay&) = delete;
 
+  // Each of these two is for one thread.
   void hear(std::string_view subject, std::string_view bytes);
   void tend(bool is_ready);
+
   /// Sends what the links have waiting.
   void flush();
   void publish(const std::string& subject, std::string_view bulletin);
@@ -37,12 +41,18 @@ class Relay {
   const Subjects subjects;
 
  private:
+  /// Returns the link that it was for, if it was a packet.
+  std::shared_ptr<GatewayLink> sort_out(std::string_view subject, std::string_view bytes);
+  /// None, if it is too soon or they cannot be read.
+  std::vector<std::string> read_secrets();
   // These need the mutex.
+  void take_secrets(std::vector<std::string> secrets);
+  /// Ends the links whose gateways have not proved themselves again, and keeps the bulletins from them.
+  void end_doubts();
   void hear_knock(std::string_view subject, std::string_view sealed);
   wire::Answer answer(std::uint64_t gateway_id, const wire::Knock& knock);
-  void hear_packet(std::uint64_t link_id, std::string_view sealed);
-  void hear_presence(std::string_view sealed);
-  void announce_presence();
+  std::shared_ptr<GatewayLink> hear_packet(std::uint64_t link_id, std::string_view sealed);
+  void flush_link(GatewayLink& link);
   void flush_links();
   void end_links_if(const std::function<bool(const GatewayLink&)>& holds);
   void complain(const std::string& complaint);
@@ -53,14 +63,17 @@ class Relay {
   Now now_;
   std::chrono::duration<double> patience_;
   LinkSecrets link_secrets_;
-  const std::string bulletin_key_ = random_key();
+  Clock::time_point secrets_read_at_{};
 
   std::mutex mutex_;
   std::vector<std::string> secrets_;  ///< Read afresh in each second.
+  std::string bulletin_key_ = random_key();
   BulletinWriter bulletins_;
+  std::set<std::uint64_t> doubted_;  ///< The links that were there when a secret was withdrawn.
+  std::optional<Clock::time_point> doubted_since_;
   wire::Status status_;
-  wire::Presence presence_;
-  Clock::time_point announced_at_{}, rival_heard_at_{}, complained_at_{};
+  Rivals rivals_;
+  Clock::time_point complained_at_{};
   std::map<std::uint64_t, std::shared_ptr<GatewayLink>> links_;
   std::vector<std::shared_ptr<GatewayLink>> new_links_;
 };

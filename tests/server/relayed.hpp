@@ -14,7 +14,7 @@ class Relayed : public Played {
     Door(Relayed& test, const Limits& limits, std::size_t memory_cap)
         : end(test.bus.connect()),
           lobby(limits, {}, metrics),
-          gateway({test.link, "door", 2, memory_cap}, end, lobby, link_metrics) {}
+          gateway({test.doors_link.value_or(test.link), "door", 2, memory_cap}, end, lobby, link_metrics) {}
 
     LossyBus::End& end;
     Metrics metrics{Metrics::Of::gateway};
@@ -49,7 +49,7 @@ class Relayed : public Played {
       if (!is_world_frozen) {
         world_end.deliver(std::bind_front(&Relay::hear, &*relay));
         relay->tend(true);
-        service->tick(lobby->inbox);
+        if (service) service->tick(lobby->inbox);
         if (after_tick) after_tick();
       }
       for (Door& door : doors) {
@@ -111,6 +111,7 @@ class Relayed : public Played {
 
   test::Folder folder;
   LinkOptions link{.world = "yard", .gateway_keys = {folder.write("key", std::string(32, 'k'))}};
+  std::optional<LinkOptions> doors_link;
   LossyBus bus;
   LossyBus::End& world_end = bus.connect();
   LinkMetrics link_metrics{metrics};

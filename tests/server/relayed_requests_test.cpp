@@ -201,6 +201,63 @@ TEST_F(RelayedRequests, AListOfClientsThatIsTooLongForOneMessageComesInParts) {
   EXPECT_EQ(parts, 2);
 }
 
+TEST_F(RelayedRequests, OneThatIsNestedAsDeeplyAsCanBeIsItsClientsBusinessAlone) {
+  Door& door = open_door();
+  const Player player = watcher(&door), other = watcher(&door);
+  v1::ClientMessage input = request::input({});
+  google::protobuf::UnknownFieldSet* fields =
+      input.input().GetReflection()->MutableUnknownFields(input.mutable_input());
+  for (int depth = 0; depth < 99; ++depth) fields = fields->AddGroup(15);
+  EXPECT_TRUE(ask(player, input).has_refusal());
+  fields->AddGroup(15);
+  send(player, input);
+  EXPECT_TRUE(ask(other, request::ping()).has_pong());
+  EXPECT_TRUE(player->gone);
+}
+
+TEST_F(RelayedRequests, ThatAreDearToParseReachTheWorldOnlyAtAPlayersRate) {
+  Door& door = open_door();
+  const Player player = greet(&door, v1::ROLE_VIEWER);
+  v1::ClientMessage large;
+  for (int i = 0; i < 50'000; ++i) large.mutable_set()->add_cells();
+  for (int i = 0; i < 40; ++i, tick()) door.lobby.pass_on({player, large, now});
+  const int answered = count_of(player, &v1::ServerMessage::has_refusal);
+  EXPECT_GT(answered, 2);
+  EXPECT_LT(answered * large.SpaceUsedLong(), 4 * limits::waiting_memory);
+}
+
+TEST_F(RelayedRequests, AKeyThatIsWithdrawnEndsTheLinksOfThoseWhoHaveNoOther) {
+  doors_link = link;
+  doors_link->gateway_keys = {folder.write("kept", folder.read("key"))};
+  const Player left_behind = watcher(&open_door());
+  doors_link->gateway_keys = {folder.write("changed", folder.read("key"))};
+  Door& door = open_door();
+  const Player stays = watcher(&door);
+  for (const char* file : {"key", "changed"}) {
+    folder.write(file, std::string(40, 'n'));
+    tick(100);
+  }
+  tick(200);
+  EXPECT_EQ(link_metrics.gateways.Value(), 1);
+  await([&] { return left_behind->gone; });
+  // It reads the bulletins under their new key.
+  const double gaps = door.link_metrics.gaps.Value();
+  EXPECT_TRUE(ask(stays, chained(0)).has_ack());
+  expect_mirrored(stays, bounds, false);
+  EXPECT_EQ(door.link_metrics.gaps.Value(), gaps);
+}
+
+TEST_F(RelayedRequests, AWorldThatHasDiedCannotBeMadeToSeemAlive) {
+  tick(30);
+  const std::vector<LossyBus::Message> recorded = bus.published;
+  serve(yard());
+  after_tick = [&] {
+    for (const LossyBus::Message& message : recorded) bus.route(message);
+  };
+  tick(5);
+  EXPECT_TRUE(ask(greet(&open_door()), request::ping()).has_pong());
+}
+
 TEST_F(RelayedRequests, ASecondWorldOfTheSameNameTakesNoGateway) {
   Metrics rival_metrics;
   LinkMetrics rival_link_metrics(rival_metrics);

@@ -234,6 +234,46 @@ TEST_F(Relayed, AGatewayFollowsAnExplorerOfAnEndlessWorldAndForgetsWhatIsBehind)
   EXPECT_EQ(door.end.subjects.size(), 4U);
 }
 
+/// As for the stress of a structure that is too large to analyse, it makes no snapshot west of x = 0.
+struct HalfStuckFeed final : Feed {
+  using Feed::Feed;
+  [[nodiscard]] bool is_blank(sim::ChunkPos) const override { return false; }
+  void order_snapshot(sim::ChunkPos pos) override {
+    if (pos.x >= 0) made[pos] = snapshot_of(channel(), pos, sim::Chunk::blank());
+  }
+  const Snapshot* snapshot(sim::ChunkPos pos) override { return made.contains(pos) ? &made[pos] : nullptr; }
+
+  std::map<sim::ChunkPos, Snapshot> made;
+};
+
+TEST_F(Relayed, SnapshotsThatCannotBeMadeKeepNoOthersWaiting) {
+  service.reset();
+  HalfStuckFeed feed(v1::CHANNEL_CELLS);
+  const sim::Box plain{{-100'000, 0, 0}, {31, 31, 639}};
+  Publisher publisher(&*relay, {&feed, &feed, &feed, &feed, &feed}, plain);
+  after_tick = [&] {
+    while (const std::optional<Request> request = lobby->inbox.pop()) {
+      if (request->message.has_hello()) publisher.join(request->from);
+      request->from->reply(make_frame({}));
+      publisher.subscribe(*request->from,
+                          Subscription::read(request->message.number(), request->message.subscribe(), plain));
+    }
+    Outbox outbox;
+    publisher.begin_tick();
+    publisher.end_tick({}, {{}, {}, BodyFeed(), {}}, outbox);
+    outbox.send();
+  };
+  Door& door = open_door();
+  std::vector<Player> stuck;
+  // They ask for more than a gateway may have on order.
+  for (int x = -640; x > -640 * 25; x -= 640)
+    send(stuck.emplace_back(greet(&door)), request::subscribe({{x, 0, 0}, {x + 639, 0, 639}}));
+  tick(50);
+  watch(greet(&door), request::subscribe({{0, 0, 0}, {0, 0, 0}}));
+  for (const Player& player : stuck) EXPECT_EQ(player->tick.pending_chunks(), 400U);
+  after_tick = nullptr;
+}
+
 TEST_F(Relayed, KnownChunksResendsAndAResetWorkAsTheyDoWithoutAGateway) {
   Door& door = open_door();
   const Player first = greet(&door), second = greet(&door);
