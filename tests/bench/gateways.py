@@ -77,7 +77,9 @@ def measure(clients: int, gateway_count: int, play: list[str]) -> Run:
         nats = [shutil.which("nats-server") or "/usr/sbin/nats-server", "-a", "127.0.0.1", "-p", "-1"]
         broker = start(stack, nats, r"client connections on (\S+)\n")
         link = ["--nats", broker.address, "--world", "demo"] if gateway_count > 0 else []
-        world = start_cairn(stack, ["serve", "--data", f"{stack.enter_context(tempfile.TemporaryDirectory())}/w", *link])
+        world = start_cairn(
+            stack, ["serve", "--data", f"{stack.enter_context(tempfile.TemporaryDirectory())}/w", *link]
+        )
         gateways = [start_cairn(stack, ["gateway", *link]) for _ in range(gateway_count)]
         doors = gateways or [world]
         world.await_tick(FIRST_TICK - 200)
@@ -98,8 +100,9 @@ def measure(clients: int, gateway_count: int, play: list[str]) -> Run:
             raise RuntimeError(f"the load test failed: {report}")
     run = Run(*(total / seconds for total in totals))
     run.tick_rate = min(run.tick_rate, report["tick_rate"])
+    doing = "watch" if play == WATCH else "walk"
     print(
-        f"| {clients:,} {'watch' if play == WATCH else 'walk'} | {gateway_count} | {run.world:.1%} | {run.gateways:.1%} "
+        f"| {clients:,} {doing} | {gateway_count} | {run.world:.1%} | {run.gateways:.1%} "
         f"| {run.broker:.1%} | {run.published / 1e3:,.0f} | {run.sent / clients / 1e3:.0f} | {run.tick_rate:.1f} |",
         flush=True,
     )
