@@ -184,8 +184,7 @@ TEST_F(RelayedRequests, AListOfClientsThatIsTooLongForOneMessageComesInParts) {
   settings.clients = 6000;
   serve(yard());
   Door& door = open_door();
-  std::vector<Player> players;
-  for (int i = 0; i < 2500; ++i) players.push_back(greet(&door, v1::ROLE_VIEWER, fmt::format("{:0250}", i)));
+  for (int i = 0; i < 2500; ++i) greet(&door, v1::ROLE_VIEWER, fmt::format("{:0250}", i));
   const Player boss = greet(&door);
   v1::ClientMessage order = request::admin(v1::Admin::ACTION_LIST_CLIENTS);
   std::set<std::uint64_t> listed;

@@ -171,11 +171,9 @@ TEST_F(Relayed, EachChangeIsPublishedOnceHoweverManyWatchAndNotAtAllIfNobodyDoes
   const auto flood = [&](int door_count, int each, const sim::Box& region) {
     doors.clear();
     serve(yard());
-    std::vector<Player> players;
     const Player boss = greet(nullptr);
     ask(boss, request::admin(v1::Admin::ACTION_PAUSE));
-    for (int i = 0; i < door_count * each; ++i)
-      players.push_back(watcher(i % each == 0 ? &open_door() : &doors.back(), region));
+    for (int i = 0; i < door_count * each; ++i) watcher(i % each == 0 ? &open_door() : &doors.back(), region);
     bus.published.clear();
     send(boss, request::fill({{-40, 0, -40}, {-36, 6, -36}}, id("water")));
     send(boss, request::fill({{-34, 20, -34}, {-33, 21, -33}}, id("stone")));
