@@ -25,5 +25,7 @@ namespace Cairn {
     TooLarge = 10,
     /// <summary>The player is banned.</summary>
     Banned = 11,
+    /// <summary>A gateway cannot reach its world, or that has restarted.</summary>
+    Unavailable = 12,
   }
 }
