@@ -10,6 +10,7 @@
 #include "formats/input_error.hpp"
 #include "formats/text/text.hpp"
 #include "formats/world/files.hpp"
+#include "server/access/secrets.hpp"
 
 namespace cairn::server {
 namespace {
@@ -31,14 +32,6 @@ bool is_p256(const Key& key) {
   std::array<char, 32> curve{};
   return key && EVP_PKEY_get_group_name(key.get(), curve.data(), curve.size(), nullptr) == 1 &&
          curve.data() == std::string_view(SN_X9_62_prime256v1);
-}
-
-std::string read_key(const std::filesystem::path& file) {
-  std::error_code error;
-  // Without the name, which may be the secret itself.
-  if (!exists(file, error))
-    throw formats::InputError("--jwt-key must name a file that holds the key, and it cannot be found");
-  return formats::read_file(file, JwtKey::most_file_bytes);
 }
 
 /// Were a public key taken for a secret, anyone who knew it could sign.
@@ -100,16 +93,13 @@ Claims read_claims(const Json& claims) {
 
 }  // namespace
 
-JwtKey::JwtKey(const std::filesystem::path& file) : bytes_(read_key(file)), trimmed_(bytes_) {
+JwtKey::JwtKey(const std::filesystem::path& file)
+    : bytes_(read_key_file(file, "--jwt-key")), trimmed_(trim_key(bytes_)) {
   const auto refuse = [&](const std::string& problem) { throw formats::InputError(formats::shown(file) + problem); };
-  if (trimmed_.starts_with(formats::byte_order_mark)) trimmed_.erase(0, formats::byte_order_mark.size());
-  trimmed_.erase(trimmed_.find_last_not_of(" \t\r\n") + 1);
   if (is_p256(read_pem(trimmed_, PEM_read_bio_PrivateKey))) {
     kind_ = Kind::private_key;
   } else if (is_p256(read_pem(trimmed_, PEM_read_bio_PUBKEY))) {
     kind_ = Kind::public_key;
-  } else if (bytes_.starts_with("\xFF\xFE") || bytes_.starts_with("\xFE\xFF")) {
-    refuse(" must be saved as UTF-8");
   } else if (looks_like_a_key(bytes_)) {
     refuse(" holds a key, but ES256 needs one of the curve P-256, as PEM and without a password");
   } else if (trimmed_.size() < shortest_secret) {

@@ -11,7 +11,7 @@ namespace cairn::server {
 /// A file's secret for HS256, or its P-256 key for ES256. The file decides which, and a token never does.
 class JwtKey {
  public:
-  static constexpr std::size_t shortest_secret = 16, most_file_bytes = 16 << 10;
+  static constexpr std::size_t shortest_secret = 16;
 
   /// Throws formats::InputError.
   explicit JwtKey(const std::filesystem::path& file);

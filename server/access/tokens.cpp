@@ -1,26 +1,19 @@
 #include "server/access/tokens.hpp"
 
 #include <openssl/crypto.h>
-#include <openssl/rand.h>
 #include <spdlog/fmt/fmt.h>
-#include <unistd.h>
 
 #include <sstream>
 
 #include "formats/input_error.hpp"
 #include "formats/text/text.hpp"
 #include "formats/world/files.hpp"
+#include "server/access/secrets.hpp"
 
 namespace cairn::server {
 namespace {
 
 constexpr std::array roles{v1::ROLE_OPERATOR, v1::ROLE_PLAYER, v1::ROLE_VIEWER};
-
-std::string random_token() {
-  std::array<unsigned char, 16> bytes{};
-  if (RAND_bytes(bytes.data(), bytes.size()) != 1) throw std::runtime_error("the system has no randomness for tokens");
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
-}
 
 }  // namespace
 
@@ -80,15 +73,8 @@ void Tokens::read(const std::filesystem::path& file) {
 
 void Tokens::make(const std::filesystem::path& data) {
   std::string text;
-  for (const v1::Role role : roles) text += name_of(role) + " " + random_token() + "\n";
-  std::string draft = data / "tokens-XXXXXX";
-  const int descriptor = mkstemp(draft.data());  // With mode 0600 from the start.
-  if (descriptor < 0)
-    throw std::system_error(errno, std::generic_category(), "cannot write to " + formats::shown(data));
-  close(descriptor);
-  formats::write_file(draft, text);
-  formats::sync_to_disk(draft);
-  std::filesystem::rename(draft, file_in(data));
+  for (const v1::Role role : roles) text += name_of(role) + " " + random_hex(16) + "\n";
+  std::filesystem::rename(write_private_draft(file_in(data), text), file_in(data));
   formats::sync_to_disk(data);
   read(file_in(data));
 }

@@ -4,25 +4,15 @@
 #include <unistd.h>
 
 #include "formats/input_error.hpp"
-#include "formats/text/text.hpp"
 #include "formats/world/files.hpp"
+#include "server/access/secrets.hpp"
 #include "server/nats/seal.hpp"
 
 namespace cairn::server {
 namespace {
 
-constexpr std::size_t most_key_file_bytes = 16 << 10;
-
 std::string read_gateway_key(const std::filesystem::path& file) {
-  std::error_code error;
-  // Without the name, which may be the secret itself.
-  if (!exists(file, error))
-    throw formats::InputError("--gateway-key must name a file that holds the key, and it cannot be found");
-  std::string key = formats::read_file(file, most_key_file_bytes);
-  if (key.starts_with("\xFF\xFE") || key.starts_with("\xFE\xFF"))
-    throw formats::InputError(formats::shown(file) + " must be saved as UTF-8");
-  if (key.starts_with(formats::byte_order_mark)) key.erase(0, formats::byte_order_mark.size());
-  key.erase(key.find_last_not_of(" \t\r\n") + 1);
+  std::string key = trim_key(read_key_file(file, "--gateway-key"));
   key.erase(0, key.find_first_not_of(" \t\r\n"));
   if (key.size() >= LinkSecrets::shortest) return key;
   throw formats::InputError(fmt::format("{}: a gateway key has at least {} bytes; `openssl rand -hex 32` makes one",
@@ -54,18 +44,15 @@ std::optional<std::string> read_local_key() try {
   return std::nullopt;
 }
 
-/// It appears whole, and of several worlds that start at once the first makes it.
-void make_local_key() {
-  std::string draft = local_key_file().string() + "-XXXXXX";
-  const int descriptor = mkstemp(draft.data());
-  if (descriptor < 0) return;
-  const std::string key = random_key(),
-                    text = fmt::format("{:02x}\n", fmt::join(std::vector<std::uint8_t>(key.begin(), key.end()), ""));
+/// It appears whole, and of several worlds that start at once the first makes it. Nothing, if it cannot be kept.
+std::optional<std::string> make_local_key() try {
+  const std::filesystem::path draft = write_private_draft(local_key_file(), random_hex(LinkSecrets::shortest) + "\n");
   std::error_code exists_already;
-  if (write(descriptor, text.data(), text.size()) == std::ssize(text))
-    std::filesystem::create_hard_link(draft, local_key_file(), exists_already);
-  close(descriptor);
-  unlink(draft.c_str());
+  create_hard_link(draft, local_key_file(), exists_already);
+  remove(draft);
+  return read_local_key();
+} catch (const std::runtime_error&) {
+  return std::nullopt;
 }
 
 }  // namespace
@@ -88,8 +75,8 @@ std::vector<std::string> LinkSecrets::given() {
 
 std::vector<std::string> LinkSecrets::of_world() {
   if (std::vector<std::string> secrets = given(); !secrets.empty()) return secrets;
-  if (!read_local_key()) make_local_key();
   if (const std::optional<std::string> key = read_local_key()) return {*key};
+  if (const std::optional<std::string> key = make_local_key()) return {*key};
   throw formats::InputError("gateways need a secret, and none can be kept in " + formats::shown(local_key_file()) +
                             ". Give the world and its gateways a --gateway-key");
 }

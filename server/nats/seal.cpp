@@ -2,19 +2,15 @@
 
 #include <openssl/evp.h>
 #include <openssl/hmac.h>
-#include <openssl/rand.h>
 
 #include <stdexcept>
+
+#include "server/access/secrets.hpp"
 
 namespace cairn::server {
 namespace {
 
 constexpr int tag_bytes = 16;
-
-void fill_at_random(void* bytes, int size) {
-  if (RAND_bytes(static_cast<unsigned char*>(bytes), size) != 1)
-    throw std::runtime_error("the system has no randomness");
-}
 
 const unsigned char* as_bytes(const void* data) { return static_cast<const unsigned char*>(data); }
 
@@ -22,7 +18,7 @@ const unsigned char* as_bytes(const void* data) { return static_cast<const unsig
 
 std::string random_key() {
   std::string key(32, '\0');
-  fill_at_random(key.data(), static_cast<int>(key.size()));
+  fill_at_random(key.data(), key.size());
   return key;
 }
 
@@ -49,7 +45,7 @@ Seal::Seal(std::string_view secret, std::string_view purpose) : cipher_(EVP_CIPH
       EVP_CipherInit_ex(cipher_.get(), EVP_aes_256_gcm(), nullptr, key.data(), nullptr, 1) != 1) {
     throw std::runtime_error("OpenSSL has no AES-256-GCM");
   }
-  fill_at_random(nonce_.data(), static_cast<int>(nonce_.size()));
+  fill_at_random(nonce_.data(), nonce_.size());
 }
 
 bool Seal::run(bool closes, const void* nonce, std::string_view subject, std::string_view from, char* to) {
