@@ -52,21 +52,11 @@ void MirrorFeed::set_filled(Column& column, int y, bool is_filled) {
   is_filled ? column.filled.insert(place, y) : column.filled.erase(place);
 }
 
-void MirrorFeed::recount(Entry& entry) {
-  const std::size_t bytes = sizeof entry + (entry.copy ? entry.copy->bytes() : 0) +
-                            (entry.snapshot.frame ? cost_of(entry.snapshot.frame) : 0);
-  bytes_ += bytes - std::exchange(entry.bytes, bytes);
-  entry.used_at = now_;
-}
-
-void MirrorFeed::drop(sim::ChunkPos pos) {
-  if (const auto entry = entries_.extract(pos)) bytes_ -= entry.mapped().bytes;
-}
-
 void MirrorFeed::replace(Column& column, sim::ChunkPos pos, const Snapshot* snapshot) {
-  drop(pos);
+  entries_.drop(pos);
   set_filled(column, pos.y, snapshot == nullptr || snapshot->checksum != 0);
-  if (snapshot != nullptr && snapshot->checksum != 0) recount(entries_[pos] = {.snapshot = *snapshot});
+  if (snapshot != nullptr && snapshot->checksum != 0)
+    entries_.recount(entries_.find_or_add(pos) = {.snapshot = *snapshot});
 }
 
 void MirrorFeed::renew(Column& column, const wire::Pass::Column& told, std::vector<Change>& changes) {
@@ -74,7 +64,7 @@ void MirrorFeed::renew(Column& column, const wire::Pass::Column& told, std::vect
   for (const int y : told.filled()) set_filled(column, y, true);
   for (const int y : column.filled) {
     const sim::ChunkPos chunk{told.place().x(), y, told.place().z()};
-    drop(chunk);
+    entries_.drop(chunk);
     if (column.is_open) changes.push_back({chunk});
   }
   column.filled.assign(told.filled().begin(), told.filled().end());
@@ -82,10 +72,10 @@ void MirrorFeed::renew(Column& column, const wire::Pass::Column& told, std::vect
 }
 
 sim::Chunk* MirrorFeed::copy_of(sim::ChunkPos pos, bool is_blank) {
-  if (!is_blank && !entries_.contains(pos)) return nullptr;
-  Entry& entry = entries_[pos];
+  if (!is_blank && entries_.find(pos) == nullptr) return nullptr;
+  CachedChunk& entry = entries_.find_or_add(pos);
   if (!entry.copy) {
-    entry.copy = std::make_unique<sim::Chunk>();
+    entry.copy = std::make_shared<sim::Chunk>();
     if (!is_blank) proto::apply_delta(read_frame(*entry.snapshot.frame).snapshot().data(), *entry.copy);
   }
   entry.snapshot = {};
@@ -104,13 +94,13 @@ Feed::Change MirrorFeed::apply_delta(const v1::ChunkData& delta, const Frame& fr
   } else {
     proto::apply_delta(delta.data(), *copy);
   }
-  recount(entries_.at(pos));
+  entries_.recount(entries_.at(pos));
   return copy->checksum() == delta.checksum() ? change : Change{pos};
 }
 
 std::vector<Feed::Change> MirrorFeed::advance(const wire::Pass& pass, const Arrived& arrived,
                                               const Poll& has_plain_follower) {
-  ++now_;
+  entries_.begin_tick();
   opened_ = encoded_ = 0;
   std::vector<Change> changes;
   const auto column_of = [&](const wire::Place& place) {
@@ -135,7 +125,7 @@ std::vector<Feed::Change> MirrorFeed::advance(const wire::Pass& pass, const Arri
       metrics_.gaps.Increment();
       replace(*column, pos, nullptr);
     } else {
-      if (change.is_blank) drop(pos);
+      if (change.is_blank) entries_.drop(pos);
       set_filled(*column, pos.y, !change.is_blank);
     }
   }
@@ -165,11 +155,10 @@ void MirrorFeed::take_snapshot(const wire::Pass& pass, const v1::ChunkData& snap
 }
 
 void MirrorFeed::order_snapshot(sim::ChunkPos pos) {
-  if (const auto found = entries_.find(pos); found != entries_.end()) {
-    Entry& entry = found->second;
-    if (entry.snapshot.frame || ++encoded_ > limits::new_snapshots_per_tick) return;
-    entry.snapshot = snapshot_of(channel(), pos, *entry.copy);
-    return recount(entry);
+  if (CachedChunk* entry = entries_.find(pos)) {
+    if (entry->snapshot.frame || ++encoded_ > limits::new_snapshots_per_tick) return;
+    entry->snapshot = snapshot_of(channel(), pos, *entry->copy);
+    return entries_.recount(*entry);
   }
   if (!columns_.contains(pos.column())) {
     if (++opened_ > columns_opened_per_tick || columns_.size() >= limits::columns_per_gateway) return;
@@ -182,11 +171,10 @@ void MirrorFeed::order_snapshot(sim::ChunkPos pos) {
 }
 
 const Feed::Snapshot* MirrorFeed::snapshot(sim::ChunkPos pos) {
-  const auto found = entries_.find(pos);
-  if (found == entries_.end())
-    return is_blank(pos) ? &(blank_ = {chunk_frame(channel(), pos, true, {}, 0), 0}) : nullptr;
-  found->second.used_at = now_;
-  return found->second.snapshot.frame ? &found->second.snapshot : nullptr;
+  CachedChunk* entry = entries_.find(pos);
+  if (entry == nullptr) return is_blank(pos) ? &(blank_ = {chunk_frame(channel(), pos, true, {}, 0), 0}) : nullptr;
+  entry->used_at = entries_.now();
+  return entry->snapshot.frame ? &entry->snapshot : nullptr;
 }
 
 void MirrorFeed::sweep(std::span<const sim::Box> regions) {
@@ -202,21 +190,12 @@ void MirrorFeed::sweep(std::span<const sim::Box> regions) {
   std::erase_if(columns_, [&](const auto& entry) {
     const auto& [pos, column] = entry;
     if (column.sweeps_unwatched <= patience) return false;
-    for (const int y : column.filled) drop({pos.x, y, pos.z});
+    for (const int y : column.filled) entries_.drop({pos.x, y, pos.z});
     bus_.unsubscribe(subjects_.column(channel(), pos));
     write_place(channel(), pos, asking_.interest.add_closed());
     return true;
   });
   std::erase_if(asked_, [&](sim::ChunkPos pos) { return !columns_.contains(pos.column()); });
-}
-
-void MirrorFeed::keep_within(std::size_t bytes) {
-  if (bytes_ <= bytes) return;
-  std::vector<std::pair<std::uint64_t, sim::ChunkPos>> by_use;
-  by_use.reserve(entries_.size());
-  for (const auto& [pos, entry] : entries_) by_use.emplace_back(entry.used_at, pos);
-  std::ranges::sort(by_use);
-  for (auto oldest = by_use.begin(); bytes_ > bytes / 8 * 7; ++oldest) drop(oldest->second);
 }
 
 }  // namespace cairn::server

@@ -3,6 +3,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "server/audience/chunk_cache.hpp"
 #include "server/audience/view.hpp"
 #include "server/nats/bus.hpp"
 #include "server/nats/subjects.hpp"
@@ -37,8 +38,8 @@ class MirrorFeed final : public Feed {
   /// Stops following the columns that none of these regions has reached at this call or the last.
   void sweep(std::span<const sim::Box> regions);
   /// Drops the copies that were longest unused, if they take more than this.
-  void keep_within(std::size_t bytes);
-  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  void keep_within(std::size_t bytes) { entries_.keep_within(bytes); }
+  [[nodiscard]] std::size_t bytes() const { return entries_.bytes(); }
   [[nodiscard]] std::size_t columns() const { return columns_.size(); }
 
  private:
@@ -47,13 +48,6 @@ class MirrorFeed final : public Feed {
     bool is_open = false;
     int sweeps_unwatched = 0;
     std::vector<int> filled{};  ///< In order: the heights of the chunks that may not be blank.
-  };
-  /// It has at least one of these.
-  struct Entry {
-    std::unique_ptr<sim::Chunk> copy{};
-    Snapshot snapshot{};
-    std::uint64_t used_at = 0;
-    std::size_t bytes = 0;
   };
 
   /// Null unless it is followed, and the world knew that in this pass.
@@ -65,19 +59,16 @@ class MirrorFeed final : public Feed {
   /// Forgets all else of the chunk. Without a snapshot, it is not known.
   void replace(Column& column, sim::ChunkPos pos, const Snapshot* snapshot);
   static void set_filled(Column& column, int y, bool is_filled);
-  void recount(Entry& entry);
-  void drop(sim::ChunkPos pos);
 
   Bus& bus_;
   const Subjects& subjects_;
   Asking& asking_;
   LinkMetrics& metrics_;
   std::map<sim::ColumnPos, Column> columns_;
-  std::unordered_map<sim::ChunkPos, Entry, sim::PosHash> entries_;
+  ChunkCache<CachedChunk> entries_;  ///< Each has a copy, a snapshot or both.
   std::unordered_set<sim::ChunkPos, sim::PosHash> asked_;
   Snapshot blank_;
-  std::size_t bytes_ = 0, opened_ = 0, encoded_ = 0;  ///< The last two in this pass.
-  std::uint64_t now_ = 0;
+  std::size_t opened_ = 0, encoded_ = 0;  ///< In this pass.
 };
 
 }  // namespace cairn::server

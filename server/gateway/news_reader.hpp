@@ -5,6 +5,7 @@
 
 #include "server/audience/audience.hpp"
 #include "server/gateway/mirror_feed.hpp"
+#include "server/nats/steering.hpp"
 
 namespace cairn::server {
 
@@ -13,16 +14,6 @@ namespace cairn::server {
 /// Each bulletin adds to the one before. After a gap those are of no use, until the world has sent a whole one.
 class NewsReader {
  public:
-  /// Who steers an avatar, with the last input that took effect.
-  struct Pilot {
-    std::uint64_t link = 0, client = 0, input = 0;
-    int early = 0;
-  };
-  struct Avatar {
-    sim::AvatarReport report;
-    Pilot pilot;
-  };
-
   NewsReader(Asking& asking, LinkMetrics& metrics) : asking_(asking), metrics_(metrics) {}
 
   /// The events of a pass that was skipped are dropped.
@@ -35,7 +26,7 @@ class NewsReader {
   /// With the events since the last call. While bodies may be wrong, no client is told that it is up to date.
   TickNews take_news(const v1::Tick& common);
   [[nodiscard]] bool knows_avatars() const { return crowd_.is_sound; }
-  [[nodiscard]] const std::map<sim::ObjectId, Avatar>& avatars() const { return avatars_; }
+  [[nodiscard]] const std::map<sim::ObjectId, SteeredAvatar>& avatars() const { return avatars_; }
   [[nodiscard]] std::shared_ptr<const Crowd> make_crowd(std::uint64_t tick) const;
 
  private:
@@ -58,7 +49,7 @@ class NewsReader {
   std::vector<sim::OozeReport> oozes_;
   BodyFeed bodies_;
   std::set<std::pair<sim::ObjectId, std::uint64_t>> asked_shapes_;  ///< With `shaped_in`.
-  std::map<sim::ObjectId, Avatar> avatars_;
+  std::map<sim::ObjectId, SteeredAvatar> avatars_;
 };
 
 }  // namespace cairn::server

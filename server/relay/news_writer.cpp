@@ -42,21 +42,22 @@ std::optional<wire::News> NewsWriter::write_news(const TickNews& news) {
   return written;
 }
 
-std::optional<wire::Crowd> NewsWriter::write_crowd(const Crowd& crowd, const std::map<sim::ObjectId, Pilot>& pilots) {
+std::optional<wire::Crowd> NewsWriter::write_crowd(const Crowd& crowd,
+                                                   const std::map<sim::ObjectId, Steering>& pilots) {
   // Even if none has moved: clients are told in every second tick, and this is their gateway's cue.
   if (!wants_whole_crowd && crowd.reports.empty() && avatars_.empty()) return std::nullopt;
   wire::Crowd written;
   written.set_number(++crowd_number_);
   written.set_is_whole(std::exchange(wants_whole_crowd, false));
   written.set_tick(crowd.tick);
-  const std::vector<Avatar> old = std::exchange(avatars_, {});
+  const std::vector<SteeredAvatar> old = std::exchange(avatars_, {});
   auto earlier = old.begin();
   for (const sim::AvatarReport& report : crowd.reports) {
     const auto found = pilots.find(report.id);
-    const Pilot pilot = found != pilots.end() ? found->second : Pilot{};
+    const Steering pilot = found != pilots.end() ? found->second : Steering{};
     avatars_.push_back({report, pilot});
     for (; earlier != old.end() && earlier->report.id < report.id; ++earlier) written.add_gone(earlier->report.id);
-    const Avatar* known = earlier != old.end() && earlier->report.id == report.id ? &*earlier++ : nullptr;
+    const SteeredAvatar* known = earlier != old.end() && earlier->report.id == report.id ? &*earlier++ : nullptr;
     if (written.is_whole()) known = nullptr;
     if (known != nullptr && known->report == report && known->pilot == pilot) continue;
 
@@ -66,7 +67,7 @@ std::optional<wire::Crowd> NewsWriter::write_crowd(const Crowd& crowd, const std
     to->mutable_own()->set_early(pilot.early);
     to->set_yaw(report.intent.yaw);
     to->set_pitch(report.intent.pitch);
-    const auto label = [](const Avatar& of) {
+    const auto label = [](const SteeredAvatar& of) {
       return std::tie(of.report.player, of.report.name, of.report.team, of.pilot.link, of.pilot.client);
     };
     if (known != nullptr && label(*known) == label(avatars_.back())) continue;

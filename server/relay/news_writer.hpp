@@ -3,6 +3,7 @@
 #include <map>
 
 #include "server/audience/audience.hpp"
+#include "server/nats/steering.hpp"
 #include "server/nats/subjects.hpp"
 
 namespace cairn::server {
@@ -14,14 +15,7 @@ class NewsWriter {
  public:
   /// Nothing, if there is nothing to tell.
   std::optional<wire::News> write_news(const TickNews& news);
-  /// Who steers an avatar, if that client is behind a gateway.
-  struct Pilot {
-    std::uint64_t link = 0, client = 0, input = 0;
-    int early = 0;
-
-    bool operator==(const Pilot&) const = default;
-  };
-  std::optional<wire::Crowd> write_crowd(const Crowd& crowd, const std::map<sim::ObjectId, Pilot>& pilots);
+  std::optional<wire::Crowd> write_crowd(const Crowd& crowd, const std::map<sim::ObjectId, Steering>& pilots);
 
   /// Of the last of each that was written.
   [[nodiscard]] std::uint64_t news_number() const { return news_number_; }
@@ -31,15 +25,10 @@ class NewsWriter {
   bool wants_whole_news = false, wants_whole_crowd = false;
 
  private:
-  struct Avatar {
-    sim::AvatarReport report;
-    Pilot pilot;
-  };
-
   std::uint64_t news_number_ = 0, crowd_number_ = 0, bodies_version_ = 0;
   std::vector<sim::ObjectId> bodies_;
   std::vector<sim::OozeReport> oozes_;
-  std::vector<Avatar> avatars_;  ///< In order of id.
+  std::vector<SteeredAvatar> avatars_;  ///< In order of id.
 };
 
 }  // namespace cairn::server

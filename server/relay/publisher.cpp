@@ -105,7 +105,7 @@ void Publisher::begin_tick() {
 
 void Publisher::follow_avatars(const Crowd& crowd, bool paused, Outbox& outbox) {
   if (views_.empty()) return;
-  std::map<sim::ObjectId, NewsWriter::Pilot> pilots;
+  std::map<sim::ObjectId, Steering> pilots;
   for (auto entry = clients_.begin(); entry != clients_.end() && pilots.size() < crowd.reports.size(); ++entry) {
     const Client& client = entry->second;
     if (const Peer::Standing& standing = client.peer->standing; standing.avatar != 0)

@@ -77,7 +77,7 @@ std::optional<Feed::Change> WorldFeed::refresh(const sim::ChunkLayers& change, E
   const bool is_being_read = std::exchange(entry.encoding, {}).valid();
   if (is_being_read) entry.copy = std::make_shared<sim::Chunk>();
   catch_up(*entry.copy, source, is_being_read ? sim::all_layers : change.layers);
-  entry.changed_at = now_;
+  entry.changed_at = entries_.now();
   entry.snapshot = {};
   // Of the source, so that clients would notice a copy that had drifted.
   const std::uint64_t checksum = source.checksum();
@@ -94,23 +94,22 @@ std::vector<Feed::Change> WorldFeed::advance(const std::vector<sim::ChunkLayers>
     bool is_wanted = false;
     Entry* entry = nullptr;
   };
-  ++now_;
+  entries_.begin_tick();
   snapshot_budget_ = static_cast<Work>(ease_at(load, 0.15) * stress_per_tick);
   std::vector<Task> tasks;
   tasks.reserve(changed.size());
   for (const sim::ChunkLayers& change : changed) tasks.push_back({change});
   source_.workers().visit_all(tasks, 64, [&](Task& task) {
-    const auto found = entries_.find(task.change.chunk);
-    if (found != entries_.end()) task.entry = &found->second;
+    task.entry = entries_.find(task.change.chunk);
     task.is_wanted = (task.entry != nullptr && task.entry->encoding.valid()) || followers.compact(task.change.chunk) ||
                      followers.plain(task.change.chunk);
   });
   Work budget = snapshot_budget_;
   for (Task& task : tasks) {
     if (!task.is_wanted || !afford(task.change.chunk, budget)) {
-      if (std::exchange(task.entry, nullptr) != nullptr) drop(task.change.chunk);
+      if (std::exchange(task.entry, nullptr) != nullptr) entries_.drop(task.change.chunk);
     } else if (task.entry == nullptr) {
-      task.entry = &entries_[task.change.chunk];
+      task.entry = &entries_.find_or_add(task.change.chunk);
     }
   }
   constexpr std::size_t chunks_per_task = 8;
@@ -120,23 +119,23 @@ std::vector<Feed::Change> WorldFeed::advance(const std::vector<sim::ChunkLayers>
       found.push_back(std::move(*change));
   });
   for (const Task& task : tasks) {
-    if (task.entry != nullptr) recount(*task.entry);
+    if (task.entry != nullptr) entries_.recount(*task.entry);
   }
   return changes;
 }
 
 void WorldFeed::order_snapshot(sim::ChunkPos pos) {
   if (ordered_.size() + urgent_.size() + encoding_.size() >= limits::new_snapshots_per_tick) return;
-  const auto found = entries_.find(pos);
-  if (found == entries_.end()) {
+  Entry* found = entries_.find(pos);
+  if (found == nullptr) {
     if (!afford(pos, snapshot_budget_)) return;
-    entries_[pos];
+    entries_.find_or_add(pos);
     return ordered_.push_back(pos);
   }
-  Entry& entry = found->second;
+  Entry& entry = *found;
   if (!entry.copy || entry.snapshot.frame || entry.encoding.valid()) return;
   // One that changes in every tick would never be sent if its snapshot had to be a tick old.
-  if (entry.changed_at == now_) {
+  if (entry.changed_at == entries_.now()) {
     if (std::ranges::find(urgent_, pos) == urgent_.end()) urgent_.push_back(pos);
     return;
   }
@@ -151,43 +150,32 @@ void WorldFeed::fill_orders() {
                               [&](sim::ChunkPos pos) { copy_afresh(pos, entries_.at(pos)); });
   for (const sim::ChunkPos pos : std::exchange(ordered_, {})) {
     order_snapshot(pos);
-    recount(entries_.at(pos));
+    entries_.recount(entries_.at(pos));
   }
   source_.workers().visit_all(urgent_, 1, [&](sim::ChunkPos pos) {
     Entry& entry = entries_.at(pos);
     entry.snapshot = snapshot_of(channel(), pos, *entry.copy);
   });
-  for (const sim::ChunkPos pos : std::exchange(urgent_, {})) recount(entries_.at(pos));
+  for (const sim::ChunkPos pos : std::exchange(urgent_, {})) entries_.recount(entries_.at(pos));
   std::erase_if(encoding_, [&](sim::ChunkPos pos) {
-    const auto found = entries_.find(pos);
-    if (found == entries_.end() || !found->second.encoding.valid()) return true;
-    if (!is_done(found->second.encoding)) return false;
-    found->second.snapshot = found->second.encoding.get();
-    recount(found->second);
+    Entry* entry = entries_.find(pos);
+    if (entry == nullptr || !entry->encoding.valid()) return true;
+    if (!is_done(entry->encoding)) return false;
+    entry->snapshot = entry->encoding.get();
+    entries_.recount(*entry);
     return true;
   });
 }
 
 const Feed::Snapshot* WorldFeed::snapshot(sim::ChunkPos pos) {
-  const auto found = entries_.find(pos);
-  if (found == entries_.end() || !found->second.snapshot.frame) return nullptr;
-  found->second.used_at = now_;
-  return &found->second.snapshot;
-}
-
-void WorldFeed::recount(Entry& entry) {
-  const std::size_t bytes =
-      sizeof entry + entry.copy->bytes() + (entry.snapshot.frame ? entry.snapshot.frame->size() : 0);
-  bytes_ += bytes - std::exchange(entry.bytes, bytes);
-  entry.used_at = now_;
-}
-
-void WorldFeed::drop(sim::ChunkPos pos) {
-  if (const auto entry = entries_.extract(pos)) bytes_ -= entry.mapped().bytes;
+  Entry* entry = entries_.find(pos);
+  if (entry == nullptr || !entry->snapshot.frame) return nullptr;
+  entry->used_at = entries_.now();
+  return &entry->snapshot;
 }
 
 void WorldFeed::release(sim::ChunkPos pos) {
-  if (entries_.contains(pos)) released_.push_back(pos);
+  if (entries_.find(pos) != nullptr) released_.push_back(pos);
 }
 
 void WorldFeed::tidy(const Poll& is_watched) {
@@ -195,16 +183,10 @@ void WorldFeed::tidy(const Poll& is_watched) {
       source_.workers().gather<sim::ChunkPos>(std::exchange(released_, {}), 256, [&](sim::ChunkPos pos, auto& found) {
         if (!is_watched(pos)) found.push_back(pos);
       });
-  for (const sim::ChunkPos pos : unwatched) drop(pos);
+  for (const sim::ChunkPos pos : unwatched) entries_.drop(pos);
 
   const std::size_t cap = sim::working_memory(source_.memory_cap()) / (channel() == v1::CHANNEL_CELLS ? 5 : 16);
-  if (bytes_ <= cap) return;
-  std::vector<std::pair<std::uint64_t, sim::ChunkPos>> by_use;
-  for (const auto& [pos, entry] : entries_) {
-    if (!entry.encoding.valid()) by_use.emplace_back(entry.used_at, pos);
-  }
-  std::ranges::sort(by_use);
-  for (auto oldest = by_use.begin(); oldest != by_use.end() && bytes_ > cap / 8 * 7; ++oldest) drop(oldest->second);
+  entries_.keep_within(cap, [](const Entry& entry) { return entry.encoding.valid(); });
 }
 
 }  // namespace cairn::server

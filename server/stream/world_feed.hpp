@@ -1,8 +1,6 @@
 #pragma once
 
-#include <unordered_map>
-
-#include "server/audience/feed.hpp"
+#include "server/audience/chunk_cache.hpp"
 #include "server/paging/loader.hpp"
 
 namespace cairn::server {
@@ -20,7 +18,7 @@ class WorldFeed final : public Feed {
       : Feed(channel), source_(source), loader_(loader), background_(background) {}
 
   [[nodiscard]] bool is_blank(sim::ChunkPos pos) const override { return source_.world().is_known_blank(pos); }
-  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  [[nodiscard]] std::size_t bytes() const { return entries_.bytes(); }
 
   /// Catches up with a tick. Leaves out the chunks that turn out to be the same.
   std::vector<Change> advance(const std::vector<sim::ChunkLayers>& changed, double load, const Followers& followers);
@@ -33,12 +31,10 @@ class WorldFeed final : public Feed {
   void tidy(const Poll& is_watched);
 
  private:
-  struct Entry {
-    std::shared_ptr<sim::Chunk> copy{};  ///< Null from when it is ordered until that is started on.
-    Snapshot snapshot{};
+  /// Its copy is null from when it is ordered until that is started on.
+  struct Entry : CachedChunk {
     std::future<Snapshot> encoding{};  ///< While this is valid, another thread may be reading the copy.
-    std::uint64_t used_at = 0, changed_at = 0;
-    std::size_t bytes = 0;
+    std::uint64_t changed_at = 0;
   };
 
   /// Takes what it will cost to read the chunk from a budget. Returns false if it cannot be read now.
@@ -48,17 +44,13 @@ class WorldFeed final : public Feed {
   void copy_afresh(sim::ChunkPos pos, Entry& entry) const;
   /// None if the chunk is as it was.
   std::optional<Change> refresh(const sim::ChunkLayers& change, Entry& entry, const Followers& followers) const;
-  void recount(Entry& entry);
-  void drop(sim::ChunkPos pos);
 
   Source& source_;
   Loader& loader_;
   Background& background_;
-  std::unordered_map<sim::ChunkPos, Entry, sim::PosHash> entries_;
+  ChunkCache<Entry> entries_;
   std::vector<sim::ChunkPos> ordered_, urgent_, encoding_, released_;
   Work snapshot_budget_ = 0;
-  std::size_t bytes_ = 0;
-  std::uint64_t now_ = 0;
 };
 
 }  // namespace cairn::server
