@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "core/layer_memory.hpp"
+
 namespace cairn::sim {
 namespace {
 
@@ -16,6 +18,10 @@ struct UniformLayers {
 };
 
 bool has_one_value(const std::uint8_t* layer, int first_look = 0) {
+  // Most layers show that they are mixed within a few cells, and are spared the calls.
+  std::array<std::uint64_t, 4> row{};
+  std::memcpy(row.data(), layer + first_look, sizeof row);
+  if (row[0] != std::rotl(row[0], 8) || row[0] != row[1] || row[0] != row[2] || row[0] != row[3]) return false;
   return std::memcmp(layer + first_look, layer + first_look + 1, layer_cells - first_look - 1) == 0 &&
          std::memcmp(layer, layer + 1, first_look) == 0;
 }
@@ -54,7 +60,7 @@ Chunk::Chunk() {
 }
 
 Chunk::~Chunk() {
-  for (const Plane plane : stored_planes) for_each_bit(owned_[plane], [&](int y) { delete[] layers_[y][plane]; });
+  for (const Plane plane : stored_planes) for_each_bit(owned_[plane], [&](int y) { free_layer(layers_[y][plane]); });
 }
 
 bool Chunk::is_blank() const { return mixed_ == decltype(mixed_){} && layers_ == blank().layers_; }
@@ -84,7 +90,7 @@ void Chunk::toggle(const Chunk& other) {
 }
 
 void Chunk::unshare(Plane plane, int y) {
-  auto* own = new std::uint8_t[layer_cells];
+  std::uint8_t* own = allocate_layer();
   std::memcpy(own, layers_[y][plane], layer_cells);
   layers_[y][plane] = own;
   mixed_[plane] |= bit(y);
@@ -92,7 +98,7 @@ void Chunk::unshare(Plane plane, int y) {
 }
 
 void Chunk::fill_layer(Plane plane, int y, std::uint8_t value) {
-  if ((owned_[plane] & bit(y)) != 0) delete[] layers_[y][plane];
+  if ((owned_[plane] & bit(y)) != 0) free_layer(layers_[y][plane]);
   layers_[y][plane] = uniform_layer(value);
   mixed_[plane] &= ~bit(y);
   owned_[plane] &= ~bit(y);

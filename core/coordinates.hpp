@@ -40,10 +40,10 @@ struct ChunkPos {
   }
 };
 
-/// For look-up only: no result may follow the order of a hash table.
 /// Of a world's lowest corner from zero, on each axis.
 inline constexpr int farthest_origin = 1 << 24;
 
+/// For look-up only: no result may follow the order of a hash table.
 struct PosHash {
   std::size_t operator()(ColumnPos p) const { return (*this)(ChunkPos{p.x, 0, p.z}); }
   std::size_t operator()(CellPos p) const { return (*this)(ChunkPos{p.x, p.y, p.z}); }

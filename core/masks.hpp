@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 
 #include "core/assert.hpp"
 #include "core/coordinates.hpp"
@@ -63,6 +64,23 @@ struct Footprint {
     return result;
   }
 
+  /// The cells for which `holds(spot)`. A plain test of arrays is vectorised.
+  template <class Holds>
+  static Footprint of_all(Holds holds) {
+    static_assert(std::endian::native == std::endian::little);
+    constexpr std::uint64_t gathering = 0x0102040810204080U;
+    std::array<std::uint8_t, layer_cells> flags;
+    for (int spot = 0; spot < layer_cells; ++spot) flags[spot] = holds(spot) ? 1 : 0;
+    Footprint result;
+    for (int z = 0; z < chunk_edge; ++z) {
+      std::array<std::uint64_t, chunk_edge / 8> words{};
+      std::memcpy(words.data(), &flags[z * chunk_edge], chunk_edge);
+#pragma GCC unroll 4
+      for (const std::uint64_t word : words) result.rows[z] = result.rows[z] >> 8 | (word * gathering >> 56) << 24;
+    }
+    return result;
+  }
+
   void add(int spot) { rows[chunk_index(spot)] |= bit(within_chunk(spot)); }
   void add_if(int spot, bool holds) {
     rows[chunk_index(spot)] |= static_cast<std::uint32_t>(holds) << within_chunk(spot);
@@ -77,7 +95,13 @@ struct Footprint {
   }
   [[nodiscard]] RowMask used_rows() const {
     RowMask used;
-    for (int z = 0; z < chunk_edge; ++z) used.bits |= rows[z] != 0 ? bit(z) : 0;
+    // From a table, since the baseline instruction set cannot shift each lane by its own count.
+    static constexpr auto row_bits = [] {
+      std::array<std::uint32_t, chunk_edge> bits{};
+      for (int z = 0; z < chunk_edge; ++z) bits[z] = bit(z);
+      return bits;
+    }();
+    for (int z = 0; z < chunk_edge; ++z) used.bits |= -static_cast<std::uint32_t>(rows[z] != 0) & row_bits[z];
     return used;
   }
   [[nodiscard]] bool any() const { return any_row() != 0; }

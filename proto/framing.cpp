@@ -1,8 +1,6 @@
 #include "proto/framing.hpp"
 
 #include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
-#include <google/protobuf/util/delimited_message_util.h>
 
 #include <array>
 #include <utility>
@@ -10,9 +8,11 @@
 namespace cairn::proto {
 
 std::string frame(const google::protobuf::MessageLite& message) {
-  std::string bytes;
-  google::protobuf::io::StringOutputStream stream(&bytes);
-  google::protobuf::util::SerializeDelimitedToZeroCopyStream(message, &stream);
+  using google::protobuf::io::CodedOutputStream;
+  const std::size_t size = message.ByteSizeLong();
+  std::string bytes(CodedOutputStream::VarintSize64(size) + size, 0);
+  message.SerializeWithCachedSizesToArray(
+      CodedOutputStream::WriteVarint64ToArray(size, reinterpret_cast<std::uint8_t*>(bytes.data())));
   return bytes;
 }
 

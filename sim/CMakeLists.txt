@@ -6,6 +6,8 @@ cairn_sources(sources)
 add_library(cairn_sim STATIC ${sources})
 # Fused multiply-adds would make the few floating-point results depend on the processor.
 target_compile_options(cairn_sim PRIVATE -ffp-contract=off)
+# Nothing here reads errno, and a square root is then one instruction.
+target_compile_options(cairn_sim PRIVATE -fno-math-errno)
 target_link_libraries(cairn_sim PUBLIC cairn_core PRIVATE TBB::tbb hwy::hwy "$<BUILD_INTERFACE:glm::glm>" Threads::Threads)
 cairn_kit_library(sim
   problem.hpp scene.hpp simulation.hpp materials/fixed.hpp materials/material_spec.hpp materials/materials.hpp

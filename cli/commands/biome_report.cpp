@@ -22,7 +22,7 @@ BiomeReport::BiomeReport(const sim::TerrainSpec& spec, const sim::Box& bounds) :
 }
 
 std::vector<std::string> BiomeReport::rows() const {
-  const sim::Landscape landscape(spec_);
+  sim::Landscape landscape(spec_);
   const int size = spec_.biome_size;
   std::vector<std::string> rows;
   for (int row = shown_.low.z / size; row <= shown_.high.z / size; ++row) {
@@ -51,7 +51,7 @@ void BiomeReport::print_as_json() const {
 }
 
 picture::Image BiomeReport::draw(int width) const {
-  const sim::Landscape landscape(spec_);
+  sim::Landscape landscape(spec_);
   const sim::CellPos size = shown_.size();
   const double scale = std::min(1.0 * width / size.x, 1.0 * picture::widest / size.z);
   picture::Image image{std::max(1, static_cast<int>(size.x * scale)), std::max(1, static_cast<int>(size.z * scale))};

@@ -14,9 +14,9 @@ namespace cairn::commands {
 namespace {
 
 std::string describe(const recording::Divergence& divergence) {
-  return fmt::format(
-      "the replay first differs from the recording at tick {}, in {}", divergence.tick,
-      divergence.chunk ? formats::describe_chunks({&*divergence.chunk, 1}) : "the wind or what is in flight");
+  return fmt::format("the replay first differs from the recording at tick {}, in {}", divergence.tick,
+                     divergence.chunk ? formats::describe_chunks({&*divergence.chunk, 1})
+                                      : "what is not in the cells, such as a body, a current or the wind");
 }
 
 }  // namespace

@@ -107,7 +107,7 @@ disk::v1::Setup encode_amendable(const sim::Scene& scene) {
   return setup;
 }
 
-disk::v1::Setup encode_setup(const sim::Engine& simulation) {
+disk::v1::Setup encode_setup_without_edits(const sim::Engine& simulation) {
   const sim::Scene& scene = simulation.scene();
   disk::v1::Setup setup = encode_amendable(scene);
   setup.set_has_start(simulation.has_start());
@@ -119,7 +119,16 @@ disk::v1::Setup encode_setup(const sim::Engine& simulation) {
   setup.mutable_palette()->Add(scene.palette.begin(), scene.palette.end());
   formats::write(scene.rules, setup.mutable_rules());
   if (scene.terrain) formats::write(*scene.terrain, setup.mutable_terrain());
-  for (const sim::TimedEdit& edit : simulation.script()) write(edit, setup.add_edits());
+  return setup;
+}
+
+void add_edits(std::span<const sim::TimedEdit> edits, disk::v1::Setup& setup) {
+  for (const sim::TimedEdit& edit : edits) write(edit, setup.add_edits());
+}
+
+disk::v1::Setup encode_setup(const sim::Engine& simulation) {
+  disk::v1::Setup setup = encode_setup_without_edits(simulation);
+  add_edits(simulation.script(), setup);
   return setup;
 }
 

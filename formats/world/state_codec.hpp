@@ -24,6 +24,9 @@ std::vector<sim::CellPos> read_positions(const Numbers& from, std::size_t count)
 disk::v1::Setup encode_amendable(const sim::Scene& scene);
 sim::Scene read_amendable(const disk::v1::Setup& setup);
 disk::v1::Setup encode_setup(const sim::Engine& simulation);
+/// The same in two parts. A scene's edits may hold whole models, but never change, so another thread can add them.
+disk::v1::Setup encode_setup_without_edits(const sim::Engine& simulation);
+void add_edits(std::span<const sim::TimedEdit> edits, disk::v1::Setup& setup);
 sim::Scene read_scene(const disk::v1::Setup& setup);
 
 disk::v1::Progress encode_progress(const sim::Progress& progress);

@@ -73,12 +73,13 @@ std::vector<sim::Box> Audience::regions(v1::Channel channel) const {
 
 void Audience::follow_avatars(const std::shared_ptr<const Crowd>& crowd, const sim::Box& bounds, bool paused,
                               Outbox& outbox) {
+  CrowdNews news(crowd);
   for_each_in_parallel([&](Client& client) {
     if (!paused && (client.peer->id() + crowd->tick) % 2 != 0) return;
     sim::Box region = client.subscription.avatars ? client.subscription.region : nowhere;
     // One that is above the world is seen with its top.
     if (!region.empty() && region.high.y >= bounds.high.y) region.high.y = INT32_MAX;
-    client.parcel.avatars = client.avatars.follow(crowd, region, *client.peer);
+    client.parcel.avatars = client.avatars.follow(news, region, *client.peer);
   });
   for (Client& client : clients_) {
     if (!client.parcel.avatars) continue;

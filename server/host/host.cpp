@@ -93,7 +93,10 @@ Host::Host(const HostOptions& options, const formats::WorldFolder* folder, Metri
   } else {
     source_ = std::make_unique<Playback>(options.play, options.loop, options.threads, memory_cap_of(options));
   }
-  if (!options.record.empty()) recording_.start(options.record, *source_->simulation());
+  if (!options.record.empty()) {
+    recording_.start(options.record, *source_->simulation());
+    recording_.await_start();
+  }
   if (file_) {
     const auto period =
         std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(options.checkpoint_seconds));
@@ -141,7 +144,8 @@ void Host::update_gauges(const Inbox& inbox) {
   sim::Engine* simulation = source_->simulation();
   if (simulation == nullptr) return;
   raise_to(metrics_.stress_stacks, static_cast<double>(simulation->structure().stacks_checked()));
-  if (simulation->world().generator() != nullptr) set(metrics_.terrain_memory_bytes, simulation->pager().bytes());
+  if (simulation->world().generator() != nullptr)
+    set(metrics_.terrain_memory_bytes, metrics_.world_memory_bytes.Value());
   // Listing them costs about what waking them did.
   if (since_count_of_awake_.seconds() < 1) return;
   since_count_of_awake_ = {};
@@ -176,6 +180,8 @@ bool Host::save() {
 }
 
 bool Host::finish() {
+  // A checkpoint needs the snapshot that it holds.
+  if (recording_.is_starting()) recording_.recorder()->await_write();
   const bool saved = !saver_ || save();
   return recording_.stop() && saved;
 }

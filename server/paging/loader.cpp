@@ -22,10 +22,12 @@ Loader::Loader(Source& source, Background& background, Budget budget)
 void Loader::spend(Work work) {
   left_ -= work;
   work_done_ += work;
+  bytes_.reset();
 }
 
 bool Loader::is_short_of_memory(Need need) const {
-  return source_.bytes() > sim::working_memory(source_.memory_cap()) / 8 * (need == Need::urgent ? 14 : 9);
+  if (!bytes_) bytes_ = source_.bytes();
+  return *bytes_ > sim::working_memory(source_.memory_cap()) / 8 * (need == Need::urgent ? 14 : 9);
 }
 
 bool Loader::is_too_large(const sim::Survey& survey) const {
@@ -38,6 +40,7 @@ bool Loader::is_too_large(const sim::Survey& survey) const {
 }
 
 void Loader::begin_tick(double load) {
+  bytes_.reset();
   if (!given_up_.empty() && --ticks_to_retry_ <= 0) given_up_.clear();
   left_ = std::min<Work>(left_, 0) + static_cast<Work>(ease_at(load, 0.3) * static_cast<double>(budget_.per_tick));
   for (auto entry = making_.begin(); entry != making_.end();) {
@@ -82,7 +85,10 @@ bool Loader::examine(sim::Survey& survey, Need need) {
       if (!load(column, need) || left_ <= 0 || is_short_of_memory(need)) continue;
       spend(to_analyse(store.load(ready.emplace_back(column))));
     }
-    if (!ready.empty()) simulation->analyse(ready);
+    if (!ready.empty()) {
+      simulation->analyse(ready);
+      bytes_.reset();
+    }
     if (ready.size() < lacking.size()) return false;
   }
   const auto is_exact = [&](sim::ColumnPos column) { return simulation->structure().is_exact(column); };

@@ -49,7 +49,8 @@ class Loader {
   Background& background_;
   Budget budget_;
   Work left_ = 0, work_done_ = 0;
-  std::set<sim::ColumnPos> given_up_;  ///< Of structures that were too large to examine for a watcher.
+  mutable std::optional<std::size_t> bytes_;  ///< The source's, until the next tick or load. To count them is slow.
+  std::set<sim::ColumnPos> given_up_;         ///< Of structures that were too large to examine for a watcher.
   int ticks_to_retry_ = 0;
   std::map<sim::ColumnPos, std::future<std::unique_ptr<sim::Column>>> making_;
 };

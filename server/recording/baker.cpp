@@ -44,9 +44,10 @@ void add_objects(const std::vector<sim::ObjectReport>& earlier, const std::vecto
 
 Baker::Baker(const std::filesystem::path& path, sim::Engine& simulation)
     : simulation_(simulation),
-      writer_(path, Kind::bake, simulation, usual_ticks_per_second),
+      writer_(path, Kind::bake),
       wind_(simulation.world().wind()),
       last_tick_(simulation.tick()) {
+  writer_.write(TapeStart(Kind::bake, simulation, usual_ticks_per_second));
   for (const sim::ChunkPos pos : simulation.world().filled_chunks()) {
     catch_up(shadows_[pos], simulation.world().chunk(pos), sim::all_layers);
   }

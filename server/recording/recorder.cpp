@@ -4,6 +4,7 @@
 
 #include "formats/world/files.hpp"
 #include "proto/edits.hpp"
+#include "server/give_way.hpp"
 
 namespace cairn::recording {
 namespace {
@@ -43,14 +44,23 @@ Recorder::Recorder(const std::filesystem::path& path, sim::Engine& simulation, i
                    std::uintmax_t most_bytes)
     : simulation_(simulation),
       path_(absolute(path)),
-      writer_(vacated(path), Kind::recording, simulation, ticks_per_second),
+      writer_(vacated(path), Kind::recording),
       most_bytes_(most_bytes),
       aside_bytes_per_tick_(aside_bytes_per_second / ticks_per_second),
-      last_hash_(simulation.hash()),
-      last_tick_(simulation.tick()) {}
+      start_(std::make_unique<TapeStart>(Kind::recording, simulation, ticks_per_second)),
+      last_hash_(start_->hash()),
+      last_tick_(simulation.tick()),
+      writing_(std::async(std::launch::async, [this, start = start_.get()] {
+        give_way_to_ticks(10);
+        writer_.write(*start);
+      })) {}
+
+void Recorder::tend() {
+  if (start_ && writing_.wait_for(Clock::duration::zero()) == std::future_status::ready) await_write();
+}
 
 void Recorder::hear(std::uint64_t client, const v1::ClientMessage& message, bool refused) {
-  if (failed_) return;
+  if (fault_) return;
   if (refused || !proto::is_edit(message)) {
     // Whatever a subscription says of the client's own mirror is left out, so it is always small.
     const std::size_t bytes =
@@ -75,7 +85,7 @@ void Recorder::hear(std::uint64_t client, const v1::ClientMessage& message, bool
 }
 
 void Recorder::hear_leave(std::uint64_t client) {
-  if (!failed_) next_.add_requests()->set_client(client);
+  if (!fault_) next_.add_requests()->set_client(client);
 }
 
 void Recorder::keep_tick(const Fingerprint& print) {
@@ -103,41 +113,44 @@ void Recorder::write(const disk::v1::TapeBlock& block) {
 void Recorder::end_tick() {
   aside_bytes_left_ = std::min(aside_bytes_left_ + aside_bytes_per_tick_, aside_bytes_per_second);
   if (unwritten_bytes_ > most_unwritten_bytes) fail("it cannot be written fast enough");
-  if (failed_) return;
+  if (fault_) return;
   if (const auto print = Fingerprint::of(simulation_); print.hash != last_hash_ || next_.requests_size() > 0)
     keep_tick(print);
 
   if (block_.ticks().empty() || Clock::now() - last_flush_ < flush_period) return;
   if (writing_.valid() && writing_.wait_for(Clock::duration::zero()) != std::future_status::ready) return;
   await_write();
-  if (failed_) return;
+  if (fault_) return;
   writing_ = std::async(std::launch::async,
                         [this, block = std::exchange(block_, {})]() mutable { write(std::exchange(block, {})); });
   unwritten_bytes_ = 0;
   last_flush_ = Clock::now();
 }
 
-void Recorder::await_write() try {
-  if (writing_.valid()) writing_.get();
-} catch (const std::exception& error) {
-  fail(error.what());
+void Recorder::await_write() {
+  try {
+    if (writing_.valid()) writing_.get();
+  } catch (const std::exception& error) {
+    fail(error.what());
+  }
+  start_.reset();
 }
 
 void Recorder::fail(const std::string& reason) {
-  if (!std::exchange(failed_, true)) spdlog::error("the recording has stopped: {}", reason);
+  if (!fault_) spdlog::error("the recording has stopped: {}", fault_.emplace(reason));
   block_ = {};
   next_ = {};
 }
 
 bool Recorder::finish() {
   await_write();
-  if (failed_) return false;
+  if (fault_) return false;
   next_.clear_requests();  // They came after the last tick.
   if (last_tick_ < simulation_.tick()) keep_tick({last_hash_});
   block_.set_last(true);
   writing_ = std::async(std::launch::deferred, [&] { write(block_); });
   await_write();
-  return !failed_;
+  return !fault_;
 }
 
 }  // namespace cairn::recording

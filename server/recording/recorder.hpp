@@ -29,23 +29,29 @@ class Recorder {
   /// It stops short of filling a disk, which the world may share.
   static constexpr std::uintmax_t least_free_bytes = 128 << 20;
 
-  /// An earlier recording at this path is moved aside. Throws as TapeWriter and formats::require_replaceable do.
+  /// The world must have no snapshot. An earlier recording at this path is moved aside. Throws as TapeWriter and
+  /// formats::require_replaceable do.
   Recorder(const std::filesystem::path& path, sim::Engine& simulation, int ticks_per_second, std::uintmax_t most_bytes);
 
   void hear(std::uint64_t client, const v1::ClientMessage& message, bool refused);
   void hear_leave(std::uint64_t client);
+  /// Until the starting state is written, it holds the world's snapshot.
+  [[nodiscard]] bool is_starting() const { return start_ != nullptr; }
+  /// Call between ticks, even in a pause.
+  void tend();
+  void await_write();
   /// Call after each tick.
   void end_tick();
   /// Returns false if the recording stopped early.
   bool finish();
-  [[nodiscard]] bool failed() const { return failed_; }
+  /// Why it has stopped early, if it has.
+  [[nodiscard]] const std::optional<std::string>& fault() const { return fault_; }
 
  private:
   using Clock = std::chrono::steady_clock;
 
   void write(const disk::v1::TapeBlock& block);
   void keep_tick(const Fingerprint& print);
-  void await_write();
   void fail(const std::string& reason);
 
   sim::Engine& simulation_;
@@ -56,9 +62,10 @@ class Recorder {
   disk::v1::TapeTick next_;
   disk::v1::TapeBlock block_;
   std::size_t unwritten_bytes_ = 0;
+  std::unique_ptr<TapeStart> start_;
   std::uint64_t last_hash_, last_tick_;
   Clock::time_point last_flush_ = Clock::now();
-  bool failed_ = false;
+  std::optional<std::string> fault_;
   std::future<void> writing_;
 };
 

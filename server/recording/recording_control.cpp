@@ -19,9 +19,17 @@ void RecordingControl::start_named(const std::string& name, sim::Engine& simulat
     throw std::runtime_error(
         fmt::format("a name is 1 to {} letters, digits, '.', '-' or '_', and does not start with '.'", longest_name));
   }
-  if (folder_.empty()) throw std::runtime_error("the server has neither --recordings nor --data");
+  if (folder_.empty()) throw std::runtime_error("the server keeps no world and has no --recordings");
   create_directories(folder_);
   start(folder_ / name, simulation);
+}
+
+void RecordingControl::await_start() {
+  recorder_->await_write();
+  if (const std::optional<std::string> fault = recorder_->fault()) {
+    recorder_.reset();
+    throw std::runtime_error(*fault);
+  }
 }
 
 bool RecordingControl::stop() { return !recorder_ || std::exchange(recorder_, nullptr)->finish(); }

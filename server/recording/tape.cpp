@@ -41,36 +41,52 @@ std::optional<Kind> kind_of(const std::filesystem::path& path) {
   return std::nullopt;
 }
 
-TapeWriter::TapeWriter(std::filesystem::path path, Kind kind, sim::Engine& simulation, int ticks_per_second)
-    : path_(std::move(path)), file_(path_, std::ios::binary) {
+TapeStart::TapeStart(Kind kind, sim::Engine& simulation, int ticks_per_second)
+    : simulation_(simulation), progress_(simulation.progress()) {
+  *header_.mutable_setup() = formats::encode_setup_without_edits(simulation);
+  if (kind == Kind::recording) {
+    edits_ = simulation.script();
+    header_.set_started_at(std::time(nullptr));
+  } else {
+    header_.mutable_setup()->clear_has_start();
+  }
+  header_.set_hash(simulation.hash());
+  header_.set_ticks_per_second(ticks_per_second);
+  cells_ = &simulation.snapshot_all();
+  header_.set_chunks(cells_->chunks().size());
+}
+
+TapeWriter::TapeWriter(std::filesystem::path path, Kind kind) : path_(std::move(path)), file_(path_, std::ios::binary) {
   file_ << magic_of(kind);
   write_number(file_, formats::format_version);
+  flush();
+}
+
+void TapeWriter::write(const TapeStart& start) {
+  constexpr int chunks_per_block = 256;
   disk::v1::TapeBlock block;
-  disk::v1::TapeHeader* header = block.mutable_header();
-  *header->mutable_setup() = formats::encode_setup(simulation);
-  if (kind == Kind::bake) {
-    header->mutable_setup()->clear_edits();
-    header->mutable_setup()->clear_has_start();
-  }
-  *header->mutable_progress() = formats::encode_progress(simulation.progress());
-  header->set_chunks(simulation.world().filled_chunks().size());
-  header->set_hash(simulation.hash());
-  header->set_ticks_per_second(ticks_per_second);
-  if (kind == Kind::recording) header->set_started_at(std::time(nullptr));
-  write(block);
-  formats::encode_all_chunks(simulation, [&](formats::Chunks chunks) {
-    block.Clear();
-    for (disk::v1::Chunk& chunk : chunks) *block.add_chunks() = std::move(chunk);
-    write(block);
+  disk::v1::TapeHeader& header = *block.mutable_header() = start.header_;
+  formats::add_edits(start.edits_, *header.mutable_setup());
+  *header.mutable_progress() = formats::encode_progress(start.progress_);
+  write(std::exchange(block, {}));
+  start.cells_->read([&](sim::ChunkPos pos, const sim::Chunk& cells) {
+    *block.add_chunks() = formats::encode_chunk(pos, cells);
+    if (block.chunks_size() == chunks_per_block) write(std::exchange(block, {}));
+    return true;
   });
+  if (!block.chunks().empty()) write(block);
+}
+
+void TapeWriter::flush() {
+  if (!file_.flush())
+    throw std::runtime_error(fmt::format("cannot write {}: {}", formats::shown(path_), std::strerror(errno)));
 }
 
 void TapeWriter::write(const disk::v1::TapeBlock& block) {
   const std::string sealed = proto::seal(block);
   write_number(file_, static_cast<std::uint32_t>(sealed.size()));
-  if (!(file_ << sealed << std::flush)) {
-    throw std::runtime_error(fmt::format("cannot write {}: {}", formats::shown(path_), std::strerror(errno)));
-  }
+  file_ << sealed;
+  flush();
   if (block.last() && is_regular_file(path_)) formats::sync_to_disk(path_);
 }
 

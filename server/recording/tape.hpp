@@ -15,16 +15,41 @@ std::string_view name_of(Kind kind);
 std::string_view magic_of(Kind kind);
 std::optional<Kind> kind_of(const std::filesystem::path& path);
 
+/// A simulation as it is now. Nothing is encoded or copied for this but what is small: the cells are a snapshot, of
+/// which a world has one at a time.
+class TapeStart {
+ public:
+  TapeStart(Kind kind, sim::Engine& simulation, int ticks_per_second);
+  /// Between ticks, on their thread.
+  ~TapeStart() { simulation_.end_snapshot(); }
+  TapeStart(const TapeStart&) = delete;
+  TapeStart& operator=(const TapeStart&) = delete;
+
+  [[nodiscard]] std::uint64_t hash() const { return header_.hash(); }
+
+ private:
+  friend class TapeWriter;
+
+  sim::Engine& simulation_;
+  disk::v1::TapeHeader header_;
+  sim::Progress progress_;
+  std::span<const sim::TimedEdit> edits_;
+  const sim::Snapshot* cells_ = nullptr;
+};
+
 /// Each method throws std::runtime_error if it cannot write.
 class TapeWriter {
  public:
-  /// Writes the simulation's state as the start.
-  TapeWriter(std::filesystem::path path, Kind kind, sim::Engine& simulation, int ticks_per_second);
+  TapeWriter(std::filesystem::path path, Kind kind);
 
+  /// Any thread may do this, while the world goes on.
+  void write(const TapeStart& start);
   /// The block then survives a crash of the program. The last also survives one of the machine.
   void write(const disk::v1::TapeBlock& block);
 
  private:
+  void flush();
+
   std::filesystem::path path_;
   std::ofstream file_;
 };

@@ -89,13 +89,15 @@ void Controls::obey(const Request& order) {
       steps_left_ += admin.ticks();
       break;
     case Admin::ACTION_SAVE:
-      require_possible(storage_.saver != nullptr, "the server keeps no world: it has no --data, or plays a bake");
+      require_possible(storage_.saver != nullptr, "the server keeps no world: it was started with --no-save or --play");
       storage_.saver->hurry();
       break;
     case Admin::ACTION_START_RECORDING:
     case Admin::ACTION_STOP_RECORDING:
-      record(admin);
-      break;
+      // A checkpoint that cannot be written would keep it waiting.
+      if (admin.action() == Admin::ACTION_START_RECORDING && source_.world().has_snapshot()) require_writable();
+      recording_orders_.add(order);
+      return log(order);
     default:
       throw Refused(v1::Refusal::REASON_UNSUPPORTED, "the order is empty, or newer than this server");
   }
@@ -125,28 +127,6 @@ void Controls::kick(std::uint64_t client) {
     peer->kick(v1::Goodbye::REASON_KICKED, "an operator closed the connection");
   });
   require_possible(found, "no client has that id");
-}
-
-void Controls::record(const Admin& order) {
-  recording::RecordingControl* recording = storage_.recording;
-  require_possible(recording != nullptr && source_.simulation() != nullptr, "this server cannot record");
-  if (order.action() == Admin::ACTION_STOP_RECORDING) {
-    require_possible(recording->recorder() != nullptr, "it is not recording");
-    return require_possible(recording->stop(), "the recording had stopped early; the log says why");
-  }
-  try {
-    recording->start_named(order.name(), *source_.simulation());
-  } catch (const std::runtime_error& error) {
-    throw Refused(v1::Refusal::REASON_FAILED, error.what());
-  }
-  // So that those who are here already watch the same regions when the recording is used as load.
-  streamer_.for_each_client([&](const std::shared_ptr<Peer>& peer, const Subscription& seen) {
-    if (seen.region.empty()) return;
-    v1::ClientMessage request;
-    seen.write(request.mutable_subscribe());
-    request.mutable_subscribe()->clear_known();
-    recording->recorder()->hear(peer->id(), request, false);
-  });
 }
 
 bool Controls::take_tick() {
@@ -194,6 +174,7 @@ std::optional<v1::ServerMessage> Controls::outcome(const Request& order) const {
 }
 
 void Controls::answer(const Reply& reply) {
+  recording_orders_.answer(reply);
   for (Request& order : std::exchange(unanswered_, {})) {
     if (auto message = outcome(order)) {
       reply(order, std::move(*message));

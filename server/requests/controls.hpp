@@ -1,15 +1,13 @@
 #pragma once
 
-#include "server/requests/world_orders.hpp"
-#include "server/stream/streamer.hpp"
+#include "server/requests/recording_orders.hpp"
 
 namespace cairn::store {
 class Saver;
 }
 namespace cairn::recording {
 class Recorder;
-class RecordingControl;
-}  // namespace cairn::recording
+}
 
 namespace cairn::server {
 
@@ -28,7 +26,12 @@ class Controls {
   using Reply = WorldOrders::Reply;
 
   Controls(Source& source, const Streamer& streamer, Roster& roster, WorldOrders& world_orders, Storage storage)
-      : source_(source), streamer_(streamer), roster_(roster), world_orders_(world_orders), storage_(storage) {}
+      : source_(source),
+        streamer_(streamer),
+        roster_(roster),
+        world_orders_(world_orders),
+        storage_(storage),
+        recording_orders_(source, streamer, storage.recording) {}
 
   /// Throws Refused. Otherwise the order is answered by a later `answer`.
   void obey(const Request& order);
@@ -46,7 +49,6 @@ class Controls {
   void require_writable() const;
   [[nodiscard]] v1::Clients list_clients(const Request& order) const;
   void kick(std::uint64_t client);
-  void record(const v1::Admin& order);
   [[nodiscard]] std::optional<v1::ServerMessage> outcome(const Request& order) const;
 
   Source& source_;
@@ -54,6 +56,7 @@ class Controls {
   Roster& roster_;
   WorldOrders& world_orders_;
   Storage storage_;
+  RecordingOrders recording_orders_;
   bool paused_ = false;
   std::uint32_t steps_left_ = 0;
   std::vector<Request> unanswered_;

@@ -274,7 +274,7 @@ bool Service::tick(Inbox& inbox) {
   take_requests(inbox, batch);
   Outbox outbox;
   std::optional<sim::TickResult> result;
-  const bool is_unread = slow_answers_.empty() && (saver == nullptr || !saver->is_checkpointing());
+  const bool is_unread = slow_answers_.empty() && !source_.world().has_snapshot();
   WorldOrders::Edits ordered;
   if (!batch.disk_fault) ordered = world_orders_.work(is_unread, {admission_.loader(), setup_.limits});
   const std::uint64_t amendments = amendments_of(source_);

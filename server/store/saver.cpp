@@ -89,7 +89,8 @@ void Saver::tend() {
     if (checkpoint_.wait_for(0s) != std::future_status::ready) return;
     freeing_ = std::async(std::launch::async, [replaced = simulation_.end_snapshot()]() mutable { replaced.reset(); });
     checkpoint_.get();
-  } else if (hurried_ || (changed_ && Clock::now() - last_checkpoint_time_ >= checkpoint_period_)) {
+  } else if (!simulation_.world().has_snapshot() &&
+             (hurried_ || (changed_ && Clock::now() - last_checkpoint_time_ >= checkpoint_period_))) {
     begin_checkpoint();
   }
 }

@@ -80,7 +80,7 @@ std::optional<Feed::Change> WorldFeed::refresh(const sim::ChunkLayers& change, E
   entry.changed_at = entries_.now();
   entry.snapshot = {};
   // Of the source, so that clients would notice a copy that had drifted.
-  const std::uint64_t checksum = source.checksum();
+  const std::uint64_t checksum = scratch ? source.checksum() : source_.world().checksum(change.chunk);
   Change made{.chunk = change.chunk, .is_whole = is_whole, .is_blank = checksum == 0};
   if (compact) made.compact = chunk_frame(channel(), change.chunk, false, std::move(*compact), checksum);
   if (plain) made.frame = chunk_frame(channel(), change.chunk, is_whole, std::move(*plain), checksum);

@@ -169,7 +169,7 @@ void Avatars::restore(StateReader& reader, const World& world) {
     throw std::invalid_argument("the place of a player who has left is outside the world or out of range");
 }
 
-std::uint64_t Avatars::hash(std::uint64_t so_far) const {
+std::uint64_t Avatars::hash(std::uint64_t so_far, Workers& /*workers*/) const {
   // Where each of them is was hashed while it was there.
   return absent_.empty() ? so_far : combine(so_far, absent_.size());
 }

@@ -28,7 +28,7 @@ class Avatars final : public ObjectSystem<Avatar> {
   void step(const Tick& tick) override;
   void save(StateWriter& writer) const override;
   void restore(StateReader& reader, const World& world) override;
-  [[nodiscard]] std::uint64_t hash(std::uint64_t so_far) const override;
+  [[nodiscard]] std::uint64_t hash(std::uint64_t so_far, Workers&) const override;
 
  private:
   struct Absent {

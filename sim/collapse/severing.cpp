@@ -6,6 +6,7 @@
 
 #include "sim/bodies/cells/lifting.hpp"
 #include "sim/bodies/system/roster.hpp"
+#include "sim/grid/flooding.hpp"
 #include "sim/tick/layers.hpp"
 
 namespace cairn::sim {
@@ -17,16 +18,6 @@ constexpr int smallest_piece = 1 << 15;
 /// Of chunks, in a tick. What that leaves is found by the analysis.
 constexpr int most_fills = 1024;
 
-/// Spreads bits along the stretches of a row that they are in.
-std::uint32_t spread(std::uint32_t bits, std::uint32_t row) {
-  for (std::uint32_t step = 1, rising = row, falling = row; step < chunk_edge; step *= 2) {
-    bits |= (bits << step & rising) | (bits >> step & falling);
-    rising &= rising << step;
-    falling &= falling >> step;
-  }
-  return bits;
-}
-
 class Flooding {
  public:
   explicit Flooding(const Tick& tick) : tick_(tick) {}
@@ -37,9 +28,7 @@ class Flooding {
       while (fills_ < most_fills) {
         const Footprint& left = blocks_of(layers.chunk).unseen[y];
         if (!left.any()) return;
-        CellSet piece;
-        piece[layers.chunk][y].add(left.first());
-        if (flood(piece) && size_of(piece) >= smallest_piece) pieces.push_back(std::move(piece));
+        if (flood_from(layers.chunk, y, left.first()) >= smallest_piece) pieces.push_back(found());
       }
     });
   }
@@ -47,15 +36,15 @@ class Flooding {
  private:
   struct Blocks {
     ChunkMask fixed{}, unseen{};
-    ChunkMask held{};  ///< By an anchor, the floor or powder, or as an earlier flood has shown.
+    ChunkMask held{};                ///< By an anchor, the floor or powder, or as an earlier flood has shown.
+    ChunkMask piece{};               ///< What the last flood has reached...
+    LayerMask reached = 0, due = 0;  ///< ...in these layers, and those from which it has yet to go on.
   };
 
-  static int size_of(const CellSet& cells) {
-    int count = 0;
-    for (const auto& entry : cells) {
-      for (const Footprint& layer : entry.second) count += layer.count();
-    }
-    return count;
+  [[nodiscard]] CellSet found() const {
+    CellSet cells;
+    for (const auto& [pos, blocks] : reached_) cells[pos] = blocks->piece;
+    return cells;
   }
 
   Blocks& blocks_of(ChunkPos pos) {
@@ -72,101 +61,109 @@ class Flooding {
     for (int y = 0; y < chunk_edge; ++y) {
       if (chunk.is_zero(material_plane, y)) continue;
       blocks.fixed[y] = blocks.unseen[y] = fixed_in(chunk, y);
+      if (!blocks.fixed[y].any()) continue;
       const Chunk& lower = y > 0 ? chunk : world.chunk({pos.x, pos.y - 1, pos.z});
       const int under = within_chunk(y - 1);
       blocks.held[y] = kernels.find(lower.layer(material_plane, under), world.materials().first_powder(), outside) -=
-          fixed_in(lower, under);
+          y > 0 ? blocks.fixed[under] : fixed_in(lower, under);
       blocks.held[y] |= find_anchors(tick_, chunk, y);
       if (corner_of(pos).y + y == world.bounds().low.y) blocks.held[y] = Footprint::whole();
     }
     return blocks;
   }
 
-  /// Grows the cells to all that they are joined to within their chunk.
-  static void fill(ChunkMask& cells, const ChunkMask& fixed) {
-    for (int sweep = 0, has_grown = 1; std::exchange(has_grown, 0) != 0; ++sweep) {
-      for (int i = 0; i < layer_cells; ++i) {
-        const int place = sweep % 2 == 0 ? layer_cells - 1 - i : i, y = chunk_index(place), z = within_chunk(place);
-        const std::uint32_t row = fixed[y].rows[z], before = cells[y].rows[z];
-        const std::uint32_t near = before | cells[std::max(y - 1, 0)].rows[z] |
-                                   cells[std::min(y + 1, chunk_last)].rows[z] | cells[y].rows[std::max(z - 1, 0)] |
-                                   cells[y].rows[std::min(z + 1, chunk_last)];
-        if ((near & row) == 0 || before == row || ((near & row) == before && sweep > 0)) continue;
-        cells[y].rows[z] = (near & row) == row ? row : spread(near & row, row);
-        has_grown |= cells[y].rows[z] != before ? 1 : 0;
-      }
-    }
+  void add(ChunkPos pos, Blocks& blocks, LayerMask layers) {
+    if (blocks.reached == 0) reached_.emplace_back(pos, &blocks);
+    blocks.reached |= layers;
+    blocks.due |= layers;
   }
 
   /// Carries cells over one face of their chunk. Returns whether that reached any more.
-  bool cross(CellSet& piece, ChunkPos from, ChunkPos to, CellPos face) {
-    const ChunkMask& cells = piece[from];
-    ChunkMask arriving{};
-    std::uint32_t any = 0;
-    const auto first = [](int step) { return step > 0 ? chunk_last : 0; };
-    const auto last = [](int step) { return step < 0 ? 0 : chunk_last; };
-    for (int y = first(face.y); y <= last(face.y); ++y) {
-      for (int z = first(face.z); z <= last(face.z); ++z) {
-        const std::uint32_t row = cells[y].rows[z];
-        any |= arriving[within_chunk(y + face.y)].rows[within_chunk(z + face.z)] = face.x > 0   ? row >> chunk_last
-                                                                                   : face.x < 0 ? row << chunk_last
-                                                                                                : row;
-      }
-    }
-    if (any == 0) return false;
-    const Blocks& blocks = blocks_of(to);
-    ChunkMask& there = piece[to];
-    bool is_more = false;
-    for (int y = 0; y < chunk_edge; ++y) {
-      is_more |= ((arriving[y] &= blocks.fixed[y]) -= there[y]).any();
-      there[y] |= arriving[y];
-    }
-    return is_more;
+  bool cross(const Blocks& from, ChunkPos to, CellPos face) {
+    const auto end_toward = [](int step) { return step > 0 ? bit(chunk_last) : step < 0 ? bit(0) : all_layers; };
+    Blocks* there = nullptr;
+    LayerMask grown = 0;
+    for_each_bit(from.reached & end_toward(face.y), [&](int y) {
+      if ((from.piece[y].any_row() & end_toward(face.x)) == 0) return;
+      const int next_y = within_chunk(y + face.y);
+      for_each_bit(end_toward(face.z), [&](int z) {
+        const std::uint32_t leaving = std::rotl(from.piece[y].rows[z] & end_toward(face.x), face.x);
+        if (leaving == 0) return;
+        if (there == nullptr) there = &blocks_of(to);
+        std::uint32_t& row = there->piece[next_y].rows[within_chunk(z + face.z)];
+        const std::uint32_t more = leaving & there->fixed[next_y].rows[within_chunk(z + face.z)] & ~row;
+        row |= more;
+        grown |= more != 0 ? bit(next_y) : 0;
+      });
+    });
+    if (grown != 0) add(to, *there, grown);
+    return grown != 0;
   }
 
-  /// Returns whether it has found the whole of a piece, and nothing that holds it.
-  bool flood(CellSet& piece) {
+  /// Returns the size of the piece, or 0 if something might hold it.
+  int flood_from(ChunkPos chunk, int first_y, int spot) {
+    for (const auto& entry : reached_) {
+      Blocks& blocks = *entry.second;
+      for_each_bit(std::exchange(blocks.reached, 0), [&](int y) { blocks.piece[y] = {}; });
+      blocks.due = 0;
+    }
+    reached_.clear();
+    add(chunk, blocks_of(chunk), bit(first_y));
+    reached_.front().second->piece[first_y].add(spot);
+
     const auto lowest_first = [](ChunkPos a, ChunkPos b) { return std::pair(a.y, a) < std::pair(b.y, b); };
-    std::set<ChunkPos, decltype(lowest_first)> due{piece.begin()->first};
+    std::set<ChunkPos, decltype(lowest_first)> due{chunk};
     bool is_held = false;
     while (!due.empty() && !is_held) {
       const ChunkPos pos = due.extract(due.begin()).value();
-      const Blocks& blocks = blocks_of(pos);
-      fill(piece[pos], blocks.fixed);
+      Blocks& blocks = blocks_of(pos);
+      const LayerMask grown = flood(blocks.piece, blocks.fixed, std::exchange(blocks.due, 0));
+      blocks.reached |= grown;
       is_held = ++fills_ >= most_fills;
-      for (int y = 0; y < chunk_edge; ++y) is_held |= (Footprint(piece[pos][y]) &= blocks.held[y]).any();
+      for_each_bit(grown, [&](int y) { is_held |= (Footprint(blocks.piece[y]) &= blocks.held[y]).any(); });
       for (const CellPos face : faces) {
         const ChunkPos next{pos.x + face.x, pos.y + face.y, pos.z + face.z};
-        if (!is_held && cross(piece, pos, next, face)) due.insert(next);
+        if (!is_held && cross(blocks, next, face)) due.insert(next);
       }
     }
-    for (const auto& [pos, cells] : piece) {
-      Blocks& blocks = blocks_of(pos);
-      for (int y = 0; y < chunk_edge; ++y) {
-        blocks.unseen[y] -= cells[y];
-        if (is_held) blocks.held[y] |= cells[y];
-      }
+    int size = 0;
+    for (const auto& entry : reached_) {
+      Blocks& blocks = *entry.second;
+      for_each_bit(blocks.reached, [&](int y) {
+        blocks.unseen[y] -= blocks.piece[y];
+        if (is_held) blocks.held[y] |= blocks.piece[y];
+        if (!is_held) size += blocks.piece[y].count();
+      });
     }
-    return !is_held;
+    return size;
   }
 
   const Tick& tick_;
   std::map<ChunkPos, Blocks> chunks_;
+  std::vector<std::pair<ChunkPos, Blocks*>> reached_;  ///< By the last flood.
   int fills_ = 0;
 };
 
 }  // namespace
 
+Severing::Severing(const Scene& scene) {
+  for (const MaterialId id : scene.materials.ids()) {
+    if (scene.collapse && is_solid(id) && !scene.materials[id].anchor) falling_.seek(id);
+  }
+}
+
 void Severing::notice(const World&, const Changes& changes) {
+  falling_.notice(changes);
   std::uint64_t removed = 0;
   for (const auto& [material, turnover] : changes.tally.entries()) removed += is_solid(material) ? turnover.removed : 0;
-  if (!collapses_ || removed < fewest_removed) return;
+  if (removed < fewest_removed) return;
   for (const ChunkChange& change : changes.chunks) {
     if (change.solids != 0) changed_.push_back({change.chunk, change.solids});
   }
 }
 
 void Severing::step(const Tick& tick) {
+  if (falling_.placed().empty()) changed_.clear();
   if (changed_.empty()) return;
   Flooding flooding(tick);
   std::vector<CellSet> pieces;

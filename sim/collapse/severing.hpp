@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/scene.hpp"
 #include "sim/tick/system.hpp"
 
 namespace cairn::sim {
@@ -8,14 +9,14 @@ namespace cairn::sim {
 /// later, but only by unpicking it stack by stack, which costs many times as much.
 class Severing final : public DrivenSystem {
  public:
-  explicit Severing(bool collapses) : collapses_(collapses) {}
+  explicit Severing(const Scene& scene);
 
   void notice(const World& world, const Changes& changes) override;
   void start(const Tick&) override { changed_.clear(); }
   void step(const Tick& tick) override;
 
  private:
-  bool collapses_;
+  SoughtMaterials falling_;           ///< The solids that can.
   std::vector<ChunkLayers> changed_;  ///< In this tick alone, so they need no saving.
 };
 

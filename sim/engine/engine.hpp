@@ -79,6 +79,7 @@ class Engine {
   std::uint64_t hash(std::vector<ChunkHash>* differing = nullptr);
   /// Of the chunks that changed since the last snapshot, or since `forget_unsaved`.
   const Snapshot& snapshot_unsaved() { return world_.snapshot(world_.take_unsaved()); }
+  const Snapshot& snapshot_all() { return world_.snapshot(world_.filled_chunks()); }
   std::unique_ptr<Snapshot> end_snapshot() { return world_.end_snapshot(); }
   void forget_unsaved() { world_.take_unsaved(); }
 

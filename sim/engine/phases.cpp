@@ -71,7 +71,7 @@ Systems make_systems(const Scene& scene, const World& world, ObjectTable& object
       Phase{"bodies", "breaking", std::move(bodies), "collapse", Trail::bodies},
       Phase{"leaving", "edges", std::make_unique<rigid::Leaving>()},
       Phase{"setting", "breaking", std::move(setting), "collapse", Trail::bodies},
-      Phase{"severing", "breaking", std::make_unique<Severing>(scene.collapse), "severing", Trail::structure},
+      Phase{"severing", "breaking", std::make_unique<Severing>(scene), "severing", Trail::structure},
       Phase{"avatars", "edits", std::move(avatars)},
       Phase{"analysis", "breaking", std::move(analysis), "collapse", Trail::structure},
   };

@@ -74,7 +74,7 @@ Progress Engine::progress() const {
 
 std::uint64_t Engine::hash(std::vector<ChunkHash>* differing) {
   std::uint64_t hash = world_.hash(workers_, differing);
-  for (const Phase& phase : parts_->systems.phases) hash = phase.system->hash(hash);
+  for (const Phase& phase : parts_->systems.phases) hash = phase.system->hash(hash, workers_);
   hash = parts_->objects.hash(hash);
   if (const Focus::Regions& focus = world_.focus().regions()) {
     hash = combine(hash, focus->size());

@@ -180,6 +180,7 @@ void Column::collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hash
     slot.change.chunk = {pos_.x, y++, pos_.z};
     if (!std::exchange(slot.judged, false) && (slot.change.layers() | slot.conducted) == 0) continue;
     changed_in_memory_ = true;
+    slot.checksum.reset();
     slot.owned->pack(slot.change.rows);
     if (!std::exchange(slot.hash_is_stale, true)) stale_hashes.push_back(slot.change.chunk);
     if (!std::exchange(slot.unsaved, true)) unsaved.push_back(slot.change.chunk);

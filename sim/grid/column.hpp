@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/chunk.hpp"
@@ -36,13 +37,6 @@ class Column {
   }
   [[nodiscard]] Cell at(int spot, int y) const { return chunk(chunk_index(y)).at(spot, within_chunk(y)); }
   [[nodiscard]] MaterialId material(int spot, int y) const { return layer(material_plane, y)[spot]; }
-
-  /// Quicker than reading both.
-  [[nodiscard]] bool are_alike(int spot, int y, int other_y) const {
-    const auto& one = chunk(chunk_index(y)).layers(within_chunk(y));
-    const auto& other = chunk(chunk_index(other_y)).layers(within_chunk(other_y));
-    return std::ranges::all_of(cell_planes, [&](Plane plane) { return one[plane][spot] == other[plane][spot]; });
-  }
 
   /// Makes or destroys matter, and enters that in the tally.
   void set(int spot, int y, Cell cell);
@@ -107,6 +101,7 @@ class Column {
     LayerMask conducted = 0;
     std::uint64_t hash = 0;
     std::uint64_t generated_checksum = 0;
+    std::optional<std::uint64_t> checksum;  ///< Of the planes that clients are sent, if it has been asked for.
     bool hash_is_stale = false;
     bool unsaved = false;
     bool judged = false;
@@ -114,6 +109,7 @@ class Column {
     void hold(std::unique_ptr<Chunk> cells) {
       owned = std::move(cells);
       readable = owned.get();
+      checksum.reset();
     }
     void make_writable();
   };

@@ -77,13 +77,6 @@ constexpr int layer_pairs = layer_cells / 2;
 
 constexpr int even_row_offset(int pair) { return 2 * pair - within_chunk(pair); }
 
-/// The spots of a pair's two cells.
-template <Axis axis>
-constexpr std::array<int, 2> spots_of(int pair) {
-  if constexpr (axis == Axis::x) return {2 * pair, 2 * pair + 1};
-  return {even_row_offset(pair), even_row_offset(pair) + chunk_edge};
-}
-
 template <Axis axis>
 HWY_INLINE void load_pairs(const std::uint8_t* plane, int pair, Bytes& even, Bytes& odd) {
   if constexpr (axis == Axis::x) {

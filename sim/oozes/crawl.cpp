@@ -12,17 +12,46 @@ constexpr int turns_per_stride = 2;
 /// The head waits while more than one particle in this many lags behind.
 constexpr std::size_t lag_share = 4;
 
-bool is_harmful(WorldReader& cells, CellPos pos, const Material& body) {
+bool is_harmful(const Materials& materials, Cell cell, const Material& body) {
+  return cell.burn != 0 || cell.heat > body.harm || materials[cell.material].harmful;
+}
+
+bool touches_fire(WorldReader& cells, CellPos pos) {
   const World& world = cells.world();
   const auto burns = [&](CellPos face) {
     const CellPos beside = world.borders().fold(pos + face);
     const Column* column = world.bounds().contains(beside) ? cells.column(column_of(beside)) : nullptr;
     return column != nullptr && column->layer(burn_plane, beside.y)[spot_of(beside.x, beside.z)] != 0;
   };
-  const Cell cell = cells.at(pos);
-  return cell.burn != 0 || cell.heat > body.harm || world.materials()[cell.material].harmful ||
-         std::ranges::any_of(faces, burns);
+  return std::ranges::any_of(faces, burns);
 }
+
+/// What may be in or beside some cells. A scan of their layers is far cheaper than to ask each cell's neighbours.
+struct Vicinity {
+  Vicinity(const Tick& tick, std::span<const CellPos> cells, MaterialId food) {
+    constexpr int most_chunks = 18;
+    if (cells.empty()) return;
+    Box box{cells.front(), cells.front()};
+    for (const CellPos pos : cells) box = box.joined({pos, pos});
+    const Box near = box.grown(1), inside = near.clipped(tick.world.bounds());
+    if (inside.size().x < near.size().x || inside.size().z < near.size().z || inside.chunk_count() > most_chunks)
+      return;
+    has_fire = has_food = false;
+    inside.for_each_chunk([&](ChunkPos pos) {
+      const Chunk& chunk = tick.world.chunk(pos);
+      const auto [low, high] = inside.clipped(Box::of(pos));
+      for (int y = within_chunk(low.y); y <= within_chunk(high.y); ++y) {
+        has_fire |= !chunk.is_zero(burn_plane, y);
+        has_food |=
+            tick.kernels
+                .find_in_rows(chunk.layer(material_plane, y), food, food, within_chunk(low.z), within_chunk(high.z))
+                .any();
+      }
+    });
+  }
+
+  bool has_fire = true, has_food = true;
+};
 
 bool has_room_for(const Ooze& ooze, int units) {
   return std::ssize(ooze.cells) * full_level + ooze.unformed + units <= SpawnOoze::most_particles * full_level;
@@ -45,7 +74,7 @@ class CrawlPlanner {
         ooze_(ooze),
         body_(tick.world.materials()[ooze.material]),
         cells_(tick.world),
-        passages_(tick.world) {}
+        passages_(tick.world, ooze.head, ooze.particles()) {}
 
   Crawl plan() {
     crawl_.seen = {ooze_.head, ooze_.head};
@@ -70,15 +99,20 @@ class CrawlPlanner {
 
  private:
   void review_body() {
+    const Vicinity vicinity(tick_, ooze_.cells, body_.absorbs);
+    crawl_.kept.reserve(ooze_.cells.size());
     for (const CellPos pos : ooze_.cells) {
       const Cell cell = cells_.at(pos);
       if (cell.material != ooze_.material || !cell.living()) continue;
       crawl_.seen = crawl_.seen.joined({pos, pos});
-      (is_harmful(cells_, pos, body_) ? crawl_.burnt : crawl_.kept).push_back(pos);
+      const bool is_burnt =
+          is_harmful(tick_.world.materials(), cell, body_) || (vicinity.has_fire && touches_fire(cells_, pos));
+      (is_burnt ? crawl_.burnt : crawl_.kept).push_back(pos);
     }
     const int held = static_cast<int>(crawl_.kept.size()) * full_level + ooze_.unformed;
     for (const CellPos pos : crawl_.kept) {
       passages_.add_own(pos);
+      if (!vicinity.has_food) continue;
       for (const CellPos face : faces) {
         const CellPos beside = tick_.world.borders().fold(pos + face);
         if (cells_.material(beside) == body_.absorbs &&
@@ -105,7 +139,8 @@ class CrawlPlanner {
     for (const Reached& cell : wanted) {
       if (crawl_.hops.size() == most) return;
       if (passages_.is_own(cell.pos)) continue;
-      const bool fatal = is_harmful(cells_, cell.pos, body_);
+      const bool fatal =
+          is_harmful(tick_.world.materials(), cells_.at(cell.pos), body_) || touches_fire(cells_, cell.pos);
       if (unformed > 0 && (fatal || outlet_over(tick_.world, cell.pos))) {
         --unformed;
         crawl_.hops.push_back({std::nullopt, cell.pos, fatal});

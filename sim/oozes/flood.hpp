@@ -15,10 +15,11 @@ struct Reached {
 /// The world as one ooze finds it: its own cells and fluids are open, and all else is wall.
 class Passages {
  public:
-  explicit Passages(const World& world) : cells_(world) {}
+  /// It is quickest within the reach of so many particles from a head. A thread may have one at a time.
+  Passages(const World& world, CellPos head, int particles);
 
-  void add_own(CellPos pos) { notes_[pos].kind = Kind::own; }
-  bool is_own(CellPos pos) { return notes_[pos].kind == Kind::own; }
+  void add_own(CellPos pos) { note_at(pos).kind = Kind::own; }
+  bool is_own(CellPos pos) { return note_at(pos).kind == Kind::own; }
   bool is_open(CellPos pos) { return note_of(pos).kind != Kind::wall; }
   bool is_grounded(CellPos pos) { return !is_open(pos - up); }
   /// Where a step leads, across a wrapping edge too. A diagonal one needs a way round the corner.
@@ -30,13 +31,21 @@ class Passages {
 
  private:
   enum class Kind : std::uint8_t { unknown, wall, fluid, own };
+  /// All zeros at first, so that many are soon cleared.
   struct Note {
-    int cheapest = INT32_MAX;
-    Kind kind = Kind::unknown;
+    static constexpr int dearest = (1 << 29) - 1;
+
+    Kind kind : 2;
+    int saving : 30;
+
+    [[nodiscard]] int cheapest() const { return dearest - saving; }
+    void offer(int cost) { saving = dearest - cost; }
   };
 
-  Note& note_of(CellPos pos) {
-    Note& note = notes_[pos];
+  [[nodiscard]] int index_of(CellPos offset) const { return (offset.y * size_.z + offset.z) * size_.x + offset.x; }
+  Note& note_at(CellPos pos) { return near_.contains(pos) ? near_notes_[index_of(pos - near_.low)] : far_notes_[pos]; }
+  Note& note_of(CellPos pos) { return filled_in(note_at(pos), pos); }
+  [[gnu::always_inline]] Note& filled_in(Note& note, CellPos pos) {
     if (note.kind == Kind::unknown)
       note.kind = cells_.world().materials().is_fluid(cells_.material(pos)) ? Kind::fluid : Kind::wall;
     return note;
@@ -44,7 +53,10 @@ class Passages {
   bool has_way_round(CellPos from, CellPos by);
 
   WorldReader cells_;
-  CellMap<Note> notes_;
+  Box near_;
+  CellPos size_;
+  std::span<Note> near_notes_;
+  CellMap<Note> far_notes_;
 };
 
 }  // namespace cairn::sim

@@ -41,7 +41,7 @@ class System {
   /// Called only if something was saved. Throws std::invalid_argument if that does not fit the world.
   virtual void restore(StateReader&, const World&) {}
   /// Mixes that state into the world's hash.
-  [[nodiscard]] virtual std::uint64_t hash(std::uint64_t so_far) const { return so_far; }
+  [[nodiscard]] virtual std::uint64_t hash(std::uint64_t so_far, Workers&) const { return so_far; }
 
   // Caches of the cells. A system does not hear of a column that was generated or loaded at rest until it matters.
 

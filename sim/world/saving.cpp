@@ -32,11 +32,21 @@ bool lies_within(const ChunkDiff& diff, const Box& bounds) {
 
 }  // namespace
 
+std::uint64_t World::checksum(ChunkPos pos) const {
+  const Chunk& cells = chunk(pos);
+  if (&cells == &Chunk::blank()) return 0;
+  std::optional<std::uint64_t>& kept = find_slot(pos)->checksum;
+  if (!kept) kept = cells.checksum();
+  return *kept;
+}
+
 std::uint64_t World::hash(Workers& workers, std::vector<ChunkHash>* differing) {
   std::vector<std::uint64_t> before(stale_hashes_.size()), after(stale_hashes_.size());
   workers.for_each(stale_hashes_.size(), [&](std::size_t i) {
     Column::Slot& slot = *find_slot(stale_hashes_[i]);
-    after[i] = share_of_hash(stale_hashes_[i], slot.readable->checksum(stored_planes) ^ slot.generated_checksum);
+    if (!slot.checksum) slot.checksum = slot.readable->checksum();
+    const std::uint64_t others = slot.readable->checksum(std::span(stored_planes).subspan(planes.size()));
+    after[i] = share_of_hash(stale_hashes_[i], *slot.checksum ^ others ^ slot.generated_checksum);
     before[i] = std::exchange(slot.hash, after[i]);
     slot.hash_is_stale = false;
   });

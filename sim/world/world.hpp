@@ -82,6 +82,8 @@ class World {
   /// Of all cells as of the last collection. Costs only the chunks that changed since the last call. Those whose
   /// share of it differs from then are added to `differing`, in no order.
   std::uint64_t hash(Workers& workers, std::vector<ChunkHash>* differing = nullptr);
+  /// That of Chunk, as of the last collection. It is kept, so two threads must not ask for the same chunk at once.
+  [[nodiscard]] std::uint64_t checksum(ChunkPos pos) const;
   /// The chunks must be in order.
   std::vector<ChunkDiff> diffs(std::span<const ChunkPos> chunks, Workers& workers) const;
   /// Takes in chunks that were saved, and collects the changes. Throws std::invalid_argument if they do not belong.
@@ -90,6 +92,7 @@ class World {
   std::vector<ChunkPos> take_unsaved();
   /// There can be one at a time, good until `end_snapshot`. The chunks must be in order.
   const Snapshot& snapshot(std::vector<ChunkPos> chunks);
+  [[nodiscard]] bool has_snapshot() const { return snapshot_ != nullptr; }
   /// Returns what is left of the snapshot. It is only good for freeing, which any thread may do.
   std::unique_ptr<Snapshot> end_snapshot();
 

@@ -80,7 +80,7 @@ Costs measure_storage(int scale) {
 }
 
 void measure_serving(const bench::Workload& workload) {
-  constexpr int clients = 100, warm_up = 3, ticks = 30;
+  constexpr int clients = 100, warm_up = 3, ticks = 30, ticks_per_turn = 10;
   Rig rig(workload.make(1));
   const sim::Box& bounds = rig.source.world().bounds();
   for (int i = 0; i < clients; ++i) {
@@ -88,28 +88,37 @@ void measure_serving(const bench::Workload& workload) {
     rig.join(sim::Box::around(middle, 64).clipped(bounds));
   }
   for (int tick = 0; tick < warm_up; ++tick) rig.service.tick(rig.inbox);
+  // By turns with the same world alone, so that both meet the same noise.
+  sim::Engine alone(workload.make(1));
+  alone.run_to(warm_up);
   const bench::SharingMeter meter(rig.source.workers());
-  const Stopwatch watch;
+  double served = 0, bare = 0;
   for (int tick = 0; tick < ticks; ++tick) {
+    const Stopwatch serving;
     rig.service.tick(rig.inbox);
     rig.source.simulation()->hash();
+    served += serving.seconds();
+    if (tick % ticks_per_turn != ticks_per_turn - 1) continue;
+    const Stopwatch running;
+    alone.run_to(rig.source.tick());
+    bare += running.seconds();
   }
-  const double seconds = watch.seconds();
-  std::printf("%s, hashed and streamed to %d clients: %.1f ms a tick, %.1f%% serial\n",
-              std::string(workload.name).c_str(), clients, 1000 * seconds / ticks, 100 * meter.serial_share(seconds));
+  std::printf("%s, hashed and streamed to %d clients: %.1f ms a tick, %.1f times the bare tick, %.1f%% serial\n",
+              std::string(workload.name).c_str(), clients, 1000 * served / ticks, served / bare,
+              100 * meter.serial_share(served));
+  std::fflush(stdout);
 }
 
 }  // namespace
 
 int main() try {
   constexpr int large = 10;
+  for (const char* name : {"storm", "drips"}) measure_serving(bench::workload(name));
   const Costs small = measure_storage(1), wide = measure_storage(large);
-  std::puts("| Work | 34 million cells, s | 336 million, s | Cost / work at 10x |\n|---|---|---|---|");
+  std::puts("\n| Work | 34 million cells, s | 336 million, s | Cost / work at 10x |\n|---|---|---|---|");
   for (const auto& [name, part] : {std::pair{"join", &Costs::join}, {"save", &Costs::save}, {"load", &Costs::load}}) {
     std::printf("| %s | %.2f | %.2f | %.2f |\n", name, small.*part, wide.*part, wide.*part / (small.*part) / large);
   }
-  std::puts("");
-  for (const char* name : {"storm", "drips"}) measure_serving(bench::workload(name));
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -54,7 +54,7 @@ void Setting::restore(StateReader& reader, const World& world) {
   }
 }
 
-std::uint64_t Setting::hash(std::uint64_t so_far) const {
+std::uint64_t Setting::hash(std::uint64_t so_far, Workers& /*workers*/) const {
   for (const auto& [next_x, slab_width] : progress_) so_far = combine(combine(so_far, next_x), slab_width);
   return so_far;
 }

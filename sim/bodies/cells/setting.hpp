@@ -19,7 +19,7 @@ class Setting final : public DrivenSystem {
   void list_awake(const World& world, std::vector<ChunkPos>& chunks) const override;
   void save(StateWriter& writer) const override;
   void restore(StateReader& reader, const World& world) override;
-  [[nodiscard]] std::uint64_t hash(std::uint64_t so_far) const override;
+  [[nodiscard]] std::uint64_t hash(std::uint64_t so_far, Workers&) const override;
 
  private:
   struct Progress {

@@ -141,7 +141,7 @@ void Bodies::restore(StateReader& reader, const World& world) {
   }
 }
 
-std::uint64_t Bodies::hash(std::uint64_t so_far) const {
+std::uint64_t Bodies::hash(std::uint64_t so_far, Workers& /*workers*/) const {
   StateWriter writer;
   save(writer);
   std::uint64_t own = 0;

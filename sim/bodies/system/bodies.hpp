@@ -31,7 +31,7 @@ class Bodies final : public ObjectSystem<Body> {
   [[nodiscard]] bool at_rest() const override { return impacts_.empty() && ObjectSystem::at_rest(); }
   void save(StateWriter& writer) const override;
   void restore(StateReader& reader, const World& world) override;
-  [[nodiscard]] std::uint64_t hash(std::uint64_t so_far) const override;
+  [[nodiscard]] std::uint64_t hash(std::uint64_t so_far, Workers&) const override;
 
  private:
   /// Takes in what the other systems did. Returns whether any body is to be moved.

@@ -101,9 +101,10 @@ void Pouring::pour_by_layers(const float* gains, Lanes runs, int first_height) {
     column_.note_weights({{}, moves.filled, floor_ + moves.lowest_filled, floor_ + moves.highest_filled});
 }
 
-bool Pouring::pour(Lanes top_runs) {
+bool Pouring::pour(Lanes top_runs, Lanes lower_runs) {
   bool has_poured = false;
-  for (int index = first_lower; index < tile_.size(); ++index) {
+  for (int index = std::max(first_lower, lower_runs.first); index < std::min(lower_runs.beyond, tile_.size());
+       ++index) {
     if (tile_.nodes[Node::gain][index] == 0) continue;
     has_poured = true;
     pour_by_shaft(index);

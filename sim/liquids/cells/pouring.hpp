@@ -12,7 +12,7 @@ class Pouring {
 
   /// Adds the gains of these top runs, and of all lower ones, to what rests in them. The new liquid is like the old.
   /// Returns whether any had one.
-  bool pour(Lanes top_runs);
+  bool pour(Lanes top_runs, Lanes lower_runs);
   /// For all else.
   Shaft& shaft() { return shaft_; }
   /// Call once, after the last write.

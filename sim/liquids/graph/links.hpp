@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <vector>
 
@@ -9,6 +10,10 @@ namespace cairn::sim::hydro {
 
 /// Rounds up to what the kernels take at a time.
 constexpr int in_lanes(std::size_t count) { return static_cast<int>((count + chunk_last) / chunk_edge * chunk_edge); }
+
+constexpr Lanes whole_lanes(std::size_t first, std::size_t beyond) {
+  return first < beyond ? Lanes{static_cast<int>(first) & ~chunk_last, in_lanes(beyond)} : Lanes{};
+}
 
 /// An array of numbers for each field, with zeros to spare at both ends, since kernels read a row beyond them.
 template <int fields>
@@ -68,6 +73,7 @@ struct LinkRecord {
 };
 
 inline bool has_state(const LinkPlanes& links, int index) {
+#pragma GCC unroll 4
   for (int field = 0; field < Link::state_fields; ++field) {
     if (links[field][index] != 0) return true;
   }
@@ -77,6 +83,7 @@ inline bool has_state(const LinkPlanes& links, int index) {
 inline LinkRecord record_of(const LinkPlanes& links, int index, Opening opening) {
   LinkRecord record{opening};
   // Instruction sets differ in the sign of a zero, which the sum takes away.
+#pragma GCC unroll 4
   for (int field = 0; field < Link::state_fields; ++field) record.state[field] = links[field][index] + 0.F;
   return record;
 }
@@ -97,6 +104,14 @@ struct LinkSet {
 
   [[nodiscard]] int size() const { return static_cast<int>(entries.size()); }
   [[nodiscard]] Lanes lanes() const { return {0, in_lanes(entries.size())}; }
+  /// At least those whose openings are at these spots.
+  [[nodiscard]] Lanes lanes_at(Lanes spots) const {
+    const auto first_at = [&](int spot) {
+      return std::ranges::partition_point(entries, [&](const Entry& entry) { return entry.opening.spot < spot; }) -
+             entries.begin();
+    };
+    return whole_lanes(first_at(spots.first), first_at(spots.beyond));
+  }
   template <class Visit>
   void for_each_record(Visit visit) const {
     for (int i = 0; i < size(); ++i) {

@@ -18,11 +18,6 @@ std::size_t Tile::bytes() const {
          2 * rows[0].bytes() + 2 * inner.links.bytes() + listed_.size() * sizeof(Listed);
 }
 
-Opening Tile::row_opening(int spot, int axis) const {
-  const Run &a = layout.runs[spot], &b = layout.runs[spot + row_offsets[axis]];
-  return {a.spot, static_cast<std::uint8_t>(axis), std::max(a.bottom, b.bottom), std::min(a.top, b.top)};
-}
-
 DenseTile Tile::dense() {
   static Planes<1> zeros = [] {
     Planes<1> made;
@@ -88,28 +83,6 @@ void Tile::index_links() {
       add(b, a, 1);
     }
   });
-}
-
-RunRecord Tile::record_of_run(int run) const {
-  const bool has_pressure = seals[run] == Seal::pressed || seals[run] == Seal::sucked;
-  return {layout.runs[run].spot, layout.runs[run].bottom, static_cast<std::uint8_t>(nodes[Node::timer][run]),
-          seals[run], has_pressure ? nodes[Node::pressure][run] + 0.F : 0.F};
-}
-
-void Tile::export_state(std::vector<RunRecord>& runs, std::vector<LinkRecord>& links) const {
-  append(runs, carried_runs);
-  append(links, carried_links);
-  for (int run = 0; run < size() && is_pending(); ++run) {
-    if (nodes[Node::timer][run] > 0) runs.push_back(record_of_run(run));
-  }
-  const auto add = [&](const LinkRecord& record) { links.push_back(record); };
-  for (const LinkSet* set : std::array<const LinkSet*, 4>{&inner, &hatches, &seams[0], &seams[1]})
-    set->for_each_record(add);
-  for (int axis = 0; axis < 2 && !rows[axis].empty() && is_pending(); ++axis) {
-    for (int spot = 0; spot < layer_cells; ++spot) {
-      if (has_state(rows[axis], spot)) add(record_of(rows[axis], spot, row_opening(spot, axis)));
-    }
-  }
 }
 
 }  // namespace cairn::sim::hydro

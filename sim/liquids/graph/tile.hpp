@@ -158,7 +158,12 @@ struct Tile {
 
   [[nodiscard]] int size() const { return static_cast<int>(layout.runs.size()); }
   [[nodiscard]] bool is_pending() const { return timed.bits != 0; }
-  [[nodiscard]] Lanes lower_lanes() const { return {layer_cells, in_lanes(layout.runs.size())}; }
+  /// At least the runs under these top ones.
+  [[nodiscard]] Lanes lower_lanes(Lanes top_runs) const {
+    return whole_lanes(layout.lower[top_runs.first], layout.lower[top_runs.beyond]);
+  }
+  /// At least those links of one of its sets that have an end with a timer. No others have state.
+  [[nodiscard]] Lanes timed_lanes(const LinkSet& set) const;
   [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] Opening row_opening(int spot, int axis) const;
   /// Fields that are all zero may share their memory with other tiles, and must not be written.
@@ -207,8 +212,9 @@ struct Tile {
     if (spot >= chunk_edge) look(1, spot - chunk_edge, spot - chunk_edge, 1);
   }
 
-  /// All of its state, in no particular order.
-  void export_state(std::vector<RunRecord>& runs, std::vector<LinkRecord>& links) const;
+  /// Calls `visit` with each RunRecord and LinkRecord of its state, in no particular order.
+  template <class Visit>
+  void for_each_record(Visit visit) const;
   [[nodiscard]] RunRecord record_of_run(int run) const;
 
  private:
@@ -242,6 +248,38 @@ inline Lanes links_among(Lanes runs, int axis) {
   return {runs.first, std::max(runs.first, runs.beyond - axis * chunk_edge)};
 }
 inline constexpr std::array row_offsets{1, chunk_edge};
+
+inline Lanes Tile::timed_lanes(const LinkSet& set) const {
+  return &set == &inner ? set.lanes_at(lanes_of(with_next_rows(timed))) : set.lanes();
+}
+
+inline Opening Tile::row_opening(int spot, int axis) const {
+  const Run &a = layout.runs[spot], &b = layout.runs[spot + row_offsets[axis]];
+  return {a.spot, static_cast<std::uint8_t>(axis), std::max(a.bottom, b.bottom), std::min(a.top, b.top)};
+}
+
+inline RunRecord Tile::record_of_run(int run) const {
+  const bool has_pressure = seals[run] == Seal::pressed || seals[run] == Seal::sucked;
+  return {layout.runs[run].spot, layout.runs[run].bottom, static_cast<std::uint8_t>(nodes[Node::timer][run]),
+          seals[run], has_pressure ? nodes[Node::pressure][run] + 0.F : 0.F};
+}
+
+template <class Visit>
+[[gnu::flatten]] void Tile::for_each_record(Visit visit) const {
+  for (const RunRecord& record : carried_runs) visit(record);
+  for (const LinkRecord& record : carried_links) visit(record);
+  for (int run = 0; run < size() && is_pending(); ++run) {
+    if (nodes[Node::timer][run] > 0) visit(record_of_run(run));
+  }
+  for (const LinkSet* set : std::array<const LinkSet*, 4>{&inner, &hatches, &seams[0], &seams[1]})
+    set->for_each_record(visit);
+  const Lanes spots = lanes_of(with_next_rows(timed));
+  for (int axis = 0; axis < 2 && !rows[axis].empty(); ++axis) {
+    for (int spot = spots.first; spot < spots.beyond; ++spot) {
+      if (has_state(rows[axis], spot)) visit(record_of(rows[axis], spot, row_opening(spot, axis)));
+    }
+  }
+}
 
 /// What a kernel finds.
 class Found {

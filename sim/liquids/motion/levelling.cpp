@@ -175,7 +175,7 @@ Unlevelled level_calm_bodies(const Tick& tick, Sheet& sheet, const Unlevelled& s
     Footprint& changed = moved[tile.pos];
     for (; run != runs.end() && run->tile == &tile; ++run) changed.add(run->run().spot);
     Pouring pouring(tick, tick.world.open_column(tile.pos), tile, sheet.liquid().liquid, displaced);
-    pouring.pour(lanes_of(changed.used_rows()));
+    pouring.pour(lanes_of(changed.used_rows()), tile.lower_lanes({0, layer_cells}));
     pouring.finish();
     std::fill_n(tile.nodes[Node::gain], tile.size(), 0.F);
     tile.uncheck(changed.used_rows());

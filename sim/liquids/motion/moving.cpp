@@ -17,7 +17,7 @@ namespace {
 void wake_falling(Tile& tile) {
   if (!std::exchange(tile.extents.has_falling, false)) return;
   const float* falling = tile.nodes[Node::falling];
-  for (const auto [first, beyond] : {lanes_of(tile.timed), tile.lower_lanes()}) {
+  for (const auto [first, beyond] : {lanes_of(tile.timed), tile.lower_lanes({0, layer_cells})}) {
     for (int run = first; run < beyond; ++run) {
       if (falling[run] == 0) continue;
       tile.wake(run, Hydraulics::patience);
@@ -26,14 +26,17 @@ void wake_falling(Tile& tile) {
   }
 }
 
+bool is_sure_to_move(const Tile& tile) { return tile.is_pending() && !tile.rows[0].empty(); }
+
 /// A tile takes the step if one of its links is live, or has state to lose. Any other goes back to sleep.
 void list_movers(Tile& tile, std::vector<Tile*>& movers) {
   const float* timers = tile.nodes[Node::timer];
-  if (!tile.rows[0].empty() || std::any_of(timers, timers + tile.size(), [](float timer) { return timer > 0; }))
+  if (is_sure_to_move(tile) || std::any_of(timers, timers + tile.size(), [](float timer) { return timer > 0; }))
     movers.push_back(&tile);
   tile.for_each_set([&](LinkSet& set, Tile& low, Tile& high) {
     if (&low == &high) return;
     const bool is_low = &low == &tile;
+    if (const Tile& other = is_low ? high : low; is_sure_to_move(tile) && is_sure_to_move(other)) return;
     const auto is_at_work = [&](int index) {
       return timers[is_low ? set.entries[index].low : set.entries[index].high] > 0 || has_state(set.links, index);
     };

@@ -89,7 +89,7 @@ Pushes find_pushes(const Tick& tick, const Hydraulics& liquid, Tile& tile) {
   const RunArrays fields = tile.dense().runs;
   const float* timers = fields[Node::timer];
   const Lanes top_runs = lanes_of(with_next_rows(tile.timed));
-  for (const Lanes runs : {top_runs, tile.lower_lanes()}) {
+  for (const Lanes runs : {top_runs, tile.lower_lanes(lanes_of(tile.timed))}) {
     const Lanes sealable = may_seal(liquid, {&tile, runs.first}) ? runs : Lanes{};
     kernels.find_full(fields, sealable, bits.words(sealable));
     bits.for_each([&](int index) {
@@ -111,7 +111,8 @@ Pushes find_pushes(const Tick& tick, const Hydraulics& liquid, Tile& tile) {
   tile.for_each_set([&](LinkSet& set, Tile& low, Tile& high) {
     const float *low_timers = low.nodes[Node::timer], *high_timers = high.nodes[Node::timer];
     const bool is_in_the_open = &low != &high && low.extents.has_sky && high.extents.has_sky;
-    for (const auto& [opening, a, b] : set.entries) {
+    const auto [first, beyond] = tile.timed_lanes(set);
+    for (const auto& [opening, a, b] : std::span(set.entries).first(std::min(beyond, set.size())).subspan(first)) {
       if (is_in_the_open && std::max(a, b) < layer_cells && std::min(low_timers[a], high_timers[b]) > 1) continue;
       if ((&low == &tile && low_timers[a] != 0) || (&high == &tile && high_timers[b] != 0))
         look({&low, a}, {&high, b}, opening.side == upward);

@@ -129,7 +129,7 @@ void TileStep::pour(Column& column, const std::function<const TileStep*(const Ti
       stir(index);
     }
   }
-  has_moved |= pouring.pour(top_runs_);
+  has_moved |= pouring.pour(top_runs_, lower_runs_);
   pour_drops(shaft, look_of);
   for (const Drop& drop : drops_) stir(drop.run);
   pouring.finish();
@@ -176,7 +176,7 @@ void TileStep::finish(Column& column, const std::function<const TileStep*(const 
   }
   pour(column, step_of);
   for (LinkSet* set : std::array<LinkSet*, 4>{&tile_.inner, &tile_.hatches, &tile_.seams[0], &tile_.seams[1]}) {
-    if (!set->entries.empty()) kernels_.settle(set->links.arrays(), set->lanes());
+    if (!set->entries.empty()) kernels_.settle(set->links.arrays(), lanes_in(*set));
   }
   for (int axis = 0; axis < 2; ++axis) kernels_.settle(tile_.rows[axis].arrays(), links_among(top_runs_, axis));
   run_timers();

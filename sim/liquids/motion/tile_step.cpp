@@ -33,14 +33,15 @@ EndArrays ends_of(const RunArrays& runs, const SumArrays& sums, int axis, bool i
 
 using PackedEnds = std::array<Planes<End::fields>, 2>;
 
-void accelerate_packed(const ShallowKernels& kernels, const Hydraulics& liquid, LinkSet& set, PackedEnds& packed) {
-  if (set.entries.empty()) return;
+void accelerate_packed(const ShallowKernels& kernels, const Hydraulics& liquid, LinkSet& set, Lanes lanes,
+                       PackedEnds& packed) {
+  if (lanes.beyond == 0) return;
   std::array<EndArrays, 2> ends{};
   for (std::size_t end = 0; end < ends.size(); ++end) {
     std::ranges::copy(packed[end].arrays(), ends[end].begin());
     ends[end][End::timer] = set.live.data();
   }
-  kernels.accelerate(ends[0], ends[1], set.links.arrays(), liquid, set.lanes(), false);
+  kernels.accelerate(ends[0], ends[1], set.links.arrays(), liquid, lanes, false);
 }
 
 }  // namespace
@@ -54,12 +55,16 @@ TileStep::TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile)
 
 [[gnu::flatten]] void TileStep::find_touches() {
   touches_.reserve(sides.size() * chunk_edge);
+  inner_links_ = tile_.timed_lanes(tile_.inner);
+  RowMask lower_rows = tile_.timed;
+  bool is_open = false;
   tile_.for_each_set([&](LinkSet& set, Tile& low, Tile& high) {
     const bool is_low = &low == &tile_, is_high = &high == &tile_;
     const Tile& far = is_low ? high : low;
     const float *timers = tile_.nodes[Node::timer], *far_timers = far.nodes[Node::timer];
     const float *held = tile_.nodes[Node::held], *far_held = far.nodes[Node::held];
-    for (int index = 0; index < set.size(); ++index) {
+    const auto [first, beyond] = lanes_in(set);
+    for (int index = first; index < std::min(beyond, set.size()); ++index) {
       const auto& [opening, a, b] = set.entries[index];
       // Its own end is asked first, since the other tile is not in the cache.
       const int own = is_low ? a : b, other = is_low ? b : a;
@@ -70,13 +75,21 @@ TileStep::TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile)
       const auto add = [&](int run, RunRef beyond, int side, float sign) {
         Touch& touch = touches_.emplace_back();
         touch = {run, is_hatch ? upward : side, {&set.links, index, beyond, sign, is_hatch}, &set};
-        if (run < layer_cells) rows_.bits |= bit(chunk_index(run));
+        if (run < layer_cells) {
+          rows_.bits |= bit(chunk_index(run));
+        } else if (is_beyond(run)) {
+          is_open = true;
+        } else {
+          lower_rows.bits |= bit(chunk_index(tile_.layout.runs[run].spot));
+        }
       };
       if (is_low) add(a, {&high, b}, opening.side % 2, -1);
       if (is_high) add(b, {&low, a}, opening.side % 2 + 2, 1);
     }
   });
   top_runs_ = lanes_of(rows_);
+  lower_runs_ = tile_.lower_lanes(lanes_of(lower_rows));
+  if (is_open) lower_runs_ = whole_lanes(first_beyond, std::max(lower_runs_.beyond, first_lower));
 }
 
 // A side that has several links is described by the one that carries most.
@@ -124,7 +137,7 @@ void TileStep::accelerate() {
 #pragma GCC unroll 16
     for (int field = 0; field < End::timer; ++field) to[field * stride] = by_side[side][field][run];
   }
-  accelerate_packed(kernels_, liquid_, tile_.inner, inner_ends);
+  accelerate_packed(kernels_, liquid_, tile_.inner, inner_links_, inner_ends);
   accelerate_hatches(sums);
   for (int axis = 0; axis < 2; ++axis) {
     EndArrays high = by_side[axis + 2];
@@ -166,13 +179,14 @@ void TileStep::accelerate_hatches(const SumArrays& sums) {
 }
 
 void TileStep::accelerate_seams() {
-  for (Seam& seam : tile_.seams) accelerate_packed(kernels_, liquid_, seam, seam.ends);
+  for (Seam& seam : tile_.seams) accelerate_packed(kernels_, liquid_, seam, seam.lanes(), seam.ends);
 }
 
 void TileStep::plan(LinkSet& set) const {
-  if (set.entries.empty()) return;
-  kernels_.plan(set.links.arrays(), set.lanes());
-  std::copy_n(set.links[Link::move], set.size(), set.wanted.begin());
+  const auto [first, beyond] = lanes_in(set);
+  if (beyond == 0) return;
+  kernels_.plan(set.links.arrays(), {first, beyond});
+  std::copy(set.links[Link::move] + first, set.links[Link::move] + beyond, set.wanted.begin() + first);
 }
 
 void TileStep::plan_rows() const {

@@ -63,14 +63,16 @@ class TileStep {
   void pour(Column& column, const std::function<const TileStep*(const Tile*)>& step_of);
   void pour_drops(Shaft& shaft, const std::function<Cell(RunRef)>& look_of);
   void run_timers();
-  [[nodiscard]] std::array<Lanes, 2> runs() const { return {top_runs_, tile_.lower_lanes()}; }
+  [[nodiscard]] std::array<Lanes, 2> runs() const { return {top_runs_, lower_runs_}; }
+  /// Those that may be live.
+  [[nodiscard]] Lanes lanes_in(const LinkSet& set) const { return &set == &tile_.inner ? inner_links_ : set.lanes(); }
 
   const Tick& tick_;
   const ShallowKernels& kernels_;
   const Hydraulics& liquid_;
   Tile& tile_;
   RowMask rows_;
-  Lanes top_runs_;
+  Lanes top_runs_, lower_runs_, inner_links_;
   std::vector<Touch> touches_;
   std::vector<Drop> drops_;
   std::vector<Cell> looks_;  ///< By run, its top cell of the liquid. Empty if none has a variant, burns or is warm.

@@ -25,14 +25,17 @@ class Drift {
       lightest = std::min(lightest, next != nullptr ? next->extents.lightest_powder : lightest);
     if (lightest == INT64_MAX) return;
     least_head_ = std::max(least_head, 0.99F * excess_of(lightest));
+    const Lanes spots = lanes_of(with_next_rows(tile.timed));
     for (int axis = 0; axis < 2; ++axis) {
-      for (int spot = 0; spot < layer_cells; ++spot) {
+      for (int spot = spots.first; spot < spots.beyond; ++spot) {
         if (is_fast(tile.rows[axis], spot))
           look(tile.rows[axis], spot, axis, {&tile, spot}, {&tile, spot + row_offsets[axis]});
       }
     }
     tile.for_each_set([&](LinkSet& set, Tile& low, Tile& high) {
-      for (int index = 0; index < set.size() && &low == &tile && &set != &tile.hatches; ++index) {
+      if (&low != &tile || &set == &tile.hatches) return;
+      const auto [first, beyond] = tile.timed_lanes(set);
+      for (int index = first; index < std::min(beyond, set.size()); ++index) {
         const auto& [opening, a, b] = set.entries[index];
         if (is_fast(set.links, index)) look(set.links, index, opening.side % 2, {&low, a}, {&high, b});
       }

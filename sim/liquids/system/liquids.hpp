@@ -37,7 +37,7 @@ class Liquids final : public System {
   void list_awake(const World& world, std::vector<ChunkPos>& chunks) const override;
   void save(StateWriter& writer) const override;
   void restore(StateReader& reader, const World& world) override;
-  [[nodiscard]] std::uint64_t hash(std::uint64_t so_far) const override;
+  [[nodiscard]] std::uint64_t hash(std::uint64_t so_far, Workers& workers) const override;
   void forget(const World& world, ColumnPos column, bool met_again) override;
   [[nodiscard]] std::size_t bytes(std::optional<ColumnPos> column) const override;
 

@@ -99,26 +99,33 @@ ColumnPos read_column(StateReader& reader, const Box& bounds) {
 
 template <class Record>
 std::uint64_t hash_of(std::uint64_t hash, const Record& record) {
-  for (const std::int64_t number : numbers_of(record)) hash = combine(hash, number);
+  std::apply([&](auto... numbers) { ((hash = combine(hash, numbers)), ...); }, numbers_of(record));
   return hash;
 }
 
 struct TileState {
   ColumnPos pos;
-  std::vector<RunRecord> runs;
-  std::vector<LinkRecord> links;
+  std::vector<RunRecord> runs{};
+  std::vector<LinkRecord> links{};
+
+  void add(const RunRecord& run) { runs.push_back(run); }
+  void add(const LinkRecord& link) { links.push_back(link); }
 };
 
-template <class Visit>
-void for_each_state(const Sheet& sheet, Visit visit) {
-  TileState state;
-  for (const auto& [pos, tile] : sheet.tiles()) {
-    state.pos = pos;
-    state.runs.clear();
-    state.links.clear();
-    tile.export_state(state.runs, state.links);
-    if (!state.runs.empty() || !state.links.empty()) visit(state);
-  }
+struct TileHash {
+  ColumnPos pos;
+  std::uint64_t sum = 0;  ///< Since the order of a tile's records is no part of its state.
+  bool has_state = false;
+
+  void add(const RunRecord& run) { std::tie(sum, has_state) = std::pair(sum + hash_of(0, run), true); }
+  void add(const LinkRecord& link) { std::tie(sum, has_state) = std::pair(sum + hash_of(1, link), true); }
+};
+
+template <class Summary>
+[[gnu::flatten]] Summary summary_of(const Tile& tile) {
+  Summary summary{tile.pos};
+  tile.for_each_record([&](const auto& record) { summary.add(record); });
+  return summary;
 }
 
 }  // namespace
@@ -127,7 +134,10 @@ void Liquids::save(StateWriter& writer) const {
   std::map<MaterialId, std::vector<TileState>> moving;
   for (const auto& entry : liquids_) {
     if (!entry.second.jets.parcels().empty()) moving[entry.first];
-    for_each_state(entry.second.sheet, [&](const TileState& state) { moving[entry.first].push_back(state); });
+    for (const auto& [pos, tile] : entry.second.sheet.tiles()) {
+      auto state = summary_of<TileState>(tile);
+      if (!state.runs.empty() || !state.links.empty()) moving[entry.first].push_back(std::move(state));
+    }
   }
   if (moving.empty() && unlevelled_.empty()) return;
   writer(moving.size());
@@ -168,15 +178,14 @@ void Liquids::restore(StateReader& reader, const World& world) {
     std::apply(reader, unlevelled_[read_column(reader, bounds)].rows);
 }
 
-std::uint64_t Liquids::hash(std::uint64_t so_far) const {
+std::uint64_t Liquids::hash(std::uint64_t so_far, Workers& workers) const {
   for (const auto& [id, liquid] : liquids_) {
-    for_each_state(liquid.sheet, [&, id = id](const TileState& state) {
-      // A sum, since the order of a tile's records is no part of its state.
-      std::uint64_t sum = 0;
-      for (const RunRecord& run : state.runs) sum += hash_of(0, run);
-      for (const LinkRecord& link : state.links) sum += hash_of(1, link);
-      so_far = combine(combine(so_far, CellPos{state.pos.x, id, state.pos.z}), sum);
-    });
+    std::vector<const Tile*> tiles;
+    for (const auto& entry : liquid.sheet.tiles()) tiles.push_back(&entry.second);
+    const auto sum_up = [](const Tile* tile, auto& sums) { sums.push_back(summary_of<TileHash>(*tile)); };
+    for (const auto& [pos, sum, has_state] : workers.gather<TileHash>(tiles, 8, sum_up)) {
+      if (has_state) so_far = combine(combine(so_far, CellPos{pos.x, id, pos.z}), sum);
+    }
     for (const Parcel& parcel : liquid.jets.parcels()) so_far = hash_of(so_far + id, parcel);
   }
   for (const auto& [column, spots] : unlevelled_) {

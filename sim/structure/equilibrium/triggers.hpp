@@ -38,7 +38,6 @@ class Triggers {
   void forget_changes() { changed_ = {}; }
 
   [[nodiscard]] bool is_idle() const { return heads_.empty() && backlog_.empty(); }
-  [[nodiscard]] bool has_backlog() const { return !backlog_.empty(); }
   /// The chunks that keep it from being idle.
   void list_awake(const Box& bounds, std::vector<ChunkPos>& chunks) const;
   /// Between ticks, when all changes are taken.

@@ -1,4 +1,4 @@
-// A rebuild scans each changed spot from the floor up, through bands of layers that are alike. Each stack that it finds
+// A rebuild scans each changed spot from the floor up, stratum by stratum. Each stack that it finds
 // is compared with those that were there. One of the same shape keeps its labels and loads, and is marked only if its
 // weight or blocks differ; a new one starts from the labels of what it overlaps. All stacks lie in one pool, spot by
 // spot, so a stack's neighbours above and below are next to it in memory.
@@ -6,16 +6,9 @@
 
 #include <tuple>
 
+#include "sim/structure/graph/strata.hpp"
+
 namespace cairn::sim {
-
-/// Layers that are alike at every spot, so that deep rock or open sky is scanned in one step.
-struct StackField::Band {
-  const std::uint8_t* materials;
-  const std::uint8_t* levels;
-  const std::uint8_t* burns;
-  std::int16_t low, high;
-};
-
 namespace {
 
 auto shape_of(const Stack& s) { return std::tuple(s.bottom, s.solid_from, s.top, s.lowest_anchor, s.highest_anchor); }
@@ -78,41 +71,31 @@ Fixed StackField::impact_on(int spot, int low, int high) const {
   return sum;
 }
 
-std::vector<StackField::Band> StackField::bands() const {
-  std::vector<Band> all;
-  all.reserve(chunk_edge);
-  const std::uint8_t* nothing = Chunk::uniform_layer(air);
-  for (int y = floor_; y <= ceiling_; ++y) {
-    const auto height = static_cast<std::int16_t>(y - floor_);
-    const Band band{column_->layer(material_plane, y), column_->layer(level_plane, y), column_->layer(burn_plane, y),
-                    height, height};
-    if (band.materials == nothing) continue;
-    const bool extends = !all.empty() && all.back().high + 1 == height && all.back().materials == band.materials &&
-                         all.back().levels == band.levels && all.back().burns == band.burns;
-    if (extends) {
-      all.back().high = height;
-    } else {
-      all.push_back(band);
-    }
-  }
-  return all;
+Footprint StackField::solids_at(int height) const {
+  const std::uint8_t *ids = column_->layer(material_plane, floor_ + height),
+                     *states = column_->layer(level_plane, floor_ + height);
+  return Footprint::of_all([&](int spot) { return is_solid(ids[spot]) & (states[spot] == Cell{}.level_or_state()); });
 }
 
-void StackField::scan(int spot, std::span<const Band> bands, std::vector<Stack>& found) {
+Footprint StackField::rooted_at(int height) const {
+  return Footprint::of_all([&, top = static_cast<std::int16_t>(height)](int spot) { return rooted_[spot] > top; });
+}
+
+void StackField::scan(int spot, const Strata& strata, std::vector<Stack>& found) {
   found.clear();
   int liquid_from = -1;  // The height at which a full liquid cell would weigh on the last stack.
-  for (const Band& band : bands) {
-    const MaterialId id = band.materials[spot];
-    if (materials_.is_gas(id)) continue;
+  strata.for_each(spot, [&](const Strata::Stratum& band) {
+    const MaterialId id = band.material;
+    if (materials_.is_gas(id)) return;
     const Fixed weight = materials_[id].weight * (band.high - band.low + 1);
     if (materials_.is_liquid(id)) {
-      if (band.low != liquid_from || band.levels[spot] != full_level) continue;
+      if (band.low != liquid_from || band.level != full_level) return;
       found.back().weight += weight;
       liquid_from = band.high + 1;
-      continue;
+      return;
     }
-    const BlockState state = Cell::unpack(id, band.levels[spot]).state;
-    if (Cell{.state = state}.is_unanalysed()) continue;
+    const BlockState state = Cell::unpack(id, band.level).state;
+    if (Cell{.state = state}.is_unanalysed()) return;
     // An ooze weighs and bears as powder does: it holds nothing from the side.
     const bool rigid = is_solid(id) && state != BlockState::living;
     const bool touches = !found.empty() && found.back().top + 1 == band.low;
@@ -126,7 +109,7 @@ void StackField::scan(int spot, std::span<const Band> bands, std::vector<Stack>&
     stack.weight += weight;
     if (rigid) {
       add_solids(stack, id, materials_, band.low, band.high);
-      stack.charred |= is_charred(band.burns[spot]);
+      stack.charred |= is_charred(band.burn);
       if (stack.charred) stack.material = air;
     } else {
       stack.solid_from = static_cast<std::int16_t>(band.high + 1);
@@ -135,7 +118,7 @@ void StackField::scan(int spot, std::span<const Band> bands, std::vector<Stack>&
     for (int height = band.low; materials_[id].power > 0 && height <= band.high; ++height) {
       sources_.push_back({cell(spot, height), id});
     }
-  }
+  });
   // Powder in mid-air touches nothing.
   std::erase_if(found, [](const Stack& s) { return !s.has_solid() && !s.on_stack && s.bottom != 0; });
 }
@@ -190,6 +173,8 @@ void StackField::store(int spot, std::span<const Stack> found) {
     pool_.insert(pool_.end(), found.begin(), found.end());
   }
   slot.count = static_cast<std::uint32_t>(found.size());
+  rooted_[spot] =
+      static_cast<std::int16_t>(!found.empty() && found.front().solid_from == 0 ? found.front().top + 1 : 0);
   feels_liquid_.remove(spot);
   if (std::ranges::any_of(found, [](const Stack& s) { return s.highest_anchor != s.top; })) feels_liquid_.add(spot);
 }
@@ -217,16 +202,23 @@ StackField::Rebuilt StackField::rebuild(const Column& column, const WeightChange
   const std::vector<PowerSource> old_sources = sources_;
   std::erase_if(sources_, [&](const PowerSource& s) { return rebuilt.spots.has(spot_of(s.pos.x, s.pos.z)); });
   const bool is_first = pool_.empty();
-  if (is_first) pool_.reserve(4 * layer_cells);  // Compacting gives back the rest.
-  const std::vector<Band> layers = bands();
-  std::vector<Stack> found;
+  // The first stacks are gathered in memory that is used again and again, and then copied to just as much as they need.
+  thread_local std::vector<Stack> gathered, found;
+  if (is_first) pool_.swap(gathered);
+  Strata strata(column, floor_, ceiling_);
+  int row = -1;
   rebuilt.spots.for_each_spot([&](int spot) {
-    scan(spot, layers, found);
+    if (std::exchange(row, chunk_index(spot)) != chunk_index(spot)) strata.read_row(row, rebuilt.spots.rows[row]);
+    scan(spot, strata, found);
     for (Stack& stack : found) stack.struck = !impacts_->empty() && impact_on(spot, stack.bottom, stack.top) != 0;
     inherit(found, spot, change, rebuilt);
     store(spot, found);
   });
-  if (is_first || unused_ > pool_.size() / 2) compact();
+  if (is_first) {
+    gathered = std::exchange(pool_, std::vector(pool_));
+    gathered.clear();
+  }
+  if (unused_ > pool_.size() / 2) compact();
   std::ranges::sort(sources_);
   rebuilt.sources_changed = sources_ != old_sources;
 

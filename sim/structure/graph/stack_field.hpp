@@ -12,6 +12,7 @@
 namespace cairn::sim {
 
 class StackGraph;
+class Strata;
 
 /// What is known of some stacks of one field whose figures may have changed.
 struct Checked {
@@ -105,6 +106,19 @@ class StackField {
   [[nodiscard]] bool charred(int spot, int height) const {
     return is_charred(column_->layer(burn_plane, floor_ + height)[spot]);
   }
+  /// Calls `visit(height, material)` for a stretch of one spot, from the bottom.
+  template <class Visit>
+  void for_each_material(int spot, int low, int high, Visit visit) const {
+    for (int y = floor_ + low; y <= floor_ + high;) {
+      const Chunk& chunk = column_->chunk(chunk_index(y));
+      for (const int last = std::min(floor_ + high, y | chunk_last); y <= last; ++y)
+        visit(y - floor_, chunk.layer(material_plane, within_chunk(y))[spot]);
+    }
+  }
+  /// The spots that have a stack's solid at a height.
+  [[nodiscard]] Footprint solids_at(int height) const;
+  /// Those that are solid from the floor up to there.
+  [[nodiscard]] Footprint rooted_at(int height) const;
   /// The weight of the unbroken column of full liquid cells that stands on a block.
   [[nodiscard]] Fixed liquid_on(int spot, int height) const;
   /// The sum of the impacts from one height to another.
@@ -118,11 +132,9 @@ class StackField {
     std::uint32_t first : 21 = 0;
     std::uint32_t count : 11 = 0;
   };
-  struct Band;
 
   [[gnu::cold]] StackField* fetch_neighbour(std::size_t side) const;
-  [[nodiscard]] std::vector<Band> bands() const;
-  void scan(int spot, std::span<const Band> bands, std::vector<Stack>& found);
+  void scan(int spot, const Strata& strata, std::vector<Stack>& found);
   void inherit(std::span<Stack> found, int spot, const WeightChange& change, Rebuilt& rebuilt);
   void store(int spot, std::span<const Stack> found);
   void compact();
@@ -135,6 +147,7 @@ class StackField {
   ColumnPos pos_;
   int floor_, ceiling_;
   std::array<Slot, layer_cells> slots_{};
+  std::array<std::int16_t, layer_cells> rooted_{};  ///< By spot: how many solids stand on the floor, one on another.
   std::vector<Stack> pool_;
   std::size_t unused_ = 0;
   Footprint feels_liquid_;  ///< Liquid on an anchor changes nothing, so a flood over bedrock costs nothing here.
@@ -159,6 +172,18 @@ inline const Material& material_of(const Stack& stack, int height) {
   if (known) return materials[stack.material];
   const MaterialId id = stack.field->material(stack.spot, height);
   return stack.charred && stack.field->charred(stack.spot, height) ? materials.charred(id) : materials[id];
+}
+
+/// Calls `visit(height, material_of(stack, height))` from the bottom, and is quicker than asking for each.
+template <class Visit>
+void for_each_material(const Stack& stack, int low, int high, Visit visit) {
+  const Materials& materials = stack.field->materials();
+  if (stack.charred || (stack.material != air && low >= stack.solid_from)) {
+    for (int height = low; height <= high; ++height) visit(height, material_of(stack, height));
+  } else {
+    stack.field->for_each_material(stack.spot, low, high,
+                                   [&](int height, MaterialId id) { visit(height, materials[id]); });
+  }
 }
 
 /// Where the solids of two stacks meet side by side.

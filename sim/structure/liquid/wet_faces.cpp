@@ -5,7 +5,6 @@ namespace {
 
 /// Powder resists being pushed with this many times the weight on it: Rankine's figure for a friction of 30°.
 constexpr int passive_pressure = 3;
-constexpr Fixed thickest_wall = 128;
 /// A roof is screened as if it spanned this far. A wider one is suspect for its own weight.
 constexpr double assumed_span = 16;
 
@@ -44,7 +43,7 @@ int WetFace::thickness() const {
   };
   go_on_to(ground_width);
   if (depth == ground_width && inward_.y == 0 && materials.is_liquid(cells.material(at_depth(-1))))
-    go_on_to(std::min(2 * heads_.push(at_depth(-1), inward_) / fixed_one, thickest_wall));
+    go_on_to(std::min<Fixed>(2 * heads_.push(at_depth(-1), inward_) / fixed_one, thickest_wall));
   return thickness_.emplace(depth);
 }
 

@@ -7,6 +7,7 @@ namespace cairn::sim {
 
 /// What is this wide in every direction is ground. No solve goes into it, unless liquid of half that depth pushes it.
 inline constexpr int ground_width = 24;
+inline constexpr int thickest_wall = 128;
 
 /// The first cell from `pos` on that is no solid, or else a solid, if they go on too far for liquid beyond to matter.
 CellPos far_side_of_wall(WorldReader& cells, CellPos pos, CellPos step);

@@ -8,6 +8,8 @@ namespace {
 
 /// A roof that is thicker than this and still suspect was so before it lost a block.
 constexpr int thickest_wet_roof = 4;
+/// For fewer, to look through each wall is quicker than to scan the layers for liquid first.
+constexpr int spots_worth_a_scan = 128;
 
 /// The spots that have a neighbour in another column.
 constexpr Footprint rim = [] {
@@ -19,18 +21,43 @@ constexpr Footprint rim = [] {
 
 }  // namespace
 
+bool WetScreen::may_be_wet_toward(ColumnPos pos, CellPos side, int y) const {
+  const Materials& materials = world_.materials();
+  for (int reach = 0; reach <= thickest_wall + chunk_edge && world_.bounds().reaches(pos); reach += chunk_edge) {
+    // One that is not in memory is not made for this.
+    const Column* column = world_.store().in_memory(pos);
+    if (column == nullptr) return true;
+    const std::uint8_t* ids = column->layer(material_plane, y);
+    if (ids == Chunk::uniform_layer(ids[0])) {
+      if (!is_solid(ids[0]) && reach > 0) return materials.is_liquid(ids[0]);
+      if (materials.is_liquid(ids[0])) return true;
+    } else if (kernels_.find(ids, materials.first_liquid(), materials.first_powder() - 1).any()) {
+      return true;
+    }
+    pos = {pos.x + side.x, pos.z + side.z};
+  }
+  return false;
+}
+
 void WetScreen::screen_walls(ColumnPos column, const WeightChange& change) {
   screen(column, {change.blocks, change.lowest - thickest_wet_roof, change.highest + 1}, false);
   // A wall that has become thinner or weaker may be wet far from the change.
   WorldReader& cells = heads_.cells();
   const Box& bounds = world_.bounds();
   const int low = std::max(change.lowest, bounds.low.y), high = std::min(change.highest + 1, bounds.high.y);
+  std::array<std::vector<int>, sides.size()> heights;
+  const bool is_large = change.blocks.count() >= spots_worth_a_scan;
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    for (int y = low; y <= high; ++y) {
+      if (!is_large || may_be_wet_toward(column, sides[side], y)) heights[side].push_back(y);
+    }
+  }
   change.blocks.for_each_spot([&](int spot) {
-    for (const CellPos side : sides) {
-      const CellPos beside = cell_at(column, spot, low) + side;
+    for (std::size_t index = 0; index < sides.size(); ++index) {
+      const CellPos side = sides[index], beside = cell_at(column, spot, low) + side;
       if (column_of(beside) == column && change.blocks.has(spot_of(beside.x, beside.z))) continue;
-      for (CellPos start = beside; start.y <= high; ++start.y) {
-        const CellPos pos = far_side_of_wall(cells, start, side);
+      for (const int y : heights[index]) {
+        const CellPos pos = far_side_of_wall(cells, {beside.x, y, beside.z}, side);
         if (world_.materials().is_liquid(cells.material(pos)))
           look_at_block(pos - side, CellPos{} - side, std::nullopt);
       }

@@ -33,6 +33,8 @@ class WetScreen {
   std::vector<CellPos> take_found() { return std::move(found_); }
 
  private:
+  /// Whether there may be liquid at a height, in a column or behind any wall that goes from it toward a side.
+  [[nodiscard]] bool may_be_wet_toward(ColumnPos pos, CellPos side, int y) const;
   void screen(ColumnPos pos, const WetPatch& patch, bool has_new_head);
   // If the head has changed, `old_surface` is the highest that the liquid may have been.
   void look_at(CellPos cell, CellPos step, std::optional<int> old_surface);

@@ -143,12 +143,17 @@ void recompute_pile(Stack& base, LoadWaves::Findings& findings) {
 }  // namespace
 
 Fixed shear_strength(const Stack& stack, const Joint& joint) {
-  const auto bond = [&](int height) {
-    return std::min(material_of(stack, height).bond, material_of(joint.other, height).bond);
-  };
-  if (stack.material != air && joint.other.material != air) return bond(joint.low) * joint.faces();
+  const Stack& other = joint.other;
+  if (stack.material != air && other.material != air)
+    return std::min(material_of(stack, joint.low).bond, material_of(other, joint.low).bond) * joint.faces();
   Fixed sum = 0;
-  for (int height = joint.low; height <= joint.high; ++height) sum += bond(height);
+  std::array<Fixed, chunk_edge> bonds;
+  for (int low = joint.low; low <= joint.high; low += chunk_edge) {
+    const int high = std::min(low + chunk_last, joint.high);
+    for_each_material(stack, low, high, [&](int height, const Material& own) { bonds[height - low] = own.bond; });
+    for_each_material(other, low, high,
+                      [&](int height, const Material& beside) { sum += std::min(bonds[height - low], beside.bond); });
+  }
   return sum;
 }
 

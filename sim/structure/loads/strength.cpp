@@ -4,7 +4,7 @@
 #include "sim/structure/loads/strength.hpp"
 
 #include <cstdlib>
-#include <numeric>
+#include <utility>
 
 #include "sim/structure/loads/loads.hpp"
 
@@ -22,38 +22,74 @@ Wide bending_demand(const Stack& stack) {
   return 2 * (Wide{std::abs(stack.moment_x)} + std::abs(stack.moment_z)) + stack.load;
 }
 
-/// The weight that enters a stack at each of its solids, less what leaves there for its parents.
-std::vector<Fixed> net_forces(const Stack& stack) {
-  std::vector<Fixed> forces(stack.top - stack.solid_from + 1);
-  const auto force = [&](int height) -> Fixed& { return forces[height - stack.solid_from]; };
-  for (int height = stack.solid_from; height <= stack.top; ++height) {
-    force(height) = material_of(stack, height).weight;
-    if (stack.struck) force(height) += stack.field->impact_on(stack.spot, height, height);
-  }
-  force(stack.top) += stack.field->liquid_on(stack.spot, stack.top) + load_from_above(stack);
+/// One of a stack's solids.
+struct Section {
+  const Material* material;
+  Fixed force;  ///< Through its lower face. Pushing is positive.
+  int braces;   ///< The solids beside it.
+};
+
+/// Each with the weight that enters the stack there, less what leaves for its parents.
+void find_net_forces(const Stack& stack, std::span<Section> sections) {
+  const auto at = [&](int height) -> Section& { return sections[height - stack.solid_from]; };
+  for_each_material(stack, stack.solid_from, stack.top, [&](int height, const Material& material) {
+    at(height) = {&material, material.weight, 0};
+  });
+  for (int height = stack.solid_from; stack.struck && height <= stack.top; ++height)
+    at(height).force += stack.field->impact_on(stack.spot, height, height);
+  at(stack.top).force += stack.field->liquid_on(stack.spot, stack.top) + load_from_above(stack);
   for_each_joint(stack, [&](const Joint& joint) {
     const bool leaves = stack.hangs() && is_parent(stack, joint);
-    if (!leaves && !is_child(stack, joint)) return;
-    const Stack& hanging = leaves ? stack : joint.other;
-    const Fixed each =
-        JointShare(hanging, shear_strength(stack, joint), joint.faces()).of(hanging.load) / joint.faces();
-    for (int height = joint.low; height <= joint.high; ++height) force(height) += leaves ? -each : each;
+    Fixed each = 0;
+    if (leaves || is_child(stack, joint)) {
+      const Stack& hanging = leaves ? stack : joint.other;
+      each = JointShare(hanging, shear_strength(stack, joint), joint.faces()).of(hanging.load) / joint.faces();
+    }
+    for (Section& section : sections.subspan(joint.low - stack.solid_from, joint.faces())) {
+      section.force += leaves ? -each : each;
+      ++section.braces;
+    }
   });
-  return forces;
 }
 
-/// Turns net forces into the force through each solid's lower face. Pushing is positive.
-void accumulate_downward(const Stack& stack, std::vector<Fixed>& forces) {
+/// Turns net forces into the force through each solid's lower face.
+void accumulate_downward(const Stack& stack, std::span<Section> sections) {
   Fixed running = 0;
-  for (int height = stack.top; height >= stack.solid_from; --height) {
-    const auto force = forces.begin() + (height - stack.solid_from);
-    running += *force;
-    if (height == stack.lowest_anchor && stack.bottom != 0) {
-      running = -std::accumulate(forces.begin(), force, Fixed{0});
-    } else if (material_of(stack, height).anchor) {
+  for (std::size_t i = sections.size(); i-- > 0;) {
+    running += sections[i].force;
+    if (std::cmp_equal(stack.solid_from + i, stack.lowest_anchor) && stack.bottom != 0) {
+      running = 0;
+      for (const Section& below : sections.first(i)) running -= below.force;
+    } else if (sections[i].material->anchor) {
       running = 0;
     }
-    *force = running;
+    sections[i].force = running;
+  }
+}
+
+/// Calls `visit(index, utilisation)` for each solid that could be crushed or torn, and has a force that `matters(force,
+/// capacity)`.
+template <class Matters, class Visit>
+void for_each_axial(const Stack& stack, Matters matters, Visit visit) {
+  thread_local std::vector<Section> memory;
+  const std::size_t count = stack.top - stack.solid_from + 1;
+  memory.resize(std::max(memory.size(), count));
+  const auto sections = std::span(memory).first(count);
+  find_net_forces(stack, sections);
+  accumulate_downward(stack, sections);
+  const auto share = [&](Fixed force, Wide capacity) {
+    return force > 0 && matters(force, capacity) ? ratio(force, capacity) : 0;
+  };
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto& [material, force, braces] = sections[i];
+    if (material->anchor || braces == std::ssize(sides)) continue;
+    // Each solid beside a block doubles what it bears.
+    AxialUtilisation found{share(force, Wide{material->bearing} << braces)};
+    if (i + 1 < count) {
+      const Fixed bond = std::min(material->bond, sections[i + 1].material->bond);
+      found.tearing = share(-sections[i + 1].force, Wide{pull_per_bond} * bond << braces);
+    }
+    visit(i, found);
   }
 }
 
@@ -71,7 +107,7 @@ bool may_be_strained_axially(const Stack& stack) {
   const int bare = lowest_bare(stack);
   if (bare > stack.top || may_be_pulled) return bare <= stack.top;
   Fixed force = stack.load - stack.weight + stack.field->liquid_on(stack.spot, stack.top);
-  for (int height = bare; height <= stack.top && force <= bearing; ++height) force += material_of(stack, height).weight;
+  for_each_material(stack, bare, stack.top, [&](int, const Material& material) { force += material.weight; });
   return force > bearing || stack.has_powder();
 }
 
@@ -106,25 +142,9 @@ Fixed joint_utilisation(const Stack& stack) {
 
 std::vector<AxialUtilisation> axial_utilisations(const Stack& stack) {
   if (!stack.has_solid()) return {};
-  std::vector<Fixed> through = net_forces(stack);
-  accumulate_downward(stack, through);
-  std::vector<std::uint8_t> braces(through.size());
-  for_each_joint(stack, [&](const Joint& joint) {
-    for (int height = joint.low; height <= joint.high; ++height) ++braces[height - stack.solid_from];
-  });
-
-  std::vector<AxialUtilisation> result(through.size());
-  for (int height = stack.solid_from; height <= stack.top; ++height) {
-    const std::size_t i = height - stack.solid_from;
-    const Material& material = material_of(stack, height);
-    if (material.anchor || braces[i] == sides.size()) continue;
-    // Each solid beside a block doubles what it bears.
-    if (through[i] > 0) result[i].crushing = ratio(through[i], Wide{material.bearing} << braces[i]);
-    if (height < stack.top && through[i + 1] < 0) {
-      const Fixed bond = std::min(material.bond, material_of(stack, height + 1).bond);
-      result[i].tearing = ratio(-through[i + 1], Wide{pull_per_bond} * bond << braces[i]);
-    }
-  }
+  std::vector<AxialUtilisation> result(stack.top - stack.solid_from + 1);
+  for_each_axial(
+      stack, [](Fixed, Wide) { return true; }, [&](std::size_t i, AxialUtilisation found) { result[i] = found; });
   return result;
 }
 
@@ -137,7 +157,9 @@ Strain screen(const Stack& stack) {
       worst = joint_utilisation(stack);
   }
   if (worst <= breaking_point && may_be_strained_axially(stack)) {
-    for (const AxialUtilisation& block : axial_utilisations(stack)) worst = std::max(worst, block.worst());
+    for_each_axial(
+        stack, [](Fixed force, Wide capacity) { return Wide{force} * suspects_per_limit > capacity; },
+        [&](std::size_t, AxialUtilisation found) { worst = std::max(worst, found.worst()); });
   }
   if (worst > breaking_point) return Strain::overloaded;
   return worst > suspect_point || relies_on_foliage(stack) ? Strain::suspect : Strain::slight;

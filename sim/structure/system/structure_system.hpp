@@ -31,7 +31,7 @@ class StructureSystem final : public System {
   void list_awake(const World& world, std::vector<ChunkPos>& chunks) const override;
   void save(StateWriter& writer) const override { equilibrium_.save(writer); }
   void restore(StateReader& reader, const World&) override { equilibrium_.restore(reader); }
-  [[nodiscard]] std::uint64_t hash(std::uint64_t so_far) const override { return equilibrium_.hash(so_far); }
+  [[nodiscard]] std::uint64_t hash(std::uint64_t so_far, Workers&) const override { return equilibrium_.hash(so_far); }
   [[nodiscard]] std::size_t bytes(std::optional<ColumnPos> column) const override;
 
  private:

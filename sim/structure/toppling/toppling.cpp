@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "sim/grid/flooding.hpp"
 #include "sim/structure/graph/stack_table.hpp"
 
 namespace cairn::sim {
@@ -14,6 +15,8 @@ namespace {
 
 /// Seeds in one task share what they have searched, so a large batch repeats less, but keeps more notes.
 constexpr std::size_t smallest_batch = 1024, largest_batch = 120'000;
+/// How often a search asks whether it is on wide ground.
+constexpr std::size_t feet_between_looks = 16;
 
 /// Calls `visit(other, the highest cut at which the two are in one piece)`.
 template <class Visit>
@@ -29,6 +32,40 @@ int lowest_footing(const Stack& stack) {
   const bool on_ground = stack.on_stack && stack.below()->grounding_height() < stack.bottom;
   return on_ground ? stack.bottom : stack.grounding_height() + 1;
 }
+
+/// Tells from one layer of one column that a piece stands on too many feet to topple, at that cut or any lower. In
+/// terrain nearly all do, and this spares a search the visit to each foot.
+class WideGround {
+ public:
+  bool holds(const Stack& stack, int cut) {
+    if (cut < stack.solid_from || cut > stack.top) return false;
+    const StackField& field = *stack.field;
+    Layer& layer = recent_[(field.pos().x & 1) + 2 * (field.pos().z & 1)];
+    if (layer.field != &field || layer.cut != cut) {
+      layer = {&field, cut, field.rooted_at(cut)};
+      if (is_wide(layer.rooted)) layer.untried = field.solids_at(cut);
+    }
+    if (layer.untried.has(stack.spot)) {
+      Footprint joined;
+      joined.add(stack.spot);
+      flood(joined, layer.untried, {bit(chunk_index(stack.spot))});
+      layer.untried -= joined;
+      if (is_wide(Footprint(joined) &= layer.rooted)) layer.wide |= joined;
+    }
+    return layer.wide.has(stack.spot);
+  }
+
+ private:
+  struct Layer {
+    const StackField* field = nullptr;
+    int cut = 0;
+    Footprint rooted{}, untried{}, wide{};
+  };
+
+  static bool is_wide(const Footprint& feet) { return std::cmp_greater(feet.count(), widest_footing); }
+
+  std::array<Layer, 4> recent_{};
+};
 
 /// Grows the piece around a seed downward, cut by cut.
 class Descent {
@@ -86,6 +123,7 @@ class Descent {
       // A piece that holds an anchor cannot topple.
       highest_anchor_ = std::max<int>(highest_anchor_, stack.highest_anchor);
       if (highest_anchor_ >= cut_) return false;
+      if (stack.bottom == 0 && feet_.size() % feet_between_looks == 1 && wide_ground_.holds(stack, cut_)) return false;
 
       const Foot foot{&stack, cell_of(stack, 0) - origin_};
       if (lowest_footing(stack) > cut_) {
@@ -166,6 +204,7 @@ class Descent {
 
   LeanSearch& found_;
   const IsSure& is_sure_;
+  WideGround wide_ground_;
   StackTable<Visit> visits_;
   std::uint32_t descent_ = 0;
 

@@ -43,29 +43,33 @@ Tunnels::Junction Tunnels::junction(int column, int row) const {
   return {x * eighths, z * eighths, east, south, (east || south) && roll.below(4) == 0};
 }
 
-Tunnels::Section Tunnels::at(int x, int z) const {
+void Tunnels::enter(ColumnPos square) {
+  const auto [column, row] = square_ = square;
+  own_ = junction(column, row);
+  joined_.clear();
+  if (own_.east) joined_.push_back(junction(column + 1, row));
+  if (own_.south) joined_.push_back(junction(column, row + 1));
+  if (const Junction west = junction(column - 1, row); west.east) joined_.push_back(west);
+  if (const Junction north = junction(column, row - 1); north.south) joined_.push_back(north);
+}
+
+Tunnels::Section Tunnels::at(int x, int z) {
   const int bent_x = (x + shift_) * eighths + bend_x_.swing(x, z, 5, bend * eighths);
   const int bent_z = (z + shift_) * eighths + bend_z_.swing(x, z, 5, bend * eighths);
-  const int column = floor_divide(bent_x, junction_spacing * eighths);
-  const int row = floor_divide(bent_z, junction_spacing * eighths);
-  const Junction own = junction(column, row);
+  const ColumnPos square{floor_divide(bent_x, junction_spacing * eighths),
+                         floor_divide(bent_z, junction_spacing * eighths)};
+  if (square != square_) enter(square);
   std::int64_t nearest = INT32_MAX;
-  const auto follow = [&](bool dug, const Junction& to) {
-    if (dug)
-      nearest = std::min(nearest, squared_distance(own.x - bent_x, own.z - bent_z, to.x - bent_x, to.z - bent_z));
-  };
-  follow(own.east, junction(column + 1, row));
-  follow(own.south, junction(column, row + 1));
-  const Junction west = junction(column - 1, row);
-  const Junction north = junction(column, row - 1);
-  follow(west.east, west);
-  follow(north.south, north);
+  for (const Junction& to : joined_) {
+    if (Box::between({own_.x, 0, own_.z}, {to.x, 0, to.z}).grown(tunnel_radius).contains(CellPos{bent_x, 0, bent_z}))
+      nearest = std::min(nearest, squared_distance(own_.x - bent_x, own_.z - bent_z, to.x - bent_x, to.z - bent_z));
+  }
   constexpr int widest = tunnel_radius * tunnel_radius;
   if (nearest > widest) return {};
-  const int across = own.x - bent_x;
-  const int down = own.z - bent_z;
+  const int across = own_.x - bent_x;
+  const int down = own_.z - bent_z;
   return {floor_ + slope_.swing(x, z, 6, floor_swing), tallest - static_cast<int>(3 * nearest / (widest + 1)),
-          own.shaft && across * across + down * down <= shaft_radius * shaft_radius};
+          own_.shaft && across * across + down * down <= shaft_radius * shaft_radius};
 }
 
 }  // namespace cairn::sim

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "core/coordinates.hpp"
 #include "sim/worldgen/terrain/noise.hpp"
 
@@ -17,7 +19,8 @@ class Tunnels {
 
   Tunnels(std::uint64_t seed, int level, int floor);
 
-  [[nodiscard]] Section at(int x, int z) const;
+  /// It keeps the tunnels of the last square of the grid, so it is for one thread.
+  Section at(int x, int z);
 
  private:
   struct Junction {
@@ -26,9 +29,13 @@ class Tunnels {
   };
 
   [[nodiscard]] Junction junction(int column, int row) const;
+  void enter(ColumnPos square);
 
   Noise grid_, bend_x_, bend_z_, slope_;
   int floor_, shift_;
+  ColumnPos square_{INT32_MAX, INT32_MAX};
+  Junction own_{};
+  std::vector<Junction> joined_;  ///< Those to which a tunnel leads from the square's own.
 };
 
 }  // namespace cairn::sim

@@ -26,16 +26,33 @@ int wrapped(int index, std::size_t size) {
 
 }  // namespace
 
-Biome Landscape::biome(int column, int row) const {
+Landscape::Landscape(const TerrainSpec& spec)
+    : spec_(spec),
+      broad_(spec.seed, broad_stream),
+      middling_(spec.seed, middling_stream),
+      fine_(spec.seed, fine_stream),
+      border_x_(spec.seed, border_x_stream),
+      border_z_(spec.seed, border_z_stream),
+      bays_(spec.seed, shore_stream),
+      coves_(spec.seed, shore_stream) {}
+
+Biome Landscape::biome(int column, int row) {
+  Square& square = recent_[(column & 3) + 4 * (row & 3)];
+  if (square.pos != ColumnPos{column, row}) square = {{column, row}, draw_biome(column, row)};
+  return square.biome;
+}
+
+[[gnu::noinline]] Biome Landscape::draw_biome(int column, int row) const {
   if (!spec_.map.empty()) return spec_.map[wrapped(row, spec_.map.size())][wrapped(column, spec_.map.front().size())];
-  int lot = static_cast<int>(
-      noise(map_stream).roll(column, row).below(std::accumulate(spec_.weights.begin(), spec_.weights.end(), 0)));
+  int lot = static_cast<int>(Noise(spec_.seed, map_stream)
+                                 .roll(column, row)
+                                 .below(std::accumulate(spec_.weights.begin(), spec_.weights.end(), 0)));
   std::size_t index = 0;
   while (lot >= spec_.weights[index]) lot -= spec_.weights[index++];
   return static_cast<Biome>(index);
 }
 
-int Landscape::relief(int x, int z) const {
+int Landscape::relief(int x, int z) {
   const int size = spec_.biome_size;
   const int column = floor_divide(x - size / 2, size);
   const int row = floor_divide(z - size / 2, size);
@@ -47,7 +64,7 @@ int Landscape::relief(int x, int z) const {
   return Noise::mix(Noise::mix(of(0, 0), of(1, 0), along), Noise::mix(of(0, 1), of(1, 1), along), down);
 }
 
-std::optional<int> Landscape::lake_distance(int x, int z) const {
+std::optional<int> Landscape::lake_distance(int x, int z) {
   const int size = spec_.biome_size;
   const int column = floor_divide(x, size);
   const int row = floor_divide(z, size);
@@ -56,18 +73,16 @@ std::optional<int> Landscape::lake_distance(int x, int z) const {
   const int down = (z - row * size) * Noise::one / size - Noise::one / 2;
   // IEEE 754 fixes a square root's result. The noise only adds, so the basin ends within the square.
   const auto distance = static_cast<int>(std::sqrt(across * across + down * down));
-  const int bays = noise(shore_stream).at(x, z, 5) + noise(shore_stream).at(x, z, 4);
+  const int bays = bays_.at(x, z, 5) + coves_.at(x, z, 4);
   return distance + distance * std::max(0, bays - Noise::one * 3 / 5) / Noise::one;
 }
 
-Landscape::Spot Landscape::at(int x, int z) const {
-  const int bumps =
-      (10 * noise(broad_stream).at(x, z, 6) + 5 * noise(middling_stream).at(x, z, 5) + noise(fine_stream).at(x, z, 3)) /
-      16;
+[[gnu::flatten]] Landscape::Spot Landscape::at(int x, int z) {
+  const int bumps = (10 * broad_.at(x, z, 6) + 5 * middling_.at(x, z, 5) + fine_.at(x, z, 3)) / 16;
   int rise = relief(x, z) * bumps / Noise::one * spec_.hills;
   const int wander = spec_.biome_size / 5;
-  const Biome seen = biome(floor_divide(x + noise(border_x_stream).swing(x, z, 5, wander), spec_.biome_size),
-                           floor_divide(z + noise(border_z_stream).swing(x, z, 5, wander), spec_.biome_size));
+  const Biome seen = biome(floor_divide(x + border_x_.swing(x, z, 5, wander), spec_.biome_size),
+                           floor_divide(z + border_z_.swing(x, z, 5, wander), spec_.biome_size));
   const std::optional<int> from_lake = lake_distance(x, z);
   const int distance = from_lake.value_or(basin_end);
   if (distance < waterline) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <utility>
 
 #include "sim/scene/terrain_spec.hpp"
 #include "sim/worldgen/terrain/noise.hpp"
@@ -23,20 +22,29 @@ class Landscape {
     bool by_lake;  ///< In a lake's square of the map.
   };
 
-  explicit Landscape(TerrainSpec spec) : spec_(std::move(spec)) {}
+  /// The spec must outlive it.
+  explicit Landscape(const TerrainSpec& spec);
 
   /// Of a square of the map.
-  [[nodiscard]] Biome biome(int column, int row) const;
-  [[nodiscard]] Spot at(int x, int z) const;
+  Biome biome(int column, int row);
+  /// It keeps what the last places had in common, so it is for one thread, and quickest along a row.
+  Spot at(int x, int z);
 
  private:
   /// How hilly it is, blended between the four nearest squares.
-  [[nodiscard]] int relief(int x, int z) const;
+  int relief(int x, int z);
   /// From the middle of a lake's square, where Noise::one is the square's side. Absent in any other square.
-  [[nodiscard]] std::optional<int> lake_distance(int x, int z) const;
-  [[nodiscard]] Noise noise(int stream) const { return {spec_.seed, stream}; }
+  std::optional<int> lake_distance(int x, int z);
+  [[nodiscard]] Biome draw_biome(int column, int row) const;
 
-  TerrainSpec spec_;
+  struct Square {
+    ColumnPos pos{INT32_MAX, INT32_MAX};
+    Biome biome{};
+  };
+
+  const TerrainSpec& spec_;
+  Noise broad_, middling_, fine_, border_x_, border_z_, bays_, coves_;
+  std::array<Square, 16> recent_{};
 };
 
 }  // namespace cairn::sim

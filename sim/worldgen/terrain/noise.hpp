@@ -17,17 +17,15 @@ class Noise {
 
   [[nodiscard]] constexpr Roll roll(int x, int z) const { return Roll{combine(key_, CellPos{x, 0, z})}; }
 
-  /// From 0 to `one`, with features about 2^`bits` cells wide.
-  [[nodiscard]] constexpr int at(int x, int z, int bits) const {
-    const auto corner = [&](int dx, int dz) {
-      return static_cast<int>(roll((x >> bits) + dx, (z >> bits) + dz).below(one));
-    };
+  /// From 0 to `one`, with features about 2^`bits` cells wide. It keeps the corners of the last square of its grid.
+  [[gnu::always_inline]] constexpr int at(int x, int z, int bits) {
+    if (const ColumnPos square{x >> bits, z >> bits}; square != square_) roll_corners(square);
     const int along = ease((x & ((1 << bits) - 1)) * one >> bits);
     const int down = ease((z & ((1 << bits) - 1)) * one >> bits);
-    return mix(mix(corner(0, 0), corner(1, 0), along), mix(corner(0, 1), corner(1, 1), along), down);
+    return mix(mix(corners_[0], corners_[1], along), mix(corners_[2], corners_[3], along), down);
   }
   /// The same, from -`reach` to `reach`.
-  [[nodiscard]] constexpr int swing(int x, int z, int bits, int reach) const {
+  [[gnu::always_inline]] constexpr int swing(int x, int z, int bits, int reach) {
     return at(x, z, bits) * (2 * reach + 1) / one - reach;
   }
 
@@ -36,7 +34,14 @@ class Noise {
   static constexpr int mix(int from, int to, int share) { return from + (to - from) * share / one; }
 
  private:
+  constexpr void roll_corners(ColumnPos square) {
+    square_ = square;
+    for (int i = 0; i < 4; ++i) corners_[i] = static_cast<int>(roll(square.x + i % 2, square.z + i / 2).below(one));
+  }
+
   std::uint64_t key_;
+  ColumnPos square_{INT32_MAX, INT32_MAX};
+  std::array<int, 4> corners_{};
 };
 
 }  // namespace cairn::sim

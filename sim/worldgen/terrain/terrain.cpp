@@ -51,12 +51,13 @@ struct Terrain::Plan {
   std::array<Hollow, cave_depths.size()> hollows{};
   Footprint fertile{};
   int highest = 0;
+  std::bitset<tallest_world> is_hollowed{};  ///< By height.
+  int rock_below = INT32_MAX;                ///< But for its hollows.
 };
 
 Terrain::Terrain(const TerrainSpec& spec, const Box& bounds, const Materials& materials)
     : spec_(spec),
       bounds_(bounds),
-      landscape_(spec),
       bedrock_(materials.id("bedrock")),
       stone_(materials.id("stone")),
       dirt_(materials.id("dirt")),
@@ -82,12 +83,12 @@ std::bitset<256> Terrain::materials() const {
   return used;
 }
 
-bool Terrain::dig(CellPos place, const Landscape::Spot& land, Plan& plan, int spot) const {
+bool Terrain::dig(std::span<Tunnels> tunnels, CellPos place, const Landscape::Spot& land, Plan& plan, int spot) const {
   const CellPos rim{solid_rim, 0, solid_rim};
   if (!Box{rim, bounds_.high - bounds_.low - rim}.contains(place)) return false;
   bool opened = false;
-  for (std::size_t level = 0; level < tunnels_.size(); ++level) {
-    const auto [floor, height, shaft] = tunnels_[level].at(place.x, place.z);
+  for (std::size_t level = 0; level < tunnels.size(); ++level) {
+    const auto [floor, height, shaft] = tunnels[level].at(place.x, place.z);
     const int roof = land.height + 1 - floor - height;
     if (height == 0 || roof < thinnest_roof || roof > thickest_roof) continue;
     const bool opens = shaft && !land.by_lake;
@@ -95,6 +96,7 @@ bool Terrain::dig(CellPos place, const Landscape::Spot& land, Plan& plan, int sp
     if (spot < 0) continue;
     plan.hollows[level].from[spot] = static_cast<std::int16_t>(floor);
     plan.hollows[level].to[spot] = static_cast<std::int16_t>(opens ? land.height + 1 : floor + height);
+    for (int y = floor; y < plan.hollows[level].to[spot]; ++y) plan.is_hollowed[y] = true;
   }
   return opened;
 }
@@ -105,20 +107,23 @@ Terrain::Plan Terrain::plan(ColumnPos column) const {
   const auto index = [](int x, int z) { return (z + 1) * width + x + 1; };
   std::array<int, std::size_t{width} * width> surfaces{};
   Plan plan;
+  Landscape landscape(spec_);
+  std::vector<Tunnels> tunnels = tunnels_;
   Footprint sandy;
   const CellPos corner = cell_at(column, 0, bounds_.low.y) - bounds_.low;
   for (int z = -1; z <= chunk_edge; ++z) {
     for (int x = -1; x <= chunk_edge; ++x) {
       const CellPos place = corner + CellPos{x, 0, z};
       const int spot = chunk_index(x | z) == 0 ? spot_of(x, z) : -1;
-      const Landscape::Spot land = landscape_.at(place.x, place.z);
-      const bool opened = dig(place, land, plan, spot);
+      const Landscape::Spot land = landscape.at(place.x, place.z);
+      const bool opened = dig(tunnels, place, land, plan, spot);
       surfaces[index(x, z)] = opened ? 0 : land.height;
       if (spot < 0) continue;
       const bool inside = bounds_.contains(place + bounds_.low);
       plan.top[spot] = static_cast<std::int16_t>(inside ? land.height : -1);
       plan.water_top[spot] = static_cast<std::int16_t>(inside && land.height < spec_.ground ? spec_.ground : -1);
       plan.biome[spot] = land.biome;
+      plan.rock_below = std::min(plan.rock_below, plan.top[spot] + 1 - soil_depth);
       plan.highest = std::max({plan.highest, land.height, spec_.ground});
       if (land.shore || land.biome == Biome::desert) sandy.add(spot);
       if (inside && !opened && !sandy.has(spot)) plan.fertile.add(spot);
@@ -141,6 +146,8 @@ Terrain::Plan Terrain::plan(ColumnPos column) const {
 void Terrain::fill_layer(const Plan& plan, int height, Chunk& chunk) const {
   const auto y = static_cast<std::int16_t>(height);
   const MaterialId rock = height == 0 ? bedrock_ : stone_;
+  const int layer = within_chunk(bounds_.low.y + height);
+  if (height < plan.rock_below && !plan.is_hollowed[height]) return chunk.fill_layer(material_plane, layer, rock);
   const MaterialId water = water_;
   std::array<std::uint8_t, layer_cells> materials, levels;
   // Without branches, so that it is vectorised.
@@ -156,7 +163,6 @@ void Terrain::fill_layer(const Plan& plan, int height, Chunk& chunk) const {
     materials[spot] = (is_in(plan.hollows[0]) | is_in(plan.hollows[1])) != 0 ? air : whole;
     levels[spot] = materials[spot] == water ? full_level : 0;
   }
-  const int layer = within_chunk(bounds_.low.y + height);
   for (const auto& [plane, cells] : {std::pair(material_plane, &materials), std::pair(level_plane, &levels)}) {
     if (std::equal(cells->begin() + 1, cells->end(), cells->begin())) {
       chunk.fill_layer(plane, layer, cells->front());

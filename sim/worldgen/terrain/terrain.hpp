@@ -29,13 +29,12 @@ class Terrain final : public Generator {
 
   [[nodiscard]] Plan plan(ColumnPos column) const;
   /// Returns whether it opened a shaft to the sky. With a negative `spot`, it only finds that out.
-  bool dig(CellPos place, const Landscape::Spot& land, Plan& plan, int spot) const;
+  bool dig(std::span<Tunnels> tunnels, CellPos place, const Landscape::Spot& land, Plan& plan, int spot) const;
   void fill_layer(const Plan& plan, int height, Chunk& chunk) const;
   void plant(const Plan& plan, ColumnPos column, std::vector<ChunkCopy>& chunks) const;
 
   TerrainSpec spec_;
   Box bounds_;
-  Landscape landscape_;
   std::vector<Tunnels> tunnels_;
   MaterialId bedrock_, stone_, dirt_, sand_, water_, wood_, leaves_;
 };
