@@ -5,8 +5,6 @@
 #include <cstring>
 #include <utility>
 
-#include "core/layer_memory.hpp"
-
 namespace cairn::sim {
 namespace {
 
@@ -60,7 +58,7 @@ Chunk::Chunk() {
 }
 
 Chunk::~Chunk() {
-  for (const Plane plane : stored_planes) for_each_bit(owned_[plane], [&](int y) { free_layer(layers_[y][plane]); });
+  for (const Plane plane : stored_planes) for_each_bit(owned_[plane], [&](int y) { delete[] layers_[y][plane]; });
 }
 
 bool Chunk::is_blank() const { return mixed_ == decltype(mixed_){} && layers_ == blank().layers_; }
@@ -90,7 +88,7 @@ void Chunk::toggle(const Chunk& other) {
 }
 
 void Chunk::unshare(Plane plane, int y) {
-  std::uint8_t* own = allocate_layer();
+  auto* own = new std::uint8_t[layer_cells];
   std::memcpy(own, layers_[y][plane], layer_cells);
   layers_[y][plane] = own;
   mixed_[plane] |= bit(y);
@@ -98,7 +96,7 @@ void Chunk::unshare(Plane plane, int y) {
 }
 
 void Chunk::fill_layer(Plane plane, int y, std::uint8_t value) {
-  if ((owned_[plane] & bit(y)) != 0) free_layer(layers_[y][plane]);
+  if ((owned_[plane] & bit(y)) != 0) delete[] layers_[y][plane];
   layers_[y][plane] = uniform_layer(value);
   mixed_[plane] &= ~bit(y);
   owned_[plane] &= ~bit(y);

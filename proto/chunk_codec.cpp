@@ -5,6 +5,7 @@
 #include <cstring>
 #include <memory>
 
+#include "core/prefetch.hpp"
 #include "proto/compact_delta.hpp"
 #include "proto/framing.hpp"
 
@@ -41,6 +42,7 @@ Scratch& thread_scratch() {
 // Without __restrict these loops are not vectorised.
 void subtract(const std::uint8_t* __restrict after, const std::uint8_t* __restrict before,
               std::uint8_t* __restrict difference) {
+#pragma GCC unroll 4
   for (int i = 0; i < sim::layer_cells; ++i) difference[i] = after[i] - before[i];
 }
 
@@ -58,7 +60,11 @@ std::string encode_delta(const sim::Chunk& before, const sim::Chunk& after, sim:
     sim::for_each_bit(layers, [&](int y) {
       const std::uint8_t* from = before.layer(plane, y);
       const std::uint8_t* to = after.layer(plane, y);
-      if (from == to || std::memcmp(from, to, sim::layer_cells) == 0) return;
+      if (from == to) return;
+      if (y < sim::chunk_last && (layers & sim::bit(y + 1)) != 0) {
+        for (const sim::Chunk* chunk : {&before, &after}) prefetch_layer(*chunk, plane, y + 1);
+      }
+      if (std::memcmp(from, to, sim::layer_cells) == 0) return;
       masks[plane] |= sim::bit(y);
       subtract(to, from, &scratch.body[size]);
       size += sim::layer_cells;

@@ -48,15 +48,7 @@ void find_fills(const sim::Chunk& chunk, int y, std::uint8_t* __restrict fills) 
 
 /// From bytes that are 0 or 1.
 Rows rows_of(const Layer& flags) {
-  constexpr std::uint64_t gathering = 0x0102040810204080U;
-  Rows rows{};
-  for (int z = 0; z < chunk_edge; ++z) {
-    std::array<std::uint64_t, chunk_edge / 8> words{};
-    std::memcpy(words.data(), &flags[z * chunk_edge], chunk_edge);
-#pragma GCC unroll 4
-    for (const std::uint64_t word : words) rows[z] = rows[z] >> 8 | (word * gathering >> 56) << 24;
-  }
-  return rows;
+  return sim::Footprint::of_all([&](int spot) { return flags[spot]; }).rows;
 }
 
 Rows find_changes(const sim::Chunk& before, const sim::Chunk& after, int y) {
@@ -258,11 +250,12 @@ struct Decoding {
 }  // namespace
 
 std::optional<std::string> encode_compact_delta(const sim::Chunk& before, const sim::Chunk& after,
-                                                sim::LayerMask layers) {
+                                                sim::LayerMask layers, int most_cells) {
   std::array<Rows, chunk_edge> changes;
   sim::LayerMask changed = 0;
   int cells = 0;
   sim::for_each_bit(layers, [&](int y) {
+    if (cells > most_cells) return;
     changes[y] = find_changes(before, after, y);
     for (const std::uint32_t row : changes[y]) {
       if (row == 0) continue;
@@ -270,7 +263,7 @@ std::optional<std::string> encode_compact_delta(const sim::Chunk& before, const 
       changed |= bit(y);
     }
   });
-  if (cells > most_compact_cells) return std::nullopt;
+  if (cells > most_cells) return std::nullopt;
   std::string delta;
   if (cells == 0) return delta;
   delta.reserve(cells + chunk_edge);

@@ -13,7 +13,8 @@ inline constexpr int most_compact_cells = 8192;
 
 /// As `encode_delta`, for the cells of a chunk, in about a third of the bytes. None if too many have changed.
 std::optional<std::string> encode_compact_delta(const sim::Chunk& before, const sim::Chunk& after,
-                                                sim::LayerMask layers = sim::all_layers);
+                                                sim::LayerMask layers = sim::all_layers,
+                                                int most_cells = most_compact_cells);
 
 struct CellChange {
   std::uint16_t spot;

@@ -20,6 +20,16 @@ std::optional<v1::Notice> next_notice(const sim::Engine& simulation) {
   return std::nullopt;
 }
 
+/// A compact delta saves bytes, but a large one takes ten times as long to make as a plain one. So in a tick that
+/// changes very much, only the small ones are compact.
+int most_compact_cells(const sim::TickResult& result, int threads) {
+  constexpr std::uint64_t cells_per_thread = 64'000, as_quick_as_plain = 128;
+  const std::uint64_t budget = cells_per_thread * threads;
+  if (result.changed_cells <= budget || result.changed.empty()) return proto::most_compact_cells;
+  return static_cast<int>(
+      std::clamp<std::uint64_t>(budget / result.changed.size(), as_quick_as_plain, proto::most_compact_cells));
+}
+
 Feed::Poll either(Feed::Poll first, Feed::Poll second) {
   return [first = std::move(first), second = std::move(second)](sim::ChunkPos chunk) {
     return first(chunk) || second(chunk);
@@ -125,7 +135,8 @@ Changes Streamer::advance_feeds(sim::TickResult& result, const std::vector<sim::
   const auto advance = [&](v1::Channel channel, const std::vector<sim::ChunkLayers>& changed) {
     return feeds_[channel].advance(changed, load,
                                    {audience_.plain_followers(channel),
-                                    either(publisher_.followers(channel), audience_.compact_followers(channel))});
+                                    either(publisher_.followers(channel), audience_.compact_followers(channel)),
+                                    most_compact_cells(result, source_.workers().threads())});
   };
   return {advance(v1::CHANNEL_CELLS, result.changed), advance(v1::CHANNEL_STRESS, restressed),
           advance(v1::CHANNEL_HEAT, graded),

@@ -4,7 +4,6 @@
 #include "server/stream/world_feed.hpp"
 
 #include "proto/chunk_codec.hpp"
-#include "proto/compact_delta.hpp"
 #include "server/limits.hpp"
 #include "sim/queries/figures.hpp"
 
@@ -71,7 +70,7 @@ std::optional<Feed::Change> WorldFeed::refresh(const sim::ChunkLayers& change, E
   const bool is_whole = entry.copy->is_blank();
   std::optional<std::string> compact, plain;
   if (channel() == v1::CHANNEL_CELLS && !is_whole && followers.compact(change.chunk))
-    compact = proto::encode_compact_delta(*entry.copy, source, change.layers);
+    compact = proto::encode_compact_delta(*entry.copy, source, change.layers, followers.most_compact_cells);
   if (!compact || followers.plain(change.chunk)) plain = proto::encode_delta(*entry.copy, source, change.layers);
   if ((compact && compact->empty()) || (plain && plain->empty())) return std::nullopt;
   const bool is_being_read = std::exchange(entry.encoding, {}).valid();

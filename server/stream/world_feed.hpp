@@ -1,5 +1,6 @@
 #pragma once
 
+#include "proto/compact_delta.hpp"
 #include "server/audience/chunk_cache.hpp"
 #include "server/paging/loader.hpp"
 
@@ -12,6 +13,7 @@ class WorldFeed final : public Feed {
   /// By the deltas that they read.
   struct Followers {
     Poll plain, compact;
+    int most_compact_cells = proto::most_compact_cells;  ///< A larger change is sent plain to all.
   };
 
   WorldFeed(v1::Channel channel, Source& source, Loader& loader, Background& background)

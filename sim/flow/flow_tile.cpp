@@ -6,7 +6,7 @@
 #include <cstring>
 #include <utility>
 
-#include "sim/grid/prefetch.hpp"
+#include "core/prefetch.hpp"
 
 namespace cairn::sim {
 namespace {

@@ -112,7 +112,15 @@ std::map<int, std::vector<Stretch>> plan(World& world, std::size_t axis, const s
 
 }  // namespace
 
+Seams::Seams(const Materials& materials) : tables_(materials) {
+  for (const MaterialId id : materials.ids()) {
+    if (id != air && !is_solid(id)) loose_.seek(id);
+  }
+}
+
 void Seams::notice(const World& world, const Changes& changes) {
+  loose_.notice(changes);
+  if (loose_.placed().empty()) return;
   const Borders& borders = world.borders();
   for (std::size_t side = 0; side < sides.size(); ++side) {
     if (!lets_through(borders.edge(side))) continue;

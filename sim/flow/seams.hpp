@@ -9,7 +9,7 @@ namespace cairn::sim {
 /// inside.
 class Seams final : public System {
  public:
-  explicit Seams(const Materials& materials) : tables_(materials) {}
+  explicit Seams(const Materials& materials);
 
   [[nodiscard]] Reach reach() const override { return {1}; }
   void notice(const World& world, const Changes& changes) override;
@@ -24,6 +24,7 @@ class Seams final : public System {
 
  private:
   FlowTables tables_;
+  SoughtMaterials loose_;
   std::array<WakeList, 2> awake_;  ///< For east and west, and for south and north.
 };
 

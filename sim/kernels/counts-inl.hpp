@@ -59,17 +59,25 @@ inline void count_neighbours(const WideLayers& layers, const NeighbourCount& whi
   }
 }
 
-inline Footprint find_listed(const std::uint8_t* layer, const FlowTables::Table& table, int pages) {
-  Footprint found;
-  for (int at = 0; at < layer_cells; at += lanes) mark(found, at, not_zero(look_up(table, pages, load(layer + at))));
-  return found;
+[[gnu::flatten]] inline Footprint find_listed(const std::uint8_t* layer, const FlowTables::Table& table, int pages) {
+  const auto find = [&](int so_many) HWY_ATTR {
+    return footprint_of({0, layer_cells}, [&](int at) HWY_ATTR {
+      return hn::Not(hn::Eq(look_up(table, so_many, load_wide(layer + at)), hn::Zero(wide)));
+    });
+  };
+  // The usual case, with no loop over the pages.
+  return pages == 1 ? find(1) : find(pages);
 }
 
 inline void paint(std::uint8_t* layer, const Footprint& cells, std::uint8_t value) {
-  for (int at = 0; at < layer_cells; at += lanes) {
-    const std::uint64_t bits = cells.rows[chunk_index(at)] >> within_chunk(at) & bit_range(0, lanes - 1);
-    const Mask chosen = hn::LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&bits));
-    store(hn::IfThenElse(chosen, splat(value), load(layer + at)), layer + at);
+  for (int pair = 0; pair < layer_cells; pair += Rows::pair_cells) {
+    std::uint64_t both = 0;
+    std::memcpy(&both, &cells.rows[chunk_index(pair)], sizeof both);
+    for (int at = 0; at < Rows::pair_cells; at += wide_lanes) {
+      const std::uint64_t bits = both >> at & ~std::uint64_t{0} >> (Rows::pair_cells - wide_lanes);
+      const WideMask chosen = hn::LoadMaskBits(wide, reinterpret_cast<const std::uint8_t*>(&bits));
+      hn::StoreU(hn::IfThenElse(chosen, splat_wide(value), load_wide(layer + pair + at)), wide, layer + pair + at);
+    }
   }
 }
 

@@ -105,21 +105,21 @@ LayerDifference compare(const FlowLayer& before, const FlowLayer& after, const F
   return difference;
 }
 
-HWY_INLINE Footprint find_between(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most, int first,
-                                  int beyond) {
-  Footprint found;
-  for (int at = first; at < beyond; at += lanes) {
-    mark(found, at, hn::Not(hn::Gt(hn::Sub(load(layer + at), splat(least)), splat(most - least))));
-  }
-  return found;
+HWY_INLINE Footprint find_between(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most, Rows rows) {
+  const WideBytes first = splat_wide(least), width = splat_wide(most - least);
+  return footprint_of(rows,
+                      [&](int at) HWY_ATTR { return hn::Not(hn::Gt(hn::Sub(load_wide(layer + at), first), width)); });
 }
 
 Footprint find(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most) {
-  return find_between(layer, least, most, 0, layer_cells);
+  return find_between(layer, least, most, {0, layer_cells});
 }
 
 Footprint find_in_rows(const std::uint8_t* layer, std::uint8_t least, std::uint8_t most, int first_z, int last_z) {
-  return find_between(layer, least, most, first_z * chunk_edge, (last_z + 1) * chunk_edge);
+  Footprint found = find_between(layer, least, most, Rows::around({bit_range(first_z, last_z)}));
+  if (first_z % 2 == 1) found.rows[first_z - 1] = 0;
+  if (last_z % 2 == 0) found.rows[last_z + 1] = 0;
+  return found;
 }
 
 Footprint find_draws(const Chance& chance, CellPos corner, const DrawRanges& ranges) {

@@ -55,17 +55,45 @@ HWY_INLINE void mark(Footprint& footprint, int at, Mask mask) {
   footprint.rows[chunk_index(at)] |= bits_of(mask) << (lanes == chunk_edge ? 0 : within_chunk(at));
 }
 
+/// For work in which no cell needs another, a vector may hold two rows.
+using WideTag = hn::CappedTag<std::uint8_t, 2 * chunk_edge>;
+using WideBytes = hn::Vec<WideTag>;
+using WideMask = hn::Mask<WideTag>;
+constexpr WideTag wide;
+constexpr int wide_lanes = hn::MaxLanes(wide);
+
+HWY_INLINE WideBytes splat_wide(int value) { return hn::Set(wide, static_cast<std::uint8_t>(value)); }
+HWY_INLINE WideBytes load_wide(const std::uint8_t* from) { return hn::LoadU(wide, from); }
+
+/// Calls `holds(first spot)` for each vector in whole pairs of rows, and returns the cells of the masks that it gives.
+template <class Holds>
+HWY_INLINE Footprint footprint_of(Rows rows, Holds holds) {
+  Footprint found;
+  for (int pair = rows.first; pair < rows.beyond; pair += Rows::pair_cells) {
+    std::uint64_t bits = 0;
+    for (int at = 0; at < Rows::pair_cells; at += wide_lanes) {
+      std::uint64_t own = 0;
+      hn::StoreMaskBits(wide, holds(pair + at), reinterpret_cast<std::uint8_t*>(&own));
+      bits |= own << at;
+    }
+    std::memcpy(&found.rows[chunk_index(pair)], &bits, sizeof bits);
+  }
+  return found;
+}
+
 /// Only in so many pages of 16 entries, from the entry `from` on. It may give 0 for any other id.
-HWY_INLINE Bytes look_up(const FlowTables::Table& table, [[maybe_unused]] int pages, Bytes ids,
-                         [[maybe_unused]] int from = 0) {
+template <class Vector>
+HWY_INLINE Vector look_up(const FlowTables::Table& table, [[maybe_unused]] int pages, Vector ids,
+                          [[maybe_unused]] int from = 0) {
+  const hn::DFromV<Vector> of;
 #if HWY_TARGET == HWY_SCALAR
-  return splat(table[hn::GetLane(ids)]);
+  return hn::Set(of, table[hn::GetLane(ids)]);
 #else
-  Bytes found = hn::Zero(tag);
+  Vector found = hn::Zero(of);
   for (int first = from; first < from + 16 * pages; first += 16) {
-    const Bytes index = hn::Sub(ids, splat(first));
-    const Bytes index_or_none = hn::Or(index, hn::VecFromMask(tag, hn::Gt(index, splat(15))));
-    found = hn::Or(found, hn::TableLookupBytesOr0(hn::LoadDup128(tag, &table[first]), index_or_none));
+    const Vector index = hn::Sub(ids, hn::Set(of, static_cast<std::uint8_t>(first)));
+    const Vector index_or_none = hn::Or(index, hn::VecFromMask(of, hn::Gt(index, hn::Set(of, 15))));
+    found = hn::Or(found, hn::TableLookupBytesOr0(hn::LoadDup128(of, &table[first]), index_or_none));
   }
   return found;
 #endif

@@ -53,9 +53,9 @@ HWY_INLINE Real within(Real value, float most) { return within(value, all(-most)
 HWY_INLINE Real rounded(Real value) { return (value + all(0x1.8p23F)) - all(0x1.8p23F); }
 
 HWY_INLINE void note(Holds found, int at, std::uint32_t* bits) {
-  std::array<std::uint8_t, 8> bytes{};
-  hn::StoreMaskBits(reals, found, bytes.data());
-  const std::uint32_t word = bytes[0] | bytes[1] << 8;
+  std::uint64_t mask = 0;
+  hn::StoreMaskBits(reals, found, reinterpret_cast<std::uint8_t*>(&mask));
+  const auto word = static_cast<std::uint32_t>(mask);
   bits[chunk_index(at)] = (within_chunk(at) == 0 ? 0 : bits[chunk_index(at)]) | word << within_chunk(at);
 }
 
@@ -249,7 +249,7 @@ inline void accelerate(const EndArrays& low, const EndArrays& high, const LinkAr
   }
 }
 
-inline void plan(const LinkArrays& links, Lanes stretch) {
+inline void plan(const LinkArrays& links, const Hydraulics& liquid, Lanes stretch, std::uint32_t* bits) {
   for (int at = stretch.first; at < stretch.beyond; at += width) {
     const Real speed = within(get(links[Link::speed] + at), 1), area = get(links[Link::area] + at);
     // A dry link's debt would never be paid.
@@ -258,6 +258,8 @@ inline void plan(const LinkArrays& links, Lanes stretch) {
     put(speed * area, links[Link::flux] + at);
     put(carry, links[Link::carry] + at);
     put(rounded(carry), links[Link::move] + at);
+    if (bits != nullptr)
+      note(hn::And(hn::Abs(speed) > all(liquid.calm_speed), hn::Abs(speed * area) > all(calm_flux)), at, bits);
   }
 }
 
@@ -302,26 +304,20 @@ inline void settle(const LinkArrays& links, Lanes stretch) {
   }
 }
 
-HWY_INLINE Holds is_restless(const LinkArrays& links, int at, const Hydraulics& liquid) {
-  return hn::And(hn::Abs(get(links[Link::speed] + at)) > all(liquid.calm_speed),
-                 hn::Abs(get(links[Link::flux] + at)) > all(calm_flux));
-}
-
-inline void doze(const DenseTile& tile, const Hydraulics& liquid, Lanes runs, std::uint32_t* timed,
+inline void doze(const RunArrays& fields, const Footprint& stirred, Lanes runs, std::uint32_t* timed,
                  std::uint32_t* calmed) {
   for (int at = runs.first; at < runs.beyond; at += width) {
-    Holds restless = get(tile.runs[Node::falling] + at) > zero();
-    for (int axis = 0; axis < 2 && at < layer_cells; ++axis) {
-      restless = hn::Or(restless, hn::Or(is_restless(tile.links[axis], at, liquid),
-                                         is_restless(tile.links[axis], at - offsets[axis], liquid)));
-    }
-    const Real before = get(tile.runs[Node::timer] + at);
-    const Holds untouched = hn::And(before <= zero(), get(tile.runs[Node::gain] + at) == zero());
+    const std::uint64_t bits =
+        at < layer_cells ? stirred.rows[chunk_index(at)] >> within_chunk(at) & bit_range(0, width - 1) : 0;
+    const Holds restless = hn::Or(get(fields[Node::falling] + at) > zero(),
+                                  hn::LoadMaskBits(reals, reinterpret_cast<const std::uint8_t*>(&bits)));
+    const Real before = get(fields[Node::timer] + at);
+    const Holds untouched = hn::And(before <= zero(), get(fields[Node::gain] + at) == zero());
     const Real asleep = hn::IfThenZeroElse(untouched, all(Hydraulics::unchecked));
     const Real timer =
         hn::IfThenElse(restless, all(Hydraulics::patience), hn::IfThenElse(before > all(1), before - all(1), asleep));
-    put(timer, tile.runs[Node::timer] + at);
-    put(zero(), tile.runs[Node::gain] + at);
+    put(timer, fields[Node::timer] + at);
+    put(zero(), fields[Node::gain] + at);
     note(hn::Not(timer == zero()), at, timed);
     note(timer == all(1), at, calmed);
   }

@@ -149,8 +149,8 @@ struct ShallowKernels {
   /// With `in_rows`, the last link of each 32 leads nowhere.
   void (*accelerate)(const EndArrays& low, const EndArrays& high, const LinkArrays& links, const Hydraulics& liquid,
                      Lanes stretch, bool in_rows);
-  /// Turns speeds into whole units.
-  void (*plan)(const LinkArrays& links, Lanes stretch);
+  /// Turns speeds into whole units. Finds the links that are too fast for their runs to sleep, unless `bits` is null.
+  void (*plan)(const LinkArrays& links, const Hydraulics& liquid, Lanes stretch, std::uint32_t* bits);
   /// Adds to what leaves each run, and finds those that hold less.
   void (*find_overdrawn)(const DenseTile& tile, float* leaving, Lanes runs, std::uint32_t* bits);
   /// Adds to each run's gain, and finds those that have no room for it.
@@ -166,8 +166,9 @@ struct ShallowKernels {
                          std::uint8_t* levels);
   /// Notes what the links owe.
   void (*settle)(const LinkArrays& links, Lanes stretch);
-  /// Runs the timers. Finds the runs that still have one, and those that have just become calm.
-  void (*doze)(const DenseTile& tile, const Hydraulics& liquid, Lanes runs, std::uint32_t* timed,
+  /// Runs the timers, given the top runs that such links keep awake. Finds the runs that still have one, and those that
+  /// have just become calm.
+  void (*doze)(const RunArrays& fields, const Footprint& stirred, Lanes runs, std::uint32_t* timed,
                std::uint32_t* calmed);
 };
 

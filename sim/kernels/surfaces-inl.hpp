@@ -38,6 +38,12 @@ inline void plan_surfaces(const RunArrays& runs, const float* gains, Lanes stret
   const Real base = all(static_cast<float>(first_height));
   Real lowest_filled = all(no_height), highest_filled = all(-1), cells = zero();
   moves.filled = {};
+  // Rows are written in pairs.
+  for (const int row : {stretch.first - chunk_edge, stretch.beyond}) {
+    if (row < 0 || row >= layer_cells) continue;
+    std::fill_n(&moves.first[row], chunk_edge, SurfaceMoves::most_layers);
+    std::fill_n(&moves.last[row], chunk_edge, 0);
+  }
   for (int row = stretch.first; row < stretch.beyond; row += chunk_edge) {
     Real row_first = all(SurfaceMoves::most_layers), row_last = zero();
     for (int at = row; at < row + chunk_edge; at += width) {
@@ -71,17 +77,20 @@ inline void plan_surfaces(const RunArrays& runs, const float* gains, Lanes stret
 
 inline void write_surfaces(const SurfaceMoves& moves, int layer, RowMask rows, MaterialId liquid,
                            std::uint8_t* materials, std::uint8_t* levels) {
-  const Bytes here = splat(layer);
-  for (std::uint32_t left = rows.bits; left != 0; left &= left - 1) {
+  const WideBytes here = splat_wide(layer), full = splat_wide(full_level), id = splat_wide(liquid);
+  // The other row of a pair has no move in this layer.
+  const std::uint32_t starts = wide_lanes > chunk_edge ? (rows.bits | rows.bits >> 1) & 0x55555555U : rows.bits;
+  for (std::uint32_t left = starts; left != 0; left &= left - 1) {
     const int row = std::countr_zero(left) * chunk_edge;
-    for (int at = row; at < row + chunk_edge; at += lanes) {
-      const Mask stays = hn::Or(hn::Lt(here, load(&moves.first[at])), hn::Gt(here, load(&moves.last[at])));
-      const Bytes top = load(&moves.top[at]);
-      const Bytes level = hn::IfThenElse(hn::Lt(here, top), splat(full_level),
-                                         hn::IfThenElseZero(hn::Eq(here, top), load(&moves.units[at])));
-      store(hn::IfThenElse(stays, load(levels + at), level), levels + at);
-      store(hn::IfThenElse(stays, load(materials + at), hn::IfThenZeroElse(is_zero(level), splat(liquid))),
-            materials + at);
+    for (int at = row; at < row + chunk_edge; at += wide_lanes) {
+      const WideMask stays =
+          hn::Or(hn::Lt(here, load_wide(&moves.first[at])), hn::Gt(here, load_wide(&moves.last[at])));
+      const WideBytes top = load_wide(&moves.top[at]);
+      const WideBytes level =
+          hn::IfThenElse(hn::Lt(here, top), full, hn::IfThenElseZero(hn::Eq(here, top), load_wide(&moves.units[at])));
+      const WideBytes material = hn::IfThenZeroElse(hn::Eq(level, hn::Zero(wide)), id);
+      hn::StoreU(hn::IfThenElse(stays, load_wide(levels + at), level), wide, levels + at);
+      hn::StoreU(hn::IfThenElse(stays, load_wide(materials + at), material), wide, materials + at);
     }
   }
 }

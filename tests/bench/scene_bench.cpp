@@ -15,11 +15,13 @@ using namespace cairn;
 
 constexpr int large = 10;
 
+using Phases = std::map<std::string_view, double>;
+
 struct Run {
   Timings tick_ms;
   double seconds = 0, serial_share = 0;
   std::uint64_t hash = 0;
-  std::map<std::string_view, double> phase_seconds;
+  Phases phase_seconds, worst_phases;
 };
 
 /// The best of several copies of 32 MiB, 64 KiB at a time.
@@ -42,22 +44,24 @@ enum class Detail : std::uint8_t { none, phases, sharing };
 Run measure(const bench::Workload& workload, int scale, int threads, Detail detail) {
   Run run;
   Stopwatch phase;
+  std::vector<std::pair<std::string_view, double>> laps;
+  double worst = 0;
   sim::Settings settings{threads};
   if (detail == Detail::phases)
-    settings.after_phase = [&](std::string_view name) {
-      run.phase_seconds[name] += std::exchange(phase, {}).seconds();
-    };
+    settings.after_phase = [&](std::string_view name) { laps.emplace_back(name, std::exchange(phase, {}).seconds()); };
   sim::Engine simulation(workload.make(scale), settings);
   simulation.run_to(workload.untimed_ticks);
-  run.phase_seconds.clear();
   std::optional<bench::SharingMeter> meter;
   if (detail == Detail::sharing) meter.emplace(simulation.workers());
   while (std::cmp_less(run.tick_ms.count(), workload.ticks) && !simulation.at_rest()) {
+    laps.clear();
     const Stopwatch tick = phase = {};
     simulation.step();
     const double seconds = tick.seconds();
     run.seconds += seconds;
     run.tick_ms.add(1000 * seconds);
+    for (const auto& [name, lap] : laps) run.phase_seconds[name] += lap;
+    if (seconds > worst) std::tie(worst, run.worst_phases) = std::pair(seconds, Phases(laps.begin(), laps.end()));
   }
   if (meter) run.serial_share = meter->serial_share(run.seconds);
   meter.reset();
@@ -83,9 +87,14 @@ void print_phases(const bench::Workload& workload, int scale, Detail detail) {
   print_times(workload, run);
   std::printf(" %016llx", static_cast<unsigned long long>(run.hash));
   if (detail == Detail::sharing) std::printf(", serial %.1f%%", 100 * run.serial_share);
-  for (const auto& [name, seconds] : run.phase_seconds) {
-    if (seconds > run.seconds / 25) std::printf(", %s %.0f%%", std::string(name).c_str(), 100 * seconds / run.seconds);
-  }
+  const auto print_shares = [](const Phases& phases, double whole) {
+    for (const auto& [name, seconds] : phases) {
+      if (seconds > whole / 25) std::printf(", %s %.0f%%", std::string(name).c_str(), 100 * seconds / whole);
+    }
+  };
+  print_shares(run.phase_seconds, run.seconds);
+  if (detail == Detail::phases) std::printf("; in the worst");
+  print_shares(run.worst_phases, run.tick_ms.percentile(100) / 1000);
   std::puts("");
 }
 

@@ -30,9 +30,10 @@ struct Sink : server::Peer {
 struct Rig {
   explicit Rig(const sim::Scene& scene) : source(std::make_unique<sim::Engine>(scene)) {}
 
-  std::shared_ptr<Sink> join(const sim::Box& region) {
+  std::shared_ptr<Sink> join(const sim::Box& region, bool reads_compact = false) {
     auto sink = std::make_shared<Sink>();
     sink->role = v1::ROLE_VIEWER;
+    sink->reads_compact_deltas = reads_compact;
     v1::ClientMessage hello;
     hello.mutable_hello();
     inbox.push({sink, hello});
@@ -79,13 +80,13 @@ Costs measure_storage(int scale) {
   return costs;
 }
 
-void measure_serving(const bench::Workload& workload) {
+void measure_serving(const bench::Workload& workload, bool reads_compact) {
   constexpr int clients = 100, warm_up = 3, ticks = 30, ticks_per_turn = 10;
   Rig rig(workload.make(1));
   const sim::Box& bounds = rig.source.world().bounds();
   for (int i = 0; i < clients; ++i) {
     const sim::CellPos middle{bounds.high.x * (i % 10) / 9, 0, bounds.high.z * (i / 10) / 9};
-    rig.join(sim::Box::around(middle, 64).clipped(bounds));
+    rig.join(sim::Box::around(middle, 64).clipped(bounds), reads_compact);
   }
   for (int tick = 0; tick < warm_up; ++tick) rig.service.tick(rig.inbox);
   // By turns with the same world alone, so that both meet the same noise.
@@ -103,9 +104,10 @@ void measure_serving(const bench::Workload& workload) {
     alone.run_to(rig.source.tick());
     bare += running.seconds();
   }
-  std::printf("%s, hashed and streamed to %d clients: %.1f ms a tick, %.1f times the bare tick, %.1f%% serial\n",
-              std::string(workload.name).c_str(), clients, 1000 * served / ticks, served / bare,
-              100 * meter.serial_share(served));
+  std::printf(
+      "%s, hashed and streamed to %d clients of %s deltas: %.1f ms a tick, %.1f times the bare tick, %.1f%% serial\n",
+      std::string(workload.name).c_str(), clients, reads_compact ? "compact" : "plain", 1000 * served / ticks,
+      served / bare, 100 * meter.serial_share(served));
   std::fflush(stdout);
 }
 
@@ -113,7 +115,9 @@ void measure_serving(const bench::Workload& workload) {
 
 int main() try {
   constexpr int large = 10;
-  for (const char* name : {"storm", "drips"}) measure_serving(bench::workload(name));
+  for (const char* name : {"storm", "drips"}) {
+    for (const bool reads_compact : {false, true}) measure_serving(bench::workload(name), reads_compact);
+  }
   const Costs small = measure_storage(1), wide = measure_storage(large);
   std::puts("\n| Work | 34 million cells, s | 336 million, s | Cost / work at 10x |\n|---|---|---|---|");
   for (const auto& [name, part] : {std::pair{"join", &Costs::join}, {"save", &Costs::save}, {"load", &Costs::load}}) {

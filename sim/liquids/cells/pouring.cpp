@@ -2,7 +2,7 @@
 // Whatever has to lift, carry or mix something goes through a Shaft. Both give the same cells.
 #include "sim/liquids/cells/pouring.hpp"
 
-#include "sim/grid/prefetch.hpp"
+#include "core/prefetch.hpp"
 #include "sim/liquids/graph/survey.hpp"
 
 namespace cairn::sim::hydro {

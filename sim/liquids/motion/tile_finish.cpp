@@ -138,16 +138,21 @@ void TileStep::pour(Column& column, const std::function<const TileStep*(const Ti
 void TileStep::run_timers() {
   thread_local Found timed, calm;
   const DenseTile dense = tile_.dense();
-  for (const auto& [run, side, link, set] : touches_) {
+  for (const auto& [run, side, may_drop, link, set] : touches_) {
     const float speed = link[Link::speed];
     if (std::abs(speed) > liquid_.calm_speed && std::abs(link[Link::flux]) > calm_flux)
       dense.runs[Node::timer][run] = is_beyond(run) ? 0 : Hydraulics::patience + 1;
     if (link.is_hatch && link.inflow() > 0 && speed > liquid_.jet_speed)
       nozzles.emplace_back(RunRef{&tile_, run}, link);
   }
+  Footprint stirred;
+  for (int z = 0; z < chunk_edge; ++z) {
+    const auto& [east, south] = restless_;
+    stirred.rows[z] = east.rows[z] | east.rows[z] << 1 | south.rows[z] | (z > 0 ? south.rows[z - 1] : 0);
+  }
   tile_.timed = {};
   for (const Lanes lanes : runs()) {
-    kernels_.doze(dense, liquid_, lanes, timed.words(lanes), calm.words(lanes));
+    kernels_.doze(dense.runs, stirred, lanes, timed.words(lanes), calm.words(lanes));
     if (lanes.first >= layer_cells) {
       timed.for_each([&](int run) { tile_.timed.bits |= bit(chunk_index(tile_.layout.runs[run].spot)); });
     } else {
@@ -171,8 +176,9 @@ void TileStep::run_timers() {
 }
 
 void TileStep::finish(Column& column, const std::function<const TileStep*(const Tile*)>& step_of) {
-  for (const auto& [run, side, link, set] : touches_) {
-    if (is_beyond(link.other.index)) column.tally().add(liquid_.liquid, static_cast<std::int64_t>(link.inflow()));
+  for (const Touch& touch : std::span(touches_).first(is_open_ ? touches_.size() : 0)) {
+    if (is_beyond(touch.link.other.index))
+      column.tally().add(liquid_.liquid, static_cast<std::int64_t>(touch.link.inflow()));
   }
   pour(column, step_of);
   for (LinkSet* set : std::array<LinkSet*, 4>{&tile_.inner, &tile_.hatches, &tile_.seams[0], &tile_.seams[1]}) {

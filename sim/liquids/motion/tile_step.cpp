@@ -57,7 +57,6 @@ TileStep::TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile)
   touches_.reserve(sides.size() * chunk_edge);
   inner_links_ = tile_.timed_lanes(tile_.inner);
   RowMask lower_rows = tile_.timed;
-  bool is_open = false;
   tile_.for_each_set([&](LinkSet& set, Tile& low, Tile& high) {
     const bool is_low = &low == &tile_, is_high = &high == &tile_;
     const Tile& far = is_low ? high : low;
@@ -74,12 +73,17 @@ TileStep::TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile)
       const bool is_hatch = opening.side == upward;
       const auto add = [&](int run, RunRef beyond, int side, float sign) {
         Touch& touch = touches_.emplace_back();
-        touch = {run, is_hatch ? upward : side, {&set.links, index, beyond, sign, is_hatch}, &set};
+        const bool may_drop =
+            opening.sill > tile_.layout.runs[run].bottom || far.extents.has_layers || is_beyond(beyond.index);
+        touch = {run,
+                 static_cast<std::uint8_t>(is_hatch ? upward : side),
+                 may_drop,
+                 {&set.links, index, beyond, sign, is_hatch},
+                 &set};
+        is_open_ |= is_beyond(run);
         if (run < layer_cells) {
           rows_.bits |= bit(chunk_index(run));
-        } else if (is_beyond(run)) {
-          is_open = true;
-        } else {
+        } else if (!is_beyond(run)) {
           lower_rows.bits |= bit(chunk_index(tile_.layout.runs[run].spot));
         }
       };
@@ -89,12 +93,12 @@ TileStep::TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile)
   });
   top_runs_ = lanes_of(rows_);
   lower_runs_ = tile_.lower_lanes(lanes_of(lower_rows));
-  if (is_open) lower_runs_ = whole_lanes(first_beyond, std::max(lower_runs_.beyond, first_lower));
+  if (is_open_) lower_runs_ = whole_lanes(first_beyond, std::max(lower_runs_.beyond, first_lower));
 }
 
 // A side that has several links is described by the one that carries most.
 void TileStep::add_touches_to(const SumArrays& sums) const {
-  for (const auto& [run, side, link, set] : touches_) {
+  for (const auto& [run, side, may_drop, link, set] : touches_) {
     if (is_beyond(run)) continue;
     const float flux = link[Link::flux], inflow = link.sign * flux;
     sums[Sum::swell][run] += link.sign * link[Link::carry];
@@ -129,7 +133,7 @@ void TileStep::accelerate() {
   std::array<EndArrays, sides.size()> by_side{};
   for (int side = 0; side < std::ssize(sides); ++side) by_side[side] = ends_of(dense.runs, sums, side % 2, side >= 2);
   for (auto& end : inner_ends) end.reserve(tile_.inner.size());
-  for (const auto& [run, side, link, set] : touches_) {
+  for (const auto& [run, side, may_drop, link, set] : touches_) {
     if (link.is_hatch) continue;
     auto& packed = (set == &tile_.inner ? inner_ends : static_cast<Seam*>(set)->ends)[side / 2];
     float* to = packed[0] + link.index;
@@ -185,12 +189,13 @@ void TileStep::accelerate_seams() {
 void TileStep::plan(LinkSet& set) const {
   const auto [first, beyond] = lanes_in(set);
   if (beyond == 0) return;
-  kernels_.plan(set.links.arrays(), {first, beyond});
+  kernels_.plan(set.links.arrays(), liquid_, {first, beyond}, nullptr);
   std::copy(set.links[Link::move] + first, set.links[Link::move] + beyond, set.wanted.begin() + first);
 }
 
-void TileStep::plan_rows() const {
-  for (int axis = 0; axis < 2; ++axis) kernels_.plan(tile_.rows[axis].arrays(), links_among(top_runs_, axis));
+void TileStep::plan_rows() {
+  for (int axis = 0; axis < 2; ++axis)
+    kernels_.plan(tile_.rows[axis].arrays(), liquid_, links_among(top_runs_, axis), restless_[axis].rows.data());
 }
 
 void TileStep::plan_seams() {
@@ -246,11 +251,10 @@ void TileStep::sum_gains() {
     if (drop > full_level && (drop > link[Link::area] || is_off_a_floor()))
       drops_.push_back({index, side, link, link.is_hatch ? run.run().top - 1 : static_cast<int>(sill) / full_level});
   };
-  for (const auto& [run, side, link, set] : touches_) {
+  for (const auto& [run, side, may_drop, link, set] : touches_) {
     if (is_beyond(run)) continue;
     dense.runs[Node::gain][run] += link.inflow();
-    const bool is_raised = set->entries[link.index].opening.sill > tile_.layout.runs[run].bottom;
-    if (is_raised || link.other.tile->extents.has_layers || is_beyond(link.other.index)) add_drop(run, side, link);
+    if (may_drop) add_drop(run, side, link);
   }
   for (const Lanes lanes : runs()) {
     kernels_.find_overfilled(dense, lanes, found.words(lanes));

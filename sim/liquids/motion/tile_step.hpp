@@ -43,7 +43,9 @@ class TileStep {
  private:
   /// One end, in this tile, of a listed link that is live.
   struct Touch {
-    int run, side;
+    int run;
+    std::uint8_t side;
+    bool may_drop;  ///< What comes through may have far to fall.
     LinkRef link;
     LinkSet* set;
   };
@@ -58,7 +60,7 @@ class TileStep {
   void add_touches_to(const SumArrays& sums) const;
   void accelerate_hatches(const SumArrays& sums);
   void plan(LinkSet& set) const;
-  void plan_rows() const;
+  void plan_rows();
   void note_looks();
   void pour(Column& column, const std::function<const TileStep*(const Tile*)>& step_of);
   void pour_drops(Shaft& shaft, const std::function<Cell(RunRef)>& look_of);
@@ -73,6 +75,8 @@ class TileStep {
   Tile& tile_;
   RowMask rows_;
   Lanes top_runs_, lower_runs_, inner_links_;
+  bool is_open_ = false;               ///< A live link crosses an open edge.
+  std::array<Footprint, 2> restless_;  ///< The links of the rows that keep their runs awake.
   std::vector<Touch> touches_;
   std::vector<Drop> drops_;
   std::vector<Cell> looks_;  ///< By run, its top cell of the liquid. Empty if none has a variant, burns or is warm.

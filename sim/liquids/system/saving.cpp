@@ -8,7 +8,10 @@ void require(bool met) {
   if (!met) throw std::invalid_argument("the state of a liquid does not fit the world");
 }
 
-std::int64_t pack(float low, float high) { return std::bit_cast<std::int64_t>(std::array{low + 0.F, high + 0.F}); }
+std::int64_t pack(float low, float high) {
+  const auto bits_of = [](float value) { return std::uint64_t{std::bit_cast<std::uint32_t>(value + 0.F)}; };
+  return static_cast<std::int64_t>(bits_of(low) | bits_of(high) << 32);
+}
 
 std::array<float, 2> unpack(std::int64_t number, float most_low, float most_high) {
   const auto pair = std::bit_cast<std::array<float, 2>>(number);
