@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "core/cell_words.hpp"
+
 namespace cairn::sim {
 namespace {
 
@@ -24,19 +26,10 @@ bool has_one_value(const std::uint8_t* layer, int first_look = 0) {
          std::memcmp(layer, layer + 1, first_look) == 0;
 }
 
-/// Eight cells to a word, since the world is below the vector kernels.
 Footprint find_value(const std::uint8_t* layer, std::uint8_t value) {
-  static_assert(std::endian::native == std::endian::little);
-  constexpr std::uint64_t each_byte = 0x0101010101010101U, low_bits = 0x7f * each_byte;
-  constexpr std::uint64_t gathering_top_bits = 0x0002040810204081U;
   Footprint found;
-  for (int spot = 0; spot < layer_cells; spot += sizeof(std::uint64_t)) {
-    std::uint64_t cells = 0;
-    std::memcpy(&cells, layer + spot, sizeof cells);
-    cells ^= value * each_byte;
-    const std::uint64_t equal = ~(((cells & low_bits) + low_bits) | cells | low_bits);
-    found.rows[chunk_index(spot)] |= static_cast<std::uint32_t>(equal * gathering_top_bits >> 56) << within_chunk(spot);
-  }
+  for (int spot = 0; spot < layer_cells; spot += word_cells)
+    found.rows[chunk_index(spot)] |= cells_equal(word_at(layer + spot), value) << within_chunk(spot);
   return found;
 }
 

@@ -15,6 +15,7 @@ constexpr double gentlest_blow = 0.75;
 /// A block that is stopped this far short has been struck all the same.
 constexpr double early_blow = 0.06;
 constexpr int brick_edge = 8;
+constexpr std::size_t bricks_per_task = 16;
 
 struct Neighbour {
   CellPos step;
@@ -97,7 +98,7 @@ class Search {
         near_(second.extent.grown(1).clipped(second.firm.box().grown(1))),
         margin_(margin),
         seconds_(seconds),
-        found_(found) {
+        found_(&found) {
     const Mat back = glm::transpose(second.frame.turn);
     const Vec at = first.motion.position;
     motion_.position = second.frame.inverse()(at);
@@ -105,27 +106,47 @@ class Search {
     motion_.spin = back * (first.motion.spin - second.motion.spin);
   }
 
-  void run() {
+  void run(Workers* workers) {
     const Box part = frame_.inverse().box_of(near_, 0).clipped(first_.extent);
-    const auto try_all = [&](const Box& blocks) {
-      first_.firm.for_each_exposed(blocks, [&](CellPos pos) { try_block(pos); });
-    };
     if (part.volume() <= 4 * brick_edge * brick_edge * brick_edge) {
       try_all(part);
     } else {
+      std::vector<Box> bricks;
       Box{{}, brick_of(part.high - part.low)}.for_each_cell([&](CellPos index) {
         const CellPos low = part.low + CellPos{index.x * brick_edge, index.y * brick_edge, index.z * brick_edge};
-        const Box brick = Box{low, low + CellPos{brick_edge - 1, brick_edge - 1, brick_edge - 1}}.clipped(part);
-        if (second_.firm.any(frame_.box_of(brick, 1).clipped(second_.extent))) try_all(brick);
+        bricks.push_back(Box{low, low + CellPos{brick_edge - 1, brick_edge - 1, brick_edge - 1}}.clipped(part));
       });
+      workers != nullptr && workers->threads() > 1 ? share(bricks, *workers) : try_bricks(bricks);
     }
     for (const auto& outline : outlines_) {
-      if (outline) outline->list(second_.frame, found_.contacts);
+      if (outline) outline->list(second_.frame, found_->contacts);
     }
   }
 
  private:
   static CellPos brick_of(CellPos pos) { return {pos.x / brick_edge, pos.y / brick_edge, pos.z / brick_edge}; }
+
+  void try_all(const Box& blocks) {
+    first_.firm.for_each_exposed(blocks, [&](CellPos pos) { try_block(pos); });
+  }
+  void try_bricks(std::span<const Box> bricks) {
+    for (const Box& brick : bricks) {
+      if (second_.firm.any(frame_.box_of(brick, 1).clipped(second_.extent))) try_all(brick);
+    }
+  }
+  /// An outline depends on the order of its offers, so each task only lists its own.
+  void share(std::span<const Box> bricks, Workers& workers) {
+    const auto parts = workers.gather_batches<Manifold>(bricks, bricks_per_task, [&](auto batch, auto& found) {
+      Search search = *this;
+      search.found_ = &found.emplace_back();
+      search.lists_offers_ = true;
+      search.try_bricks(batch);
+    });
+    for (const Manifold& part : parts) {
+      for (const Contact& contact : part.contacts) offer(contact);
+      append(found_->blows, part.blows);
+    }
+  }
 
   void try_block(CellPos block) {
     centre_ = frame_(centre_of(block));
@@ -222,6 +243,7 @@ class Search {
 
   void offer(const Contact& contact) {
     if (contact.gap > margin_) return;
+    if (lists_offers_) return found_->contacts.push_back(contact);
     const int facing = facing_of(contact.normal);
     if (!outlines_[facing]) outlines_[facing].emplace();
     outlines_[facing]->offer(contact, facing / 2);
@@ -230,11 +252,11 @@ class Search {
   void note_blow(const Contact& contact) {
     const double speed = -glm::dot(motion_.velocity_at(contact.point), contact.normal);
     if (speed < gentlest_blow || contact.gap > speed * seconds_ + early_blow) return;
-    found_.blows.push_back({{second_.frame(contact.point), second_.frame.turn * contact.normal, contact.gap,
-                             contact.is_powder, contact.cell},
-                            block_,
-                            speed,
-                            facing_of(contact.normal)});
+    found_->blows.push_back({{second_.frame(contact.point), second_.frame.turn * contact.normal, contact.gap,
+                              contact.is_powder, contact.cell},
+                             block_,
+                             speed,
+                             facing_of(contact.normal)});
   }
 
   const Collider &first_, &second_;
@@ -242,7 +264,8 @@ class Search {
   Box near_;
   Motion motion_;  ///< Of the first, as the second sees it.
   double margin_, seconds_;
-  Manifold& found_;
+  Manifold* found_;
+  bool lists_offers_ = false;
   std::array<std::optional<Outline>, facings> outlines_;  ///< Most pairs need none, and one is dear to clear.
   // Of the block in hand.
   CellPos block_, cell_;
@@ -252,10 +275,11 @@ class Search {
 
 }  // namespace
 
-void collide(const Collider& first, const Collider& second, double margin, double seconds, Manifold& found) {
+void collide(const Collider& first, const Collider& second, double margin, double seconds, Manifold& found,
+             Workers* workers) {
   found.contacts.clear();
   found.blows.clear();
-  if (!second.extent.empty()) Search(first, second, margin, seconds, found).run();
+  if (!second.extent.empty()) Search(first, second, margin, seconds, found).run(workers);
 }
 
 }  // namespace cairn::sim::rigid

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/bodies/shape/body.hpp"
+#include "sim/parallel/workers.hpp"
 
 namespace cairn::sim::rigid {
 
@@ -36,7 +37,8 @@ struct Manifold {
 /// No contact is found across a wider gap.
 inline constexpr double widest_gap = 0.5;
 
-/// Finds the contacts across gaps of up to `margin`, and the blows within `seconds`.
-void collide(const Collider& first, const Collider& second, double margin, double seconds, Manifold& found);
+/// Finds the contacts across gaps of up to `margin`, and the blows within `seconds`. `workers` may be null.
+void collide(const Collider& first, const Collider& second, double margin, double seconds, Manifold& found,
+             Workers* workers);
 
 }  // namespace cairn::sim::rigid

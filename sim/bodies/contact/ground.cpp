@@ -1,5 +1,7 @@
 #include "sim/bodies/contact/ground.hpp"
 
+#include "core/cell_words.hpp"
+
 namespace cairn::sim::rigid {
 
 Ground::Ground(const Tick& tick, const Box& box) : solid_(box), filled_(box) {
@@ -25,32 +27,30 @@ Ground::Ground(const Tick& tick, const Box& box) : solid_(box), filled_(box) {
 
 void Ground::read_column(const Tick& tick, const Column& column, const Box& part) {
   const Materials& materials = tick.world.materials();
-  const std::uint32_t within = bit_range(0, part.size().x - 1);
-  const auto row_of = [&](const Footprint& cells, int z) {
-    return cells.rows[within_chunk(z)] >> within_chunk(part.low.x) & within;
-  };
+  const int first_x = within_chunk(part.low.x), last_x = within_chunk(part.high.x);
+  const std::uint32_t within = bit_range(first_x, last_x);
   for (int y = part.low.y; y <= part.high.y; ++y) {
-    const Chunk& chunk = column.chunk(chunk_index(y));
-    if (chunk.is_zero(material_plane, within_chunk(y))) continue;
-    const auto find = [&](Plane plane, std::uint8_t least, std::uint8_t most) {
-      return tick.kernels.find_in_rows(chunk.layer(plane, within_chunk(y)), least, most, within_chunk(part.low.z),
-                                       within_chunk(part.high.z));
-    };
-    Footprint solids = find(material_plane, first_solid, outside);
-    Footprint filled = find(material_plane, materials.first_powder(), first_solid - 1), liquid;
-    if (!chunk.is_zero(level_plane, within_chunk(y))) {
-      for (const Cell stand_in : {Cell{.state = BlockState::loose}, Cell{.state = BlockState::filler}})
-        solids -= find(level_plane, stand_in.level_or_state(), stand_in.level_or_state());
-      if (!has_liquid_) liquid = find(material_plane, materials.first_liquid(), materials.first_powder() - 1);
-    }
-    filled |= solids;
+    const std::uint8_t *ids = column.layer(material_plane, y), *states = column.layer(level_plane, y);
+    if (ids == Chunk::uniform_layer(air)) continue;
     for (int z = part.low.z; z <= part.high.z; ++z) {
-      has_liquid_ |= row_of(liquid, z) != 0;
-      const std::uint32_t row = row_of(filled, z);
+      std::uint32_t solids = 0, stand_ins = 0, blocks = 0, heavy = 0;
+      for (int x = first_x / word_cells * word_cells; x <= last_x; x += word_cells) {
+        const CellWord word = word_at(ids + spot_of(x, z));
+        if (word == 0) continue;
+        solids |= cells_at_least(word, first_solid) << x;
+        blocks |= cells_at_least(word, materials.first_powder()) << x;
+        heavy |= cells_at_least(word, materials.first_liquid()) << x;
+        const CellWord state = word_at(states + spot_of(x, z));
+        if (state == 0) continue;
+        for (const Cell stand_in : {Cell{.state = BlockState::loose}, Cell{.state = BlockState::filler}})
+          stand_ins |= cells_equal(state, stand_in.level_or_state()) << x;
+      }
+      has_liquid_ |= (heavy & ~blocks & within) != 0;
+      const std::uint32_t row = (blocks & ~(solids & stand_ins) & within) >> first_x;
       if (row == 0) continue;
       const CellPos first{part.low.x, y, z};
       filled_.add_row(first, row);
-      solid_.add_row(first, row_of(solids, z));
+      solid_.add_row(first, row & solids >> first_x);
       extent_ = extent_.joined(
           {first + CellPos{std::countr_zero(row), 0, 0}, first + CellPos{chunk_last - std::countl_zero(row), 0, 0}});
     }

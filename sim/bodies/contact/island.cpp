@@ -33,7 +33,7 @@ struct Pair {
     return glm::length(one.velocity - other.velocity_at(one.position)) + glm::length(one.spin - other.spin) * radius;
   }
 
-  void find_contacts(double seconds_left) {
+  void find_contacts(double seconds_left, Workers* workers) {
     const double speed = top_speed();
     leeway = std::min(widest_gap, speed * seconds_left + least_margin);
     const auto collider_of = [](const Mover& mover) {
@@ -43,7 +43,7 @@ struct Pair {
     collide(collider_of(*first),
             second->body != nullptr ? collider_of(*second)
                                     : Collider{ground.firm(), ground.solid(), ground.extent(), {}, second->motion},
-            leeway, std::min(seconds_left, leeway / (speed + 1e-9)), manifold);
+            leeway, std::min(seconds_left, leeway / (speed + 1e-9)), manifold, workers);
     if (manifold.blows.empty()) constraint.set(manifold.contacts);
   }
 };
@@ -106,8 +106,16 @@ class Stepper {
     for (Pair& pair : pairs_) {
       if (pair.leeway < pair.top_speed() * seconds) stale.push_back(&pair);
     }
-    const auto find = [&](Pair* pair) { pair->find_contacts(seconds_left); };
-    workers_ != nullptr ? workers_->visit_all(stale, 32, find) : static_cast<void>(std::ranges::for_each(stale, find));
+    const auto is_large = [](const Pair* pair) { return pair->first->body->size() >= blocks_worth_sharing; };
+    const auto find = [&](Pair* pair) { pair->find_contacts(seconds_left, is_large(pair) ? workers_ : nullptr); };
+    if (workers_ != nullptr) {
+      workers_->visit_all(stale, 32, [&](Pair* pair) {
+        if (!is_large(pair)) find(pair);
+      });
+    }
+    for (Pair* pair : stale) {
+      if (workers_ == nullptr || is_large(pair)) find(pair);
+    }
     for (Pair* pair : stale) {
       if (pair->manifold.blows.empty()) continue;
       for (int round = 0;

@@ -4,6 +4,9 @@
 
 namespace cairn::sim::rigid {
 
+/// The contacts of a body of so many are looked for on all threads.
+inline constexpr std::size_t blocks_worth_sharing = 1 << 15;
+
 /// Bodies that may touch one another within a tick, and no others.
 struct Island {
   std::vector<std::size_t> members;                            ///< In order.

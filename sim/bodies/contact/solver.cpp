@@ -56,7 +56,7 @@ void Constraint::warm_start() {
   }
 }
 
-void Constraint::solve(double seconds, bool pushes) {
+[[gnu::flatten]] void Constraint::solve(double seconds, bool pushes) {
   const double rate = 1 / seconds;
   for (Point& point : points_) {
     // To slow down for the next step would stop it before what it is about to strike has had the chance to break.

@@ -112,7 +112,11 @@ void Bodies::step(const Tick& tick) {
     }
     outcome.island = std::move(island);
   }
-  const auto is_large = [](const Outcome& outcome) { return outcome.movers.size() > most_sharing_a_thread; };
+  const auto is_large = [](const Outcome& outcome) {
+    return outcome.movers.size() > most_sharing_a_thread || std::ranges::any_of(outcome.movers, [](const Mover& mover) {
+             return mover.body->size() >= blocks_worth_sharing;
+           });
+  };
   tick.workers.visit_all(outcomes, outcomes.size() / 64 + 1, [&](Outcome& outcome) {
     if (!is_large(outcome)) move(tick, outcome, protection_, riders_, nullptr);
   });

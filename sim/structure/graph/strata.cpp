@@ -1,6 +1,6 @@
 #include "sim/structure/graph/strata.hpp"
 
-#include <cstring>
+#include "core/cell_words.hpp"
 
 namespace cairn::sim {
 
@@ -20,25 +20,19 @@ Strata::Strata(const Column& column, int floor, int ceiling) {
 }
 
 void Strata::read_row(int z, std::uint32_t wanted) {
-  using Word = std::uint64_t;
-  static_assert(std::endian::native == std::endian::little);
-  constexpr Word low_bits = 0x7f7f7f7f7f7f7f7fU, gathering_top_bits = 0x0002040810204081U;
   starts_.assign((bands_.size() + chunk_last) / chunk_edge, {});
-  for (int x = 0; x < chunk_edge; x += sizeof(Word)) {
+  for (int x = 0; x < chunk_edge; x += word_cells) {
     const std::uint32_t wanted_here = wanted >> x & 0xff;
     if (wanted_here == 0) continue;
-    const auto word_of = [at = z * chunk_edge + x](const std::uint8_t* layer) {
-      Word word = 0;
-      std::memcpy(&word, layer + at, sizeof word);
-      return word;
+    const auto words_of = [at = z * chunk_edge + x](const Band& band) {
+      return std::array{word_at(band.materials + at), word_at(band.levels + at), word_at(band.burns + at)};
     };
-    std::array<Word, 3> below{word_of(bands_[0].materials), word_of(bands_[0].levels), word_of(bands_[0].burns)};
+    auto below = words_of(bands_[0]);
     for (int i = 1; i + 1 < std::ssize(bands_); ++i) {
-      const std::array own{word_of(bands_[i].materials), word_of(bands_[i].levels), word_of(bands_[i].burns)};
-      const Word difference = (own[0] ^ below[0]) | (own[1] ^ below[1]) | (own[2] ^ below[2]);
+      const auto own = words_of(bands_[i]);
+      const CellWord difference = (own[0] ^ below[0]) | (own[1] ^ below[1]) | (own[2] ^ below[2]);
       below = own;
-      const Word differing = (((difference & low_bits) + low_bits) | difference) & ~low_bits;
-      for_each_bit(differing * gathering_top_bits >> 56 & wanted_here,
+      for_each_bit(cells_not_zero(difference) & wanted_here,
                    [&](int at) { starts_[chunk_index(i)][x + at] |= bit(within_chunk(i)); });
     }
   }
