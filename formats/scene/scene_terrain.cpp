@@ -17,6 +17,7 @@ constexpr auto terrain_keys =
 constexpr std::int64_t usual_whole_columns = 1024;
 
 std::vector<std::vector<sim::Biome>> read_biome_map(const Field& field) {
+  if (field.is_list()) field.refuse("must be one text with a line for each row, not a list");
   std::vector<std::vector<sim::Biome>> rows;
   std::istringstream text(lower_case(field.text()));
   for (std::string line; std::getline(text, line);) {

@@ -61,6 +61,7 @@ TEST(DesignedScenes, FaultsAreNamed) {
       {"[[edit]]\nooze = [1, 1, 1]\nmaterial = 'stone'\nparticles = 5", "absorbs"},
       {"[terrain]\nground = 70\nhills = 20", "from 0 to 10"},
       {"[terrain]\nmap = \"pf\\np\"", "row 2"},
+      {"[terrain]\nmap = ['pf', 'hl']", "a line for each row"},
       {"[terrain]\nbiomes = { lake = 0 }", "above 0"},
       {lazy + sand_rule, "untouched terrain"},
       {lazy + "[materials.stone]\nspan = 2", "'stone' is weaker"},

@@ -48,6 +48,41 @@ TEST_F(Recording, ReplaysToTheServersOwnHashOnAnyNumberOfThreads) {
   EXPECT_EQ(report_of({"info", file})["clients"], 5);
 }
 
+TEST_F(Recording, OnesStartedWhileTheWorldMovesAndIsSavedReplayExactly) {
+  Server server({scene, "--data", data});
+  Guest guest(server.game);
+  constexpr int takes = 6;
+  const auto name_of = [](int take) { return "take-" + std::to_string(take); };
+  for (int take = 0; take < takes; ++take) {
+    const sim::Box cloud{{8 * take, 16, 0}, {8 * take + 5, 28, 20}};
+    v1::ClientMessage start = request::admin(v1::Admin::ACTION_START_RECORDING);
+    start.mutable_admin()->set_name(name_of(take));
+    // A save and a start each need the world's one snapshot, so each is sent on the heels of the other.
+    std::vector orders{request::admin(v1::Admin::ACTION_SAVE), start};
+    if (take % 2 == 1) std::ranges::reverse(orders);
+    orders.insert(orders.begin(), request::fill(cloud, guest.client.material("water")));
+    orders.push_back(request::fill(cloud, guest.client.material("sand")));
+    if (take < 2) orders.push_back(request::admin(v1::Admin::ACTION_STOP_RECORDING));
+    std::vector<std::uint64_t> numbers;
+    for (const v1::ClientMessage& order : orders) numbers.push_back(guest.client.send(order));
+    for (const std::uint64_t number : numbers) ASSERT_TRUE(guest.reply_to(number).has_ack()) << take;
+    if (take < 2) continue;
+    EXPECT_THAT(guest.ask(start).refusal().detail(), HasSubstr("already"));
+    guest.await_tick(guest.fill(cloud, "oil").ack().tick() + 5);
+    if (take + 1 < takes) {
+      ASSERT_TRUE(guest.ask(request::admin(v1::Admin::ACTION_STOP_RECORDING)).has_ack());
+    }
+  }
+  ASSERT_EQ(server.stop(SIGTERM), 0);
+  json replayed;
+  for (int take = 0; take < takes; ++take) {
+    replayed = report_of({"replay", data + "/recordings/" + name_of(take)});
+    EXPECT_EQ(replayed["diverged_at"], nullptr) << take;
+    EXPECT_GE(replayed["edits"], take < 2 ? 0 : 1) << take;
+  }
+  EXPECT_EQ(replayed["hash"], report_of({"info", data})["hash"]);
+}
+
 TEST_F(Recording, NamesTheFirstTickAndChunkThatDiffer) {
   Server server({scene, "--record", file});
   const std::uint64_t tick = Guest(server.game).fill({{50, 30, 9}, {50, 30, 9}}, "bedrock").ack().tick();

@@ -31,6 +31,17 @@ class Streaming : public Served {
     std::printf("%.3f bytes for each of %llu changed cells\n", cost, static_cast<unsigned long long>(changed));
     return cost;
   }
+  /// In the last tick. A snapshot of the lowest chunk counts as 0.
+  static std::set<char> formats_sent(const Player& player) {
+    std::set<char> formats;
+    for (const Frame& frame : player->last_frames) {
+      const v1::ServerMessage message = FakePeer::parse(frame);
+      if (message.has_delta()) formats.insert(message.delta().data().front());
+      if (message.has_snapshot() && proto::read_chunk(message.snapshot().chunk()) == sim::chunk_of(bounds.low))
+        formats.insert(0);
+    }
+    return formats;
+  }
 };
 
 TEST_F(Streaming, AFloodCostsAtMostAByteForEachChangedCell) {
@@ -49,16 +60,6 @@ TEST_F(Streaming, OnlyThoseWhoAskGetCompactDeltasAndANewcomerCostsTheOthersNoSna
   plain->reads_compact_deltas = false;
   ask(compact, request::fill({bounds.low, {-30, 16, -20}}, id("water")));
   tick(5);
-  const auto formats_sent = [&](const Player& player) {
-    std::set<char> formats;
-    for (const Frame& frame : player->last_frames) {
-      const v1::ServerMessage message = FakePeer::parse(frame);
-      if (message.has_delta()) formats.insert(message.delta().data().front());
-      if (message.has_snapshot() && proto::read_chunk(message.snapshot().chunk()) == sim::chunk_of(bounds.low))
-        formats.insert(0);
-    }
-    return formats;
-  };
   const Player newcomer = join();
   for (int i = 0; i < 10; ++i) {
     EXPECT_EQ(formats_sent(compact), std::set<char>{5});
@@ -67,6 +68,27 @@ TEST_F(Streaming, OnlyThoseWhoAskGetCompactDeltasAndANewcomerCostsTheOthersNoSna
   }
   for (int wait = 0; wait < 1000 && newcomer->tick.pending_chunks() > 0; ++wait) tick();
   for (const Player& player : {compact, plain, newcomer}) expect_mirrored(player, bounds, false);
+}
+
+TEST_F(Streaming, InATickThatChangesVeryMuchOnlySmallDeltasAreCompact) {
+  constexpr sim::Box wide{{}, {159, 31, 127}}, slab{{0, 1, 0}, {127, 5, 127}};
+  sim::Scene scene{wide};
+  const sim::MaterialId stone = id("stone"), wood = id("wood");
+  scene.edits.push_back({0, sim::Fill{{{}, {159, 0, 127}}, stone}});
+  scene.edits.push_back({20, sim::Fill{{slab.low, {31, 5, 31}}, wood}});
+  scene.edits.push_back({21, sim::Fill{slab, stone}});
+  scene.edits.push_back({22, sim::Fill{slab, wood}});
+  scene.edits.push_back({22, sim::Fill{{{150, 1, 9}, {152, 2, 9}}, wood}});
+  serve(scene, {1});
+  const Player player = join(wide);
+  while (source->tick() < 19) tick();
+  for (const std::set<char>& expected : {std::set<char>{5}, {1}, {1, 5}}) {
+    tick();
+    EXPECT_EQ(formats_sent(player), expected) << source->tick();
+  }
+  EXPECT_EQ(player->cells.mismatches(), 0U);
+  wide.for_each_chunk(
+      [&](sim::ChunkPos pos) { EXPECT_EQ(player->cells.chunk(pos).checksum(), world().chunk(pos).checksum()); });
 }
 
 TEST_F(Streaming, ACollapseCostsAtMostAByteForEachChangedCellAndAFarClientIsStillAnswered) {

@@ -3,7 +3,9 @@
 
 #include <random>
 
+#include "core/cell_words.hpp"
 #include "sim/engine/engine.hpp"
+#include "sim/grid/flooding.hpp"
 #include "sim/heat/burn_clock.hpp"
 
 namespace cairn::sim {
@@ -109,6 +111,60 @@ TEST(Shortcut, EveryInstructionSetConductsAnyHeatAlike) {
     };
     for (const Kernels& kernels : supported_kernels())
       EXPECT_EQ(conducted(kernels), conducted(supported_kernels().back())) << kernels.name << ", round " << round;
+  }
+}
+
+TEST(Shortcut, WordsAndVectorsFindTheCellsThatAPlainTestDoes) {
+  std::mt19937 random(4);
+  for (int round = 0; round < 64; ++round) {
+    std::array<std::uint8_t, layer_cells> cells{};
+    std::ranges::generate(cells, [&] { return static_cast<std::uint8_t>(random() % 3 == 0 ? 2 * round : random()); });
+    const auto least = static_cast<std::uint8_t>(2 * round), most = static_cast<std::uint8_t>(least + random() % 128);
+    const auto plain = [&](int from, int to) {
+      return Footprint::whole().where([&](int spot) { return cells[spot] >= from && cells[spot] <= to; });
+    };
+    Footprint equal, above;
+    for (int spot = 0; spot < layer_cells; spot += word_cells) {
+      equal.rows[chunk_index(spot)] |= cells_equal(word_at(&cells[spot]), least) << within_chunk(spot);
+      above.rows[chunk_index(spot)] |= cells_at_least(word_at(&cells[spot]), least + 2) << within_chunk(spot);
+    }
+    EXPECT_EQ(equal, plain(least, least));
+    EXPECT_EQ(above, plain(least + 2, UINT8_MAX));
+
+    const Footprint chosen = scattered(random, 3);
+    auto painted = cells;
+    chosen.for_each_spot([&](int spot) { painted[spot] = most; });
+    for (const Kernels& kernels : supported_kernels()) {
+      EXPECT_EQ(kernels.find(cells.data(), least, most), plain(least, most)) << kernels.name;
+      auto copy = cells;
+      kernels.paint(copy.data(), chosen, most);
+      EXPECT_EQ(copy, painted) << kernels.name;
+    }
+  }
+}
+
+TEST(Shortcut, AFloodByRowsReachesTheCellsThatOneByCellsDoes) {
+  std::mt19937 random(5);
+  for (unsigned round = 0; round < 12; ++round) {
+    ChunkMask open{}, by_rows{}, by_cells{};
+    for (int y = 0; y < chunk_edge; ++y) open[y] = scattered(random, 2 + round % 4);
+    const CellPos seed{within_chunk(static_cast<int>(random() >> 1)), static_cast<int>(round), 17};
+    open[seed.y].add(spot_of(seed.x, seed.z));
+    by_rows[seed.y].add(spot_of(seed.x, seed.z));
+    const LayerMask layers = flood(by_rows, open, bit(seed.y));
+    for (std::vector due{seed}; !due.empty();) {
+      const CellPos pos = due.back();
+      due.pop_back();
+      const int spot = spot_of(pos.x, pos.z);
+      if (chunk_of(pos) != ChunkPos{} || !open[pos.y].has(spot) || by_cells[pos.y].has(spot)) continue;
+      by_cells[pos.y].add(spot);
+      for (const CellPos step : {CellPos{1, 0, 0}, {0, 1, 0}, {0, 0, 1}})
+        due.insert(due.end(), {pos + step, pos - step});
+    }
+    for (int y = 0; y < chunk_edge; ++y) {
+      EXPECT_EQ(by_rows[y], by_cells[y]) << "round " << round << ", layer " << y;
+      EXPECT_EQ((layers & bit(y)) != 0, by_cells[y].any());
+    }
   }
 }
 
