@@ -3,11 +3,11 @@
 namespace cairn::server {
 namespace {
 
-constexpr Work to_generate = 700, to_admit = 20, to_examine = 50, to_survey = 2;
+constexpr Work to_generate = 400, to_admit = 20, to_examine = 50, to_survey = 2;
 constexpr int ticks_given_up = 1200;
 
 /// It follows the layers that are mixed, as a column's memory does.
-Work to_analyse(const sim::Column& column) { return 40 + static_cast<Work>(column.bytes() / 32); }
+Work to_analyse(const sim::Column& column) { return 40 + static_cast<Work>(column.bytes() / 56); }
 Work to_swap_in(const sim::Column& column) { return static_cast<Work>(column.bytes() / 256); }
 
 }  // namespace

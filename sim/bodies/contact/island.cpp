@@ -106,15 +106,16 @@ class Stepper {
     for (Pair& pair : pairs_) {
       if (pair.leeway < pair.top_speed() * seconds) stale.push_back(&pair);
     }
-    const auto is_large = [](const Pair* pair) { return pair->first->body->size() >= blocks_worth_sharing; };
-    const auto find = [&](Pair* pair) { pair->find_contacts(seconds_left, is_large(pair) ? workers_ : nullptr); };
+    const auto find = [&](Pair* pair) {
+      pair->find_contacts(seconds_left, is_large(*pair->first) ? workers_ : nullptr);
+    };
     if (workers_ != nullptr) {
       workers_->visit_all(stale, 32, [&](Pair* pair) {
-        if (!is_large(pair)) find(pair);
+        if (!is_large(*pair->first)) find(pair);
       });
     }
     for (Pair* pair : stale) {
-      if (workers_ == nullptr || is_large(pair)) find(pair);
+      if (workers_ == nullptr || is_large(*pair->first)) find(pair);
     }
     for (Pair* pair : stale) {
       if (pair->manifold.blows.empty()) continue;

@@ -4,8 +4,8 @@
 
 namespace cairn::sim::rigid {
 
-/// The contacts of a body of so many are looked for on all threads.
-inline constexpr std::size_t blocks_worth_sharing = 1 << 15;
+/// The work on such a body is shared among all threads.
+inline bool is_large(const Mover& mover) { return mover.body->size() >= 1 << 15; }
 
 /// Bodies that may touch one another within a tick, and no others.
 struct Island {

@@ -101,7 +101,7 @@ class Smasher {
     if (blow.is_powder || (is_ground_ && materials_[struck.material].foliage))
       return bear(blow, blow.cell, struck, impulse);
 
-    const BodyBlock& block = *first_.body->shape->find(blow.block);
+    const BodyBlock& block = own_block(blow.block);
     const Resistance own = resistance_of(materials_[block.material], false, blow.speed, impulse);
     const Resistance met =
         can_break(struck) ? resistance_of(materials_[struck.material], is_ground_, blow.speed, impulse) : Resistance{};
@@ -129,6 +129,13 @@ class Smasher {
   }
 
  private:
+  /// Blows come row by row, so it is mostly the one after the last.
+  const BodyBlock& own_block(CellPos pos) {
+    const Shape& shape = *first_.body->shape;
+    const bool is_next = next_block_ < shape.blocks.size() && shape.blocks[next_block_].pos() == pos;
+    if (!is_next) next_block_ = shape.find(pos) - shape.blocks.data();
+    return shape.blocks[next_block_++];
+  }
   [[nodiscard]] bool can_break(Cell cell) const {
     return cell.material != outside && !cell.living() && !materials_[cell.material].anchor;
   }
@@ -169,6 +176,7 @@ class Smasher {
   WorldReader cells_;
   const Protection& protection_;
   bool is_ground_;
+  std::size_t next_block_ = 0;
 };
 
 /// The jolt at a point of a body's shape.
@@ -259,7 +267,7 @@ bool smash(Mover& first, Mover& second, std::span<const Blow> blows, const World
 
 bool is_unharmed(const Mover& mover) { return !mover.harm.blocks_left && !Jolt(mover).splits(); }
 
-std::vector<Body> break_up(Mover& mover, const Tick& tick, const Protection& protection) {
+std::vector<Body> break_up(Mover& mover, const Tick& tick, const Protection& protection, Workers* workers) {
   const Materials& materials = tick.world.materials();
   const Body& body = *mover.body;
   const Jolt jolt(mover);
@@ -278,7 +286,7 @@ std::vector<Body> break_up(Mover& mover, const Tick& tick, const Protection& pro
   }
   Blocks left = without(blocks, std::move(mover.harm.lost));
   std::vector<Body> pieces;
-  for (Blocks& piece : connected_pieces(std::move(left), lumps))
+  for (Blocks& piece : connected_pieces(std::move(left), lumps, workers))
     pieces.push_back(body.piece(std::move(piece), materials));
   for (Body& lump : pieces) {
     if (is_split && pieces.size() > 1) scatter_lump(lump, mover, chance);

@@ -24,7 +24,7 @@ bool smash(Mover& first, Mover& second, std::span<const Blow> blows, const World
 
 /// What is left of a body once its contacts have been dealt with: none, one or many. It is not called for one that is
 /// `is_unharmed`. What is pulverised is added to its debris.
-std::vector<Body> break_up(Mover& mover, const Tick& tick, const Protection& protection);
+std::vector<Body> break_up(Mover& mover, const Tick& tick, const Protection& protection, Workers* workers);
 bool is_unharmed(const Mover& mover);
 
 }  // namespace cairn::sim::rigid

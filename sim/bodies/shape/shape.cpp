@@ -6,10 +6,14 @@
 namespace cairn::sim::rigid {
 namespace {
 
+/// In the order of blocks, with room between rows and between layers for a step back.
+constexpr int place_of(CellPos pos) { return (pos.y * 1024 + pos.z) * 1024 + pos.x; }
+
 struct Stretch {
-  CellPos first;
-  int length;
+  int place, length;
   std::uint32_t index;  ///< Of its first block.
+
+  [[nodiscard]] CellPos first() const { return {place & 1023, place >> 20, place >> 10 & 1023}; }
 };
 
 /// Its place and its material, as a number that is one more for the next such block along x.
@@ -25,22 +29,58 @@ std::vector<Stretch> stretches_of(const Blocks& blocks, std::span<const std::uin
     for (++beyond; beyond < last && key_of(blocks[beyond]) == key + beyond &&
                    (labels.empty() || labels[beyond] == labels[first]);)
       ++beyond;
-    stretches.push_back({blocks[first].pos(), static_cast<int>(beyond - first), first});
+    stretches.push_back({place_of(blocks[first].pos()), static_cast<int>(beyond - first), first});
   }
   return stretches;
 }
 
-/// Joins each stretch to those that it would overlap one `step` back.
+/// Calls `join` for each stretch from `first` to before `beyond`, with each earlier one that it touches.
 template <class Join>
-void join_rows(const std::vector<Stretch>& stretches, CellPos step, Join join) {
-  const auto place_of = [](CellPos pos) { return (pos.y * 1024 + pos.z) * 1024 + pos.x; };
-  std::uint32_t behind = 0;
-  for (std::uint32_t own = 0; own < stretches.size(); ++own) {
-    const int from = place_of(stretches[own].first - step), beyond = from + stretches[own].length;
-    while (place_of(stretches[behind].first) + stretches[behind].length <= from) ++behind;
-    for (std::uint32_t other = behind; other < own && place_of(stretches[other].first) < beyond; ++other)
-      join(own, other);
+void join_rows(const std::vector<Stretch>& stretches, std::uint32_t first, std::uint32_t beyond, Join join) {
+  for (const int step : {place_of({1, 0, 0}), place_of({0, 0, 1}), place_of(up)}) {
+    const auto ends_before = [](int place) {
+      return [place](const Stretch& each) { return each.place + each.length <= place; };
+    };
+    auto behind = std::ranges::partition_point(stretches, ends_before(stretches[first].place - step));
+    for (std::uint32_t own = first; own < beyond; ++own) {
+      const int from = stretches[own].place - step, to = from + stretches[own].length;
+      while (ends_before(from)(*behind)) ++behind;
+      for (std::uint32_t other = behind - stretches.begin(); other < own && stretches[other].place < to; ++other)
+        join(own, other);
+    }
   }
+}
+
+/// Returns how many sets are left. Each task joins within its own part of them, and leaves the seams for afterwards.
+std::size_t join_stretches(const std::vector<Stretch>& stretches, std::span<const std::uint32_t> labels,
+                           DisjointSets& sets, Workers* workers) {
+  constexpr std::size_t stretches_per_task = 1 << 14;
+  struct Part {
+    std::size_t joins = 0;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> seams;
+  };
+  const auto join_part = [&](std::span<const Stretch> own, std::vector<Part>& parts) {
+    Part part;
+    const std::uint32_t first = own.data() - stretches.data();
+    join_rows(stretches, first, first + own.size(), [&](std::uint32_t one, std::uint32_t other) {
+      if (!labels.empty() && labels[stretches[one].index] != labels[stretches[other].index]) return;
+      if (other < first) part.seams.emplace_back(one, other);
+      if (other >= first && sets.join(one, other)) ++part.joins;
+    });
+    parts.push_back(std::move(part));
+  };
+  std::vector<Part> parts;
+  if (workers != nullptr && workers->threads() > 1) {
+    parts = workers->gather_batches<Part>(std::span(stretches), stretches_per_task, join_part);
+  } else if (!stretches.empty()) {
+    join_part(stretches, parts);
+  }
+  std::size_t count = stretches.size();
+  for (const Part& part : parts) {
+    count -= part.joins;
+    for (const auto& [one, other] : part.seams) count -= sets.join(one, other) ? 1 : 0;
+  }
+  return count;
 }
 
 }  // namespace
@@ -49,8 +89,8 @@ Shape::Shape(Blocks own, const Materials& materials, CellPos& shift) {
   blocks = std::move(own);
   const auto stretches = stretches_of(blocks);
   Box around = no_cells;
-  for (const auto& [first, length, index] : stretches)
-    around = around.joined({first, first + CellPos{length - 1, 0, 0}});
+  for (const Stretch& each : stretches)
+    around = around.joined({each.first(), each.first() + CellPos{each.length - 1, 0, 0}});
   shift = around.low;
   size = around.size();
   if (const std::uint64_t less = key_of(BodyBlock::of(shift, {})); less != 0) {
@@ -61,13 +101,13 @@ Shape::Shape(Blocks own, const Materials& materials, CellPos& shift) {
   Vec moment{0}, squares{0}, products{0};
   for (auto next = stretches.begin(); next != stretches.end();) {
     // The stretches of one row and one material are summed in whole numbers: the integrals of 1, 2x and 3x squared.
-    const CellPos row = next->first - shift;
+    const CellPos row = next->first() - shift;
     const MaterialId id = blocks[next->index].material;
     int count = 0, sum = 0, sum_of_squares = 0;
-    for (; next != stretches.end() && next->first.y - shift.y == row.y && next->first.z - shift.z == row.z &&
+    for (; next != stretches.end() && next->place >> 10 == place_of(row + shift) >> 10 &&
            blocks[next->index].material == id;
          ++next) {
-      const int from = next->first.x - shift.x, beyond = from + next->length;
+      const int from = next->first().x - shift.x, beyond = from + next->length;
       for (int x = from; x < beyond; x += chunk_edge)
         filled.add_row({x, row.y, row.z}, bit_range(0, std::min(beyond - x - 1, chunk_last)));
       count += next->length;
@@ -118,18 +158,10 @@ Blocks without(const Blocks& blocks, std::vector<std::size_t> lost) {
   return left;
 }
 
-std::vector<Blocks> connected_pieces(Blocks blocks, std::span<const std::uint32_t> labels) {
-  const auto are_alike = [&](std::size_t one, std::size_t other) {
-    return labels.empty() || labels[one] == labels[other];
-  };
+std::vector<Blocks> connected_pieces(Blocks blocks, std::span<const std::uint32_t> labels, Workers* workers) {
   const auto stretches = stretches_of(blocks, labels);
   DisjointSets sets(stretches.size());
-  std::size_t count = stretches.size();
-  for (const CellPos step : {CellPos{1, 0, 0}, CellPos{0, 0, 1}, up}) {
-    join_rows(stretches, step, [&](std::uint32_t one, std::uint32_t other) {
-      if (are_alike(stretches[one].index, stretches[other].index) && sets.join(one, other)) --count;
-    });
-  }
+  const std::size_t count = join_stretches(stretches, labels, sets, workers);
   std::vector<Blocks> pieces;
   if (count == 1) {
     pieces.push_back(std::move(blocks));

@@ -7,6 +7,7 @@
 #include "sim/bodies/shape/bit_grid.hpp"
 #include "sim/bodies/shape/space.hpp"
 #include "sim/materials/materials.hpp"
+#include "sim/parallel/workers.hpp"
 
 namespace cairn::sim::rigid {
 
@@ -38,6 +39,7 @@ Blocks without(const Blocks& blocks, std::vector<std::size_t> lost);
 
 /// Splits blocks that are in order into pieces that are joined by faces. If there are `labels`, one for each block,
 /// only those with equal labels are joined. The largest piece is the first.
-std::vector<Blocks> connected_pieces(Blocks blocks, std::span<const std::uint32_t> labels = {});
+std::vector<Blocks> connected_pieces(Blocks blocks, std::span<const std::uint32_t> labels = {},
+                                     Workers* workers = nullptr);
 
 }  // namespace cairn::sim::rigid

@@ -52,13 +52,19 @@ void move(const Tick& tick, Outcome& outcome, const Protection& protection, cons
       bear(rider->second, *mover.body, world.materials().climate().gravity, mover.forces);
   });
   move_island(outcome.movers, outcome.island, world, protection, workers);
-  for_each_member([&](std::size_t i) {
+  const auto finish = [&](std::size_t i, Workers* sharing) {
     Mover& mover = outcome.movers[i];
     Outcome::Member& member = outcome.members[i];
     member.is_wet = member.buoyancy.is_wet || (mover.ground.has_liquid() && touches_liquid(world, *mover.body));
-    if (!is_unharmed(mover)) member.pieces = break_up(mover, tick, protection);
+    if (!is_unharmed(mover)) member.pieces = break_up(mover, tick, protection, sharing);
     mover.ground = {};
+  };
+  for_each_member([&](std::size_t i) {
+    if (!is_large(outcome.movers[i])) finish(i, nullptr);
   });
+  for (std::size_t i = 0; i < outcome.movers.size(); ++i) {
+    if (is_large(outcome.movers[i])) finish(i, workers);
+  }
 }
 
 }  // namespace
@@ -112,16 +118,14 @@ void Bodies::step(const Tick& tick) {
     }
     outcome.island = std::move(island);
   }
-  const auto is_large = [](const Outcome& outcome) {
-    return outcome.movers.size() > most_sharing_a_thread || std::ranges::any_of(outcome.movers, [](const Mover& mover) {
-             return mover.body->size() >= blocks_worth_sharing;
-           });
+  const auto is_shared = [](const Outcome& outcome) {
+    return outcome.movers.size() > most_sharing_a_thread || std::ranges::any_of(outcome.movers, is_large);
   };
   tick.workers.visit_all(outcomes, outcomes.size() / 64 + 1, [&](Outcome& outcome) {
-    if (!is_large(outcome)) move(tick, outcome, protection_, riders_, nullptr);
+    if (!is_shared(outcome)) move(tick, outcome, protection_, riders_, nullptr);
   });
   for (Outcome& outcome : outcomes) {
-    if (is_large(outcome)) move(tick, outcome, protection_, riders_, &tick.workers);
+    if (is_shared(outcome)) move(tick, outcome, protection_, riders_, &tick.workers);
   }
 
   Sequel sequel{impacts_, setting_};

@@ -1,14 +1,18 @@
 #pragma once
 
-#include <sys/mman.h>
-
 #include <new>
 #include <vector>
 
 namespace cairn::sim {
 
-/// A solve touches tens of megabytes once, and then the faults of small pages would be a quarter of its time. So this
-/// asks for huge pages. It also leaves plain numbers as it finds them, where a vector would write zeros.
+inline constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+/// Pages straight from the system, huge ones if it has them. Throws std::bad_alloc.
+void* map_pages(std::size_t bytes);
+void unmap_pages(void* memory, std::size_t bytes);
+
+/// A solve touches tens of megabytes once. The faults of small pages would be a quarter of its time, and the heap would
+/// keep what it frees. This also leaves plain numbers as it finds them, where a vector would write zeros.
 template <class Item>
 struct LargeAllocator {
   using value_type = Item;  // NOLINT(readability-identifier-naming): the standard's name.
@@ -19,25 +23,19 @@ struct LargeAllocator {
   bool operator==(const LargeAllocator&) const = default;
 
   Item* allocate(std::size_t count) {
-    const std::size_t bytes = count * sizeof(Item);
-    void* memory = ::operator new(bytes, alignment_for(count));
-#ifdef MADV_HUGEPAGE
-    if (bytes >= huge_page) madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
-    return static_cast<Item*>(memory);
+    if (is_huge(count)) return static_cast<Item*>(map_pages(count * sizeof(Item)));
+    return std::allocator<Item>().allocate(count);
   }
-  void deallocate(Item* items, std::size_t count) { ::operator delete(items, alignment_for(count)); }
+  void deallocate(Item* items, std::size_t count) {
+    is_huge(count) ? unmap_pages(items, count * sizeof(Item)) : std::allocator<Item>().deallocate(items, count);
+  }
   template <class Made>
   void construct(Made* item) {
     ::new (item) Made;
   }
 
  private:
-  static constexpr std::size_t huge_page = std::size_t{2} << 20;
-
-  static std::align_val_t alignment_for(std::size_t count) {
-    return std::align_val_t{count * sizeof(Item) >= huge_page ? huge_page : alignof(Item)};
-  }
+  static bool is_huge(std::size_t count) { return count * sizeof(Item) >= huge_page; }
 };
 
 template <class Item>

@@ -17,6 +17,8 @@ namespace {
 constexpr std::size_t smallest_batch = 1024, largest_batch = 120'000;
 /// How often a search asks whether it is on wide ground.
 constexpr std::size_t feet_between_looks = 16;
+/// So many seeds in a row at one height suggest a plain.
+constexpr std::size_t plain_run = 64;
 
 /// Calls `visit(other, the highest cut at which the two are in one piece)`.
 template <class Visit>
@@ -81,6 +83,11 @@ class Descent {
       // While only the feet grow longer, the centre of mass moves toward them.
       lower_cut(stands() ? std::max(next_joining(), next_loss_of_a_foot()) : cut_ - 1);
     }
+  }
+
+  /// If so, a descent from there would find nothing.
+  bool is_on_wide_ground(const Stack& seed, int cut) {
+    return seed.bottom == 0 && (!is_sure_ || is_sure_(seed)) && wide_ground_.holds(seed, cut);
   }
 
  private:
@@ -227,12 +234,17 @@ LeanSearch find_leans(const Seeds& seeds, Workers& workers, const IsSure& is_sur
       workers.gather_batches<LeanSearch>(std::span(seeds.stacks), batch_size, [&](auto batch, auto& found) {
         // Highest first, since a search ends where it meets one that passed at the same cut or above.
         std::map<int, std::vector<const Stack*>, std::greater<>> seeds_by_cut;
+        Descent descent(found.emplace_back(), is_sure);
+        int last_cut = 0;
+        std::size_t level_run = 0;
         for (const Stack* seed : batch) {
           if (seed->grounding == unreached) continue;
           const int cut = std::max(std::min<int>(seeds.highest_cut, seed->top), seed->grounding_height());
-          if (cut > std::max<int>(0, seed->highest_anchor)) seeds_by_cut[cut].push_back(seed);
+          if (cut <= std::max<int>(0, seed->highest_anchor)) continue;
+          // On a plain, one look does for a whole column, and its seeds need not be kept.
+          level_run = std::exchange(last_cut, cut) == cut ? level_run + 1 : 0;
+          if (level_run < plain_run || !descent.is_on_wide_ground(*seed, cut)) seeds_by_cut[cut].push_back(seed);
         }
-        Descent descent(found.emplace_back(), is_sure);
         for (const auto& [cut, level] : seeds_by_cut) {
           for (const Stack* seed : level) descent.run(*seed, cut);
         }
