@@ -102,13 +102,11 @@ std::vector<Body> lift(const Tick& tick, CellSet cells, const Motion& whole, Blo
         tick.world, tick.workers, std::span(parts), [](const Part& part) { return part.box.low; }, clear,
         blocks.size() >= blocks_per_task ? 0 : SIZE_MAX);
     const Frame frame{.origin = as_vec(tile.low)};
-    const auto add = [&](Blocks& piece) {
-      bodies.emplace_back(std::move(piece), frame, whole, tick.world.materials());
-    };
+    const auto add = [&](Piece piece) { bodies.emplace_back(std::move(piece), frame, whole, tick.world.materials()); };
     if (is_one_piece && tiles.size() == 1) {
-      add(blocks);
+      add(std::move(blocks));
     } else {
-      for (Blocks& piece : connected_pieces(std::move(blocks))) add(piece);
+      for (Piece& piece : connected_pieces(std::move(blocks))) add(std::move(piece));
     }
   }
   return bodies;

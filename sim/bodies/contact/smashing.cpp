@@ -286,7 +286,7 @@ std::vector<Body> break_up(Mover& mover, const Tick& tick, const Protection& pro
   }
   Blocks left = without(blocks, std::move(mover.harm.lost));
   std::vector<Body> pieces;
-  for (Blocks& piece : connected_pieces(std::move(left), lumps, workers))
+  for (Piece& piece : connected_pieces(std::move(left), lumps, workers))
     pieces.push_back(body.piece(std::move(piece), materials));
   for (Body& lump : pieces) {
     if (is_split && pieces.size() > 1) scatter_lump(lump, mover, chance);

@@ -31,7 +31,7 @@ bool is_sound(const Frame& frame) {
 
 }  // namespace
 
-Body::Body(Blocks blocks, const Frame& from, const Motion& whole, const Materials& materials) : Motion(whole) {
+Body::Body(Piece blocks, const Frame& from, const Motion& whole, const Materials& materials) : Motion(whole) {
   CellPos shift;
   shape = std::make_shared<Shape>(std::move(blocks), materials, shift);
   position = from(as_vec(shift) + as_vec(shape->centre));
@@ -41,7 +41,7 @@ Body::Body(Blocks blocks, const Frame& from, const Motion& whole, const Material
   limit_speed();
 }
 
-Body Body::piece(Blocks blocks, const Materials& materials) const {
+Body Body::piece(Piece blocks, const Materials& materials) const {
   Body made(std::move(blocks), frame(), *this, materials);
   made.highest += highest - position.y;
   made.has_landed = has_landed;

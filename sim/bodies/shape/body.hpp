@@ -82,9 +82,9 @@ struct Body : Motion {
 
   Body() = default;
   /// Of blocks that `from` takes to the world, moving as part of `whole`.
-  Body(Blocks blocks, const Frame& from, const Motion& whole, const Materials& materials);
+  Body(Piece blocks, const Frame& from, const Motion& whole, const Materials& materials);
   /// Of some of its own blocks, in the frame of its shape.
-  [[nodiscard]] Body piece(Blocks blocks, const Materials& materials) const;
+  [[nodiscard]] Body piece(Piece blocks, const Materials& materials) const;
 
   /// From its shape to the world.
   [[nodiscard]] Frame frame() const;

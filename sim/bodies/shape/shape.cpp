@@ -9,12 +9,9 @@ namespace {
 /// In the order of blocks, with room between rows and between layers for a step back.
 constexpr int place_of(CellPos pos) { return (pos.y * 1024 + pos.z) * 1024 + pos.x; }
 
-struct Stretch {
-  int place, length;
-  std::uint32_t index;  ///< Of its first block.
-
-  [[nodiscard]] CellPos first() const { return {place & 1023, place >> 20, place >> 10 & 1023}; }
-};
+constexpr CellPos first_of(const Stretch& stretch) {
+  return {stretch.place & 1023, stretch.place >> 20, stretch.place >> 10 & 1023};
+}
 
 /// Its place and its material, as a number that is one more for the next such block along x.
 std::uint32_t key_of(const BodyBlock& block) { return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(block)); }
@@ -85,12 +82,17 @@ std::size_t join_stretches(const std::vector<Stretch>& stretches, std::span<cons
 
 }  // namespace
 
-Shape::Shape(Blocks own, const Materials& materials, CellPos& shift) {
-  blocks = std::move(own);
-  const auto stretches = stretches_of(blocks);
-  Box around = no_cells;
-  for (const Stretch& each : stretches)
-    around = around.joined({each.first(), each.first() + CellPos{each.length - 1, 0, 0}});
+Piece::Piece(Blocks own) : blocks(std::move(own)), stretches(stretches_of(blocks)) {}
+
+Shape::Shape(Piece piece, const Materials& materials, CellPos& shift) {
+  blocks = std::move(piece.blocks);
+  const std::vector<Stretch>& stretches = piece.stretches;
+  Box around{first_of(stretches.front()), first_of(stretches.front())};
+  for (const Stretch& each : stretches) {
+    const CellPos first = first_of(each);
+    around.low = {std::min(around.low.x, first.x), around.low.y, std::min(around.low.z, first.z)};
+    around.high = {std::max(around.high.x, first.x + each.length - 1), first.y, std::max(around.high.z, first.z)};
+  }
   shift = around.low;
   size = around.size();
   if (const std::uint64_t less = key_of(BodyBlock::of(shift, {})); less != 0) {
@@ -101,18 +103,21 @@ Shape::Shape(Blocks own, const Materials& materials, CellPos& shift) {
   Vec moment{0}, squares{0}, products{0};
   for (auto next = stretches.begin(); next != stretches.end();) {
     // The stretches of one row and one material are summed in whole numbers: the integrals of 1, 2x and 3x squared.
-    const CellPos row = next->first() - shift;
+    const CellPos row = first_of(*next) - shift;
+    const int row_place = next->place - row.x;
     const MaterialId id = blocks[next->index].material;
     int count = 0, sum = 0, sum_of_squares = 0;
-    for (; next != stretches.end() && next->place >> 10 == place_of(row + shift) >> 10 &&
-           blocks[next->index].material == id;
-         ++next) {
-      const int from = next->first().x - shift.x, beyond = from + next->length;
-      for (int x = from; x < beyond; x += chunk_edge)
-        filled.add_row({x, row.y, row.z}, bit_range(0, std::min(beyond - x - 1, chunk_last)));
+    std::array<std::uint32_t, widest / chunk_edge> bits{};
+    for (; next != stretches.end() && next->place < row_place + widest && blocks[next->index].material == id; ++next) {
+      const int from = next->place - row_place, beyond = from + next->length;
+      for (int x = from; x < beyond; x = (x | chunk_last) + 1)
+        bits[chunk_index(x)] |= bit_range(within_chunk(x), within_chunk(std::min(beyond - 1, x | chunk_last)));
       count += next->length;
       sum += beyond * beyond - from * from;
       sum_of_squares += beyond * beyond * beyond - from * from * from;
+    }
+    for (int x = 0; x < size.x; x += chunk_edge) {
+      if (bits[chunk_index(x)] != 0) filled.add_row({x, row.y, row.z}, bits[chunk_index(x)]);
     }
     const double density = to_double(std::max<Fixed>(materials[id].weight, 1)), mass = density * count;
     const Vec middle(sum / (2.0 * count), row.y + 0.5, row.z + 0.5);
@@ -147,7 +152,8 @@ void Shape::set_fire(std::size_t block, std::uint8_t burn, Heat heat) {
 }
 
 Blocks without(const Blocks& blocks, std::vector<std::size_t> lost) {
-  std::ranges::sort(lost);
+  // They come in runs that are in order, which suits a merge.
+  std::ranges::stable_sort(lost);
   lost.push_back(blocks.size());
   Blocks left;
   left.reserve(blocks.size());
@@ -158,15 +164,16 @@ Blocks without(const Blocks& blocks, std::vector<std::size_t> lost) {
   return left;
 }
 
-std::vector<Blocks> connected_pieces(Blocks blocks, std::span<const std::uint32_t> labels, Workers* workers) {
-  const auto stretches = stretches_of(blocks, labels);
+std::vector<Piece> connected_pieces(Blocks blocks, std::span<const std::uint32_t> labels, Workers* workers) {
+  auto stretches = stretches_of(blocks, labels);
   DisjointSets sets(stretches.size());
   const std::size_t count = join_stretches(stretches, labels, sets, workers);
-  std::vector<Blocks> pieces;
   if (count == 1) {
-    pieces.push_back(std::move(blocks));
-    return pieces;
+    std::vector<Piece> whole;
+    whole.emplace_back(std::move(blocks), std::move(stretches));
+    return whole;
   }
+  std::vector<Blocks> pieces;
   std::vector<std::uint32_t> piece_of(stretches.size(), UINT32_MAX);
   for (std::uint32_t i = 0; i < stretches.size(); ++i) {
     std::uint32_t& piece = piece_of[sets.root(i)];
@@ -178,7 +185,7 @@ std::vector<Blocks> connected_pieces(Blocks blocks, std::span<const std::uint32_
     pieces[piece].insert(pieces[piece].end(), first, first + stretches[i].length);
   }
   std::ranges::stable_sort(pieces, std::greater{}, [](const Blocks& piece) { return piece.size(); });
-  return pieces;
+  return {std::make_move_iterator(pieces.begin()), std::make_move_iterator(pieces.end())};
 }
 
 }  // namespace cairn::sim::rigid

@@ -13,12 +13,27 @@ namespace cairn::sim::rigid {
 
 using Blocks = std::vector<BodyBlock>;
 
+/// Blocks of one material that follow one another along x.
+struct Stretch {
+  int place, length;
+  std::uint32_t index;  ///< Of its first block.
+};
+
+/// Blocks that are in order, with their stretches, so that those are found only once.
+struct Piece {
+  Piece(Blocks own);
+  Piece(Blocks own, std::vector<Stretch> found) : blocks(std::move(own)), stretches(std::move(found)) {}
+
+  Blocks blocks;
+  std::vector<Stretch> stretches;
+};
+
 /// A body's blocks, with all that follows from them.
 class Shape : public BodyShape {
  public:
-  /// There must be some, in order. They are moved so that they touch the three planes through the origin, and `shift`
+  /// There must be some blocks. They are moved so that they touch the three planes through the origin, and `shift`
   /// is told where that was.
-  Shape(Blocks own, const Materials& materials, CellPos& shift);
+  Shape(Piece piece, const Materials& materials, CellPos& shift);
 
   [[nodiscard]] const Box& box() const { return filled.box(); }
   [[nodiscard]] std::uint64_t hash() const;
@@ -39,7 +54,7 @@ Blocks without(const Blocks& blocks, std::vector<std::size_t> lost);
 
 /// Splits blocks that are in order into pieces that are joined by faces. If there are `labels`, one for each block,
 /// only those with equal labels are joined. The largest piece is the first.
-std::vector<Blocks> connected_pieces(Blocks blocks, std::span<const std::uint32_t> labels = {},
-                                     Workers* workers = nullptr);
+std::vector<Piece> connected_pieces(Blocks blocks, std::span<const std::uint32_t> labels = {},
+                                    Workers* workers = nullptr);
 
 }  // namespace cairn::sim::rigid

@@ -159,7 +159,7 @@ ObjectId perform(const Launch& edit, const Tick& tick) {
   if (blocks.empty()) return 0;
   tick.world.tally(edit.box.low, edit.material, std::ssize(blocks));
   std::vector<Body> bodies;
-  for (Blocks& piece : connected_pieces(std::move(blocks)))
+  for (Piece& piece : connected_pieces(std::move(blocks)))
     bodies.emplace_back(std::move(piece), Frame{.origin = as_vec(edit.box.low)},
                         motion_of(edit.box, edit.velocity, edit.spin), materials);
   for (Body& body : bodies) body.was_thrown = true;

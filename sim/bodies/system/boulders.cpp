@@ -36,7 +36,7 @@ bool throw_grain(const Tick& tick, CellPos pos, Vector3 velocity, Vector3 spin) 
   if (tick.objects.room_for<Body>() <= Body::most / 2) return false;
   const Motion motion{.position = centre_of(pos), .velocity = as_vec(velocity), .spin = as_vec(spin)};
   tick.objects.add(
-      Body({BodyBlock::of({}, tick.world.at(pos))}, {.origin = as_vec(pos)}, motion, tick.world.materials()));
+      Body(Blocks{BodyBlock::of({}, tick.world.at(pos))}, {.origin = as_vec(pos)}, motion, tick.world.materials()));
   tick.world.shift(pos, {});
   return true;
 }

@@ -62,7 +62,7 @@ void build_on(const Tick& tick, ObjectId id, const Damage& damage, std::span<con
   std::ranges::sort(blocks.begin() + kept, blocks.end(), {}, &BodyBlock::order);
   std::ranges::inplace_merge(blocks, blocks.begin() + kept, {}, &BodyBlock::order);
   std::vector<Body> pieces;
-  for (Blocks& piece : connected_pieces(std::move(blocks)))
+  for (Piece& piece : connected_pieces(std::move(blocks)))
     pieces.emplace_back(std::move(piece), body.frame() * Frame{.origin = as_vec(box.low)}, body,
                         tick.world.materials());
   replace_body(tick, id, std::move(pieces), born);

@@ -35,15 +35,19 @@ bool may_topple(WorldReader& cells, CellPos pos, const Vec& force) {
 
 void add_impacts(const World& world, std::span<const std::pair<CellPos, Vec>> loads, Impacts& impacts) {
   // A blow may be found more than once before it lands, so only the heaviest on a block counts.
-  std::map<CellPos, Vec> heaviest;
-  for (const auto& [pos, force] : loads) {
-    Vec& kept = heaviest.try_emplace(pos, 0).first->second;
+  std::vector<std::pair<CellPos, Vec>> sorted, heaviest;
+  WorldReader cells(world);
+  std::ranges::copy_if(loads, std::back_inserter(sorted), [&](const auto& load) {
+    const MaterialId id = cells.material(load.first);
+    return id != outside && !world.materials().is_fluid(id) && !world.materials()[id].anchor;
+  });
+  std::ranges::stable_sort(sorted, {}, [](const auto& load) { return load.first; });
+  for (const auto& [pos, force] : sorted) {
+    if (heaviest.empty() || heaviest.back().first != pos) heaviest.emplace_back(pos, 0);
+    Vec& kept = heaviest.back().second;
     if (glm::dot(force, force) > glm::dot(kept, kept)) kept = no_longer_than(force, heaviest_impact);
   }
-  WorldReader cells(world);
   for (const auto& [pos, force] : heaviest) {
-    const MaterialId id = cells.material(pos);
-    if (id == outside || world.materials().is_fluid(id) || world.materials()[id].anchor) continue;
     const bool pushes = may_topple(cells, pos, force);
     if (!pushes && force.y >= 0) continue;
     Impact& impact = impacts[pos];

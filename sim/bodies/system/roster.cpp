@@ -123,7 +123,7 @@ void mend_bodies(const Tick& tick, const std::map<ObjectId, Damage>& damages) {
       continue;
     }
     std::vector<Body> pieces;
-    for (Blocks& blocks : connected_pieces(without(body.shape->blocks, damage.lost)))
+    for (Piece& blocks : connected_pieces(without(body.shape->blocks, damage.lost)))
       pieces.push_back(body.piece(std::move(blocks), tick.world.materials()));
     replace_body(tick, id, std::move(pieces), born);
   }
