@@ -5,6 +5,8 @@
 
 #include <stdexcept>
 
+#include "core/prefetch.hpp"
+
 namespace cairn::sim {
 namespace {
 
@@ -38,6 +40,14 @@ void carry_out(const Tick& tick, Column& column, const RuleOutcome& outcome) {
     column.note_conducted(y);
   }
   column.pack();
+}
+
+/// Of the columns that a batch reads, those to its east are the ones that no earlier batch has.
+void prefetch_ahead(const World& world, std::span<const ChunkLayers> batch) {
+  for (const auto& [pos, layers] : batch) {
+    const Column* east = world.store().in_memory({pos.x + 1, pos.z});
+    if (east != nullptr) prefetch_layer(east->chunk(pos.y), material_plane, std::countr_zero(layers));
+  }
 }
 
 }  // namespace
@@ -97,7 +107,9 @@ void Automaton::step(const Tick& tick) {
   // Enough to a task that a flat world, with one layer to a chunk, is not all overhead.
   const std::size_t batch = std::clamp<std::size_t>(awake.size() / tick.workers.threads() / 8, 1, 32);
   auto outcomes = tick.workers.gather_batches<RuleOutcome>(std::span(awake), batch, [&](auto entries, auto& decided) {
+    prefetch_ahead(tick.world, entries);
     RuleJudge judge(tick, rules_);
+    decided.reserve(entries.size());
     for (const ChunkLayers& entry : entries) decided.push_back(judge.decide(entry));
   });
   for (const RuleOutcome& outcome : outcomes) awake_.add(outcome.chunk, outcome.waiting);
