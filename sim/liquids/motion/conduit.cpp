@@ -5,6 +5,7 @@
 #include "sim/liquids/motion/conduit.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "sim/liquids/motion/pushes.hpp"
 
@@ -25,8 +26,7 @@ double dot(const Vector& a, const Vector& b) { return std::inner_product(a.begin
 class HeadSolver {
  public:
   explicit HeadSolver(const Conduit& conduit) : diagonal_(conduit.members.size()), gains_(diagonal_.size()) {
-    edges_.resize(conduit.joints.size());
-    Edge* edge = edges_.data();
+    edges_.reserve(conduit.joints.size() + 1);
     for (const auto* joints : {&conduit.joints, &conduit.ports}) {
       for (const auto& [link, member, other] : *joints) {
         const double weight = link[Link::area] * link[Link::response];
@@ -36,12 +36,13 @@ class HeadSolver {
         if (other < 0) continue;
         diagonal_[other] += weight;
         gains_[other] -= inflow;
-        *edge++ = {other, member, weight};
+        edges_.push_back({other, member, weight});
       }
     }
     // Where no port is wet, no head is fixed.
     for (double& value : diagonal_) value = value * (1 + 1e-9) + 1e-12;
     factorise();
+    edges_.push_back({0, -1, 0});
   }
 
   /// How much each head must rise.
@@ -52,15 +53,16 @@ class HeadSolver {
     for (const double gain : gains_) least = std::max(least, reduction * std::abs(gain));
     for (std::size_t left = std::clamp(most_work / count, least_iterations, most_iterations); left > 0; --left) {
       if (std::ranges::all_of(residual, [&](double gain) { return std::abs(gain) < least; })) break;
-      precondition(eased = residual);
-      const double fit = dot(residual, eased), kept = fit / std::exchange(last_fit, fit);
-      for (std::size_t i = 0; i < count; ++i) {
-        search[i] = eased[i] + kept * search[i];
-        product[i] = diagonal_[i] * search[i];
-      }
-      for (const auto& [first, later, weight, share] : edges_) {
-        product[first] -= weight * search[later];
-        product[later] -= weight * search[first];
+      const double fit = precondition(residual, eased), kept = fit / std::exchange(last_fit, fit);
+      const Edge* edge = edges_.data();
+      for (int i = 0; std::cmp_less(i, count); ++i) {
+        const double own = search[i] = eased[i] + kept * search[i];
+        double sum = diagonal_[i] * own;
+        for (; edge->later == i; ++edge) {
+          product[edge->first] -= edge->weight * own;
+          sum -= edge->weight * search[edge->first];
+        }
+        product[i] = sum;
       }
       const double curvature = dot(search, product);
       if (!(curvature > 0 && fit > 0)) break;
@@ -92,14 +94,23 @@ class HeadSolver {
     for (std::size_t i = 0; i < pivots_.size(); ++i) pivots_[i] = 1 / std::max(pivots_[i], 1e-9 * diagonal_[i]);
   }
 
-  void precondition(Vector& values) const {
-    for (auto edge = edges_.rbegin(); edge != edges_.rend(); ++edge)
+  /// Returns the product of the residual and the values that it makes of it.
+  double precondition(const Vector& residual, Vector& values) const {
+    values = residual;
+    for (auto edge = edges_.rbegin() + 1; edge != edges_.rend(); ++edge)
       values[edge->first] += edge->share * values[edge->later];
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] *= pivots_[i];
-    for (const Edge& edge : edges_) values[edge.later] += edge.share * values[edge.first];
+    double fit = 0;
+    const Edge* edge = edges_.data();
+    for (int i = 0; i < std::ssize(values); ++i) {
+      double sum = values[i] * pivots_[i];
+      for (; edge->later == i; ++edge) sum += edge->share * values[edge->first];
+      values[i] = sum;
+      fit += residual[i] * sum;
+    }
+    return fit;
   }
 
-  std::vector<Edge> edges_;
+  std::vector<Edge> edges_;  ///< In order of their later ends. The last is of no member, and stops a sweep.
   Vector diagonal_, gains_, pivots_;
 };
 
