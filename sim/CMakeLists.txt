@@ -8,6 +8,8 @@ add_library(cairn_sim STATIC ${sources})
 target_compile_options(cairn_sim PRIVATE -ffp-contract=off)
 # Nothing here reads errno, and a square root is then one instruction.
 target_compile_options(cairn_sim PRIVATE -fno-math-errno)
+# GCC would otherwise tell each newcomer how its version 4.6 passed aligned arguments.
+target_compile_options(cairn_sim PRIVATE -Wno-psabi)
 target_link_libraries(cairn_sim PUBLIC cairn_core PRIVATE TBB::tbb hwy::hwy "$<BUILD_INTERFACE:glm::glm>" Threads::Threads)
 cairn_kit_library(sim
   problem.hpp scene.hpp simulation.hpp materials/fixed.hpp materials/material_spec.hpp materials/materials.hpp

@@ -6,7 +6,7 @@ table = '< sed -n "/^| Scene | Ticks/,/^$/p" ../performance.md | grep "^| [a-z]"
 set style data histogram
 set style fill solid noborder
 set logscale y
-set yrange [0.01:2000]
+set yrange [0.01:500]
 set ylabel "Milliseconds a tick, on one thread"
 set border 3
 set tics nomirror

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "core/cell_words.hpp"
+#include "sim/bodies/shape/shape.hpp"
 #include "sim/engine/engine.hpp"
 #include "sim/grid/flooding.hpp"
 #include "sim/heat/burn_clock.hpp"
@@ -166,6 +167,22 @@ TEST(Shortcut, AFloodByRowsReachesTheCellsThatOneByCellsDoes) {
       EXPECT_EQ((layers & bit(y)) != 0, by_cells[y].any());
     }
   }
+}
+
+TEST(Shortcut, ThreadsSplitALargeBodyIntoThePiecesThatOneDoes) {
+  std::mt19937 random(6);
+  const MaterialId stone = Materials().id("stone");
+  rigid::Blocks blocks;
+  for (int place = 0; place < 1 << 18; ++place) {
+    if (random() % 8 < 3) blocks.push_back(BodyBlock::of({place & 63, place >> 12, place >> 6 & 63}, {stone}));
+  }
+  Workers workers(3);
+  const auto alone = rigid::connected_pieces(blocks), shared = rigid::connected_pieces(blocks, {}, &workers);
+  ASSERT_GT(alone.size(), 100U);
+  EXPECT_GT(alone.front().blocks.size(), blocks.size() / 2);
+  EXPECT_TRUE(std::ranges::equal(alone, shared, [](const rigid::Piece& one, const rigid::Piece& other) {
+    return std::ranges::equal(one.blocks, other.blocks, {}, &BodyBlock::order, &BodyBlock::order);
+  }));
 }
 
 TEST(Shortcut, ADripInOneRowFlowsAsIfAllRowsWereAwake) {

@@ -98,12 +98,12 @@ const PICTURES: Picture[] = [
 async function take(browser: Browser, picture: Picture): Promise<void> {
   const server = await Server.start([...(picture.isGame ? ["--config"] : []), example(picture.scene)]);
   try {
-    const operator = await server.connect("", "Ann");
+    const operator = await server.connect("", "Red captain");
     await operator.pause();
     const page = await browser.newPage({ viewport: picture.size, reducedMotion: "reduce" });
     await operator.step(picture.tick - Number((await operator.askStatus()).tick));
     await picture.edit?.(operator);
-    await page.goto(`${server.page}#camera=${picture.camera.join()}&name=Bob`);
+    await page.goto(`${server.page}#camera=${picture.camera.join()}&name=Blue`);
     await picture.arrange?.(page, operator);
     await page.locator("#tick", { hasText: String((await operator.askStatus()).tick) }).waitFor();
     await page.locator("#traffic", { hasText: "/s" }).waitFor();

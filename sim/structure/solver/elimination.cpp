@@ -92,7 +92,7 @@ bool Elimination::choose_order(const Level& level, std::size_t most_products) {
     std::ranges::sort(row);
     for (const std::uint32_t other : row) {
       const auto tie = static_cast<std::uint32_t>(later_.terms.size());
-      later_.terms.push_back({other, tie});
+      later_.add(other, tie);
       from_earlier[other].push_back({place, tie});
     }
     later_.end_row();

@@ -148,7 +148,7 @@ void merge_springs(const Level& fine, std::span<const std::uint32_t> parent, Lev
       if (other == Level::no_node) {
         coarse.holds[node] = merged;
       } else {
-        coarse.links.terms.push_back({other, merged});
+        coarse.links.add(other, merged);
       }
     }
     coarse.links.end_row();
@@ -201,7 +201,7 @@ Level finest_level(const Lattice& lattice, std::vector<std::uint32_t>& node_of_b
       if (contact.is_block()) {
         const auto add = [&] { return add_spring(level, spring_at(face), faces[face]); };
         stencil[face] = node_of_block[contact.block()];
-        level.links.terms.push_back({stencil[face], known_links.find(key, add)});
+        level.links.add(stencil[face], known_links.find(key, add));
       } else {
         held += key;
       }
@@ -237,8 +237,7 @@ Level coarsen(const Level& fine) {
   coarse.parents.starts.reserve(fine.reds + 1);
   coarse.parents.terms.reserve(fine.reds);
   for (std::uint32_t node = 0; node < fine.reds; ++node) {
-    if (parent[node] != Level::no_node)
-      coarse.parents.terms.push_back({parent[node], corner_of_brick(fine.bricks[node])});
+    if (parent[node] != Level::no_node) coarse.parents.add(parent[node], corner_of_brick(fine.bricks[node]));
     coarse.parents.end_row();
   }
   for (std::uint32_t corner = 0; corner < 8; ++corner) {

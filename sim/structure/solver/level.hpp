@@ -12,6 +12,8 @@ struct SparseRows {
   [[nodiscard]] std::span<const Term> operator[](std::size_t row) const {
     return {terms.data() + starts[row], terms.data() + starts[row + 1]};
   }
+  /// Written in place: a term that is put together and then copied stalls the processor.
+  void add(std::uint32_t node, std::uint32_t matrix) { terms.emplace_back() = {node, matrix}; }
   void end_row() { starts.push_back(static_cast<std::uint32_t>(terms.size())); }
 };
 
