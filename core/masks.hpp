@@ -75,8 +75,8 @@ struct Footprint {
     for (int z = 0; z < chunk_edge; ++z) {
       std::array<std::uint64_t, chunk_edge / 8> words{};
       std::memcpy(words.data(), &flags[z * chunk_edge], chunk_edge);
-#pragma GCC unroll 4
-      for (const std::uint64_t word : words) result.rows[z] = result.rows[z] >> 8 | (word * gathering >> 56) << 24;
+      const auto bits_of = [&](int word) { return static_cast<std::uint32_t>(words[word] * gathering >> 56); };
+      result.rows[z] = bits_of(0) | bits_of(1) << 8 | bits_of(2) << 16 | bits_of(3) << 24;
     }
     return result;
   }
