@@ -45,7 +45,7 @@ class Frontier {
 
   void add(const Reached& cell, std::size_t number) {
     const auto [x, y, z] = cell.offset;
-    const auto biased = [](int step) { return static_cast<std::uint64_t>(step + (1 << 20)); };
+    const auto biased = [](int step) { return static_cast<std::uint64_t>(step) + (1 << 20); };
     const Key key = Key{static_cast<std::uint32_t>(x * x + y * y + z * z)} << 96 |
                     Key{biased(x) << 42 | biased(y) << 21 | biased(z)} << 32 | number;
     if (cell.cost - cost_ < chunk_edge) return add_near(cell.cost, key);

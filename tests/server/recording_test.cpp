@@ -63,8 +63,8 @@ TEST_F(Recording, OnesStartedWhileTheWorldMovesAndIsSavedReplayExactly) {
     orders.insert(orders.begin(), request::fill(cloud, guest.client.material("water")));
     orders.push_back(request::fill(cloud, guest.client.material("sand")));
     if (take < 2) orders.push_back(request::admin(v1::Admin::ACTION_STOP_RECORDING));
-    std::vector<std::uint64_t> numbers;
-    for (const v1::ClientMessage& order : orders) numbers.push_back(guest.client.send(order));
+    std::vector<std::uint64_t> numbers(orders.size());
+    std::ranges::transform(orders, numbers.begin(), [&](const auto& order) { return guest.client.send(order); });
     for (const std::uint64_t number : numbers) ASSERT_TRUE(guest.reply_to(number).has_ack()) << take;
     if (take < 2) continue;
     EXPECT_THAT(guest.ask(start).refusal().detail(), HasSubstr("already"));

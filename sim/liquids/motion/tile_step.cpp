@@ -71,10 +71,10 @@ TileStep::TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile)
       if (is_low) set.live[index] = is_live ? 1 : 0;
       if (!is_live) continue;
       const bool is_hatch = opening.side == upward;
+      const int sill = opening.sill;
       const auto add = [&](int run, RunRef beyond, int side, float sign) {
         Touch& touch = touches_.emplace_back();
-        const bool may_drop =
-            opening.sill > tile_.layout.runs[run].bottom || far.extents.has_layers || is_beyond(beyond.index);
+        const bool may_drop = sill > tile_.layout.runs[run].bottom || far.extents.has_layers || is_beyond(beyond.index);
         touch = {run,
                  static_cast<std::uint8_t>(is_hatch ? upward : side),
                  may_drop,

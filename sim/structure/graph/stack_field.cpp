@@ -74,7 +74,10 @@ Fixed StackField::impact_on(int spot, int low, int high) const {
 Footprint StackField::solids_at(int height) const {
   const std::uint8_t *ids = column_->layer(material_plane, floor_ + height),
                      *states = column_->layer(level_plane, floor_ + height);
-  return Footprint::of_all([&](int spot) { return is_solid(ids[spot]) & (states[spot] == Cell{}.level_or_state()); });
+  return Footprint::of_all([&](int spot) {
+    const bool is_block = is_solid(ids[spot]), is_fixed = states[spot] == Cell{}.level_or_state();
+    return is_block & is_fixed;
+  });
 }
 
 Footprint StackField::rooted_at(int height) const {
