@@ -2,6 +2,7 @@
 #include <stdexcept>
 
 #include "sim/engine/engine.hpp"
+#include "sim/structure/system/structure_system.hpp"
 
 namespace cairn::sim {
 

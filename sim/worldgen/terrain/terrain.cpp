@@ -3,6 +3,8 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "sim/world/world.hpp"
+
 namespace cairn::sim {
 namespace {
 
