@@ -23,8 +23,6 @@ TOKENS = {role: f"a-token-for-the-{role}" for role in ("operator", "player", "vi
 ROLES = ("player", "player", "viewer", "player", "player", "viewer")
 FAR = 500_000
 REQUESTS_PER_SECOND = 45
-# As docs/memory.md allows: the program and its queues, and a large solve each for the world and for what-ifs.
-MIB_BEYOND_THE_CAP = 150 + 2 * 200
 MATERIALS = ("air", "air", "water", "water", "lava", "oil", "sand", "stone", "stone", "wood", "steel", "methane")
 
 
@@ -228,7 +226,7 @@ def main() -> None:
     )
     print(f"peak memory {report.peak_mib:.0f} MiB; slowest start {max(report.starts):.1f} s")
     print(f"{len(report.marks)} marks acknowledged, {report.lost_marks} lost; requests: {dict(report.replies)}")
-    sys.exit(pings[-1] > 300 or report.lost_marks > 0 or report.peak_mib > 2 * options.memory_mib + MIB_BEYOND_THE_CAP)
+    sys.exit(pings[-1] > 300 or report.lost_marks > 0 or report.peak_mib > 2 * options.memory_mib + 150)
 
 
 if __name__ == "__main__":
