@@ -29,10 +29,4 @@ constexpr std::uint32_t cells_equal(CellWord word, std::uint8_t value) {
   return cells_not_zero(word ^ value * each_cell) ^ 0xff;
 }
 
-/// All ones in each cell whose bit is set.
-constexpr CellWord cells_chosen(std::uint32_t bits) {
-  constexpr CellWord own_bits = 0x8040201008040201U, low_bits = 0x7f * each_cell;
-  return (((((bits & 0xff) * each_cell & own_bits) + low_bits) & ~low_bits) >> 7) * 0xff;
-}
-
 }  // namespace cairn::sim

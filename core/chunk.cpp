@@ -99,13 +99,7 @@ void Chunk::fill_layer(Plane plane, int y, std::uint8_t value) {
 void Chunk::fill_cells(Plane plane, int y, const Footprint& cells, std::uint8_t value) {
   if (cells == Footprint::whole()) return fill_layer(plane, y, value);
   std::uint8_t* values = writable_layer(plane, y);
-  for_each_bit(cells.used_rows().bits, [&](int z) {
-    for (int x = 0; x < chunk_edge; x += word_cells) {
-      const CellWord chosen = cells_chosen(cells.rows[z] >> x);
-      const CellWord word = (word_at(values + spot_of(x, z)) & ~chosen) | (value * each_cell & chosen);
-      std::memcpy(values + spot_of(x, z), &word, sizeof word);
-    }
-  });
+  cells.for_each_spot([&](int spot) { values[spot] = value; });
 }
 
 Footprint Chunk::find(int y, Cell cell) const {

@@ -78,7 +78,9 @@ TEST_F(Recording, OnesStartedWhileTheWorldMovesAndIsSavedReplayExactly) {
   for (int take = 0; take < takes; ++take) {
     replayed = report_of({"replay", data + "/recordings/" + name_of(take)});
     EXPECT_EQ(replayed["diverged_at"], nullptr) << take;
-    EXPECT_GE(replayed["edits"], take < 2 ? 0 : 1) << take;
+    if (take >= 2) {
+      EXPECT_GE(replayed["edits"], 1) << take;
+    }
   }
   EXPECT_EQ(replayed["hash"], report_of({"info", data})["hash"]);
 }

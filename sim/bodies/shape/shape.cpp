@@ -87,12 +87,9 @@ Piece::Piece(Blocks own) : blocks(std::move(own)), stretches(stretches_of(blocks
 Shape::Shape(Piece piece, const Materials& materials, CellPos& shift) {
   blocks = std::move(piece.blocks);
   const std::vector<Stretch>& stretches = piece.stretches;
-  Box around{first_of(stretches.front()), first_of(stretches.front())};
-  for (const Stretch& each : stretches) {
-    const CellPos first = first_of(each);
-    around.low = {std::min(around.low.x, first.x), around.low.y, std::min(around.low.z, first.z)};
-    around.high = {std::max(around.high.x, first.x + each.length - 1), first.y, std::max(around.high.z, first.z)};
-  }
+  Box around = no_cells;
+  for (const Stretch& each : stretches)
+    around = around.joined({first_of(each), first_of(each) + CellPos{each.length - 1, 0, 0}});
   shift = around.low;
   size = around.size();
   if (const std::uint64_t less = key_of(BodyBlock::of(shift, {})); less != 0) {

@@ -45,7 +45,7 @@ void Equilibrium::take_in_changes(Workers& workers, const Kernels& kernels, std:
   triggers_.notice(structure_.impacts());
   const ColumnChanges changes = triggers_.take_changes(structure_, workers, from_backlog);
   for (const auto& [column, change] : changes) {
-    if (triggers_.may_break() && change.blocks.any()) clear_stale_marks(world_, column, change);
+    if (change.blocks.any()) clear_stale_marks(world_, column, change);
   }
   std::vector<CellPos> seeds = triggers_.find_seeds(changes, structure_, workers, kernels, tick);
   ColumnMap<Box> changed;

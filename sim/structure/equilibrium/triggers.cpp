@@ -198,17 +198,19 @@ std::vector<CellPos> Triggers::screen_liquid(const ColumnChanges& changes, const
     const WeightChange* walls = nullptr;
     std::optional<WetPatch> heads;
   };
+  // What was ever placed is not saved, so it may only spare work that would find nothing.
+  const bool may_break = !breakables_.placed().empty();
   std::map<ColumnPos, Task> by_column;
   for (const auto& [column, change] : changes) {
     if (change.liquid.any()) heads_[column].add(change.liquid, change.lowest, change.highest);
-    if (may_break() && may_be_wet() && change.blocks.any()) by_column[column].walls = &change;
+    if (may_break && may_be_wet() && change.blocks.any()) by_column[column].walls = &change;
   }
   std::erase_if(heads_, [&](const auto& entry) {
     const auto& [column, patch] = entry;
     // Columns take turns, in squares of four, so that no tick has them all and a wall is not solved for each.
     const auto turn = static_cast<std::uint32_t>((column.x >> 1) + 3 * (column.z >> 1));
     if (tick && (*tick + turn) % ticks_between_heads != 0) return false;
-    if (may_break()) by_column[column].heads = patch;
+    if (may_break) by_column[column].heads = patch;
     return true;
   });
   const std::vector<std::pair<ColumnPos, Task>> tasks(by_column.begin(), by_column.end());
@@ -225,7 +227,7 @@ std::vector<CellPos> Triggers::find_seeds(const ColumnChanges& changes, Structur
                                           const Kernels& kernels, std::optional<std::uint64_t> tick) {
   std::vector<CellPos> seeds = screen_liquid(changes, structure.world(), workers, kernels, tick);
   // Then the analysis may be out of date, too.
-  if (!may_break()) return {};
+  if (breakables_.placed().empty()) return {};
   // One block stands for all in its spot that touch it.
   std::ranges::sort(seeds, UprightOrder{});
   seeds.erase(std::unique(seeds.begin(), seeds.end()), seeds.end());

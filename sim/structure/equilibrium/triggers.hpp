@@ -28,8 +28,6 @@ class Triggers {
   /// For a trial, which does not hear how its world was filled.
   void learn_materials_of(const Triggers& other);
   [[nodiscard]] bool may_be_wet() const { return !liquids_.placed().empty(); }
-  /// What was ever placed is not saved, so this may only spare work that would find nothing.
-  [[nodiscard]] bool may_break() const { return !breakables_.placed().empty(); }
 
   /// What was noticed since the last time, and up to so many columns of the backlog, which it has examined.
   ColumnChanges take_changes(Structure& structure, Workers& workers, std::size_t from_backlog);
