@@ -34,6 +34,13 @@ struct RowMask {
 
 constexpr std::uint32_t bit(int index) { return std::uint32_t{1} << index; }
 
+/// `bit`, for loops that are vectorised: the baseline instruction set cannot shift each lane by its own count.
+inline constexpr auto single_bits = [] {
+  std::array<std::uint32_t, chunk_edge> bits{};
+  for (int index = 0; index < chunk_edge; ++index) bits[index] = bit(index);
+  return bits;
+}();
+
 /// Bits `first` to `last`, both included.
 constexpr std::uint32_t bit_range(int first, int last) {
   return (~std::uint32_t{0} << first) & (~std::uint32_t{0} >> (chunk_last - last));
@@ -95,13 +102,7 @@ struct Footprint {
   }
   [[nodiscard]] RowMask used_rows() const {
     RowMask used;
-    // From a table, since the baseline instruction set cannot shift each lane by its own count.
-    static constexpr auto row_bits = [] {
-      std::array<std::uint32_t, chunk_edge> bits{};
-      for (int z = 0; z < chunk_edge; ++z) bits[z] = bit(z);
-      return bits;
-    }();
-    for (int z = 0; z < chunk_edge; ++z) used.bits |= -static_cast<std::uint32_t>(rows[z] != 0) & row_bits[z];
+    for (int z = 0; z < chunk_edge; ++z) used.bits |= -static_cast<std::uint32_t>(rows[z] != 0) & single_bits[z];
     return used;
   }
   [[nodiscard]] bool any() const { return any_row() != 0; }

@@ -16,11 +16,13 @@ std::string frame(const google::protobuf::MessageLite& message) {
   return bytes;
 }
 
-std::string frame_field(int field, const google::protobuf::MessageLite& part, std::string_view more) {
+std::string frame_field(int field, const google::protobuf::MessageLite& part,
+                        std::initializer_list<std::string_view> more) {
   using google::protobuf::io::CodedOutputStream;
   constexpr std::uint32_t length_delimited = 2;
   const std::uint32_t tag = field << 3 | length_delimited;
-  const std::size_t size = part.ByteSizeLong() + more.size();
+  std::size_t size = part.ByteSizeLong();
+  for (const std::string_view piece : more) size += piece.size();
   std::array<std::uint8_t, 32> head{};
   std::uint8_t* end = head.data();
   for (const std::uint64_t number :
@@ -29,7 +31,7 @@ std::string frame_field(int field, const google::protobuf::MessageLite& part, st
   std::string bytes;
   bytes.reserve(head.size() + size);
   part.AppendToString(&bytes.append(head.data(), end));
-  bytes += more;
+  for (const std::string_view piece : more) bytes += piece;
   return bytes;
 }
 

@@ -28,7 +28,8 @@ class TooLong : public Malformed {
 /// The message behind its length.
 std::string frame(const google::protobuf::MessageLite& message);
 /// Of a message that has only this field. `more` are further fields of the part, which were serialised beforehand.
-std::string frame_field(int field, const google::protobuf::MessageLite& part, std::string_view more);
+std::string frame_field(int field, const google::protobuf::MessageLite& part,
+                        std::initializer_list<std::string_view> more = {});
 
 /// Throws Malformed.
 void parse(std::string_view bytes, google::protobuf::MessageLite& message);

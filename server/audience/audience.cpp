@@ -113,40 +113,56 @@ void Audience::send_snapshots(std::size_t channel) {
   for (Client* client : lacking) client->views[channel].send_snapshots(client->parcel);
 }
 
-std::vector<Audience::EncodedEvent> Audience::encode(std::vector<sim::Event> events) {
+Audience::EncodedEvents Audience::encode(std::vector<sim::Event> events) {
   // If there are too many to send, failed fields, harm and the largest events matter most, and creaks least.
   std::ranges::stable_sort(events, std::greater{}, [](const sim::Event& event) {
     return std::tuple(event.kind == sim::Event::Kind::field_failed, event.avatar != 0,
                       event.kind != sim::Event::Kind::straining, event.blocks);
   });
-  std::vector<EncodedEvent> encoded;
-  encoded.reserve(events.size());
+  EncodedEvents encoded;
   v1::Tick tick;
   v1::Event* only = tick.add_events();
-  for (const sim::Event& event : events) {
+  for (std::size_t index = 0; const sim::Event& event : events) {
     only->Clear();
     proto::write(event, only);
-    encoded.push_back({event.place, event.avatar, tick.SerializeAsString()});
+    encoded.places.add(event.place);
+    encoded.bytes.add(tick.SerializeAsString());
+    if (event.avatar != 0) encoded.harm.emplace(event.avatar, index);
+    ++index;
   }
   return encoded;
 }
 
-Frame Audience::tick_marker(Client& client, const TickNews& news, std::span<const EncodedEvent> events) {
-  v1::Tick tick = news.common;
+std::string_view Audience::events_for(const Client& client, const EncodedEvents& events) {
+  thread_local std::string scratch;
+  Splice chosen(events.bytes, scratch);
+  const auto [first_harm, last_harm] = events.harm.equal_range(client.peer->standing.avatar);
+  std::size_t count = 0;
+  for (std::size_t word = 0; word < events.places.words(); ++word) {
+    std::uint32_t own = 0;
+    for (auto harm = first_harm; harm != last_harm; ++harm) {
+      if (harm->second / Places::per_word == word) own |= sim::bit(static_cast<int>(harm->second % Places::per_word));
+    }
+    sim::for_each_bit(own | events.places.overlapping(client.subscription.region, word), [&](int bit) {
+      chosen.add(word * Places::per_word + bit, (own & sim::bit(bit)) != 0 || count++ < limits::events_per_tick);
+    });
+  }
+  return chosen.joined();
+}
+
+Frame Audience::tick_marker(Client& client, const TickNews& news, const EncodedEvents& events) const {
+  // It keeps its memory from one client to the next.
+  thread_local v1::Tick tick;
+  tick = news.common;
   for (const View& view : client.views) tick.set_pending_chunks(tick.pending_chunks() + view.pending());
   tick.set_subscription(client.subscription.number);
   for (const sim::OozeReport& ooze : news.oozes) {
     if (ooze.place().overlaps(client.subscription.region)) proto::add_ooze(ooze, &tick);
   }
-  thread_local std::string shared;
-  shared.clear();
-  for (std::size_t count = 0; const EncodedEvent& event : events) {
-    const bool is_own_harm = event.avatar != 0 && event.avatar == client.peer->standing.avatar;
-    if (is_own_harm || (event.place.overlaps(client.subscription.region) && count++ < limits::events_per_tick))
-      shared += event.bytes;
-  }
-  client.bodies.follow(news.bodies, client.subscription.region, client.parcel, tick, shared);
-  return std::make_shared<const std::string>(proto::frame_field(v1::ServerMessage::kTickFieldNumber, tick, shared));
+  const std::string_view poses =
+      client.bodies.follow(news.bodies, bodies_, client.subscription.region, client.parcel, tick);
+  return std::make_shared<const std::string>(
+      proto::frame_field(v1::ServerMessage::kTickFieldNumber, tick, {events_for(client, events), poses}));
 }
 
 void Audience::end_tick(const Changes& changes, TickNews news, Outbox& outbox) {
@@ -158,8 +174,8 @@ void Audience::end_tick(const Changes& changes, TickNews news, Outbox& outbox) {
   });
   for (std::size_t channel = 0; channel < channels; ++channel) send_snapshots(channel);
 
-  const std::vector<EncodedEvent> events =
-      encode(clients_.empty() ? std::vector<sim::Event>() : std::move(news.events));
+  if (!clients_.empty() && bodies_.version != news.bodies.version()) bodies_ = BodyIndex(news.bodies);
+  const EncodedEvents events = encode(clients_.empty() ? std::vector<sim::Event>() : std::move(news.events));
   for_each_in_parallel([&](Client& client) {
     // A client whose buffer is full is told nothing, so that its queue stops growing.
     if (client.parcel.room > 0 || !client.parcel.frames.empty()) client.parcel.add(tick_marker(client, news, events));

@@ -4,7 +4,7 @@
 
 #include "core/events.hpp"
 #include "server/audience/avatar_view.hpp"
-#include "server/audience/body_feed.hpp"
+#include "server/audience/body_view.hpp"
 #include "server/audience/subscription.hpp"
 #include "server/net/outbox.hpp"
 #include "server/observe/metrics.hpp"
@@ -72,20 +72,22 @@ class Audience {
     Parcel parcel;
   };
 
-  struct EncodedEvent {
-    sim::Box place;
-    sim::ObjectId avatar;
-    std::string bytes;  ///< A v1::Tick that has nothing else. Joined to another, it adds the event to that.
+  struct EncodedEvents {
+    Places places;
+    Snippets bytes;  ///< Each is a v1::Tick that has nothing else. Joined to another, it adds the event to that.
+    std::unordered_multimap<sim::ObjectId, std::size_t> harm;  ///< By avatar.
   };
 
-  static std::vector<EncodedEvent> encode(std::vector<sim::Event> events);
+  static EncodedEvents encode(std::vector<sim::Event> events);
+  /// The result lasts until the thread's next call.
+  static std::string_view events_for(const Client& client, const EncodedEvents& events);
   /// Whether this is true of any client's view of a channel. It may ask only those that read compact deltas, or do not.
   [[nodiscard]] Feed::Poll any_view(v1::Channel channel, bool (View::*holds)(sim::ChunkPos) const,
                                     std::optional<bool> reads_compact = {}) const;
   void for_each_in_parallel(const std::function<void(Client&)>& work);
   void send_snapshots(std::size_t channel);
   /// With the shapes of bodies, which it adds to the parcel.
-  static Frame tick_marker(Client& client, const TickNews& news, std::span<const EncodedEvent> events);
+  Frame tick_marker(Client& client, const TickNews& news, const EncodedEvents& events) const;
   void post(Outbox& outbox);
 
   Feeds feeds_;
@@ -94,6 +96,7 @@ class Audience {
   Metrics& metrics_;
   std::list<Client> clients_;
   std::unordered_map<const Peer*, Client*> by_peer_;
+  BodyIndex bodies_;
   std::uint64_t bytes_streamed_ = 0;
 };
 

@@ -1,7 +1,5 @@
 #include "server/audience/avatar_view.hpp"
 
-#include <cstring>
-
 namespace cairn::server {
 
 Crowd::Crowd(std::uint64_t tick, std::span<const sim::ObjectReport> objects) : tick(tick) {
@@ -16,22 +14,36 @@ Crowd::Crowd(std::uint64_t tick, std::span<const sim::ObjectReport> objects) : t
 }
 
 CrowdChange::CrowdChange(const Crowd& before, const Crowd& now) {
-  steps.reserve(now.entries.size());
-  auto earlier = before.entries.begin();
-  const auto pass_until = [&](std::uint64_t id) {
-    for (; earlier != before.entries.end() && earlier->id < id; ++earlier)
-      steps.push_back({earlier->id, 0, earlier->cell, absent, 0, 0, false});
+  std::string move;
+  const auto add = [&](const Crowd::Entry* was, const Crowd::Entry* is) {
+    const auto place_of = [](const Crowd::Entry* entry) {
+      return entry != nullptr ? sim::Box::around(entry->cell, 0) : nowhere;
+    };
+    const bool stays = was != nullptr && is != nullptr;
+    from.add(place_of(was));
+    to.add(place_of(is));
+    move.clear();
+    if (stays && was->pose != is->pose) proto::append_move(is->id, was->pose, is->pose, move);
+    moves.add(move);
+    renamed.resize(to.words());
+    if (stays && was->label != is->label) renamed.back() |= sim::bit(static_cast<int>(steps.size() % Places::per_word));
+    steps.push_back(is != nullptr ? Step{is->id, static_cast<std::uint32_t>(is - now.entries.data())}
+                                  : Step{was->id, 0});
   };
-  for (std::uint32_t index = 0; const Crowd::Entry& entry : now.entries) {
-    pass_until(entry.id);
-    const Crowd::Entry* known = earlier != before.entries.end() && earlier->id == entry.id ? &*earlier++ : nullptr;
-    const auto first = static_cast<std::uint32_t>(moves.size());
-    if (known != nullptr && known->pose != entry.pose) proto::append_move(entry.id, known->pose, entry.pose, moves);
-    steps.push_back({entry.id, index++, known != nullptr ? known->cell : absent, entry.cell, first,
-                     static_cast<std::uint8_t>(moves.size() - first), known != nullptr && known->label != entry.label});
+  auto earlier = before.entries.begin();
+  for (const Crowd::Entry& entry : now.entries) {
+    while (earlier != before.entries.end() && earlier->id < entry.id) add(&*earlier++, nullptr);
+    add(earlier != before.entries.end() && earlier->id == entry.id ? &*earlier++ : nullptr, &entry);
   }
-  pass_until(UINT64_MAX);
-  moves.append(longest_move, 0);
+  while (earlier != before.entries.end()) add(&*earlier++, nullptr);
+}
+
+std::uint32_t CrowdChange::bit_of(sim::ObjectId id, std::size_t word) const {
+  const std::size_t first = word * Places::per_word;
+  const auto own = std::span(steps).subspan(first, std::min<std::size_t>(Places::per_word, steps.size() - first));
+  if (id < own.front().id || id > own.back().id) return 0;
+  const auto found = std::ranges::lower_bound(own, id, {}, &Step::id);
+  return found->id == id ? sim::bit(static_cast<int>(found - own.begin())) : 0;
 }
 
 const CrowdChange& CrowdNews::since(const std::shared_ptr<const Crowd>& before) {
@@ -56,36 +68,28 @@ void AvatarView::tell_of_own(const Crowd& crowd, const Peer::Standing& standing,
 void AvatarView::tell_of_others(CrowdNews& news, const sim::Box& region, sim::ObjectId own, v1::Avatars& update) const {
   if (region.empty() && region_.empty()) return;
   const CrowdChange& change = news.since(seen_);
-  thread_local std::string moves;
-  moves.resize(std::max(moves.size(), change.moves.size()));
-  char* end = moves.data();
-  // Without a branch, since which of a crowd are in a region cannot be predicted.
-  const auto is_within = [](const sim::Box& box, sim::CellPos cell) {
-    return (cell.x >= box.low.x) & (cell.x <= box.high.x) & (cell.y >= box.low.y) & (cell.y <= box.high.y) &
-           (cell.z >= box.low.z) & (cell.z <= box.high.z);
-  };
-  const sim::Box before = region_, now = region;
-  const char* all_moves = change.moves.data();
-  for (const sim::ObjectId own_before = own_.id; const CrowdChange::Step& step : change.steps) {
-    const int was_shown = is_within(before, step.from) & (step.id != own_before);
-    const int is_shown = is_within(now, step.to) & (step.id != own);
-    if (was_shown == is_shown && !step.is_renamed) [[likely]] {
-      std::memcpy(end, all_moves + step.move, CrowdChange::longest_move);
-      end += step.move_bytes & -is_shown;
-    } else if (is_shown != 0) {
-      proto::write(news.crowd->reports[step.report], update.add_entered());
-    } else if (was_shown != 0) {
-      update.add_gone(step.id);
-    }
+  thread_local std::string scratch;
+  Splice moves(change.moves, scratch);
+  for (std::size_t word = 0; word < change.to.words(); ++word) {
+    const std::size_t first = word * Places::per_word;
+    const std::uint32_t was_shown = change.from.overlapping(region_, word) & ~change.bit_of(own_.id, word);
+    const std::uint32_t is_shown = change.to.overlapping(region, word) & ~change.bit_of(own, word);
+    const std::uint32_t is_known = was_shown & is_shown & ~change.renamed[word];
+    sim::for_each_bit(is_known, [&](int bit) { moves.add(first + bit); });
+    sim::for_each_bit(is_shown & ~is_known, [&](int bit) {
+      proto::write(news.crowd->reports[change.steps[first + bit].report], update.add_entered());
+    });
+    sim::for_each_bit(was_shown & ~is_shown, [&](int bit) { update.add_gone(change.steps[first + bit].id); });
   }
-  update.set_moves(moves.data(), end - moves.data());
+  update.set_moves(moves.joined().data(), moves.joined().size());
 }
 
 Frame AvatarView::follow(CrowdNews& news, const sim::Box& region, const Peer& client) {
   if (!last_frame_.expired() || (region.empty() && region_.empty() && (own_.id | client.standing.avatar) == 0))
     return nullptr;
-  v1::ServerMessage message;
-  v1::Avatars& update = *message.mutable_avatars();
+  // It keeps its memory from one client to the next.
+  thread_local v1::Avatars update;
+  update.Clear();
   const std::shared_ptr<const Crowd>& crowd = news.crowd;
   tell_of_others(news, region, client.standing.avatar, update);
   tell_of_own(*crowd, client.standing, update);
@@ -93,7 +97,7 @@ Frame AvatarView::follow(CrowdNews& news, const sim::Box& region, const Peer& cl
   region_ = region;
   if (update.ByteSizeLong() == 0) return nullptr;
   update.set_tick(crowd->tick);
-  Frame frame = make_frame(message);
+  Frame frame = std::make_shared<const std::string>(proto::frame_field(v1::ServerMessage::kAvatarsFieldNumber, update));
   last_frame_ = frame;
   return frame;
 }

@@ -4,6 +4,8 @@
 #include <mutex>
 
 #include "proto/avatars.hpp"
+#include "server/audience/places.hpp"
+#include "server/audience/snippets.hpp"
 #include "server/audience/view.hpp"
 
 namespace cairn::server {
@@ -28,23 +30,21 @@ struct Crowd {
 
 /// How a crowd differs from an earlier one. Each move is encoded once, for all who were last told of that.
 struct CrowdChange {
-  /// What a client that sees both places is to be sent.
   struct Step {
     sim::ObjectId id;
-    std::uint32_t report;   ///< In the later crowd, if it is there.
-    sim::CellPos from, to;  ///< `absent`, if it was or is not there.
-    std::uint32_t move;     ///< Where that starts in `moves`.
-    std::uint8_t move_bytes;
-    bool is_renamed;
+    std::uint32_t report;  ///< In the later crowd, if it is there.
   };
-  static constexpr sim::CellPos absent{INT32_MIN, INT32_MIN, INT32_MIN};
-  /// `moves` has so many bytes to spare, so that each can be copied without regard to its length.
-  static constexpr std::size_t longest_move = 40;
 
   CrowdChange(const Crowd& before, const Crowd& now);
 
-  std::vector<Step> steps;  ///< In order of id.
-  std::string moves;
+  /// The bit of an avatar's step, if that is in this word of the places.
+  [[nodiscard]] std::uint32_t bit_of(sim::ObjectId id, std::size_t word) const;
+
+  // For each avatar of either crowd, in order of id.
+  std::vector<Step> steps;
+  Places from, to;  ///< Empty, if it was or is not there.
+  Snippets moves;
+  std::vector<std::uint32_t> renamed;  ///< A bit for each.
 };
 
 /// A crowd, and how it differs from each that a client has. Views may use it in parallel.

@@ -70,9 +70,8 @@ void NewsReader::ask_for_shapes(const Audience& audience) {
   const auto earlier = std::exchange(asked_shapes_, {});
   if (!bodies_.lacks_shapes()) return;
   const std::vector<sim::Box> regions = audience.regions(v1::CHANNEL_CELLS);
-  for (std::size_t i = 0; i < bodies_.entries().size(); ++i) {
-    const BodyFeed::Entry& body = bodies_.entries()[i];
-    if (!body.parts.empty() || !overlaps_any(bodies_.places()[i], regions)) continue;
+  for (const BodyFeed::Entry& body : bodies_.entries()) {
+    if (!body.parts.empty() || !overlaps_any(body.place, regions)) continue;
     if (!earlier.contains(*asked_shapes_.emplace(body.report.id, body.shaped_in).first))
       asking_.interest.add_shapes(body.report.id);
   }

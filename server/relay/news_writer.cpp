@@ -27,13 +27,12 @@ std::optional<wire::News> NewsWriter::write_news(const TickNews& news) {
   for (const sim::ObjectId id : std::exchange(bodies_, {})) {
     if (bodies.find(id) == nullptr) written.add_gone(id);
   }
-  for (std::size_t i = 0; i < bodies.entries().size(); ++i) {
-    const BodyFeed::Entry& entry = bodies.entries()[i];
+  for (const BodyFeed::Entry& entry : bodies.entries()) {
     bodies_.push_back(entry.report.id);
     if (!written.is_whole() && entry.moved_in <= bodies_version_) continue;
     wire::News::Body* body = written.add_bodies();
     body->set_id(entry.report.id);
-    proto::write(bodies.places()[i], body->mutable_place());
+    proto::write(entry.place, body->mutable_place());
     body->set_pose(entry.pose);
     body->set_shaped_in(entry.shaped_in);
   }
