@@ -54,8 +54,6 @@ Chunk::~Chunk() {
   for (const Plane plane : stored_planes) for_each_bit(owned_[plane], [&](int y) { delete[] layers_[y][plane]; });
 }
 
-bool Chunk::is_blank() const { return mixed_ == decltype(mixed_){} && layers_ == blank().layers_; }
-
 std::size_t Chunk::bytes() const {
   std::size_t total = sizeof(Chunk);
   for (const LayerMask mixed : mixed_) total += mixed == 0 ? 0 : std::size_t{layer_cells} * std::popcount(mixed);
@@ -84,6 +82,7 @@ void Chunk::unshare(Plane plane, int y) {
   auto* own = new std::uint8_t[layer_cells];
   std::memcpy(own, layers_[y][plane], layer_cells);
   layers_[y][plane] = own;
+  nonzero_[plane] |= bit(y);
   mixed_[plane] |= bit(y);
   owned_[plane] |= bit(y);
 }
@@ -91,6 +90,7 @@ void Chunk::unshare(Plane plane, int y) {
 void Chunk::fill_layer(Plane plane, int y, std::uint8_t value) {
   if ((owned_[plane] & bit(y)) != 0) delete[] layers_[y][plane];
   layers_[y][plane] = uniform_layer(value);
+  nonzero_[plane] = value != 0 ? nonzero_[plane] | bit(y) : nonzero_[plane] & ~bit(y);
   mixed_[plane] &= ~bit(y);
   owned_[plane] &= ~bit(y);
   written_[plane] &= ~bit(y);
@@ -123,6 +123,7 @@ void Chunk::copy_layer(Plane plane, int y, const Chunk& from, Plane from_plane) 
 void Chunk::pack(RowMask written) {
   const int first_look = within_chunk(std::countr_zero(written.bits)) * chunk_edge;
   for (const Plane plane : stored_planes) {
+    if (written_[plane] == 0) continue;
     for_each_bit(std::exchange(written_[plane], 0), [&](int y) {
       if (has_one_value(layers_[y][plane], first_look)) fill_layer(plane, y, layers_[y][plane][0]);
     });
@@ -131,6 +132,7 @@ void Chunk::pack(RowMask written) {
 
 void Chunk::swap(Chunk& other) noexcept {
   layers_.swap(other.layers_);
+  nonzero_.swap(other.nonzero_);
   mixed_.swap(other.mixed_);
   owned_.swap(other.owned_);
   written_.swap(other.written_);
@@ -138,6 +140,7 @@ void Chunk::swap(Chunk& other) noexcept {
 
 void Chunk::lend_to(Chunk& borrower) {
   borrower.layers_ = layers_;
+  borrower.nonzero_ = nonzero_;
   borrower.mixed_ = mixed_;
   borrower.owned_ = std::exchange(owned_, {});
 }
@@ -152,11 +155,10 @@ void Chunk::take_back(Chunk& borrower) {
 std::uint64_t Chunk::checksum(std::span<const Plane> of) const {
   std::uint64_t sum = 0;
   for (const Plane plane : of) {
-    for (int y = 0; y < chunk_edge; ++y) {
+    for_each_bit(nonzero_[plane], [&](int y) {
       const std::uint8_t* cells = layers_[y][plane];
-      if (is_zero(plane, y) || (cells[0] == 0 && has_one_value(cells))) continue;
-      sum ^= XXH64(cells, layer_cells, plane * chunk_edge + y);
-    }
+      if (cells[0] != 0 || !has_one_value(cells)) sum ^= XXH64(cells, layer_cells, plane * chunk_edge + y);
+    });
   }
   return sum;
 }

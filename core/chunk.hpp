@@ -27,14 +27,16 @@ class Chunk {
   [[nodiscard]] const std::uint8_t* layer(Plane plane, int y) const { return layers_[y][plane]; }
   /// Layers that are not known to hold one value.
   [[nodiscard]] LayerMask mixed_layers(Plane plane) const { return mixed_[plane]; }
-  [[nodiscard]] bool is_zero(Plane plane, int y) const {
-    return (mixed_[plane] & bit(y)) == 0 && layers_[y][plane][0] == 0;
-  }
+  /// Layers that are not known to hold only zeros.
+  [[nodiscard]] LayerMask nonzero_layers(Plane plane) const { return nonzero_[plane]; }
+  [[nodiscard]] bool is_zero(Plane plane, int y) const { return (nonzero_[plane] & bit(y)) == 0; }
   [[nodiscard]] bool is_zero(PlanePair pair, int y) const { return is_zero(pair[0], y) && is_zero(pair[1], y); }
   [[nodiscard]] bool is_ambient(int y) const { return is_zero(heat_planes, y); }
   /// By plane.
   [[nodiscard]] const auto& layers(int y) const { return layers_[y]; }
-  [[nodiscard]] bool is_blank() const;
+  [[nodiscard]] bool is_blank() const {
+    return std::ranges::all_of(nonzero_, [](LayerMask layers) { return layers == 0; });
+  }
   /// Its memory, with what is lent.
   [[nodiscard]] std::size_t bytes() const;
 
@@ -93,7 +95,7 @@ class Chunk {
   void unshare(Plane plane, int y);
 
   std::array<std::array<const std::uint8_t*, stored_planes.size()>, chunk_edge> layers_;
-  std::array<LayerMask, stored_planes.size()> mixed_{};
+  std::array<LayerMask, stored_planes.size()> nonzero_{}, mixed_{};
   std::array<LayerMask, stored_planes.size()> owned_{};  ///< The mixed layers, less those that are lent.
   std::array<LayerMask, stored_planes.size()> written_{};
 };

@@ -60,6 +60,9 @@ inline constexpr std::size_t snapshots_per_client_and_tick = 128;
 inline constexpr std::size_t new_snapshots_per_tick = 512;
 inline constexpr std::uint64_t notice_ticks = 300;
 inline constexpr std::size_t events_per_tick = 256;
+/// Of bodies, to all clients of one process. Beyond that they take turns, and each has one in so many ticks at least.
+inline constexpr std::size_t pose_bytes_per_tick = std::size_t{3} << 20;
+inline constexpr std::uint64_t ticks_between_poses = 4;
 inline constexpr int awake_chunks_per_phase = 4096;
 
 inline constexpr std::size_t gateways = 256;

@@ -159,8 +159,11 @@ Frame Audience::tick_marker(Client& client, const TickNews& news, const EncodedE
   for (const sim::OozeReport& ooze : news.oozes) {
     if (ooze.place().overlaps(client.subscription.region)) proto::add_ooze(ooze, &tick);
   }
+  const bool has_turn =
+      tick.paused() || tick.at_rest() || (client.peer->id() + tick.tick()) % ticks_between_poses_ == 0;
   const std::string_view poses =
-      client.bodies.follow(news.bodies, bodies_, client.subscription.region, client.parcel, tick);
+      client.bodies.follow(news.bodies, bodies_, client.subscription.region, client.parcel, tick, has_turn);
+  client.parcel.pose_bytes = poses.size();
   return std::make_shared<const std::string>(
       proto::frame_field(v1::ServerMessage::kTickFieldNumber, tick, {events_for(client, events), poses}));
 }
@@ -184,7 +187,7 @@ void Audience::end_tick(const Changes& changes, TickNews news, Outbox& outbox) {
 }
 
 void Audience::post(Outbox& outbox) {
-  std::size_t unsent = 0, pending = 0, delta_bytes = 0, snapshot_bytes = 0;
+  std::size_t unsent = 0, pending = 0, delta_bytes = 0, snapshot_bytes = 0, pose_bytes = 0;
   for (Client& client : clients_) {
     Parcel parcel = std::exchange(client.parcel, {});
     unsent += client.peer->backlog_bytes();
@@ -192,8 +195,11 @@ void Audience::post(Outbox& outbox) {
     for (const Frame& frame : parcel.frames) bytes_streamed_ += frame->size();
     delta_bytes += parcel.delta_bytes;
     snapshot_bytes += parcel.snapshot_bytes;
+    pose_bytes += parcel.pose_bytes;
     if (!parcel.frames.empty()) outbox.stream(client.peer, std::move(parcel.frames));
   }
+  const std::uint64_t needed = ticks_between_poses_ * pose_bytes / limits::pose_bytes_per_tick + 1;
+  ticks_between_poses_ = std::min(std::bit_ceil(needed), limits::ticks_between_poses);
   metrics_.delta_bytes.Increment(static_cast<double>(delta_bytes));
   metrics_.snapshot_bytes.Increment(static_cast<double>(snapshot_bytes));
   metrics_.unsent_bytes.Set(static_cast<double>(unsent));

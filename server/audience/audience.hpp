@@ -97,6 +97,7 @@ class Audience {
   std::list<Client> clients_;
   std::unordered_map<const Peer*, Client*> by_peer_;
   BodyIndex bodies_;
+  std::uint64_t ticks_between_poses_ = 1;  ///< A power of two, so that no client misses its turn when that changes.
   std::uint64_t bytes_streamed_ = 0;
 };
 

@@ -20,13 +20,14 @@ std::size_t BodyView::send_shape(const BodyFeed::Entry& entry, Known& known, Par
 }
 
 std::string_view BodyView::follow(const BodyFeed& feed, const BodyIndex& index, const sim::Box& region, Parcel& parcel,
-                                  v1::Tick& tick) {
-  if (version_ == index.version && complete_in_ == region) return {};
+                                  v1::Tick& tick, bool has_turn) {
+  if ((has_turn ? posed_in_ : version_) == index.version && complete_in_ == region) return {};
   thread_local std::string scratch;
   thread_local std::vector<Known> listed;
   listed.resize(std::max(listed.size(), index.rows.size()));
   Splice poses(index.poses, scratch);
   const std::uint64_t since = std::exchange(version_, index.version);
+  const std::uint64_t posed_in = has_turn ? std::exchange(posed_in_, index.version) : posed_in_;
   const auto last = known_.end();
   auto earlier = known_.begin(), next = listed.begin();
   std::size_t pending = 0;
@@ -35,7 +36,10 @@ std::string_view BodyView::follow(const BodyFeed& feed, const BodyIndex& index, 
     for (; earlier != last && earlier->id < row.id; ++earlier) tick.add_bodies_gone(earlier->id);
     Known& known = *next++ = earlier != last && earlier->id == row.id ? *earlier++ : Known{row.id};
     if (row.renewed_in > since) known.parts = 0;
-    if (known.parts == Known::whole) return poses.add(i, row.moved_in > since);
+    if (known.parts == Known::whole) {
+      if (has_turn) poses.add(i, row.moved_in > posed_in);
+      return;
+    }
     const std::size_t left = send_shape(feed.entries()[i], known, parcel);
     pending += left;
     if (left > 0) return;

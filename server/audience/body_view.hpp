@@ -26,9 +26,10 @@ struct BodyIndex {
 class BodyView {
  public:
   /// Adds the parts of shapes that fit to the parcel, and what has gone or is pending to the tick. Returns the poses to
-  /// join to that, which must then be sent. They last until the thread's next call.
+  /// join to that, which must then be sent. They last until the thread's next call. Unless it `has_turn`, those
+  /// are only of the bodies that are new to it.
   std::string_view follow(const BodyFeed& feed, const BodyIndex& index, const sim::Box& region, Parcel& parcel,
-                          v1::Tick& tick);
+                          v1::Tick& tick, bool has_turn);
 
  private:
   struct Known {
@@ -41,8 +42,9 @@ class BodyView {
   /// Returns how many parts are pending.
   static std::size_t send_shape(const BodyFeed::Entry& entry, Known& known, Parcel& parcel);
 
-  std::vector<Known> known_;   ///< In order of id.
-  std::uint64_t version_ = 0;  ///< Of the feed, when those were listed.
+  std::vector<Known> known_;    ///< In order of id.
+  std::uint64_t version_ = 0;   ///< Of the feed, when those were listed.
+  std::uint64_t posed_in_ = 0;  ///< And when it last had a turn.
   std::optional<sim::Box> complete_in_;
 };
 

@@ -17,7 +17,7 @@ inline bool overlaps_any(const sim::Box& box, std::span<const sim::Box> regions)
 struct Parcel {
   std::vector<Frame> frames{};
   std::ptrdiff_t room = 0;
-  std::size_t delta_bytes = 0, snapshot_bytes = 0;
+  std::size_t delta_bytes = 0, snapshot_bytes = 0, pose_bytes = 0;
   Frame avatars{};
 
   void add(Frame frame) {

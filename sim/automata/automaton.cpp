@@ -5,14 +5,12 @@
 
 #include <stdexcept>
 
-#include "core/prefetch.hpp"
-
 namespace cairn::sim {
 namespace {
 
 void convert(const Tick& tick, Column& column, const RuleOutcome::Conversion& conversion) {
   const Materials& materials = tick.world.materials();
-  const auto& [y, from, to, cells] = conversion;
+  const auto& [cells, y, from, to] = conversion;
   const Material& made = materials[to];
   Chunk& chunk = column.writable_chunk(chunk_index(y));
   const auto has_level = [&](MaterialId id) { return id != air && materials.is_fluid(id); };
@@ -30,24 +28,33 @@ void convert(const Tick& tick, Column& column, const RuleOutcome::Conversion& co
   });
 }
 
-void carry_out(const Tick& tick, Column& column, const RuleOutcome& outcome) {
-  for (const RuleOutcome::Conversion& conversion : outcome.conversions) convert(tick, column, conversion);
-  for (const auto& [y, timers] : outcome.timers) {
-    for (std::size_t i = 0; i < timer_planes.size(); ++i) {
-      std::copy_n((*timers)[i].begin(), layer_cells,
-                  column.writable_chunk(outcome.chunk.y).writable_layer(timer_planes[i], within_chunk(y)));
+void carry_out(const Tick& tick, const RuleOutcome& outcome) {
+  std::size_t conversion = 0, timers = 0;
+  for (const RuleOutcome::Changed& changed : outcome.columns) {
+    Column& column = *changed.column;
+    for (; conversion < changed.conversions; ++conversion) convert(tick, column, outcome.conversions[conversion]);
+    for (; timers < changed.timers; ++timers) {
+      const auto& [y, planes] = outcome.timers[timers];
+      for (std::size_t i = 0; i < timer_planes.size(); ++i) {
+        std::copy_n((*planes)[i].begin(), layer_cells,
+                    column.writable_chunk(chunk_index(y)).writable_layer(timer_planes[i], within_chunk(y)));
+      }
+      column.note_conducted(y);
     }
-    column.note_conducted(y);
   }
-  column.pack();
 }
 
-/// Of the columns that a batch reads, those to its east are the ones that no earlier batch has.
-void prefetch_ahead(const World& world, std::span<const ChunkLayers> batch) {
-  for (const auto& [pos, layers] : batch) {
-    const Column* east = world.store().in_memory({pos.x + 1, pos.z});
-    if (east != nullptr) prefetch_layer(east->chunk(pos.y), material_plane, std::countr_zero(layers));
+/// Into whole columns, and enough of them that a flat world, with one layer to a chunk, is not all overhead.
+std::vector<std::span<const ChunkLayers>> split(std::span<const ChunkLayers> chunks, int threads) {
+  const std::size_t least = std::clamp<std::size_t>(chunks.size() / threads / 8, 1, 128);
+  std::vector<std::span<const ChunkLayers>> batches;
+  while (!chunks.empty()) {
+    std::size_t size = std::min(least, chunks.size());
+    while (size < chunks.size() && chunks[size].chunk.column() == chunks[size - 1].chunk.column()) ++size;
+    batches.push_back(chunks.first(size));
+    chunks = chunks.subspan(size);
   }
+  return batches;
 }
 
 }  // namespace
@@ -73,54 +80,44 @@ void Automaton::notice(const World&, const Changes& changes) {
   for (const ChunkLayers& change : changes.conducted) awake_.add(change.chunk, change.layers);
 }
 
-std::vector<ChunkLayers> Automaton::due(const Borders& borders, Workers& workers) const {
-  WakeList seen;
+std::vector<ChunkLayers> Automaton::due(const Borders& borders) const {
+  WakeList seen, due = awake_;
   for (const ChunkLayers& change : changed_.entries()) {
-    for_each_within_height(change, rules_.upward_reach,
-                           [&](ChunkPos chunk, LayerMask layers) { seen.add(chunk, layers); });
-  }
-  const std::vector<ChunkLayers> changes = seen.take();
-  WakeList due = awake_;
-  due.add(workers.gather_batches<ChunkLayers>(std::span(changes), 256, [&](auto batch, auto& found) {
-    WakeList around;
-    for (const ChunkLayers& change : batch) {
-      for_each_column_in_sight(borders, change.chunk.column(), [&](ColumnPos column) {
-        around.add({column.x, change.chunk.y, column.z}, change.layers);
+    for_each_within_height(change, rules_.upward_reach, [&](ChunkPos chunk, LayerMask layers) {
+      if (layers == 0) return;
+      seen.add(chunk, layers);
+      for_each_column_across(borders, chunk.column(), [&](ColumnPos across) {
+        due.add({across.x, chunk.y, across.z}, layers);
       });
-    }
-    found = around.take();
-  }));
+    });
+  }
+  due.add(seen.take(1));
   std::vector<ChunkLayers> all = due.take();
-  std::erase_if(all, [&](const ChunkLayers& entry) { return (entry.layers & borders.layers_of(entry.chunk)) == 0; });
+  for (ChunkLayers& entry : all) entry.layers &= borders.layers_of(entry.chunk);
+  std::erase_if(all, [](const ChunkLayers& entry) { return entry.layers == 0; });
   return all;
 }
 
 void Automaton::list_awake(const World& world, std::vector<ChunkPos>& chunks) const {
-  Workers alone(1);
-  for (const ChunkLayers& entry : due(world.borders(), alone)) chunks.push_back(entry.chunk);
+  for (const ChunkLayers& entry : due(world.borders())) chunks.push_back(entry.chunk);
 }
 
 void Automaton::step(const Tick& tick) {
   if (at_rest()) return;
-  const std::vector<ChunkLayers> awake = tick.world.focus().sift(due(tick.world.borders(), tick.workers));
+  const std::vector<ChunkLayers> awake = tick.world.focus().sift(due(tick.world.borders()));
   changed_ = awake_ = {};
-  // Enough to a task that a flat world, with one layer to a chunk, is not all overhead.
-  const std::size_t batch = std::clamp<std::size_t>(awake.size() / tick.workers.threads() / 8, 1, 32);
-  auto outcomes = tick.workers.gather_batches<RuleOutcome>(std::span(awake), batch, [&](auto entries, auto& decided) {
-    prefetch_ahead(tick.world, entries);
-    RuleJudge judge(tick, rules_);
-    decided.reserve(entries.size());
-    for (const ChunkLayers& entry : entries) decided.push_back(judge.decide(entry));
-  });
-  for (const RuleOutcome& outcome : outcomes) awake_.add(outcome.chunk, outcome.waiting);
-  std::erase_if(outcomes,
-                [](const RuleOutcome& outcome) { return outcome.conversions.empty() && outcome.timers.empty(); });
+  const auto batches = split(awake, tick.workers.threads());
+  std::vector<RuleOutcome> outcomes(batches.size());
+  tick.workers.for_each(batches.size(),
+                        [&](std::size_t i) { outcomes[i] = RuleJudge(tick, rules_).decide(batches[i]); });
+  for (RuleOutcome& outcome : outcomes) {
+    awake_.add(outcome.waiting.entries());
+    for (RuleOutcome::Changed& changed : outcome.columns) changed.column = &tick.world.open_column(changed.pos);
+  }
+  // From the last, which is still in the cache.
   constexpr std::size_t chunks_worth_sharing = 16;
-  write_by_column(
-      tick.world, tick.workers, std::span<const RuleOutcome>(outcomes),
-      [](const RuleOutcome& outcome) { return corner_of(outcome.chunk); },
-      [&](Column& column, const RuleOutcome& outcome) { carry_out(tick, column, outcome); }, chunks_worth_sharing);
-  tick.workers.clear(outcomes);
+  const auto write = [&](std::size_t i) { carry_out(tick, std::exchange(outcomes[outcomes.size() - 1 - i], {})); };
+  tick.workers.for_each(outcomes.size(), write, awake.size() >= chunks_worth_sharing);
 }
 
 }  // namespace cairn::sim

@@ -21,8 +21,8 @@ class Automaton final : public System {
   void list_awake(const World& world, std::vector<ChunkPos>& chunks) const override;
 
  private:
-  /// The layers that are awake, or in sight of a change. In order.
-  [[nodiscard]] std::vector<ChunkLayers> due(const Borders& borders, Workers& workers) const;
+  /// The world's layers that are awake, or in sight of a change. In order.
+  [[nodiscard]] std::vector<ChunkLayers> due(const Borders& borders) const;
 
   CompiledRules rules_;
   bool tests_quantity_ = false;

@@ -8,9 +8,9 @@ namespace cairn::sim {
 /// A rule table, as look-up tables.
 struct CompiledRules {
   struct Test {
-    std::size_t count;  ///< An index into `counts`.
-    FlowTables::Table allowed;
-    int pages;
+    std::size_t count;          ///< An index into `counts`.
+    int own;                    ///< What the cell itself adds to that.
+    std::vector<int> bounds{};  ///< Rising: the counts at which it starts and stops passing.
   };
   struct Line {
     CellRule rule;
@@ -26,36 +26,52 @@ struct CompiledRules {
   int upward_reach = 0;
 };
 
-/// What the rules decided for one chunk.
+/// What the rules decided for some chunks, in order.
 struct RuleOutcome {
   struct Conversion {
+    Footprint cells;
     int y;
     MaterialId from, to;
-    Footprint cells;
+  };
+  struct NewTimers {
+    int y;
+    std::unique_ptr<TimerPlanes> planes;
+  };
+  /// Its conversions and timers follow those of the last, up to these.
+  struct Changed {
+    ColumnPos pos;
+    std::size_t conversions, timers;
+    Column* column = nullptr;
   };
 
-  ChunkPos chunk;
+  std::vector<Changed> columns{};
   std::vector<Conversion> conversions{};
-  std::vector<std::pair<int, std::unique_ptr<TimerPlanes>>> timers{};
-  LayerMask waiting = 0;  ///< Where a cell waits on a chance or a timer.
+  std::vector<NewTimers> timers{};
+  WakeList waiting{};  ///< Where a cell waits on a chance or a timer.
 };
 
 /// Decides, reading only. It keeps scratch space, so each thread needs its own.
 class RuleJudge {
  public:
-  RuleJudge(const Tick& tick, const CompiledRules& rules) : tick_(tick), rules_(rules), counts_(rules.counts.size()) {}
+  RuleJudge(const Tick& tick, const CompiledRules& rules);
 
-  RuleOutcome decide(const ChunkLayers& awake);
+  /// They must be in order.
+  RuleOutcome decide(std::span<const ChunkLayers> awake);
 
  private:
-  void decide_layer(const Chunk& chunk, int y, Surroundings& surroundings, RuleOutcome& outcome);
-  Footprint passing(const CompiledRules::Line& line, Footprint cells, const Chunk& chunk, int y,
-                    Surroundings& surroundings);
+  void decide_layer(int y, RuleOutcome& outcome);
+  /// Leaves the cells that pass. Returns false if none does.
+  bool test(const CompiledRules::Line& line, int y, Footprint& cells);
 
   const Tick& tick_;
   const CompiledRules& rules_;
+  Chance chance_;
+  Surroundings surroundings_;
   std::vector<Counts> counts_;
-  std::vector<bool> counted_;
+  // Of the chunk in hand.
+  ChunkPos pos_;
+  const Chunk* chunk_ = nullptr;
+  Footprint inside_;
 };
 
 }  // namespace cairn::sim

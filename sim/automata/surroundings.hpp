@@ -4,48 +4,77 @@
 
 namespace cairn::sim {
 
-/// Reads a chunk's layers with the cells around them, as rules see those through the world's edges. Going up through
-/// the chunk, it reads each layer once.
+/// Finds the counted materials in and around a chunk's layers, as rules see those through the world's edges. Going up
+/// through the chunk, it reads each layer once for each count.
 class Surroundings {
  public:
-  Surroundings(const World& world, ChunkPos chunk);
+  Surroundings(const Tick& tick, std::span<const NeighbourCount> counts)
+      : tick_(tick), counts_(counts), found_(counts.size()) {}
 
-  /// Good until the next call.
-  WideLayers around(int y, int reach);
+  /// Good until the next call for that count. It is quickest if the chunks come in order.
+  WideLayers around(ChunkPos chunk, int y, std::size_t count);
 
  private:
-  struct Held {
-    int y = INT32_MIN;
-    WideLayer layer;
+  /// Keeps what was read of the last few layers.
+  template <class Value>
+  class Recent {
+   public:
+    /// Calls `read(height in the world, value)` unless it has that layer.
+    Value& at(ChunkPos chunk, int y, auto read) {
+      const std::size_t slot = (y + WideLayer::margin) % depth;
+      const CellPos key = corner_of(chunk) + CellPos{0, y, 0};
+      if (std::exchange(keys_[slot], key) != key) read(key.y, values_[slot]);
+      return values_[slot];
+    }
+
+   private:
+    static constexpr std::size_t depth = 2 * WideLayer::margin + 1;
+
+    std::array<std::optional<CellPos>, depth> keys_{};
+    std::array<Value, depth> values_;
+  };
+
+  /// A cell in sight that is not where the columns around would have it.
+  struct Stray {
+    int x, z;
+    MaterialId material;
   };
 
   void find_columns();
-  const WideLayer& hold(int y);
-  void read(int y, WideLayer& layer);
+  /// Null for air. It notes if the column's cells are not all in line with the chunk's.
+  const Column* column_at(ColumnPos pos);
+  void find_strays(int y, std::vector<Stray>& strays) const;
+  void read(int y, const NeighbourCount& count, WideLayer& layer);
 
-  const World& world_;
-  CellPos corner_;
-  bool looked_ = false;
-  /// The margin lies in whole chunks, each in line with this one, so it can be copied row by row.
-  bool regular_ = true;
-  std::array<std::array<const Column*, 3>, 3> columns_{};  ///< By z, then x. Null is air.
-  std::array<Held, 2 * WideLayer::margin + 1> held_;
+  const Tick& tick_;
+  std::span<const NeighbourCount> counts_;
+  ChunkPos chunk_;
+  std::optional<ColumnPos> middle_;                        ///< Of `columns_`.
+  std::array<std::array<const Column*, 3>, 3> columns_{};  ///< By x, then z.
+  bool has_strays_ = false;
+  std::vector<Recent<WideLayer>> found_;  ///< By count.
+  Recent<std::vector<Stray>> strays_;
 };
 
-/// Calls `visit(column)` for each that has a cell within the margin of this one, itself included; for some, twice.
+/// Calls `visit(column)` for those that are in sight of this one across the world's edges, and perhaps for some that
+/// are next to it.
 template <class Visit>
-void for_each_column_in_sight(const Borders& borders, ColumnPos column, Visit visit) {
-  const Box own = Box::of({column.x, chunk_index(borders.bounds().low.y), column.z}).clipped(borders.bounds());
-  if (own.empty()) return;
-  if (borders.bounds().contains(Box{own.low - CellPos{2, 0, 2}, own.high + CellPos{2, 0, 2}})) {
-    return for_each_column_around(column, 1, visit);
-  }
-  for (const int x : {own.low.x - 2, own.low.x - 1, own.low.x, own.high.x + 1, own.high.x + 2}) {
-    for (const int z : {own.low.z - 2, own.low.z - 1, own.low.z, own.high.z + 1, own.high.z + 2}) {
-      const CellPos pos = borders.fold({x, own.low.y, z});
-      if (borders.bounds().contains(pos)) visit(column_of(pos));
+void for_each_column_across(const Borders& borders, ColumnPos column, Visit visit) {
+  const Box& bounds = borders.bounds();
+  const Box own = Box::of({column.x, chunk_index(bounds.low.y), column.z}).clipped(bounds);
+  if (own.empty() || bounds.contains(Box{own.low - CellPos{2, 0, 2}, own.high + CellPos{2, 0, 2}})) return;
+  const auto along = [&](int CellPos::*axis, auto then) {
+    std::optional<int> last;
+    const int low = own.low.*axis, high = own.high.*axis;
+    for (const int at : {low - 2, low - 1, low, high + 1, high + 2}) {
+      CellPos pos = own.low;
+      pos.*axis = at;
+      pos = borders.fold(pos);
+      const int index = chunk_index(pos.*axis);
+      if (bounds.contains(pos) && std::exchange(last, index) != index) then(index);
     }
-  }
+  };
+  along(&CellPos::x, [&](int x) { along(&CellPos::z, [&](int z) { visit(ColumnPos{x, z}); }); });
 }
 
 }  // namespace cairn::sim

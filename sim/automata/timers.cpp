@@ -34,7 +34,7 @@ int Timers::duration(const CellRule& rule, const Wait& wait, CellPos pos, int co
   return std::clamp(ticks, 1, Wait::most_ticks);
 }
 
-Footprint Timers::run(const CellRule& rule, int index, Footprint passing, const Counts* counts) {
+Footprint Timers::run(const CellRule& rule, int index, Footprint passing, const std::function<int(int)>& count_at) {
   Footprint expired;
   passing -= claimed_;
   if (!rule.wait || !passing.any()) return expired;
@@ -49,7 +49,7 @@ Footprint Timers::run(const CellRule& rule, int index, Footprint passing, const 
     const int before = owners[spot] == owner
                            ? static_cast<std::uint16_t>(chunk_.at({low_timer_plane, high_timer_plane}, spot, y))
                            : duration(rule, wait, cell_at(column_of(corner_), spot, corner_.y),
-                                      counts != nullptr ? (*counts)[spot] : 0);
+                                      wait.by_count.empty() ? 0 : count_at(spot));
     const int left = std::max(before - 1, 0);
     if (left == 0) expired.add(spot);
     next[0][spot] = owner;

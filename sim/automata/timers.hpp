@@ -14,9 +14,9 @@ class Timers {
  public:
   Timers(const Tick& tick, const Chunk& chunk, CellPos corner) : tick_(tick), chunk_(chunk), corner_(corner) {}
 
-  /// Counts down in the cells that pass a rule's tests, and returns those whose time is up. `counts` are those of the
-  /// rule's first test, if it has one.
-  Footprint run(const CellRule& rule, int index, Footprint passing, const Counts* counts);
+  /// Counts down in the cells that pass a rule's tests, and returns those whose time is up. `count_at(spot)` is asked
+  /// for the count of the rule's first test, if the wait depends on that.
+  Footprint run(const CellRule& rule, int index, Footprint passing, const std::function<int(int)>& count_at);
 
   /// Null if the timers are as they were.
   std::unique_ptr<TimerPlanes> take_changed();

@@ -36,6 +36,7 @@ struct ChunkChange {
   std::uint32_t solid_xs = 0;  ///< A bit for each x at which a solid may have come or gone.
   LayerMask surfaces =
       0;  ///< Where a liquid rose or sank with nothing near that could move for it. They are in no part.
+  LayerMask burning = 0;  ///< At least those of its layers in which something burns.
 
   [[nodiscard]] LayerMask layers_of_parts() const {
     return layers_by_part[0] | layers_by_part[1] | layers_by_part[2] | layers_by_part[3];
@@ -44,7 +45,9 @@ struct ChunkChange {
 };
 
 inline ChunkChange all_of(ChunkPos chunk) {
-  return {chunk, {all_layers, all_layers, all_layers, all_layers}, all_layers, RowMask::all(), RowMask::all().bits};
+  return {
+      chunk,     {all_layers, all_layers, all_layers, all_layers}, all_layers, RowMask::all(), RowMask::all().bits, 0,
+      all_layers};
 }
 
 /// Seen from above: where, in a column of chunks, something changed that a structure can feel.

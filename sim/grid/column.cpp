@@ -185,6 +185,7 @@ void Column::collect_changes(Changes& changes, std::vector<ChunkPos>& stale_hash
     if (!std::exchange(slot.hash_is_stale, true)) stale_hashes.push_back(slot.change.chunk);
     if (!std::exchange(slot.unsaved, true)) unsaved.push_back(slot.change.chunk);
     if (slot.conducted != 0) changes.conducted.push_back({slot.change.chunk, std::exchange(slot.conducted, 0)});
+    slot.change.burning = slot.owned->nonzero_layers(burn_plane);
     if (slot.change.layers() != 0) changes.chunks.push_back(std::exchange(slot.change, {}));
     if (slot.owned->is_blank()) {
       slot.owned.reset();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <utility>
 #include <vector>
 
@@ -23,6 +24,12 @@ class ColumnMap {
     if (2 * entries_.size() >= index_.size()) reindex(4 * index_.size());
     index_[place_of(pos)] = {pos, static_cast<std::uint32_t>(entries_.size())};
     return entries_.emplace_back(pos, Value{}).second;
+  }
+
+  /// Makes room for so many in all.
+  void reserve(std::size_t count) {
+    if (count > entries_.capacity()) entries_.reserve(std::max(count, 2 * entries_.size()));
+    if (2 * count > index_.size()) reindex(std::bit_ceil(4 * count));
   }
 
   /// It costs as much as the whole map, however few are erased.

@@ -8,18 +8,21 @@ namespace cairn::sim {
 namespace {
 
 /// Where entries fill much of the box around them, dealing them into a grid takes less time than sorting.
-std::optional<std::vector<ChunkLayers>> merged_in_grid(const std::vector<ChunkLayers>& entries) {
+std::optional<std::vector<ChunkLayers>> merged_in_grid(const std::vector<ChunkLayers>& entries, int reach) {
   constexpr std::int64_t most_places_per_entry = 32;
   const auto place_of = [](const ChunkLayers& entry) { return CellPos{entry.chunk.x, entry.chunk.y, entry.chunk.z}; };
   Box hull{place_of(entries.front()), place_of(entries.front())};
   for (const ChunkLayers& entry : entries) hull = hull.joined({place_of(entry), place_of(entry)});
+  hull = {hull.low - CellPos{reach, 0, reach}, hull.high + CellPos{reach, 0, reach}};
   if (hull.volume() > most_places_per_entry * std::ssize(entries)) return std::nullopt;
 
   const CellPos size = hull.size();
   std::vector<LayerMask> grid(hull.volume());
   for (const ChunkLayers& entry : entries) {
     const auto [x, y, z] = place_of(entry) - hull.low;
-    grid[(std::int64_t{x} * size.z + z) * size.y + y] |= entry.layers;
+    for_each_column_around({x, z}, reach, [&, y = y](ColumnPos near) {
+      grid[(std::int64_t{near.x} * size.z + near.z) * size.y + y] |= entry.layers;
+    });
   }
   std::vector<ChunkLayers> merged;
   merged.reserve(std::min(entries.size(), grid.size()));
@@ -34,7 +37,12 @@ std::optional<std::vector<ChunkLayers>> merged_in_grid(const std::vector<ChunkLa
   return merged;
 }
 
-std::vector<ChunkLayers> merged_by_sorting(std::vector<ChunkLayers>& entries) {
+std::vector<ChunkLayers> merged_by_sorting(std::vector<ChunkLayers>& entries, int reach) {
+  for (const ChunkLayers& entry : reach > 0 ? std::exchange(entries, {}) : std::vector<ChunkLayers>()) {
+    for_each_column_around(entry.chunk.column(), reach, [&](ColumnPos near) {
+      entries.push_back({{near.x, entry.chunk.y, near.z}, entry.layers});
+    });
+  }
   std::ranges::sort(entries, {}, &ChunkLayers::chunk);
   std::vector<ChunkLayers> merged;
   merged.reserve(entries.size());
@@ -47,11 +55,12 @@ std::vector<ChunkLayers> merged_by_sorting(std::vector<ChunkLayers>& entries) {
 
 }  // namespace
 
-std::vector<ChunkLayers> WakeList::take() {
-  if (std::ranges::adjacent_find(entries_, std::greater_equal{}, &ChunkLayers::chunk) == entries_.end())
+std::vector<ChunkLayers> WakeList::take(int reach) {
+  if (reach > 0 ? empty()
+                : std::ranges::adjacent_find(entries_, std::greater_equal{}, &ChunkLayers::chunk) == entries_.end())
     return std::exchange(entries_, {});
-  std::optional<std::vector<ChunkLayers>> merged = merged_in_grid(entries_);
-  if (!merged) merged = merged_by_sorting(entries_);
+  std::optional<std::vector<ChunkLayers>> merged = merged_in_grid(entries_, reach);
+  if (!merged) merged = merged_by_sorting(entries_, reach);
   entries_.clear();
   return std::move(*merged);
 }

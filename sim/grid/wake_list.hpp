@@ -45,8 +45,8 @@ class WakeList {
   void list_columns(std::vector<ColumnPos>& columns) const {
     for (const ChunkLayers& entry : entries_) columns.push_back(entry.chunk.column());
   }
-  /// Empties the list. Each chunk comes once, in order.
-  std::vector<ChunkLayers> take();
+  /// Empties the list. Each chunk comes once, in order. With a reach, so do those in the columns around it.
+  std::vector<ChunkLayers> take(int reach = 0);
 
  private:
   std::vector<ChunkLayers> entries_;

@@ -24,20 +24,12 @@ class Conductor {
       const std::optional<ColumnPos> next = borders_.beside(pos.column(), side);
       beside_[side] = next ? &tick.world.chunk({next->x, pos.y, next->z}) : nullptr;
     }
-    beyond_ = Footprint::of(inside_);
-    for (std::uint32_t& row : beyond_.rows) row = ~row;
   }
 
-  /// Returns false, and leaves `after` alone, if the layer is sure to stay at zero.
-  bool conduct(int y, HeatPlanes& after) {
-    if (!may_be_warm(y)) return false;
+  void conduct(int y, HeatPlanes& after) {
     const std::array<const HeatLayer*, 3> layers{&hold(y - 1), &hold(y), &hold(y + 1)};
     for (std::size_t side = 0; side < sides.size(); ++side) read_border(side, y, hold(y));
     tick_.kernels.conduct(layers, pile_[1]->layer(material_plane, y), tables_, after);
-    return true;
-  }
-  void clear_outside(HeatPlanes& values) const {
-    beyond_.for_each_spot([&](int spot) { values[0][spot] = values[1][spot] = 0; });
   }
 
  private:
@@ -47,15 +39,6 @@ class Conductor {
   };
 
   [[nodiscard]] const Chunk& chunk_at(int y) const { return *pile_.at(chunk_index(y) + 1); }
-
-  [[nodiscard]] bool may_be_warm(int y) const {
-    for (std::size_t side = 0; side < sides.size(); ++side) {
-      const Heat at_edge = tables_.at_edge[borders_.edge(side).material];
-      if (beside_[side] != nullptr ? !beside_[side]->is_zero(planes_, y) : at_edge != 0) return true;
-    }
-    return std::ranges::any_of(std::array{y - 1, y, y + 1},
-                               [&](int near) { return !chunk_at(near).is_zero(planes_, within_chunk(near)); });
-  }
 
   HeatLayer& hold(int y) {
     Held& held = held_.at((y + 1) % held_.size());
@@ -101,13 +84,34 @@ class Conductor {
   const Borders& borders_;
   ChunkPos pos_;
   Box inside_;
-  Footprint beyond_;
   std::array<const Chunk*, 3> pile_{};
   std::array<const Chunk*, sides.size()> beside_{};  ///< Null beyond an edge that does not wrap.
   std::array<Held, 3> held_{};
 };
 
+void clear_outside(const Box& inside, HeatPlanes& values) {
+  (Footprint::whole() -= Footprint::of(inside)).for_each_spot([&](int spot) { values[0][spot] = values[1][spot] = 0; });
+}
+
 }  // namespace
+
+LayerMask layers_near_values(const World& world, ChunkPos pos, const HeatTables& tables, int reach) {
+  const auto layers_in = [&](ChunkPos chunk) {
+    const Chunk& cells = world.chunk(chunk);
+    return cells.nonzero_layers(tables.planes[0]) | cells.nonzero_layers(tables.planes[1]);
+  };
+  LayerMask near = 0;
+  for (const int y : {pos.y - 1, pos.y, pos.y + 1}) {
+    for_each_within_height({{pos.x, y, pos.z}, layers_in({pos.x, y, pos.z})}, reach,
+                           [&](ChunkPos chunk, LayerMask layers) { near |= chunk == pos ? layers : 0; });
+  }
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    const std::optional<ColumnPos> next = world.borders().beside(pos.column(), side);
+    if (!next && tables.at_edge[world.borders().edge(side).material] != 0) return all_layers;
+    if (next) near |= layers_in({next->x, pos.y, next->z});
+  }
+  return near;
+}
 
 void conduct(const Tick& tick, const std::vector<ChunkLayers>& awake, const HeatTables& tables,
              const ConductionHooks& hooks) {
@@ -115,16 +119,20 @@ void conduct(const Tick& tick, const std::vector<ChunkLayers>& awake, const Heat
   std::vector<std::vector<Conducted>> results(awake.size());
   tick.workers.for_each(awake.size(), [&](std::size_t i) {
     const Chunk& chunk = tick.world.chunk(awake[i].chunk);
-    Conductor conductor(tick, tables, awake[i].chunk);
+    const LayerMask near_values = layers_near_values(tick.world, awake[i].chunk, tables, 1);
+    std::optional<Conductor> conductor;
     for_each_bit(awake[i].layers, [&](int y) {
+      const bool is_near = (near_values & bit(y)) != 0;
+      if (!is_near && !hooks.has_source(chunk, y)) return;
       Conducted result;
       result.corner = corner_of(awake[i].chunk) + CellPos{0, y, 0};
-      if (!conductor.conduct(y, result.values)) {
-        if (!hooks.has_source(chunk, y)) return;
+      if (is_near) {
+        (conductor ? *conductor : conductor.emplace(tick, tables, awake[i].chunk)).conduct(y, result.values);
+      } else {
         result.values = {};
       }
       hooks.amend(i, chunk, result);
-      conductor.clear_outside(result.values);
+      clear_outside(Box::of(awake[i].chunk).clipped(tick.world.bounds()), result.values);
       const auto is_same = [&](int half) {
         return std::memcmp(result.values[half].data(), chunk.layer(tables.planes[half], y), layer_cells) == 0;
       };

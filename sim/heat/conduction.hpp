@@ -20,6 +20,10 @@ struct ConductionHooks {
   std::function<void(std::size_t, const Chunk&, Conducted&)> amend = [](std::size_t, const Chunk&, Conducted&) {};
 };
 
+/// The layers of a chunk that may have a value other than zero beside them, or within `reach` above or below. Those at
+/// an edge that supplies one all may.
+LayerMask layers_near_values(const World& world, ChunkPos pos, const HeatTables& tables, int reach);
+
 /// Moves each cell's value toward those of its neighbours, and toward zero. All cells are judged on the same state.
 void conduct(const Tick& tick, const std::vector<ChunkLayers>& awake, const HeatTables& tables,
              const ConductionHooks& hooks = {});

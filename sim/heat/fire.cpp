@@ -298,16 +298,15 @@ Fire::Fire(const Materials& materials) {
 }
 
 void Fire::wake_if_burning(const World& world, const ChunkLayers& candidates) {
-  const Chunk& chunk = world.chunk(candidates.chunk);
-  LayerMask burning = 0;
-  for_each_bit(candidates.layers, [&](int y) { burning |= chunk.is_zero(burn_plane, y) ? 0 : bit(y); });
-  awake_.add(candidates.chunk, burning);
+  awake_.add(candidates.chunk, candidates.layers & world.chunk(candidates.chunk).nonzero_layers(burn_plane));
 }
 
 void Fire::notice(const World& world, const Changes& changes) {
   quenchers_.notice(changes);
   fuels_.notice(changes);
-  for (const ChunkChange& change : changes.chunks) wake_if_burning(world, {change.chunk, change.layers()});
+  for (const ChunkChange& change : changes.chunks) {
+    if ((change.layers() & change.burning) != 0) wake_if_burning(world, {change.chunk, change.layers()});
+  }
 }
 
 void Fire::step(const Tick& tick) {

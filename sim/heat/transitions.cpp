@@ -4,6 +4,7 @@
 // last, one by one, since two may want the same units.
 #include "sim/heat/transitions.hpp"
 
+#include "sim/heat/conduction.hpp"
 #include "sim/heat/fire.hpp"
 
 namespace cairn::sim {
@@ -201,7 +202,7 @@ void gather_and_set(World& world, const CellWrite& write) {
 
 }  // namespace
 
-Transitions::Transitions(const Materials& materials) {
+Transitions::Transitions(const Materials& materials) : tables_(materials) {
   for (const MaterialId id : materials.ids()) {
     if (hottest_stable(materials[id]) != INT16_MAX || materials[id].colder.point != INT16_MIN) changeable_.seek(id);
   }
@@ -220,8 +221,10 @@ void Transitions::step(const Tick& tick) {
   auto writes = tick.workers.gather_batches<CellWrite>(std::span(awake), 2, [&](auto batch, auto& decided) {
     Judge judge(tick, decided);
     for (ChunkLayers& entry : batch) {
+      const LayerMask near_heat = layers_near_values(tick.world, entry.chunk, tables_, widest_gap + 1);
       for_each_bit(std::exchange(entry.layers, 0), [&](int y) {
         for (const MaterialId id : changeable_.placed()) {
+          if ((near_heat & bit(y)) == 0 && is_stable_at_ambient(materials[id])) continue;
           if (judge_layer(tick, corner_of(entry.chunk) + CellPos{0, y, 0}, id, judge)) entry.layers |= bit(y);
         }
       });

@@ -13,6 +13,7 @@ class Transitions final : public ThermalSystem {
   void step(const Tick& tick) override;
 
  private:
+  HeatTables tables_;
   SoughtMaterials changeable_;
   bool ever_warm_ = false;
 };

@@ -1,4 +1,5 @@
-// Counting neighbours, and looking the counts up in a rule's table.
+// Counting neighbours, a bit to each cell. A count is a footprint for each of its binary digits, and whole rows are
+// added at once by the logic of an adder.
 #if defined(CAIRN_COUNTS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CAIRN_COUNTS_INL
 #undef CAIRN_COUNTS_INL
@@ -10,63 +11,138 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::sim::HWY_NAMESPACE {
+namespace counting {
 
-/// Adds 1 for each cell that is of one of the materials.
-HWY_INLINE void add_hits(const WideLayer& layer, const std::vector<MaterialId>& materials, WideLayer& hits) {
-  for (const MaterialId id : materials) {
-    for (std::size_t at = 0; at < hits.cells.size(); at += lanes) {
-      const Bytes minus_one = hn::VecFromMask(tag, hn::Eq(load(&layer.cells[at]), splat(id)));
-      store(hn::Sub(load(&hits.cells[at]), minus_one), &hits.cells[at]);
-    }
-  }
+using RowTag = hn::CappedTag<std::uint32_t, 16>;
+using RowBits = hn::Vec<RowTag>;
+constexpr RowTag row_tag;
+constexpr int row_lanes = hn::MaxLanes(row_tag);
+
+/// From the lowest digit.
+template <int digits>
+struct Number {
+  RowBits digit[digits];  // NOLINT(modernize-avoid-c-arrays): a vector loses its alignment as a template's argument.
+};
+
+/// Returns the carry.
+HWY_INLINE RowBits add_bits(RowBits& sum, RowBits one, RowBits other) {
+  const RowBits differ = hn::Xor(one, other);
+  const RowBits carry = hn::Or(hn::And(one, other), hn::And(differ, sum));
+  sum = hn::Xor(sum, differ);
+  return carry;
 }
 
-/// Of a cell and those up to `reach` strides to either side.
-HWY_INLINE Bytes sum_along(const std::uint8_t* middle, std::ptrdiff_t stride, int reach) {
-  static_assert(WideLayer::margin == 2);
-  Bytes sum = load(middle);
-  if (reach > 0) sum = hn::Add(sum, hn::Add(load(middle - stride), load(middle + stride)));
-  if (reach > 1) sum = hn::Add(sum, hn::Add(load(middle - 2 * stride), load(middle + 2 * stride)));
+template <int digits, int fewer>
+HWY_INLINE void add(Number<digits>& sum, const Number<fewer>& more) {
+  RowBits carry = hn::Zero(row_tag);
+#pragma GCC unroll 8
+  for (int i = 0; i < digits; ++i) carry = add_bits(sum.digit[i], i < fewer ? more.digit[i] : hn::Zero(row_tag), carry);
+}
+
+/// Of each cell and those up to `reach` east and west of it.
+template <int reach>
+HWY_INLINE Number<reach + 1> sum_along_row(const WideLayer& layer, int z) {
+  const std::size_t at = z + WideLayer::margin;
+  const RowBits own = hn::LoadU(row_tag, &layer.own[at]);
+  Number<reach + 1> sum;
+  sum.digit[0] = own;
+  if constexpr (reach > 0) {
+    const RowBits west = hn::LoadU(row_tag, &layer.west[at]), east = hn::LoadU(row_tag, &layer.east[at]);
+    sum.digit[1] = add_bits(sum.digit[0], hn::Or(hn::ShiftLeft<1>(own), hn::ShiftRight<31>(west)),
+                            hn::Or(hn::ShiftRight<1>(own), hn::ShiftLeft<31>(east)));
+    if constexpr (reach > 1) {
+      const RowBits twos = add_bits(sum.digit[0], hn::Or(hn::ShiftLeft<2>(own), hn::ShiftRight<30>(west)),
+                                    hn::Or(hn::ShiftRight<2>(own), hn::ShiftLeft<30>(east)));
+      sum.digit[2] = add_bits(sum.digit[1], twos, hn::Zero(row_tag));
+    }
+  }
   return sum;
 }
 
-inline void count_neighbours(const WideLayers& layers, const NeighbourCount& which, Counts& counts) {
-  constexpr int middle = WideLayer::margin;
+template <int digits, int reach_x>
+void count(const WideLayers& layers, const NeighbourCount& which, Counts& counts) {
   const CellPos reach = which.reach;
-  WideLayer own{}, upright;
-  add_hits(*layers[middle], which.materials, own);
-  if (reach.y > 0) upright = own;
-  for (int y = middle - reach.y; y <= middle + reach.y; ++y) {
-    if (y != middle) add_hits(*layers.at(y), which.materials, upright);
-  }
-  const WideLayer& piles = reach.y > 0 ? upright : own;
-
-  // A box is summed one axis at a time.
-  WideLayer rows;
-  for (int z = -reach.z; !which.faces_only && z < chunk_edge + reach.z; ++z) {
-    for (int at = WideLayer::index(0, z); at < WideLayer::index(chunk_edge, z); at += lanes) {
-      store(sum_along(&piles.cells[at], 1, reach.x), &rows.cells[at]);
+  const bool faces_only = which.faces_only;
+  counts.used = digits;
+  for (int z = 0; z < chunk_edge; z += row_lanes) {
+    Number<digits> sum;
+#pragma GCC unroll 8
+    for (RowBits& digit : sum.digit) digit = hn::Zero(row_tag);
+    for (int up = -reach.y; up <= reach.y; ++up) {
+      const WideLayer& layer = *layers[WideLayer::margin + up];
+      for (int south = -reach.z; south <= reach.z; ++south) {
+        if (!faces_only || (up == 0 && south == 0)) {
+          add(sum, sum_along_row<reach_x>(layer, z + south));
+        } else if (up == 0 || south == 0) {
+          add(sum, sum_along_row<0>(layer, z + south));
+        }
+      }
     }
-  }
-  for (int spot = 0; spot < layer_cells; spot += lanes) {
-    const int at = WideLayer::index(within_chunk(spot), chunk_index(spot));
-    const Bytes self = load(&own.cells[at]);
-    const auto beside = [&](int stride, int far) { return hn::Sub(sum_along(&own.cells[at], stride, far), self); };
-    const Bytes sum = which.faces_only ? hn::Add(load(&piles.cells[at]),
-                                                 hn::Add(beside(1, reach.x), beside(WideLayer::width, reach.z)))
-                                       : sum_along(&rows.cells[at], WideLayer::width, reach.z);
-    store(hn::Sub(sum, self), &counts[spot]);
+#pragma GCC unroll 8
+    for (int i = 0; i < digits; ++i) hn::StoreU(sum.digit[i], row_tag, &counts.digits[i].rows[z]);
   }
 }
 
-[[gnu::flatten]] inline Footprint find_listed(const std::uint8_t* layer, const FlowTables::Table& table, int pages) {
-  const auto find = [&](int so_many) HWY_ATTR {
-    return footprint_of({0, layer_cells}, [&](int at) HWY_ATTR {
-      return hn::Not(hn::Eq(look_up(table, so_many, load_wide(layer + at)), hn::Zero(wide)));
-    });
+/// Sets the bits of whole pairs of rows, from `to` on.
+HWY_INLINE void find_rows(const std::uint8_t* cells, int rows, std::span<const MaterialId> ids, std::uint32_t* to) {
+  const WideBytes first = splat_wide(ids.front());
+#pragma GCC unroll 4
+  for (int z = 0; z < rows; z += 2) {
+    std::uint64_t bits = 0;
+    for (int at = 0; at < Rows::pair_cells; at += wide_lanes) {
+      const WideBytes here = load_wide(cells + z * chunk_edge + at);
+      WideMask found = hn::Eq(here, first);
+      for (const MaterialId id : ids.subspan(1)) found = hn::Or(found, hn::Eq(here, splat_wide(id)));
+      std::uint64_t own = 0;
+      hn::StoreMaskBits(wide, found, reinterpret_cast<std::uint8_t*>(&own));
+      bits |= own << at;
+    }
+    std::memcpy(to + z, &bits, sizeof bits);
+  }
+}
+
+}  // namespace counting
+
+inline void find_around(const LayersAround& layers, std::span<const MaterialId> materials, WideLayer& found) {
+  constexpr int margin = WideLayer::margin;
+  const auto find = [&](std::span<const MaterialId> ids) HWY_ATTR {
+    for (std::size_t x = 0; WideLayer::Strip * strip : {&found.west, &found.own, &found.east}) {
+      counting::find_rows(layers[x][0] + layer_cells - margin * chunk_edge, margin, ids, strip->data());
+      counting::find_rows(layers[x][1], chunk_edge, ids, strip->data() + margin);
+      counting::find_rows(layers[x++][2], margin, ids, strip->data() + margin + chunk_edge);
+    }
   };
-  // The usual case, with no loop over the pages.
-  return pages == 1 ? find(1) : find(pages);
+  if (materials.empty()) {
+    found = {};
+  } else if (materials.size() == 1) {
+    find(materials.first<1>());  // The usual case, with no loop over them.
+  } else {
+    find(materials);
+  }
+}
+
+inline void count_neighbours(const WideLayers& layers, const NeighbourCount& which, Counts& counts) {
+  constexpr int most = Counts::most_digits;
+  const auto [x, y, z] = which.reach;
+  if (x == 1 && (which.faces_only || y == 0 || z == 0)) return counting::count<4, 1>(layers, which, counts);
+  if (x == 1) return counting::count<5, 1>(layers, which, counts);
+  x == 0 ? counting::count<5, 0>(layers, which, counts) : counting::count<most, 2>(layers, which, counts);
+}
+
+inline void keep_counts(const Counts& counts, std::span<const int> bounds, Footprint& cells) {
+  using namespace counting;
+  for (int z = 0; z < chunk_edge; z += row_lanes) {
+    RowBits kept = hn::Zero(row_tag);
+    for (const int bound : bounds) {
+      RowBits is_at_least = hn::Set(row_tag, UINT32_MAX);
+      for (int i = 0; i < counts.used; ++i) {
+        const RowBits digit = hn::LoadU(row_tag, &counts.digits[i].rows[z]);
+        is_at_least = (bound >> i & 1) != 0 ? hn::And(digit, is_at_least) : hn::Or(digit, is_at_least);
+      }
+      if (bound >> counts.used == 0) kept = hn::Xor(kept, is_at_least);
+    }
+    hn::StoreU(hn::And(kept, hn::LoadU(row_tag, &cells.rows[z])), row_tag, &cells.rows[z]);
+  }
 }
 
 inline void paint(std::uint8_t* layer, const Footprint& cells, std::uint8_t value) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -111,13 +112,21 @@ struct HeatLayer {
 
 using HeatPlanes = std::array<std::array<std::uint8_t, layer_cells>, heat_planes.size()>;
 
-/// A layer of a chunk's materials, with a border as wide as the widest neighbourhood.
+/// The cells of a chunk's layer that are counted, with a border as wide as the widest neighbourhood.
 struct WideLayer {
-  static constexpr int margin = 2, width = chunk_edge + 2 * margin;
-  static constexpr int index(int x, int z) { return (z + margin) * width + x + margin; }
+  static constexpr int margin = 2;
+  /// As a footprint's rows, from z = -margin.
+  using Strip = std::array<std::uint32_t, chunk_edge + 2 * margin>;
 
-  std::array<std::uint8_t, 41 * chunk_edge> cells;  ///< A whole number of vectors.
+  void set(int x, int z, bool is_counted) {
+    std::uint32_t& row = (x < 0 ? west : x < chunk_edge ? own : east)[z + margin];
+    row = is_counted ? row | bit(within_chunk(x)) : row & ~bit(within_chunk(x));
+  }
+
+  Strip west, own, east;
 };
+/// The materials of a layer and the eight around it, by x and then z.
+using LayersAround = std::array<std::array<const std::uint8_t*, 3>, 3>;
 /// From the bottom, around the middle one. Those beyond a count's reach may be null.
 using WideLayers = std::array<const WideLayer*, 2 * WideLayer::margin + 1>;
 
@@ -129,7 +138,20 @@ struct NeighbourCount {
 
   bool operator==(const NeighbourCount&) const = default;
 };
-using Counts = std::array<std::uint8_t, layer_cells>;
+
+/// For each cell of a layer, how many of itself and its neighbours are counted.
+struct Counts {
+  static constexpr int most_digits = 7;
+
+  [[nodiscard]] int at(int spot) const {
+    int count = 0;
+    for (int i = 0; i < used; ++i) count |= digits[i].has(spot) ? 1 << i : 0;
+    return count;
+  }
+
+  alignas(64) std::array<Footprint, most_digits> digits;  ///< Binary, from the lowest.
+  int used = 0;
+};
 
 /// Values of the first draw of a `Roll`. Both ends are included.
 struct DrawRange {
@@ -159,9 +181,10 @@ struct Kernels {
                   const HeatTables& tables, HeatPlanes& after);
   /// The cells of a layer whose value in two planes is not from `least` to `most`.
   Footprint (*find_beyond)(const Chunk& chunk, PlanePair planes, int y, Heat least, Heat most);
+  void (*find_around)(const LayersAround& layers, std::span<const MaterialId> materials, WideLayer& found);
   void (*count_neighbours)(const WideLayers& layers, const NeighbourCount& which, Counts& counts);
-  /// The cells whose value has an entry other than 0, within the table's first pages of 16.
-  Footprint (*find_listed)(const std::uint8_t* layer, const FlowTables::Table& table, int pages);
+  /// Keeps the cells whose count is at least an odd number of the bounds.
+  void (*keep_counts)(const Counts& counts, std::span<const int> bounds, Footprint& cells);
   void (*paint)(std::uint8_t* layer, const Footprint& cells, std::uint8_t value);
   /// The cells of the layer at `corner` whose first draw is in any of the ranges.
   Footprint (*find_draws)(const Chance& chance, CellPos corner, const DrawRanges& ranges);

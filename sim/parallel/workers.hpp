@@ -33,6 +33,8 @@ class Workers {
   /// The number of cores that this process may run on.
   static int available();
   [[nodiscard]] int threads() const { return threads_; }
+  /// Batches cost a vector each, and one thread has no use for them.
+  [[nodiscard]] std::size_t batch_of(std::size_t items) const { return threads_ == 1 ? SIZE_MAX : items; }
 
   /// For measuring: `watcher` hears the number of tasks as each loop that threads could share begins, and 0 as it ends.
   /// From then on, work is cut up as if for this many threads.
@@ -52,22 +54,13 @@ class Workers {
     });
   }
 
-  /// Empties a list whose items own memory, and has the threads free it.
-  template <class Item>
-  void clear(std::vector<Item>& items) {
-    visit_all(items, 256, [](Item& item) { item = {}; });
-    items.clear();
-  }
-
   /// Calls `produce(item, results)` for each item, `batch` items to a task, and joins the results in the items' order.
   /// `results` may hold those of earlier items.
   template <class Result, class Items, class Produce>
   std::vector<Result> gather(const Items& items, std::size_t batch, Produce produce) {
-    // Batches cost a vector each, and one thread has no use for them.
-    return gather_batches<Result>(std::span(items), threads_ == 1 ? SIZE_MAX : batch,
-                                  [&](auto stretch, std::vector<Result>& results) {
-                                    for (const auto& item : stretch) produce(item, results);
-                                  });
+    return gather_batches<Result>(std::span(items), batch_of(batch), [&](auto stretch, std::vector<Result>& results) {
+      for (const auto& item : stretch) produce(item, results);
+    });
   }
 
   /// As `gather`, for work that keeps scratch space from item to item: calls `produce(span of items, results)`.
@@ -99,5 +92,21 @@ class Workers {
   std::unique_ptr<Pool> pool_;
   std::function<void(std::size_t)> watcher_;
 };
+
+/// Calls `visit(item, null)` for the small items side by side, and then `visit(item, workers)` for each large one,
+/// which may use all threads. Without workers, all are visited on this thread.
+template <class Items, class IsLarge, class Visit>
+void visit_by_size(Workers* workers, Items& items, std::size_t batch, IsLarge is_large, Visit visit) {
+  std::vector<std::remove_reference_t<decltype(*std::begin(items))>*> small, large;
+  for (auto& item : items) {
+    if (workers == nullptr) {
+      visit(item, workers);
+    } else {
+      (is_large(item) ? large : small).push_back(&item);
+    }
+  }
+  if (!small.empty()) workers->visit_all(small, batch, [&](auto* item) { visit(*item, nullptr); });
+  for (auto* item : large) visit(*item, workers);
+}
 
 }  // namespace cairn::sim

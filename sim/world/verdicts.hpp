@@ -48,9 +48,7 @@ inline bool may_have_marks(const Column& column, int y) {
 inline bool may_have_marks(const Column& column) {
   for (int chunk_y = column.lowest_chunk(); chunk_y <= column.highest_chunk(); ++chunk_y) {
     const Chunk& chunk = column.chunk(chunk_y);
-    for (int y = 0; &chunk != &Chunk::blank() && y < chunk_edge; ++y) {
-      if (!chunk.is_zero(verdict_planes, y)) return true;
-    }
+    if ((chunk.nonzero_layers(verdict_planes[0]) | chunk.nonzero_layers(verdict_planes[1])) != 0) return true;
   }
   return false;
 }

@@ -118,10 +118,11 @@ Changes World::collect_changes(Workers& workers) {
     std::ptrdiff_t growth = 0;
   };
   const auto opened = opened_.take();
-  constexpr std::size_t batch = 64;
+  const std::size_t batch = workers.batch_of(64);
   auto batches = workers.gather_batches<Collected>(std::span(opened), batch, [](auto columns, auto& collected) {
     auto& [changes, stale_hashes, unsaved, growth] = collected.emplace_back();
     changes.chunks.reserve(columns.size());
+    changes.columns.reserve(columns.size());
     for (const auto& entry : columns) {
       entry.second->collect_changes(changes, stale_hashes, unsaved);
       growth += entry.second->recount();

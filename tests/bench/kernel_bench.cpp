@@ -64,12 +64,17 @@ void heat(benchmark::State& state, const Kernels& kernels) {
 }
 
 void neighbours(benchmark::State& state, const Kernels& kernels) {
-  WideLayer layer{};
-  std::ranges::generate(layer.cells,
-                        [random = std::mt19937(1)]() mutable { return static_cast<MaterialId>(random() % 2); });
+  std::array<MaterialId, layer_cells> cells{};
+  std::ranges::generate(cells, [random = std::mt19937(1)]() mutable { return static_cast<MaterialId>(random() % 2); });
+  LayersAround around;
+  around.fill({cells.data(), cells.data(), cells.data()});
   const NeighbourCount moore{{1}, {1, 1, 1}};
+  WideLayer layer{};
   Counts counts;
-  time_layers(state, [&] { kernels.count_neighbours({&layer, &layer, &layer, &layer, &layer}, moore, counts); });
+  time_layers(state, [&] {
+    kernels.find_around(around, moore.materials, layer);
+    kernels.count_neighbours({&layer, &layer, &layer, &layer, &layer}, moore, counts);
+  });
 }
 
 }  // namespace

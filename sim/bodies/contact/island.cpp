@@ -106,23 +106,15 @@ class Stepper {
     for (Pair& pair : pairs_) {
       if (pair.leeway < pair.top_speed() * seconds) stale.push_back(&pair);
     }
-    const auto find = [&](Pair* pair) {
-      pair->find_contacts(seconds_left, is_large(*pair->first) ? workers_ : nullptr);
-    };
-    if (workers_ != nullptr) {
-      workers_->visit_all(stale, 32, [&](Pair* pair) {
-        if (!is_large(*pair->first)) find(pair);
-      });
-    }
-    for (Pair* pair : stale) {
-      if (workers_ == nullptr || is_large(*pair->first)) find(pair);
-    }
+    visit_by_size(
+        workers_, stale, 32, [](const Pair* pair) { return is_large(*pair->first); },
+        [&](Pair* pair, Workers* sharing) { pair->find_contacts(seconds_left, sharing); });
     for (Pair* pair : stale) {
       if (pair->manifold.blows.empty()) continue;
       for (int round = 0;
            round < most_smashes && smash(*pair->first, *pair->second, pair->manifold.blows, world_, protection_);
            ++round)
-        find(pair);
+        pair->find_contacts(seconds_left, is_large(*pair->first) ? workers_ : nullptr);
       pair->constraint.set(pair->manifold.contacts);
     }
     touching_.clear();

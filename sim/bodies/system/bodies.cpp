@@ -52,19 +52,13 @@ void move(const Tick& tick, Outcome& outcome, const Protection& protection, cons
       bear(rider->second, *mover.body, world.materials().climate().gravity, mover.forces);
   });
   move_island(outcome.movers, outcome.island, world, protection, workers);
-  const auto finish = [&](std::size_t i, Workers* sharing) {
-    Mover& mover = outcome.movers[i];
-    Outcome::Member& member = outcome.members[i];
+  const auto finish = [&](Mover& mover, Workers* sharing) {
+    Outcome::Member& member = outcome.members[&mover - outcome.movers.data()];
     member.is_wet = member.buoyancy.is_wet || (mover.ground.has_liquid() && touches_liquid(world, *mover.body));
     if (!is_unharmed(mover)) member.pieces = break_up(mover, tick, protection, sharing);
     mover.ground = {};
   };
-  for_each_member([&](std::size_t i) {
-    if (!is_large(outcome.movers[i])) finish(i, nullptr);
-  });
-  for (std::size_t i = 0; i < outcome.movers.size(); ++i) {
-    if (is_large(outcome.movers[i])) finish(i, workers);
-  }
+  visit_by_size(workers, outcome.movers, 8, is_large, finish);
 }
 
 }  // namespace
@@ -121,12 +115,8 @@ void Bodies::step(const Tick& tick) {
   const auto is_shared = [](const Outcome& outcome) {
     return outcome.movers.size() > most_sharing_a_thread || std::ranges::any_of(outcome.movers, is_large);
   };
-  tick.workers.visit_all(outcomes, outcomes.size() / 64 + 1, [&](Outcome& outcome) {
-    if (!is_shared(outcome)) move(tick, outcome, protection_, riders_, nullptr);
-  });
-  for (Outcome& outcome : outcomes) {
-    if (is_shared(outcome)) move(tick, outcome, protection_, riders_, &tick.workers);
-  }
+  visit_by_size(&tick.workers, outcomes, outcomes.size() / 64 + 1, is_shared,
+                [&](Outcome& outcome, Workers* sharing) { move(tick, outcome, protection_, riders_, sharing); });
 
   Sequel sequel{impacts_, setting_};
   for (Outcome& outcome : outcomes) write_outcome(tick, outcome, sequel);

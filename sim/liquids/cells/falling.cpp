@@ -6,6 +6,8 @@
 // stream by a cell a tick, until it is high enough to spread as fast as the stream comes.
 #include "sim/liquids/cells/falling.hpp"
 
+#include "sim/liquids/graph/survey.hpp"
+
 namespace cairn::sim::hydro {
 namespace {
 
@@ -115,7 +117,10 @@ RowMask let_fall(const Tick& tick, MaterialId liquid, Column& column, const Cell
                  const CellsByHeight& jets) {
   const Box& bounds = tick.world.bounds();
   Fall fall(tick, liquid, column, hatches, jets);
-  for (int y = bounds.low.y + 1; y <= bounds.high.y + 1; ++y) fall.lower(y);
+  for (int y = bounds.low.y + 1; y <= bounds.high.y + 1; ++y) {
+    if (y < bounds.high.y) prefetch_matter(column, y + 1);
+    fall.lower(y);
+  }
   column.pack();
   return fall.rows;
 }

@@ -88,6 +88,14 @@ inline LinkRecord record_of(const LinkPlanes& links, int index, Opening opening)
   return record;
 }
 
+/// Some links of a set, by their indices.
+struct LinkRange {
+  int first = 0, beyond = 0;
+
+  /// Which hold them, and maybe more.
+  [[nodiscard]] Lanes lanes() const { return whole_lanes(first, beyond); }
+};
+
 /// Links that are not in a tile's rows, in order of their openings.
 struct LinkSet {
   struct Entry {
@@ -104,13 +112,14 @@ struct LinkSet {
 
   [[nodiscard]] int size() const { return static_cast<int>(entries.size()); }
   [[nodiscard]] Lanes lanes() const { return {0, in_lanes(entries.size())}; }
-  /// At least those whose openings are at these spots.
-  [[nodiscard]] Lanes lanes_at(Lanes spots) const {
+  /// Those whose openings are at these spots.
+  [[nodiscard]] LinkRange range_at(Lanes spots) const {
     const auto first_at = [&](int spot) {
-      return std::ranges::partition_point(entries, [&](const Entry& entry) { return entry.opening.spot < spot; }) -
-             entries.begin();
+      if (spot == 0 || spot == layer_cells) return spot == 0 ? 0 : size();
+      const auto is_before = [&](const Entry& entry) { return entry.opening.spot < spot; };
+      return static_cast<int>(std::ranges::partition_point(entries, is_before) - entries.begin());
     };
-    return whole_lanes(first_at(spots.first), first_at(spots.beyond));
+    return {first_at(spots.first), first_at(spots.beyond)};
   }
   template <class Visit>
   void for_each_record(Visit visit) const {

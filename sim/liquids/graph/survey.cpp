@@ -24,7 +24,10 @@ class Surveyor {
     found_.layout.runs.assign(first_lower, {});
     found_.holdings.assign(first_lower, {});
     for (int spot = 0; spot < layer_cells; ++spot) found_.layout.runs[spot].spot = static_cast<std::uint16_t>(spot);
-    for (int height = 0; height < bounds_.size().y; ++height) read_layer(height);
+    for (int height = 0; height < bounds_.size().y; ++height) {
+      if (column_ != nullptr && height + 1 < bounds_.size().y) prefetch_matter(*column_, bounds_.low.y + height + 1);
+      read_layer(height);
+    }
     end_stacks(stacked_, bounds_.size().y);
     end_aloft(aloft_, bounds_.size().y);
     end_runs(free_, bounds_.size().y);

@@ -1,6 +1,7 @@
 // Reads a tile's runs, and what they hold, from the cells.
 #pragma once
 
+#include "core/prefetch.hpp"
 #include "sim/liquids/graph/tile.hpp"
 
 namespace cairn::sim::hydro {
@@ -46,6 +47,11 @@ inline bool is_plain_layer(const Column& column, int y) {
 inline bool is_simple(RunRef run) {
   return run[Node::falling] == 0 && run[Node::others] == 0 &&
          run[Node::roof] == static_cast<float>(run.run().top * full_level);
+}
+
+inline void prefetch_matter(const Column& column, int y) {
+  for (const Plane plane : {material_plane, level_plane})
+    prefetch_layer(column.chunk(chunk_index(y)), plane, within_chunk(y));
 }
 
 }  // namespace cairn::sim::hydro

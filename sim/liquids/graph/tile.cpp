@@ -68,6 +68,12 @@ void Tile::prepare_to_move() {
   }
 }
 
+void Tile::prepare_seams() {
+  for (Seam& seam : seams) {
+    for (auto& end : seam.ends) end.reserve(seam.size());
+  }
+}
+
 void Tile::index_links() {
   first_listed_.assign(layout.runs.size(), -1);
   listed_.clear();

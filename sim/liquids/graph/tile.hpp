@@ -162,8 +162,13 @@ struct Tile {
   [[nodiscard]] Lanes lower_lanes(Lanes top_runs) const {
     return whole_lanes(layout.lower[top_runs.first], layout.lower[top_runs.beyond]);
   }
-  /// At least those links of one of its sets that have an end with a timer. No others have state.
-  [[nodiscard]] Lanes timed_lanes(const LinkSet& set) const;
+  /// At least those links of a set from this tile to `high` that have an end in these rows of the one or the other.
+  /// Given the rows that are `timed`, no others have state.
+  [[nodiscard]] LinkRange links_in(const LinkSet& set, RowMask own_rows, const Tile& high, RowMask high_rows) const;
+  /// The same for those that have a timer at an end in this tile, given the tiles that `for_each_set` does.
+  [[nodiscard]] LinkRange timed_links(const LinkSet& set, const Tile& low, const Tile& high) const {
+    return low.links_in(set, &low == this ? timed : RowMask{}, high, &high == this ? timed : RowMask{});
+  }
   [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] Opening row_opening(int spot, int axis) const;
   /// Fields that are all zero may share their memory with other tiles, and must not be written.
@@ -178,6 +183,8 @@ struct Tile {
     has_seals = true;
   }
   void prepare_to_move();
+  /// Before it or a tile beside it fills in their ends.
+  void prepare_seams();
   /// Its links, or those of a seam at its side, have changed.
   void forget_links() { first_listed_.clear(); }
 
@@ -192,7 +199,8 @@ struct Tile {
     }
   }
 
-  /// Calls `visit(LinkRef)`. It must be surrounded. Not for a parallel loop, since the first call makes an index.
+  /// Calls `visit(LinkRef)`. It must be surrounded. The first call makes an index, so in a parallel loop
+  /// only one task may call it for a tile.
   template <class Visit>
   void for_each_link(int run, Visit visit) {
     if (run < layer_cells) for_each_row_link(run, visit);
@@ -249,8 +257,12 @@ inline Lanes links_among(Lanes runs, int axis) {
 }
 inline constexpr std::array row_offsets{1, chunk_edge};
 
-inline Lanes Tile::timed_lanes(const LinkSet& set) const {
-  return &set == &inner ? set.lanes_at(lanes_of(with_next_rows(timed))) : set.lanes();
+inline LinkRange Tile::links_in(const LinkSet& set, RowMask own_rows, const Tile& high, RowMask high_rows) const {
+  if (&set != &seams[1])
+    return set.range_at(lanes_of(&set == &inner ? with_next_rows(own_rows) : own_rows |= high_rows));
+  const bool is_reached =
+      ((own_rows.bits & bit(layout.area.high.z)) | (high_rows.bits & bit(high.layout.area.low.z))) != 0;
+  return {0, is_reached ? set.size() : 0};
 }
 
 inline Opening Tile::row_opening(int spot, int axis) const {

@@ -127,6 +127,21 @@ std::optional<Parcel> spout(World& world, const Hydraulics& liquid, RunRef run, 
   return Parcel{cell, {0.5F, 0, 0.5F}, {astray(), std::sqrt(spare), astray()}, units};
 }
 
+bool has_landed(const Parcel& parcel, MaterialId liquid, const Tile& tile, WorldReader& cells) {
+  const World& world = cells.world();
+  if (!tile.is_pending() || cells.material(parcel.cell) != liquid) return true;
+  // It would hold up another liquid that lay on it, or dam what is shed from one that it lay on.
+  for (const CellPos next : {parcel.cell + up, parcel.cell - up}) {
+    const MaterialId id = cells.material(next);
+    if (id != liquid && world.materials().is_liquid(id)) return true;
+  }
+  const int height = parcel.cell.y - world.bounds().low.y;
+  const int run = tile.layout.run_at(spot_of(parcel.cell.x, parcel.cell.z), height);
+  const float resting = tile.nodes[Node::held][run] + tile.nodes[Node::others][run];
+  return tile.nodes[Node::falling][run] == 0 ||
+         (height - tile.layout.runs[run].bottom) * full_level < static_cast<int>(resting);
+}
+
 Parcel parcel_of(const Throw& thrown) {
   const auto x = static_cast<float>(sides[thrown.side].x), z = static_cast<float>(sides[thrown.side].z);
   return {thrown.cell, {0.5F, 0.5F, 0.5F}, {x * thrown.speed, 0, z * thrown.speed}, thrown.units};
@@ -151,22 +166,15 @@ std::span<const Parcel* const> Jets::in_spot(CellPos pos) const {
   return {std::ranges::lower_bound(by_spot_, spot, {}, spot_of), std::ranges::upper_bound(by_spot_, spot, {}, spot_of)};
 }
 
-void Jets::land(const World& world, const Sheet& sheet) {
-  WorldReader cells(world);
-  const Tile* tile = nullptr;
-  std::erase_if(parcels_, [&](const Parcel& parcel) {
-    if (tile == nullptr || tile->pos != column_of(parcel.cell)) tile = sheet.find(column_of(parcel.cell));
-    if (tile == nullptr || !tile->is_pending() || cells.material(parcel.cell) != sheet.liquid().liquid) return true;
-    // It would hold up another liquid that lay on it, or dam what is shed from one that it lay on.
-    for (const CellPos next : {parcel.cell + up, parcel.cell - up}) {
-      const MaterialId id = cells.material(next);
-      if (id != sheet.liquid().liquid && world.materials().is_liquid(id)) return true;
+void Jets::land(const Tick& tick, const Sheet& sheet) {
+  constexpr std::size_t parcels_per_task = 512;
+  parcels_ = tick.workers.gather_batches<Parcel>(std::span(parcels_), parcels_per_task, [&](auto batch, auto& flying) {
+    WorldReader cells(tick.world);
+    const Tile* tile = nullptr;
+    for (const Parcel& parcel : batch) {
+      if (tile == nullptr || tile->pos != column_of(parcel.cell)) tile = sheet.find(column_of(parcel.cell));
+      if (tile != nullptr && !has_landed(parcel, sheet.liquid().liquid, *tile, cells)) flying.push_back(parcel);
     }
-    const int height = parcel.cell.y - world.bounds().low.y;
-    const int run = tile->layout.run_at(spot_of(parcel.cell.x, parcel.cell.z), height);
-    const float resting = tile->nodes[Node::held][run] + tile->nodes[Node::others][run];
-    return tile->nodes[Node::falling][run] == 0 ||
-           (height - tile->layout.runs[run].bottom) * full_level < static_cast<int>(resting);
   });
 }
 
@@ -226,7 +234,7 @@ void Jets::launch(const Tick& tick, const Sheet& sheet, std::span<const TileStep
         parcels_.push_back(*parcel);
     }
   }
-  land(tick.world, sheet);
+  land(tick, sheet);
   merge();
   index();
 }

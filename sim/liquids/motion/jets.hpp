@@ -32,7 +32,7 @@ class Jets {
               std::vector<DisplacedGas>& displaced);
 
  private:
-  void land(const World& world, const Sheet& sheet);
+  void land(const Tick& tick, const Sheet& sheet);
   void merge();
   void index();
 

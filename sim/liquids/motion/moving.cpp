@@ -40,7 +40,8 @@ void list_movers(Tile& tile, std::vector<Tile*>& movers) {
     const auto is_at_work = [&](int index) {
       return timers[is_low ? set.entries[index].low : set.entries[index].high] > 0 || has_state(set.links, index);
     };
-    for (int index = 0; index < set.size(); ++index) {
+    const auto [first, beyond] = tile.timed_links(set, low, high);
+    for (int index = first; index < beyond; ++index) {
       if (!is_at_work(index)) continue;
       movers.insert(movers.end(), {&low, &high});
       break;
@@ -73,6 +74,7 @@ void take_steps(const Tick& tick, Sheet& sheet, std::vector<TileStep>& steps, st
     const auto take = [&](std::size_t i) { (steps[backward ? steps.size() - 1 - i : i].*stage)(); };
     tick.workers.for_each(steps.size(), take, steps.size() >= worth_sharing);
   };
+  tick.workers.visit_all(steps, 64, [](const TileStep& step) { step.tile().prepare_seams(); });
   each_step(&TileStep::accelerate, 4);
   each_step(&TileStep::accelerate_seams, 64);
   tick.workers.visit_all(conduits, std::max<std::size_t>(16, batch_for(conduits.size())),
@@ -147,7 +149,7 @@ Aftermath move_liquid(const Tick& tick, Sheet& sheet, Jets& jets) {
   const std::vector<Tile*> pending = sheet.pending();
   if (pending.empty() && jets.parcels().empty()) return after;
   tick.workers.visit_all(pending, 64, [](Tile* tile) { wake_falling(*tile); });
-  const auto pushes = tick.workers.gather<Pushes>(pending, batch_for(pending.size()), [&](Tile* tile, auto& found) {
+  auto pushes = tick.workers.gather<Pushes>(pending, batch_for(pending.size()), [&](Tile* tile, auto& found) {
     found.push_back(find_pushes(tick, liquid, *tile));
   });
   for (const Pushes& found : pushes) append(after.films, found.films);

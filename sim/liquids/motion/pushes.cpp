@@ -72,7 +72,7 @@ bool is_hatch_pushed(const Hydraulics& liquid, RunRef below, RunRef above) {
 }
 
 Pushes find_pushes(const Tick& tick, const Hydraulics& liquid, Tile& tile) {
-  Pushes found;
+  Pushes found{&tile};
   const auto look = [&](RunRef a, RunRef b, bool is_hatch) {
     const auto is_brimming = [&](RunRef run) { return may_seal(liquid, run) && run.is_full(); };
     if (is_brimming(a) || is_brimming(b)) {
@@ -111,8 +111,8 @@ Pushes find_pushes(const Tick& tick, const Hydraulics& liquid, Tile& tile) {
   tile.for_each_set([&](LinkSet& set, Tile& low, Tile& high) {
     const float *low_timers = low.nodes[Node::timer], *high_timers = high.nodes[Node::timer];
     const bool is_in_the_open = &low != &high && low.extents.has_sky && high.extents.has_sky;
-    const auto [first, beyond] = tile.timed_lanes(set);
-    for (const auto& [opening, a, b] : std::span(set.entries).first(std::min(beyond, set.size())).subspan(first)) {
+    const auto [first, beyond] = tile.timed_links(set, low, high);
+    for (const auto& [opening, a, b] : std::span(set.entries).first(beyond).subspan(first)) {
       if (is_in_the_open && std::max(a, b) < layer_cells && std::min(low_timers[a], high_timers[b]) > 1) continue;
       if ((&low == &tile && low_timers[a] != 0) || (&high == &tile && high_timers[b] != 0))
         look({&low, a}, {&high, b}, opening.side == upward);

@@ -25,9 +25,10 @@ bool is_hatch_pushed(const Hydraulics& liquid, RunRef below, RunRef above);
 bool is_sealed(const Hydraulics& liquid, RunRef run);
 
 struct Pushes {
-  std::vector<RunRef> pushed;
-  std::vector<RunRef> full;    ///< Those that are changed or awake, or next to one that is. They need a closer look.
-  std::vector<CellPos> films;  ///< Calm, and on porous ground.
+  const Tile* tile = nullptr;  ///< That was looked at. Some of the runs are beside it.
+  std::vector<RunRef> pushed{};
+  std::vector<RunRef> full{};    ///< Those that are changed or awake, or next to one that is. They need a closer look.
+  std::vector<CellPos> films{};  ///< Calm, and on porous ground.
 };
 
 /// Looks at the runs that have a timer. It only reads.

@@ -47,29 +47,29 @@ void accelerate_packed(const ShallowKernels& kernels, const Hydraulics& liquid, 
 }  // namespace
 
 TileStep::TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile)
-    : tick_(tick), kernels_(tick.kernels.shallow), liquid_(liquid), tile_(tile), rows_(with_next_rows(tile.timed)) {
-  for (Seam& seam : tile.seams) {
-    for (auto& end : seam.ends) end.reserve(seam.size());
-  }
-}
+    : tick_(tick), kernels_(tick.kernels.shallow), liquid_(liquid), tile_(tile), rows_(with_next_rows(tile.timed)) {}
 
 [[gnu::flatten]] void TileStep::find_touches() {
-  touches_.reserve(sides.size() * chunk_edge);
-  inner_links_ = tile_.timed_lanes(tile_.inner);
   RowMask lower_rows = tile_.timed;
   tile_.for_each_set([&](LinkSet& set, Tile& low, Tile& high) {
     const bool is_low = &low == &tile_, is_high = &high == &tile_;
     const Tile& far = is_low ? high : low;
     const float *timers = tile_.nodes[Node::timer], *far_timers = far.nodes[Node::timer];
     const float *held = tile_.nodes[Node::held], *far_held = far.nodes[Node::held];
-    const auto [first, beyond] = lanes_in(set);
-    for (int index = first; index < std::min(beyond, set.size()); ++index) {
+    const LinkRange range = low.links_in(set, low.timed, high, high.timed);
+    if (is_low) {
+      if (&set != &tile_.hatches)
+        (&set == &tile_.inner ? inner_links_ : seam_links_[&set == &tile_.seams[0] ? 0 : 1]) = range.lanes();
+      std::fill(set.live.begin() + lanes_in(set).first, set.live.begin() + lanes_in(set).beyond, 0.F);
+    }
+    for (int index = range.first; index < range.beyond; ++index) {
       const auto& [opening, a, b] = set.entries[index];
       // Its own end is asked first, since the other tile is not in the cache.
       const int own = is_low ? a : b, other = is_low ? b : a;
       const bool is_live = (timers[own] > 0 || far_timers[other] > 0) && (held[own] > 0 || far_held[other] > 0);
-      if (is_low) set.live[index] = is_live ? 1 : 0;
       if (!is_live) continue;
+      if (is_low) set.live[index] = 1;
+      if (touches_.empty()) touches_.reserve(std::size_t{4} * std::popcount(rows_.bits));
       const bool is_hatch = opening.side == upward;
       const int sill = opening.sill;
       const auto add = [&](int run, RunRef beyond, int side, float sign) {
@@ -183,7 +183,7 @@ void TileStep::accelerate_hatches(const SumArrays& sums) {
 }
 
 void TileStep::accelerate_seams() {
-  for (Seam& seam : tile_.seams) accelerate_packed(kernels_, liquid_, seam, seam.lanes(), seam.ends);
+  for (Seam& seam : tile_.seams) accelerate_packed(kernels_, liquid_, seam, lanes_in(seam), seam.ends);
 }
 
 void TileStep::plan(LinkSet& set) const {

@@ -13,10 +13,22 @@ class Waker {
   Waker(const Tick& tick, Sheet& sheet)
       : tick_(tick), sheet_(sheet), liquid_(sheet.liquid()), unsealed_(sheet.next_mark()), sealed_(sheet.next_mark()) {}
 
+  /// Does what needs no other tile written to, and leaves the rest in the lists. Tiles may do this in parallel.
+  void take_own(Pushes& pushes, std::vector<RunRef>& seeds) {
+    std::erase_if(pushes.pushed, [&](RunRef run) {
+      if (run.tile == pushes.tile && set_timer(run)) add_sealable_beside(run, seeds);
+      return run.tile == pushes.tile;
+    });
+    std::erase_if(pushes.full, [&](RunRef run) {
+      const bool is_seed = run.tile == pushes.tile && mark_if_sealed(run);
+      if (is_seed) seeds.push_back(run);
+      return is_seed;
+    });
+  }
+  void add_seeds(std::vector<RunRef> seeds) { seeds_ = std::move(seeds); }
+
   void wake(RunRef run) {
-    if (is_beyond(run.index)) return;
-    if (run[Node::timer] == 0) woken_.push_back(run);
-    run.tile->wake(run.index, run[Node::timer] > 0 ? kept_awake : Hydraulics::patience);
+    if (set_timer(run)) woken_.push_back(run);
   }
 
   /// One that air touches is as any other run, but may be the port of a conduit.
@@ -37,9 +49,7 @@ class Waker {
   std::vector<Conduit> find_conduits() {
     for (const RunRef run : woken_) {
       sheet_.surround(tick_, run.tile);
-      run.tile->for_each_link(run.index, [&](const LinkRef& link) {
-        if (link.other.is_full()) seeds_.push_back(link.other);
-      });
+      add_sealable_beside(run, seeds_);
     }
     std::vector<Conduit> awake;
     for (const RunRef seed : seeds_) {
@@ -66,13 +76,31 @@ class Waker {
   }
 
  private:
+  /// Returns whether it was asleep and had not changed.
+  static bool set_timer(RunRef run) {
+    if (is_beyond(run.index)) return false;
+    const float before = run[Node::timer];
+    run.tile->wake(run.index, before > 0 ? kept_awake : Hydraulics::patience);
+    return before == 0;
+  }
+
+  void add_sealable_beside(RunRef run, std::vector<RunRef>& seeds) const {
+    run.tile->for_each_link(run.index, [&](const LinkRef& link) {
+      if (may_seal(liquid_, link.other) && link.other.is_full()) seeds.push_back(link.other);
+    });
+  }
+
+  /// For a full run, in a tile that is surrounded.
+  bool mark_if_sealed(RunRef run) const {
+    std::uint64_t& mark = Sheet::mark_of(run);
+    if (mark < unsealed_) mark = is_sealed(liquid_, run) ? sealed_ : unsealed_;
+    return mark >= sealed_;
+  }
+
   [[gnu::noinline]] bool is_sealed_now(RunRef run) {
     if (!run.is_full()) return false;
-    std::uint64_t& mark = Sheet::mark_of(run);
-    if (mark >= unsealed_) return mark >= sealed_;
-    sheet_.surround(tick_, run.tile);
-    mark = is_sealed(liquid_, run) ? sealed_ : unsealed_;
-    return mark == sealed_;
+    if (Sheet::mark_of(run) < unsealed_) sheet_.surround(tick_, run.tile);
+    return mark_if_sealed(run);
   }
 
   [[gnu::flatten]] Conduit gather(RunRef first) {
@@ -121,8 +149,12 @@ class Waker {
 
 }  // namespace
 
-std::vector<Conduit> wake_pushed(const Tick& tick, Sheet& sheet, std::span<const Pushes> pushes) {
+std::vector<Conduit> wake_pushed(const Tick& tick, Sheet& sheet, std::span<Pushes> pushes) {
   Waker waker(tick, sheet);
+  waker.add_seeds(tick.workers.gather_batches<RunRef>(pushes, tick.workers.batch_of(batch_for(pushes.size()) + 7),
+                                                      [&](auto batch, auto& seeds) {
+                                                        for (Pushes& found : batch) waker.take_own(found, seeds);
+                                                      }));
   for (const Pushes& found : pushes) {
     for (const RunRef run : found.pushed) waker.wake(run);
     for (const RunRef run : found.full) waker.look_at_full(run);

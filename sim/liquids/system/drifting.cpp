@@ -34,8 +34,8 @@ class Drift {
     }
     tile.for_each_set([&](LinkSet& set, Tile& low, Tile& high) {
       if (&low != &tile || &set == &tile.hatches) return;
-      const auto [first, beyond] = tile.timed_lanes(set);
-      for (int index = first; index < std::min(beyond, set.size()); ++index) {
+      const auto [first, beyond] = tile.links_in(set, tile.timed, high, high.timed);
+      for (int index = first; index < beyond; ++index) {
         const auto& [opening, a, b] = set.entries[index];
         if (is_fast(set.links, index)) look(set.links, index, opening.side % 2, {&low, a}, {&high, b});
       }

@@ -28,7 +28,7 @@ std::vector<Entry> without_still(const Tick& tick, const Hydraulics& liquid, std
     for (Tile* tile : tiles) tile->uncheck(RowMask::all());
     append(kept, tick.workers.gather<Entry>(batch, 4, [&](const Entry& entry, std::vector<Entry>& found) {
       Tile& tile = *tiles[&entry - batch.data()];
-      const auto [pushed, full, films] = find_pushes(tick, liquid, tile);
+      const auto [looked_at, pushed, full, films] = find_pushes(tick, liquid, tile);
       if (tile.extents.has_falling || !pushed.empty() || !full.empty() || !films.empty()) found.push_back(entry);
     }));
   }

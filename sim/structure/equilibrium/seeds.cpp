@@ -29,6 +29,7 @@ void SeedQueue::move_to_large_lane(CellPos bottom, CellPos top) {
   for (auto entry = tickets_.lower_bound(bottom); entry != tickets_.end() && !UprightOrder{}(top, entry->first);
        ++entry) {
     auto& [block, ticket] = *entry;
+    if (ticket.lane == Lane::large) continue;
     order_.erase({std::exchange(ticket.lane, Lane::large), ticket.turn, block});
     order_.emplace(Lane::large, ticket.turn, block);
   }

@@ -164,6 +164,7 @@ void Triggers::notice(const Impacts& impacts) {
 void Triggers::notice(const Changes& changes) {
   liquids_.notice(changes);
   breakables_.notice(changes);
+  changed_.reserve(changes.columns.size());
   for (const ColumnChange& change : changes.columns) changed_[change.column] |= change.weights;
 }
 
