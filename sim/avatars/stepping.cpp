@@ -33,12 +33,12 @@ Cuboid under_soles(const Walker& walker) {
 Stepping::Stepping(const Tick& tick, const Gait& gait, double weight, Blame& blame)
     : tick_(tick), gait_(gait), weight_(weight), blame_(blame), ground_(tick.world) {
   for (auto& [id, row] : tick.objects.rows<rigid::Body>()) {
-    const NearBody body{row.object.box(1 + row.object.top_speed() * rigid::tick_seconds), id, &row};
+    const NearBody body{row.object.box(1 + row.object.top_speed() * rigid::tick_seconds), row.object.box(), id, &row};
     body.place.for_each_column([&](ColumnPos column) { bodies_[column].push_back(body); });
   }
   for (const auto& [id, row] : tick.objects.rows<Avatar>())
-    by_x_.emplace_back(row.object.walker.position.x, &row.object);
-  std::ranges::stable_sort(by_x_, {}, [](const auto& entry) { return entry.first; });
+    by_x_.push_back({row.object.walker.position.x, row.object.walker.position, &row.object});
+  std::ranges::stable_sort(by_x_, {}, &Other::first_x);
 }
 
 std::vector<Stepping::NearBody> Stepping::bodies_near(const Box& cells) const {
@@ -87,12 +87,11 @@ void Stepping::find_neighbours(const Avatar& avatar, const Cuboid& range) {
   const Cuboid own = avatar.walker.extent();
   const Cuboid near =
       own.grown(std::abs(v.x) + std::abs(v.z) + std::abs(carry.x) + std::abs(carry.z) + Point::cell / 2);
-  const auto x_of = [](const auto& entry) { return entry.first; };
-  const auto end = std::ranges::upper_bound(by_x_, range.high.x, {}, x_of);
+  const auto end = std::ranges::upper_bound(by_x_, range.high.x, {}, &Other::first_x);
   const Cuboid way{{near.low.x, range.low.y, near.low.z}, {near.high.x, range.high.y, near.high.z}};
-  for (auto other = std::ranges::lower_bound(by_x_, range.low.x, {}, x_of); other != end; ++other) {
-    const Cuboid extent = other->second->walker.extent();
-    if (other->second != &avatar && way.overlaps(extent)) neighbours_.push_back(extent);
+  for (auto other = std::ranges::lower_bound(by_x_, range.low.x, {}, &Other::first_x); other != end; ++other) {
+    const Cuboid extent = Walker{other->position}.extent();
+    if (other->avatar != &avatar && way.overlaps(extent)) neighbours_.push_back(extent);
     if (neighbours_.size() == most_neighbours) break;
   }
 }
@@ -156,10 +155,11 @@ std::optional<Box> Stepping::step(ObjectId id, Avatar& avatar) {
   }
 
   const Cuboid range = range_of(avatar.walker, gait_, avatar.carry);
-  const Box cells = range.cells();
+  const Box cells = range.cells(), in_touch = range.grown(Point::cell / 8).cells();
   blocks_.clear();
   owners_.clear();
   for (const NearBody& body : bodies_near(cells)) {
+    if (!body.blocks.overlaps(in_touch)) continue;
     add_blocks(body.row->object.report(body.id), range, blocks_);
     owners_.resize(blocks_.size(), body.id);
   }
@@ -173,6 +173,8 @@ std::optional<Box> Stepping::step(ObjectId id, Avatar& avatar) {
   const auto ridden = rows.find(avatar.support.body);
   perils.suffer(stride, before.walker.stance,
                 ridden != rows.end() ? -velocity_at(ridden->second.object, avatar.walker.position).y : 0);
+  const auto first = std::ranges::lower_bound(by_x_, before.walker.position.x, {}, &Other::first_x);
+  std::ranges::find(first, by_x_.end(), &avatar, &Other::avatar)->position = avatar.walker.position;
 
   // One that pushes at another avatar must see that go.
   const bool is_held =

@@ -17,9 +17,15 @@ class Stepping {
 
  private:
   struct NearBody {
-    Box place;
+    Box place, blocks;  ///< With where it may go in a tick, and without.
     ObjectId id;
     ObjectRow<rigid::Body>* row;
+  };
+
+  struct Other {
+    std::int64_t first_x;  ///< Before any step.
+    Point position;
+    const Avatar* avatar;
   };
 
   /// In order of id.
@@ -37,7 +43,7 @@ class Stepping {
   Blame& blame_;
   WorldFootings ground_;
   ColumnMap<std::vector<NearBody>> bodies_;
-  std::vector<std::pair<std::int64_t, const Avatar*>> by_x_;  ///< As they were before any step.
+  std::vector<Other> by_x_;
   // Of the avatar in hand.
   std::vector<Cuboid> blocks_, neighbours_;
   std::vector<ObjectId> owners_;  ///< Of those blocks.

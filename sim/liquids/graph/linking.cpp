@@ -1,5 +1,7 @@
 #include "sim/liquids/graph/linking.hpp"
 
+#include <numeric>
+
 namespace cairn::sim::hydro {
 namespace {
 
@@ -26,6 +28,12 @@ bool is_at_side(const Box& area, int spot, int side) {
 }
 
 void make_planes(LinkSet& set) {
+  constexpr int links_worth_an_index = 256;
+  set.firsts.assign(set.size() >= links_worth_an_index ? layer_cells + 1 : 0, 0);
+  if (!set.firsts.empty()) {
+    for (const LinkSet::Entry& entry : set.entries) ++set.firsts[entry.opening.spot + 1];
+    std::partial_sum(set.firsts.begin(), set.firsts.end(), set.firsts.begin());
+  }
   set.links.assign(set.entries.size());
   set.live.assign(set.lanes().beyond, 0);
   set.wanted.assign(set.lanes().beyond, 0);

@@ -104,6 +104,7 @@ struct LinkSet {
   };
 
   std::vector<Entry> entries;
+  std::vector<int> firsts;  ///< By spot, and one more: the first entry from there on. Empty in a small set.
   LinkPlanes links;
 
   // For one step.
@@ -115,6 +116,7 @@ struct LinkSet {
   /// Those whose openings are at these spots.
   [[nodiscard]] LinkRange range_at(Lanes spots) const {
     const auto first_at = [&](int spot) {
+      if (!firsts.empty()) return firsts[spot];
       if (spot == 0 || spot == layer_cells) return spot == 0 ? 0 : size();
       const auto is_before = [&](const Entry& entry) { return entry.opening.spot < spot; };
       return static_cast<int>(std::ranges::partition_point(entries, is_before) - entries.begin());

@@ -12,15 +12,16 @@ constexpr double falling_speed = 1, rising_speed = 0.5;
 template <class Visit>
 void for_each_link_at(const Tile& tile, int spot, int side, Visit visit) {
   const auto place = [](const auto& entry) { return std::pair<int, int>(entry.opening.spot, entry.opening.side); };
-  const auto search = [&](const auto& entries, auto speed_of) {
-    for (auto at = std::ranges::lower_bound(entries, std::pair(spot, side), {}, place);
-         at != entries.end() && place(*at) == std::pair(spot, side); ++at)
-      visit(at->opening, speed_of(at - entries.begin()));
-  };
+  const std::vector<LinkRecord>& carried = tile.carried_links;
+  for (auto at = std::ranges::lower_bound(carried, std::pair(spot, side), {}, place);
+       at != carried.end() && place(*at) == std::pair(spot, side); ++at)
+    visit(at->opening, at->state[Link::speed]);
   const auto search_set = [&](const LinkSet& set) {
-    search(set.entries, [&](auto index) { return set.links[Link::speed][index]; });
+    const auto [first, beyond] = set.range_at({spot, spot + 1});
+    for (int index = first; index < beyond; ++index) {
+      if (set.entries[index].opening.side == side) visit(set.entries[index].opening, set.links[Link::speed][index]);
+    }
   };
-  search(tile.carried_links, [&](auto index) { return tile.carried_links[index].state[Link::speed]; });
   search_set(side == upward ? tile.hatches : tile.inner);
   if (side >= 2) return;
   if (const Box& area = tile.layout.area;
@@ -86,16 +87,19 @@ void read_spot(const World& world, const Column& column, const Liquid& liquid, c
   };
   int y = first.y;
   while (is_own(y) && lies_on_own(y)) --y;
-  bool is_falling = false;
+  bool is_falling = false, has_hatch = false;
+  links.for_each(spot, upward, [&](int /*sill*/, int /*high*/, float /*speed*/) { has_hatch = true; });
   for (double rise = 0; y <= last; ++y) {
     if (!is_own(y)) continue;
     if (!lies_on_own(y)) {
       is_falling = y > world.bounds().low.y && (is_own(y - 1) || materials.is_gas(column.material(spot, y - 1)));
       rise = is_falling ? -falling_speed : 0;
     }
-    links.for_each(spot, upward, [&](int sill, int /*high*/, float speed) {
-      if (sill == y) std::tie(is_falling, rise) = std::pair(false, speed);
-    });
+    if (has_hatch) {
+      links.for_each(spot, upward, [&](int sill, int /*high*/, float speed) {
+        if (sill == y) std::tie(is_falling, rise) = std::pair(false, speed);
+      });
+    }
     if (y < first.y) continue;
     if (is_falling) found[y - first.y] = {};
     found[y - first.y].y = rise;

@@ -132,9 +132,7 @@ void Equilibrium::note_restressed(const Box& box) {
 
 void Equilibrium::list_awake(std::vector<ChunkPos>& chunks) const {
   triggers_.list_awake(world_.bounds(), chunks);
-  std::ranges::transform(queue_.blocks(), std::back_inserter(chunks), chunk_of);
-  for (const SolveQueue::Job& job : queue_.jobs())
-    job.box.for_each_chunk([&](ChunkPos chunk) { chunks.push_back(chunk); });
+  queue_.list_chunks(chunks);
 }
 
 void Equilibrium::save(StateWriter& writer) const {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <unordered_map>
 
 #include "sim/structure/graph/impacts.hpp"
 #include "sim/world/saved_state.hpp"
@@ -17,12 +18,12 @@ class SeedQueue {
  public:
   /// To the small lane, since their sizes are not known yet. One that is waiting keeps its place.
   void add(std::span<const CellPos> blocks);
-  [[nodiscard]] bool empty() const { return tickets_.empty(); }
+  [[nodiscard]] bool empty() const { return order_.empty(); }
   [[nodiscard]] bool has_any(Lane lane) const {
     std::optional<Place> front;
     return next(lane, front).has_value();
   }
-  [[nodiscard]] bool contains(CellPos block) const { return tickets_.contains(block); }
+  [[nodiscard]] bool contains(CellPos block) const;
   /// The next of a lane, from its front or from a place that an earlier call left in `passed`.
   using Place = std::tuple<Lane, std::uint64_t, CellPos>;
   [[nodiscard]] std::optional<CellPos> next(Lane lane, std::optional<Place>& passed) const;
@@ -32,7 +33,9 @@ class SeedQueue {
   void move_to_large_lane(CellPos bottom, CellPos top);
 
   void list(std::vector<CellPos>& blocks) const;
-  void save(StateWriter& writer) const { writer(tickets_); }
+  /// In order, and each once.
+  void list_chunks(std::vector<ChunkPos>& chunks) const;
+  void save(StateWriter& writer) const;
   void restore(StateReader& reader, const Box& bounds);
 
  private:
@@ -42,8 +45,19 @@ class SeedQueue {
 
     static void fields(auto& self, auto& archive) { archive(self.lane, self.turn); }
   };
+  struct Seed {
+    int y;
+    Ticket ticket;
+  };
+  using Saved = std::map<CellPos, Ticket, UprightOrder>;
 
-  std::map<CellPos, Ticket, UprightOrder> tickets_;
+  static CellPos foot_of(CellPos block) { return {block.x, 0, block.z}; }
+  /// Unless it is waiting.
+  void enter(CellPos block, Ticket ticket);
+
+  // A crowd keeps a hundred thousand waiting, and adds most of them again and again.
+  std::unordered_map<CellPos, std::vector<Seed>, PosHash> piles_;  ///< By the cell of their spot at y = 0.
+  std::map<ChunkPos, std::size_t> counts_;
   std::set<Place> order_;
   std::uint64_t last_turn_ = 0;
 };

@@ -90,6 +90,11 @@ std::vector<CellPos> SolveQueue::blocks() const {
   return all;
 }
 
+void SolveQueue::list_chunks(std::vector<ChunkPos>& chunks) const {
+  seeds_.list_chunks(chunks);
+  for (const Job& job : jobs_) job.box.for_each_chunk([&](ChunkPos chunk) { chunks.push_back(chunk); });
+}
+
 std::set<ColumnPos> SolveQueue::reach(const Turn& turn) const {
   std::set<ColumnPos> columns;
   SeedQueue left;

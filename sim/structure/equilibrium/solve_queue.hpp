@@ -42,6 +42,8 @@ class SolveQueue {
   [[nodiscard]] const std::vector<Job>& jobs() const { return jobs_; }
   /// A block of each structure that waits or runs.
   [[nodiscard]] std::vector<CellPos> blocks() const;
+  /// Where those wait or run.
+  void list_chunks(std::vector<ChunkPos>& chunks) const;
   /// The columns of all those structures.
   [[nodiscard]] std::set<ColumnPos> reach(const Turn& turn) const;
 
