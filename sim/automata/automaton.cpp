@@ -5,6 +5,8 @@
 
 #include <stdexcept>
 
+#include "core/prefetch.hpp"
+
 namespace cairn::sim {
 namespace {
 
@@ -29,6 +31,11 @@ void convert(const Tick& tick, Column& column, const RuleOutcome::Conversion& co
 }
 
 void carry_out(const Tick& tick, const RuleOutcome& outcome) {
+  for (const RuleOutcome::Changed& changed : outcome.columns) {
+    if (changed.conversions == 0) continue;
+    const int y = outcome.conversions[changed.conversions - 1].y;
+    prefetch_layer(changed.column->chunk(chunk_index(y)), material_plane, within_chunk(y));
+  }
   std::size_t conversion = 0, timers = 0;
   for (const RuleOutcome::Changed& changed : outcome.columns) {
     Column& column = *changed.column;
@@ -41,6 +48,14 @@ void carry_out(const Tick& tick, const RuleOutcome& outcome) {
       }
       column.note_conducted(y);
     }
+  }
+}
+
+/// Of the columns that a batch reads, those to its east are the ones that no earlier batch has.
+void prefetch_ahead(const World& world, std::span<const ChunkLayers> batch) {
+  for (const auto& [pos, layers] : batch) {
+    const Column* east = world.store().in_memory({pos.x + 1, pos.z});
+    if (east != nullptr) prefetch_layer(east->chunk(pos.y), material_plane, std::countr_zero(layers));
   }
 }
 
@@ -108,8 +123,10 @@ void Automaton::step(const Tick& tick) {
   changed_ = awake_ = {};
   const auto batches = split(awake, tick.workers.threads());
   std::vector<RuleOutcome> outcomes(batches.size());
-  tick.workers.for_each(batches.size(),
-                        [&](std::size_t i) { outcomes[i] = RuleJudge(tick, rules_).decide(batches[i]); });
+  tick.workers.for_each(batches.size(), [&](std::size_t i) {
+    prefetch_ahead(tick.world, batches[i]);
+    outcomes[i] = RuleJudge(tick, rules_).decide(batches[i]);
+  });
   for (RuleOutcome& outcome : outcomes) {
     awake_.add(outcome.waiting.entries());
     for (RuleOutcome::Changed& changed : outcome.columns) changed.column = &tick.world.open_column(changed.pos);

@@ -25,7 +25,7 @@ struct Pair {
   Constraint constraint{*first, *second};
   Manifold manifold{};
   double leeway = -1;  ///< How far the two may still move before their contacts are out of date.
-  bool has_pressed = false;
+  bool is_stale = false, has_pressed = false;
 
   [[nodiscard]] double top_speed() const {
     const Motion &one = first->motion, &other = second->motion;
@@ -101,10 +101,18 @@ class Stepper {
   [[nodiscard]] bool has_pressed(std::size_t pair) const { return pairs_[pair].has_pressed; }
 
  private:
+  /// For work in which no item is written to by another.
+  void visit_all(auto& items, auto visit) {
+    constexpr std::size_t items_per_task = 256;
+    if (workers_ != nullptr) return workers_->visit_all(items, items_per_task, visit);
+    std::ranges::for_each(items, visit);
+  }
+
   void renew_contacts(double seconds, double seconds_left) {
+    visit_all(pairs_, [&](Pair& pair) { pair.is_stale = pair.leeway < pair.top_speed() * seconds; });
     std::vector<Pair*> stale;
     for (Pair& pair : pairs_) {
-      if (pair.leeway < pair.top_speed() * seconds) stale.push_back(&pair);
+      if (pair.is_stale) stale.push_back(&pair);
     }
     visit_by_size(
         workers_, stale, 32, [](const Pair* pair) { return is_large(*pair->first); },
@@ -144,9 +152,11 @@ class Stepper {
     renew_contacts(seconds, seconds * steps_left);
     for (Pair* pair : touching_) pair->constraint.warm_start();
     solve(is_small ? 8 : 2, seconds, true);
-    for (Pair* pair : touching_) pair->constraint.advance(seconds);
-    for (Pair& pair : pairs_) pair.leeway -= pair.top_speed() * seconds;
-    for (Mover& mover : movers_) advance(mover, seconds);
+    visit_all(pairs_, [&](Pair& pair) {
+      if (!pair.manifold.contacts.empty()) pair.constraint.advance(seconds);
+      pair.leeway -= pair.top_speed() * seconds;
+    });
+    visit_all(movers_, [&](Mover& mover) { advance(mover, seconds); });
     solve(is_small ? 4 : 1, seconds, false);
     for (Pair* pair : touching_) {
       const Vec impulse = pair->constraint.bounce();
@@ -171,7 +181,7 @@ Box reach_of(const Body& body, double speed, double gravity) {
   return body.box((speed + gravity * tick_seconds) * tick_seconds + 2);
 }
 
-std::vector<Island> find_islands(std::span<const Body* const> bodies, double gravity) {
+std::vector<Island> find_islands(std::span<const Body* const> bodies, double gravity, Workers& workers) {
   struct Swept {
     Vec low, high;
     std::uint32_t body;
@@ -188,18 +198,20 @@ std::vector<Island> find_islands(std::span<const Body* const> bodies, double gra
         {glm::min(middle, later) - reach, glm::max(middle, later) + reach, static_cast<std::uint32_t>(boxes.size())});
   }
   std::ranges::stable_sort(boxes, {}, [](const Swept& box) { return box.low.x; });
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
-  DisjointSets sets(bodies.size());
-  for (auto one = boxes.begin(); one != boxes.end(); ++one) {
-    for (auto other = one + 1; other != boxes.end() && other->low.x <= one->high.x; ++other) {
-      if (other->low.z > one->high.z || one->low.z > other->high.z || other->low.y > one->high.y ||
-          one->low.y > other->high.y)
-        continue;
-      pairs.emplace_back(std::minmax(one->body, other->body));
-      sets.join(one->body, other->body);
-    }
-  }
+  constexpr std::size_t boxes_per_task = 128;
+  auto pairs = workers.gather<std::pair<std::uint32_t, std::uint32_t>>(
+      boxes, boxes_per_task, [&](const Swept& one, auto& found) {
+        for (const Swept* other = &one + 1; other != boxes.data() + boxes.size() && other->low.x <= one.high.x;
+             ++other) {
+          // As one test, since each of its parts is as likely to fail as not.
+          const double apart = std::max(std::max(other->low.z - one.high.z, one.low.z - other->high.z),
+                                        std::max(other->low.y - one.high.y, one.low.y - other->high.y));
+          if (apart <= 0) found.emplace_back(std::minmax(one.body, other->body));
+        }
+      });
   std::ranges::sort(pairs);
+  DisjointSets sets(bodies.size());
+  for (const auto& [one, other] : pairs) sets.join(one, other);
 
   std::vector<Island> islands;
   std::vector<std::uint32_t> island_of(bodies.size(), UINT32_MAX), places(bodies.size());

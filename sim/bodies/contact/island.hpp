@@ -13,7 +13,7 @@ struct Island {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;  ///< As places among the members.
 };
 
-std::vector<Island> find_islands(std::span<const Body* const> bodies, double gravity);
+std::vector<Island> find_islands(std::span<const Body* const> bodies, double gravity, Workers& workers);
 
 /// All that a body may reach within a tick, if nothing that it meets is faster than this.
 Box reach_of(const Body& body, double speed, double gravity);

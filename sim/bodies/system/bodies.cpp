@@ -99,9 +99,11 @@ void Bodies::step(const Tick& tick) {
     bodies.push_back(&body);
   }
   std::vector<Outcome> outcomes;
-  for (Island& island : find_islands(bodies, tick.world.materials().climate().gravity)) {
+  for (Island& island : find_islands(bodies, tick.world.materials().climate().gravity, tick.workers)) {
     if (std::ranges::all_of(island.members, [&](std::size_t i) { return bodies[i]->calm.is_resting; })) continue;
     Outcome& outcome = outcomes.emplace_back();
+    outcome.members.reserve(island.members.size());
+    outcome.movers.reserve(island.members.size());
     for (const std::size_t i : island.members) {
       auto& [id, row] = *entries[i];
       row.asleep_in.reset();

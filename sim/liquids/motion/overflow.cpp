@@ -9,6 +9,21 @@ namespace cairn::sim::hydro {
 namespace {
 
 constexpr int most_turns = 12;
+constexpr std::size_t look_ahead = 4;
+
+/// What a refusal reads has long left the cache, and no other thread can work meanwhile.
+void prefetch_around(RunRef run) {
+  Tile& tile = *run.tile;
+  for (const int offset : {-chunk_edge, 0, chunk_edge}) {
+    if (run.index >= layer_cells || run.index + offset < 0) continue;
+    const int index = run.index + offset;
+    for (const Node::Field field : {Node::gain, Node::bed, Node::held, Node::roof, Node::falling, Node::sealed})
+      __builtin_prefetch(tile.nodes[field] + index);
+    for (LinkPlanes& links : tile.rows) __builtin_prefetch(links[Link::move] + index);
+    __builtin_prefetch(tile.layout.runs.data() + std::min(index, layer_cells));
+  }
+  asm volatile("");  // Or GCC takes the function to do nothing, and drops the call.
+}
 
 class Returns {
  public:
@@ -35,7 +50,9 @@ class Returns {
     // A conduit has many ports, so it waits until the runs have done all that they can.
     do {
       while (!runs_.empty()) {
-        for (const RunRef run : std::exchange(runs_, {})) {
+        const std::vector<RunRef> due = std::exchange(runs_, {});
+        for (std::size_t next = look_ahead; const RunRef run : due) {
+          if (next < due.size()) prefetch_around(due[next++]);
           if (run[Node::gain] > run.room()) refuse(run);
         }
       }

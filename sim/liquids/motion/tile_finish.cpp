@@ -186,6 +186,9 @@ void TileStep::finish(Column& column, const std::function<const TileStep*(const 
   }
   for (int axis = 0; axis < 2; ++axis) kernels_.settle(tile_.rows[axis].arrays(), links_among(top_runs_, axis));
   run_timers();
+  // Here, where it is done in parallel.
+  touches_ = std::vector<Touch>();
+  drops_ = std::vector<Drop>();
 }
 
 }  // namespace cairn::sim::hydro

@@ -143,8 +143,11 @@ void Liquids::step(const Tick& tick, Liquid& liquid) {
   changed.reserve(pending.size());
   for (Tile* tile : pending) changed.emplace_back(tile, tile->stale.rows);
   sheet.surround(tick, pending);
-  for (const auto& [tile, rows] : changed) tile->uncheck(rows);
-  for (const auto& [pos, notice] : notices) sheet.open(pos).uncheck(notice.rows);
+  for (const auto& [pos, notice] : notices) {
+    const auto tile = std::ranges::lower_bound(pending, pos, {}, &Tile::pos);
+    if (tile != pending.end() && (*tile)->pos == pos) changed[tile - pending.begin()].second |= notice.rows;
+  }
+  tick.workers.visit_all(changed, 64, [](const auto& entry) { entry.first->uncheck(entry.second); });
 
   Aftermath after = move_liquid(tick, sheet, liquid.jets);
   for (const CellPos film : after.films) {
