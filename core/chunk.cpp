@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include <cstring>
+#include <functional>
 #include <utility>
 
 #include "core/cell_words.hpp"
@@ -51,11 +52,11 @@ Chunk::Chunk() {
 }
 
 Chunk::~Chunk() {
-  for (const Plane plane : stored_planes) for_each_bit(owned_[plane], [&](int y) { delete[] layers_[y][plane]; });
+  for (const Plane plane : stored_planes) for_each_bit(owned_[plane], [&](int y) { delete[] layer(plane, y); });
 }
 
 std::size_t Chunk::bytes() const {
-  std::size_t total = sizeof(Chunk);
+  std::size_t total = sizeof(Chunk) + (place_layers_ ? sizeof(PlaceLayers) : 0);
   for (const LayerMask mixed : mixed_) total += mixed == 0 ? 0 : std::size_t{layer_cells} * std::popcount(mixed);
   return total;
 }
@@ -78,19 +79,32 @@ void Chunk::toggle(const Chunk& other) {
   pack();
 }
 
+void Chunk::point_to(Plane plane, int y, const std::uint8_t* cells, bool is_zero) {
+  nonzero_[plane] = is_zero ? nonzero_[plane] & ~bit(y) : nonzero_[plane] | bit(y);
+  if (plane < first_place_plane) {
+    layers_[y][plane] = cells;
+    return;
+  }
+  if (std::ranges::all_of(std::span(nonzero_).subspan(first_place_plane), std::logical_not{}))
+    return place_layers_.reset();
+  if (!place_layers_) {
+    place_layers_ = std::make_unique<PlaceLayers>();
+    for (auto& each : *place_layers_) each.fill(uniform_layer(0));
+  }
+  (*place_layers_)[y][plane - first_place_plane] = cells;
+}
+
 void Chunk::unshare(Plane plane, int y) {
   auto* own = new std::uint8_t[layer_cells];
-  std::memcpy(own, layers_[y][plane], layer_cells);
-  layers_[y][plane] = own;
-  nonzero_[plane] |= bit(y);
+  std::memcpy(own, layer(plane, y), layer_cells);
+  point_to(plane, y, own, false);
   mixed_[plane] |= bit(y);
   owned_[plane] |= bit(y);
 }
 
 void Chunk::fill_layer(Plane plane, int y, std::uint8_t value) {
-  if ((owned_[plane] & bit(y)) != 0) delete[] layers_[y][plane];
-  layers_[y][plane] = uniform_layer(value);
-  nonzero_[plane] = value != 0 ? nonzero_[plane] | bit(y) : nonzero_[plane] & ~bit(y);
+  if ((owned_[plane] & bit(y)) != 0) delete[] layer(plane, y);
+  point_to(plane, y, uniform_layer(value), value == 0);
   mixed_[plane] &= ~bit(y);
   owned_[plane] &= ~bit(y);
   written_[plane] &= ~bit(y);
@@ -125,13 +139,14 @@ void Chunk::pack(RowMask written) {
   for (const Plane plane : stored_planes) {
     if (written_[plane] == 0) continue;
     for_each_bit(std::exchange(written_[plane], 0), [&](int y) {
-      if (has_one_value(layers_[y][plane], first_look)) fill_layer(plane, y, layers_[y][plane][0]);
+      if (has_one_value(layer(plane, y), first_look)) fill_layer(plane, y, layer(plane, y)[0]);
     });
   }
 }
 
 void Chunk::swap(Chunk& other) noexcept {
   layers_.swap(other.layers_);
+  place_layers_.swap(other.place_layers_);
   nonzero_.swap(other.nonzero_);
   mixed_.swap(other.mixed_);
   owned_.swap(other.owned_);
@@ -140,6 +155,7 @@ void Chunk::swap(Chunk& other) noexcept {
 
 void Chunk::lend_to(Chunk& borrower) {
   borrower.layers_ = layers_;
+  if (place_layers_) borrower.place_layers_ = std::make_unique<PlaceLayers>(*place_layers_);
   borrower.nonzero_ = nonzero_;
   borrower.mixed_ = mixed_;
   borrower.owned_ = std::exchange(owned_, {});
@@ -156,7 +172,7 @@ std::uint64_t Chunk::checksum(std::span<const Plane> of) const {
   std::uint64_t sum = 0;
   for (const Plane plane : of) {
     for_each_bit(nonzero_[plane], [&](int y) {
-      const std::uint8_t* cells = layers_[y][plane];
+      const std::uint8_t* cells = layer(plane, y);
       if (cells[0] != 0 || !has_one_value(cells)) sum ^= XXH64(cells, layer_cells, plane * chunk_edge + y);
     });
   }

@@ -24,7 +24,10 @@ class Chunk {
   static const Chunk& blank();
   static const std::uint8_t* uniform_layer(std::uint8_t value);
 
-  [[nodiscard]] const std::uint8_t* layer(Plane plane, int y) const { return layers_[y][plane]; }
+  [[nodiscard]] const std::uint8_t* layer(Plane plane, int y) const {
+    if (plane < first_place_plane) return layers_[y][plane];
+    return place_layers_ ? (*place_layers_)[y][plane - first_place_plane] : uniform_layer(0);
+  }
   /// Layers that are not known to hold one value.
   [[nodiscard]] LayerMask mixed_layers(Plane plane) const { return mixed_[plane]; }
   /// Layers that are not known to hold only zeros.
@@ -32,7 +35,7 @@ class Chunk {
   [[nodiscard]] bool is_zero(Plane plane, int y) const { return (nonzero_[plane] & bit(y)) == 0; }
   [[nodiscard]] bool is_zero(PlanePair pair, int y) const { return is_zero(pair[0], y) && is_zero(pair[1], y); }
   [[nodiscard]] bool is_ambient(int y) const { return is_zero(heat_planes, y); }
-  /// By plane.
+  /// By plane, of those of a cell.
   [[nodiscard]] const auto& layers(int y) const { return layers_[y]; }
   [[nodiscard]] bool is_blank() const {
     return std::ranges::all_of(nonzero_, [](LayerMask layers) { return layers == 0; });
@@ -47,7 +50,7 @@ class Chunk {
   }
 
   [[nodiscard]] std::int16_t at(PlanePair pair, int spot, int y) const {
-    return heat_from(layers_[y][pair[0]][spot], layers_[y][pair[1]][spot]);
+    return heat_from(layer(pair[0], y)[spot], layer(pair[1], y)[spot]);
   }
 
   /// The cells of a layer that equal this one.
@@ -60,7 +63,7 @@ class Chunk {
   std::uint8_t* writable_layer(Plane plane, int y) {
     if ((owned_[plane] & bit(y)) == 0) unshare(plane, y);
     written_[plane] |= bit(y);
-    return const_cast<std::uint8_t*>(layers_[y][plane]);
+    return const_cast<std::uint8_t*>(layer(plane, y));
   }
   void fill_layer(Plane plane, int y, std::uint8_t value);
   void fill_cells(Plane plane, int y, const Footprint& cells, std::uint8_t value);
@@ -92,9 +95,16 @@ class Chunk {
   [[nodiscard]] std::uint64_t checksum(std::span<const Plane> of = planes) const;
 
  private:
-  void unshare(Plane plane, int y);
+  static constexpr std::size_t first_place_plane = cell_planes.size();
+  template <std::size_t count>
+  using Layers = std::array<std::array<const std::uint8_t*, count>, chunk_edge>;
+  using PlaceLayers = Layers<stored_planes.size() - first_place_plane>;
 
-  std::array<std::array<const std::uint8_t*, stored_planes.size()>, chunk_edge> layers_;
+  void unshare(Plane plane, int y);
+  void point_to(Plane plane, int y, const std::uint8_t* cells, bool is_zero);
+
+  Layers<first_place_plane> layers_;
+  std::unique_ptr<PlaceLayers> place_layers_;  ///< Null while they are all zero, as they are in most of a world.
   std::array<LayerMask, stored_planes.size()> nonzero_{}, mixed_{};
   std::array<LayerMask, stored_planes.size()> owned_{};  ///< The mixed layers, less those that are lent.
   std::array<LayerMask, stored_planes.size()> written_{};

@@ -80,26 +80,45 @@ Costs measure_storage(int scale) {
   return costs;
 }
 
-void measure_serving(const bench::Workload& workload, bool reads_compact) {
-  constexpr int clients = 100, warm_up = 3, ticks = 30, ticks_per_turn = 10;
-  Rig rig(workload.make(1));
+constexpr int clients = 100, warm_up = 3, ticks = 30;
+
+void seat_clients(Rig& rig, bool reads_compact) {
   const sim::Box& bounds = rig.source.world().bounds();
   for (int i = 0; i < clients; ++i) {
     const sim::CellPos middle{bounds.high.x * (i % 10) / 9, 0, bounds.high.z * (i / 10) / 9};
     rig.join(sim::Box::around(middle, 64).clipped(bounds), reads_compact);
   }
   for (int tick = 0; tick < warm_up; ++tick) rig.service.tick(rig.inbox);
+}
+
+double seconds_to_serve(Rig& rig, int count) {
+  const Stopwatch serving;
+  for (; count > 0; --count) {
+    rig.service.tick(rig.inbox);
+    rig.source.simulation()->hash();
+  }
+  return serving.seconds();
+}
+
+/// In a run of its own, since a server that takes itself to have many threads spends more on compact deltas.
+double serial_share(const bench::Workload& workload, bool reads_compact) {
+  Rig rig(workload.make(1));
+  seat_clients(rig, reads_compact);
+  const bench::SharingMeter meter(rig.source.workers());
+  return meter.serial_share(seconds_to_serve(rig, ticks));
+}
+
+void measure_serving(const bench::Workload& workload, bool reads_compact) {
+  constexpr int ticks_per_turn = 10;
+  const double serial = serial_share(workload, reads_compact);
+  Rig rig(workload.make(1));
+  seat_clients(rig, reads_compact);
   // By turns with the same world alone, so that both meet the same noise.
   sim::Engine alone(workload.make(1));
   alone.run_to(warm_up);
-  const bench::SharingMeter meter(rig.source.workers());
   double served = 0, bare = 0;
-  for (int tick = 0; tick < ticks; ++tick) {
-    const Stopwatch serving;
-    rig.service.tick(rig.inbox);
-    rig.source.simulation()->hash();
-    served += serving.seconds();
-    if (tick % ticks_per_turn != ticks_per_turn - 1) continue;
+  for (int tick = 0; tick < ticks; tick += ticks_per_turn) {
+    served += seconds_to_serve(rig, ticks_per_turn);
     const Stopwatch running;
     alone.run_to(rig.source.tick());
     bare += running.seconds();
@@ -107,7 +126,7 @@ void measure_serving(const bench::Workload& workload, bool reads_compact) {
   std::printf(
       "%s, hashed and streamed to %d clients of %s deltas: %.1f ms a tick, %.1f times the bare tick, %.1f%% serial\n",
       std::string(workload.name).c_str(), clients, reads_compact ? "compact" : "plain", 1000 * served / ticks,
-      served / bare, 100 * meter.serial_share(served));
+      served / bare, 100 * serial);
   std::fflush(stdout);
 }
 

@@ -9,7 +9,9 @@ namespace {
 
 TEST(WakeList, MergesAlikeWhetherItsChunksAreCloseOrFarApart) {
   std::mt19937 random(1);
-  for (const unsigned spread : {1U, 5U, 20U, 500'000U}) {
+  for (int round = 0; round < 8; ++round) {
+    const unsigned spread = std::array{1U, 5U, 20U, 500'000U}.at(round / 2);
+    const int reach = round % 2;
     const auto anywhere = [&](unsigned range) {
       return static_cast<int>(random() % range) - static_cast<int>(range / 2);
     };
@@ -19,10 +21,12 @@ TEST(WakeList, MergesAlikeWhetherItsChunksAreCloseOrFarApart) {
       const ChunkPos chunk{anywhere(spread), anywhere(3), anywhere(spread)};
       const LayerMask layers = bit(i % chunk_edge);
       list.add(chunk, layers);
-      expected[chunk] |= layers;
+      for_each_column_around(chunk.column(), reach, [&](ColumnPos near) {
+        expected[{near.x, chunk.y, near.z}] |= layers;
+      });
     }
     std::vector<std::pair<const ChunkPos, LayerMask>> taken;
-    for (const auto& [chunk, layers] : list.take()) taken.emplace_back(chunk, layers);
+    for (const auto& [chunk, layers] : list.take(reach)) taken.emplace_back(chunk, layers);
     EXPECT_TRUE(std::ranges::equal(taken, expected)) << spread;
     EXPECT_TRUE(list.empty());
   }

@@ -8,6 +8,7 @@
 #include "sim/engine/engine.hpp"
 #include "sim/grid/flooding.hpp"
 #include "sim/heat/burn_clock.hpp"
+#include "sim/structure/equilibrium/seeds.hpp"
 
 namespace cairn::sim {
 namespace {
@@ -142,6 +143,114 @@ TEST(Shortcut, WordsAndVectorsFindTheCellsThatAPlainTestDoes) {
       EXPECT_EQ(copy, painted) << kernels.name;
     }
   }
+}
+
+TEST(Shortcut, AddersCountTheNeighboursThatALoopDoes) {
+  std::mt19937 random(6);
+  constexpr int margin = WideLayer::margin;
+  const std::vector<MaterialId> counted{2, 200};
+  for (unsigned round = 0; round < 12; ++round) {
+    // By y, and then as `LayersAround`. The later rounds are dense enough to need every digit.
+    std::vector<std::array<MaterialId, layer_cells>> layers(std::size_t{9} * (2 * margin + 1));
+    const auto layer_at = [&](CellPos pos) -> auto& {
+      return layers[9 * (pos.y + margin) + 3 * (chunk_index(pos.x) + 1) + chunk_index(pos.z) + 1];
+    };
+    for (auto& layer : layers)
+      std::ranges::generate(layer, [&] { return random() % 13 <= round ? counted[random() % 2] : 3; });
+    const auto neighbourhood = static_cast<Neighbourhood>(round / 4);
+    const NeighbourCount which{counted, reach_of(neighbourhood, static_cast<Axes>(3 - round % 4)),
+                               neighbourhood == Neighbourhood::von_neumann};
+    std::array<int, layer_cells> expected{};
+    Box{{}, {chunk_last, 0, chunk_last}}.for_each_cell([&](CellPos pos) {
+      Box{CellPos{} - which.reach, which.reach}.for_each_cell([&](CellPos step) {
+        if (which.faces_only && std::abs(step.x) + std::abs(step.y) + std::abs(step.z) > 1) return;
+        const CellPos other = pos + step;
+        expected[spot_of(pos.x, pos.z)] += layer_at(other)[spot_of(other.x, other.z)] != 3 ? 1 : 0;
+      });
+    });
+    const std::array bounds{expected[0], expected[0] + 2, 2 * expected[0] + 3};
+    for (const Kernels& kernels : supported_kernels()) {
+      std::array<WideLayer, 2 * margin + 1> found{};
+      WideLayers wide{};
+      for (int y = -margin; y <= margin; ++y) {
+        LayersAround around{};
+        for (int i = 0; i < 9; ++i) around.at(i / 3).at(i % 3) = layers[9 * (y + margin) + i].data();
+        kernels.find_around(around, counted, found.at(y + margin));
+        wide.at(y + margin) = &found.at(y + margin);
+      }
+      Counts counts;
+      kernels.count_neighbours(wide, which, counts);
+      Footprint kept = Footprint::whole();
+      kernels.keep_counts(counts, bounds, kept);
+      for (int spot = 0; spot < layer_cells; ++spot) {
+        ASSERT_EQ(counts.at(spot), expected[spot]) << kernels.name << " in round " << round;
+        ASSERT_EQ(kept.has(spot),
+                  std::ranges::count_if(bounds, [&](int bound) { return expected[spot] >= bound; }) % 2 == 1);
+      }
+    }
+  }
+}
+
+TEST(Shortcut, AChunkKnowsItsZeroLayersAndTakesMemoryOnlyForWhatItHolds) {
+  std::mt19937 random(7);
+  Chunk chunk;
+  for (int round = 0; round < 600; ++round) {
+    const Plane plane = stored_planes.at(random() % stored_planes.size());
+    const int y = static_cast<int>(random() % 2) * chunk_last;
+    const auto value = static_cast<std::uint8_t>(random() % 4 == 0 ? 9 : 0);
+    Chunk borrower;
+    const std::uint64_t before = chunk.checksum(stored_planes);
+    chunk.lend_to(borrower);
+    chunk.fill_cells(plane, y, random() % 4 == 0 ? scattered(random, 4) : Footprint::whole(), value);
+    chunk.pack();
+    ASSERT_EQ(borrower.checksum(stored_planes), before);
+    chunk.take_back(borrower);
+    const std::span cells(chunk.layer(plane, y), layer_cells);
+    ASSERT_EQ(chunk.is_zero(plane, y), std::ranges::count(cells, 0) == layer_cells);
+    ASSERT_EQ(chunk.bytes(), ChunkCopy::of({}, chunk).cells->bytes());
+  }
+  for (const Plane plane : stored_planes) {
+    for (const int y : {0, chunk_last}) chunk.fill_layer(plane, y, 0);
+  }
+  EXPECT_TRUE(chunk.is_blank());
+  EXPECT_EQ(chunk.bytes(), Chunk::blank().bytes());
+}
+
+TEST(Shortcut, SeedsByTheirSpotsWaitInTheOrderOfOneList) {
+  std::mt19937 random(8);
+  const Box bounds{{-2, 0, -2}, {1, 63, 1}};
+  const auto any_cell = [&] {
+    return bounds.low +
+           CellPos{static_cast<int>(random() % 4), static_cast<int>(random() % 64), static_cast<int>(random() % 4)};
+  };
+  SeedQueue queue;
+  std::map<CellPos, std::pair<Lane, int>> plain;
+  for (int turn = 0; turn < 400; ++turn) {
+    const std::array added{any_cell(), any_cell(), any_cell()};
+    queue.add(added);
+    for (const CellPos block : added) plain.try_emplace(block, Lane::small, turn);
+    const CellPos bottom = any_cell();
+    const Box stretch{bottom, bottom + CellPos{0, 12, 0}};
+    turn % 2 == 0 ? queue.erase(stretch.low, stretch.high) : queue.move_to_large_lane(stretch.low, stretch.high);
+    std::erase_if(plain, [&](const auto& entry) { return turn % 2 == 0 && stretch.contains(entry.first); });
+    for (auto& [block, place] : plain) place.first = stretch.contains(block) ? Lane::large : place.first;
+    ASSERT_EQ(queue.contains(added[0]), plain.contains(added[0]));
+    if (turn % 50 != 0) continue;
+    StateWriter writer;
+    std::exchange(queue, {}).save(writer);
+    const SavedState saved = writer.take();
+    StateReader reader(saved);
+    queue.restore(reader, bounds);
+  }
+  std::vector<CellPos> listed, expected;
+  std::vector<ChunkPos> chunks, expected_chunks;
+  queue.list(listed);
+  queue.list_chunks(chunks);
+  for (const auto& entry : plain) expected_chunks.push_back(chunk_of(expected.emplace_back(entry.first)));
+  std::ranges::stable_sort(expected, {}, [&](CellPos block) { return plain.at(block); });
+  sort_and_merge(expected_chunks);
+  EXPECT_EQ(listed, expected);
+  EXPECT_EQ(chunks, expected_chunks);
 }
 
 TEST(Shortcut, AFloodByRowsReachesTheCellsThatOneByCellsDoes) {
