@@ -30,9 +30,13 @@ class Fall {
     return values[0] >= least && values[0] <= most ? Footprint::whole() : Footprint{};
   }
 
+  [[nodiscard]] bool may_be_wet(int y) const {
+    return y <= bounds_.high.y && !column_.chunk(chunk_index(y)).is_zero(level_plane, within_chunk(y));
+  }
+
   /// Moves what can fall from a layer into the one below. Call it for each, and for one above the world.
   void lower(int y) {
-    Footprint cells = y <= bounds_.high.y ? find(material_plane, y, liquid_, liquid_) : Footprint{};
+    Footprint cells = may_be_wet(y) ? find(material_plane, y, liquid_, liquid_) : Footprint{};
     if (!std::exchange(was_wet_, cells.any()) && !was_wet_) {
       resting_ = landed_ = {};
       return;
@@ -118,7 +122,7 @@ RowMask let_fall(const Tick& tick, MaterialId liquid, Column& column, const Cell
   const Box& bounds = tick.world.bounds();
   Fall fall(tick, liquid, column, hatches, jets);
   for (int y = bounds.low.y + 1; y <= bounds.high.y + 1; ++y) {
-    if (y < bounds.high.y) prefetch_matter(column, y + 1);
+    if (fall.may_be_wet(y + 1)) prefetch_matter(column, y + 1);
     fall.lower(y);
   }
   column.pack();

@@ -1,6 +1,8 @@
 // A column is read layer by layer, as masks of its spots. Only where a run starts, ends or has its surface is a spot
-// looked at alone, so rock, sky and deep water cost almost nothing.
+// looked at alone, and a layer that is like the last is passed over. So rock, sky, deep water and falls cost little.
 #include "sim/liquids/graph/survey.hpp"
+
+#include <cstring>
 
 namespace cairn::sim::hydro {
 namespace {
@@ -21,9 +23,13 @@ class Surveyor {
   void run() {
     found_.extents = {};
     found_.layout.area = area_;
-    found_.layout.runs.assign(first_lower, {});
-    found_.holdings.assign(first_lower, {});
-    for (int spot = 0; spot < layer_cells; ++spot) found_.layout.runs[spot].spot = static_cast<std::uint16_t>(spot);
+    static const TileSurvey blank = [] {
+      TileSurvey made{{std::vector<Run>(first_lower), {}, {}}, {}, std::vector<Holding>(first_lower)};
+      for (int spot = 0; spot < layer_cells; ++spot) made.layout.runs[spot].spot = static_cast<std::uint16_t>(spot);
+      return made;
+    }();
+    found_.layout.runs = blank.layout.runs;
+    found_.holdings = blank.holdings;
     for (int height = 0; height < bounds_.size().y; ++height) {
       if (column_ != nullptr && height + 1 < bounds_.size().y) prefetch_matter(*column_, bounds_.low.y + height + 1);
       read_layer(height);
@@ -42,14 +48,15 @@ class Surveyor {
 
   void read_layer(int height) {
     const std::uint8_t *ids = layer(material_plane, height), *levels = layer(level_plane, height);
-    // Layers that hold one value share their memory.
-    const bool is_as_before =
-        height > 0 && ids == layer(material_plane, height - 1) && levels == layer(level_plane, height - 1);
+    const auto is_as_below = [&](Plane plane) {
+      const std::uint8_t *own = layer(plane, height), *below = layer(plane, height - 1);
+      return own == below || std::memcmp(own, below, layer_cells) == 0;
+    };
     found_.extents.is_laden =
         found_.extents.is_laden || (column_ != nullptr && !is_plain_layer(*column_, bounds_.low.y + height));
     const auto hatches = hatches_.find(height);
-    if (is_as_before && hatches == hatches_.end() && (!materials_.is_liquid(ids[0]) || levels[0] == full_level)) {
-      if (materials_.is_liquid(ids[0])) found_.extents.highest_liquid = height;
+    if (may_repeat_ && hatches == hatches_.end() && is_as_below(material_plane) && is_as_below(level_plane)) {
+      if (found_.extents.highest_liquid == height - 1) found_.extents.highest_liquid = height;
       return;
     }
     const Footprint free = kernels_.find(ids, air, materials_.first_powder() - 1) &= inside_;
@@ -75,6 +82,7 @@ class Surveyor {
     free_ = free;
     (stacked_ = resting) &= full;
     (aloft_ = full) -= resting;
+    may_repeat_ = own == full;
     if (!liquids.any()) return;
     (liquids -= own).for_each_spot([&](int spot) { found_.holdings[spot].is_layered = true; });
     (Footprint(aloft_) -= still_aloft).for_each_spot([&](int spot) { aloft_from_[spot] = height; });
@@ -154,7 +162,8 @@ class Surveyor {
   TileSurvey& found_;
   /// Of the last layer. The last two are full of the liquid: down to the floor, and in the air.
   Footprint free_, stacked_, aloft_;
-  std::array<int, layer_cells> aloft_from_{};
+  bool may_repeat_ = false;  ///< It has no part-full cell, so another like it would end nothing and start nothing.
+  std::array<int, layer_cells> aloft_from_;
   std::vector<std::pair<Run, Holding>> lower_;
 };
 

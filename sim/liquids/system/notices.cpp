@@ -56,6 +56,7 @@ bool holds_any(const Tick& tick, ColumnPos pos, int lowest, int highest, Materia
   const Column* column = tick.world.find_column(pos);
   const Box& bounds = tick.world.bounds();
   for (int y = std::max(lowest, bounds.low.y); column != nullptr && y <= std::min(highest, bounds.high.y); ++y) {
+    if (column->chunk(chunk_index(y)).is_zero(level_plane, within_chunk(y))) continue;
     const std::uint8_t* ids = column->layer(material_plane, y);
     const bool is_mixed = (column->chunk(chunk_index(y)).mixed_layers(material_plane) & bit(within_chunk(y))) != 0;
     if (is_mixed ? tick.kernels.find(ids, least, most).any() : ids[0] >= least && ids[0] <= most) return true;

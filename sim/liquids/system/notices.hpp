@@ -25,7 +25,7 @@ using Notices = ColumnMap<Notice>;
 /// Blocks near a column's side also change the links and the hatches of the next.
 void add_notices(const Borders& borders, const Changes& changes, Notices& notices);
 
-/// Whether a column has any material from `least` to `most` between two heights, which may be beyond the world.
+/// Whether a column has any liquid from `least` to `most` between two heights, which may be beyond the world.
 bool holds_any(const Tick& tick, ColumnPos pos, int lowest, int highest, MaterialId least, MaterialId most);
 /// The same for it and for what is beside it.
 bool is_near_any(const Tick& tick, ColumnPos pos, int lowest, int highest, MaterialId least, MaterialId most);
