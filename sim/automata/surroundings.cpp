@@ -15,7 +15,7 @@ const Column* Surroundings::column_at(ColumnPos pos) {
 }
 
 void Surroundings::find_columns() {
-  const auto [x, z] = chunk_.column();
+  const int x = chunk_.x, z = chunk_.z;
   const bool is_next = std::exchange(middle_, chunk_.column()) == ColumnPos{x, z - 1} && !has_strays_;
   has_strays_ = false;
   for (int east = -1; auto& strip : columns_) {

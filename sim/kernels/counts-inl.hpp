@@ -71,11 +71,9 @@ void count(const WideLayers& layers, const NeighbourCount& which, Counts& counts
     for (int up = -reach.y; up <= reach.y; ++up) {
       const WideLayer& layer = *layers[WideLayer::margin + up];
       for (int south = -reach.z; south <= reach.z; ++south) {
-        if (!faces_only || (up == 0 && south == 0)) {
-          add(sum, sum_along_row<reach_x>(layer, z + south));
-        } else if (up == 0 || south == 0) {
-          add(sum, sum_along_row<0>(layer, z + south));
-        }
+        const bool has_sides = !faces_only || (up == 0 && south == 0);
+        if (has_sides) add(sum, sum_along_row<reach_x>(layer, z + south));
+        if (!has_sides && (up == 0 || south == 0)) add(sum, sum_along_row<0>(layer, z + south));
       }
     }
 #pragma GCC unroll 8
