@@ -75,6 +75,14 @@ inline void plan_surfaces(const RunArrays& runs, const float* gains, Lanes stret
   moves.cells = static_cast<int>(hn::GetLane(hn::SumOfLanes(reals, cells)));
 }
 
+HWY_INLINE void store_unless(WideMask stays, WideBytes bytes, std::uint8_t* to) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  hn::BlendedStore(bytes, hn::Not(stays), wide, to);
+#else
+  hn::StoreU(hn::IfThenElse(stays, load_wide(to), bytes), wide, to);
+#endif
+}
+
 inline void write_surfaces(const SurfaceMoves& moves, int layer, RowMask rows, MaterialId liquid,
                            std::uint8_t* materials, std::uint8_t* levels) {
   const WideBytes here = splat_wide(layer), full = splat_wide(full_level), id = splat_wide(liquid);
@@ -89,8 +97,8 @@ inline void write_surfaces(const SurfaceMoves& moves, int layer, RowMask rows, M
       const WideBytes level =
           hn::IfThenElse(hn::Lt(here, top), full, hn::IfThenElseZero(hn::Eq(here, top), load_wide(&moves.units[at])));
       const WideBytes material = hn::IfThenZeroElse(hn::Eq(level, hn::Zero(wide)), id);
-      hn::StoreU(hn::IfThenElse(stays, load_wide(levels + at), level), wide, levels + at);
-      hn::StoreU(hn::IfThenElse(stays, load_wide(materials + at), material), wide, materials + at);
+      store_unless(stays, level, levels + at);
+      store_unless(stays, material, materials + at);
     }
   }
 }

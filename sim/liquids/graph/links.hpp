@@ -15,6 +15,13 @@ constexpr Lanes whole_lanes(std::size_t first, std::size_t beyond) {
   return first < beyond ? Lanes{static_cast<int>(first) & ~chunk_last, in_lanes(beyond)} : Lanes{};
 }
 
+/// For a loop that is about to read them out of order, and would wait for each line in turn.
+inline void prefetch(const float* values, Lanes lanes) {
+  constexpr int line_values = 16;
+  for (int at = lanes.first; at < lanes.beyond; at += line_values) __builtin_prefetch(values + at);
+  asm volatile("");  // Or GCC takes the function to do nothing, and drops the call.
+}
+
 /// An array of numbers for each field, with zeros to spare at both ends, since kernels read a row beyond them.
 template <int fields>
 class Planes {

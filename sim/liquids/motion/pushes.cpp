@@ -89,6 +89,7 @@ Pushes find_pushes(const Tick& tick, const Hydraulics& liquid, Tile& tile) {
   const RunArrays fields = tile.dense().runs;
   const float* timers = fields[Node::timer];
   const Lanes top_runs = lanes_of(with_next_rows(tile.timed));
+  for (const Node::Field field : {Node::timer, Node::held}) prefetch(fields[field], top_runs);
   for (const Lanes runs : {top_runs, tile.lower_lanes(lanes_of(tile.timed))}) {
     const Lanes sealable = may_seal(liquid, {&tile, runs.first}) ? runs : Lanes{};
     kernels.find_full(fields, sealable, bits.words(sealable));

@@ -181,6 +181,7 @@ void TileStep::finish(Column& column, const std::function<const TileStep*(const 
       column.tally().add(liquid_.liquid, static_cast<std::int64_t>(touch.link.inflow()));
   }
   pour(column, step_of);
+  prefetch(tile_.nodes[Node::timer], top_runs_);
   for (LinkSet* set : std::array<LinkSet*, 4>{&tile_.inner, &tile_.hatches, &tile_.seams[0], &tile_.seams[1]}) {
     if (!set->entries.empty()) kernels_.settle(set->links.arrays(), lanes_in(*set));
   }

@@ -50,6 +50,7 @@ TileStep::TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile)
     : tick_(tick), kernels_(tick.kernels.shallow), liquid_(liquid), tile_(tile), rows_(with_next_rows(tile.timed)) {}
 
 [[gnu::flatten]] void TileStep::find_touches() {
+  for (const Node::Field field : {Node::timer, Node::held}) prefetch(tile_.nodes[field], lanes_of(rows_));
   RowMask lower_rows = tile_.timed;
   tile_.for_each_set([&](LinkSet& set, Tile& low, Tile& high) {
     const bool is_low = &low == &tile_, is_high = &high == &tile_;
@@ -122,6 +123,12 @@ void TileStep::accelerate() {
   scratch.reserve(tile_.size());
   const SumArrays sums = scratch.arrays();
   const DenseTile dense = tile_.dense();
+  tile_.for_each_set([&](LinkSet& set, Tile& low, Tile& /*high*/) {
+    if (&set == &tile_.inner || &set == &tile_.hatches || touches_.size() < chunk_edge) return;
+    auto& ends = static_cast<Seam&>(set).ends[&low == &tile_ ? 0 : 1];
+    for (int field = 0; field < End::timer; ++field) prefetch(ends[field], set.lanes());
+    for (int field = 0; field < Link::state_fields; ++field) prefetch(set.links[field], set.lanes());
+  });
   for (const Lanes lanes : runs()) kernels_.sum_sides(dense, sums, lanes);
   add_touches_to(sums);
   for (const Lanes lanes : runs()) {
@@ -239,6 +246,7 @@ void TileStep::limit_outflow() {
 void TileStep::sum_gains() {
   thread_local Found found;
   const DenseTile dense = tile_.dense();
+  prefetch(dense.runs[Node::gain], top_runs_);
   const auto add_drop = [&](int index, int side, const LinkRef& link) {
     if (link.inflow() <= 0 || (link.is_hatch && link.sign > 0)) return;
     const RunRef run{&tile_, index};
