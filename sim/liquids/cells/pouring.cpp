@@ -78,13 +78,17 @@ void Pouring::pour_by_layers(const float* gains, Lanes runs, int first_height) {
     rows[own.lowest].bits ^= bit(z);
     rows[own.highest + 1].bits ^= bit(z);
   }
+  constexpr int layers_ahead = 3;
+  int fetched = INT32_MIN;
   RowMask live;
   for (int layer = layers.lowest; layer <= layers.highest; ++layer) {
     if ((live.bits ^= rows[layer].bits) == 0) continue;
     const int height = first_height + layer, y = floor_ + height;
-    for (const Plane plane : {material_plane, level_plane}) {
-      if (layer < layers.highest)
-        prefetch_layer(column_.chunk(chunk_index(y + 1)), plane, within_chunk(y + 1), runs.first, runs.beyond);
+    for (fetched = std::max(fetched, y);
+         fetched < floor_ + first_height + std::min(layer + layers_ahead, layers.highest);) {
+      ++fetched;
+      for (const Plane plane : {material_plane, level_plane})
+        prefetch_layer(column_.chunk(chunk_index(fetched)), plane, within_chunk(fetched), runs.first, runs.beyond);
     }
     Chunk& chunk = column_.writable_chunk(chunk_index(y));
     tick_.kernels.shallow.write_surfaces(moves, layer, live, liquid_,
