@@ -35,6 +35,7 @@ void make_planes(LinkSet& set) {
     std::partial_sum(set.firsts.begin(), set.firsts.end(), set.firsts.begin());
   }
   set.links.assign(set.entries.size());
+  set.stepping = {};
   set.live.assign(set.lanes().beyond, 0);
   set.wanted.assign(set.lanes().beyond, 0);
 }

@@ -115,6 +115,7 @@ struct LinkSet {
   LinkPlanes links;
 
   // For one step.
+  Lanes stepping;             ///< Those that may be live, or have state to lose.
   std::vector<float> live;    ///< 1 if either end is awake.
   std::vector<float> wanted;  ///< Its move, before any limit. So the giver may cut that while the taker reads this.
 

@@ -258,8 +258,8 @@ inline Lanes links_among(Lanes runs, int axis) {
 inline constexpr std::array row_offsets{1, chunk_edge};
 
 inline LinkRange Tile::links_in(const LinkSet& set, RowMask own_rows, const Tile& high, RowMask high_rows) const {
-  if (&set != &seams[1])
-    return set.range_at(lanes_of(&set == &inner ? with_next_rows(own_rows) : own_rows |= high_rows));
+  if (&set == &inner) return set.range_at(lanes_of(with_next_rows(own_rows)));
+  if (&set != &seams[1]) return set.range_at(lanes_of(own_rows |= high_rows));
   const bool is_reached =
       ((own_rows.bits & bit(layout.area.high.z)) | (high_rows.bits & bit(high.layout.area.low.z))) != 0;
   return {0, is_reached ? set.size() : 0};

@@ -183,7 +183,7 @@ void TileStep::finish(Column& column, const std::function<const TileStep*(const 
   pour(column, step_of);
   prefetch(tile_.nodes[Node::timer], top_runs_);
   for (LinkSet* set : std::array<LinkSet*, 4>{&tile_.inner, &tile_.hatches, &tile_.seams[0], &tile_.seams[1]}) {
-    if (!set->entries.empty()) kernels_.settle(set->links.arrays(), lanes_in(*set));
+    if (!set->entries.empty()) kernels_.settle(set->links.arrays(), set->stepping);
   }
   for (int axis = 0; axis < 2; ++axis) kernels_.settle(tile_.rows[axis].arrays(), links_among(top_runs_, axis));
   run_timers();

@@ -33,15 +33,24 @@ EndArrays ends_of(const RunArrays& runs, const SumArrays& sums, int axis, bool i
 
 using PackedEnds = std::array<Planes<End::fields>, 2>;
 
-void accelerate_packed(const ShallowKernels& kernels, const Hydraulics& liquid, LinkSet& set, Lanes lanes,
-                       PackedEnds& packed) {
-  if (lanes.beyond == 0) return;
+void accelerate_packed(const ShallowKernels& kernels, const Hydraulics& liquid, LinkSet& set, PackedEnds& packed) {
+  if (set.stepping.beyond == 0) return;
   std::array<EndArrays, 2> ends{};
   for (std::size_t end = 0; end < ends.size(); ++end) {
     std::ranges::copy(packed[end].arrays(), ends[end].begin());
     ends[end][End::timer] = set.live.data();
   }
-  kernels.accelerate(ends[0], ends[1], set.links.arrays(), liquid, lanes, false);
+  kernels.accelerate(ends[0], ends[1], set.links.arrays(), liquid, set.stepping, false);
+}
+
+/// What a tile's step is about to read and write of the seams at its sides.
+void prefetch_seams(Tile& tile) {
+  tile.for_each_set([&](LinkSet& set, Tile& low, Tile& high) {
+    if (&low == &high) return;
+    const Planes<End::fields>& own_ends = static_cast<Seam&>(set).ends[&low == &tile ? 0 : 1];
+    for (int field = 0; field < End::timer; ++field) prefetch(own_ends[field], set.lanes());
+    for (int field = 0; field < Link::state_fields; ++field) prefetch(set.links[field], set.lanes());
+  });
 }
 
 }  // namespace
@@ -59,9 +68,8 @@ TileStep::TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile)
     const float *held = tile_.nodes[Node::held], *far_held = far.nodes[Node::held];
     const LinkRange range = low.links_in(set, low.timed, high, high.timed);
     if (is_low) {
-      if (&set != &tile_.hatches)
-        (&set == &tile_.inner ? inner_links_ : seam_links_[&set == &tile_.seams[0] ? 0 : 1]) = range.lanes();
-      std::fill(set.live.begin() + lanes_in(set).first, set.live.begin() + lanes_in(set).beyond, 0.F);
+      set.stepping = range.lanes();
+      std::fill(set.live.begin() + set.stepping.first, set.live.begin() + set.stepping.beyond, 0.F);
     }
     for (int index = range.first; index < range.beyond; ++index) {
       const auto& [opening, a, b] = set.entries[index];
@@ -70,7 +78,7 @@ TileStep::TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile)
       const bool is_live = (timers[own] > 0 || far_timers[other] > 0) && (held[own] > 0 || far_held[other] > 0);
       if (!is_live) continue;
       if (is_low) set.live[index] = 1;
-      if (touches_.empty()) touches_.reserve(std::size_t{4} * std::popcount(rows_.bits));
+      if (touches_.empty()) touches_.reserve(sides.size() * std::popcount(rows_.bits));
       const bool is_hatch = opening.side == upward;
       const int sill = opening.sill;
       const auto add = [&](int run, RunRef beyond, int side, float sign) {
@@ -123,12 +131,7 @@ void TileStep::accelerate() {
   scratch.reserve(tile_.size());
   const SumArrays sums = scratch.arrays();
   const DenseTile dense = tile_.dense();
-  tile_.for_each_set([&](LinkSet& set, Tile& low, Tile& /*high*/) {
-    if (&set == &tile_.inner || &set == &tile_.hatches || touches_.size() < chunk_edge) return;
-    auto& ends = static_cast<Seam&>(set).ends[&low == &tile_ ? 0 : 1];
-    for (int field = 0; field < End::timer; ++field) prefetch(ends[field], set.lanes());
-    for (int field = 0; field < Link::state_fields; ++field) prefetch(set.links[field], set.lanes());
-  });
+  if (touches_.size() >= chunk_edge) prefetch_seams(tile_);
   for (const Lanes lanes : runs()) kernels_.sum_sides(dense, sums, lanes);
   add_touches_to(sums);
   for (const Lanes lanes : runs()) {
@@ -148,7 +151,7 @@ void TileStep::accelerate() {
 #pragma GCC unroll 16
     for (int field = 0; field < End::timer; ++field) to[field * stride] = by_side[side][field][run];
   }
-  accelerate_packed(kernels_, liquid_, tile_.inner, inner_links_, inner_ends);
+  accelerate_packed(kernels_, liquid_, tile_.inner, inner_ends);
   accelerate_hatches(sums);
   for (int axis = 0; axis < 2; ++axis) {
     EndArrays high = by_side[axis + 2];
@@ -190,11 +193,11 @@ void TileStep::accelerate_hatches(const SumArrays& sums) {
 }
 
 void TileStep::accelerate_seams() {
-  for (Seam& seam : tile_.seams) accelerate_packed(kernels_, liquid_, seam, lanes_in(seam), seam.ends);
+  for (Seam& seam : tile_.seams) accelerate_packed(kernels_, liquid_, seam, seam.ends);
 }
 
 void TileStep::plan(LinkSet& set) const {
-  const auto [first, beyond] = lanes_in(set);
+  const auto [first, beyond] = set.stepping;
   if (beyond == 0) return;
   kernels_.plan(set.links.arrays(), liquid_, {first, beyond}, nullptr);
   std::copy(set.links[Link::move] + first, set.links[Link::move] + beyond, set.wanted.begin() + first);

@@ -66,20 +66,13 @@ class TileStep {
   void pour_drops(Shaft& shaft, const std::function<Cell(RunRef)>& look_of);
   void run_timers();
   [[nodiscard]] std::array<Lanes, 2> runs() const { return {top_runs_, lower_runs_}; }
-  /// Those of one of the tile's own sets that may be live, or have state to lose.
-  [[nodiscard]] Lanes lanes_in(const LinkSet& set) const {
-    return &set == &tile_.inner     ? inner_links_
-           : &set == &tile_.hatches ? set.lanes()
-                                    : seam_links_[&set == &tile_.seams[0] ? 0 : 1];
-  }
 
   const Tick& tick_;
   const ShallowKernels& kernels_;
   const Hydraulics& liquid_;
   Tile& tile_;
   RowMask rows_;
-  Lanes top_runs_, lower_runs_, inner_links_;
-  std::array<Lanes, 2> seam_links_{};
+  Lanes top_runs_, lower_runs_;
   bool is_open_ = false;               ///< A live link crosses an open edge.
   std::array<Footprint, 2> restless_;  ///< The links of the rows that keep their runs awake.
   std::vector<Touch> touches_;

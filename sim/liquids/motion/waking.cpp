@@ -25,7 +25,7 @@ class Waker {
       return is_seed;
     });
   }
-  void add_seeds(std::vector<RunRef> seeds) { seeds_ = std::move(seeds); }
+  void start_from(std::vector<RunRef> seeds) { seeds_ = std::move(seeds); }
 
   void wake(RunRef run) {
     if (set_timer(run)) woken_.push_back(run);
@@ -151,10 +151,11 @@ class Waker {
 
 std::vector<Conduit> wake_pushed(const Tick& tick, Sheet& sheet, std::span<Pushes> pushes) {
   Waker waker(tick, sheet);
-  waker.add_seeds(tick.workers.gather_batches<RunRef>(pushes, tick.workers.batch_of(batch_for(pushes.size()) + 7),
-                                                      [&](auto batch, auto& seeds) {
-                                                        for (Pushes& found : batch) waker.take_own(found, seeds);
-                                                      }));
+  constexpr std::size_t tiles_per_task = 8;
+  const auto take_own = [&](std::span<Pushes> batch, std::vector<RunRef>& seeds) {
+    for (Pushes& found : batch) waker.take_own(found, seeds);
+  };
+  waker.start_from(tick.workers.gather_batches<RunRef>(pushes, tick.workers.batch_of(tiles_per_task), take_own));
   for (const Pushes& found : pushes) {
     for (const RunRef run : found.pushed) waker.wake(run);
     for (const RunRef run : found.full) waker.look_at_full(run);
