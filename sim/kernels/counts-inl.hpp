@@ -21,6 +21,9 @@ constexpr int row_lanes = hn::MaxLanes(row_tag);
 /// From the lowest digit.
 template <int digits>
 struct Number {
+  // NOLINTNEXTLINE(modernize-use-equals-default): GCC would build a default one without the target's instructions.
+  HWY_INLINE Number() {}
+
   RowBits digit[digits];  // NOLINT(modernize-avoid-c-arrays): a vector loses its alignment as a template's argument.
 };
 
