@@ -48,6 +48,7 @@ void prefetch_seams(Tile& tile) {
   tile.for_each_set([&](LinkSet& set, Tile& low, Tile& high) {
     if (&low == &high) return;
     const Planes<End::fields>& own_ends = static_cast<Seam&>(set).ends[&low == &tile ? 0 : 1];
+    if (set.entries.empty() || own_ends.empty()) return;
     for (int field = 0; field < End::timer; ++field) prefetch(own_ends[field], set.lanes());
     for (int field = 0; field < Link::state_fields; ++field) prefetch(set.links[field], set.lanes());
   });
