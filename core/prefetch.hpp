@@ -4,15 +4,21 @@
 
 namespace cairn::sim {
 
+/// For a loop that is about to read these out of order, and would wait for each line of the cache in turn.
+template <class Value>
+void prefetch(const Value* values, int first, int beyond) {
+  constexpr int line_values = (64 + sizeof(Value) - 1) / sizeof(Value);
+  for (int at = first; at < beyond; at += line_values) __builtin_prefetch(values + at);
+  asm volatile("");  // Or GCC takes the caller to do nothing, and drops it.
+}
+
 /// Each layer of a chunk is allocated by itself, so the processor cannot guess where the next is.
 inline void prefetch_layer(const Chunk& chunk, Plane plane, int y, int first = 0, int beyond = layer_cells) {
-  constexpr int cache_line = 64;
   if ((chunk.mixed_layers(plane) & bit(y)) == 0) return;
-  const std::uint8_t* cells = chunk.layer(plane, y);
-  for (int at = first; at < beyond; at += cache_line) __builtin_prefetch(cells + at);
-  __builtin_prefetch(cells + beyond - 1);
+  // A layer does not start on a line.
+  __builtin_prefetch(chunk.layer(plane, y) + beyond - 1);
   __builtin_prefetch(&chunk.layers(std::min(y + 2, chunk_last)));
-  asm volatile("");  // Or GCC takes the function to do nothing, and drops the call.
+  prefetch(chunk.layer(plane, y), first, beyond);
 }
 
 }  // namespace cairn::sim

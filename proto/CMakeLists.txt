@@ -6,7 +6,7 @@ add_custom_target(cairn_messages DEPENDS ${wire_messages} ${disk_messages} ${rel
 set_source_files_properties(${wire_messages} ${disk_messages} ${relay_messages} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(cairn_proto STATIC
-  ${wire_messages} avatars.cpp bodies.cpp chunk_codec.cpp compact_delta.cpp edits.cpp framing.cpp)
+  ${wire_messages} avatars.cpp bodies.cpp chunk_codec.cpp compact_delta.cpp edits.cpp framing.cpp surface_delta.cpp)
 add_dependencies(cairn_proto cairn_messages)
 target_include_directories(cairn_proto SYSTEM PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>")
 target_link_libraries(cairn_proto PUBLIC cairn_core protobuf::libprotobuf PRIVATE PkgConfig::zstd)

@@ -4,10 +4,12 @@
 
 #include <cstring>
 #include <memory>
+#include <optional>
 
 #include "core/prefetch.hpp"
 #include "proto/compact_delta.hpp"
 #include "proto/framing.hpp"
+#include "proto/surface_delta.hpp"
 
 namespace cairn::proto {
 namespace {
@@ -50,6 +52,21 @@ void add(const std::uint8_t* __restrict difference, std::uint8_t* __restrict cel
   for (int i = 0; i < sim::layer_cells; ++i) cells[i] += difference[i];
 }
 
+/// Leaves the layers in the thread's scratch. Throws Malformed.
+Masks unpack(std::string_view delta, ChunkFormat format) {
+  Masks masks{};
+  if (delta.empty()) return masks;
+  if (ChunkFormat{delta.front()} != format) throw Malformed("chunk data is in an unknown format");
+  Scratch& scratch = thread_scratch();
+  const std::size_t size = ZSTD_decompressDCtx(scratch.unpacker.get(), scratch.body.data(), scratch.body.size(),
+                                               delta.data() + 1, delta.size() - 1);
+  std::memcpy(masks.data(), scratch.body.data(), size_of_masks(format));
+  std::size_t expected = size_of_masks(format);
+  for (const sim::LayerMask mask : masks) expected += std::size_t{sim::layer_cells} * std::popcount(mask);
+  if (ZSTD_isError(size) != 0 || size != expected) throw Malformed("chunk data is damaged");
+  return masks;
+}
+
 }  // namespace
 
 std::string encode_delta(const sim::Chunk& before, const sim::Chunk& after, sim::LayerMask layers, ChunkFormat format) {
@@ -85,18 +102,12 @@ sim::LayerMask apply_delta(std::string_view delta, sim::Chunk& chunk, ChunkForma
   if (format == ChunkFormat::disk &&
       (found == ChunkFormat::disk_of_cells || found == ChunkFormat::disk_without_verdicts))
     format = found;
-  if (found != format) throw Malformed("chunk data is in an unknown format");
-  Scratch& scratch = thread_scratch();
-  const std::size_t size = ZSTD_decompressDCtx(scratch.unpacker.get(), scratch.body.data(), scratch.body.size(),
-                                               delta.data() + 1, delta.size() - 1);
-  Masks masks{};
-  std::memcpy(masks.data(), scratch.body.data(), size_of_masks(format));
-  std::size_t expected = size_of_masks(format);
-  for (const sim::LayerMask mask : masks) expected += std::size_t{sim::layer_cells} * std::popcount(mask);
-  if (ZSTD_isError(size) != 0 || size != expected) throw Malformed("chunk data is damaged");
+  std::optional<Tide> tide;
+  if (format == ChunkFormat::wire && found == ChunkFormat::surfaces) tide.emplace(chunk, delta);
+  const Masks masks = unpack(delta, format);
 
-  const std::uint8_t* difference = &scratch.body[size_of_masks(format)];
-  sim::LayerMask written = 0;
+  const std::uint8_t* difference = &thread_scratch().body[size_of_masks(format)];
+  sim::LayerMask written = tide ? tide->apply(chunk) : 0;
   for (const sim::Plane plane : planes_of(format)) {
     written |= masks[plane];
     sim::for_each_bit(masks[plane], [&](int y) {

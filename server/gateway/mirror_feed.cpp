@@ -7,7 +7,6 @@
 #include "server/gateway/mirror_feed.hpp"
 
 #include "proto/chunk_codec.hpp"
-#include "proto/compact_delta.hpp"
 #include "proto/geometry.hpp"
 
 namespace cairn::server {
@@ -19,14 +18,11 @@ constexpr int sweeps_to_linger = 2;
 
 /// Applies a compact delta, and returns the plain one that does the same.
 std::string apply_and_translate(std::string_view compact, sim::Chunk& chunk) {
-  const std::vector<proto::CellChange> cells = proto::decode_compact_delta(compact, chunk);
-  sim::LayerMask layers = 0;
-  for (const proto::CellChange& cell : cells) layers |= sim::bit(cell.y);
   sim::Chunk before;
-  for (const sim::Plane plane : sim::planes) {
-    sim::for_each_bit(layers, [&](int y) { before.copy_layer(plane, y, chunk, plane); });
-  }
-  proto::apply_changes(cells, chunk);
+  chunk.lend_to(before);
+  const auto take_back = [&](sim::Chunk* borrower) { chunk.take_back(*borrower); };
+  const std::unique_ptr<sim::Chunk, decltype(take_back)> loan(&before, take_back);
+  const sim::LayerMask layers = proto::apply_delta(compact, chunk);
   return proto::encode_delta(before, chunk, layers);
 }
 
@@ -86,7 +82,7 @@ Feed::Change MirrorFeed::apply_delta(const v1::ChunkData& delta, const Frame& fr
                                      const Poll& has_plain_follower) {
   const sim::ChunkPos pos = proto::read_chunk(delta.chunk());
   Change change{.chunk = pos, .is_whole = false, .is_blank = delta.checksum() == 0};
-  (proto::is_compact(delta.data()) ? change.compact : change.frame) = frame;
+  (proto::is_plain(delta.data()) ? change.frame : change.compact) = frame;
   sim::Chunk* copy = copy_of(pos, was_blank);
   if (copy == nullptr) return change;
   if (change.compact && has_plain_follower(pos)) {

@@ -20,8 +20,8 @@ std::optional<v1::Notice> next_notice(const sim::Engine& simulation) {
   return std::nullopt;
 }
 
-/// A compact delta saves bytes, but a large one takes ten times as long to make as a plain one. So in a tick that
-/// changes very much, only the small ones are compact.
+/// Coding each cell saves bytes, but for many cells takes ten times as long as to send surfaces or layers. So in a tick
+/// that changes very much, only the small deltas are made in that way.
 int most_compact_cells(const sim::TickResult& result, int threads) {
   constexpr std::uint64_t cells_per_thread = 64'000, as_quick_as_plain = 128;
   const std::uint64_t budget = cells_per_thread * threads;

@@ -4,6 +4,7 @@
 #include "server/stream/world_feed.hpp"
 
 #include "proto/chunk_codec.hpp"
+#include "proto/surface_delta.hpp"
 #include "server/limits.hpp"
 #include "sim/queries/figures.hpp"
 
@@ -20,6 +21,12 @@ void catch_up(sim::Chunk& copy, const sim::Chunk& source, sim::LayerMask layers)
     sim::for_each_bit(layers, [&](int y) { copy.copy_layer(plane, y, source, plane); });
   }
   copy.pack();
+}
+
+std::shared_ptr<sim::Chunk> copy_of(const sim::Chunk& source) {
+  auto copy = std::make_shared<sim::Chunk>();
+  catch_up(*copy, source, sim::all_layers);
+  return copy;
 }
 
 }  // namespace
@@ -53,8 +60,7 @@ bool WorldFeed::afford(sim::ChunkPos pos, Work& budget) {
 
 void WorldFeed::copy_afresh(sim::ChunkPos pos, Entry& entry) const {
   std::optional<sim::Chunk> scratch;
-  entry.copy = std::make_shared<sim::Chunk>();
-  catch_up(*entry.copy, source_of(pos, scratch), sim::all_layers);
+  entry.copy = copy_of(source_of(pos, scratch));
 }
 
 std::optional<Feed::Change> WorldFeed::refresh(const sim::ChunkLayers& change, Entry& entry,
@@ -68,14 +74,18 @@ std::optional<Feed::Change> WorldFeed::refresh(const sim::ChunkLayers& change, E
   const sim::Chunk& source = source_of(change.chunk, scratch);
   // A change from air is a snapshot, which suits those who have never been sent the chunk too.
   const bool is_whole = entry.copy->is_blank();
+  sim::LayerMask layers = change.layers;
   std::optional<std::string> compact, plain;
-  if (channel() == v1::CHANNEL_CELLS && !is_whole && followers.compact(change.chunk))
-    compact = proto::encode_compact_delta(*entry.copy, source, change.layers, followers.most_compact_cells);
-  if (!compact || followers.plain(change.chunk)) plain = proto::encode_delta(*entry.copy, source, change.layers);
+  std::optional<proto::Tide> tide;
+  if (channel() == v1::CHANNEL_CELLS && !is_whole && followers.compact(change.chunk)) {
+    compact = proto::encode_compact_delta(*entry.copy, source, layers, followers.most_compact_cells);
+    if (!compact && !tide.emplace(*entry.copy, source, layers).is_worth_sending()) tide.reset();
+  }
+  if ((!compact && !tide) || followers.plain(change.chunk)) plain = proto::encode_delta(*entry.copy, source, layers);
   if ((compact && compact->empty()) || (plain && plain->empty())) return std::nullopt;
-  const bool is_being_read = std::exchange(entry.encoding, {}).valid();
-  if (is_being_read) entry.copy = std::make_shared<sim::Chunk>();
-  catch_up(*entry.copy, source, is_being_read ? sim::all_layers : change.layers);
+  if (std::exchange(entry.encoding, {}).valid()) entry.copy = copy_of(*entry.copy);  // The other is still being read.
+  if (tide) compact = tide->encode(*entry.copy, source, layers);
+  catch_up(*entry.copy, source, layers);
   entry.changed_at = entries_.now();
   entry.snapshot = {};
   // Of the source, so that clients would notice a copy that had drifted.

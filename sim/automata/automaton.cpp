@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "core/prefetch.hpp"
+#include "sim/world/writes.hpp"
 
 namespace cairn::sim {
 namespace {
@@ -59,19 +60,6 @@ void prefetch_ahead(const World& world, std::span<const ChunkLayers> batch) {
   }
 }
 
-/// Into whole columns, and enough of them that a flat world, with one layer to a chunk, is not all overhead.
-std::vector<std::span<const ChunkLayers>> split(std::span<const ChunkLayers> chunks, int threads) {
-  const std::size_t least = std::clamp<std::size_t>(chunks.size() / threads / 8, 1, 128);
-  std::vector<std::span<const ChunkLayers>> batches;
-  while (!chunks.empty()) {
-    std::size_t size = std::min(least, chunks.size());
-    while (size < chunks.size() && chunks[size].chunk.column() == chunks[size - 1].chunk.column()) ++size;
-    batches.push_back(chunks.first(size));
-    chunks = chunks.subspan(size);
-  }
-  return batches;
-}
-
 }  // namespace
 
 Automaton::Automaton(const RuleTable& table, const World& world) : rules_(table) {
@@ -121,7 +109,9 @@ void Automaton::step(const Tick& tick) {
   if (at_rest()) return;
   const std::vector<ChunkLayers> awake = tick.world.focus().sift(due(tick.world.borders()));
   changed_ = awake_ = {};
-  const auto batches = split(awake, tick.workers.threads());
+  // Enough that a flat world, with one layer to a chunk, is not all overhead.
+  const std::size_t least = std::clamp<std::size_t>(awake.size() / tick.workers.threads() / 8, 1, 128);
+  const auto batches = split_by_column(std::span(awake), &ChunkLayers::chunk, least);
   std::vector<RuleOutcome> outcomes(batches.size());
   tick.workers.for_each(batches.size(), [&](std::size_t i) {
     prefetch_ahead(tick.world, batches[i]);

@@ -93,6 +93,13 @@ class Workers {
   std::function<void(std::size_t)> watcher_;
 };
 
+/// As `Workers::visit_all`, or without workers on this thread.
+template <class Items, class Visit>
+void visit_all(Workers* workers, Items& items, std::size_t batch, Visit visit) {
+  if (workers != nullptr) return workers->visit_all(items, batch, visit);
+  for (auto& item : items) visit(item);
+}
+
 /// Calls `visit(item, null)` for the small items side by side, and then `visit(item, workers)` for each large one,
 /// which may use all threads. Without workers, all are visited on this thread.
 template <class Items, class IsLarge, class Visit>

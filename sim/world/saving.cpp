@@ -3,21 +3,10 @@
 #include <stdexcept>
 #include <utility>
 
-#include "sim/world/world.hpp"
+#include "sim/world/writes.hpp"
 
 namespace cairn::sim {
 namespace {
-
-/// Splits items into stretches that each lie in one column.
-template <class Item, class PosOf>
-std::vector<std::span<Item>> split_by_column(std::span<Item> items, PosOf pos_of) {
-  std::vector<std::span<Item>> stretches;
-  for (auto first = items.begin(); first != items.end();) {
-    const auto is_elsewhere = [&](const Item& item) { return pos_of(item).column() != pos_of(*first).column(); };
-    first = stretches.emplace_back(first, std::find_if(first, items.end(), is_elsewhere)).end();
-  }
-  return stretches;
-}
 
 bool lies_within(const ChunkDiff& diff, const Box& bounds) {
   if (!bounds.reaches(diff.pos)) return false;

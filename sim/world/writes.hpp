@@ -23,6 +23,20 @@ void group_by_column(std::span<const CellWrite> writes, std::vector<ColumnWrites
 void apply_writes(World& world, std::span<const CellWrite> writes, Workers& workers);
 void apply_writes(World& world, std::span<const ColumnWrites> groups, Workers& workers);
 
+/// Splits items that are in order into stretches of whole columns, each of at least so many but the last.
+template <class Item, class ChunkOf>
+std::vector<std::span<Item>> split_by_column(std::span<Item> items, ChunkOf chunk_of, std::size_t least = 1) {
+  const auto column_at = [&](std::size_t i) { return std::invoke(chunk_of, items[i]).column(); };
+  std::vector<std::span<Item>> stretches;
+  while (!items.empty()) {
+    std::size_t size = std::min(least, items.size());
+    while (size < items.size() && column_at(size) == column_at(size - 1)) ++size;
+    stretches.push_back(items.first(size));
+    items = items.subspan(size);
+  }
+  return stretches;
+}
+
 /// Opens the columns that the items lie in and calls `write(column, item)` for each, in parallel between columns and
 /// in order within one.
 template <class Item, class PosOf, class Write>

@@ -8,6 +8,7 @@
 #include "proto/chunk_codec.hpp"
 #include "proto/compact_delta.hpp"
 #include "proto/framing.hpp"
+#include "proto/surface_delta.hpp"
 
 namespace cairn::proto {
 namespace {
@@ -108,6 +109,73 @@ TEST(CompactDeltas, OfRandomBytesStayInTheChunkAndAreNeverReadFromDisk) {
     apply_changes(changes, chunk);
     EXPECT_THROW(apply_delta(data, chunk, ChunkFormat::disk), Malformed);
   }
+}
+
+/// Sets the surface at a spot, in units, over a floor of blocks.
+void flood(sim::Chunk& chunk, int spot, int floor, int units) {
+  for (int y = 0; y < sim::chunk_edge; ++y) {
+    const auto level = static_cast<std::uint8_t>(std::clamp(units - y * sim::full_level, 0, int{sim::full_level}));
+    const sim::Cell liquid = level == 0 ? sim::Cell{} : sim::Cell{.material = 8, .level = level};
+    chunk.set(spot, y, y < floor ? sim::Cell{.material = 200} : liquid);
+  }
+}
+
+TEST(SurfaceDeltas, RebuildAnyChange) {
+  std::mt19937 random(5);
+  sim::Chunk source, copy, follower;
+  for (int round = 0; round < 200; ++round) {
+    for (int i = 0; i < 100; ++i)
+      flood(source, static_cast<int>(random() % 1024), 2, static_cast<int>(random() % 9000));
+    if (round % 3 == 1) round % 10 == 9 ? scribble(source, random) : stir(source, random);
+    sim::LayerMask layers = sim::all_layers;
+    const std::string delta = Tide(copy, source, layers).encode(copy, source, layers);
+    apply_delta(encode_delta(copy, source, layers), copy);
+    apply_delta(delta, follower);
+    ASSERT_EQ(encode_delta(copy, source), "") << round;
+    ASSERT_EQ(encode_delta(follower, source), "") << round;
+  }
+}
+
+TEST(SurfaceDeltas, SayAllOfAWaveAndNothingOfADropInTheAir) {
+  std::mt19937 random(6);
+  sim::Chunk before, after;
+  for (sim::Chunk* chunk : {&before, &after}) {
+    for (int spot = 0; spot < sim::layer_cells; ++spot)
+      flood(*chunk, spot, spot % 7, static_cast<int>(random() % 4000));
+  }
+  sim::LayerMask layers = sim::all_layers;
+  const Tide wave(before, after, layers);
+  EXPECT_TRUE(wave.is_worth_sending());
+  EXPECT_LT(wave.encode(before, after, layers).size(), 2U * sim::layer_cells);
+  EXPECT_EQ(layers, 0U);
+
+  for (int spot = 0; spot < sim::layer_cells; ++spot) {
+    before.set(spot, 25, {.material = 8, .level = 40});
+    after.set(spot, 24, {.material = 8, .level = 40});
+  }
+  EXPECT_FALSE(Tide(before, after, sim::all_layers).is_worth_sending());
+}
+
+TEST(SurfaceDeltas, ThatAreDamagedChangeNothingUnlessTheyDecode) {
+  std::mt19937 random(7);
+  sim::Chunk source, copy;
+  for (int spot = 0; spot < 300; ++spot) flood(source, spot, 1, 300 + spot);
+  sim::LayerMask layers = sim::all_layers;
+  const std::string delta = Tide(copy, source, layers).encode(copy, source, layers);
+  EXPECT_THROW(apply_delta(delta, copy, ChunkFormat::disk), Malformed);
+  int refused = 0;
+  for (int round = 0; round < 300; ++round) {
+    std::string damaged = delta.substr(0, round % 2 == 0 ? delta.size() : 1 + random() % delta.size());
+    damaged[random() % damaged.size()] = static_cast<char>(random());
+    sim::Chunk chunk;
+    try {
+      apply_delta(damaged, chunk);
+    } catch (const Malformed&) {
+      ++refused;
+      ASSERT_TRUE(chunk.is_blank()) << round;
+    }
+  }
+  EXPECT_GT(refused, 100);
 }
 
 TEST(DeltaCache, TellsTheSameBytesForDifferentChunksApart) {

@@ -157,7 +157,10 @@ TEST_F(Relayed, WithNoLossAClientIsSentTheVeryBytesThatTheWorldsOwnIs) {
   send(direct, request::fill({{-40, 0, -40}, {-30, 12, -20}}, id("water")));
   send(direct, request::fill({{20, 20, 20}, {24, 24, 24}}, id("stone")));
   send(direct, request::set_wind(0.5, 0));
-  tick(80);
+  tick(60);
+  send(direct, request::fill({{0, 0, 0}, {31, 9, 31}}, id("water")));
+  tick(20);
+  EXPECT_THAT(sent[relayed.get()], testing::Contains(testing::HasSubstr("data: \"\\006"))) << "no surfaces were sent";
   EXPECT_TRUE(relayed->events.contains(v1::Event::KIND_LANDED));
   for (const auto& [one, other] :
        {std::pair(relayed.get(), direct.get()), std::pair(plain.get(), direct_plain.get())}) {

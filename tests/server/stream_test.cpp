@@ -91,6 +91,28 @@ TEST_F(Streaming, InATickThatChangesVeryMuchOnlySmallDeltasAreCompact) {
       [&](sim::ChunkPos pos) { EXPECT_EQ(player->cells.chunk(pos).checksum(), world().chunk(pos).checksum()); });
 }
 
+TEST_F(Streaming, AStormIsSentAsSurfacesToThoseWhoAsk) {
+  constexpr sim::Box wide{{}, {191, 63, 191}};
+  sim::Scene scene{wide};
+  for (int x = 0; x < wide.high.x; x += 32)
+    scene.edits.push_back({10, sim::Fill{{{x, 0, 0}, {x + 15, 50, 191}}, id("water")}});
+  serve(scene, {1});
+  const Player compact = join(wide), plain = join(wide);
+  plain->reads_compact_deltas = false;
+  std::set<char> seen;
+  for (int i = 0; i < 30; ++i) {
+    tick();
+    seen.merge(formats_sent(compact));
+    EXPECT_FALSE(formats_sent(plain).contains(6));
+  }
+  EXPECT_TRUE(seen.contains(6));
+  for (const Player& player : {compact, plain}) {
+    EXPECT_EQ(player->cells.mismatches(), 0U);
+    wide.for_each_chunk(
+        [&](sim::ChunkPos pos) { EXPECT_EQ(player->cells.chunk(pos).checksum(), world().chunk(pos).checksum()); });
+  }
+}
+
 TEST_F(Streaming, ACollapseCostsAtMostAByteForEachChangedCellAndAFarClientIsStillAnswered) {
   const Player player = join(), far_away = join({bounds.high, bounds.high});
   const sim::Box building{{-32, -8, -32}, {31, 50, 31}};

@@ -101,15 +101,11 @@ class Stepper {
   [[nodiscard]] bool has_pressed(std::size_t pair) const { return pairs_[pair].has_pressed; }
 
  private:
-  /// For work in which no item is written to by another.
-  void visit_all(auto& items, auto visit) {
-    constexpr std::size_t items_per_task = 256;
-    if (workers_ != nullptr) return workers_->visit_all(items, items_per_task, visit);
-    std::ranges::for_each(items, visit);
-  }
+  static constexpr std::size_t items_per_task = 256;
 
   void renew_contacts(double seconds, double seconds_left) {
-    visit_all(pairs_, [&](Pair& pair) { pair.is_stale = pair.leeway < pair.top_speed() * seconds; });
+    visit_all(workers_, pairs_, items_per_task,
+              [&](Pair& pair) { pair.is_stale = pair.leeway < pair.top_speed() * seconds; });
     std::vector<Pair*> stale;
     for (Pair& pair : pairs_) {
       if (pair.is_stale) stale.push_back(&pair);
@@ -152,11 +148,11 @@ class Stepper {
     renew_contacts(seconds, seconds * steps_left);
     for (Pair* pair : touching_) pair->constraint.warm_start();
     solve(is_small ? 8 : 2, seconds, true);
-    visit_all(pairs_, [&](Pair& pair) {
+    visit_all(workers_, pairs_, items_per_task, [&](Pair& pair) {
       if (!pair.manifold.contacts.empty()) pair.constraint.advance(seconds);
       pair.leeway -= pair.top_speed() * seconds;
     });
-    visit_all(movers_, [&](Mover& mover) { advance(mover, seconds); });
+    visit_all(workers_, movers_, items_per_task, [&](Mover& mover) { advance(mover, seconds); });
     solve(is_small ? 4 : 1, seconds, false);
     for (Pair* pair : touching_) {
       const Vec impulse = pair->constraint.bounce();

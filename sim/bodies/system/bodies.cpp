@@ -36,15 +36,11 @@ void bear(const Rider& rider, const Body& body, double gravity, Forces& forces) 
 
 void move(const Tick& tick, Outcome& outcome, const Protection& protection, const Riders& riders, Workers* workers) {
   const World& world = tick.world;
-  const auto for_each_member = [&](auto visit) {
-    for (std::size_t i = 0; workers == nullptr && i < outcome.movers.size(); ++i) visit(i);
-    if (workers != nullptr) workers->for_each(outcome.movers.size(), visit);
-  };
   // What is struck may go as fast as what struck it.
   double fastest = 0;
   for (const Mover& mover : outcome.movers) fastest = std::max(fastest, mover.body->top_speed());
-  for_each_member([&](std::size_t i) {
-    Mover& mover = outcome.movers[i];
+  visit_all(workers, outcome.movers, 1, [&](Mover& mover) {
+    const std::size_t i = &mover - outcome.movers.data();
     mover.ground = Ground(tick, reach_of(*mover.body, fastest, world.materials().climate().gravity));
     outcome.members[i].buoyancy = buoyancy_of(world, *mover.body);
     mover.forces = outcome.members[i].buoyancy.forces;

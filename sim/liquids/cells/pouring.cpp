@@ -2,7 +2,6 @@
 // Whatever has to lift, carry or mix something goes through a Shaft. Both give the same cells.
 #include "sim/liquids/cells/pouring.hpp"
 
-#include "core/prefetch.hpp"
 #include "sim/liquids/graph/survey.hpp"
 
 namespace cairn::sim::hydro {
@@ -84,12 +83,8 @@ void Pouring::pour_by_layers(const float* gains, Lanes runs, int first_height) {
   for (int layer = layers.lowest; layer <= layers.highest; ++layer) {
     if ((live.bits ^= rows[layer].bits) == 0) continue;
     const int height = first_height + layer, y = floor_ + height;
-    for (fetched = std::max(fetched, y);
-         fetched < floor_ + first_height + std::min(layer + layers_ahead, layers.highest);) {
-      ++fetched;
-      for (const Plane plane : {material_plane, level_plane})
-        prefetch_layer(column_.chunk(chunk_index(fetched)), plane, within_chunk(fetched), runs.first, runs.beyond);
-    }
+    const int farthest = y + std::min(layers_ahead, layers.highest - layer);
+    for (fetched = std::max(fetched, y); fetched < farthest;) prefetch_matter(column_, ++fetched, runs);
     Chunk& chunk = column_.writable_chunk(chunk_index(y));
     tick_.kernels.shallow.write_surfaces(moves, layer, live, liquid_,
                                          chunk.writable_layer(material_plane, within_chunk(y)),

@@ -4,6 +4,7 @@
 #include <bit>
 #include <vector>
 
+#include "core/prefetch.hpp"
 #include "sim/kernels/shallow.hpp"
 
 namespace cairn::sim::hydro {
@@ -15,12 +16,7 @@ constexpr Lanes whole_lanes(std::size_t first, std::size_t beyond) {
   return first < beyond ? Lanes{static_cast<int>(first) & ~chunk_last, in_lanes(beyond)} : Lanes{};
 }
 
-/// For a loop that is about to read them out of order, and would wait for each line in turn.
-inline void prefetch(const float* values, Lanes lanes) {
-  constexpr int line_values = 16;
-  for (int at = lanes.first; at < lanes.beyond; at += line_values) __builtin_prefetch(values + at);
-  asm volatile("");  // Or GCC takes the function to do nothing, and drops the call.
-}
+inline void prefetch(const float* values, Lanes lanes) { sim::prefetch(values, lanes.first, lanes.beyond); }
 
 /// An array of numbers for each field, with zeros to spare at both ends, since kernels read a row beyond them.
 template <int fields>

@@ -49,9 +49,9 @@ inline bool is_simple(RunRef run) {
          run[Node::roof] == static_cast<float>(run.run().top * full_level);
 }
 
-inline void prefetch_matter(const Column& column, int y) {
+inline void prefetch_matter(const Column& column, int y, Lanes spots = {0, layer_cells}) {
   for (const Plane plane : {material_plane, level_plane})
-    prefetch_layer(column.chunk(chunk_index(y)), plane, within_chunk(y));
+    prefetch_layer(column.chunk(chunk_index(y)), plane, within_chunk(y), spots.first, spots.beyond);
 }
 
 }  // namespace cairn::sim::hydro

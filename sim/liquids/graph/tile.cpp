@@ -15,7 +15,8 @@ bool comes_before(RunRef a, RunRef b) { return std::tie(a.tile->pos, a.index) < 
 std::size_t Tile::bytes() const {
   constexpr std::size_t for_each_run = sizeof(Run) + sizeof(Seal) + 2 * sizeof(int);
   return sizeof(Tile) + layout.runs.size() * for_each_run + marks.size() * sizeof(std::uint64_t) + nodes.bytes() +
-         2 * rows[0].bytes() + 2 * inner.links.bytes() + listed_.size() * sizeof(Listed);
+         2 * rows[0].bytes() + 2 * inner.links.bytes() + inner.firsts.size() * sizeof(int) +
+         listed_.size() * sizeof(Listed);
 }
 
 DenseTile Tile::dense() {

@@ -37,6 +37,14 @@ struct RunRecord {
   std::uint8_t timer = 0;
   Seal seal = Seal::none;
   float pressure = 0;
+
+  /// It has no branch, so that a loop of them is vectorised.
+  static RunRecord of(int spot, std::int16_t bottom, float timer, Seal seal, float pressure) {
+    const bool has_pressure = seal == Seal::pressed || seal == Seal::sucked;
+    const std::uint32_t bits = std::bit_cast<std::uint32_t>(pressure + 0.F) & -static_cast<std::uint32_t>(has_pressure);
+    return {static_cast<std::uint16_t>(spot), bottom, static_cast<std::uint8_t>(timer), seal,
+            std::bit_cast<float>(bits)};
+  }
 };
 
 inline constexpr int first_beyond = layer_cells, first_lower = first_beyond + sides.size();
@@ -223,6 +231,11 @@ struct Tile {
   /// Calls `visit` with each RunRecord and LinkRecord of its state, in no particular order.
   template <class Visit>
   void for_each_record(Visit visit) const;
+  /// The same without those of the top runs and their rows.
+  template <class Visit>
+  void for_each_listed_record(Visit visit) const;
+  /// At least those at which the top run, or a link of the rows, has state.
+  [[nodiscard]] Lanes spots_with_state() const;
   [[nodiscard]] RunRecord record_of_run(int run) const;
 
  private:
@@ -271,21 +284,30 @@ inline Opening Tile::row_opening(int spot, int axis) const {
 }
 
 inline RunRecord Tile::record_of_run(int run) const {
-  const bool has_pressure = seals[run] == Seal::pressed || seals[run] == Seal::sucked;
-  return {layout.runs[run].spot, layout.runs[run].bottom, static_cast<std::uint8_t>(nodes[Node::timer][run]),
-          seals[run], has_pressure ? nodes[Node::pressure][run] + 0.F : 0.F};
+  const Run& place = layout.runs[run];
+  return RunRecord::of(place.spot, place.bottom, nodes[Node::timer][run], seals[run], nodes[Node::pressure][run]);
 }
 
+inline Lanes Tile::spots_with_state() const { return size() == 0 ? Lanes{} : lanes_of(with_next_rows(timed)); }
+
 template <class Visit>
-[[gnu::flatten]] void Tile::for_each_record(Visit visit) const {
+[[gnu::flatten]] void Tile::for_each_listed_record(Visit visit) const {
   for (const RunRecord& record : carried_runs) visit(record);
   for (const LinkRecord& record : carried_links) visit(record);
-  for (int run = 0; run < size() && is_pending(); ++run) {
+  for (int run = layer_cells; run < size() && is_pending(); ++run) {
     if (nodes[Node::timer][run] > 0) visit(record_of_run(run));
   }
   for (const LinkSet* set : std::array<const LinkSet*, 4>{&inner, &hatches, &seams[0], &seams[1]})
     set->for_each_record(visit);
-  const Lanes spots = lanes_of(with_next_rows(timed));
+}
+
+template <class Visit>
+[[gnu::flatten]] void Tile::for_each_record(Visit visit) const {
+  const Lanes spots = spots_with_state();
+  for (int run = spots.first; run < spots.beyond; ++run) {
+    if (nodes[Node::timer][run] > 0) visit(record_of_run(run));
+  }
+  for_each_listed_record(visit);
   for (int axis = 0; axis < 2 && !rows[axis].empty(); ++axis) {
     for (int spot = spots.first; spot < spots.beyond; ++spot) {
       if (has_state(rows[axis], spot)) visit(record_of(rows[axis], spot, row_opening(spot, axis)));

@@ -17,12 +17,12 @@ void prefetch_around(RunRef run) {
   for (const int offset : {-chunk_edge, 0, chunk_edge}) {
     if (run.index >= layer_cells || run.index + offset < 0) continue;
     const int index = run.index + offset;
+    const auto fetch = [](const auto* values, int at) { sim::prefetch(values, at, at + 1); };
     for (const Node::Field field : {Node::gain, Node::bed, Node::held, Node::roof, Node::falling, Node::sealed})
-      __builtin_prefetch(tile.nodes[field] + index);
-    for (LinkPlanes& links : tile.rows) __builtin_prefetch(links[Link::move] + index);
-    __builtin_prefetch(tile.layout.runs.data() + std::min(index, layer_cells));
+      fetch(tile.nodes[field], index);
+    for (LinkPlanes& links : tile.rows) fetch(links[Link::move], index);
+    fetch(tile.layout.runs.data(), std::min(index, layer_cells));
   }
-  asm volatile("");  // Or GCC takes the function to do nothing, and drops the call.
 }
 
 class Returns {

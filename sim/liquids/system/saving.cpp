@@ -1,4 +1,5 @@
 // The state of liquids, by place and not by the numbers of runs. docs/formats.md has the list's order.
+#include "core/vectorised.hpp"
 #include "sim/liquids/system/liquids.hpp"
 
 namespace cairn::sim::hydro {
@@ -115,20 +116,47 @@ struct TileState {
   void add(const LinkRecord& link) { links.push_back(link); }
 };
 
-struct TileHash {
-  ColumnPos pos;
-  std::uint64_t sum = 0;  ///< Since the order of a tile's records is no part of its state.
-  bool has_state = false;
+std::uint64_t share_of(const RunRecord& run) { return hash_of(0, run); }
+std::uint64_t share_of(const LinkRecord& link) { return hash_of(1, link); }
+constexpr std::uint64_t ones_if(bool holds) { return -static_cast<std::uint64_t>(holds); }
 
-  void add(const RunRecord& run) { std::tie(sum, has_state) = std::pair(sum + hash_of(0, run), true); }
-  void add(const LinkRecord& link) { std::tie(sum, has_state) = std::pair(sum + hash_of(1, link), true); }
-};
+template <class ShareAt>
+std::uint64_t sum_over(Lanes spots, ShareAt share_at) {
+  return vectorised([=] {
+    std::uint64_t sum = 0;
+    for (int row = spots.first; row < spots.beyond; row += chunk_edge) {
+      for (int x = 0; x < chunk_edge; ++x) sum += share_at(row + x);
+    }
+    return sum;
+  });
+}
 
-template <class Summary>
-[[gnu::flatten]] Summary summary_of(const Tile& tile) {
-  Summary summary{tile.pos};
-  tile.for_each_record([&](const auto& record) { summary.add(record); });
-  return summary;
+/// A sum, since the order of a tile's records is no part of its state. The top runs and their rows have nearly all of
+/// them, so those are made without branches, in vectors.
+std::uint64_t sum_of_records(const Tile& tile) {
+  std::uint64_t sum = 0;
+  tile.for_each_listed_record([&](const auto& record) { sum += share_of(record); });
+  const Lanes spots = tile.spots_with_state();
+  if (spots.first == spots.beyond) return sum;
+  std::array<std::int16_t, layer_cells + chunk_edge> bottom_of{}, top_of{};
+  for (int spot = spots.first; spot < std::min(spots.beyond + chunk_edge, layer_cells); ++spot)
+    std::tie(bottom_of[spot], top_of[spot]) = std::pair(tile.layout.runs[spot].bottom, tile.layout.runs[spot].top);
+  const std::int16_t *bottoms = bottom_of.data(), *tops = top_of.data();
+
+  const float *timers = tile.nodes[Node::timer], *pressures = tile.nodes[Node::pressure];
+  sum += sum_over(spots, [=, seals = tile.seals.data()](int spot) {
+    const RunRecord run = RunRecord::of(spot, bottoms[spot], timers[spot], seals[spot], pressures[spot]);
+    return share_of(run) & ones_if(timers[spot] > 0);
+  });
+  for (int axis = 0; axis < 2 && !tile.rows[axis].empty(); ++axis) {
+    sum += sum_over(spots, [=, &links = tile.rows[axis], offset = row_offsets[axis]](int spot) {
+      const Opening opening{static_cast<std::uint16_t>(spot), static_cast<std::uint8_t>(axis),
+                            std::max(bottoms[spot], bottoms[spot + offset]), std::min(tops[spot], tops[spot + offset])};
+      const LinkRecord link = record_of(links, spot, opening);
+      return share_of(link) & ones_if((numbers_of(link)[1] | numbers_of(link)[2]) != 0);
+    });
+  }
+  return sum;
 }
 
 }  // namespace
@@ -138,7 +166,8 @@ void Liquids::save(StateWriter& writer) const {
   for (const auto& entry : liquids_) {
     if (!entry.second.jets.parcels().empty()) moving[entry.first];
     for (const auto& [pos, tile] : entry.second.sheet.tiles()) {
-      auto state = summary_of<TileState>(tile);
+      TileState state{pos};
+      tile.for_each_record([&](const auto& record) { state.add(record); });
       if (!state.runs.empty() || !state.links.empty()) moving[entry.first].push_back(std::move(state));
     }
   }
@@ -185,9 +214,9 @@ std::uint64_t Liquids::hash(std::uint64_t so_far, Workers& workers) const {
   for (const auto& [id, liquid] : liquids_) {
     std::vector<const Tile*> tiles;
     for (const auto& entry : liquid.sheet.tiles()) tiles.push_back(&entry.second);
-    const auto sum_up = [](const Tile* tile, auto& sums) { sums.push_back(summary_of<TileHash>(*tile)); };
-    for (const auto& [pos, sum, has_state] : workers.gather<TileHash>(tiles, 8, sum_up)) {
-      if (has_state) so_far = combine(combine(so_far, CellPos{pos.x, id, pos.z}), sum);
+    const auto sum_up = [](const Tile* tile, auto& sums) { sums.emplace_back(tile->pos, sum_of_records(*tile)); };
+    for (const auto& [pos, sum] : workers.gather<std::pair<ColumnPos, std::uint64_t>>(tiles, 8, sum_up)) {
+      if (sum != 0) so_far = combine(combine(so_far, CellPos{pos.x, id, pos.z}), sum);
     }
     for (const Parcel& parcel : liquid.jets.parcels()) so_far = hash_of(so_far + id, parcel);
   }

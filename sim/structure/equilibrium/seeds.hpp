@@ -55,7 +55,7 @@ class SeedQueue {
   /// Unless it is waiting.
   void enter(CellPos block, Ticket ticket);
 
-  // A crowd keeps a hundred thousand waiting, and adds most of them again and again.
+  // A crowd adds the same blocks again and again while they wait.
   std::unordered_map<CellPos, std::vector<Seed>, PosHash> piles_;  ///< By the cell of their spot at y = 0.
   std::map<ChunkPos, std::size_t> counts_;
   std::set<Place> order_;

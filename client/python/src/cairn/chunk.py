@@ -6,7 +6,7 @@ from typing import NamedTuple
 import xxhash
 import zstandard
 
-from cairn import compact
+from cairn import compact, surfaces
 from cairn.compact import LAYER, PLANE
 from cairn.errors import Malformed
 from cairn.geometry import AnyPoint, Point, point
@@ -57,6 +57,8 @@ def apply(chunk: bytearray, data: bytes) -> None:
         return
     if data[0] == compact.FORMAT:
         compact.apply(chunk, data)
+        return
+    if data[0] == surfaces.FORMAT and not (data := surfaces.apply(chunk, data)):
         return
     if data[0] != _FORMAT:
         raise Malformed(f"chunk data has the unknown format {data[0]}")

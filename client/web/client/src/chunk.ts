@@ -4,6 +4,7 @@ import { applyCompact } from "./compact.js";
 import { Malformed, messageOf } from "./errors.js";
 import { CHUNK_EDGE, type Point } from "./geometry.js";
 import { hashOfLayer } from "./hash.js";
+import { Tide } from "./surfaces.js";
 
 const PLANES = 4;
 const LAYER_BYTES = CHUNK_EDGE * CHUNK_EDGE;
@@ -11,6 +12,7 @@ const MASK_BYTES = 4 * PLANES;
 const LARGEST_BODY = MASK_BYTES + PLANES * CHUNK_EDGE * LAYER_BYTES;
 const WIRE_FORMAT = 1;
 const COMPACT_FORMAT = 5;
+const SURFACES_FORMAT = 6;
 
 /** The 32³ cells of one chunk in one channel. */
 export class Chunk {
@@ -42,7 +44,9 @@ export class Chunk {
   }
 
   #add(data: Uint8Array): number[] {
-    const { masks, layers } = unpack(data);
+    const tide = data[0] === SURFACES_FORMAT ? new Tide(data, this.planes) : undefined;
+    const { masks, layers } = unpack(tide?.rest ?? data);
+    const moved = tide?.apply() ?? 0;
     let offset = 0;
     masks.forEach((mask, plane) => {
       for (const y of bitsOf(mask)) {
@@ -50,7 +54,7 @@ export class Chunk {
         for (let i = 0; i < LAYER_BYTES; i++) layer[i] += layers[offset++];
       }
     });
-    return masks;
+    return masks.map((mask, plane) => (plane < 2 ? mask | moved : mask));
   }
 
   #rehash(plane: number, y: number): void {
@@ -81,6 +85,7 @@ function bitsOf(mask: number): number[] {
 }
 
 function unpack(data: Uint8Array): { masks: number[]; layers: Uint8Array } {
+  if (data.length === 0) return { masks: [0, 0, 0, 0], layers: data };
   if (data[0] !== WIRE_FORMAT) throw new Malformed("chunk data is in an unknown format");
   const body = decompress(data.subarray(1));
   const view = new DataView(body.buffer);
