@@ -1,4 +1,3 @@
-#include <malloc.h>
 #include <sys/resource.h>
 
 #include <csignal>
@@ -9,6 +8,7 @@
 #include "core/assert.hpp"
 #include "formats/input_error.hpp"
 #include "server/observe/logging.hpp"
+#include "server/platform/allocator.hpp"
 
 namespace {
 
@@ -20,14 +20,6 @@ void allow_many_sockets() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
-/// A tick frees megabytes that the next wants again, and glibc would have them fault in anew each time.
-void keep_freed_memory() {
-#ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, 8 << 20);
-  mallopt(M_TRIM_THRESHOLD, 16 << 20);
-#endif
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -35,7 +27,7 @@ int main(int argc, char** argv) {
     if (const char* asked = std::getenv("CAIRN_ASSERTIONS")) cairn::assertions_on |= asked == std::string_view("true");
     cairn::server::start_logging("text", "info");
     allow_many_sockets();
-    keep_freed_memory();
+    cairn::server::keep_freed_memory();
     std::signal(SIGXFSZ, SIG_IGN);  // A limit on a file's size is then a failed write, like a full disk.
     const int status = cairn::run_command_line(argc, argv);
     if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");

@@ -125,6 +125,7 @@ void Host::tick(Inbox& inbox) {
   const bool ticked = service_->tick(inbox);
   note_disk();
   update_gauges(inbox);
+  memory_return_.tend(sim::working_memory(source_->memory_cap()) / 2 * 3);
   meter_.lap("metrics");
   meter_.end(ticked, source_->tick());
 }

@@ -3,6 +3,7 @@
 #include "formats/world/recovery.hpp"
 #include "formats/world/world_folder.hpp"
 #include "server/host/host_options.hpp"
+#include "server/platform/allocator.hpp"
 #include "server/recording/recording_control.hpp"
 #include "server/service/service.hpp"
 #include "server/store/saver.hpp"
@@ -38,6 +39,7 @@ class Host {
   std::unique_ptr<store::Saver> saver_;
   recording::RecordingControl recording_;
   std::unique_ptr<Service> service_;
+  MemoryReturn memory_return_;
   bool disk_failing_ = false;
 };
 

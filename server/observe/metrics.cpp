@@ -1,13 +1,12 @@
 #include "server/observe/metrics.hpp"
 
 #include <prometheus/text_serializer.h>
-#include <unistd.h>
 
 #include <ctime>
-#include <fstream>
 
 #include "formats/text/text.hpp"
 #include "server/observe/link_metrics.hpp"
+#include "server/platform/allocator.hpp"
 
 namespace cairn::server {
 namespace {
@@ -109,9 +108,7 @@ void Metrics::count(v1::Goodbye::Reason reason, double times) {
 }
 
 std::string Metrics::text() {
-  double mapped_pages = 0, resident_pages = 0;
-  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
-  resident_bytes_.Set(resident_pages * getpagesize());
+  resident_bytes_.Set(static_cast<double>(resident_bytes()));
   raise_to(cpu_seconds_, static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
   const prometheus::TextSerializer serializer;
   return serializer.Serialize((is_gateway_ ? gateways_ : worlds_).Collect()) +

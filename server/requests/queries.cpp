@@ -90,7 +90,7 @@ class WhatIfAnswer final : public SlowAnswer {
     formats::write(question_->forecast(), reply.mutable_problems());
     return reply;
   }
-  void detach() override { question_->detach(); }
+  std::size_t detach() override { return question_->detach(); }
 
  private:
   std::unique_ptr<sim::WhatIf> question_;

@@ -17,7 +17,8 @@ class SlowAnswer {
   /// Does a few milliseconds of it, and returns the reply if that was all.
   virtual std::optional<v1::ServerMessage> work() = 0;
   /// Copies what it needs of the world. The rest of the work may then be done on any thread.
-  virtual void detach() = 0;
+  /// Returns the bytes that it then holds.
+  virtual std::size_t detach() = 0;
 };
 
 }  // namespace cairn::server

@@ -218,7 +218,7 @@ std::optional<v1::ServerMessage> Service::answer(const Admitted& admitted, Batch
   try {
     std::unique_ptr<SlowAnswer> slow = handler.begin_answer != nullptr ? handler.begin_answer(request, asked) : nullptr;
     reply = slow ? slow->work() : handler.answer(request, asked);
-    if (!reply) slow_answers_.add(request, std::move(slow));
+    if (!reply) slow_answers_.add(request, std::move(slow), sim::working_memory(source_.memory_cap()));
   } catch (const Refused& refused) {
     reply = refused.message();  // The time that it took until then is charged too.
   }

@@ -9,12 +9,13 @@ SlowAnswers::~SlowAnswers() {
   for (Waiting& each : waiting_) each.stop.request_stop();
 }
 
-void SlowAnswers::add(const Request& request, std::unique_ptr<SlowAnswer> answer) {
+void SlowAnswers::add(const Request& request, std::unique_ptr<SlowAnswer> answer, std::size_t world_memory) {
   const auto own = std::ranges::count(waiting_, request.from, [](const Waiting& each) { return each.request.from; });
-  if (own >= limits::slow_answers_per_client || std::ssize(waiting_) >= limits::slow_answers)
+  std::size_t held = 0;
+  for (const Waiting& each : waiting_) held += each.bytes;
+  if (own >= limits::slow_answers_per_client || std::ssize(waiting_) >= limits::slow_answers || held > world_memory / 8)
     throw Refused(v1::Refusal::REASON_BUSY, "other questions about large structures are being worked out; try again");
-  answer->detach();
-  Waiting& added = waiting_.emplace_back(Waiting{request, {}});
+  Waiting& added = waiting_.emplace_back(Waiting{request, answer->detach(), {}});
   added.reply = thread_.start([answer = std::move(answer), stop = added.stop.get_token()]() mutable {
     std::optional<v1::ServerMessage> reply;
     while (!reply && !stop.stop_requested()) reply = answer->work();

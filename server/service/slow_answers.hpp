@@ -16,8 +16,9 @@ class SlowAnswers {
   SlowAnswers& operator=(const SlowAnswers&) = delete;
   ~SlowAnswers();
 
-  /// Throws Refused if that client, or all together, have as many under way as they may.
-  void add(const Request& request, std::unique_ptr<SlowAnswer> answer);
+  /// Throws Refused if that client, or all together, have as many under way as they may, or if those hold an
+  /// eighth of the world's memory.
+  void add(const Request& request, std::unique_ptr<SlowAnswer> answer, std::size_t world_memory);
   /// Calls `reply` for each that is ready.
   void deliver(const std::function<void(const Request&, v1::ServerMessage)>& reply);
   [[nodiscard]] bool empty() const { return waiting_.empty(); }
@@ -25,6 +26,7 @@ class SlowAnswers {
  private:
   struct Waiting {
     Request request;
+    std::size_t bytes;
     std::stop_source stop;
     std::future<std::optional<v1::ServerMessage>> reply{};
   };

@@ -15,7 +15,8 @@ namespace {
 /// Fewer blocks seldom hold much, and what is smaller is soon analysed.
 constexpr std::uint64_t fewest_removed = 256;
 constexpr int smallest_piece = 1 << 15;
-/// Of chunks, in a tick. What that leaves is found by the analysis.
+/// Of chunks, in a tick, by floods that find no large piece. One that does has saved more than it cost. What that
+/// leaves is found by the analysis.
 constexpr int most_fills = 1024;
 
 class Flooding {
@@ -28,7 +29,10 @@ class Flooding {
       while (fills_ < most_fills) {
         const Footprint& left = blocks_of(layers.chunk).unseen[y];
         if (!left.any()) return;
-        if (flood_from(layers.chunk, y, left.first()) >= smallest_piece) pieces.push_back(found());
+        const int before = fills_;
+        if (flood_from(layers.chunk, y, left.first()) < smallest_piece) continue;
+        pieces.push_back(found());
+        fills_ = before;
       }
     });
   }

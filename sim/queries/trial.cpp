@@ -53,7 +53,7 @@ std::vector<Finding> Trial::findings() {
   return describe_failures(structure_.find_failures(equilibrium_.failures(), alone_));
 }
 
-void Trial::detach() {
+std::size_t Trial::detach() {
   for (const ColumnPos column : equilibrium_.reach(alone_, kernels_)) {
     for_each_column_around(column, 1, [&](ColumnPos near) {
       std::ignore = structure_.find_field(near);
@@ -63,6 +63,7 @@ void Trial::detach() {
   structure_.detach();
   copier_->detach();
   world_.set_currents(nullptr);
+  return world_.store().bytes() + structure_.bytes();
 }
 
 }  // namespace cairn::sim

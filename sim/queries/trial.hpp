@@ -24,7 +24,8 @@ class Trial {
   /// By the verdicts that it has so far.
   std::vector<Finding> findings();
   /// Copies the structures that wait for a verdict, and what is around them. All else is air from now on.
-  void detach();
+  /// Returns the bytes that it then holds.
+  std::size_t detach();
 
   [[nodiscard]] const World& world() const { return world_; }
   Structure& structure() { return structure_; }

@@ -18,8 +18,8 @@ class WhatIf {
 
   /// Goes on until it has its answer, or has done about so much more. Returns whether it has.
   bool run(Solve::Work most);
-  /// From now on the original may change, and this may run on any thread.
-  void detach() { trial_.detach(); }
+  /// From now on the original may change, and this may run on any thread. Returns the bytes that it holds.
+  std::size_t detach() { return trial_.detach(); }
   [[nodiscard]] const Forecast& forecast() const { return forecast_; }
   Forecast finish() {
     run(INT64_MAX);

@@ -53,7 +53,9 @@ class Held final : public SlowAnswer {
   std::optional<v1::ServerMessage> work() override {
     return is_let_go_ ? std::optional(v1::ServerMessage()) : std::nullopt;
   }
-  void detach() override {}
+  std::size_t detach() override { return bytes; }
+
+  static constexpr std::size_t bytes = 1000;
 
  private:
   const std::atomic<bool>& is_let_go_;
@@ -62,7 +64,9 @@ class Held final : public SlowAnswer {
 TEST(SlowAnswers, AreLimitedForEachClientAndInAllAndEndWithTheirClient) {
   std::atomic<bool> is_let_go = false;
   SlowAnswers answers;
-  const auto add = [&](const Player& player) { answers.add({player, {}}, std::make_unique<Held>(is_let_go)); };
+  const auto add = [&](const Player& player) {
+    answers.add({player, {}}, std::make_unique<Held>(is_let_go), SIZE_MAX);
+  };
   std::vector<Player> players;
   for (int i = 0; i < limits::slow_answers / limits::slow_answers_per_client; ++i) {
     players.push_back(std::make_shared<FakePeer>());
@@ -87,6 +91,18 @@ TEST(SlowAnswers, AreLimitedForEachClientAndInAllAndEndWithTheirClient) {
   EXPECT_EQ(replies, 0);
   is_let_go = true;
   while (replies < limits::slow_answers - limits::slow_answers_per_client + 1) deliver();
+}
+
+TEST(SlowAnswers, AreLimitedByTheMemoryOfTheirCopiesButOneIsAlwaysTaken) {
+  const std::atomic<bool> is_let_go = false;
+  SlowAnswers answers;
+  const auto add = [&](std::size_t world_memory) {
+    answers.add({std::make_shared<FakePeer>(), {}}, std::make_unique<Held>(is_let_go), world_memory);
+  };
+  add(1);
+  EXPECT_THROW(add(7 * Held::bytes), Refused);
+  add(8 * Held::bytes);
+  EXPECT_THROW(add(15 * Held::bytes), Refused);
 }
 
 }  // namespace

@@ -256,6 +256,16 @@ TEST(Bodies, WhatIsWiderThanAShapeFallsInParts) {
   EXPECT_EQ(extent(sim, "steel"), (Box{{0, 1, 1}, {299, 1, 2}}));
 }
 
+TEST(LargeBody, AnyNumberLeaveInTheTickOfTheirCut) {
+  constexpr int sheets = 24, width = 200;
+  Stage stage({width + 8, 4 * sheets + 8, width + 8});
+  for (int y = 4; y <= 4 * sheets; y += 4) stage.box({1, y, 1}, {width, y, width}, "steel");
+  const Box wall{{0, 1, 1}, {0, 4 * sheets, width}};
+  stage.box(wall.low, wall.high, "bedrock");
+  Engine sim(stage.scene);
+  EXPECT_EQ(of_kind(sim.step(std::vector<Edit>{Fill{wall, air}}).events, came_loose).size(), std::size_t{sheets});
+}
+
 TEST(LargeBody, LeavesInTheTickOfTheCutAndSetsOverSeveral) {
   // The table's top would not stand on the legs of any slab alone.
   Stage stage({72, 24, 72});

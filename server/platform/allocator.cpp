@@ -1,0 +1,37 @@
+#include "server/platform/allocator.hpp"
+
+#include <malloc.h>
+#include <unistd.h>
+
+#include <fstream>
+
+namespace cairn::server {
+
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 8 << 20);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
+#endif
+}
+
+std::size_t resident_bytes() {
+  std::size_t mapped_pages = 0, resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return resident_pages * getpagesize();
+}
+
+void MemoryReturn::tend(std::size_t usual_bytes) {
+  if (left_.valid() && !is_done(left_)) return;
+  const std::size_t resident = resident_bytes();
+  least_since_ = std::min(left_.valid() ? left_.get() : least_since_, resident);
+  // It locks each heap in turn, which may hold up a tick.
+  if (resident <= std::max(usual_bytes, least_since_ + least_since_ / 8)) return;
+  left_ = thread_.start([] {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+    return resident_bytes();
+  });
+}
+
+}  // namespace cairn::server
