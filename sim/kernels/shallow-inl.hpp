@@ -59,6 +59,13 @@ HWY_INLINE void note(Holds found, int at, std::uint32_t* bits) {
   bits[chunk_index(at)] = (within_chunk(at) == 0 ? 0 : bits[chunk_index(at)]) | word << within_chunk(at);
 }
 
+HWY_INLINE void fetch(const ArraysAhead& ahead, int at) {
+  constexpr int line_values = 16, second_level = 2;
+  if (ahead.front() == nullptr || at % line_values != 0) return;
+#pragma GCC unroll 8
+  for (const float* values : ahead) __builtin_prefetch(values + at, 0, second_level);
+}
+
 HWY_INLINE Real level_of(const RunArrays& runs, int at) {
   return get(runs[Node::bed] + at) + get(runs[Node::held] + at);
 }
@@ -236,8 +243,9 @@ HWY_INLINE void accelerate_lanes(const EndArrays& a, const EndArrays& b, const L
 }
 
 inline void accelerate(const EndArrays& low, const EndArrays& high, const LinkArrays& links, const Hydraulics& liquid,
-                       Lanes stretch, bool in_rows) {
+                       Lanes stretch, bool in_rows, const ArraysAhead& ahead) {
   for (int at = stretch.first; at < stretch.beyond; at += width) {
+    fetch(ahead, at);
     Holds live = hn::Max(get(low[End::timer] + at), get(high[End::timer] + at)) > zero();
     if (in_rows && within_chunk(at + width) == 0) live = hn::And(live, hn::FirstN(reals, width - 1));
     if (!hn::AllFalse(reals, live)) {

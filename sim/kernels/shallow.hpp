@@ -115,6 +115,9 @@ using LinkArrays = std::array<float*, Link::fields>;
 using SumArrays = std::array<float*, Sum::fields>;
 using EndArrays = std::array<const float*, End::fields>;
 
+/// Arrays of which a kernel fetches the lanes that it works on, for later. All are null, or none.
+using ArraysAhead = std::array<const float*, 8>;
+
 /// Multiples of 32.
 struct Lanes {
   int first = 0, beyond = 0;
@@ -146,9 +149,9 @@ struct ShallowKernels {
   void (*find_full)(const RunArrays& runs, Lanes stretch, std::uint32_t* bits);
   void (*sum_sides)(const DenseTile& tile, const SumArrays& sums, Lanes runs);
   void (*find_heads)(const RunArrays& runs, const SumArrays& sums, const Hydraulics& liquid, Lanes stretch);
-  /// With `in_rows`, the last link of each 32 leads nowhere.
+  /// With `in_rows`, the last link of each 32 leads nowhere. Its sums take long enough to hide much fetching.
   void (*accelerate)(const EndArrays& low, const EndArrays& high, const LinkArrays& links, const Hydraulics& liquid,
-                     Lanes stretch, bool in_rows);
+                     Lanes stretch, bool in_rows, const ArraysAhead& ahead);
   /// Turns speeds into whole units. Finds the links that are too fast for their runs to sleep, unless `bits` is null.
   void (*plan)(const LinkArrays& links, const Hydraulics& liquid, Lanes stretch, std::uint32_t* bits);
   /// Adds to what leaves each run, and finds those that hold less.

@@ -111,7 +111,7 @@ void TileStep::pour(Column& column, const std::function<const TileStep*(const Ti
         if (moves[run - offset] > 0) take_in(run, {&tile_.rows[axis], run - offset, {&tile_, run - offset}, 1, false});
       }
     }
-    for (const Touch& touch : touches_) take_in(touch.run, touch.link);
+    for_each_touch([&](const Touch& touch) { take_in(touch.run, touch.link); });
     for (const auto& [run, side, link, height] : drops_) {
       intakes[run].units -= static_cast<int>(link.inflow());
       intakes[run].heat -= static_cast<std::int64_t>(link.inflow()) * look_of(link.other).heat;
@@ -138,13 +138,14 @@ void TileStep::pour(Column& column, const std::function<const TileStep*(const Ti
 void TileStep::run_timers() {
   thread_local Found timed, calm;
   const DenseTile dense = tile_.dense();
-  for (const auto& [run, side, may_drop, link, set] : touches_) {
+  for_each_touch([&](const Touch& touch) {
+    const auto& [run, side, may_drop, link, set] = touch;
     const float speed = link[Link::speed];
     if (std::abs(speed) > liquid_.calm_speed && std::abs(link[Link::flux]) > calm_flux)
       dense.runs[Node::timer][run] = is_beyond(run) ? 0 : Hydraulics::patience + 1;
     if (link.is_hatch && link.inflow() > 0 && speed > liquid_.jet_speed)
       nozzles.emplace_back(RunRef{&tile_, run}, link);
-  }
+  });
   Footprint stirred;
   for (int z = 0; z < chunk_edge; ++z) {
     const auto& [east, south] = restless_;
@@ -176,10 +177,11 @@ void TileStep::run_timers() {
 }
 
 void TileStep::finish(Column& column, const std::function<const TileStep*(const Tile*)>& step_of) {
-  for (const Touch& touch : std::span(touches_).first(is_open_ ? touches_.size() : 0)) {
+  const auto tally_crossing = [&](const Touch& touch) {
     if (is_beyond(touch.link.other.index))
       column.tally().add(liquid_.liquid, static_cast<std::int64_t>(touch.link.inflow()));
-  }
+  };
+  if (is_open_) for_each_touch(tally_crossing);
   pour(column, step_of);
   prefetch(tile_.nodes[Node::timer], top_runs_);
   for (LinkSet* set : std::array<LinkSet*, 4>{&tile_.inner, &tile_.hatches, &tile_.seams[0], &tile_.seams[1]}) {
@@ -188,7 +190,7 @@ void TileStep::finish(Column& column, const std::function<const TileStep*(const 
   for (int axis = 0; axis < 2; ++axis) kernels_.settle(tile_.rows[axis].arrays(), links_among(top_runs_, axis));
   run_timers();
   // Here, where it is done in parallel.
-  touches_ = std::vector<Touch>();
+  touches_ = std::vector<PackedTouch>();
   drops_ = std::vector<Drop>();
 }
 

@@ -40,7 +40,20 @@ void accelerate_packed(const ShallowKernels& kernels, const Hydraulics& liquid, 
     std::ranges::copy(packed[end].arrays(), ends[end].begin());
     ends[end][End::timer] = set.live.data();
   }
-  kernels.accelerate(ends[0], ends[1], set.links.arrays(), liquid, set.stepping, false);
+  kernels.accelerate(ends[0], ends[1], set.links.arrays(), liquid, set.stepping, false, {});
+}
+
+/// Half of what a tile's first stage reads and writes in rows.
+ArraysAhead arrays_to_fetch(const Tile& tile, int axis) {
+  const LinkPlanes& links = tile.rows[axis];
+  return {links[Link::speed],
+          links[Link::flux],
+          links[Link::carry],
+          links[Link::cross],
+          links[Link::area],
+          links[Link::move],
+          tile.nodes[axis == 0 ? Node::bed : Node::held],
+          tile.nodes[axis == 0 ? Node::roof : Node::timer]};
 }
 
 /// What a tile's step is about to read and write of the seams at its sides.
@@ -62,9 +75,12 @@ TileStep::TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile)
 [[gnu::flatten]] void TileStep::find_touches() {
   for (const Node::Field field : {Node::timer, Node::held}) prefetch(tile_.nodes[field], lanes_of(rows_));
   RowMask lower_rows = tile_.timed;
+  std::uint8_t sets = 0;
   tile_.for_each_set([&](LinkSet& set, Tile& low, Tile& high) {
     const bool is_low = &low == &tile_, is_high = &high == &tile_;
-    const Tile& far = is_low ? high : low;
+    Tile& far = is_low ? high : low;
+    const std::uint8_t number = sets++;
+    sets_[number] = {&set, &far};
     const float *timers = tile_.nodes[Node::timer], *far_timers = far.nodes[Node::timer];
     const float *held = tile_.nodes[Node::held], *far_held = far.nodes[Node::held];
     const LinkRange range = low.links_in(set, low.timed, high, high.timed);
@@ -82,14 +98,10 @@ TileStep::TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile)
       if (touches_.empty()) touches_.reserve(sides.size() * std::popcount(rows_.bits));
       const bool is_hatch = opening.side == upward;
       const int sill = opening.sill;
-      const auto add = [&](int run, RunRef beyond, int side, float sign) {
-        Touch& touch = touches_.emplace_back();
-        const bool may_drop = sill > tile_.layout.runs[run].bottom || far.extents.has_layers || is_beyond(beyond.index);
-        touch = {run,
-                 static_cast<std::uint8_t>(is_hatch ? upward : side),
-                 may_drop,
-                 {&set.links, index, beyond, sign, is_hatch},
-                 &set};
+      const auto add = [&](int run, int beyond, int side, bool is_low_end) {
+        const bool may_drop = sill > tile_.layout.runs[run].bottom || far.extents.has_layers || is_beyond(beyond);
+        touches_.emplace_back() = {run,    index,    beyond,    static_cast<std::uint8_t>(is_hatch ? upward : side),
+                                   number, may_drop, is_low_end};
         is_open_ |= is_beyond(run);
         if (run < layer_cells) {
           rows_.bits |= bit(chunk_index(run));
@@ -97,8 +109,8 @@ TileStep::TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile)
           lower_rows.bits |= bit(chunk_index(tile_.layout.runs[run].spot));
         }
       };
-      if (is_low) add(a, {&high, b}, opening.side % 2, -1);
-      if (is_high) add(b, {&low, a}, opening.side % 2 + 2, 1);
+      if (is_low) add(a, b, opening.side % 2, true);
+      if (is_high) add(b, a, opening.side % 2 + 2, false);
     }
   });
   top_runs_ = lanes_of(rows_);
@@ -108,23 +120,24 @@ TileStep::TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile)
 
 // A side that has several links is described by the one that carries most.
 void TileStep::add_touches_to(const SumArrays& sums) const {
-  for (const auto& [run, side, may_drop, link, set] : touches_) {
-    if (is_beyond(run)) continue;
+  for_each_touch([&](const Touch& touch) {
+    const auto& [run, side, may_drop, link, set] = touch;
+    if (is_beyond(run)) return;
     const float flux = link[Link::flux], inflow = link.sign * flux;
     sums[Sum::swell][run] += link.sign * link[Link::carry];
     sums[Sum::lift][run] += inflow;
-    if (link.is_hatch) continue;
+    if (link.is_hatch) return;
     if (std::abs(flux) > std::abs(sums[Sum::flux + side][run])) {
       sums[Sum::flux + side][run] = flux;
       sums[Sum::speed + side][run] = link[Link::speed];
     }
-    if (inflow <= 0) continue;
+    if (inflow <= 0) return;
     sums[Sum::cross_flux + 1 - side % 2][run] += inflow;
     sums[Sum::cross_momentum + 1 - side % 2][run] += inflow * link[Link::cross];
-  }
+  });
 }
 
-void TileStep::accelerate() {
+void TileStep::accelerate(const Tile* next) {
   thread_local Planes<Sum::fields> scratch;
   thread_local PackedEnds inner_ends;
   tile_.prepare_to_move();
@@ -144,20 +157,23 @@ void TileStep::accelerate() {
   std::array<EndArrays, sides.size()> by_side{};
   for (int side = 0; side < std::ssize(sides); ++side) by_side[side] = ends_of(dense.runs, sums, side % 2, side >= 2);
   for (auto& end : inner_ends) end.reserve(tile_.inner.size());
-  for (const auto& [run, side, may_drop, link, set] : touches_) {
-    if (link.is_hatch) continue;
+  for_each_touch([&](const Touch& touch) {
+    const auto& [run, side, may_drop, link, set] = touch;
+    if (link.is_hatch) return;
     auto& packed = (set == &tile_.inner ? inner_ends : static_cast<Seam*>(set)->ends)[side / 2];
     float* to = packed[0] + link.index;
     const std::ptrdiff_t stride = packed[1] - packed[0];
 #pragma GCC unroll 16
     for (int field = 0; field < End::timer; ++field) to[field * stride] = by_side[side][field][run];
-  }
+  });
   accelerate_packed(kernels_, liquid_, tile_.inner, inner_ends);
   accelerate_hatches(sums);
+  const bool is_next_alike = next != nullptr && !next->rows[0].empty() && (next->timed.bits & rows_.bits) != 0;
   for (int axis = 0; axis < 2; ++axis) {
     EndArrays high = by_side[axis + 2];
     for (const float*& field : high) field += row_offsets[axis];
-    kernels_.accelerate(by_side[axis], high, dense.links[axis], liquid_, links_among(top_runs_, axis), axis == 0);
+    kernels_.accelerate(by_side[axis], high, dense.links[axis], liquid_, links_among(top_runs_, axis), axis == 0,
+                        is_next_alike ? arrays_to_fetch(*next, axis) : ArraysAhead{});
   }
   // While they are in the cache, unless a conduit may yet change them.
   if (!tile_.has_seals) plan_rows();
@@ -225,7 +241,7 @@ void TileStep::limit_outflow() {
   float* leaving = scratch[0];
   for (const Lanes lanes : runs()) std::fill(leaving + lanes.first, leaving + lanes.beyond, 0.F);
   const auto wanted_out = [](const Touch& touch) { return -touch.link.sign * touch.set->wanted[touch.link.index]; };
-  for (const Touch& touch : touches_) leaving[touch.run] += std::max(0.F, wanted_out(touch));
+  for_each_touch([&](const Touch& touch) { leaving[touch.run] += std::max(0.F, wanted_out(touch)); });
   const auto is_short = [&](int run) {
     return leaving[run] > dense.runs[Node::held][run] && dense.runs[Node::sealed][run] == 0 && !is_beyond(run);
   };
@@ -241,9 +257,9 @@ void TileStep::limit_outflow() {
       });
     });
   }
-  for (const Touch& touch : touches_) {
+  for_each_touch([&](const Touch& touch) {
     if (wanted_out(touch) > 0 && is_short(touch.run)) cut(touch.run, touch.link[Link::move]);
-  }
+  });
   note_looks();
 }
 
@@ -263,11 +279,12 @@ void TileStep::sum_gains() {
     if (drop > full_level && (drop > link[Link::area] || is_off_a_floor()))
       drops_.push_back({index, side, link, link.is_hatch ? run.run().top - 1 : static_cast<int>(sill) / full_level});
   };
-  for (const auto& [run, side, may_drop, link, set] : touches_) {
-    if (is_beyond(run)) continue;
+  for_each_touch([&](const Touch& touch) {
+    const auto& [run, side, may_drop, link, set] = touch;
+    if (is_beyond(run)) return;
     dense.runs[Node::gain][run] += link.inflow();
     if (may_drop) add_drop(run, side, link);
-  }
+  });
   for (const Lanes lanes : runs()) {
     kernels_.find_overfilled(dense, lanes, found.words(lanes));
     found.for_each([&](int run) {

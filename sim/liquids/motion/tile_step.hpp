@@ -19,7 +19,8 @@ class TileStep {
   /// The tile must be surrounded.
   TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile);
 
-  void accelerate();
+  /// `next` is the tile that this thread is likely to take after it, if any.
+  void accelerate(const Tile* next);
   void accelerate_seams();
   void plan_seams();
   /// Plans its other links, and cuts what leaves each run to what that holds.
@@ -49,6 +50,12 @@ class TileStep {
     LinkRef link;
     LinkSet* set;
   };
+  /// As it is kept, since each stage has to fetch them all again.
+  struct PackedTouch {
+    int run, link, other;
+    std::uint8_t side, set;
+    bool may_drop, is_low;
+  };
   /// A move that comes in well above the surface.
   struct Drop {
     int run, side;
@@ -57,6 +64,13 @@ class TileStep {
   };
 
   void find_touches();
+  template <class Visit>
+  void for_each_touch(Visit visit) const {
+    for (const auto [run, link, other, side, number, may_drop, is_low] : touches_) {
+      const auto [set, far] = sets_[number];
+      visit(Touch{run, side, may_drop, {&set->links, link, {far, other}, is_low ? -1.F : 1.F, side == upward}, set});
+    }
+  }
   void add_touches_to(const SumArrays& sums) const;
   void accelerate_hatches(const SumArrays& sums);
   void plan(LinkSet& set) const;
@@ -75,7 +89,8 @@ class TileStep {
   Lanes top_runs_, lower_runs_;
   bool is_open_ = false;               ///< A live link crosses an open edge.
   std::array<Footprint, 2> restless_;  ///< The links of the rows that keep their runs awake.
-  std::vector<Touch> touches_;
+  std::array<std::pair<LinkSet*, Tile*>, 2 + sides.size()> sets_{};  ///< Each with the tile at its far end.
+  std::vector<PackedTouch> touches_;
   std::vector<Drop> drops_;
   std::vector<Cell> looks_;  ///< By run, its top cell of the liquid. Empty if none has a variant, burns or is warm.
 };
