@@ -8,7 +8,7 @@ namespace cairn::sim {
 
 /// Raise this with any change that makes the same state and edits give another result. Recordings and journals name
 /// it, since they replay exactly only under the rules that made them.
-inline constexpr std::uint32_t rules_version = 4;
+inline constexpr std::uint32_t rules_version = 5;
 
 /// All that changes as a simulation runs, apart from the cells. The analysis and what is awake follow from the rest.
 struct Progress {

@@ -15,7 +15,7 @@ struct Pin {
   std::uint64_t history;
 };
 
-constexpr std::uint32_t pinned_rules = 4;
+constexpr std::uint32_t pinned_rules = 5;
 
 constexpr std::array example_pins{
     Pin{"arch-dam", 0xf7f27f704f4b032f},
