@@ -72,6 +72,17 @@ for (const [name, dialOf] of Object.entries({
   });
 }
 
+test("a wall of water that collapses comes as surfaces, which the mirror follows", { timeout }, async (t) => {
+  const formats: number[] = [];
+  const tap = ({ body }: protocol.ServerMessage) => body.case === "delta" && formats.push(body.value.data[0]);
+  const client = await mirrorAll(t, tapped(await serve(t), tap));
+  let mismatches = 0;
+  client.cells.on("mismatch", () => mismatches++);
+  await client.fill({ low: at(0, 1, 0), high: at(19, 30, 31) }, client.material("water").id);
+  await until(client, () => client.cell(at(63, 2, 15)).level > 0);
+  assert.deepEqual([formats.includes(6), mismatches], [true, 0]);
+});
+
 test("a large structure's what-if is overtaken, and the edit itself strains it", { timeout }, async (t) => {
   const client = await mirrorAll(t, tcp("127.0.0.1", (await serve(t, SPAN)).gamePort));
   const pier = { low: at(62, 16, 30), high: at(65, 16, 33) };

@@ -102,10 +102,10 @@ function handingOver() {
   const bodies = new Bodies();
   const listeners = new Map<string, unknown>();
   const on = (name: string, listener: unknown) => (listeners.set(name, listener), () => undefined);
-  const [shown, chunks]: [number[], string[]] = [[], []];
+  const [shown, eases, chunks]: [number[], number[], string[]] = [[], [], []];
   const handover = new Handover(
     { bodies, on, welcome: create(protocol.WelcomeSchema, { ticksPerSecond: 20 }) },
-    { show: (_, parts) => shown.push(parts.length), moved: () => undefined },
+    { show: (_, parts) => shown.push(parts.length), moved: (easeMs) => eases.push(easeMs) },
     (chunk) => chunks.push(keyOf(chunk)),
   );
   const tick = (fields: MessageInitShape<typeof protocol.TickSchema>, shapes: protocol.Shape[] = []) => {
@@ -118,8 +118,20 @@ function handingOver() {
     const { reshapings, show } = handover.take();
     return () => show(new Map(reshapings.map((each) => [each, meshShape(each.shape.parts, looks)])));
   };
-  return { handover, shown, chunks, tick, take };
+  return { handover, shown, eases, chunks, tick, take };
 }
+
+test("a body whose poses come in every fourth tick is eased until the next, unless it has rested", (t) => {
+  let nowMs = 0;
+  t.mock.method(performance, "now", () => nowMs);
+  const { eases, tick } = handingOver();
+  tick({}, rowOfBlocks(1, 4, STONE));
+  for (let number = 1; number <= 40; number++) {
+    nowMs += 50;
+    tick({ bodies: [1, 2, 6, 10, 40].includes(number) ? [poseAt(1, [number, 16, 16])] : [] });
+  }
+  assert.deepEqual(eases, [75, 75, 300, 300, 75]);
+});
 
 test("a body comes and goes only with the batch that has its chunks", () => {
   const { handover, shown, chunks, tick, take } = handingOver();

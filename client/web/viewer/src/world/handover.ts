@@ -49,6 +49,8 @@ export class Handover {
   /** Pieces that have left the cells, and whose shapes are still to come. */
   readonly #awaited = new Map<number, { place: Region; sinceMs: number }>();
   #lastTickMs = -Infinity;
+  /** Of the poses in this tick. */
+  #longestEaseMs = 0;
 
   /** `onHandover` is told of each chunk that must be meshed along with the next `take`. */
   constructor(
@@ -63,7 +65,9 @@ export class Handover {
       const track = this.#tracks.get(body.id) ?? new Track(body, 1 / client.welcome.ticksPerSecond);
       this.#tracks.set(body.id, track);
       const nowMs = performance.now();
-      track.follow(body, nowMs, this.#easeMs(nowMs));
+      const easeMs = this.#easeMs(track, nowMs);
+      track.follow(body, nowMs, easeMs);
+      this.#longestEaseMs = Math.max(this.#longestEaseMs, easeMs);
       if (body.shape !== before?.shape) this.#unmeshed.add(track);
       if (!before) tell(body, true);
     });
@@ -101,15 +105,18 @@ export class Handover {
     return { reshapings, show };
   }
 
-  /** A slow server's ticks are further apart than it says. */
-  #easeMs(nowMs: number): number {
-    const [tickMs, gapMs] = [1000 / this.client.welcome.ticksPerSecond, nowMs - this.#lastTickMs];
+  /** A slow server's ticks are further apart than it says, and a crowded one sends poses only in some of them. */
+  #easeMs(track: Track, nowMs: number): number {
+    const wasMoving = nowMs - track.sinceMs < 2 * LONGEST_TICK_MS;
+    const gapMs = nowMs - (wasMoving ? track.sinceMs : this.#lastTickMs);
+    const tickMs = 1000 / this.client.welcome.ticksPerSecond;
     return TICKS_OF_EASE * Math.min(Math.max(gapMs, tickMs), LONGEST_TICK_MS);
   }
 
-  #endTick({ bodies, bodiesGone, events, pendingChunks }: protocol.Tick): void {
+  #endTick({ bodiesGone, events, pendingChunks }: protocol.Tick): void {
     const nowMs = performance.now();
-    if (bodies.length > 0) this.sink.moved(this.#easeMs(nowMs));
+    if (this.#longestEaseMs > 0) this.sink.moved(this.#longestEaseMs);
+    this.#longestEaseMs = 0;
     this.#lastTickMs = nowMs;
     for (const { kind, body, place } of events) {
       if (body === 0 || (kind !== CAME_LOOSE && kind !== TOPPLED)) continue;

@@ -34,6 +34,11 @@ export class Track {
     return this.#body.shape;
   }
 
+  /** When it last followed a pose. */
+  get sinceMs(): number {
+    return this.#sinceMs;
+  }
+
   /** Goes on from wherever it is drawn now, so that a tick that comes early or late makes no jump. */
   follow(body: Body, nowMs: number, easeMs: number): void {
     this.#ease(nowMs);
