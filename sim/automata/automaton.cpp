@@ -121,10 +121,9 @@ void Automaton::step(const Tick& tick) {
     awake_.add(outcome.waiting.entries());
     for (RuleOutcome::Changed& changed : outcome.columns) changed.column = &tick.world.open_column(changed.pos);
   }
-  // From the last, which is still in the cache.
   constexpr std::size_t chunks_worth_sharing = 16;
-  const auto write = [&](std::size_t i) { carry_out(tick, std::exchange(outcomes[outcomes.size() - 1 - i], {})); };
-  tick.workers.for_each(outcomes.size(), write, awake.size() >= chunks_worth_sharing);
+  const auto write = [&](std::size_t i) { carry_out(tick, std::exchange(outcomes[i], {})); };
+  tick.workers.for_each_again(outcomes.size(), write, awake.size() >= chunks_worth_sharing);
 }
 
 }  // namespace cairn::sim

@@ -92,4 +92,10 @@ void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>
   if (share && watcher_) watcher_(0);
 }
 
+void Workers::for_each_again(std::size_t count, const std::function<void(std::size_t)>& task, bool share) {
+  const std::size_t each = (count + threads_ - 1) / threads_;
+  const auto turned = [&](std::size_t i) { task(std::min(i - i % each + each, count) - 1 - i % each); };
+  for_each(count, turned, share);
+}
+
 }  // namespace cairn::sim

@@ -45,6 +45,9 @@ class Workers {
 
   /// Calls `task(0)` to `task(count - 1)`, in any order, and waits. Without `share`, on the calling thread alone.
   void for_each(std::size_t count, const std::function<void(std::size_t)>& task, bool share = true);
+  /// The same, for the items of a loop that has just ended. Each thread goes back over the share that it is likely to
+  /// have had, whose end is still in its cache.
+  void for_each_again(std::size_t count, const std::function<void(std::size_t)>& task, bool share = true);
 
   /// Calls `visit(item)` for each item, `batch` items to a task.
   template <class Items, class Visit>

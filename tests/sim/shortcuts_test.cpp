@@ -145,6 +145,17 @@ TEST(Shortcut, WordsAndVectorsFindTheCellsThatAPlainTestDoes) {
   }
 }
 
+TEST(Shortcut, ALoopThatGoesBackTakesEachItemOnce) {
+  for (const int threads : {1, 2, 3, 7}) {
+    Workers workers(threads);
+    for (std::size_t count = 0; count < 30; ++count) {
+      std::vector<int> visits(count);
+      workers.for_each_again(count, [&](std::size_t i) { ++visits.at(i); });
+      EXPECT_EQ(visits, std::vector<int>(count, 1)) << threads << " threads";
+    }
+  }
+}
+
 TEST(Shortcut, AddersCountTheNeighboursThatALoopDoes) {
   std::mt19937 random(6);
   constexpr int margin = WideLayer::margin;

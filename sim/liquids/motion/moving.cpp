@@ -69,10 +69,9 @@ std::vector<TileStep> plan_steps(const Tick& tick, Sheet& sheet, Aftermath& afte
 }
 
 void take_steps(const Tick& tick, Sheet& sheet, std::vector<TileStep>& steps, std::vector<Conduit>& conduits) {
-  // The tiles that one stage ends on are still in the cache, so the next starts with them.
-  const auto each_step = [&](void (TileStep::*stage)(), std::size_t worth_sharing, bool backward = false) {
-    const auto take = [&](std::size_t i) { (steps[backward ? steps.size() - 1 - i : i].*stage)(); };
-    tick.workers.for_each(steps.size(), take, steps.size() >= worth_sharing);
+  const auto each_step = [&](void (TileStep::*stage)(), std::size_t worth_sharing) {
+    tick.workers.for_each(
+        steps.size(), [&](std::size_t i) { (steps[i].*stage)(); }, steps.size() >= worth_sharing);
   };
   tick.workers.visit_all(steps, 64, [](const TileStep& step) { step.tile().prepare_seams(); });
   const auto accelerate = [&](std::size_t i) {
@@ -83,7 +82,8 @@ void take_steps(const Tick& tick, Sheet& sheet, std::vector<TileStep>& steps, st
   tick.workers.visit_all(conduits, std::max<std::size_t>(16, batch_for(conduits.size())),
                          [&](Conduit& conduit) { conduit.solve(sheet.liquid()); });
   each_step(&TileStep::plan_seams, 64);
-  each_step(&TileStep::limit_outflow, 8, true);
+  tick.workers.for_each_again(
+      steps.size(), [&](std::size_t i) { steps[i].limit_outflow(); }, steps.size() >= 8);
   each_step(&TileStep::sum_gains, 24);
 
   std::vector<RunRef> overfilled;
@@ -101,10 +101,7 @@ void take_steps(const Tick& tick, Sheet& sheet, std::vector<TileStep>& steps, st
         std::ranges::lower_bound(steps, tile->pos, {}, [](const TileStep& step) { return step.tile().pos; });
     return found != steps.end() && &found->tile() == tile ? &*found : nullptr;
   };
-  tick.workers.for_each(steps.size(), [&](std::size_t from_end) {
-    const std::size_t i = steps.size() - 1 - from_end;
-    steps[i].finish(*columns[i], step_of);
-  });
+  tick.workers.for_each_again(steps.size(), [&](std::size_t i) { steps[i].finish(*columns[i], step_of); });
 }
 
 }  // namespace
