@@ -74,9 +74,7 @@ void take_steps(const Tick& tick, Sheet& sheet, std::vector<TileStep>& steps, st
         steps.size(), [&](std::size_t i) { (steps[i].*stage)(); }, steps.size() >= worth_sharing);
   };
   tick.workers.visit_all(steps, 64, [](const TileStep& step) { step.tile().prepare_seams(); });
-  const auto accelerate = [&](std::size_t i) {
-    steps[i].accelerate(i + 1 < steps.size() ? &steps[i + 1].tile() : nullptr);
-  };
+  const auto accelerate = [&](std::size_t i) { steps[i].accelerate(i + 1 < steps.size() ? &steps[i + 1] : nullptr); };
   tick.workers.for_each(steps.size(), accelerate, steps.size() >= 4);
   each_step(&TileStep::accelerate_seams, 64);
   tick.workers.visit_all(conduits, std::max<std::size_t>(16, batch_for(conduits.size())),

@@ -70,7 +70,12 @@ void prefetch_seams(Tile& tile) {
 }  // namespace
 
 TileStep::TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile)
-    : tick_(tick), kernels_(tick.kernels.shallow), liquid_(liquid), tile_(tile), rows_(with_next_rows(tile.timed)) {}
+    : tick_(tick),
+      kernels_(tick.kernels.shallow),
+      liquid_(liquid),
+      tile_(tile),
+      had_rows_(!tile.rows[0].empty()),
+      rows_(with_next_rows(tile.timed)) {}
 
 [[gnu::flatten]] void TileStep::find_touches() {
   for (const Node::Field field : {Node::timer, Node::held}) prefetch(tile_.nodes[field], lanes_of(rows_));
@@ -137,7 +142,7 @@ void TileStep::add_touches_to(const SumArrays& sums) const {
   });
 }
 
-void TileStep::accelerate(const Tile* next) {
+void TileStep::accelerate(const TileStep* next) {
   thread_local Planes<Sum::fields> scratch;
   thread_local PackedEnds inner_ends;
   tile_.prepare_to_move();
@@ -168,12 +173,12 @@ void TileStep::accelerate(const Tile* next) {
   });
   accelerate_packed(kernels_, liquid_, tile_.inner, inner_ends);
   accelerate_hatches(sums);
-  const bool is_next_alike = next != nullptr && !next->rows[0].empty() && (next->timed.bits & rows_.bits) != 0;
+  const bool is_next_alike = next != nullptr && next->had_rows_ && (next->tile_.timed.bits & rows_.bits) != 0;
   for (int axis = 0; axis < 2; ++axis) {
     EndArrays high = by_side[axis + 2];
     for (const float*& field : high) field += row_offsets[axis];
     kernels_.accelerate(by_side[axis], high, dense.links[axis], liquid_, links_among(top_runs_, axis), axis == 0,
-                        is_next_alike ? arrays_to_fetch(*next, axis) : ArraysAhead{});
+                        is_next_alike ? arrays_to_fetch(next->tile_, axis) : ArraysAhead{});
   }
   // While they are in the cache, unless a conduit may yet change them.
   if (!tile_.has_seals) plan_rows();

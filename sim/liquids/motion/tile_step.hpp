@@ -19,8 +19,8 @@ class TileStep {
   /// The tile must be surrounded.
   TileStep(const Tick& tick, const Hydraulics& liquid, Tile& tile);
 
-  /// `next` is the tile that this thread is likely to take after it, if any.
-  void accelerate(const Tile* next);
+  /// `next` is the step that this thread is likely to take after it, if any.
+  void accelerate(const TileStep* next);
   void accelerate_seams();
   void plan_seams();
   /// Plans its other links, and cuts what leaves each run to what that holds.
@@ -85,6 +85,7 @@ class TileStep {
   const ShallowKernels& kernels_;
   const Hydraulics& liquid_;
   Tile& tile_;
+  const bool had_rows_;  ///< If not, its thread makes them, and no other may look.
   RowMask rows_;
   Lanes top_runs_, lower_runs_;
   bool is_open_ = false;               ///< A live link crosses an open edge.
