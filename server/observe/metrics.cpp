@@ -1,12 +1,13 @@
 #include "server/observe/metrics.hpp"
 
 #include <prometheus/text_serializer.h>
+#include <unistd.h>
 
 #include <ctime>
+#include <fstream>
 
 #include "formats/text/text.hpp"
 #include "server/observe/link_metrics.hpp"
-#include "server/platform/allocator.hpp"
 
 namespace cairn::server {
 namespace {
@@ -105,6 +106,12 @@ void Metrics::count(v1::Refusal::Reason reason, double times) {
 
 void Metrics::count(v1::Goodbye::Reason reason, double times) {
   goodbyes_.Add({{"reason", formats::short_name(v1::Goodbye::Reason_Name(reason))}}).Increment(times);
+}
+
+std::size_t resident_bytes() {
+  std::size_t mapped_pages = 0, resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return resident_pages * getpagesize();
 }
 
 std::string Metrics::text() {

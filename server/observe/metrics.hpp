@@ -44,4 +44,7 @@ class Metrics {
 /// For a total that is counted elsewhere.
 inline void raise_to(prometheus::Counter& counter, double total) { counter.Increment(total - counter.Value()); }
 
+/// Of this process.
+std::size_t resident_bytes();
+
 }  // namespace cairn::server

@@ -1,9 +1,8 @@
 #include "server/platform/allocator.hpp"
 
 #include <malloc.h>
-#include <unistd.h>
 
-#include <fstream>
+#include "server/observe/metrics.hpp"
 
 namespace cairn::server {
 
@@ -12,12 +11,6 @@ void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, 8 << 20);
   mallopt(M_TRIM_THRESHOLD, 16 << 20);
 #endif
-}
-
-std::size_t resident_bytes() {
-  std::size_t mapped_pages = 0, resident_pages = 0;
-  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
-  return resident_pages * getpagesize();
 }
 
 void MemoryReturn::tend(std::size_t usual_bytes) {

@@ -7,8 +7,6 @@ namespace cairn::server {
 /// A tick frees megabytes that the next wants again, and glibc would have them fault in anew each time.
 void keep_freed_memory();
 
-std::size_t resident_bytes();
-
 /// What one thread has freed is of no use to another, and glibc gives back only the ends of its heaps. So a process
 /// would keep the sum of each thread's worst moment.
 class MemoryReturn {
