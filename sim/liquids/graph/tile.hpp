@@ -42,8 +42,8 @@ struct RunRecord {
   static RunRecord of(int spot, std::int16_t bottom, float timer, Seal seal, float pressure) {
     const bool has_pressure = seal == Seal::pressed || seal == Seal::sucked;
     const std::uint32_t bits = std::bit_cast<std::uint32_t>(pressure + 0.F) & -static_cast<std::uint32_t>(has_pressure);
-    return {static_cast<std::uint16_t>(spot), bottom, static_cast<std::uint8_t>(timer), seal,
-            std::bit_cast<float>(bits)};
+    const auto ticks = static_cast<std::uint8_t>(static_cast<int>(timer));  // That of a sleeping run may be negative.
+    return {static_cast<std::uint16_t>(spot), bottom, ticks, seal, std::bit_cast<float>(bits)};
   }
 };
 
